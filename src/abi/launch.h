@@ -1,0 +1,45 @@
+/* How the CPU device calls a compiled kernel. */
+#ifndef CLARION_ABI_LAUNCH_H
+#define CLARION_ABI_LAUNCH_H
+
+#include <stdint.h>
+
+#define MAX_WORK_GROUP_SIZE 4096
+
+/* Dimensions beyond work_dim have offset 0, and sizes and counts of 1. */
+struct launch {
+    uint64_t global_offset[3];
+    uint64_t global_size[3];
+    uint64_t local_size[3];  /* as enqueued: the last group in a dimension may be smaller */
+    uint64_t group_count[3]; /* global_size / local_size, rounded up */
+    void *variables;         /* the program-scope variables */
+    void *printf_buffer;
+    uint32_t work_dim;
+};
+
+/* Runs the groups first_group to end_group - 1, counted with dimension 0 fastest. Local and private memory are on
+ * the stack, so the caller provides a stack of the size that cpu_kernel asks for, whose lowest address is stack_limit.
+ */
+typedef void cpu_kernel_entry(const void *arguments, const struct launch *launch, uint64_t first_group,
+                              uint64_t end_group, const void *stack_limit);
+
+/* The one symbol that a kernel's shared object exports. */
+#define CPU_KERNEL_SYMBOL "clarion_kernel"
+
+struct cpu_kernel {
+    cpu_kernel_entry *entry;
+    const char *explanation; /* lines of text: what the compiler did to the kernel, and why */
+
+    /* The stack must hold stack_bytes, plus stack_bytes_per_item for each work-item of an enqueued group, plus the
+     * size and twice MAX_TYPE_ALIGNMENT for each local argument. */
+    uint64_t stack_bytes;
+    uint64_t stack_bytes_per_item;
+
+    /* A kernel without KERNEL_USES_GROUPS accepts any local_size, however large: its groups are mere tiles of the
+     * range. This is the shape that suits it; cut it down to the range, or to have enough tiles for every core. */
+    uint32_t tile[3];
+    uint32_t lane_dimension; /* along which neighbouring work-items share a vector */
+    uint32_t width;          /* work-items in a vector; a tile is best a multiple of it along lane_dimension */
+};
+
+#endif

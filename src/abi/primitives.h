@@ -1,0 +1,39 @@
+/* What the builtin library, in OpenCL C, may ask of the compiler. Each target implements these, and the work-item
+ * functions get_work_dim, get_global_size, get_global_id, get_global_offset, get_local_size, get_enqueued_local_size,
+ * get_local_id, get_num_groups and get_group_id. Every other builtin is the library's. */
+#ifndef CLARION_ABI_PRIMITIVES_H
+#define CLARION_ABI_PRIMITIVES_H
+
+/* Waits for the whole work-group, and orders its accesses to all memory. */
+__attribute__((convergent)) void __clarion_barrier(void);
+
+/* Local memory for the library's own use, the same on every call: one ulong per work-item of the group, and one more.
+ */
+__attribute__((const)) local ulong *__clarion_group_scratch(void);
+
+/* Sub-groups are runs of this many consecutive local linear ids; only a group's last one may be shorter. */
+__attribute__((const)) uint __clarion_sub_group_size(void);
+__attribute__((const)) uint __clarion_sub_group_lane(void);
+
+/* The value that another lane passed. Any value results, harmlessly, if that lane is absent or out of range. */
+__attribute__((convergent, const)) uint __clarion_shuffle_32(uint value, uint lane);
+__attribute__((convergent, const)) ulong __clarion_shuffle_64(ulong value, uint lane);
+
+/* Bit i is set if lane i made this call with a predicate that is not zero. */
+__attribute__((convergent, const)) uint __clarion_ballot(int predicate);
+
+/* Waits for the sub-group, and orders its accesses to all memory. */
+__attribute__((convergent)) void __clarion_sub_group_barrier(void);
+
+/* Blocks of the launch: see abi/metadata.h and abi/launch.h. */
+__attribute__((const)) constant uchar *__clarion_arguments(void);
+__attribute__((const)) global uchar *__clarion_variables(void);
+__attribute__((const)) global uchar *__clarion_printf_buffer(void);
+
+/* Where a generic address points: 0 private, 1 global, 3 local, as SPIR numbers them. */
+__attribute__((const)) uint __clarion_address_space(ulong address);
+
+/* Whether fma is one instruction. A constant by the time that the kernel is optimised. */
+__attribute__((const)) int __clarion_has_fma(void);
+
+#endif

@@ -1,0 +1,13 @@
+find_program(CLARION_LLVM_CONFIG NAMES llvm-config-19 REQUIRED)
+foreach(query includedir libdir bindir)
+    execute_process(COMMAND ${CLARION_LLVM_CONFIG} --${query} OUTPUT_VARIABLE llvm_${query}
+                    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+set(CLARION_LLVM_BIN_DIR ${llvm_bindir} CACHE INTERNAL "")
+find_library(CLARION_LLVM_LIBRARY NAMES LLVM-19 HINTS ${llvm_libdir} REQUIRED)
+
+# Shared with the tool that packs the builtin library.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(compiler_support STATIC ${support_sources})
+target_include_directories(compiler_support SYSTEM PUBLIC ${llvm_includedir})
+target_link_libraries(compiler_support PUBLIC ${CLARION_LLVM_LIBRARY})

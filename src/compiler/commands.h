@@ -1,0 +1,36 @@
+/* The subcommands of clarion-cc. Each takes its own name as argv[0], and returns the exit status. */
+#ifndef CLARION_COMPILER_COMMANDS_H
+#define CLARION_COMPILER_COMMANDS_H
+
+/* clarion-cc link [--library] -o OUTPUT.bc [--metadata OUTPUT.meta] INPUT.bc...
+ *
+ * Joins spir64 bitcode into one portable program, rejects what clang accepts but OpenCL does not, and describes its
+ * kernels (abi/metadata.h). Linking its own output again changes nothing. A library may leave symbols undefined. */
+int link_command(int argc, char **argv);
+
+/* clarion-cc kernel --name KERNEL --target LEVEL [OPTION...] -o OUTPUT PROGRAM.bc
+ *
+ * Compiles one kernel of a linked program. Options are promises about every launch of the result:
+ *   --local-size X,Y,Z     every group has exactly this size; only for a kernel that uses groups
+ *   --extent X,Y,Z         a hint in its place: about the size of a group, or of the range for a kernel that uses no
+ *                          groups, rounded down to powers of two up to MAX_PACKET_WIDTH
+ *   --small-ids            global offset plus global size is below 2^31 in each dimension
+ *   --distinct MASK        bit i, in hexadecimal: the kernel can reach buffer argument i's memory in no other way
+ *   --constant INDEX=WORD  an image argument's format word, or a sampler argument's bits, in hexadecimal
+ * or choose the code:
+ *   --width N              work-items per packet, a power of two, in place of the compiler's choice
+ *   --no-optimise          for -cl-opt-disable
+ *   --emit KIND            object (the default; `ld -shared` makes it loadable, given libc, libm and libgcc_s
+ *                          as needed), ir, asm, or report
+ *
+ * The report is JSON, with source positions when the program has line tables, else "" and 0:
+ *   {"kernel", "target", "width", "lane_dimension", "reason", "barriers", "stack_bytes",
+ *    "accesses": [{"file", "line", "column", "operation": "load" | "store" | "atomic",
+ *                  "space": "global" | "constant" | "local" | "private" | "generic", "bytes",
+ *                  "pattern": "uniform" | "contiguous" | "strided" | "scattered",
+ *                  "stride": bytes between neighbours, when a constant,
+ *                  "by_dimension": the patterns along dimensions 0, 1 and 2, of which a GPU's lanes take the first}],
+ *    "divergent_branches": [{"file", "line", "column", "leaves_loop"}]} */
+int kernel_command(int argc, char **argv);
+
+#endif

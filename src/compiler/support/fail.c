@@ -1,0 +1,16 @@
+#include "compiler/support/fail.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+void fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("error: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    _exit(1);
+}

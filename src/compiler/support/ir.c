@@ -1,0 +1,183 @@
+#include "compiler/support/ir.h"
+
+#include "compiler/support/fail.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+value_list instructions_of(LLVMValueRef function)
+{
+    value_list list = {0};
+    FOR_EACH_INSTRUCTION_IN (instruction, function)
+        PUSH(list, instruction);
+    return list;
+}
+
+value_list users_of(LLVMValueRef value)
+{
+    value_list list = {0};
+    FOR_EACH_USE (use, value)
+        PUSH(list, LLVMGetUser(use));
+    return list;
+}
+
+const char *name_of(LLVMValueRef value)
+{
+    size_t length;
+    return LLVMGetValueName2(value, &length);
+}
+
+void set_name(LLVMValueRef value, const char *name)
+{
+    LLVMSetValueName2(value, name, strlen(name));
+}
+
+bool starts_with(const char *text, const char *prefix)
+{
+    return !strncmp(text, prefix, strlen(prefix));
+}
+
+LLVMValueRef function_of(LLVMValueRef instruction)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+unsigned operand_count(LLVMValueRef user)
+{
+    return (unsigned)LLVMGetNumOperands(user);
+}
+
+LLVMValueRef callee_of(LLVMValueRef value)
+{
+    return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+}
+
+bool calls(LLVMValueRef value, const char *prefix)
+{
+    LLVMValueRef callee = callee_of(value);
+    return callee && starts_with(name_of(callee), prefix);
+}
+
+LLVMValueRef const_i32(uint64_t value)
+{
+    return LLVMConstInt(LLVMInt32Type(), value, false);
+}
+
+LLVMValueRef const_i64(uint64_t value)
+{
+    return LLVMConstInt(LLVMInt64Type(), value, false);
+}
+
+LLVMTypeRef pointer_type(unsigned address_space)
+{
+    return LLVMPointerTypeInContext(LLVMGetGlobalContext(), address_space);
+}
+
+uint64_t size_of(LLVMModuleRef module, LLVMTypeRef type)
+{
+    return LLVMABISizeOfType(LLVMGetModuleDataLayout(module), type);
+}
+
+uint64_t align_up(uint64_t size, uint64_t alignment)
+{
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+LLVMValueRef declare_function(LLVMModuleRef module, const char *name, LLVMTypeRef type)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    return function ? function : LLVMAddFunction(module, name, type);
+}
+
+LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments, unsigned count)
+{
+    LLVMValueRef call = LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
+    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
+    return call;
+}
+
+LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMTypeRef *overloads, unsigned overload_count,
+                             LLVMValueRef *arguments, unsigned count)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+    unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+    return build_call(builder, LLVMGetIntrinsicDeclaration(module, id, overloads, overload_count), arguments, count);
+}
+
+LLVMValueRef build_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef offset)
+{
+    return LLVMBuildGEP2(builder, LLVMInt8Type(), pointer, &offset, 1, "");
+}
+
+LLVMValueRef build_variable(LLVMBuilderRef builder, LLVMTypeRef type)
+{
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+    LLVMBuilderRef head = LLVMCreateBuilder();
+    LLVMPositionBuilder(head, entry, LLVMGetFirstInstruction(entry));
+    LLVMValueRef variable = LLVMBuildAlloca(head, type, "");
+    LLVMDisposeBuilder(head);
+    return variable;
+}
+
+void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement)
+{
+    LLVMReplaceAllUsesWith(instruction, replacement);
+    LLVMInstructionEraseFromParent(instruction);
+}
+
+static unsigned attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+void add_attribute(LLVMValueRef target, LLVMAttributeIndex index, const char *name, uint64_t value)
+{
+    LLVMAttributeRef attribute = LLVMCreateEnumAttribute(LLVMGetGlobalContext(), attribute_kind(name), value);
+    (LLVMIsAFunction(target) ? LLVMAddAttributeAtIndex : LLVMAddCallSiteAttribute)(target, index, attribute);
+}
+
+void remove_attribute(LLVMValueRef target, LLVMAttributeIndex index, const char *name)
+{
+    if (LLVMIsAFunction(target))
+        LLVMRemoveEnumAttributeAtIndex(target, index, attribute_kind(name));
+    else
+        LLVMRemoveCallSiteEnumAttribute(target, index, attribute_kind(name));
+}
+
+LLVMAttributeRef find_attribute(LLVMValueRef target, LLVMAttributeIndex index, const char *name)
+{
+    return LLVMIsAFunction(target) ? LLVMGetEnumAttributeAtIndex(target, index, attribute_kind(name))
+                                   : LLVMGetCallSiteEnumAttribute(target, index, attribute_kind(name));
+}
+
+void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *pipeline)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPasses(module, pipeline, machine, options);
+    if (error)
+        fail("LLVM refused the passes %s: %s", pipeline, LLVMGetErrorMessage(error));
+    LLVMDisposePassBuilderOptions(options);
+}
+
+void verify_module(LLVMModuleRef module, const char *stage)
+{
+    char *message;
+    if (LLVMVerifyModule(module, LLVMReturnStatusAction, &message))
+        fail("malformed code after %s: %s", stage, message);
+    LLVMDisposeMessage(message);
+}
+
+LLVMModuleRef read_bitcode(const char *path)
+{
+    LLVMMemoryBufferRef buffer;
+    LLVMModuleRef module;
+    char *message;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message))
+        fail("cannot read %s: %s", path, message);
+    if (LLVMParseBitcode2(buffer, &module))
+        fail("%s is not LLVM bitcode", path);
+    LLVMDisposeMemoryBuffer(buffer);
+    return module;
+}

@@ -1,0 +1,20 @@
+/* A hash table from pointers to pointers, in the arena. Start with {0}. */
+#ifndef CLARION_COMPILER_MAP_H
+#define CLARION_COMPILER_MAP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct map {
+    struct map_entry *entries;
+    size_t count, capacity;
+};
+
+/* Null when the key is absent. */
+void *map_get(const struct map *map, const void *key);
+void map_put(struct map *map, const void *key, void *value);
+
+/* Uses the map as a set. Returns whether the key is new. */
+bool set_add(struct map *set, void *key);
+
+#endif
