@@ -26,3 +26,4 @@ endif()
 
 enable_testing()
 add_subdirectory(src)
+add_subdirectory(tests)

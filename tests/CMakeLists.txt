@@ -1,0 +1,43 @@
+# Each tests/AREA/NAME.c is a program, and the CTest test AREA.NAME. An area with a CMakeLists.txt of its own calls
+# the functions below itself.
+add_compile_options(-Wall -Wextra -Werror)
+add_compile_definitions(CL_USE_DEPRECATED_OPENCL_1_0_APIS CL_USE_DEPRECATED_OPENCL_1_1_APIS
+    CL_USE_DEPRECATED_OPENCL_1_2_APIS CL_USE_DEPRECATED_OPENCL_2_2_APIS)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test-support STATIC ${support_sources})
+target_include_directories(test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(test-support PUBLIC cmocka OpenCL m pthread)
+
+# clarion_add_test(NAME COMMAND...): runs a command with this build as its only OpenCL driver.
+function(clarion_add_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set(environment OCL_ICD_VENDORS=${CLARION_VENDORS_DIR} CLARION_CACHE_DIR=${CMAKE_BINARY_DIR}/test-cache)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+
+# clarion_add_test_programs(FOLDER): makes the target test-AREA-NAME and the test AREA.NAME from each FOLDER/NAME.c.
+function(clarion_add_test_programs folder)
+    get_filename_component(area ${folder} NAME)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+    foreach(source IN LISTS sources)
+        get_filename_component(name ${source} NAME_WE)
+        set(target test-${area}-${name})
+        add_executable(${target} ${source})
+        set_target_properties(${target} PROPERTIES
+            OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests/${area})
+        target_compile_definitions(${target} PRIVATE TEST_SOURCE_DIR="${folder}" TEST_BUILD_DIR="${CMAKE_BINARY_DIR}")
+        target_link_libraries(${target} PRIVATE test-support)
+        clarion_add_test(${area}.${name} ${target})
+    endforeach()
+endfunction()
+
+file(GLOB areas CONFIGURE_DEPENDS *)
+list(REMOVE_ITEM areas ${CMAKE_CURRENT_SOURCE_DIR}/support)
+foreach(area IN LISTS areas)
+    if(EXISTS ${area}/CMakeLists.txt)
+        add_subdirectory(${area})
+    elseif(IS_DIRECTORY ${area})
+        clarion_add_test_programs(${area})
+    endif()
+endforeach()

@@ -1,0 +1,144 @@
+#include "support/fixture.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "support/checks.h"
+
+struct owned_object {
+    void *object;
+    cl_int (*release)(void *object);
+    struct owned_object *next;
+};
+
+void fixture_open(struct fixture *cl, cl_device_id device)
+{
+    cl_int status = CL_SUCCESS;
+    *cl = (struct fixture){.device = device};
+    ASSERT_SUCCESS(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &cl->platform, NULL));
+    cl->context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+    ASSERT_SUCCESS(status);
+    cl->queue = clCreateCommandQueueWithProperties(cl->context, device, NULL, &status);
+    ASSERT_SUCCESS(status);
+}
+
+void fixture_close(struct fixture *cl)
+{
+    while (cl->owned) {
+        struct owned_object owned = *cl->owned;
+        free(cl->owned);
+        cl->owned = owned.next;
+        ASSERT_SUCCESS(owned.release(owned.object));
+    }
+    ASSERT_SUCCESS(clReleaseCommandQueue(cl->queue));
+    ASSERT_SUCCESS(clReleaseContext(cl->context));
+}
+
+static void *own(struct fixture *cl, void *object, cl_int (*release)(void *))
+{
+    if (!object)
+        FAIL("an object could not be created");
+    struct owned_object *owned = malloc(sizeof *owned);
+    if (!owned)
+        FAIL("out of memory");
+    *owned = (struct owned_object){object, release, cl->owned};
+    cl->owned = owned;
+    return object;
+}
+
+#define DEFINE_OWN(noun, type, release)                                                                                \
+    static cl_int release_##noun(void *object)                                                                         \
+    {                                                                                                                  \
+        return release(object);                                                                                        \
+    }                                                                                                                  \
+    type own_##noun(struct fixture *cl, type noun)                                                                     \
+    {                                                                                                                  \
+        return own(cl, noun, release_##noun);                                                                          \
+    }
+
+DEFINE_OWN(memory, cl_mem, clReleaseMemObject)
+DEFINE_OWN(program, cl_program, clReleaseProgram)
+DEFINE_OWN(kernel, cl_kernel, clReleaseKernel)
+DEFINE_OWN(event, cl_event, clReleaseEvent)
+DEFINE_OWN(sampler, cl_sampler, clReleaseSampler)
+DEFINE_OWN(queue, cl_command_queue, clReleaseCommandQueue)
+
+static cl_int release_allocation(void *allocation)
+{
+    free(allocation);
+    return CL_SUCCESS;
+}
+
+void *allocate(struct fixture *cl, size_t size)
+{
+    void *allocation = NULL;
+    if (posix_memalign(&allocation, sizeof(cl_long16), size) != 0)
+        FAIL("out of memory");
+    return memset(own(cl, allocation, release_allocation), 0, size);
+}
+
+char *format_text(struct fixture *cl, const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return own(cl, length < 0 ? NULL : text, release_allocation);
+}
+
+cl_program create_program(struct fixture *cl, const char *source)
+{
+    cl_int status = CL_SUCCESS;
+    cl_program program = clCreateProgramWithSource(cl->context, 1, &source, NULL, &status);
+    ASSERT_SUCCESS(status);
+    return own_program(cl, program);
+}
+
+const char *build_log(struct fixture *cl, cl_program program)
+{
+    size_t size = 0;
+    ASSERT_SUCCESS(clGetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size));
+    char *log = allocate(cl, size);
+    ASSERT_SUCCESS(clGetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, size, log, NULL));
+    return log;
+}
+
+cl_program build_program(struct fixture *cl, const char *source, const char *options)
+{
+    cl_program program = create_program(cl, source);
+    cl_int status = clBuildProgram(program, 1, &cl->device, options, NULL, NULL);
+    if (status != CL_SUCCESS)
+        FAIL("the build gave %d:\n%s", status, build_log(cl, program));
+    return program;
+}
+
+cl_kernel create_kernel(struct fixture *cl, cl_program program, const char *name)
+{
+    cl_int status = CL_SUCCESS;
+    cl_kernel kernel = clCreateKernel(program, name, &status);
+    if (status != CL_SUCCESS)
+        FAIL("creating the kernel %s gave %d", name, status);
+    return own_kernel(cl, kernel);
+}
+
+cl_kernel build_kernel(struct fixture *cl, const char *source, const char *options)
+{
+    cl_kernel kernel = NULL;
+    ASSERT_SUCCESS(clCreateKernelsInProgram(build_program(cl, source, options), 1, &kernel, NULL));
+    return own_kernel(cl, kernel);
+}
+
+cl_mem create_buffer(struct fixture *cl, const void *contents, size_t size)
+{
+    cl_int status = CL_SUCCESS;
+    void *initial = contents ? (void *)contents : allocate(cl, size);
+    cl_mem buffer = clCreateBuffer(cl->context, CL_MEM_COPY_HOST_PTR, size, initial, &status);
+    ASSERT_SUCCESS(status);
+    return own_memory(cl, buffer);
+}
+
+void read_buffer(struct fixture *cl, cl_mem buffer, void *contents, size_t size)
+{
+    ASSERT_SUCCESS(clEnqueueReadBuffer(cl->queue, buffer, CL_TRUE, 0, size, contents, 0, NULL, NULL));
+}

@@ -1,0 +1,72 @@
+#include "support/settings.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define MAX_PLATFORMS 16
+
+const char *cpu_level_name(enum cpu_level level)
+{
+#define NAME(id, name, processor, lanes) name,
+    static const char *const names[] = {CPU_LEVELS(NAME) "default"};
+    return names[level];
+}
+
+bool cpu_level_is_available(enum cpu_level level)
+{
+#define SUPPORTED(id, name, processor, lanes) __builtin_cpu_supports(processor) != 0,
+    const bool available[] = {CPU_LEVELS(SUPPORTED) true};
+    return available[level];
+}
+
+static void apply_settings(struct settings settings)
+{
+    if (settings.level != DEFAULT_CPU_LEVEL)
+        setenv("CLARION_CPU", cpu_level_name(settings.level), 1);
+    if (settings.width != DEFAULT_WIDTH) {
+        char text[16];
+        snprintf(text, sizeof text, "%u", settings.width);
+        setenv("CLARION_WIDTH", text, 1);
+    }
+}
+
+bool run_with_settings(struct settings settings, bool (*function)(void *), void *argument)
+{
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        apply_settings(settings);
+        exit(function(argument) ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
+    int status = 0;
+    if (child < 0 || waitpid(child, &status, 0) < 0) {
+        perror("cannot run a child process");
+        return false;
+    }
+    if (WIFSIGNALED(status))
+        fprintf(stderr, "the test process ended with: %s\n", strsignal(WTERMSIG(status)));
+    return status == 0;
+}
+
+unsigned find_test_devices(cl_device_id devices[MAX_TEST_DEVICES])
+{
+    const char *wanted = getenv("CLARION_TEST_PLATFORM");
+    if (!wanted)
+        wanted = "Clarion";
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint platform_count = 0;
+    clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count);
+    for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS; i++) {
+        char name[256] = "";
+        cl_uint count = 0;
+        clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL);
+        if (strstr(name, wanted) &&
+            clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_TEST_DEVICES, devices, &count) == CL_SUCCESS)
+            return count < MAX_TEST_DEVICES ? count : MAX_TEST_DEVICES;
+    }
+    fprintf(stderr, "found no device of the platform %s: is OCL_ICD_VENDORS set?\n", wanted);
+    return 0;
+}
