@@ -2,3 +2,4 @@ add_compile_options(-Wall -Wextra -Wconversion -Werror)
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 
 add_subdirectory(compiler)
+add_subdirectory(builtins)

@@ -4,6 +4,7 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
+#include <llvm-c/IRReader.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
@@ -167,6 +168,17 @@ void verify_module(LLVMModuleRef module, const char *stage)
     if (LLVMVerifyModule(module, LLVMReturnStatusAction, &message))
         fail("malformed code after %s: %s", stage, message);
     LLVMDisposeMessage(message);
+}
+
+LLVMModuleRef reparse_module(char *text)
+{
+    LLVMModuleRef module;
+    char *message;
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "program", true);
+    if (LLVMParseIRInContext(LLVMGetGlobalContext(), buffer, &module, &message))
+        fail("malformed code after rewriting types: %s", message);
+    LLVMDisposeMessage(text);
+    return module;
 }
 
 LLVMModuleRef read_bitcode(const char *path)

@@ -1,8 +1,5 @@
 #include "compiler/support/opaque.h"
 
-#include "compiler/support/fail.h"
-
-#include <llvm-c/IRReader.h>
 #include <string.h>
 
 static bool is_opaque(LLVMTypeRef type)
@@ -56,12 +53,7 @@ static LLVMModuleRef rewrite_text(LLVMModuleRef module)
         memset(type, ' ', (size_t)(end - type));
         type = mempcpy(type, "i64", 3);
     }
-    char *message;
-    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "program", true);
-    if (LLVMParseIRInContext(LLVMGetGlobalContext(), buffer, &module, &message))
-        fail("cannot give images, samplers and events their types: %s", message);
-    LLVMDisposeMessage(text);
-    return module;
+    return reparse_module(text);
 }
 
 static void fold_sampler_initialisers(LLVMModuleRef module)
