@@ -1,0 +1,17 @@
+# libclarion.so: the entry points and all that lies behind them.
+file(GLOB driver_sources CONFIGURE_DEPENDS *.c ../core/*.c ../device/cpu/*.c ../toolchain/*.c)
+add_library(driver SHARED ${driver_sources})
+set_target_properties(driver PROPERTIES OUTPUT_NAME clarion LIBRARY_OUTPUT_DIRECTORY ${CLARION_LIB_DIR})
+foreach(version 1_0 1_1 1_2 2_0 2_1 2_2)
+    target_compile_definitions(driver PRIVATE CL_USE_DEPRECATED_OPENCL_${version}_APIS)
+endforeach()
+target_link_libraries(driver PRIVATE util)
+
+# -Bsymbolic: the loader exports the same names, and an entry point that resolved to its would call itself for ever.
+# nodelete: the pool's threads outlive a dlclose.
+target_link_options(driver PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete LINKER:--as-needed)
+if(NOT CLARION_SANITIZE)
+    target_link_options(driver PRIVATE LINKER:--no-undefined)
+endif()
+
+file(GENERATE OUTPUT ${CLARION_VENDORS_DIR}/clarion.icd CONTENT "$<TARGET_FILE:driver>\n")

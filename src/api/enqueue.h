@@ -1,0 +1,29 @@
+/* The path that every clEnqueue call takes: check_enqueue, its own checks, enqueue_prepare, enqueue_submit. */
+#ifndef CLARION_API_ENQUEUE_H
+#define CLARION_API_ENQUEUE_H
+
+#include "api/call.h"
+#include "core/queue.h"
+
+/* The arguments that those calls share. */
+struct enqueue {
+    cl_command_queue queue;
+    cl_uint wait_count;
+    const cl_event *wait_list;
+    cl_event *event;
+    bool blocking;
+};
+
+/* Checks the queue and the wait list. */
+bool check_enqueue(struct call *call, const struct enqueue *enqueue);
+
+/* A command whose details the caller fills in, then submits or releases. NULL, with the call failed, without memory. */
+cl_event enqueue_prepare(struct call *call, const struct enqueue *enqueue, struct command_shape shape);
+
+/* Takes over the command: queues it, waits if the call blocks, and gives the application its event. */
+bool enqueue_submit(struct call *call, const struct enqueue *enqueue, cl_event command);
+
+/* Both steps, for a command that has no work. */
+bool enqueue_nothing(struct call *call, const struct enqueue *enqueue, cl_command_type type);
+
+#endif

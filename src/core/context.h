@@ -1,0 +1,37 @@
+#ifndef CLARION_CORE_CONTEXT_H
+#define CLARION_CORE_CONTEXT_H
+
+#include "core/device.h"
+
+typedef void CL_CALLBACK context_listener(const char *message, const void *data, size_t size, void *user_data);
+typedef void CL_CALLBACK context_destructor(cl_context context, void *user_data);
+
+/* A platform, CL_CONTEXT_INTEROP_USER_SYNC and the terminator. */
+#define MAX_CONTEXT_PROPERTIES 5
+
+struct _cl_context {
+    struct object object;
+    context_listener *listener;
+    void *listener_data;
+    struct destructor *_Atomic destructors;
+    void *shared_allocations; /* see core/svm.h */
+    size_t property_count;
+    cl_context_properties properties[MAX_CONTEXT_PROPERTIES];
+    cl_uint device_count;
+    cl_device_id devices[]; /* each once */
+};
+
+/* Ignores repeated devices. NULL when out of memory. */
+cl_context context_create(const cl_device_id *devices, cl_uint device_count);
+
+/* Whether the device, or one that it is part of, is among the context's. */
+bool context_has_device(cl_context context, cl_device_id device);
+
+/* The largest memory object that some device of the context takes. */
+size_t context_max_allocation(cl_context context);
+
+/* Gives one line to the context's callback, and to standard error under CLARION_LOG. The context may be NULL.
+ * Hold no lock. */
+__attribute__((format(printf, 2, 3))) void context_report(cl_context context, const char *format, ...);
+
+#endif

@@ -1,0 +1,43 @@
+/* The platform and its devices. */
+#ifndef CLARION_CORE_DEVICE_H
+#define CLARION_CORE_DEVICE_H
+
+#include "core/object.h"
+#include "device/device.h"
+
+/* Limits that all devices share. */
+#define MAX_PARAMETER_SIZE 4096
+#define MAX_IMAGE_ARGUMENTS 128
+#define MAX_SAMPLER_ARGUMENTS 32
+#define MAX_CONSTANT_ARGUMENTS 512
+#define PRINTF_BUFFER_SIZE ((size_t)4 << 20)
+#define MEMORY_ALIGNMENT 128 /* of buffers and the origins of sub-buffers, in bytes */
+
+struct _cl_platform_id {
+    struct object object;
+};
+
+struct _cl_device_id {
+    struct object object;
+    struct device *backend;
+    cl_device_id parent; /* NULL but for a sub-device */
+    size_t partition_length;
+    cl_device_partition_property partition[]; /* what made a sub-device, with its terminator */
+};
+
+extern struct _cl_platform_id the_platform;
+
+/* The root devices of these types, the default one first; the first call opens them. Returns how many there are. */
+#define MAX_ROOT_DEVICES 1
+cl_uint platform_devices(cl_device_type types, cl_device_id devices[MAX_ROOT_DEVICES]);
+
+/* NULL when out of memory. */
+cl_device_id sub_device_create(cl_device_id parent, cl_uint first_unit, cl_uint unit_count,
+                               const cl_device_partition_property *partition, size_t partition_length);
+
+static inline const struct device_description *device_description(cl_device_id device)
+{
+    return &device->backend->description;
+}
+
+#endif

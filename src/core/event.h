@@ -1,0 +1,71 @@
+/* Events and the graph of their dependencies. A command is an event that has a queue, and perhaps work for a device. */
+#ifndef CLARION_CORE_EVENT_H
+#define CLARION_CORE_EVENT_H
+
+#include "core/context.h"
+
+typedef void CL_CALLBACK event_listener(cl_event event, cl_int status, void *user_data);
+
+/* An entry in the list of those that wait for an event. It lies in the waiting command's allocation. */
+struct edge {
+    struct edge *next;
+    cl_event dependent;
+};
+
+enum event_time { TIME_QUEUED, TIME_SUBMITTED, TIME_STARTED, TIME_ENDED, TIME_COUNT };
+
+struct _cl_event {
+    struct object object;
+    cl_context context;
+    cl_command_queue queue; /* NULL for a user event */
+    cl_command_type type;
+    _Atomic cl_int status;     /* read it with event_status */
+    _Atomic unsigned blockers; /* unfinished dependencies, and one more until event_launch or event_set_status */
+    unsigned generation;       /* see core/process.h */
+    _Atomic bool doomed;       /* a dependency failed */
+    _Atomic bool has_sleepers;
+    bool follows_queue; /* it ends after all earlier commands of its queue */
+    bool is_profiled;
+    struct edge *_Atomic dependents;
+    struct edge *spare_edges;
+    struct event_callback *_Atomic callbacks;
+    cl_event next_ready;
+
+    struct work work;
+    /* Optional. Frees what the details refer to, once: when the command ends, run or not, or is never submitted. */
+    void (*release_details)(void *details);
+    cl_mem *memories;
+    cl_uint memory_count;
+    cl_ulong times[TIME_COUNT];
+};
+
+/* The room that a command needs. */
+struct command_shape {
+    cl_command_type type;
+    enum work_kind kind;
+    size_t details_size;  /* of work.details, which is aligned as by malloc and not cleared */
+    cl_uint memory_count; /* the most calls of command_use_memory */
+};
+
+/* Both return NULL when out of memory. */
+cl_event command_create(cl_command_queue queue, const struct command_shape *shape, cl_uint wait_count);
+cl_event user_event_create(cl_context context);
+
+/* Keeps a memory object alive until the command ends. */
+void command_use_memory(cl_event command, cl_mem memory);
+
+/* Before event_launch: the command will wait for the event, and fail if that does. */
+void event_depend(cl_event command, cl_event event);
+
+/* Lets a command start once its dependencies are done. */
+void event_launch(cl_event command, bool caller_waits);
+
+/* Ends a user event. False if that has been done before. */
+bool event_set_status(cl_event event, cl_int status);
+
+cl_int event_status(cl_event event);
+
+/* Helps the device, then sleeps. Returns CL_COMPLETE or the event's error. */
+cl_int event_wait(cl_event event);
+
+#endif

@@ -1,0 +1,55 @@
+/* Buffers and images. Their bytes are plain memory of the host. */
+#ifndef CLARION_CORE_MEMORY_H
+#define CLARION_CORE_MEMORY_H
+
+#include "abi/image.h"
+#include "core/context.h"
+#include "core/storage.h"
+
+#define KERNEL_ACCESS_FLAGS (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY)
+#define HOST_ACCESS_FLAGS (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)
+#define HOST_POINTER_FLAGS (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
+
+typedef void CL_CALLBACK memory_destructor(cl_mem memory, void *user_data);
+
+struct image_layout {
+    cl_image_format format;
+    size_t pixel_size;
+    size_t extent[3]; /* as the API's origins and regions count: an array's layers follow its last dimension */
+    size_t row_pitch, slice_pitch;
+};
+
+struct _cl_mem {
+    struct object object;
+    cl_context context;
+    cl_mem_object_type type;
+    cl_mem_flags flags; /* with those inherited; no kernel access flag means CL_MEM_READ_WRITE */
+    char *bytes;        /* two objects share memory just when their ranges of bytes overlap */
+    size_t size;
+    cl_mem parent; /* whose bytes a sub-buffer or an image uses */
+    size_t offset; /* of a sub-buffer */
+    struct storage storage;
+    bool has_property_list;
+    struct mapping *mappings;
+    _Atomic cl_uint map_count;
+    struct destructor *_Atomic destructors;
+    struct image_layout image;
+};
+
+/* Uses the bytes given, or allocates its own for NULL. NULL when out of memory. */
+cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size, void *bytes);
+cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset, size_t size);
+
+/* The pointers that the application has mapped. Adding fails when out of memory, removing when it is not there. */
+bool memory_add_mapping(cl_mem memory, void *pointer);
+bool memory_remove_mapping(cl_mem memory, void *pointer);
+
+static inline bool memory_is_image(cl_mem memory)
+{
+    return memory->type != CL_MEM_OBJECT_BUFFER;
+}
+
+/* The image as a kernel's argument. */
+struct image_descriptor image_describe(cl_mem image);
+
+#endif

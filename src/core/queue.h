@@ -1,0 +1,36 @@
+/* Command queues: the order among their commands. */
+#ifndef CLARION_CORE_QUEUE_H
+#define CLARION_CORE_QUEUE_H
+
+#include "core/event.h"
+
+/* CL_QUEUE_PROPERTIES and the terminator. */
+#define MAX_QUEUE_PROPERTIES 3
+
+struct _cl_command_queue {
+    struct object object;
+    cl_context context;
+    cl_device_id device;
+    _Atomic cl_command_queue_properties flags;
+    size_t property_count;
+    cl_queue_properties properties[MAX_QUEUE_PROPERTIES];
+
+    /* Each is held, and removes itself when it ends. */
+    _Atomic cl_event last;    /* ends no sooner than every command so far */
+    _Atomic cl_event barrier; /* out of order: what each new command waits for */
+};
+
+/* NULL when out of memory. */
+cl_command_queue queue_create(cl_context context, cl_device_id device, cl_command_queue_properties flags);
+
+/* Places a command after its wait list and after what the queue's order demands, and lets it start. The caller keeps
+ * its reference. False when out of memory, and the command is then only fit to be released. */
+bool queue_submit(cl_event command, const cl_event *wait_list, cl_uint wait_count, bool caller_waits);
+
+/* Waits for every command so far. False when out of memory. */
+bool queue_finish(cl_command_queue queue);
+
+/* For a command that has ended. */
+void queue_forget(cl_event command);
+
+#endif

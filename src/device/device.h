@@ -1,0 +1,112 @@
+/* What the core asks of a device, and what a device tells the core. A device trusts its input. */
+#ifndef CLARION_DEVICE_DEVICE_H
+#define CLARION_DEVICE_DEVICE_H
+
+#include <CL/cl_ext.h>
+#include <stdbool.h>
+
+/* Rows of bytes in slices. Plain bytes are one row. */
+struct region {
+    size_t row_bytes, rows, slices;
+};
+
+/* Where a region lies. */
+struct placement {
+    char *start;
+    size_t row_pitch, slice_pitch;
+};
+
+struct copy_work {
+    struct placement to, from;
+    struct region region;
+};
+
+#define MAX_PATTERN_SIZE 128
+
+struct fill_work {
+    struct placement to;
+    struct region region;
+    size_t pattern_size; /* a power of two that divides row_bytes */
+    char pattern[MAX_PATTERN_SIZE];
+};
+
+/* A function of the host. It receives the address of this structure, which may begin a larger one. */
+struct call_work {
+    void (*function)(struct call_work *call);
+};
+
+/* Each kind says what a work's details are. */
+enum work_kind {
+    WORK_NONE, /* nothing: the command only orders others, and never reaches a device */
+    WORK_COPY, /* struct copy_work */
+    WORK_FILL, /* struct fill_work */
+    WORK_CALL, /* struct call_work */
+};
+
+/* A device's view of a command. */
+struct work {
+    enum work_kind kind;
+    void *details;
+    const void *sequence; /* the same for all work of one queue */
+    struct work *next;    /* the device's own, from submit until work_finished */
+};
+
+/* What a waiting thread may run without delaying itself. */
+struct awaited {
+    const struct work *work;
+    const void *sequence; /* when not NULL, any of its work that is ready comes first */
+};
+
+/* The answers that differ between devices. */
+struct device_description {
+    cl_device_type type;
+    char name[96];
+    const char *vendor;
+    cl_uint vendor_id;
+    cl_uchar uuid[CL_UUID_SIZE_KHR];
+    const char *target; /* the name that `clarion-cc kernel --target` takes */
+    cl_uint compute_units;
+    cl_uint vector_bytes;
+    cl_uint sub_group_size;
+    cl_uint cache_line_size;
+    cl_ulong cache_size;
+    cl_ulong global_memory_size;
+    cl_ulong max_allocation_size;
+    cl_ulong local_memory_size;
+};
+
+struct device {
+    const struct device_operations *operations;
+    struct device_description description;
+};
+
+struct device_operations {
+    /* Takes work whose dependencies are done, and sees that it finishes even if nobody waits. If the caller is about
+     * to wait for it, the device may run it before returning. False when it lacks the resources to take it. */
+    bool (*submit)(struct device *device, struct work *work, bool caller_waits);
+
+    /* Lends the calling thread to what it waits for. Returns whether there was anything to do. */
+    bool (*help)(struct device *device, const struct awaited *awaited);
+
+    /* In MHz. Slow to find, so not part of the description. */
+    cl_uint (*clock_frequency)(const struct device *device);
+
+    /* A device made of some of this one's compute units, or NULL when out of memory. */
+    struct device *(*partition)(const struct device *device, cl_uint first_unit, cl_uint unit_count);
+
+    /* For the result of partition, once it has no work. Any thread may call it, the device's own too. */
+    void (*destroy)(struct device *device);
+};
+
+/* NULL if the settings rule the device out, which it then says on standard error, or when out of memory. */
+struct device *cpu_device_open(void);
+
+/* The core provides these. A device calls them in this order for each work, holding no lock: they run the
+ * application's callbacks. */
+void work_started(struct work *work);
+
+/* The status is CL_COMPLETE or an error. May return work for the same device that has just become ready: the device
+ * then owns it as if it had been submitted. The work and its device may be gone afterwards, unless there is more. */
+struct work *work_finished(struct work *work, cl_int status);
+
+#endif

@@ -1,0 +1,2 @@
+file(GLOB util_sources CONFIGURE_DEPENDS *.c)
+add_library(util STATIC ${util_sources})

@@ -1,0 +1,38 @@
+/* Arithmetic on sizes and counts. */
+#ifndef CLARION_UTIL_NUMBERS_H
+#define CLARION_UTIL_NUMBERS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define ARRAY_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+
+static inline size_t min_size(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t max_size(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline size_t divide_up(size_t value, size_t divisor)
+{
+    return value / divisor + (value % divisor != 0);
+}
+
+static inline size_t round_up(size_t value, size_t multiple)
+{
+    return divide_up(value, multiple) * multiple;
+}
+
+static inline bool is_power_of_two(size_t value)
+{
+    return value && !(value & (value - 1));
+}
+
+#endif
