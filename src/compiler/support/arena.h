@@ -29,6 +29,6 @@ void *array_make_room(void *items, unsigned count, unsigned *capacity, size_t it
 
 /* `item` points to each item in turn. The body must not push to the same array. */
 #define FOR_EACH(item, array)                                                                                          \
-    for (__typeof__((array).items) item = (array).items; item && item < (array).items + (array).count; item++)
+    for (__typeof__(*(array).items) *item = (array).items; item && item < (array).items + (array).count; item++)
 
 #endif

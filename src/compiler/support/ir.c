@@ -50,6 +50,16 @@ unsigned operand_count(LLVMValueRef user)
     return (unsigned)LLVMGetNumOperands(user);
 }
 
+unsigned space_of(LLVMValueRef pointer)
+{
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+}
+
+bool is_kernel(LLVMValueRef function)
+{
+    return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv && !LLVMIsDeclaration(function);
+}
+
 LLVMValueRef callee_of(LLVMValueRef value)
 {
     return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
@@ -181,13 +191,19 @@ LLVMModuleRef reparse_module(char *text)
     return module;
 }
 
-LLVMModuleRef read_bitcode(const char *path)
+LLVMMemoryBufferRef read_file(const char *path)
 {
     LLVMMemoryBufferRef buffer;
-    LLVMModuleRef module;
     char *message;
     if (LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message))
         fail("cannot read %s: %s", path, message);
+    return buffer;
+}
+
+LLVMModuleRef read_bitcode(const char *path)
+{
+    LLVMMemoryBufferRef buffer = read_file(path);
+    LLVMModuleRef module;
     if (LLVMParseBitcode2(buffer, &module))
         fail("%s is not LLVM bitcode", path);
     LLVMDisposeMemoryBuffer(buffer);

@@ -39,6 +39,10 @@ void set_name(LLVMValueRef value, const char *name);
 bool starts_with(const char *text, const char *prefix);
 LLVMValueRef function_of(LLVMValueRef instruction);
 unsigned operand_count(LLVMValueRef user);
+/* The address space of a pointer value. */
+unsigned space_of(LLVMValueRef pointer);
+/* Whether a function is an OpenCL kernel, in a module that still has SPIR's calling conventions. */
+bool is_kernel(LLVMValueRef function);
 
 /* The function that a value calls, or null if it is no direct call. */
 LLVMValueRef callee_of(LLVMValueRef value);
@@ -71,6 +75,7 @@ LLVMAttributeRef find_attribute(LLVMValueRef target, LLVMAttributeIndex index, c
 void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *pipeline);
 /* Ends the process, naming the stage, if the module is malformed. */
 void verify_module(LLVMModuleRef module, const char *stage);
+LLVMMemoryBufferRef read_file(const char *path);
 LLVMModuleRef read_bitcode(const char *path);
 /* For the changes that LLVM-C cannot make: parses, and disposes of, edited text from LLVMPrintModuleToString. */
 LLVMModuleRef reparse_module(char *text);

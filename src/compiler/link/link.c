@@ -1,0 +1,141 @@
+#include "compiler/link/link.h"
+
+#include "compiler/commands.h"
+#include "compiler/support/constants.h"
+#include "compiler/support/fail.h"
+#include "compiler/support/opaque.h"
+
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Linker.h>
+#include <string.h>
+
+/* Named metadata that marks a finished program. */
+static const char linked_mark[] = "clarion.linked";
+
+struct link_options {
+    bool library;
+    const char *output, *metadata;
+    ARRAY(const char *) inputs;
+};
+
+static struct link_options parse_options(int argc, char **argv)
+{
+    struct link_options options = {0};
+    for (int i = 1; i < argc; i++) {
+        if (!strcmp(argv[i], "--library"))
+            options.library = true;
+        else if (!strcmp(argv[i], "-o") && i + 1 < argc)
+            options.output = argv[++i];
+        else if (!strcmp(argv[i], "--metadata") && i + 1 < argc)
+            options.metadata = argv[++i];
+        else if (argv[i][0] == '-')
+            fail("link: %s is unknown, or lacks its value", argv[i]);
+        else
+            PUSH(options.inputs, argv[i]);
+    }
+    if (!options.output || !options.inputs.count)
+        fail("usage: clarion-cc link [--library] -o OUTPUT.bc [--metadata OUTPUT.meta] INPUT.bc...");
+    return options;
+}
+
+/* In C99 a plain `inline` function defines no symbol, and a call that is not inlined needs a definition elsewhere.
+ * OpenCL programs never give one, and C allows a call to use the inline body. */
+static void keep_inline_bodies(LLVMModuleRef module)
+{
+    FOR_EACH_FUNCTION (function, module)
+        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+}
+
+static LLVMModuleRef read_input(const char *path)
+{
+    LLVMModuleRef module = read_bitcode(path);
+    if (!starts_with(LLVMGetTarget(module), "spir64"))
+        fail("the program is for '%s', but this device has 64-bit addresses (spir64)", LLVMGetTarget(module));
+    keep_inline_bodies(module);
+    return replace_opaque_types(module);
+}
+
+static LLVMModuleRef join_inputs(const struct link_options *options)
+{
+    LLVMModuleRef program = read_input(options->inputs.items[0]);
+    for (unsigned i = 1; i < options->inputs.count; i++) {
+        LLVMModuleRef input = read_input(options->inputs.items[i]);
+        check_duplicates(program, input);
+        if (LLVMLinkModules2(program, input))
+            fail("cannot link %s", options->inputs.items[i]);
+    }
+    return program;
+}
+
+/* `used` and `annotate` attributes make lists, which would keep alive what they name. */
+static void remove_attribute_lists(LLVMModuleRef module)
+{
+    value_list lists = {0};
+    FOR_EACH_GLOBAL (global, module)
+        if (LLVMGetLinkage(global) == LLVMAppendingLinkage)
+            PUSH(lists, global);
+    FOR_EACH (list, lists)
+        LLVMDeleteGlobal(*list);
+}
+
+static void internalise(LLVMValueRef symbol)
+{
+    if (LLVMIsDeclaration(symbol))
+        return;
+    LLVMSetLinkage(symbol, LLVMInternalLinkage);
+    LLVMSetVisibility(symbol, LLVMDefaultVisibility);
+}
+
+static void keep_only_kernels_external(LLVMModuleRef module)
+{
+    FOR_EACH_GLOBAL (global, module)
+        internalise(global);
+    FOR_EACH_FUNCTION (function, module) {
+        if (!is_kernel(function))
+            internalise(function);
+        else if (LLVMGetLinkage(function) != LLVMInternalLinkage)
+            LLVMSetLinkage(function, LLVMExternalLinkage);
+    }
+}
+
+/* Whether a kernel is optimised is decided when it is compiled, and some calls must be inlined even if it is not. */
+static void allow_optimisation(LLVMModuleRef module)
+{
+    FOR_EACH_FUNCTION (function, module) {
+        if (find_attribute(function, WHOLE_FUNCTION, "optnone")) {
+            remove_attribute(function, WHOLE_FUNCTION, "optnone");
+            remove_attribute(function, WHOLE_FUNCTION, "noinline");
+        }
+    }
+}
+
+static void finish_program(LLVMModuleRef module)
+{
+    remove_attribute_lists(module);
+    keep_only_kernels_external(module);
+    run_passes(module, NULL, "globaldce,function(sroa,early-cse,simplifycfg),globaldce");
+    allow_optimisation(module);
+    lower_printf(module);
+    check_program(module);
+    lower_variables(module);
+    FOR_EACH_GLOBAL (global, module)
+        if (space_of(global) == SPACE_LOCAL)
+            expand_constants_around(global);
+    LLVMGetOrInsertNamedMetadata(module, linked_mark, strlen(linked_mark));
+}
+
+int link_command(int argc, char **argv)
+{
+    struct link_options options = parse_options(argc, argv);
+    LLVMModuleRef module = join_inputs(&options);
+    if (LLVMGetNamedMetadata(module, linked_mark, strlen(linked_mark)))
+        check_program(module);
+    else if (!options.library)
+        finish_program(module);
+    if (options.metadata)
+        write_metadata(options.library ? LLVMModuleCreateWithName("") : module, options.metadata);
+    if (LLVMWriteBitcodeToFile(module, options.output))
+        fail("cannot write %s: %m", options.output);
+    return 0;
+}

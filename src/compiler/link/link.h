@@ -1,0 +1,25 @@
+/* The steps of `clarion-cc link`, in their order. */
+#ifndef CLARION_COMPILER_LINK_H
+#define CLARION_COMPILER_LINK_H
+
+#include "compiler/support/ir.h"
+
+/* Fails if the two modules define the same symbol. */
+void check_duplicates(LLVMModuleRef program, LLVMModuleRef input);
+
+/* Lists all that would keep a kernel from running, and fails if there is any. Needs: unreachable code removed. */
+void check_program(LLVMModuleRef module);
+
+/* Turns calls to printf into calls to the library's functions that fill the buffer of abi/printf.h. */
+void lower_printf(LLVMModuleRef module);
+
+/* Moves program-scope variables into the block behind __clarion_variables(), and adds the kernel that initialises it.
+ */
+void lower_variables(LLVMModuleRef module);
+/* The size of that block, in a module that has been lowered. */
+uint64_t variable_bytes(LLVMModuleRef module);
+
+/* Writes the block of abi/metadata.h. */
+void write_metadata(LLVMModuleRef module, const char *path);
+
+#endif

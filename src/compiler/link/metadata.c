@@ -1,0 +1,99 @@
+#include "compiler/front/describe.h"
+#include "compiler/link/link.h"
+#include "compiler/support/fail.h"
+
+#include <stdalign.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef ARRAY(char) byte_list;
+
+static metadata_offset append(byte_list *block, const void *data, size_t size, size_t alignment)
+{
+    while (block->count % alignment)
+        PUSH(*block, '\0');
+    metadata_offset offset = block->count;
+    for (size_t i = 0; i < size; i++)
+        PUSH(*block, ((const char *)data)[i]);
+    return offset;
+}
+
+static metadata_offset append_text(byte_list *block, const char *text)
+{
+    return append(block, text, strlen(text) + 1, 1);
+}
+
+static const char *type_name(LLVMTypeRef type, bool is_signed)
+{
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMVectorTypeKind:
+        return arena_format("%s%u", type_name(LLVMGetElementType(type), is_signed), LLVMGetVectorSize(type));
+    case LLVMHalfTypeKind: return "half";
+    case LLVMFloatTypeKind: return "float";
+    case LLVMDoubleTypeKind: return "double";
+    default: break;
+    }
+    switch (LLVMGetIntTypeWidth(type)) {
+    case 8: return is_signed ? "char" : "uchar";
+    case 16: return is_signed ? "short" : "ushort";
+    case 32: return is_signed ? "int" : "uint";
+    default: return is_signed ? "long" : "ulong";
+    }
+}
+
+/* With a space in front, or "" if the kernel lacks the attribute. */
+static const char *size_attribute_text(LLVMValueRef kernel, const char *name)
+{
+    value_list sizes = kernel_annotation(kernel, name);
+    const char *text = "";
+    for (unsigned i = 0; i < sizes.count; i++)
+        text = arena_format("%s%s%llu", text, i ? "," : "", LLVMConstIntGetZExtValue(sizes.items[i]));
+    return sizes.count ? arena_format(" %s(%s)", name, text) : "";
+}
+
+static const char *attributes_text(LLVMValueRef kernel)
+{
+    const char *text = arena_format("%s%s", size_attribute_text(kernel, "reqd_work_group_size"),
+                                    size_attribute_text(kernel, "work_group_size_hint"));
+    value_list hint = kernel_annotation(kernel, "vec_type_hint");
+    if (hint.count == 2)
+        text = arena_format("%s vec_type_hint(%s)", text,
+                            type_name(LLVMTypeOf(hint.items[0]), !LLVMIsNull(hint.items[1])));
+    return *text ? text + 1 : text;
+}
+
+static struct kernel_metadata append_kernel(byte_list *block, LLVMValueRef kernel)
+{
+    struct kernel_metadata metadata;
+    struct argument_metadata *arguments = describe_kernel(kernel, &metadata);
+    for (unsigned i = 0; i < metadata.argument_count; i++) {
+        arguments[i].name = append_text(block, argument_annotation(kernel, "kernel_arg_name", i));
+        arguments[i].type_name = append_text(block, argument_annotation(kernel, "kernel_arg_type", i));
+    }
+    metadata.name = append_text(block, name_of(kernel));
+    metadata.attributes = append_text(block, attributes_text(kernel));
+    metadata.arguments =
+        append(block, arguments, metadata.argument_count * sizeof *arguments, alignof(struct argument_metadata));
+    return metadata;
+}
+
+void write_metadata(LLVMModuleRef module, const char *path)
+{
+    byte_list block = {0};
+    struct program_metadata program = {.variable_bytes = variable_bytes(module)};
+    append(&block, &program, sizeof program, 1);
+
+    ARRAY(struct kernel_metadata) kernels = {0};
+    FOR_EACH_FUNCTION (function, module)
+        if (is_kernel(function) && LLVMGetLinkage(function) == LLVMExternalLinkage &&
+            strcmp(name_of(function), VARIABLE_INITIALISER_KERNEL) != 0)
+            PUSH(kernels, append_kernel(&block, function));
+    program.kernel_count = kernels.count;
+    program.kernels =
+        append(&block, kernels.items, kernels.count * sizeof *kernels.items, alignof(struct kernel_metadata));
+    memcpy(block.items, &program, sizeof program);
+
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(block.items, block.count, 1, file) != 1 || fclose(file))
+        fail("cannot write %s: %m", path);
+}
