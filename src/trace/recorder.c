@@ -1,0 +1,101 @@
+#include "trace/recorder.h"
+
+#include "trace/backlog.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct writer writer;
+static _Thread_local uint32_t thread_id;
+static _Thread_local unsigned call_depth;
+
+void trace_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+void trace_unlock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+/* The child must not write into its parent's chunk, nor ask after commands that only the parent's threads run. */
+static void start_child(void)
+{
+    writer_close(&writer);
+    backlog_abandon();
+    thread_id = 0;
+    trace_unlock();
+}
+
+/* The path is copied at once, since programs clear and overwrite their environment. */
+__attribute__((constructor)) static void start_recorder(void)
+{
+    const char *path = secure_getenv(RECORDING_VARIABLE);
+    writer.path = path ? strdup(path) : NULL;
+    pthread_atfork(trace_lock, trace_unlock, start_child);
+}
+
+uint64_t trace_new_id(void)
+{
+    static atomic_uint_fast64_t last;
+    return atomic_fetch_add_explicit(&last, 1, memory_order_relaxed) + 1;
+}
+
+void trace_write(const struct record *record)
+{
+    if (!writer.path)
+        return;
+    int saved_errno = errno;
+    if (!thread_id)
+        thread_id = (uint32_t)gettid();
+    trace_lock();
+    if (!writer.stream && !writer.stopped) {
+        struct process_record process = {.pid = (uint64_t)getpid()};
+        writer_append(&writer, thread_id, RECORD(RECORD_PROCESS, process, program_invocation_short_name));
+    }
+    writer_append(&writer, thread_id, record);
+    trace_unlock();
+    errno = saved_errno;
+}
+
+struct call call_begin(const char *function, enum activity activity)
+{
+    call_depth++;
+    return (struct call){function, {.start = recording_clock(), .activity = activity}};
+}
+
+bool call_returned(struct call *call, cl_int status)
+{
+    call->record.end = recording_clock();
+    call->record.status = status;
+    return status == CL_SUCCESS;
+}
+
+cl_int call_end(struct call *call, cl_int *error)
+{
+    trace_write(RECORD(RECORD_CALL, call->record, call->function));
+    call_depth--;
+    if (error)
+        *error = (cl_int)call->record.status;
+    return (cl_int)call->record.status;
+}
+
+cl_int call_checked(const char *function, cl_int status)
+{
+    if (status == CL_SUCCESS)
+        return status;
+    struct call call = call_begin(function, ACTIVITY_OTHER);
+    call_returned(&call, status);
+    return call_end(&call, NULL);
+}
+
+bool call_in_progress(void)
+{
+    return call_depth > 0;
+}

@@ -1,0 +1,132 @@
+#include "trace/writer.h"
+
+#include "util/numbers.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { LARGEST_USUAL_CHUNK = 16 * CHUNK_ALIGNMENT };
+
+uint64_t content_hash(const void *bytes, size_t size, uint64_t seed)
+{
+    return XXH3_64bits_withSeed(bytes, size, seed);
+}
+
+uint32_t record_checksum(const void *record, size_t size)
+{
+    size_t skipped = offsetof(struct record_header, type);
+    return (uint32_t)content_hash((const char *)record + skipped, size - skipped, 0);
+}
+
+uint64_t recording_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static void unmap_chunk(struct writer *writer)
+{
+    if (writer->chunk)
+        munmap(writer->chunk, writer->size);
+    writer->chunk = NULL;
+}
+
+/* Returns 0 or an errno. The blocks are allocated now, since a full disk would raise SIGBUS later. */
+static int map_new_chunk(struct writer *writer, int file, size_t size, uint64_t limit)
+{
+    struct stat status;
+    struct rlimit allowed;
+    if (fstat(file, &status) || getrlimit(RLIMIT_FSIZE, &allowed))
+        return errno;
+    size_t offset = round_up((size_t)status.st_size, CHUNK_ALIGNMENT);
+    if (offset + size > limit || offset + size > allowed.rlim_cur)
+        return EFBIG;
+    int error = posix_fallocate(file, (off_t)offset, (off_t)size);
+    if (error)
+        return error;
+    void *chunk = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)offset);
+    if (chunk == MAP_FAILED)
+        return errno;
+    if (!writer->stream)
+        writer->stream = offset;
+    struct chunk_header header = {.size = size, .stream = writer->stream};
+    memcpy(header.magic, CHUNK_MAGIC, MAGIC_SIZE);
+    memcpy(chunk, &header, sizeof header);
+    writer->chunk = chunk;
+    writer->size = size;
+    writer->used = sizeof header;
+    return 0;
+}
+
+static bool lock_recording(int file, struct recording_header *header)
+{
+    while (flock(file, LOCK_EX))
+        if (errno != EINTR)
+            return false;
+    return pread(file, header, sizeof *header, 0) == sizeof *header &&
+           memcmp(header->magic, RECORDING_MAGIC, MAGIC_SIZE) == 0 && header->version == RECORDING_VERSION;
+}
+
+/* The file is open only for this moment, because the program may close or count its descriptors. */
+static bool start_chunk(struct writer *writer, size_t record_size)
+{
+    size_t size = round_up(sizeof(struct chunk_header) + record_size, CHUNK_ALIGNMENT);
+    size_t doubled = writer->size < LARGEST_USUAL_CHUNK / 2 ? writer->size * 2 : LARGEST_USUAL_CHUNK;
+    unmap_chunk(writer);
+    int file = open(writer->path, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    struct recording_header header;
+    if (lock_recording(file, &header)) {
+        header.lost = (uint32_t)map_new_chunk(writer, file, size > doubled ? size : doubled, header.limit);
+        if (header.lost)
+            (void)!pwrite(file, &header, sizeof header, 0);
+    }
+    flock(file, LOCK_UN); /* Closing would not unlock it: the mapping keeps the file open. */
+    close(file);
+    return writer->chunk != NULL;
+}
+
+void writer_append(struct writer *writer, uint32_t thread, const struct record *record)
+{
+    if (writer->stopped)
+        return;
+    size_t size = sizeof(struct record_header) + record->size;
+    for (size_t i = 0; i < MAX_RECORD_TEXTS && record->texts[i]; i++)
+        size += strlen(record->texts[i]) + 1;
+    size = round_up(size, RECORD_ALIGNMENT);
+    if (size > UINT32_MAX)
+        return;
+    if ((!writer->chunk || size > writer->size - writer->used) && !start_chunk(writer, size)) {
+        writer->stopped = true;
+        return;
+    }
+
+    struct record_header *header = (void *)(writer->chunk + writer->used);
+    header->type = (uint16_t)record->type;
+    header->words = (uint16_t)(record->size / sizeof(uint64_t));
+    header->thread = thread;
+    char *end = mempcpy(header + 1, record->words, record->size);
+    for (size_t i = 0; i < MAX_RECORD_TEXTS && record->texts[i]; i++)
+        end = stpcpy(end, record->texts[i]) + 1;
+    header->checksum = record_checksum(header, size);
+    __atomic_store_n(&header->size, (uint32_t)size, __ATOMIC_RELEASE);
+    writer->used += size;
+}
+
+void writer_close(struct writer *writer)
+{
+    unmap_chunk(writer);
+    *writer = (struct writer){.path = writer->path};
+}
