@@ -11,6 +11,7 @@ target_link_libraries(clarion-pack PRIVATE compiler_support)
 set(clang_flags
     -cc1 -triple spir64-unknown-unknown -cl-std=CL3.0 -cl-ext=+all -finclude-default-header
     -D__opencl_c_named_address_space_builtins=1 -I${PROJECT_SOURCE_DIR}/src -Wall -Wextra -Werror
+    -Wno-unused-parameter
     -O2 -disable-llvm-passes -disable-lifetime-markers -relaxed-aliasing -no-enable-noundef-analysis
     -discard-value-names -fno-ident -cl-fp32-correctly-rounded-divide-sqrt -emit-llvm-bc)
 
