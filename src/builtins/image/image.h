@@ -1,0 +1,75 @@
+/* What the image builtins share. Every kind of image is addressed by x, y and z, where an array's layer is z.
+ *
+ * A colour is four 32-bit words in RGBA order: integers if the image's channels are unnormalised integers, and the bits
+ * of floats otherwise. The functions declared here stay functions in the library. Their handle and sampler are mostly
+ * constants by the time that they are inlined into a kernel, and all choices between formats and modes then fold. */
+#ifndef CLARION_BUILTINS_IMAGE_IMAGE_H
+#define CLARION_BUILTINS_IMAGE_IMAGE_H
+
+#include "abi/image.h"
+#include "abi/primitives.h"
+#include "builtins/types.h"
+
+/* The pixel that is nearest to a position, or the border colour if the position is outside and `border` is set. */
+uint4 __image_fetch(ulong image, bool border, int x, int y, int z);
+
+/* Does nothing outside the image. */
+void __image_store(ulong image, int x, int y, int z, uint4 colour);
+
+/* Only the first `dimensions` components of `position` are sampled. The third is otherwise a layer. */
+uint4 __image_sample(ulong image, uint sampler, int dimensions, float3 position);
+uint4 __image_sample_at(ulong image, uint sampler, int dimensions, int3 position);
+
+/* Calls DEFINE(image type, ...). */
+#define FOR_ALL_IMAGE_TYPES(DEFINE, ...)                                                                               \
+    DEFINE(image1d_t, __VA_ARGS__)                                                                                     \
+    DEFINE(image1d_buffer_t, __VA_ARGS__)                                                                              \
+    DEFINE(image1d_array_t, __VA_ARGS__)                                                                               \
+    DEFINE(image2d_t, __VA_ARGS__)                                                                                     \
+    DEFINE(image2d_array_t, __VA_ARGS__)                                                                               \
+    DEFINE(image2d_depth_t, __VA_ARGS__)                                                                               \
+    DEFINE(image2d_array_depth_t, __VA_ARGS__)                                                                         \
+    DEFINE(image3d_t, __VA_ARGS__)
+
+/* The packer replaces these by their argument. */
+#define DECLARE_HANDLE(image_type, access) BUILTIN ulong __clarion_handle(access image_type image);
+FOR_ALL_IMAGE_TYPES(DECLARE_HANDLE, read_only)
+FOR_ALL_IMAGE_TYPES(DECLARE_HANDLE, write_only)
+FOR_ALL_IMAGE_TYPES(DECLARE_HANDLE, read_write)
+BUILTIN ulong __clarion_handle(sampler_t sampler);
+
+HELPER constant struct image_descriptor *descriptor_of(ulong image)
+{
+    return (constant struct image_descriptor *)(__clarion_arguments() + (uint)image);
+}
+
+HELPER uint channel_order_of(ulong image)
+{
+    return IMAGE_FORMAT_ORDER((uint)(image >> IMAGE_HANDLE_FORMAT_SHIFT));
+}
+
+HELPER uint channel_type_of(ulong image)
+{
+    return IMAGE_FORMAT_TYPE((uint)(image >> IMAGE_HANDLE_FORMAT_SHIFT));
+}
+
+HELPER int3 last_position_of(ulong image)
+{
+    constant struct image_descriptor *descriptor = descriptor_of(image);
+    return (int3)(descriptor->width - 1, descriptor->height - 1, descriptor->depth * descriptor->layers - 1);
+}
+
+/* The vectoriser sees through this minimum and maximum, so that neighbouring work-items read neighbouring pixels. */
+HELPER int clamp_index(int index, int last)
+{
+    return __builtin_elementwise_max(__builtin_elementwise_min(index, last), 0);
+}
+
+/* NaN gives `low`. Each line is one instruction on x86, which fmax and fmin are not. */
+HELPER float clamp_number(float value, float low, float high)
+{
+    value = value > low ? value : low;
+    return value < high ? value : high;
+}
+
+#endif

@@ -1,0 +1,107 @@
+/* Addressing modes and filters, after "Image Addressing and Filtering" in the OpenCL C specification. Its last step,
+ * clamping an index or giving the border colour, is __image_fetch's, so no mode can lead outside the image. */
+#include "builtins/image/image.h"
+
+/* Beyond every image, yet an int even when 1 is added. */
+#define FARTHEST 0x1p30f
+
+/* The two pixels along an axis that a linear filter blends, and the share of the second. */
+struct neighbours {
+    int first, second;
+    float weight;
+};
+
+HELPER uint addressing_of(uint sampler)
+{
+    return sampler & SAMPLER_ADDRESS_MASK;
+}
+
+HELPER float unnormalise(uint sampler, float coordinate, int size)
+{
+    switch (addressing_of(sampler)) {
+    case SAMPLER_ADDRESS_REPEAT: return (coordinate - __builtin_elementwise_floor(coordinate)) * size;
+    case SAMPLER_ADDRESS_MIRRORED_REPEAT:
+        return __builtin_elementwise_abs(coordinate - 2 * __builtin_elementwise_roundeven(0.5f * coordinate)) * size;
+    default: return sampler & SAMPLER_NORMALIZED ? coordinate * size : coordinate;
+    }
+}
+
+HELPER int wrap(uint sampler, int index, int size)
+{
+    int wrapped = index < 0 ? index + size : index >= size ? index - size : index;
+    return addressing_of(sampler) == SAMPLER_ADDRESS_REPEAT ? wrapped : index;
+}
+
+HELPER int nearest_index(uint sampler, float coordinate, int size)
+{
+    float position = clamp_number(unnormalise(sampler, coordinate, size), -FARTHEST, FARTHEST);
+    return wrap(sampler, (int)__builtin_elementwise_floor(position), size);
+}
+
+HELPER struct neighbours neighbours_of(uint sampler, float coordinate, int size)
+{
+    float position = clamp_number(unnormalise(sampler, coordinate, size) - 0.5f, -FARTHEST, FARTHEST);
+    float whole = __builtin_elementwise_floor(position);
+    return (struct neighbours){wrap(sampler, (int)whole, size), wrap(sampler, (int)whole + 1, size), position - whole};
+}
+
+/* Coordinates that an image lacks are 0, so this serves for images that are not arrays too. */
+HELPER int nearest_layer(ulong image, float coordinate)
+{
+    int layer = __builtin_elementwise_roundeven(clamp_number(coordinate, 0, FARTHEST));
+    return clamp_index(layer, descriptor_of(image)->layers - 1);
+}
+
+HELPER uint4 fetch(ulong image, uint sampler, int x, int y, int z)
+{
+    return __image_fetch(image, addressing_of(sampler) == SAMPLER_ADDRESS_CLAMP, x, y, z);
+}
+
+HELPER float4 blend_row(ulong image, uint sampler, struct neighbours x, int y, int z, float weight)
+{
+    return (1 - x.weight) * weight * as_float4(fetch(image, sampler, x.first, y, z)) +
+           x.weight * weight * as_float4(fetch(image, sampler, x.second, y, z));
+}
+
+HELPER float4 blend_plane(ulong image, uint sampler, struct neighbours x, struct neighbours y, int z, float weight)
+{
+    return blend_row(image, sampler, x, y.first, z, (1 - y.weight) * weight) +
+           blend_row(image, sampler, x, y.second, z, y.weight * weight);
+}
+
+HELPER float4 sample_linear(ulong image, uint sampler, int dimensions, float3 position)
+{
+    constant struct image_descriptor *descriptor = descriptor_of(image);
+    int layer = nearest_layer(image, position.z);
+    struct neighbours x = neighbours_of(sampler, position.x, descriptor->width);
+    if (dimensions == 1)
+        return blend_row(image, sampler, x, 0, layer, 1);
+    struct neighbours y = neighbours_of(sampler, position.y, descriptor->height);
+    if (dimensions == 2)
+        return blend_plane(image, sampler, x, y, layer, 1);
+    struct neighbours z = neighbours_of(sampler, position.z, descriptor->depth);
+    return blend_plane(image, sampler, x, y, z.first, 1 - z.weight) +
+           blend_plane(image, sampler, x, y, z.second, z.weight);
+}
+
+HELPER uint4 sample_nearest(ulong image, uint sampler, int dimensions, float3 position)
+{
+    constant struct image_descriptor *descriptor = descriptor_of(image);
+    int x = nearest_index(sampler, position.x, descriptor->width);
+    int y = dimensions > 1 ? nearest_index(sampler, position.y, descriptor->height) : 0;
+    int z = dimensions > 2 ? nearest_index(sampler, position.z, descriptor->depth) : nearest_layer(image, position.z);
+    return fetch(image, sampler, x, y, z);
+}
+
+uint4 __image_sample(ulong image, uint sampler, int dimensions, float3 position)
+{
+    if (sampler & SAMPLER_FILTER_LINEAR)
+        return as_uint4(sample_linear(image, sampler, dimensions, position));
+    return sample_nearest(image, sampler, dimensions, position);
+}
+
+uint4 __image_sample_at(ulong image, uint sampler, int dimensions, int3 position)
+{
+    int z = dimensions > 2 ? position.z : clamp_index(position.z, descriptor_of(image)->layers - 1);
+    return fetch(image, sampler, position.x, position.y, z);
+}
