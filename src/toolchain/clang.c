@@ -1,0 +1,165 @@
+#include "toolchain/clang.h"
+
+#include "toolchain/includes.h"
+#include "toolchain/source.h"
+#include "util/numbers.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define UNNAMED_SOURCE "<source>"
+#define PRELUDE_PATH VIRTUAL_FOLDER "/prelude.h"
+/* Deep, so that a header named ../common.h stays below the virtual folder. */
+#define HEADER_FOLDER VIRTUAL_FOLDER "/embedded/headers"
+
+/* OpenCL C 3.1 differs from this only in which features are optional. */
+enum { NEWEST_CLANG_VERSION = 300 };
+
+static bool is_listed(const char *const *names, const char *name)
+{
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names != NULL;
+}
+
+/* Clang acts on the names that it knows, and each needs its macro, which declares the builtins. */
+static void add_capabilities(struct job *job, const struct target *target, unsigned version)
+{
+    const char *const *lists[] = {target->extensions, version >= 200 ? target->features : NULL};
+    text_print(&job->words, "-cl-ext=-all");
+    for (size_t list = 0; list < 2; list++)
+        for (const char *const *name = lists[list]; name && *name; name++)
+            text_print(&job->words, ",+%s", *name);
+    text_append(&job->words, "", 1);
+    for (size_t list = 0; list < 2; list++)
+        for (const char *const *name = lists[list]; name && *name; name++)
+            text_add_word(&job->words, "-D%s=1", *name);
+    if (version < 200 && is_listed(target->features, "__opencl_c_subgroups"))
+        JOB_ADD_WORDS(job, "-D__opencl_c_subgroups=1");
+    /* Builtins keep their overloads for named address spaces, which are faster than those for the generic one. */
+    JOB_ADD_WORDS(job, "-D__opencl_c_named_address_space_builtins=1");
+}
+
+/* It follows clang's own header, which assumes that OpenCL C 2.0 has everything. */
+static void write_prelude(const struct target *target, unsigned version, struct text *prelude)
+{
+    text_print(prelude, "#undef __opencl_c_pipes\n"
+                        "#undef __opencl_c_device_enqueue\n"
+                        "#define __OPENCL_VERSION__ 310\n"
+                        "#define CL_VERSION_3_1 310\n");
+    if (version > NEWEST_CLANG_VERSION)
+        text_print(prelude, "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ %u\n", version);
+    if (target->has_fma)
+        text_print(prelude, "#define FP_FAST_FMAF 1\n"
+                            "#define FP_FAST_FMA 1\n");
+}
+
+static void append_escaped(struct text *overlay, const char *text)
+{
+    for (; *text; text++) {
+        if (*text == '"' || *text == '\\' || (unsigned char)*text < ' ')
+            text_print(overlay, "\\x%02x", *text);
+        else
+            text_append(overlay, text, 1);
+    }
+}
+
+static void add_virtual_file(struct job *job, struct text *overlay, const char *folder, const char *name,
+                             const struct text *contents)
+{
+    text_print(overlay, "{type: file, name: \"%s", folder);
+    append_escaped(overlay, name);
+    text_print(overlay, "\", external-contents: " JOB_FILE "},\n", job_add_input(job, contents));
+}
+
+static void add_sources(struct job *job, const struct compile_request *request, const char *main_name,
+                        struct clang_inputs *inputs)
+{
+    inputs->sources = calloc(1 + request->header_count, sizeof *inputs->sources);
+    if (!inputs->sources) {
+        inputs->overlay.failed = true;
+        return;
+    }
+    inputs->source_count = 1 + request->header_count;
+    for (size_t index = 0; index < inputs->source_count; index++) {
+        const struct source_file *file = index ? &request->headers[index - 1] : &request->source;
+        const char *name = index ? file->name : main_name;
+        source_clean(file->data, file->size, &inputs->sources[index]);
+        inputs->defeats_cache |= source_defeats_cache(&inputs->sources[index]);
+        add_virtual_file(job, &inputs->overlay, index && name[0] != '/' ? HEADER_FOLDER "/" : "", name,
+                         &inputs->sources[index]);
+    }
+}
+
+/* Clang sees the sources, which are in memory, through an overlay on the file system. */
+static void add_overlay(struct job *job, const struct compile_request *request, const char *main_name,
+                        struct clang_inputs *inputs)
+{
+    text_print(&inputs->overlay, "{version: 0, use-external-names: false, roots: [\n");
+    add_virtual_file(job, &inputs->overlay, "", PRELUDE_PATH, &inputs->prelude);
+    add_sources(job, request, main_name, inputs);
+    text_print(&inputs->overlay, "]}\n");
+    JOB_ADD_WORDS(job, "-include", PRELUDE_PATH, "-ivfsoverlay");
+    text_add_word(&job->words, JOB_FILE, job_add_input(job, &inputs->overlay));
+}
+
+static void add_search_path(struct job *job, const struct options *options, const char *main_name,
+                            struct text *searched)
+{
+    text_append(searched, options->include_folders.data, options->include_folders.size);
+    text_add_word(searched, ".");
+    JOB_ADD_WORDS(job, "-I" HEADER_FOLDER);
+    FOR_EACH_WORD (folder, searched)
+        text_add_word(&job->words, "-I%s", folder);
+    const char *slash = strrchr(main_name, '/');
+    if (slash)
+        text_add_word(searched, "%.*s", (int)(slash - main_name), main_name);
+}
+
+static void add_debug_information(struct job *job)
+{
+    char *folder = getcwd(NULL, 0);
+    JOB_ADD_WORDS(job, "-debug-info-kind=limited", "-dwarf-version=4");
+    text_add_word(&job->words, "-fdebug-compilation-dir=%s", folder ? folder : ".");
+    free(folder);
+}
+
+void clang_add_command(struct job *job, const struct compile_request *request, const struct options *options,
+                       struct clang_inputs *inputs)
+{
+    job_add_command(job, TOOL_CLANG);
+    JOB_ADD_WORDS(job, "-cc1", "-triple", "spir64-unknown-unknown", "-x", "cl", "-emit-llvm-bc", "-o", "-");
+    /* Optimisable, but left for clarion-cc to optimise. Real kernels pun types, so types imply nothing about aliasing.
+     */
+    JOB_ADD_WORDS(job, "-O2", "-disable-llvm-passes", "-relaxed-aliasing", "-disable-free", "-disable-llvm-verifier");
+    JOB_ADD_WORDS(job, "-finclude-default-header", "-fdeclare-opencl-builtins", "-fgnu-keywords", "-nostdsysteminc");
+    JOB_ADD_WORDS(job, "-ferror-limit", "20", "-Wno-unicode-whitespace");
+    JOB_ADD_WORDS(job, "-header-include-file", JOB_INCLUDES_PATH, "-fshow-skipped-includes");
+    /* With these macros, clang's header advertises every extension. */
+    JOB_ADD_WORDS(job, "-U__SPIR__", "-U__SPIR64__", "-U__SPIR", "-U__SPIR64");
+    size_t version = min_size(options->language_version, NEWEST_CLANG_VERSION);
+    text_add_word(&job->words, "-cl-std=CL%zu.%zu", version / 100, version / 10 % 10);
+    add_capabilities(job, request->target, options->language_version);
+    if (options->flags & OPTION_DEBUG)
+        add_debug_information(job);
+    text_append(&job->words, options->clang_words.data, options->clang_words.size);
+    inputs->defeats_cache = source_defeats_cache(&options->clang_words);
+
+    const char *name = request->source.name && request->source.name[0] ? request->source.name : UNNAMED_SOURCE;
+    write_prelude(request->target, options->language_version, &inputs->prelude);
+    add_overlay(job, request, name, inputs);
+    add_search_path(job, options, name, &inputs->searched_folders);
+    text_add_word(&job->words, "%s%s", strchr("-@", name[0]) ? "./" : "", name);
+    job->words.failed |= inputs->searched_folders.failed;
+}
+
+void clang_inputs_free(struct clang_inputs *inputs)
+{
+    for (size_t index = 0; index < inputs->source_count; index++)
+        text_free(&inputs->sources[index]);
+    free(inputs->sources);
+    text_free(&inputs->prelude);
+    text_free(&inputs->overlay);
+    text_free(&inputs->searched_folders);
+}

@@ -1,0 +1,35 @@
+#include "toolchain/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+bool write_all(int descriptor, const void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write(descriptor, (const char *)data + done, size - done);
+        if (count > 0)
+            done += (size_t)count;
+        else if (count == 0 || errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+int create_memory_file(const char *name, const void *data, size_t size, int lowest)
+{
+    if (lowest <= STDERR_FILENO)
+        lowest = STDERR_FILENO + 1;
+    int descriptor = memfd_create(name, MFD_CLOEXEC);
+    if (descriptor >= 0 && descriptor < lowest) {
+        int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, lowest);
+        close(descriptor);
+        descriptor = moved;
+    }
+    if (descriptor >= 0 && !(write_all(descriptor, data, size) && lseek(descriptor, 0, SEEK_SET) == 0)) {
+        close(descriptor);
+        return -1;
+    }
+    return descriptor;
+}

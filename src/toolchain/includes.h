@@ -1,0 +1,19 @@
+/* The files on disk that a compilation depended on. They are known only afterwards, so they are not in its key: the
+ * cache entry lists them, each with a digest of what was there. */
+#ifndef CLARION_TOOLCHAIN_INCLUDES_H
+#define CLARION_TOOLCHAIN_INCLUDES_H
+
+#include "toolchain/text.h"
+
+#include <time.h>
+
+/* Files that exist only for clang are below this folder. */
+#define VIRTUAL_FOLDER "/<clarion>"
+
+/* Replaces clang's list of included files with the record. It also covers each place where a new file would hide one
+ * that was used: `folders` lists those searched, as words. Returns false if the result must not be cached. */
+bool includes_record(struct text *includes, const struct text *folders, struct timespec start);
+
+bool includes_are_unchanged(const struct text *record);
+
+#endif

@@ -1,0 +1,123 @@
+/* Compiling and linking programs. */
+#include "toolchain/cache.h"
+#include "toolchain/clang.h"
+#include "toolchain/includes.h"
+#include "toolchain/source.h"
+
+/* The inputs are null unless the job runs clang. */
+static enum build_result run_or_recall(struct job *job, const struct clang_inputs *inputs)
+{
+    struct digest key = job_key(job);
+    if (!job->lacks_tool && cache_load(key, job->outputs)) {
+        if (includes_are_unchanged(&job->outputs[JOB_INCLUDES]))
+            return BUILD_SUCCEEDED;
+        for (int output = 0; output < JOB_OUTPUT_COUNT; output++)
+            text_free(&job->outputs[output]);
+    }
+    struct timespec start;
+    clock_gettime(CLOCK_REALTIME, &start);
+    enum build_result result = job_run(job);
+    if (result != BUILD_SUCCEEDED) {
+        source_explain_log(&job->outputs[JOB_LOG]);
+        return result;
+    }
+    if (!inputs ||
+        (!inputs->defeats_cache && includes_record(&job->outputs[JOB_INCLUDES], &inputs->searched_folders, start)))
+        cache_store(key, job->outputs);
+    return result;
+}
+
+static enum build_result make_module(struct job *job, const struct clang_inputs *inputs, enum module_kind kind,
+                                     uint32_t flags, struct module *module, struct text *log)
+{
+    enum build_result result = run_or_recall(job, inputs);
+    if (result == BUILD_SUCCEEDED)
+        *module =
+            (struct module){kind, flags & OPTION_MODULE_FLAGS, job_take(job, JOB_PRODUCT), job_take(job, JOB_METADATA)};
+    job_finish(job, log);
+    return result;
+}
+
+/* The inputs' paths must follow. */
+static void add_link_command(struct job *job, enum module_kind kind)
+{
+    job_add_command(job, TOOL_COMPILER);
+    job_depend_on(job, TOOL_BUILTINS);
+    JOB_ADD_WORDS(job, "link", "-o", JOB_PRODUCT_PATH);
+    if (kind == MODULE_LIBRARY)
+        JOB_ADD_WORDS(job, "--library");
+    else
+        JOB_ADD_WORDS(job, "--metadata", JOB_METADATA_PATH);
+}
+
+static void add_spirv_command(struct job *job, const struct text *spirv)
+{
+    job_add_command(job, TOOL_SPIRV_READER);
+    JOB_ADD_WORDS(job, "-r", "--spirv-target-env=CL2.0", "--spirv-gen-kernel-arg-name-md", "-o", "-");
+    text_add_word(&job->words, JOB_FILE, job_add_input(job, spirv));
+}
+
+/* For an executable, the linker starts up while the front end works. */
+static enum build_result translate(const struct compile_request *request, enum module_kind kind, struct module *module,
+                                   struct text *log)
+{
+    struct options options;
+    enum build_result result = options_parse(request->options, STEP_COMPILE, &options, log);
+    if (result == BUILD_SUCCEEDED) {
+        struct job job = {0};
+        struct clang_inputs inputs = {0};
+        if (request->is_spirv)
+            add_spirv_command(&job, &(struct text){.data = (char *)request->source.data, .size = request->source.size});
+        else
+            clang_add_command(&job, request, &options, &inputs);
+        if (kind == MODULE_EXECUTABLE) {
+            add_link_command(&job, kind);
+            JOB_ADD_WORDS(&job, JOB_PIPE_PATH);
+        }
+        result = make_module(&job, request->is_spirv ? NULL : &inputs, kind, options.flags, module, log);
+        clang_inputs_free(&inputs);
+    }
+    options_free(&options);
+    return result;
+}
+
+enum build_result module_compile(const struct compile_request *request, struct module *result, struct text *log)
+{
+    return translate(request, MODULE_OBJECT, result, log);
+}
+
+enum build_result module_build(const struct compile_request *request, struct module *result, struct text *log)
+{
+    return translate(request, MODULE_EXECUTABLE, result, log);
+}
+
+static enum build_result link_with_options(const struct module *const *inputs, size_t count, const char *option_text,
+                                           enum build_step step, struct module *module, struct text *log)
+{
+    struct options options;
+    enum build_result result = options_parse(option_text, step, &options, log);
+    uint32_t flags = options.flags;
+    options_free(&options);
+    if (result != BUILD_SUCCEEDED)
+        return result;
+    enum module_kind kind = flags & OPTION_CREATE_LIBRARY ? MODULE_LIBRARY : MODULE_EXECUTABLE;
+    struct job job = {0};
+    add_link_command(&job, kind);
+    for (size_t index = 0; index < count; index++) {
+        text_add_word(&job.words, JOB_FILE, job_add_input(&job, &inputs[index]->bitcode));
+        flags |= inputs[index]->flags;
+    }
+    return make_module(&job, NULL, kind, flags, module, log);
+}
+
+enum build_result module_link(const struct module *const *inputs, size_t count, const char *options,
+                              struct module *result, struct text *log)
+{
+    return link_with_options(inputs, count, options, STEP_LINK, result, log);
+}
+
+enum build_result module_rebuild(const struct module *input, const char *options, struct module *result,
+                                 struct text *log)
+{
+    return link_with_options(&input, 1, options, STEP_COMPILE, result, log);
+}

@@ -1,0 +1,16 @@
+/* Source text as people have it. */
+#ifndef CLARION_TOOLCHAIN_SOURCE_H
+#define CLARION_TOOLCHAIN_SOURCE_H
+
+#include "toolchain/text.h"
+
+/* Appends the source in a form that clang reads as its author meant, with every line and column in place. */
+void source_clean(const char *data, size_t size, struct text *clean);
+
+/* Whether the text names a macro whose value the cache cannot check, such as __TIME__. */
+bool source_defeats_cache(const struct text *text);
+
+/* Adds a note for each kind of character that the log complains of and that was probably pasted from a web page. */
+void source_explain_log(struct text *log);
+
+#endif

@@ -1,0 +1,27 @@
+#include "abi/cpu_level.h"
+#include "abi/extensions.h"
+#include "toolchain/toolchain.h"
+#include "util/numbers.h"
+
+#include <string.h>
+
+#define NAME(name, major, minor, patch) #name,
+static const char *const cpu_extensions[] = {LANGUAGE_EXTENSIONS(NAME) NULL};
+static const char *const cpu_features[] = {LANGUAGE_FEATURES(NAME) NULL};
+
+#define CPU_TARGET(id, name, processor, lanes)                                                                         \
+    {name, cpu_extensions, cpu_features, lanes, CPU_LEVEL_##id >= CPU_LEVEL_AVX2},
+static const struct target targets[] = {CPU_LEVELS(CPU_TARGET)};
+
+const struct target *target_at(size_t index)
+{
+    return index < ARRAY_LENGTH(targets) ? &targets[index] : NULL;
+}
+
+const struct target *target_find(const char *name)
+{
+    for (size_t index = 0; target_at(index); index++)
+        if (strcmp(targets[index].name, name) == 0)
+            return &targets[index];
+    return NULL;
+}

@@ -1,0 +1,107 @@
+/* From source, SPIR-V or a program binary to a kernel's machine code, through child processes and a cache.
+ * Every function may be called from any thread. Each appends its messages to a log, and fills its result only when
+ * it succeeds. */
+#ifndef CLARION_TOOLCHAIN_H
+#define CLARION_TOOLCHAIN_H
+
+#include "toolchain/text.h"
+
+#include <stdint.h>
+
+enum build_result {
+    BUILD_SUCCEEDED,
+    BUILD_FAILED,
+    BUILD_BAD_OPTIONS,
+    BUILD_NO_COMPILER,
+    BUILD_NO_MEMORY,
+};
+
+/* What code is compiled for. No such device need be present. */
+struct target {
+    const char *name;
+    const char *const *extensions; /* of OpenCL C; this list and the next end with null */
+    const char *const *features;
+    unsigned sub_group_size;
+    bool has_fma;
+};
+
+/* Null beyond the last. A CPU's index is its enum cpu_level. */
+const struct target *target_at(size_t index);
+const struct target *target_find(const char *name);
+
+/* These numbers, which equal cl_program_binary_type's, and the flags are stored in program binaries. */
+enum module_kind { MODULE_NONE = 0, MODULE_OBJECT = 1, MODULE_LIBRARY = 2, MODULE_EXECUTABLE = 4 };
+
+enum module_flag {
+    MODULE_NOT_OPTIMISED = 1 << 0,
+    MODULE_NEEDS_UNIFORM_GROUPS = 1 << 1,
+};
+
+/* A program as portable bitcode. */
+struct module {
+    enum module_kind kind;
+    uint32_t flags;
+    struct text bitcode;
+    struct text metadata; /* abi/metadata.h, for an executable that was not merely unpacked */
+};
+
+void module_free(struct module *module);
+
+struct source_file {
+    const char *name; /* for the log and for #include; a main file's is its path, or null if it has none */
+    const char *data;
+    size_t size;
+};
+
+struct compile_request {
+    const struct target *target;
+    const char *options; /* as for clBuildProgram; may be null */
+    struct source_file source;
+    bool is_spirv;
+    const struct source_file *headers; /* searched before any folder; of two with one name, the first counts */
+    size_t header_count;
+};
+
+/* The first makes an object, as clCompileProgram does; the second an executable, as clBuildProgram does. */
+enum build_result module_compile(const struct compile_request *request, struct module *result, struct text *log);
+enum build_result module_build(const struct compile_request *request, struct module *result, struct text *log);
+
+/* Takes clLinkProgram's options. */
+enum build_result module_link(const struct module *const *inputs, size_t count, const char *options,
+                              struct module *result, struct text *log);
+
+/* Makes an executable from an unpacked binary of any kind. Takes clBuildProgram's options. */
+enum build_result module_rebuild(const struct module *input, const char *options, struct module *result,
+                                 struct text *log);
+
+/* The program binary, as clCreateProgramWithBinary takes it. Unpacking returns null, or what is wrong with the bytes;
+ * running out of memory shows in result->bitcode.failed. */
+size_t module_binary_size(const struct module *module);
+void module_pack(const struct module *module, void *binary);
+const char *module_unpack(const void *binary, size_t size, struct module *result);
+
+enum { MAX_SPECIALISED_ARGUMENTS = 64 };
+
+/* The options of `clarion-cc kernel`: see compiler/commands.h. Zeros promise and choose nothing. */
+struct kernel_request {
+    const struct target *target;
+    const struct module *module;
+    const char *name;
+    uint32_t local_size[3];
+    uint32_t extent[3];
+    bool has_small_ids;
+    uint64_t distinct_arguments;
+    uint64_t constant_arguments;    /* a bit for each argument whose word is known */
+    const uint32_t *constant_words; /* by argument */
+    unsigned width;
+};
+
+/* The kind is "ir", "asm" or "report". */
+enum build_result kernel_emit(const struct kernel_request *request, const char *kind, struct text *result,
+                              struct text *log);
+
+/* Makes a shared object. If the cache holds it, the path says where; otherwise that stays empty. */
+enum build_result kernel_compile(const struct kernel_request *request, struct text *shared_object, struct text *path,
+                                 struct text *log);
+
+#endif

@@ -1,0 +1,88 @@
+#include "toolchain/tools.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define GUARD_PATH "libexec/clarion/clarion-guard"
+
+static const struct {
+    const char *own_path; /* below the root of the install */
+    const char *usual_path;
+    const char *name; /* on PATH */
+    const char *package;
+} tools[] = {
+    [TOOL_GUARD] = {.own_path = GUARD_PATH},
+    [TOOL_COMPILER] = {.own_path = "libexec/clarion/clarion-cc"},
+    [TOOL_BUILTINS] = {.own_path = "share/clarion/builtins.pack"},
+    [TOOL_CLANG] = {NULL, CLANG_PATH, "clang-19", "clang-19"},
+    [TOOL_LINKER] = {NULL, "/usr/bin/ld", "ld", "binutils"},
+    [TOOL_SPIRV_READER] = {NULL, "/usr/bin/llvm-spirv-15", "llvm-spirv-15", "llvm-spirv-15"},
+};
+
+static char root[PATH_MAX];
+
+/* The root is the nearest folder above this code's file that holds the guard: lib may have a sub-folder. */
+static void find_root(void)
+{
+    Dl_info symbol;
+    struct link_map *object = NULL;
+    dladdr1(tools, &symbol, (void **)&object, RTLD_DL_LINKMAP);
+    if (!realpath(object && object->l_name[0] ? object->l_name : "/proc/self/exe", root))
+        root[0] = '\0';
+    for (char *slash; (slash = strrchr(root, '/'));) {
+        char guard[sizeof root + sizeof GUARD_PATH];
+        *slash = '\0';
+        snprintf(guard, sizeof guard, "%s/" GUARD_PATH, root);
+        if (access(guard, X_OK) == 0)
+            return;
+    }
+}
+
+/* Takes back the path that was appended at `start`, unless it can be used. */
+static bool keep_if_usable(struct text *path, size_t start, int mode)
+{
+    if (!path->failed && access(path->data + start, mode) == 0)
+        return true;
+    text_truncate(path, start);
+    return false;
+}
+
+static bool search_path_variable(const char *name, struct text *path)
+{
+    size_t start = path->size;
+    for (const char *folder = getenv("PATH"); folder && *folder; folder += *folder == ':') {
+        int length = (int)strcspn(folder, ":");
+        if (folder[0] == '/') {
+            text_print(path, "%.*s/%s", length, folder, name);
+            if (keep_if_usable(path, start, X_OK))
+                return true;
+        }
+        folder += length;
+    }
+    return false;
+}
+
+bool tool_find(enum tool tool, struct text *path, struct text *log)
+{
+    size_t start = path->size;
+    if (tools[tool].own_path) {
+        static pthread_once_t once = PTHREAD_ONCE_INIT;
+        pthread_once(&once, find_root);
+        text_print(path, "%s/%s", root, tools[tool].own_path);
+        if (keep_if_usable(path, start, F_OK))
+            return true;
+        text_print(log, "error: this install of Clarion lacks %s\n", tools[tool].own_path);
+        return false;
+    }
+    text_print(path, "%s", tools[tool].usual_path);
+    if (keep_if_usable(path, start, X_OK) || search_path_variable(tools[tool].name, path))
+        return true;
+    text_print(log, "error: cannot find %s; install the package %s\n", tools[tool].name, tools[tool].package);
+    return false;
+}

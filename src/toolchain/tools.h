@@ -1,0 +1,19 @@
+/* Where the programs that compile kernels are. */
+#ifndef CLARION_TOOLCHAIN_TOOLS_H
+#define CLARION_TOOLCHAIN_TOOLS_H
+
+#include "toolchain/text.h"
+
+enum tool {
+    TOOL_GUARD,
+    TOOL_COMPILER,
+    TOOL_BUILTINS, /* not a program, but what the compiler's results also depend on */
+    TOOL_CLANG,
+    TOOL_LINKER,
+    TOOL_SPIRV_READER,
+};
+
+/* Appends the tool's path, or returns false and says in the log what to install. */
+bool tool_find(enum tool tool, struct text *path, struct text *log);
+
+#endif
