@@ -1,0 +1,106 @@
+/* The geometric functions, which exist up to a width of 4. */
+#ifndef TEMPLATE
+#define TEMPLATE "builtins/geometric.cl"
+
+/* Multiplying by this, or by its reciprocal, brings a vector whose squares underflow or overflow back into range. */
+#define RESCALE (BITS == 32 ? (SCALAR)0x1p100 : (SCALAR)0x1p600)
+/* A sum of squares from here up has lost nothing that matters to underflow. */
+#define SMALLEST_SAFE_SQUARE (BITS == 32 ? (SCALAR)0x1p-120 : (SCALAR)0x1p-1000)
+
+#include "builtins/template/each_floating.h"
+#elif WIDTH + 0 <= 4
+
+BUILTIN SCALAR dot(T x, T y)
+{
+#if IS_VECTOR
+    SCALAR sum = x[0] * y[0];
+    for (int i = 1; i < WIDTH; i++)
+        sum += x[i] * y[i];
+    return sum;
+#else
+    return x * y;
+#endif
+}
+
+BUILTIN SCALAR distance(T x, T y)
+{
+    return length(x - y);
+}
+
+#if WIDTH + 0 == 3
+BUILTIN T cross(T x, T y)
+{
+    return x.yzx * y.zxy - x.zxy * y.yzx;
+}
+#elif WIDTH + 0 == 4
+BUILTIN T cross(T x, T y)
+{
+    return (T)(cross(x.xyz, y.xyz), (SCALAR)0);
+}
+#endif
+
+#if !IS_VECTOR
+BUILTIN T length(T x)
+{
+    return ABS(x);
+}
+
+BUILTIN T normalize(T x)
+{
+    T unit = COPYSIGN((T)1, x);
+    return ABS(x) > 0 ? unit : x;
+}
+#elif BITS == 16
+BUILTIN half length(T x)
+{
+    return (half)fast_length(CAST(VECTOR_OF(float), x));
+}
+
+BUILTIN T normalize(T x)
+{
+    return CAST(T, normalize(CAST(VECTOR_OF(float), x)));
+}
+#else
+BUILTIN SCALAR length(T x)
+{
+    SCALAR square = dot(x, x);
+    if (__builtin_expect((square < SMALLEST_SAFE_SQUARE) | (square == INFINITY), 0)) {
+        T scaled = x * (square < 1 ? RESCALE : 1 / RESCALE);
+        return SQRT(dot(scaled, scaled)) * (square < 1 ? 1 / RESCALE : RESCALE);
+    }
+    return SQRT(square);
+}
+
+BUILTIN T normalize(T x)
+{
+    SCALAR square = dot(x, x);
+    if (__builtin_expect((square < SMALLEST_SAFE_SQUARE) | (square == INFINITY), 0)) {
+        T scaled = x * (square < 1 ? RESCALE : 1 / RESCALE);
+        if (dot(scaled, scaled) == INFINITY)
+            scaled = COPYSIGN(ABS(x) == INFINITY ? (T)1 : (T)0, x);
+        SCALAR scaled_square = dot(scaled, scaled);
+        return scaled_square == 0 ? x : scaled * rsqrt(scaled_square);
+    }
+    return x * rsqrt(square);
+}
+#endif
+
+#if BITS == 32
+BUILTIN float fast_length(T x)
+{
+    return SQRT(dot(x, x));
+}
+
+BUILTIN float fast_distance(T x, T y)
+{
+    return fast_length(x - y);
+}
+
+BUILTIN T fast_normalize(T x)
+{
+    float square = dot(x, x), factor = rsqrt(square);
+    return x * (square == 0 ? 1 : factor);
+}
+#endif
+
+#endif
