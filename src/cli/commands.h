@@ -1,0 +1,12 @@
+/* The subcommands, in the order of `clarion --help`. Each defines NAME_command in its own file or folder. */
+#ifndef CLARION_CLI_COMMANDS_H
+#define CLARION_CLI_COMMANDS_H
+
+#include "cli/support/options.h"
+
+#define COMMANDS(ROW) ROW(explain) ROW(run)
+
+#define DECLARE_COMMAND(name) extern const struct command name##_command;
+COMMANDS(DECLARE_COMMAND)
+
+#endif

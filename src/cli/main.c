@@ -1,0 +1,70 @@
+#include "cli/commands.h"
+#include "cli/support/terminal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define COMMAND_ADDRESS(name) &name##_command,
+static const struct command *const commands[] = {COMMANDS(COMMAND_ADDRESS)};
+
+static void print_overview(void)
+{
+    printf("Usage: clarion COMMAND [OPTION...]\n\nExplains, tests and measures any vendor's OpenCL.\n\n");
+    print_coloured(COLOUR_BOLD, "Commands:\n");
+    for (size_t i = 0; i < ARRAY_LENGTH(commands); i++)
+        printf("  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    printf("\n`clarion COMMAND --help` gives options and examples, and `clarion --version` the version.\n"
+           "Exit status: 0 all is well, 1 a fault was found, 2 wrong usage or file, 3 no such device.\n");
+}
+
+static const struct command *find_command(const char *name)
+{
+    for (size_t i = 0; i < ARRAY_LENGTH(commands); i++)
+        if (strcmp(commands[i]->name, name) == 0)
+            return commands[i];
+    for (size_t i = 0; i < ARRAY_LENGTH(commands); i++)
+        if (is_misspelling(name, commands[i]->name))
+            fail(STATUS_USAGE, "there is no command '%s'; did you mean '%s'?", name, commands[i]->name);
+    fail(STATUS_USAGE, "there is no command '%s'; see `clarion --help`", name);
+}
+
+static int dispatch(char **arguments)
+{
+    const char *name = arguments[0] ? arguments[0] : "help";
+    if (strcmp(name, "--version") == 0) {
+        puts("clarion " CLARION_VERSION);
+        return STATUS_OK;
+    }
+    if (string_has_word("help --help -h", name)) {
+        if (arguments[0] && arguments[1])
+            return dispatch((char *[]){arguments[1], "--help", NULL});
+        print_overview();
+        return STATUS_OK;
+    }
+    const struct command *command = find_command(name);
+    int count = options_parse(command, arguments + 1);
+    return command->run(count, arguments + 1);
+}
+
+/* A closed standard stream would give its number to the first pipe, and an ignored SIGCHLD loses exit statuses. */
+static void repair_inheritance(void)
+{
+    for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+            fail(STATUS_USAGE, "cannot open /dev/null: %s", strerror(errno));
+    signal(SIGCHLD, SIG_DFL);
+}
+
+int main(int argc, char **argv)
+{
+    repair_inheritance();
+    int status = dispatch(argv + (argc > 0));
+    progress_clear();
+    if (fflush(stdout) != 0 || ferror(stdout))
+        fail(STATUS_USAGE, "cannot write the output: %s", strerror(errno));
+    return status;
+}

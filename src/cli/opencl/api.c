@@ -1,0 +1,113 @@
+/* Each driver is loaded as an ICD loader would load it, but alone. Loaders differ in whether they can be told to load
+ * one driver, none says why a driver failed to load, and there may be no loader at all. */
+#include "cli/opencl/api.h"
+
+#include "cli/opencl/child.h"
+#include "cli/opencl/errors.h"
+#include "cli/support/program.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct api cl;
+
+/* Set when the driver is libOpenCL itself. Its objects then need not start with a dispatch table. */
+static void *system_library;
+
+void *open_system_library(void)
+{
+    void *library = dlopen("libOpenCL.so.1", RTLD_LAZY);
+    return library ? library : dlopen("libOpenCL.so", RTLD_LAZY);
+}
+
+/* With every installed driver hidden from it, libOpenCL has platforms only if it is a vendor's driver, as on boards. */
+static __typeof__(clGetPlatformIDs) *load_system_library(void)
+{
+    offer_only_driver("/dev/null");
+    system_library = open_system_library();
+    return system_library ? dlsym(system_library, "clGetPlatformIDs") : NULL;
+}
+
+static __typeof__(clGetPlatformIDs) *load_client_driver(const char *path)
+{
+    if (!*path)
+        child_fail("is empty or cannot be read");
+    void *library = dlopen(path, RTLD_LAZY);
+    if (!library)
+        child_fail("cannot be loaded: %s", dlerror());
+    __typeof__(clGetExtensionFunctionAddress) *find = dlsym(library, "clGetExtensionFunctionAddress");
+    void *entry = find ? find("clIcdGetPlatformIDsKHR") : NULL;
+    if (!entry)
+        child_fail("is not an OpenCL driver: it has no clIcdGetPlatformIDsKHR");
+    return entry;
+}
+
+cl_uint api_load(const struct driver *driver, cl_platform_id platforms[MAX_PLATFORMS])
+{
+    __typeof__(clGetPlatformIDs) *list = driver->library ? load_client_driver(driver->library) : load_system_library();
+    cl_uint count = 0;
+    cl_int error = list ? list(0, NULL, &count) : CL_PLATFORM_NOT_FOUND_KHR;
+    if (error == CL_PLATFORM_NOT_FOUND_KHR || (!error && !count))
+        return 0;
+    count = count < MAX_PLATFORMS ? count : MAX_PLATFORMS;
+    child_check(error ? error : list(count, platforms, NULL), "clGetPlatformIDs");
+    return count;
+}
+
+void api_bind(cl_platform_id platform)
+{
+    const cl_icd_dispatch *table = system_library ? NULL : *(const cl_icd_dispatch **)platform;
+#define FIND(name) (table ? (void *)table->cl##name : dlsym(system_library, "cl" #name))
+    cl.GetPlatformInfo = FIND(GetPlatformInfo);
+    char *text = platform_text(platform, CL_PLATFORM_VERSION);
+    int platform_version = parse_version(text);
+    free(text);
+    /* An older driver's table ends sooner. */
+#define BIND(name, version) cl.name = (version) <= platform_version ? FIND(name) : NULL;
+    API_FUNCTIONS(BIND)
+}
+
+static char *query_text(cl_platform_id platform, cl_device_id device, cl_uint query)
+{
+    size_t size = 0;
+    cl_int error =
+        device ? cl.GetDeviceInfo(device, query, 0, NULL, &size) : cl.GetPlatformInfo(platform, query, 0, NULL, &size);
+    char *raw = allocate(error ? 1 : size + 1, 1);
+    if (!error && size)
+        error = device ? cl.GetDeviceInfo(device, query, size, raw, NULL)
+                       : cl.GetPlatformInfo(platform, query, size, raw, NULL);
+    char *text = string_printable(error ? "" : raw);
+    free(raw);
+    return string_trim(text);
+}
+
+char *platform_text(cl_platform_id platform, cl_platform_info query)
+{
+    return query_text(platform, NULL, query);
+}
+
+char *device_text(cl_device_id device, cl_device_info query)
+{
+    return query_text(NULL, device, query);
+}
+
+cl_ulong device_number(cl_device_id device, cl_device_info query)
+{
+    union {
+        cl_ulong wide;
+        cl_uint narrow;
+    } value = {0};
+    size_t size = 0;
+    if (cl.GetDeviceInfo(device, query, sizeof value, &value, &size) != CL_SUCCESS)
+        return 0;
+    return size == sizeof value.narrow ? value.narrow : value.wide;
+}
+
+int parse_version(const char *text)
+{
+    const char *digits = text + strcspn(text, "0123456789");
+    if (!string_starts_with(text, "OpenCL ") || strlen(digits) < 3 || digits[1] != '.')
+        return 100;
+    return (digits[0] - '0') * 100 + (digits[2] - '0') * 10;
+}

@@ -1,0 +1,13 @@
+/* The .cl, .css, .html and .js files under src/cli, which the build puts inside the command. */
+#ifndef CLARION_CLI_SUPPORT_EMBEDDED_H
+#define CLARION_CLI_SUPPORT_EMBEDDED_H
+
+struct embedded_file {
+    const char *path, *text;
+};
+extern const struct embedded_file embedded_files[];
+
+/* The path is relative to src/cli, such as "verify/atomics.cl", and must exist. */
+const char *embedded_text(const char *path);
+
+#endif

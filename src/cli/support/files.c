@@ -1,0 +1,57 @@
+#include "cli/support/files.h"
+
+#include "cli/support/terminal.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Keeps an endless file, such as /dev/zero, from taking all memory. */
+#define MAX_FILE_SIZE ((size_t)1 << 30)
+
+char *read_whole_file(const char *path, size_t *size)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return NULL;
+    char *bytes = NULL;
+    size_t length = 0, capacity = 0;
+    while (length == capacity && capacity < MAX_FILE_SIZE) {
+        capacity = capacity ? capacity * 2 : BUFSIZ;
+        bytes = reallocate(bytes, capacity, 1);
+        length += fread(bytes + length, 1, capacity - length, file);
+    }
+    int error = ferror(file) ? errno : length == capacity ? EFBIG : 0;
+    fclose(file);
+    if (error) {
+        free(bytes);
+        errno = error;
+        return NULL;
+    }
+    bytes[length] = '\0';
+    if (size)
+        *size = length;
+    return bytes;
+}
+
+bool write_whole_file(const char *path, const void *bytes, size_t size)
+{
+    FILE *file = fopen(path, "wbe");
+    if (!file)
+        return false;
+    bool written = fwrite(bytes, 1, size, file) == size;
+    return fclose(file) == 0 && written;
+}
+
+char *own_path(const char *part)
+{
+    char *command = realpath("/proc/self/exe", NULL);
+    if (!command)
+        fail(STATUS_FAULT, "cannot find this command's own file through /proc/self/exe: %s", strerror(errno));
+    const char *prefix = dirname(dirname(command));
+    char *path = string_format("%s/%s", strcmp(prefix, "/") == 0 ? "" : prefix, part);
+    free(command);
+    return path;
+}

@@ -1,0 +1,18 @@
+/* Whole files, and where Clarion's other parts are. The caller frees each result. */
+#ifndef CLARION_CLI_SUPPORT_FILES_H
+#define CLARION_CLI_SUPPORT_FILES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* The bytes and a NUL after them, or NULL with errno set. Pipes and /proc work too. The size is optional. */
+char *read_whole_file(const char *path, size_t *size);
+/* Sets errno when it fails. */
+bool write_whole_file(const char *path, const void *bytes, size_t size);
+
+/* The absolute path of a part, such as "lib/libclarion.so", in the build tree, install or archive of this command. */
+char *own_path(const char *part);
+
+#define OWN_DRIVER "lib/libclarion.so"
+
+#endif

@@ -1,0 +1,11 @@
+/* Starting the user's program. */
+#ifndef CLARION_CLI_SUPPORT_PROGRAM_H
+#define CLARION_CLI_SUPPORT_PROGRAM_H
+
+/* Makes the ICD loader of this process and its descendants load this driver library and no other. */
+void offer_only_driver(const char *library);
+
+/* Replaces this process, or else says why not and exits as a shell would. */
+_Noreturn void execute_program(char **arguments);
+
+#endif
