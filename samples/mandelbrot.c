@@ -1,0 +1,80 @@
+/* Computes the Mandelbrot set on an OpenCL device, and checks every pixel against plain C. Neighbouring pixels leave
+ * the loop at different times, which is what makes it hard to run in SIMD lanes. */
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "common/sample.h"
+
+enum { WIDTH = 1536, HEIGHT = 1024 };
+
+static const cl_float left = -2, top = -1, step = 2.0f / HEIGHT;
+static const cl_int limit = 256;
+
+static cl_int counts[HEIGHT][WIDTH];
+
+/* Fills counts, and returns the seconds that it took. */
+static double draw_on_device(const struct sample *sample)
+{
+    cl_int status;
+    cl_mem buffer = clCreateBuffer(sample->context, CL_MEM_WRITE_ONLY, sizeof counts, NULL, &status);
+    check(status, "creating the buffer");
+    cl_kernel kernel = clCreateKernel(sample->program, "mandelbrot", &status);
+    check(status, "creating the kernel");
+    check(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer), "setting counts");
+    check(clSetKernelArg(kernel, 1, sizeof left, &left), "setting left");
+    check(clSetKernelArg(kernel, 2, sizeof top, &top), "setting top");
+    check(clSetKernelArg(kernel, 3, sizeof step, &step), "setting step");
+    check(clSetKernelArg(kernel, 4, sizeof limit, &limit), "setting limit");
+
+    /* A kernel's first launch may compile it, so the second is the one to time. */
+    const size_t range[] = {WIDTH, HEIGHT};
+    double seconds = 0;
+    for (int launch = 0; launch < 2; launch++) {
+        double start = now();
+        check(clEnqueueNDRangeKernel(sample->queue, kernel, 2, NULL, range, NULL, 0, NULL, NULL), "launching");
+        check(clEnqueueReadBuffer(sample->queue, buffer, CL_TRUE, 0, sizeof counts, counts, 0, NULL, NULL), "reading");
+        seconds = now() - start;
+    }
+    clReleaseKernel(kernel);
+    clReleaseMemObject(buffer);
+    return seconds;
+}
+
+static int count_on_host(int column, int row)
+{
+    float x = 0, y = 0;
+    int count = 0;
+    for (; count < limit && x * x + y * y <= 4; count++) {
+        float next_x = x * x - y * y + (left + (float)column * step);
+        y = 2 * x * y + (top + (float)row * step);
+        x = next_x;
+    }
+    return count;
+}
+
+/* Checks counts, and returns the seconds that it took. */
+static double check_on_host(void)
+{
+    double start = now();
+    for (int row = 0; row < HEIGHT; row++) {
+        for (int column = 0; column < WIDTH; column++) {
+            int expected = count_on_host(column, row);
+            if (counts[row][column] != expected)
+                errx(EXIT_FAILURE, "pixel %d, %d is %d, not %d", column, row, counts[row][column], expected);
+        }
+    }
+    return now() - start;
+}
+
+int main(void)
+{
+    struct sample sample = sample_open("mandelbrot.cl");
+    double device_seconds = draw_on_device(&sample);
+    double host_seconds = check_on_host();
+    printf("Mandelbrot, %d x %d: every pixel is right\n", WIDTH, HEIGHT);
+    printf("%.1f ms, %.0f million pixels a second, %.1f times as fast as plain C on one core\n", device_seconds * 1e3,
+           WIDTH * HEIGHT / device_seconds / 1e6, host_seconds / device_seconds);
+    sample_close(&sample);
+    return 0;
+}
