@@ -1,5 +1,6 @@
 #include "core/context.h"
 
+#include "core/svm.h"
 #include "util/environment.h"
 #include "util/numbers.h"
 
@@ -12,6 +13,7 @@ static void destroy_context(void *object)
     cl_context context = object;
     for (struct destructor next; destructor_take(&context->destructors, &next);)
         ((context_destructor *)next.function)(context, next.user_data);
+    svm_free_all(context);
     for (cl_uint i = 0; i < context->device_count; i++)
         object_release(context->devices[i]);
     free(context);
@@ -53,6 +55,14 @@ size_t context_max_allocation(cl_context context)
     size_t largest = 0;
     for (cl_uint i = 0; i < context->device_count; i++)
         largest = max_size(largest, device_description(context->devices[i])->max_allocation_size);
+    return largest;
+}
+
+size_t context_memory_size(cl_context context)
+{
+    size_t largest = 0;
+    for (cl_uint i = 0; i < context->device_count; i++)
+        largest = max_size(largest, device_description(context->devices[i])->global_memory_size);
     return largest;
 }
 

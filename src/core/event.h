@@ -4,8 +4,6 @@
 
 #include "core/context.h"
 
-typedef void CL_CALLBACK event_listener(cl_event event, cl_int status, void *user_data);
-
 /* An entry in the list of those that wait for an event. It lies in the waiting command's allocation. */
 struct edge {
     struct edge *next;
@@ -24,7 +22,8 @@ struct _cl_event {
     unsigned generation;       /* see core/process.h */
     _Atomic bool doomed;       /* a dependency failed */
     _Atomic bool has_sleepers;
-    bool follows_queue; /* it ends after all earlier commands of its queue */
+    _Atomic bool is_followed; /* it is no longer the last of its queue */
+    bool follows_queue;       /* it ends after all earlier commands of its queue */
     bool is_profiled;
     struct edge *_Atomic dependents;
     struct edge *spare_edges;

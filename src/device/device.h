@@ -54,7 +54,8 @@ struct work {
 /* What a waiting thread may run without delaying itself. */
 struct awaited {
     const struct work *work;
-    const void *sequence; /* when not NULL, any of its work that is ready comes first */
+    const _Atomic cl_int *status; /* the wait is over once this is CL_COMPLETE or less */
+    const void *sequence;         /* when not NULL, any of its work that is ready comes first */
 };
 
 /* The answers that differ between devices. */

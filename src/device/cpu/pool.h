@@ -14,8 +14,8 @@ typedef cl_int pool_runner(struct pool *pool, struct work *work);
 /* Does the items first to end - 1. */
 typedef void pool_chunk(void *data, size_t first, size_t end);
 
-/* Starts no thread yet. With cores, the threads keep to those and the application's threads never help. */
-struct pool *pool_create(unsigned size, const cpu_set_t *cores, pool_runner *runner);
+/* Starts no thread yet. The threads keep to the cores; the application's, which do not, help only if allowed. */
+struct pool *pool_create(unsigned size, const cpu_set_t *cores, bool allows_help, pool_runner *runner);
 void pool_destroy(struct pool *pool);
 
 /* As the operations of the same names in device.h. */

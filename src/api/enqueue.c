@@ -1,0 +1,53 @@
+#include "api/enqueue.h"
+
+bool check_enqueue(struct call *call, const struct enqueue *enqueue)
+{
+    if (!check_queue(call, enqueue->queue))
+        return false;
+    if (!enqueue->wait_list != !enqueue->wait_count)
+        return api_error(call, CL_INVALID_EVENT_WAIT_LIST,
+                         "event_wait_list is %sNULL, but num_events_in_wait_list is %u",
+                         enqueue->wait_list ? "not " : "", enqueue->wait_count);
+    for (cl_uint i = 0; i < enqueue->wait_count; i++) {
+        cl_event event = enqueue->wait_list[i];
+        if (!object_is(event, OBJECT_EVENT))
+            return api_error(call, CL_INVALID_EVENT_WAIT_LIST, "event_wait_list[%u] is not an event", i);
+        if (event->context != call->context)
+            return api_error(call, CL_INVALID_CONTEXT, "event_wait_list[%u] belongs to another context", i);
+    }
+    return true;
+}
+
+cl_event enqueue_prepare(struct call *call, const struct enqueue *enqueue, struct command_shape shape)
+{
+    cl_event command = command_create(enqueue->queue, &shape, enqueue->wait_count);
+    check_allocated(call, command);
+    return command;
+}
+
+static bool wait_for_command(struct call *call, cl_event command)
+{
+    cl_int status = event_wait(command);
+    if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+        return api_error(call, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                         "an event in event_wait_list, or a command ahead in the queue, failed");
+    return api_require(call, status == CL_COMPLETE, CL_OUT_OF_RESOURCES, "the command failed with status %d", status);
+}
+
+bool enqueue_submit(struct call *call, const struct enqueue *enqueue, cl_event command)
+{
+    bool succeeded =
+        check_allocated(call, queue_submit(command, enqueue->wait_list, enqueue->wait_count, enqueue->blocking)) &&
+        (!enqueue->blocking || wait_for_command(call, command));
+    if (succeeded && enqueue->event)
+        *enqueue->event = command;
+    else
+        object_release(command);
+    return succeeded;
+}
+
+bool enqueue_nothing(struct call *call, const struct enqueue *enqueue, cl_command_type type)
+{
+    cl_event command = enqueue_prepare(call, enqueue, (struct command_shape){.type = type});
+    return command && enqueue_submit(call, enqueue, command);
+}

@@ -1,0 +1,104 @@
+#include "core/memory.h"
+
+#include "core/process.h"
+
+#include <stdlib.h>
+
+struct mapping {
+    struct mapping *next;
+    void *pointer;
+};
+
+static void destroy_memory(void *object)
+{
+    cl_mem memory = object;
+    for (struct destructor next; destructor_take(&memory->destructors, &next);)
+        ((memory_destructor *)next.function)(memory, next.user_data);
+    while (memory->mappings)
+        memory_remove_mapping(memory, memory->mappings->pointer);
+    storage_free(&memory->storage);
+    if (memory->parent)
+        object_release(memory->parent);
+    object_release(memory->context);
+    free(memory);
+}
+
+cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size, void *bytes)
+{
+    cl_mem memory = malloc(sizeof *memory);
+    if (!memory)
+        return NULL;
+    *memory = (struct _cl_mem){.context = context, .type = type, .flags = flags, .bytes = bytes, .size = size};
+    if (!bytes)
+        memory->bytes = storage_allocate(&memory->storage, size, MEMORY_ALIGNMENT, context_memory_size(context));
+    if (!memory->bytes) {
+        free(memory);
+        return NULL;
+    }
+    object_init(&memory->object, OBJECT_MEMORY, destroy_memory);
+    object_retain(context);
+    return memory;
+}
+
+cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset, size_t size)
+{
+    flags |= parent->flags & HOST_POINTER_FLAGS;
+    if (!(flags & KERNEL_ACCESS_FLAGS))
+        flags |= parent->flags & KERNEL_ACCESS_FLAGS;
+    if (!(flags & HOST_ACCESS_FLAGS))
+        flags |= parent->flags & HOST_ACCESS_FLAGS;
+    cl_mem view = memory_create(parent->context, type, flags, size, parent->bytes + offset);
+    if (!view)
+        return NULL;
+    object_retain(parent);
+    view->parent = parent;
+    view->offset = offset;
+    return view;
+}
+
+bool memory_add_mapping(cl_mem memory, void *pointer)
+{
+    struct mapping *mapping = malloc(sizeof *mapping);
+    if (!mapping)
+        return false;
+    process_lock();
+    *mapping = (struct mapping){memory->mappings, pointer};
+    memory->mappings = mapping;
+    memory->map_count++;
+    process_unlock();
+    return true;
+}
+
+bool memory_remove_mapping(cl_mem memory, void *pointer)
+{
+    process_lock();
+    struct mapping **link = &memory->mappings;
+    while (*link && (*link)->pointer != pointer)
+        link = &(*link)->next;
+    struct mapping *mapping = *link;
+    bool found = mapping != NULL;
+    if (found) {
+        *link = mapping->next;
+        memory->map_count--;
+    }
+    process_unlock();
+    free(mapping);
+    return found;
+}
+
+struct image_descriptor image_describe(cl_mem image)
+{
+    const struct image_layout *layout = &image->image;
+    bool is_1d_array = image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+    bool is_2d_array = image->type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+    return (struct image_descriptor){
+        .address = (uintptr_t)image->bytes,
+        .row_pitch = layout->row_pitch,
+        .slice_pitch = layout->slice_pitch,
+        .width = (int)layout->extent[0],
+        .height = is_1d_array ? 1 : (int)layout->extent[1],
+        .depth = is_2d_array ? 1 : (int)layout->extent[2],
+        .layers = is_1d_array || is_2d_array ? (int)layout->extent[is_1d_array ? 1 : 2] : 1,
+        .format = IMAGE_FORMAT(layout->format.image_channel_order, layout->format.image_channel_data_type),
+    };
+}

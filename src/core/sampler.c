@@ -1,0 +1,41 @@
+#include "core/sampler.h"
+
+#include "abi/image.h"
+
+#include <stdlib.h>
+
+static void destroy_sampler(void *object)
+{
+    cl_sampler sampler = object;
+    object_release(sampler->context);
+    free(sampler);
+}
+
+cl_sampler sampler_create(cl_context context, struct sampler_settings settings)
+{
+    cl_sampler sampler = malloc(sizeof *sampler);
+    if (!sampler)
+        return NULL;
+    *sampler = (struct _cl_sampler){.context = context, .settings = settings};
+    object_init(&sampler->object, OBJECT_SAMPLER, destroy_sampler);
+    object_retain(context);
+    return sampler;
+}
+
+static uint32_t addressing_bits(cl_addressing_mode addressing)
+{
+    switch (addressing) {
+    case CL_ADDRESS_CLAMP_TO_EDGE: return SAMPLER_ADDRESS_CLAMP_TO_EDGE;
+    case CL_ADDRESS_CLAMP: return SAMPLER_ADDRESS_CLAMP;
+    case CL_ADDRESS_REPEAT: return SAMPLER_ADDRESS_REPEAT;
+    case CL_ADDRESS_MIRRORED_REPEAT: return SAMPLER_ADDRESS_MIRRORED_REPEAT;
+    default: return SAMPLER_ADDRESS_NONE;
+    }
+}
+
+uint32_t sampler_bits(cl_sampler sampler)
+{
+    const struct sampler_settings *settings = &sampler->settings;
+    return addressing_bits(settings->addressing) | (settings->normalized ? SAMPLER_NORMALIZED : 0) |
+           (settings->filter == CL_FILTER_LINEAR ? SAMPLER_FILTER_LINEAR : SAMPLER_FILTER_NEAREST);
+}

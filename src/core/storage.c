@@ -1,0 +1,73 @@
+#include "core/storage.h"
+
+#include "util/numbers.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define HUGE_PAGE (2 * MIB)
+
+/* Kernels often walk several equal buffers in step. If all began at the same offset in a page, their elements would
+ * compete for one set of each cache, and loads would seem to the processor to depend on stores. */
+#define STAGGER_STEP (4 * KIB + 640)
+#define STAGGER_STEPS 32
+#define STAGGER_FROM (32 * KIB)
+
+static _Atomic size_t total_size;
+
+static size_t next_stagger(void)
+{
+    static _Atomic size_t count;
+    return atomic_fetch_add(&count, 1) % STAGGER_STEPS * STAGGER_STEP;
+}
+
+static void *map_huge_pages(struct storage *storage, size_t size)
+{
+    size_t length = round_up(size, (size_t)sysconf(_SC_PAGESIZE));
+    char *mapping = mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED)
+        return NULL;
+    size_t lead = -(uintptr_t)mapping % HUGE_PAGE;
+    if (lead)
+        munmap(mapping, lead);
+    munmap(mapping + lead + length, HUGE_PAGE - lead);
+    madvise(mapping + lead, length, MADV_HUGEPAGE);
+    storage->mapped_size = length;
+    return mapping + lead;
+}
+
+static void *allocate_block(struct storage *storage, size_t size, size_t alignment)
+{
+    size_t stagger = size >= STAGGER_FROM ? next_stagger() : 0;
+    if (size >= HUGE_PAGE) {
+        stagger = round_up(stagger, alignment);
+        storage->block = map_huge_pages(storage, stagger + size);
+    } else {
+        stagger = round_up(stagger % (4 * KIB), alignment);
+        if (posix_memalign(&storage->block, size >= STAGGER_FROM ? 4 * KIB : alignment, stagger + size))
+            storage->block = NULL;
+    }
+    return storage->block ? (char *)storage->block + stagger : NULL;
+}
+
+void *storage_allocate(struct storage *storage, size_t size, size_t alignment, size_t budget)
+{
+    *storage = (struct storage){.size = size};
+    bool is_affordable = atomic_fetch_add(&total_size, size) + size <= budget;
+    void *bytes = is_affordable ? allocate_block(storage, size, alignment) : NULL;
+    if (!bytes)
+        atomic_fetch_sub(&total_size, size);
+    return bytes;
+}
+
+void storage_free(const struct storage *storage)
+{
+    if (storage->mapped_size)
+        munmap(storage->block, storage->mapped_size);
+    else
+        free(storage->block);
+    atomic_fetch_sub(&total_size, storage->size);
+}

@@ -1,0 +1,80 @@
+#include "core/svm.h"
+
+#include "core/process.h"
+#include "core/storage.h"
+
+#include <search.h>
+#include <stdlib.h>
+
+struct allocation {
+    uintptr_t start, end;
+    struct storage storage;
+};
+
+/* Ranges that overlap are equal, so that any byte finds its allocation. */
+static int compare_ranges(const void *left, const void *right)
+{
+    const struct allocation *a = left, *b = right;
+    return (a->start >= b->end) - (a->end <= b->start);
+}
+
+static void free_allocation(void *node)
+{
+    struct allocation *allocation = node;
+    storage_free(&allocation->storage);
+    free(allocation);
+}
+
+void *svm_allocate(cl_context context, size_t size, size_t alignment)
+{
+    struct allocation *allocation = malloc(sizeof *allocation);
+    void *bytes =
+        allocation ? storage_allocate(&allocation->storage, size, alignment, context_memory_size(context)) : NULL;
+    if (!bytes) {
+        free(allocation);
+        return NULL;
+    }
+    allocation->start = (uintptr_t)bytes;
+    allocation->end = allocation->start + size;
+    process_lock();
+    bool added = tsearch(allocation, &context->shared_allocations, compare_ranges);
+    process_unlock();
+    if (added)
+        return bytes;
+    free_allocation(allocation);
+    return NULL;
+}
+
+static struct allocation *find_allocation(cl_context context, const void *pointer)
+{
+    struct allocation key = {.start = (uintptr_t)pointer, .end = (uintptr_t)pointer + 1};
+    struct allocation **found = tfind(&key, &context->shared_allocations, compare_ranges);
+    return found ? *found : NULL;
+}
+
+bool svm_free(cl_context context, void *pointer)
+{
+    process_lock();
+    struct allocation *allocation = find_allocation(context, pointer);
+    bool found = allocation && allocation->start == (uintptr_t)pointer;
+    if (found)
+        tdelete(allocation, &context->shared_allocations, compare_ranges);
+    process_unlock();
+    if (found)
+        free_allocation(allocation);
+    return found;
+}
+
+void svm_free_all(cl_context context)
+{
+    tdestroy(context->shared_allocations, free_allocation);
+}
+
+size_t svm_bytes_from(cl_context context, const void *pointer)
+{
+    process_lock();
+    const struct allocation *allocation = find_allocation(context, pointer);
+    size_t bytes = allocation ? allocation->end - (uintptr_t)pointer : 0;
+    process_unlock();
+    return bytes;
+}

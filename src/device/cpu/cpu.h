@@ -1,0 +1,14 @@
+#ifndef CLARION_DEVICE_CPU_CPU_H
+#define CLARION_DEVICE_CPU_CPU_H
+
+#include "abi/cpu_level.h"
+#include "device/cpu/pool.h"
+
+struct cpu_device {
+    struct device device;
+    enum cpu_level level;
+    struct pool *pool;
+    cpu_set_t cores;
+};
+
+#endif

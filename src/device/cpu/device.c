@@ -1,0 +1,156 @@
+/* The CPU device: its description and its table of operations. */
+#include "device/cpu/cpu.h"
+#include "device/cpu/machine.h"
+#include "device/cpu/transfer.h"
+#include "util/environment.h"
+#include "util/numbers.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Above the range of PCI's, so that no program takes the device for the processor maker's own. */
+#define VENDOR_ID 0x10c1a
+
+#define LOCAL_MEMORY_SIZE (256 * KIB)
+
+static const struct {
+    const char *name;
+    cl_uint lanes;
+} levels[] = {
+#define LEVEL_ROW(id, name, processor, lanes) {name, lanes},
+    CPU_LEVELS(LEVEL_ROW)};
+
+static cl_int run_work(struct pool *pool, struct work *work)
+{
+    work_started(work);
+    switch (work->kind) {
+    case WORK_COPY: run_copy(pool, work); break;
+    case WORK_FILL: run_fill(pool, work); break;
+    case WORK_CALL: ((struct call_work *)work->details)->function(work->details); break;
+    default: break;
+    }
+    return CL_COMPLETE;
+}
+
+static bool submit(struct device *device, struct work *work, bool caller_waits)
+{
+    return pool_submit(((struct cpu_device *)device)->pool, work, caller_waits);
+}
+
+static bool help(struct device *device, const struct awaited *awaited)
+{
+    return pool_help(((struct cpu_device *)device)->pool, awaited);
+}
+
+static cl_uint clock_frequency(const struct device *device)
+{
+    (void)device;
+    return processor_megahertz();
+}
+
+/* Gives the model a pool, and a place on the heap. */
+static struct device *create(const struct cpu_device *model, bool allows_help)
+{
+    struct cpu_device *cpu = malloc(sizeof *cpu);
+    if (!cpu)
+        return NULL;
+    *cpu = *model;
+    cpu->pool = pool_create(cpu->device.description.compute_units, &cpu->cores, allows_help, run_work);
+    if (cpu->pool)
+        return &cpu->device;
+    free(cpu);
+    return NULL;
+}
+
+/* Compute unit i is the set's core i. There may be more units than cores, if CLARION_THREADS says so. */
+static size_t core_of_unit(const cpu_set_t *cores, size_t unit)
+{
+    unit %= (size_t)CPU_COUNT(cores);
+    for (size_t core = 0;; core++)
+        if (CPU_ISSET(core, cores) && unit-- == 0)
+            return core;
+}
+
+static struct device *partition(const struct device *device, cl_uint first_unit, cl_uint unit_count)
+{
+    const struct cpu_device *whole = (const struct cpu_device *)device;
+    struct cpu_device part = *whole;
+    part.device.description.compute_units = unit_count;
+    CPU_ZERO(&part.cores);
+    for (cl_uint unit = first_unit; unit < first_unit + unit_count; unit++)
+        CPU_SET(core_of_unit(&whole->cores, unit), &part.cores);
+    return create(&part, false);
+}
+
+static void destroy(struct device *device)
+{
+    pool_destroy(((struct cpu_device *)device)->pool);
+    free(device);
+}
+
+static const struct device_operations operations = {
+    .submit = submit,
+    .help = help,
+    .clock_frequency = clock_frequency,
+    .partition = partition,
+    .destroy = destroy,
+};
+
+static bool choose_level(enum cpu_level *chosen)
+{
+    enum cpu_level highest = *chosen = processor_level();
+    const char *name = environment_text("CLARION_CPU");
+    if (!name)
+        return true;
+    for (*chosen = 0; *chosen < CPU_LEVEL_COUNT && strcmp(name, levels[*chosen].name) != 0;)
+        ++*chosen;
+#define LEVEL_NAME(id, name, processor, lanes) " " name
+    if (*chosen == CPU_LEVEL_COUNT)
+        fprintf(stderr, "clarion: no CPU device: CLARION_CPU=%s is not one of:" CPU_LEVELS(LEVEL_NAME) "\n", name);
+    else if (*chosen > highest)
+        fprintf(stderr, "clarion: no CPU device: CLARION_CPU=%s, but this processor's highest level is %s\n", name,
+                levels[highest].name);
+    return *chosen <= highest;
+}
+
+static size_t system_size(int name, size_t fallback)
+{
+    long size = sysconf(name);
+    return size > 0 ? (size_t)size : fallback;
+}
+
+static struct device_description describe(enum cpu_level level, const struct allowance *allowance)
+{
+    size_t memory = allowance->memory / 8 * 7 / MIB * MIB; /* the rest is for the application and the compiler */
+    struct device_description description = {
+        .type = CL_DEVICE_TYPE_CPU,
+        .vendor = "Clarion",
+        .vendor_id = VENDOR_ID,
+        .uuid = "Clarion CPU ",
+        .target = levels[level].name,
+        .compute_units = (cl_uint)environment_number("CLARION_THREADS", 1, CPU_SETSIZE, allowance->core_count),
+        .vector_bytes = levels[level].lanes * 4,
+        .sub_group_size = levels[level].lanes,
+        .cache_line_size = (cl_uint)system_size(_SC_LEVEL1_DCACHE_LINESIZE, 64),
+        .cache_size = system_size(_SC_LEVEL3_CACHE_SIZE, system_size(_SC_LEVEL2_CACHE_SIZE, MIB)),
+        .global_memory_size = memory,
+        .max_allocation_size = memory / 2,
+        .local_memory_size = LOCAL_MEMORY_SIZE,
+    };
+    processor_name(description.name, sizeof description.name);
+    uint32_t signature = processor_signature();
+    memcpy(description.uuid + sizeof description.uuid - sizeof signature, &signature, sizeof signature);
+    return description;
+}
+
+struct device *cpu_device_open(void)
+{
+    enum cpu_level level;
+    if (!choose_level(&level))
+        return NULL;
+    struct allowance allowance = machine_allowance();
+    struct cpu_device cpu = {{&operations, describe(level, &allowance)}, .level = level, .cores = allowance.cores};
+    return create(&cpu, true);
+}

@@ -1,0 +1,139 @@
+#include "device/cpu/machine.h"
+
+#include "util/numbers.h"
+
+#include <cpuid.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+#define CGROUP_ROOT "/sys/fs/cgroup"
+
+enum cpu_level processor_level(void)
+{
+    enum cpu_level highest = CPU_LEVEL_SSE2;
+#define TRY_LEVEL(id, name, processor, lanes) highest = __builtin_cpu_supports(processor) ? CPU_LEVEL_##id : highest;
+    CPU_LEVELS(TRY_LEVEL)
+    return highest;
+}
+
+void processor_name(char *name, size_t size)
+{
+    enum { FIRST_BRAND_LEAF = 2, BRAND_LEAVES = 3 };
+    unsigned words[4 * BRAND_LEAVES + 1] = {0};
+    for (unsigned leaf = 0, *word = words; leaf < BRAND_LEAVES; leaf++, word += 4)
+        __cpuid(0x80000000U + FIRST_BRAND_LEAF + leaf, word[0], word[1], word[2], word[3]);
+    const char *brand = (const char *)words + strspn((const char *)words, " ");
+    size_t length = strlen(brand);
+    while (length && brand[length - 1] == ' ')
+        length--;
+    snprintf(name, size, "%.*s", length ? (int)length : INT_MAX, length ? brand : "x86-64 processor");
+}
+
+uint32_t processor_signature(void)
+{
+    unsigned words[4];
+    __cpuid(1, words[0], words[1], words[2], words[3]);
+    return words[0];
+}
+
+/* The start of a file of the kernel's, which is empty if there is no such file. */
+static const char *read_start(const char *path, char *text, size_t size)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t length = file < 0 ? 0 : read(file, text, size - 1);
+    text[length > 0 ? length : 0] = '\0';
+    if (file >= 0)
+        close(file);
+    return text;
+}
+
+unsigned processor_megahertz(void)
+{
+    char text[512];
+    read_start("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq", text, sizeof text);
+    unsigned long kilohertz = strtoul(text, NULL, 10);
+    if (kilohertz)
+        return (unsigned)(kilohertz / 1000);
+    const char *line = strstr(read_start("/proc/cpuinfo", text, sizeof text), "cpu MHz");
+    return line ? (unsigned)strtoul(line + strcspn(line, "0123456789"), NULL, 10) : 0;
+}
+
+/* The number at a position in a group's file; 0 for none, as for "max" and -1. */
+static size_t read_limit(const char *group, const char *file, unsigned position)
+{
+    char path[PATH_MAX], text[64];
+    if (snprintf(path, sizeof path, "%s/%s", group, file) >= (int)sizeof path)
+        return 0;
+    read_start(path, text, sizeof text);
+    long long number = 0;
+    for (char *next = text; position + 1 > 0; position--)
+        number = strtoll(next, &next, 10);
+    return number > 0 ? (size_t)number : 0;
+}
+
+/* Where each version of control groups keeps the limits. Version 2 has one hierarchy, with no controller's name. */
+static const struct hierarchy {
+    const char *controller;
+    const char *quota_file, *period_file;
+    unsigned period_position;
+    const char *memory_file;
+} hierarchies[] = {
+    {"", "cpu.max", "cpu.max", 1, "memory.max"},
+    {"cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us", 0, NULL},
+    {"memory", NULL, NULL, 0, "memory.limit_in_bytes"},
+};
+
+static void apply_limits(struct allowance *allowance, const struct hierarchy *hierarchy, const char *group)
+{
+    size_t quota = hierarchy->quota_file ? read_limit(group, hierarchy->quota_file, 0) : 0;
+    size_t period = quota ? read_limit(group, hierarchy->period_file, hierarchy->period_position) : 0;
+    if (period)
+        allowance->core_count = (unsigned)min_size(allowance->core_count, divide_up(quota, period));
+    size_t memory = hierarchy->memory_file ? read_limit(group, hierarchy->memory_file, 0) : 0;
+    if (memory)
+        allowance->memory = min_size(allowance->memory, memory);
+}
+
+/* In a container the group's own folder may be mounted as the root, which the walk reaches last. */
+static void apply_group(struct allowance *allowance, const struct hierarchy *hierarchy, const char *path)
+{
+    char group[PATH_MAX];
+    int root_length = snprintf(group, sizeof group, CGROUP_ROOT "/%s", hierarchy->controller);
+    snprintf(group + root_length, sizeof group - (size_t)root_length, "%s", strcmp(path, "/") != 0 ? path : "");
+    for (char *end = strchr(group, '\0'); end; end = strrchr(group + root_length, '/')) {
+        *end = '\0';
+        apply_limits(allowance, hierarchy, group);
+    }
+}
+
+/* A line of /proc/self/cgroup is "NUMBER:CONTROLLER,CONTROLLER:PATH". */
+static void apply_membership(struct allowance *allowance, char *line)
+{
+    strsep(&line, ":");
+    char *controllers = strsep(&line, ":");
+    for (const char *controller; line && (controller = strsep(&controllers, ","));)
+        for (size_t i = 0; i < ARRAY_LENGTH(hierarchies); i++)
+            if (!strcmp(controller, hierarchies[i].controller))
+                apply_group(allowance, &hierarchies[i], line);
+}
+
+struct allowance machine_allowance(void)
+{
+    struct allowance allowance = {.memory = (size_t)get_phys_pages() * (size_t)sysconf(_SC_PAGESIZE)};
+    /* The main thread's mask: the calling thread may have been given one core of the process's many. */
+    if (sched_getaffinity(getpid(), sizeof allowance.cores, &allowance.cores))
+        for (size_t core = 0, count = (size_t)get_nprocs(); core < count; core++)
+            CPU_SET(core, &allowance.cores);
+    allowance.core_count = (unsigned)CPU_COUNT(&allowance.cores);
+
+    char memberships[4096];
+    read_start("/proc/self/cgroup", memberships, sizeof memberships);
+    for (char *rest = memberships, *line; (line = strsep(&rest, "\n"));)
+        apply_membership(&allowance, line);
+    return allowance;
+}

@@ -1,0 +1,364 @@
+/* Work that is ready goes on a list. A thread that waits for it takes it at once, while a worker lets it lie for a
+ * moment, so that a small launch that is waited for stays on one core and involves no other thread.
+ *
+ * A worker is busy, searching (spinning, or about to wake) or asleep. While work is ready and some worker is not busy,
+ * one is searching. */
+#include "device/cpu/pool.h"
+
+#include "device/cpu/job.h"
+#include "util/clock.h"
+#include "util/futex.h"
+#include "util/numbers.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#define SEARCH_NANOSECONDS 150000
+#define GLANCE_NANOSECONDS 5000 /* between a searcher's looks at the list, each of which costs the list's users */
+#define HELP_SCAN_LIMIT 32      /* how far down the list a waiting thread looks */
+
+struct pool {
+    struct pool *next;
+    pool_runner *runner;
+    unsigned size;
+    bool allows_help;
+    cpu_set_t cores;
+
+    alignas(CACHE_LINE) struct lock lock;
+    struct work *first_ready, *last_ready;
+    _Atomic size_t posted, taken; /* how much work has ever joined and left the list */
+    unsigned threads, searching, sleeping;
+    bool is_stopping;
+    _Atomic int wake_permits;
+
+    alignas(CACHE_LINE) struct job *_Atomic jobs; /* those with a free seat */
+};
+
+/* Whole work, or a seat at a job. */
+struct task {
+    struct work *work;
+    struct job *job;
+    unsigned seat;
+};
+
+static struct lock all_pools_lock;
+static struct pool *all_pools;
+
+static void *run_worker(void *argument);
+
+/* The thread inherits a mask of all signals but those of its own faults, so that the application's handlers run only
+ * on the application's threads. */
+static bool start_worker(struct pool *pool)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS};
+    sigset_t blocked, previous;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < ARRAY_LENGTH(faults); i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    pthread_t thread;
+    bool started = pthread_create(&thread, NULL, run_worker, pool) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (!started)
+        return false;
+    pthread_setaffinity_np(thread, sizeof pool->cores, &pool->cores);
+    pthread_setname_np(thread, "clarion");
+    pthread_detach(thread);
+    pool->threads++;
+    pool->searching++;
+    return true;
+}
+
+/* Releases the lock, after seeing to it that this many workers search, or as many as can. */
+static void unlock_and_recruit(struct pool *pool, unsigned wanted)
+{
+    if (pool->first_ready && !wanted)
+        wanted = 1;
+    unsigned woken = wanted > pool->searching ? (unsigned)min_size(wanted - pool->searching, pool->sleeping) : 0;
+    if (woken) {
+        pool->sleeping -= woken;
+        pool->searching += woken;
+        atomic_fetch_add(&pool->wake_permits, (int)woken);
+    }
+    while (pool->searching < wanted && pool->threads < pool->size && start_worker(pool)) {
+    }
+    lock_release(&pool->lock);
+    if (woken)
+        futex_wake(&pool->wake_permits, (int)woken);
+}
+
+static size_t peek(const _Atomic size_t *counter)
+{
+    return atomic_load_explicit(counter, memory_order_relaxed);
+}
+
+static void count_one(_Atomic size_t *counter)
+{
+    atomic_store_explicit(counter, peek(counter) + 1, memory_order_relaxed);
+}
+
+static bool post(struct pool *pool, struct work *work)
+{
+    lock_acquire(&pool->lock);
+    bool has_worker = pool->threads || start_worker(pool);
+    if (has_worker) {
+        work->next = NULL;
+        *(pool->first_ready ? &pool->last_ready->next : &pool->first_ready) = work;
+        pool->last_ready = work;
+        count_one(&pool->posted);
+    }
+    unlock_and_recruit(pool, 0);
+    return has_worker;
+}
+
+/* A worker, which awaits nothing, wants everything. */
+static bool is_wanted(const struct work *work, const struct awaited *awaited)
+{
+    if (!awaited)
+        return true;
+    return (work == awaited->work || work->sequence == awaited->sequence) && *awaited->status > CL_COMPLETE;
+}
+
+static struct work *take_work(struct pool *pool, const struct awaited *awaited)
+{
+    struct work *previous = NULL, *work = pool->first_ready;
+    for (int scanned = 0; work && scanned < HELP_SCAN_LIMIT; scanned++, previous = work, work = work->next) {
+        if (!is_wanted(work, awaited))
+            continue;
+        *(previous ? &previous->next : &pool->first_ready) = work->next;
+        if (work == pool->last_ready)
+            pool->last_ready = previous;
+        count_one(&pool->taken);
+        return work;
+    }
+    return NULL;
+}
+
+static void close_job(struct pool *pool, const struct job *job)
+{
+    struct job *other = atomic_load(&pool->jobs);
+    if (other == job) {
+        atomic_store(&pool->jobs, job->next);
+        return;
+    }
+    while (other && other->next != job)
+        other = other->next;
+    if (other)
+        other->next = job->next;
+}
+
+static struct task take_task(struct pool *pool, const struct awaited *awaited, bool may_take_work)
+{
+    for (struct job *job = atomic_load(&pool->jobs); job; job = job->next) {
+        if (!is_wanted(job->work, awaited))
+            continue;
+        unsigned seat = job_take_seat(job, true);
+        if (!job->free_seats)
+            close_job(pool, job);
+        return (struct task){.job = job, .seat = seat};
+    }
+    return (struct task){.work = may_take_work ? take_work(pool, awaited) : NULL};
+}
+
+/* Goes on with whatever each work makes ready, for as long as this thread wants it or no other can have it. */
+static void run_work(struct pool *pool, struct work *work, const struct awaited *awaited)
+{
+    do
+        work = work_finished(work, pool->runner(pool, work));
+    while (work && (is_wanted(work, awaited) || !post(pool, work)));
+}
+
+static bool run_task(struct pool *pool, struct task task, const struct awaited *awaited)
+{
+    if (task.job) {
+        job_work(task.job, task.seat);
+        job_leave(task.job);
+    } else if (task.work) {
+        run_work(pool, task.work, awaited);
+    }
+    return task.job || task.work;
+}
+
+enum search_result { FOUND_JOB, FOUND_WORK, FOUND_NOTHING, OTHERS_TAKE_ALL };
+
+static enum search_result search(const struct pool *pool)
+{
+    uint64_t start = clock_nanoseconds(), last_glance = start;
+    size_t posted_at_start = peek(&pool->posted), posted = posted_at_start;
+    if (peek(&pool->taken) < posted)
+        return FOUND_WORK;
+    while (!atomic_load_explicit(&pool->jobs, memory_order_relaxed)) {
+        spin_pause();
+        uint64_t now = clock_nanoseconds();
+        if (now - last_glance < GLANCE_NANOSECONDS)
+            continue;
+        if (peek(&pool->taken) < posted)
+            return FOUND_WORK;
+        posted = peek(&pool->posted);
+        if (now - start > SEARCH_NANOSECONDS)
+            return posted == posted_at_start ? FOUND_NOTHING : OTHERS_TAKE_ALL;
+        last_glance = now;
+        sched_yield(); /* the thread that would make work may need this core */
+    }
+    return FOUND_JOB;
+}
+
+/* Releases the lock. The thread that wakes this one counts it as searching again. */
+static void unlock_and_sleep(struct pool *pool)
+{
+    pool->searching--;
+    pool->sleeping++;
+    lock_release(&pool->lock);
+    for (;;) {
+        int permits = atomic_load(&pool->wake_permits);
+        if (!permits)
+            futex_wait(&pool->wake_permits, 0);
+        else if (atomic_compare_exchange_weak(&pool->wake_permits, &permits, permits - 1))
+            return;
+    }
+}
+
+/* Returns an empty task, with the lock held, once the pool is stopping. */
+static struct task await_task(struct pool *pool)
+{
+    for (;;) {
+        enum search_result found = search(pool);
+        lock_acquire(&pool->lock);
+        if (pool->is_stopping)
+            return (struct task){0};
+        struct task task = take_task(pool, NULL, found == FOUND_WORK);
+        if (task.job || task.work) {
+            pool->searching--;
+            unlock_and_recruit(pool, 0);
+            return task;
+        }
+        /* One searcher stays while others keep taking work, which spares them waking it for each. */
+        bool is_spare = found == FOUND_NOTHING || (found == OTHERS_TAKE_ALL && pool->searching > 1);
+        if (is_spare && !pool->first_ready)
+            unlock_and_sleep(pool);
+        else
+            lock_release(&pool->lock);
+    }
+}
+
+static void *run_worker(void *argument)
+{
+    struct pool *pool = argument;
+    while (run_task(pool, await_task(pool), NULL)) {
+        lock_acquire(&pool->lock);
+        pool->searching++;
+        lock_release(&pool->lock);
+    }
+    bool is_last = --pool->threads == 0;
+    lock_release(&pool->lock);
+    if (is_last)
+        free(pool);
+    return NULL;
+}
+
+bool pool_submit(struct pool *pool, struct work *work, bool caller_waits)
+{
+    if (!caller_waits || !pool->allows_help)
+        return post(pool, work);
+    static const _Atomic cl_int over = CL_COMPLETE;
+    run_work(pool, work, &(struct awaited){.status = &over});
+    return true;
+}
+
+bool pool_help(struct pool *pool, const struct awaited *awaited)
+{
+    if (!pool->allows_help || (peek(&pool->posted) == peek(&pool->taken) && !atomic_load(&pool->jobs)))
+        return false;
+    lock_acquire(&pool->lock);
+    struct task task = take_task(pool, awaited, true);
+    lock_release(&pool->lock);
+    return run_task(pool, task, awaited);
+}
+
+void pool_run(struct pool *pool, const struct work *work, size_t count, size_t grain, pool_chunk *chunk, void *data)
+{
+    unsigned seat_count = count > grain ? (unsigned)min_size(pool->size, divide_up(count, grain)) : 1;
+    struct job *job = seat_count > 1 ? job_create(seat_count, count, grain, chunk, data) : NULL;
+    if (!job) {
+        chunk(data, 0, count);
+        return;
+    }
+    job->work = work;
+    unsigned seat = job_take_seat(job, false);
+    lock_acquire(&pool->lock);
+    job->next = atomic_load(&pool->jobs);
+    atomic_store(&pool->jobs, job);
+    unlock_and_recruit(pool, seat_count - 1);
+
+    job_work(job, seat);
+
+    lock_acquire(&pool->lock);
+    close_job(pool, job);
+    lock_release(&pool->lock);
+    job_wait_for_guests(job);
+    free(job);
+}
+
+unsigned pool_size(const struct pool *pool)
+{
+    return pool->size;
+}
+
+struct pool *pool_create(unsigned size, const cpu_set_t *cores, bool allows_help, pool_runner *runner)
+{
+    struct pool *pool = aligned_alloc(CACHE_LINE, sizeof *pool);
+    if (!pool)
+        return NULL;
+    lock_acquire(&all_pools_lock);
+    *pool =
+        (struct pool){.next = all_pools, .runner = runner, .size = size, .allows_help = allows_help, .cores = *cores};
+    all_pools = pool;
+    lock_release(&all_pools_lock);
+    return pool;
+}
+
+/* The caller may be a worker, so nothing is joined: the last one to stop frees the pool. */
+void pool_destroy(struct pool *pool)
+{
+    lock_acquire(&all_pools_lock);
+    struct pool **link = &all_pools;
+    while (*link != pool)
+        link = &(*link)->next;
+    *link = pool->next;
+    lock_release(&all_pools_lock);
+
+    lock_acquire(&pool->lock);
+    pool->is_stopping = true;
+    if (pool->threads)
+        unlock_and_recruit(pool, pool->searching + pool->sleeping);
+    else
+        free(pool);
+}
+
+static void before_fork(void)
+{
+    lock_acquire(&all_pools_lock);
+}
+
+static void after_fork_in_parent(void)
+{
+    lock_release(&all_pools_lock);
+}
+
+/* The child has none of the threads, and forgets their work. It starts its own when it needs them. */
+static void after_fork_in_child(void)
+{
+    for (struct pool *pool = all_pools; pool; pool = pool->next)
+        *pool = (struct pool){.next = pool->next,
+                              .runner = pool->runner,
+                              .size = pool->size,
+                              .allows_help = pool->allows_help,
+                              .cores = pool->cores};
+    lock_release(&all_pools_lock);
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}

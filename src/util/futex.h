@@ -1,0 +1,30 @@
+/* Waiting for other threads, where a few microseconds matter. */
+#ifndef CLARION_UTIL_FUTEX_H
+#define CLARION_UTIL_FUTEX_H
+
+#include <stdatomic.h>
+
+/* Sleeps unless the word has changed. It may return early, so call it in a loop. */
+void futex_wait(_Atomic int *word, int expected);
+
+/* Does not touch the word, which may thus have been freed. */
+void futex_wake(_Atomic int *word, int thread_count);
+
+/* One step of a loop that waits without sleeping. */
+static inline void spin_pause(void)
+{
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+}
+
+/* For short sections. It spins for longer than a mutex does, since sleeping costs more than most commands.
+ * Zeros are an open lock. */
+struct lock {
+    _Atomic int state;
+};
+
+void lock_acquire(struct lock *lock);
+void lock_release(struct lock *lock);
+
+#endif
