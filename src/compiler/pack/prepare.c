@@ -5,7 +5,7 @@
 
 /* Neither vectorises nor unrolls, beyond loops of a few known steps: the kernel's compiler knows the target. */
 #define SIMPLIFY                                                                                                       \
-    "always-inline,cgscc(inline,function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,"                  \
+    "always-inline,cgscc(inline,function(lower-expect,sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,"     \
     "loop(loop-rotate,loop-unroll-full),sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg),"                  \
     "function-attrs),globaldce"
 
