@@ -25,6 +25,6 @@ enum printf_field_kind {
 #define PRINTF_TEXT_WORDS(count) ((count) / 8 + 1)
 
 /* What may stand between a % and its conversion character. */
-#define PRINTF_MODIFIERS "-+ #0123456789.*vhlzjt"
+#define PRINTF_MODIFIERS "-+ #0123456789.vhlzt"
 
 #endif

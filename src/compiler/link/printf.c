@@ -46,12 +46,9 @@ static const char *known_text(LLVMValueRef pointer)
 static char conversion_of(const char *format, unsigned argument)
 {
     while ((format = strchr(format, '%'))) {
-        const char *conversion = format + 1 + strspn(format + 1, PRINTF_MODIFIERS);
-        for (; format < conversion; format++)
-            if (*format == '*' && !argument--)
-                return '*';
-        if (!*conversion || (*conversion != '%' && !argument--))
-            return *conversion;
+        format += 1 + strspn(format + 1, PRINTF_MODIFIERS);
+        if (!*format || (*format != '%' && !argument--))
+            return *format;
         format++;
     }
     return '\0';
