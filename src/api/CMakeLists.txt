@@ -5,7 +5,7 @@ set_target_properties(driver PROPERTIES OUTPUT_NAME clarion LIBRARY_OUTPUT_DIREC
 foreach(version 1_0 1_1 1_2 2_0 2_1 2_2)
     target_compile_definitions(driver PRIVATE CL_USE_DEPRECATED_OPENCL_${version}_APIS)
 endforeach()
-target_link_libraries(driver PRIVATE toolchain util)
+target_link_libraries(driver PRIVATE toolchain util m)
 
 # -Bsymbolic: the loader exports the same names, and an entry point that resolved to its would call itself for ever.
 # nodelete: the pool's threads outlive a dlclose.

@@ -2,6 +2,11 @@
 #ifndef CLARION_COMPILER_COMMANDS_H
 #define CLARION_COMPILER_COMMANDS_H
 
+/* clarion-cc spirv TRANSLATOR INPUT.spv
+ *
+ * Writes bitcode for `link` to standard output, from SPIR-V 1.4 or below. TRANSLATOR is the path of llvm-spirv. */
+int spirv_command(int argc, char **argv);
+
 /* clarion-cc link [--library] -o OUTPUT.bc [--metadata OUTPUT.meta] INPUT.bc...
  *
  * Joins spir64 bitcode into one portable program, rejects what clang accepts but OpenCL does not, and describes its

@@ -12,6 +12,7 @@ static const struct command {
     const char *name;
     int (*run)(int argc, char **argv);
 } commands[] = {
+    {"spirv", spirv_command},
     {"link", link_command},
 };
 
@@ -40,5 +41,5 @@ int main(int argc, char **argv)
             fail("cannot write the output: %m");
         _exit(status); /* LLVM's destructors take milliseconds, and free only what the system is about to. */
     }
-    fail("expected `link` or `kernel`; clarion-cc is the driver's helper, and `clarion build` compiles a file");
+    fail("expected `spirv`, `link` or `kernel`; clarion-cc is the driver's helper, and `clarion build` compiles a file");
 }

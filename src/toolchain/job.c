@@ -46,12 +46,17 @@ static void find_and_identify(struct job *job, enum tool tool, struct text *path
     digest_add(&job->tools, identity, sizeof identity);
 }
 
+void job_add_tool_path(struct job *job, enum tool tool)
+{
+    find_and_identify(job, tool, &job->words);
+    text_append(&job->words, "", 1);
+}
+
 void job_add_command(struct job *job, enum tool tool)
 {
     if (job->words.size)
         text_append(&job->words, "", 1);
-    find_and_identify(job, tool, &job->words);
-    text_append(&job->words, "", 1);
+    job_add_tool_path(job, tool);
 }
 
 void job_add_words(struct job *job, const char *const *words, size_t count)

@@ -52,8 +52,9 @@ static void add_link_command(struct job *job, enum module_kind kind)
 
 static void add_spirv_command(struct job *job, const struct text *spirv)
 {
-    job_add_command(job, TOOL_SPIRV_READER);
-    JOB_ADD_WORDS(job, "-r", "--spirv-target-env=CL2.0", "--spirv-gen-kernel-arg-name-md", "-o", "-");
+    job_add_command(job, TOOL_COMPILER);
+    JOB_ADD_WORDS(job, "spirv");
+    job_add_tool_path(job, TOOL_SPIRV_READER);
     text_add_word(&job->words, JOB_FILE, job_add_input(job, spirv));
 }
 

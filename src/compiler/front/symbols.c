@@ -9,7 +9,7 @@
 /* Reads the part of the Itanium C++ ABI's mangling that OpenCL C uses. Each function returns null on anything else. */
 struct reader {
     const char *next;
-    ARRAY(const char *) substitutions;
+    text_list substitutions;
 };
 
 static const char *const scalar_types[][2] = {
@@ -107,13 +107,28 @@ const char *source_name(const char *symbol)
     return name ? name : symbol;
 }
 
-const char *demangle(const char *symbol)
+text_list parameter_types(const char *symbol)
 {
     struct reader reader = {.next = symbol};
-    const char *text = read_function_name(&reader);
-    for (const char *separator = "("; text && *reader.next; separator = ", ") {
+    text_list types = {0};
+    if (!read_function_name(&reader))
+        return types;
+    while (*reader.next) {
         const char *type = read_type(&reader);
-        text = type ? arena_format("%s%s%s%s", text, separator, type, *reader.next ? "" : ")") : NULL;
+        if (!type)
+            return (text_list){0};
+        PUSH(types, type);
     }
-    return text ? text : symbol;
+    return types;
+}
+
+const char *demangle(const char *symbol)
+{
+    text_list types = parameter_types(symbol);
+    if (!types.count)
+        return symbol;
+    const char *list = types.items[0];
+    for (unsigned i = 1; i < types.count; i++)
+        list = arena_format("%s, %s", list, types.items[i]);
+    return arena_format("%s(%s)", source_name(symbol), list);
 }

@@ -53,7 +53,9 @@ static LLVMModuleRef read_input(const char *path)
     if (!starts_with(LLVMGetTarget(module), "spir64"))
         fail("the program is for '%s', but this device has 64-bit addresses (spir64)", LLVMGetTarget(module));
     keep_inline_bodies(module);
-    return replace_opaque_types(module);
+    module = replace_opaque_types(module);
+    adapt_translated_spirv(module);
+    return module;
 }
 
 static LLVMModuleRef join_inputs(const struct link_options *options)

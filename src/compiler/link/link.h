@@ -4,6 +4,9 @@
 
 #include "compiler/support/ir.h"
 
+/* Gives the output of llvm-spirv the types and builtins that clang's has, and leaves any other module as it is. */
+void adapt_translated_spirv(LLVMModuleRef module);
+
 /* Fails if the two modules define the same symbol. */
 void check_duplicates(LLVMModuleRef program, LLVMModuleRef input);
 

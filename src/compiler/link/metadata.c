@@ -1,9 +1,7 @@
 #include "compiler/front/describe.h"
 #include "compiler/link/link.h"
-#include "compiler/support/fail.h"
 
 #include <stdalign.h>
-#include <stdio.h>
 #include <string.h>
 
 typedef ARRAY(char) byte_list;
@@ -92,8 +90,5 @@ void write_metadata(LLVMModuleRef module, const char *path)
     program.kernels =
         append(&block, kernels.items, kernels.count * sizeof *kernels.items, alignof(struct kernel_metadata));
     memcpy(block.items, &program, sizeof program);
-
-    FILE *file = fopen(path, "wb");
-    if (!file || fwrite(block.items, block.count, 1, file) != 1 || fclose(file))
-        fail("cannot write %s: %m", path);
+    write_file(path, block.items, block.count);
 }

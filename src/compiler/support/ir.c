@@ -6,6 +6,7 @@
 #include <llvm-c/BitReader.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <stdio.h>
 #include <string.h>
 
 value_list instructions_of(LLVMValueRef function)
@@ -198,6 +199,13 @@ LLVMMemoryBufferRef read_file(const char *path)
     if (LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message))
         fail("cannot read %s: %s", path, message);
     return buffer;
+}
+
+void write_file(const char *path, const void *data, size_t size)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(data, 1, size, file) != size || fclose(file))
+        fail("cannot write %s: %m", path);
 }
 
 LLVMModuleRef read_bitcode(const char *path)

@@ -76,6 +76,7 @@ void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *
 /* Ends the process, naming the stage, if the module is malformed. */
 void verify_module(LLVMModuleRef module, const char *stage);
 LLVMMemoryBufferRef read_file(const char *path);
+void write_file(const char *path, const void *data, size_t size);
 LLVMModuleRef read_bitcode(const char *path);
 /* For the changes that LLVM-C cannot make: parses, and disposes of, edited text from LLVMPrintModuleToString. */
 LLVMModuleRef reparse_module(char *text);

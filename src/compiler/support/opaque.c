@@ -66,6 +66,8 @@ static void fold_sampler_initialisers(LLVMModuleRef module)
     FOR_EACH (call, users) {
         LLVMPositionBuilderBefore(builder, *call);
         LLVMValueRef bits = LLVMBuildZExt(builder, LLVMGetOperand(*call, 0), LLVMInt64Type(), "");
+        if (LLVMGetTypeKind(LLVMTypeOf(*call)) == LLVMPointerTypeKind) /* as llvm-spirv has it */
+            bits = LLVMBuildIntToPtr(builder, bits, LLVMTypeOf(*call), "");
         replace_instruction(*call, bits);
     }
     LLVMDisposeBuilder(builder);
