@@ -46,7 +46,7 @@ static int dispatch(char **arguments)
         return STATUS_OK;
     }
     const struct command *command = find_command(name);
-    int count = options_parse(command, arguments + 1);
+    int count = parse_arguments(command, arguments + 1);
     return command->run(count, arguments + 1);
 }
 

@@ -68,16 +68,27 @@ void api_bind(cl_platform_id platform)
     API_FUNCTIONS(BIND)
 }
 
+static cl_int ask(cl_platform_id platform, cl_device_id device, cl_uint query, size_t size, void *bytes, size_t *needed)
+{
+    return device ? cl.GetDeviceInfo(device, query, size, bytes, needed)
+                  : cl.GetPlatformInfo(platform, query, size, bytes, needed);
+}
+
+void *query_bytes(cl_platform_id platform, cl_device_id device, cl_uint query, size_t *size, cl_int *error)
+{
+    *size = 0;
+    *error = ask(platform, device, query, 0, NULL, size);
+    void *bytes = allocate(*error ? 1 : *size + 1, 1);
+    if (!*error && *size)
+        *error = ask(platform, device, query, *size, bytes, NULL);
+    return bytes;
+}
+
 static char *query_text(cl_platform_id platform, cl_device_id device, cl_uint query)
 {
-    size_t size = 0;
-    cl_int error =
-        device ? cl.GetDeviceInfo(device, query, 0, NULL, &size) : cl.GetPlatformInfo(platform, query, 0, NULL, &size);
-    char *raw = allocate(error ? 1 : size + 1, 1);
-    if (!error && size)
-        error = device ? cl.GetDeviceInfo(device, query, size, raw, NULL)
-                       : cl.GetPlatformInfo(platform, query, size, raw, NULL);
-    char *text = string_printable(error ? "" : raw);
+    size_t size;
+    cl_int error;
+    char *raw = query_bytes(platform, device, query, &size, &error), *text = string_printable(error ? "" : raw);
     free(raw);
     return string_trim(text);
 }

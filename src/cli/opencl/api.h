@@ -52,6 +52,8 @@ cl_uint api_load(const struct driver *driver, cl_platform_id platforms[MAX_PLATF
 /* Points `cl` at the functions of one of those platforms. */
 void api_bind(cl_platform_id platform);
 
+/* Asks the device, or the platform if that is NULL. A NUL follows the answer, which the caller frees. */
+void *query_bytes(cl_platform_id platform, cl_device_id device, cl_uint query, size_t *size, cl_int *error);
 /* Printable and trimmed; "" if the driver refuses the query. The caller frees it. */
 char *platform_text(cl_platform_id platform, cl_platform_info query);
 char *device_text(cl_device_id device, cl_device_info query);

@@ -6,16 +6,11 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool same_library(const char *first, const char *second)
 {
-    struct stat one, other;
-    if (!first || !second || !*first)
-        return false;
-    return strcmp(first, second) == 0 ||
-           (!stat(first, &one) && !stat(second, &other) && one.st_dev == other.st_dev && one.st_ino == other.st_ino);
+    return first && second && *first && (strcmp(first, second) == 0 || is_same_file(first, second));
 }
 
 /* Takes the driver's strings. */

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* Keeps an endless file, such as /dev/zero, from taking all memory. */
 #define MAX_FILE_SIZE ((size_t)1 << 30)
@@ -43,6 +44,18 @@ bool write_whole_file(const char *path, const void *bytes, size_t size)
         return false;
     bool written = fwrite(bytes, 1, size, file) == size;
     return fclose(file) == 0 && written;
+}
+
+void save_file(const char *path, const void *bytes, size_t size)
+{
+    if (!write_whole_file(path, bytes, size))
+        fail(STATUS_USAGE, "cannot write %s: %s", path, strerror(errno));
+}
+
+bool is_same_file(const char *first, const char *second)
+{
+    struct stat one, other;
+    return !stat(first, &one) && !stat(second, &other) && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }
 
 char *own_path(const char *part)

@@ -114,7 +114,7 @@ static int take_option(const struct command *command, char **arguments)
     return !value;
 }
 
-int options_parse(const struct command *command, char **arguments)
+int parse_arguments(const struct command *command, char **arguments)
 {
     int count = 0;
     bool options_ended = false;

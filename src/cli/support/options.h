@@ -55,7 +55,7 @@ extern struct shared_options {
 
 /* Stores the options among the arguments, moves the operands to the front and returns their number.
  * Exits after --help or a mistake. */
-int options_parse(const struct command *command, char **arguments);
+int parse_arguments(const struct command *command, char **arguments);
 
 /* Whether a user who typed one word probably meant the other. */
 bool is_misspelling(const char *typed, const char *word);

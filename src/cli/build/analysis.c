@@ -1,0 +1,99 @@
+#include "cli/build/analysis.h"
+
+#include "abi/metadata.h"
+#include "cli/support/files.h"
+#include "device/cpu/machine.h"
+#include "toolchain/toolchain.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+char *compiler_targets(void)
+{
+    char *names = NULL;
+    for (size_t i = 0; target_at(i); i++)
+        string_append(&names, "%s%s", i ? " " : "", target_at(i)->name);
+    return names;
+}
+
+/* Describes the usual launch: one with fewer than 2^31 work-items. */
+static bool add_code(json_t *entry, struct kernel_request request, const struct kernel_metadata *kernel,
+                     const char *kind, struct text *log)
+{
+    request.has_small_ids = true;
+    for (int dimension = 0; dimension < 3 && (kernel->flags & KERNEL_USES_GROUPS); dimension++)
+        request.local_size[dimension] = (uint32_t)kernel->required_local_size[dimension];
+    struct text code = {0};
+    if (kernel_emit(&request, kind, &code, log) != BUILD_SUCCEEDED)
+        return false;
+    json_t *text = json_text(text_string(&code));
+    text_free(&code);
+    if (strcmp(kind, "report") != 0)
+        return json_object_set_new(entry, "code", text) == 0;
+    json_t *report = json_loads(json_string_value(text), 0, NULL);
+    json_decref(text);
+    return json_object_update_new(entry, report) == 0;
+}
+
+static json_t *describe_kernels(const struct module *module, const struct target *target,
+                                const struct offline_build *request, struct text *log)
+{
+    const char *block = module->metadata.data;
+    const struct program_metadata *program = (const void *)block;
+    const struct kernel_metadata *kernel = (const void *)(block + program->kernels);
+    json_t *kernels = json_array();
+    for (uint32_t i = 0; i < program->kernel_count; i++, kernel++) {
+        const char *name = block + kernel->name;
+        if (request->kernel && strcmp(request->kernel, name) != 0)
+            continue;
+        json_t *entry = json_pack("{s:o, s:i, s:I, s:I}", "kernel", json_text(name), "arguments",
+                                  (int)kernel->argument_count, "local_bytes", (json_int_t)kernel->local_bytes,
+                                  "private_bytes", (json_int_t)kernel->private_bytes);
+        json_array_append_new(kernels, entry);
+        struct kernel_request code = {.target = target, .module = module, .name = name};
+        if (request->emit && !add_code(entry, code, kernel, request->emit, log)) {
+            json_decref(kernels);
+            return NULL;
+        }
+    }
+    return kernels;
+}
+
+static void save_binary(const struct module *module, const char *path)
+{
+    size_t size = module_binary_size(module);
+    void *binary = allocate(size, 1);
+    module_pack(module, binary);
+    save_file(path, binary, size);
+    free(binary);
+}
+
+json_t *build_offline(const struct source *source, const struct offline_build *request)
+{
+    const struct target *target = request->target ? target_find(request->target) : target_at(processor_level());
+    struct compile_request compile = {
+        .target = target, .options = source->options, .source = {source->name, source->text, source->size}};
+    struct module module;
+    struct text log = {0};
+    json_t *kernels = NULL;
+    if (module_build(&compile, &module, &log) == BUILD_SUCCEEDED) {
+        kernels = describe_kernels(&module, target, request, &log);
+        if (kernels && request->binary_path)
+            save_binary(&module, request->binary_path);
+        module_free(&module);
+    }
+    json_t *result = json_pack("{s:s, s:s, s:o, s:o*}", "status", kernels ? "built" : "failed", "target", target->name,
+                               "log", json_text(text_string(&log)), "kernels", kernels);
+    text_free(&log);
+    return result;
+}
+
+json_t *analyse_source(const struct source *source, const char *target)
+{
+    struct source with_lines = *source;
+    char *options = string_format("%s -g", source->options ? source->options : "");
+    with_lines.options = options;
+    json_t *result = build_offline(&with_lines, &(struct offline_build){.target = target, .emit = "report"});
+    free(options);
+    return result;
+}

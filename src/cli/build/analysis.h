@@ -1,0 +1,26 @@
+/* Clarion's own compiler, used with no device. */
+#ifndef CLARION_CLI_BUILD_ANALYSIS_H
+#define CLARION_CLI_BUILD_ANALYSIS_H
+
+#include "cli/build/source.h"
+#include "cli/support/report.h"
+
+/* The names that --target takes, separated by spaces, or NULL in a command that was built without the compiler. */
+char *compiler_targets(void);
+
+struct offline_build {
+    const char *target;      /* one of those, or NULL for this processor */
+    const char *emit;        /* "report", "ir", "asm", or NULL to make no code */
+    const char *kernel;      /* the only one to make code for, or NULL */
+    const char *binary_path; /* where to save the program binary, or NULL */
+};
+
+/* Returns {"status": "built" | "failed", "target", "log"} and, if it built, "kernels": an array of
+ * {"kernel": its name, "arguments", "local_bytes", "private_bytes"} with the members of its report
+ * (compiler/commands.h), or with "code". */
+json_t *build_offline(const struct source *source, const struct offline_build *request);
+
+/* That with reports, which have source positions. The target may be NULL. */
+json_t *analyse_source(const struct source *source, const char *target);
+
+#endif
