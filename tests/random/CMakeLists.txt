@@ -1,0 +1,12 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_executable(random-kernels ${sources})
+target_compile_options(random-kernels PRIVATE -Wno-missing-field-initializers)
+target_link_libraries(random-kernels PRIVATE test-support ${CMAKE_DL_LIBS})
+set_source_files_properties(reference.c PROPERTIES
+    COMPILE_DEFINITIONS HOST_PRELUDE_PATH="${CMAKE_CURRENT_SOURCE_DIR}/host_prelude.h"
+    OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/host_prelude.h)
+
+# Several tests, so that they can run side by side.
+foreach(seeds 0-79 80-159 160-239 240-319)
+    clarion_add_test(random.${seeds} random-kernels --rotate ${seeds})
+endforeach()

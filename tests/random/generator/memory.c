@@ -1,0 +1,224 @@
+#include "memory.h"
+
+#include "chance.h"
+#include "expression.h"
+#include "index.h"
+#include "statement.h"
+#include "text.h"
+
+const char *element(const struct symbol *array, const char *index)
+{
+    if (array->stride != 1)
+        index = text("%s * %u", index, array->stride);
+    return array->base ? text("%s[%s + %s]", array->name, array->base, index) : text("%s[%s]", array->name, index);
+}
+
+static const char *subscript(const struct scope *scope, unsigned varies, unsigned length)
+{
+    return sealed_part(index_below(scope, percent(60) ? varies : random_variation(varies), length).text, "0");
+}
+
+const char *place(const struct scope *scope, const struct symbol *symbol, unsigned varies)
+{
+    if (symbol->kind == SYMBOL_TILE && varies == VARYING && percent(60))
+        return element(symbol, other_member(scope));
+    return symbol->length ? element(symbol, subscript(scope, varies, symbol->length)) : symbol->name;
+}
+
+static bool holds_vector(const struct symbol *array, const void *context)
+{
+    const struct type *vector = context;
+    return same_type(array->type, SCALAR_TYPE(vector->scalar)) && array->stride == 1 && array->length >= vector->lanes;
+}
+
+/* The last two arguments of vloadn and vstoren. */
+static const char *vector_address(const struct scope *scope, const struct symbol *array, unsigned lanes,
+                                  unsigned varies)
+{
+    if (percent(50))
+        return text("%s, &%s", subscript(scope, varies, array->length / lanes), element(array, "0"));
+    return text("0, &%s", element(array, subscript(scope, varies, array->length - lanes + 1)));
+}
+
+const char *vector_load(const struct scope *scope, struct type type, unsigned varies)
+{
+    struct wanted wanted = {SYMBOL_ARRAY | SYMBOL_TILE, varies, .accepts = holds_vector, .context = &type};
+    const struct symbol *array = pick_symbol(scope, wanted);
+    return array ? text("vload%u(%s)", type.lanes, vector_address(scope, array, type.lanes, varies)) : NULL;
+}
+
+const char *vector_store(struct scope *scope)
+{
+    struct type type = {palette_type(scope).scalar, 0};
+    type.lanes = ONE_OF(unsigned, 2, 3, 4, 8);
+    struct wanted wanted = {SYMBOL_ARRAY, VARYING, .writable = true, .accepts = holds_vector, .context = &type};
+    const struct symbol *array = pick_symbol(scope, wanted);
+    if (!array)
+        return NULL;
+    const char *value = random_value(scope, type, array->varies);
+    return removable(
+        text("vstore%u(%s, %s);\n", type.lanes, value, vector_address(scope, array, type.lanes, array->varies)));
+}
+
+bool can_point_to(const struct symbol *symbol, const void *unused)
+{
+    (void)unused;
+    return symbol->writable ? symbol->varies == VARYING : symbol->length != 0;
+}
+
+bool suits_pointer(const struct symbol *symbol, const void *pointer)
+{
+    const struct symbol *wanted = pointer;
+    bool in_space =
+        symbol->space == wanted->space || (wanted->space == SPACE_GENERIC && symbol->space != SPACE_CONSTANT);
+    bool in_shape = wanted->length == 0 || (symbol->length >= wanted->length && symbol->stride == wanted->stride);
+    return in_space && in_shape && can_point_to(symbol, NULL) && same_type(symbol->type, wanted->type) &&
+           symbol->record == wanted->record && symbol->operation == wanted->operation &&
+           (wanted->writable ? symbol->writable : is_within(symbol->varies, wanted->varies));
+}
+
+struct symbol pointer_to(const struct scope *scope, const struct symbol *symbol)
+{
+    struct symbol pointer = *symbol;
+    pointer.name = fresh_name(scope, "p");
+    pointer.base = NULL;
+    if (scope->generator->is_version_3 && symbol->space != SPACE_CONSTANT && !symbol->operation && percent(50))
+        pointer.space = SPACE_GENERIC;
+    if (symbol->kind == SYMBOL_ARRAY) {
+        pointer.length = between(1, symbol->length);
+        pointer.varies |= random_variation(VARYING);
+    }
+    return pointer;
+}
+
+const char *pointer_type(const struct symbol *pointer)
+{
+    static const char *const spaces[] = {"private ", "global ", "constant ", "local ", ""};
+    bool is_const = !pointer->writable && (pointer->kind & (SYMBOL_VALUE | SYMBOL_ARRAY));
+    return text("%s%s%s *", spaces[pointer->space], is_const && pointer->space != SPACE_CONSTANT ? "const " : "",
+                pointer->record ? pointer->record->name : type_name(pointer->type));
+}
+
+const char *address_in(const struct scope *scope, const struct symbol *symbol, const struct symbol *pointer)
+{
+    if (!symbol->length)
+        return text("&%s", symbol->name);
+    unsigned starts = symbol->length + 1 - (pointer->length ? pointer->length : 1);
+    return text("&%s", element(symbol, subscript(scope, pointer->varies, starts)));
+}
+
+void add_pointer(struct scope *scope, struct symbol pointer)
+{
+    if (!pointer.length)
+        pointer.name = text("(*%s)", pointer.name);
+    if (pointer.record)
+        add_record(scope, pointer.name, pointer.record, pointer.space);
+    else
+        add_symbol(scope, pointer);
+}
+
+const char *pointer_declaration(struct scope *scope)
+{
+    unsigned kinds = SYMBOL_VALUE | SYMBOL_ARRAY | SYMBOL_RECORD;
+    const struct symbol *target = pick_symbol(scope, (struct wanted){kinds, VARYING, .accepts = can_point_to});
+    if (!target)
+        return NULL;
+    struct symbol pointer = pointer_to(scope, target);
+    const char *type = pointer_type(&pointer);
+    const char *written = text("%s%s = %s;\n", type, pointer.name, address_in(scope, target, &pointer));
+    if (percent(60)) {
+        struct wanted wanted = {kinds, VARYING, .accepts = suits_pointer, .context = &pointer};
+        const char *address = address_in(scope, pick_symbol(scope, wanted), &pointer);
+        const char *test = condition(scope, random_variation(pointer.varies), 1);
+        append(&written, "%s", removable(text("if (%s) %s = %s;\n", test, pointer.name, address)));
+    }
+    add_pointer(scope, pointer);
+    return removable(written);
+}
+
+static bool has_plain_bytes(const struct symbol *symbol, const void *unused)
+{
+    return can_point_to(symbol, unused) && !is_real(symbol->type.scalar) && symbol->type.lanes != 3 &&
+           symbol->stride <= 1;
+}
+
+const char *byte_view_declaration(struct scope *scope)
+{
+    const struct symbol *target =
+        pick_symbol(scope, (struct wanted){SYMBOL_VALUE | SYMBOL_ARRAY, VARYING, .accepts = has_plain_bytes});
+    if (!target)
+        return NULL;
+    struct symbol view = pointer_to(scope, target);
+    const char *address = address_in(scope, target, &view);
+    const char *same_space = pointer_type(&view);
+    view.kind = SYMBOL_ARRAY;
+    view.length = (view.length ? view.length : 1) * (unsigned)type_size(view.type);
+    view.stride = 1;
+    view.type = SCALAR_TYPE(UCHAR);
+    add_pointer(scope, view);
+    return removable(
+        text("%s%s = (%s)(%s)%s;\n", pointer_type(&view), view.name, pointer_type(&view), same_space, address));
+}
+
+/* The index hangs over one end of the array, so idle lanes hold addresses that must not be touched. */
+const char *bounds_checked_access(struct scope *scope)
+{
+    const struct symbol *array = pick_symbol(scope, (struct wanted){SYMBOL_ARRAY | SYMBOL_TILE, .within = VARYING});
+    if (!array)
+        return NULL;
+    struct index index = random_index(scope, VARYING);
+    wide overhang = between(1, 9);
+    index = offset_index(index, percent(60) ? -index.low - overhang : array->length - 1 - index.high + overhang);
+    const char *name = fresh_name(scope, "i");
+    const char *declaration = declare_index(scope, name, index, VARYING);
+
+    const char *accessed = element(array, name);
+    const char *access = array->writable && array->varies == VARYING && percent(50)
+                             ? text("%s = %s;\n", accessed, random_value(scope, array->type, VARYING))
+                             : digest(accessed, array->type);
+    return removable(text("%s;\nif (%s >= 0 && %s < %u) {\n%s}\n", declaration, name, name, array->length, access));
+}
+
+const char *guarded_access(struct scope *scope)
+{
+    const struct symbol *guarded = pick_symbol(scope, (struct wanted){SYMBOL_GUARDED, .within = VARYING});
+    if (!guarded)
+        return NULL;
+    struct scope inner = nested_scope(scope);
+    struct symbol array = *guarded;
+    array.kind = SYMBOL_ARRAY;
+    inner.control = VARYING;
+    const char *store = assignment_to(&inner, add_symbol(&inner, array));
+    return removable(text("if (%s) {\n%s%s}\n", guarded->guard, store, statements(&inner, below(2))));
+}
+
+const char *commutative_atomic(struct scope *scope)
+{
+    const struct symbol *counters = pick_symbol(scope, (struct wanted){SYMBOL_COUNTERS, .within = VARYING});
+    if (!counters)
+        return NULL;
+    const char *counter = place(scope, counters, VARYING);
+    return removable(
+        text("atomic_%s(&%s, %s);\n", counters->operation, counter, random_value(scope, counters->type, VARYING)));
+}
+
+static bool allows_atomics(const struct symbol *array, const void *unused)
+{
+    (void)unused;
+    return (array->space == SPACE_GLOBAL || array->space == SPACE_LOCAL) &&
+           (same_type(array->type, SCALAR_TYPE(INT)) || same_type(array->type, SCALAR_TYPE(UINT)));
+}
+
+/* Only on a work-item's own memory is the result of an atomic operation the same on every run. */
+const char *atomic_with_result(struct scope *scope)
+{
+    const struct symbol *array =
+        pick_symbol(scope, (struct wanted){SYMBOL_ARRAY, VARYING, .writable = true, .accepts = allows_atomics});
+    if (!array)
+        return NULL;
+    const char *target = place(scope, array, VARYING);
+    const char *value = random_value(scope, array->type, VARYING);
+    if (percent(25))
+        return removable(text("h ^= atomic_cmpxchg(&%s, %s, %s);\n", target, place(scope, array, VARYING), value));
+    return removable(text("h ^= atomic_%s(&%s, %s);\n", ONE_OF(const char *, "add", "xchg", "max"), target, value));
+}

@@ -1,0 +1,144 @@
+#include "trial.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "generator/text.h"
+
+#define TIME_LIMIT_SECONDS 180
+
+struct progress {
+    size_t next; /* the kernel that runs, or ran when the process died */
+    struct verdict verdicts[SEEDS_PER_PROGRAM];
+};
+
+struct trial {
+    struct kernel *const *kernels;
+    const struct results *expected;
+    size_t count;
+    struct progress *progress;
+};
+
+struct target {
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue;
+    cl_program program;
+    cl_int status;
+};
+
+static struct target open_target(const struct trial *trial, cl_device_id device)
+{
+    const char *sources[SEEDS_PER_PROGRAM];
+    for (size_t i = 0; i < trial->count; i++)
+        sources[i] = render(trial->kernels[i]->source);
+    struct target target = {device, clCreateContext(NULL, 1, &device, NULL, NULL, NULL)};
+    target.queue = clCreateCommandQueueWithProperties(target.context, device, NULL, NULL);
+    target.program = clCreateProgramWithSource(target.context, (cl_uint)trial->count, sources, NULL, NULL);
+    target.status = clBuildProgram(target.program, 1, &device, trial->kernels[0]->options, NULL, NULL);
+    return target;
+}
+
+static void close_target(const struct target *target)
+{
+    clReleaseProgram(target->program);
+    clReleaseCommandQueue(target->queue);
+    clReleaseContext(target->context);
+}
+
+static const char *describe_error(const struct target *target, cl_int status)
+{
+    size_t size = 0;
+    clGetProgramBuildInfo(target->program, target->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = pool_allocate(size + 1);
+    clGetProgramBuildInfo(target->program, target->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    return text("OpenCL error %d%s%s", status, *log ? "\n" : "", log);
+}
+
+/* Buffers use the results' memory itself, so a stray access by a CPU device faults. */
+static cl_int set_argument(const struct target *target, cl_kernel handle, cl_uint index,
+                           const struct parameter *parameter, void *memory, cl_mem *buffer)
+{
+    if (parameter->kind != PARAMETER_BUFFER)
+        return clSetKernelArg(handle, index, parameter->size, parameter->contents);
+    cl_int status = CL_SUCCESS;
+    *buffer = clCreateBuffer(target->context, CL_MEM_USE_HOST_PTR, parameter->size, memory, &status);
+    return status != CL_SUCCESS ? status : clSetKernelArg(handle, index, sizeof(cl_mem), buffer);
+}
+
+static cl_int launch(const struct target *target, const struct kernel *kernel, const struct results *results)
+{
+    cl_int status = CL_SUCCESS;
+    cl_kernel handle = clCreateKernel(target->program, kernel->name, &status);
+    cl_mem buffers[MAX_PARAMETERS] = {0};
+    for (unsigned i = 0; i < kernel->parameter_count && status == CL_SUCCESS; i++)
+        status = set_argument(target, handle, i, &kernel->parameters[i], results->memory[i], &buffers[i]);
+
+    const struct range *range = &kernel->range;
+    cl_event done = NULL;
+    if (status == CL_SUCCESS)
+        status = clEnqueueNDRangeKernel(target->queue, handle, range->dimensions, range->offset, range->global,
+                                        range->has_local_size ? range->local : NULL, 0, NULL, &done);
+    if (status == CL_SUCCESS)
+        status = clWaitForEvents(1, &done);
+
+    for (unsigned i = 0; i < kernel->parameter_count; i++) {
+        if (buffers[i] && status == CL_SUCCESS)
+            status = clEnqueueReadBuffer(target->queue, buffers[i], CL_TRUE, 0, kernel->parameters[i].size,
+                                         results->memory[i], 0, NULL, NULL);
+        clReleaseMemObject(buffers[i]);
+    }
+    clReleaseEvent(done);
+    clReleaseKernel(handle);
+    return status;
+}
+
+static void judge(const struct target *target, const struct kernel *kernel, const struct results *expected,
+                  struct verdict *verdict)
+{
+    struct results actual = map_results(kernel);
+    cl_int status = target->status != CL_SUCCESS ? target->status : launch(target, kernel, &actual);
+    const char *reason =
+        status != CL_SUCCESS ? describe_error(target, status) : compare_results(kernel, &actual, expected);
+    if (reason) {
+        verdict->outcome = status != CL_SUCCESS ? OUTCOME_ERROR : OUTCOME_WRONG;
+        snprintf(verdict->reason, sizeof verdict->reason, "%s", reason);
+    }
+    unmap_results(kernel, &actual);
+}
+
+static bool run_remaining_kernels(void *argument)
+{
+    const struct trial *trial = argument;
+    struct progress *progress = trial->progress;
+    cl_device_id devices[MAX_TEST_DEVICES];
+    struct target targets[MAX_TEST_DEVICES];
+    unsigned device_count = find_test_devices(devices);
+    for (unsigned i = 0; i < device_count; i++)
+        targets[i] = open_target(trial, devices[i]);
+    for (; device_count > 0 && progress->next < trial->count; progress->next++) {
+        size_t next = progress->next;
+        alarm(TIME_LIMIT_SECONDS);
+        for (unsigned i = 0; i < device_count; i++)
+            judge(&targets[i], trial->kernels[next], &trial->expected[next], &progress->verdicts[next]);
+    }
+    for (unsigned i = 0; i < device_count; i++)
+        close_target(&targets[i]);
+    return device_count > 0;
+}
+
+void run_trial(struct settings settings, struct kernel *const *kernels, const struct results *expected, size_t count,
+               struct verdict *verdicts)
+{
+    struct progress *progress = map_shared(sizeof *progress);
+    struct trial trial = {kernels, expected, count, progress};
+    while (progress->next < count && !run_with_settings(settings, run_remaining_kernels, &trial)) {
+        /* A failure at exit, such as a sanitiser's report of a leak, counts against the last kernel. */
+        size_t culprit = progress->next < count ? progress->next : count - 1;
+        progress->verdicts[culprit] = (struct verdict){OUTCOME_CRASH, "the process crashed or ran out of time"};
+        progress->next++;
+    }
+    memcpy(verdicts, progress->verdicts, count * sizeof *verdicts);
+    unmap_shared(progress, sizeof *progress);
+}
