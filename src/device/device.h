@@ -2,6 +2,8 @@
 #ifndef CLARION_DEVICE_DEVICE_H
 #define CLARION_DEVICE_DEVICE_H
 
+#include "device/launch.h"
+
 #include <CL/cl_ext.h>
 #include <stdbool.h>
 
@@ -37,10 +39,11 @@ struct call_work {
 
 /* Each kind says what a work's details are. */
 enum work_kind {
-    WORK_NONE, /* nothing: the command only orders others, and never reaches a device */
-    WORK_COPY, /* struct copy_work */
-    WORK_FILL, /* struct fill_work */
-    WORK_CALL, /* struct call_work */
+    WORK_NONE,   /* nothing: the command only orders others, and never reaches a device */
+    WORK_COPY,   /* struct copy_work */
+    WORK_FILL,   /* struct fill_work */
+    WORK_CALL,   /* struct call_work */
+    WORK_LAUNCH, /* struct launch_work */
 };
 
 /* A device's view of a command. */
@@ -88,6 +91,17 @@ struct device_operations {
 
     /* Lends the calling thread to what it waits for. Returns whether there was anything to do. */
     bool (*help)(struct device *device, const struct awaited *awaited);
+
+    /* The module is an executable, and outlives the result. NULL when out of memory. */
+    struct device_program *(*open_program)(const struct device *device, const struct module *module);
+    void (*close_program)(struct device_program *program);
+
+    /* Sets the local size of a range that has none. */
+    void (*choose_local_size)(const struct device *device, struct group_limits limits, struct launch *range);
+
+    /* Before a launch is submitted: compiles what it needs. A failure leaves its reason in the log, unless that is the
+     * host's memory. */
+    bool (*prepare_launch)(const struct device *device, struct launch_work *launch, struct text *log);
 
     /* In MHz. Slow to find, so not part of the description. */
     cl_uint (*clock_frequency)(const struct device *device);

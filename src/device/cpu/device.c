@@ -1,6 +1,8 @@
 /* The CPU device: its description and its table of operations. */
 #include "device/cpu/cpu.h"
+#include "device/cpu/launch.h"
 #include "device/cpu/machine.h"
+#include "device/cpu/tiling.h"
 #include "device/cpu/transfer.h"
 #include "util/environment.h"
 #include "util/numbers.h"
@@ -29,6 +31,7 @@ static cl_int run_work(struct pool *pool, struct work *work)
     case WORK_COPY: run_copy(pool, work); break;
     case WORK_FILL: run_fill(pool, work); break;
     case WORK_CALL: ((struct call_work *)work->details)->function(work->details); break;
+    case WORK_LAUNCH: return cpu_run_launch(pool, work);
     default: break;
     }
     return CL_COMPLETE;
@@ -93,6 +96,10 @@ static void destroy(struct device *device)
 static const struct device_operations operations = {
     .submit = submit,
     .help = help,
+    .open_program = cpu_open_program,
+    .close_program = cpu_close_program,
+    .choose_local_size = cpu_choose_local_size,
+    .prepare_launch = cpu_prepare_launch,
     .clock_frequency = clock_frequency,
     .partition = partition,
     .destroy = destroy,

@@ -1,0 +1,152 @@
+#include "api/program.h"
+#include "core/sampler.h"
+#include "core/svm.h"
+
+#include <string.h>
+
+/* An argument being set. */
+struct setting {
+    cl_kernel kernel;
+    cl_uint index;
+    const struct argument_metadata *parameter;
+    size_t size;
+    const void *value;
+};
+
+/* Reasons name the argument in this way. */
+#define ARGUMENT "argument %u of %s (%s)"
+#define ARGUMENT_OF(setting)                                                                                           \
+    (setting)->index, kernel_name((setting)->kernel),                                                                  \
+        (const char *)metadata_at((setting)->kernel->module, (setting)->parameter->type_name)
+
+bool check_argument_index(struct call *call, cl_kernel kernel, cl_uint index)
+{
+    return check_kernel(call, kernel) && api_require(call, index < kernel->metadata->argument_count,
+                                                     CL_INVALID_ARG_INDEX, "arg_index is %u, but %s has %u arguments",
+                                                     index, kernel_name(kernel), kernel->metadata->argument_count);
+}
+
+static bool check_size(struct call *call, const struct setting *setting, size_t size)
+{
+    return api_require(call, setting->size == size, CL_INVALID_ARG_SIZE,
+                       "arg_size is %zu, but " ARGUMENT " takes %zu bytes", setting->size, ARGUMENT_OF(setting), size);
+}
+
+static void *handle_in(const struct setting *setting)
+{
+    void *handle = NULL;
+    if (setting->value)
+        memcpy((void *)&handle, setting->value, sizeof handle);
+    return handle;
+}
+
+static void set_value(struct call *call, const struct setting *setting)
+{
+    if (check_size(call, setting, setting->parameter->size) &&
+        api_require(call, setting->value, CL_INVALID_ARG_VALUE, "arg_value is NULL for " ARGUMENT,
+                    ARGUMENT_OF(setting)))
+        kernel_set_argument(setting->kernel, setting->index, setting->value, (struct kernel_argument){0});
+}
+
+static void set_local(struct call *call, const struct setting *setting)
+{
+    if (api_require(call, !setting->value, CL_INVALID_ARG_VALUE, "arg_value must be NULL: " ARGUMENT " is local",
+                    ARGUMENT_OF(setting)))
+        kernel_set_argument(setting->kernel, setting->index, &(uint64_t){setting->size}, (struct kernel_argument){0});
+}
+
+static void set_buffer(struct call *call, const struct setting *setting)
+{
+    if (setting->value && !check_size(call, setting, sizeof(cl_mem)))
+        return;
+    struct kernel_argument argument = {.memory = handle_in(setting)};
+    char *address = NULL;
+    if (argument.memory) {
+        if (!check_memory(call, argument.memory, "*arg_value") ||
+            !api_require(call, !memory_is_image(argument.memory), CL_INVALID_MEM_OBJECT,
+                         "*arg_value is an image, but " ARGUMENT " takes a buffer", ARGUMENT_OF(setting)))
+            return;
+        address = argument.memory->bytes;
+        argument.is_shared = (argument.memory->flags & CL_MEM_USE_HOST_PTR) && svm_bytes_from(call->context, address);
+    }
+    kernel_set_argument(setting->kernel, setting->index, (const void *)&address, argument);
+}
+
+static bool check_image_access(struct call *call, const struct setting *setting, cl_mem image)
+{
+    cl_kernel_arg_access_qualifier access = setting->parameter->access_qualifier;
+    return api_require(call, access != CL_KERNEL_ARG_ACCESS_READ_ONLY || !(image->flags & CL_MEM_WRITE_ONLY),
+                       CL_INVALID_ARG_VALUE, "*arg_value is write-only, but " ARGUMENT " is read",
+                       ARGUMENT_OF(setting)) &&
+           api_require(call, access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY || !(image->flags & CL_MEM_READ_ONLY),
+                       CL_INVALID_ARG_VALUE, "*arg_value is read-only, but " ARGUMENT " is written",
+                       ARGUMENT_OF(setting));
+}
+
+static void set_image(struct call *call, const struct setting *setting)
+{
+    if (!check_size(call, setting, sizeof(cl_mem)))
+        return;
+    cl_mem image = handle_in(setting);
+    if (check_memory(call, image, "*arg_value") &&
+        api_require(call, image->type == setting->parameter->image_type, CL_INVALID_MEM_OBJECT,
+                    "*arg_value is not the type of image that " ARGUMENT " takes", ARGUMENT_OF(setting)) &&
+        check_image_access(call, setting, image)) {
+        struct image_descriptor descriptor = image_describe(image);
+        kernel_set_argument(setting->kernel, setting->index, &descriptor, (struct kernel_argument){.memory = image});
+    }
+}
+
+static void set_sampler(struct call *call, const struct setting *setting)
+{
+    if (!check_size(call, setting, sizeof(cl_sampler)))
+        return;
+    cl_sampler sampler = handle_in(setting);
+    if (check_object(call, sampler, OBJECT_SAMPLER, "*arg_value") &&
+        check_same_context(call, sampler->context, "*arg_value"))
+        kernel_set_argument(setting->kernel, setting->index, &(uint32_t){sampler_bits(sampler)},
+                            (struct kernel_argument){0});
+}
+
+cl_int CL_API_CALL clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value)
+{
+    struct call call = API_CALL;
+    if (!check_argument_index(&call, kernel, arg_index))
+        return call.status;
+    struct setting setting = {kernel, arg_index, &kernel->parameters[arg_index], arg_size, arg_value};
+    switch ((enum argument_kind)setting.parameter->kind) {
+    case ARGUMENT_VALUE: set_value(&call, &setting); break;
+    case ARGUMENT_BUFFER: set_buffer(&call, &setting); break;
+    case ARGUMENT_LOCAL: set_local(&call, &setting); break;
+    case ARGUMENT_IMAGE: set_image(&call, &setting); break;
+    case ARGUMENT_SAMPLER: set_sampler(&call, &setting); break;
+    }
+    return call.status;
+}
+
+cl_int CL_API_CALL clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
+{
+    struct call call = API_CALL;
+    if (check_argument_index(&call, kernel, arg_index) &&
+        api_require(&call, kernel->parameters[arg_index].kind == ARGUMENT_BUFFER, CL_INVALID_ARG_VALUE,
+                    "arg_index %u of %s is not a pointer to global or constant memory", arg_index, kernel_name(kernel)))
+        kernel_set_argument(kernel, arg_index, (const void *)&arg_value,
+                            (struct kernel_argument){.is_shared = arg_value != NULL});
+    return call.status;
+}
+
+/* The device reaches all of the host's memory anyway. What matters is that the kernel may find pointers in it. */
+cl_int CL_API_CALL clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size,
+                                       const void *param_value)
+{
+    struct call call = API_CALL;
+    bool is_list = param_name == CL_KERNEL_EXEC_INFO_SVM_PTRS;
+    if (check_kernel(&call, kernel) &&
+        api_require(&call, is_list || param_name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, CL_INVALID_VALUE,
+                    "param_name 0x%x is not a setting of this call", param_name) &&
+        api_require(&call, is_list ? param_value_size % sizeof(void *) == 0 : param_value_size == sizeof(cl_bool),
+                    CL_INVALID_VALUE, "param_value_size %zu does not suit param_name", param_value_size) &&
+        api_require(&call, param_value || !param_value_size, CL_INVALID_VALUE, "param_value is NULL"))
+        kernel->follows_pointers |= is_list ? param_value_size > 0 : *(const cl_bool *)param_value;
+    return call.status;
+}

@@ -1,0 +1,71 @@
+/* Running a launch on the pool. */
+#include "device/cpu/launch.h"
+
+#include "device/cpu/stack.h"
+#include "device/cpu/variants.h"
+#include "util/clock.h"
+#include "util/numbers.h"
+
+/* Less work than this is not worth handing to another thread. */
+#define GRAIN_PICOSECONDS 5000000
+
+struct run {
+    const struct launch_work *launch;
+    struct variant *variant;
+    uint64_t groups_done; /* before the pool was asked */
+    _Atomic bool lacked_stack;
+};
+
+static void run_untimed(struct run *run, uint64_t first, uint64_t end)
+{
+    if (!run_groups(run->variant->loaded.kernel, run->launch, first, end))
+        run->lacked_stack = true;
+}
+
+static void run_timed(struct run *run, uint64_t first, uint64_t end)
+{
+    uint64_t start = clock_nanoseconds();
+    run_untimed(run, first, end);
+    uint64_t items = (end - first) * size_product(run->launch->range.local_size);
+    atomic_store_explicit(&run->variant->picoseconds_per_item, (clock_nanoseconds() - start) * 1000 / items + 1,
+                          memory_order_relaxed);
+}
+
+static void run_chunk(void *data, size_t first, size_t end)
+{
+    struct run *run = data;
+    if (first == 0 && run->groups_done == 0)
+        run_timed(run, first, end);
+    else
+        run_untimed(run, run->groups_done + first, run->groups_done + end);
+}
+
+static uint64_t groups_per_grain(const struct run *run)
+{
+    uint64_t per_item = atomic_load_explicit(&run->variant->picoseconds_per_item, memory_order_relaxed);
+    return per_item ? max_size(GRAIN_PICOSECONDS / per_item / size_product(run->launch->range.local_size), 1) : 1;
+}
+
+static void share_groups(struct pool *pool, const struct work *work, struct run *run, uint64_t count)
+{
+    uint64_t grain = groups_per_grain(run);
+    /* It looks too small to share, but other arguments may have made it long: one group will tell. */
+    if (count <= grain) {
+        run_timed(run, 0, 1);
+        run->groups_done = 1;
+        grain = groups_per_grain(run);
+    }
+    pool_run(pool, work, count - run->groups_done, grain, run_chunk, run);
+}
+
+cl_int cpu_run_launch(struct pool *pool, struct work *work)
+{
+    const struct launch_work *launch = work->details;
+    struct run run = {.launch = launch, .variant = launch->code};
+    uint64_t count = size_product(launch->range.group_count);
+    if (count == 1)
+        run_untimed(&run, 0, 1);
+    else
+        share_groups(pool, work, &run, count);
+    return run.lacked_stack ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
+}

@@ -1,0 +1,14 @@
+/* Programs and launches on the CPU: the operations of those names in device.h. */
+#ifndef CLARION_DEVICE_CPU_LAUNCH_H
+#define CLARION_DEVICE_CPU_LAUNCH_H
+
+#include "device/cpu/pool.h"
+
+struct device_program *cpu_open_program(const struct device *device, const struct module *module);
+void cpu_close_program(struct device_program *program);
+bool cpu_prepare_launch(const struct device *device, struct launch_work *launch, struct text *log);
+
+/* Returns the work's status. */
+cl_int cpu_run_launch(struct pool *pool, struct work *work);
+
+#endif

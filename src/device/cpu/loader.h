@@ -1,0 +1,17 @@
+/* A kernel's machine code in this process: a real shared object, so that debuggers and profilers see it. */
+#ifndef CLARION_DEVICE_CPU_LOADER_H
+#define CLARION_DEVICE_CPU_LOADER_H
+
+#include "device/launch.h"
+
+struct loaded_kernel {
+    const struct cpu_kernel *kernel;
+    void *library;
+    int memory_file; /* -1 if it came from the cache */
+};
+
+/* Compiles the kernel, or finds it in the cache. A failure leaves its reason in the log, unless that is memory. */
+bool kernel_load(const struct kernel_request *request, struct loaded_kernel *loaded, struct text *log);
+void kernel_unload(const struct loaded_kernel *loaded);
+
+#endif

@@ -1,0 +1,115 @@
+/* A program's code and variables, and getting a launch ready. */
+#include "abi/cpu_level.h"
+#include "device/cpu/launch.h"
+#include "device/cpu/stack.h"
+#include "device/cpu/tiling.h"
+#include "device/cpu/variants.h"
+#include "util/environment.h"
+#include "util/numbers.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct device_program {
+    struct kernel_request base; /* the target, the module and the width */
+    pthread_mutex_t initialising;
+    void *variable_block;
+    void *_Atomic variables;          /* in that block, once they have their first values */
+    struct loaded_kernel initialiser; /* stays loaded, since variables may point to its constants */
+    struct variant_set kernels[];
+};
+
+static unsigned forced_width(void)
+{
+    size_t width = environment_number("CLARION_WIDTH", 0, MAX_PACKET_WIDTH, 0);
+    while (width && !is_power_of_two(width))
+        width--;
+    return (unsigned)width;
+}
+
+struct device_program *cpu_open_program(const struct device *device, const struct module *module)
+{
+    uint32_t count = module_metadata(module)->kernel_count;
+    struct device_program *program = calloc(1, sizeof *program + count * sizeof *program->kernels);
+    if (!program)
+        return NULL;
+    program->base = (struct kernel_request){
+        .target = target_find(device->description.target), .module = module, .width = forced_width()};
+    pthread_mutex_init(&program->initialising, NULL);
+    for (uint32_t index = 0; index < count; index++)
+        variant_set_init(&program->kernels[index], &program->base, &module_kernels(module)[index]);
+    return program;
+}
+
+void cpu_close_program(struct device_program *program)
+{
+    for (uint32_t index = 0; index < module_metadata(program->base.module)->kernel_count; index++)
+        variant_set_free(&program->kernels[index]);
+    if (program->initialiser.kernel)
+        kernel_unload(&program->initialiser);
+    pthread_mutex_destroy(&program->initialising);
+    free(program->variable_block);
+    free(program);
+}
+
+static void initialise_variables(struct device_program *program, uint64_t size, struct text *log)
+{
+    struct kernel_request request = program->base;
+    request.name = VARIABLE_INITIALISER_KERNEL;
+    request.width = 1;
+    if (!program->initialiser.kernel && !kernel_load(&request, &program->initialiser, log))
+        return;
+    if (!program->variable_block && !(program->variable_block = calloc(1, size + MAX_TYPE_ALIGNMENT)))
+        return;
+    const struct cpu_kernel *kernel = program->initialiser.kernel;
+    struct launch_work launch = {
+        .range = {.global_size = {1, 1, 1}, .local_size = {1, 1, 1}, .group_count = {1, 1, 1}, .work_dim = 1},
+        .stack_bytes = kernel->stack_bytes + kernel->stack_bytes_per_item};
+    launch.range.variables = (void *)round_up((uintptr_t)program->variable_block, MAX_TYPE_ALIGNMENT);
+    if (run_groups(kernel, &launch, 0, 1))
+        program->variables = launch.range.variables;
+}
+
+static bool prepare_variables(struct device_program *program, struct text *log)
+{
+    uint64_t size = module_metadata(program->base.module)->variable_bytes;
+    if (!size || program->variables)
+        return true;
+    pthread_mutex_lock(&program->initialising);
+    if (!program->variables)
+        initialise_variables(program, size, log);
+    pthread_mutex_unlock(&program->initialising);
+    return program->variables != NULL;
+}
+
+/* Linux lends address space freely and kills the process that uses too much, so refuse what cannot fit. */
+static bool check_stack(const struct device *device, const struct launch_work *launch, const char *name,
+                        struct text *log)
+{
+    uint64_t threads = min_size(device->description.compute_units, size_product(launch->range.group_count));
+    if (launch->stack_bytes <= device->description.global_memory_size &&
+        launch->stack_bytes * threads <= device->description.global_memory_size / 2)
+        return true;
+    text_print(log, "error: kernel %s needs %" PRIu64 " MB of private memory on each of %" PRIu64 " threads\n", name,
+               launch->stack_bytes / MIB, threads);
+    return false;
+}
+
+bool cpu_prepare_launch(const struct device *device, struct launch_work *launch, struct text *log)
+{
+    struct variant_set *set = &launch->program->kernels[launch->kernel_index];
+    struct variant *variant = variant_for_launch(set, launch, log);
+    if (!variant || !prepare_variables(launch->program, log))
+        return false;
+    const struct cpu_kernel *kernel = variant->loaded.kernel;
+    struct launch *range = &launch->range;
+    if (!(set->metadata->flags & KERNEL_USES_GROUPS))
+        cpu_choose_tile(device, kernel, range);
+    for (int dimension = 0; dimension < 3; dimension++)
+        range->group_count[dimension] = divide_up(range->global_size[dimension], range->local_size[dimension]);
+    range->variables = launch->program->variables;
+    launch->code = variant;
+    launch->stack_bytes = kernel->stack_bytes + kernel->stack_bytes_per_item * size_product(range->local_size) +
+                          launch->local_argument_bytes + 2 * MAX_TYPE_ALIGNMENT * set->metadata->argument_count;
+    return check_stack(device, launch, set->general.name, log);
+}

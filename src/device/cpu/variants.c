@@ -1,0 +1,147 @@
+#include "device/cpu/variants.h"
+
+#include "abi/cpu_level.h"
+#include "abi/image.h"
+#include "util/numbers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SMALL_ID_LIMIT ((uint64_t)1 << 31)
+
+#define FOR_EACH_BIT(index, mask)                                                                                      \
+    for (uint64_t rest = (mask), index; rest && (index = (uint64_t)__builtin_ctzll(rest), true); rest &= rest - 1)
+
+static const struct argument_metadata *parameters_of(const struct variant_set *set)
+{
+    return metadata_at(set->general.module, set->metadata->arguments);
+}
+
+void variant_set_init(struct variant_set *set, const struct kernel_request *general,
+                      const struct kernel_metadata *metadata)
+{
+    *set = (struct variant_set){.general = *general, .metadata = metadata, .compiling = PTHREAD_MUTEX_INITIALIZER};
+    set->general.name = metadata_at(general->module, metadata->name);
+    for (size_t index = 0; index < min_size(metadata->argument_count, MAX_SPECIALISED_ARGUMENTS); index++)
+        if (parameters_of(set)[index].kind == ARGUMENT_IMAGE || parameters_of(set)[index].kind == ARGUMENT_SAMPLER)
+            set->constant_arguments |= (uint64_t)1 << index;
+}
+
+void variant_set_free(struct variant_set *set)
+{
+    for (unsigned index = 0; index < set->count; index++) {
+        kernel_unload(&set->variants[index]->loaded);
+        free(set->variants[index]);
+    }
+    pthread_mutex_destroy(&set->compiling);
+}
+
+static uint32_t rough_extent(uint64_t size)
+{
+    return size >= MAX_PACKET_WIDTH ? MAX_PACKET_WIDTH : 1U << (63 - __builtin_clzll(size));
+}
+
+/* Every promise that this launch keeps. */
+static struct kernel_request describe_launch(const struct variant_set *set, const struct launch_work *launch,
+                                             uint32_t words[MAX_SPECIALISED_ARGUMENTS])
+{
+    const struct launch *range = &launch->range;
+    bool uses_groups = set->metadata->flags & KERNEL_USES_GROUPS, has_exact_size = uses_groups;
+    struct kernel_request request = set->general;
+    request.has_small_ids = true;
+    for (int dimension = 0; dimension < 3; dimension++) {
+        request.has_small_ids &= range->global_offset[dimension] + range->global_size[dimension] < SMALL_ID_LIMIT;
+        has_exact_size = has_exact_size && range->global_size[dimension] % range->local_size[dimension] == 0;
+    }
+    for (int dimension = 0; dimension < 3; dimension++) {
+        if (has_exact_size)
+            request.local_size[dimension] = (uint32_t)range->local_size[dimension];
+        else
+            request.extent[dimension] = rough_extent((uses_groups ? range->local_size : range->global_size)[dimension]);
+    }
+    request.distinct_arguments = launch->distinct_arguments;
+    request.constant_arguments = set->constant_arguments;
+    request.constant_words = words;
+    FOR_EACH_BIT(index, set->constant_arguments)
+    {
+        const struct argument_metadata *parameter = &parameters_of(set)[index];
+        size_t word_offset = parameter->kind == ARGUMENT_IMAGE ? offsetof(struct image_descriptor, format) : 0;
+        memcpy(&words[index], launch->arguments + parameter->offset + word_offset, sizeof *words);
+    }
+    return request;
+}
+
+static bool same_size(const uint32_t a[3], const uint32_t b[3])
+{
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
+/* Whether the launch keeps the variant's promises. */
+static bool can_serve(const struct kernel_request *variant, const struct kernel_request *launch)
+{
+    if ((variant->local_size[0] && !same_size(variant->local_size, launch->local_size)) ||
+        variant->has_small_ids > launch->has_small_ids || (variant->distinct_arguments & ~launch->distinct_arguments))
+        return false;
+    FOR_EACH_BIT(index, variant->constant_arguments)
+    if (variant->constant_words[index] != launch->constant_words[index])
+        return false;
+    return true;
+}
+
+static bool is_best(const struct kernel_request *variant, const struct kernel_request *launch)
+{
+    return same_size(variant->extent, launch->extent) && same_size(variant->local_size, launch->local_size) &&
+           variant->has_small_ids == launch->has_small_ids &&
+           variant->distinct_arguments == launch->distinct_arguments && can_serve(variant, launch);
+}
+
+static struct variant *find_variant(struct variant_set *set, const struct kernel_request *launch)
+{
+    unsigned count = atomic_load_explicit(&set->count, memory_order_acquire);
+    for (unsigned index = 0; index < count; index++)
+        if (is_best(&set->variants[index]->request, launch))
+            return set->variants[index];
+    if (count < MAX_SPECIAL_VARIANTS)
+        return NULL;
+    /* An extent is only a hint, but code for a smaller one may leave most lanes idle. */
+    for (unsigned index = 0; index < count; index++) {
+        const struct kernel_request *variant = &set->variants[index]->request;
+        if (can_serve(variant, launch) && (!variant->extent[0] || same_size(variant->extent, launch->extent)))
+            return set->variants[index];
+    }
+    return NULL;
+}
+
+static struct variant *add_variant(struct variant_set *set, const struct kernel_request *launch, struct text *log)
+{
+    struct variant *variant = calloc(1, sizeof *variant);
+    if (!variant)
+        return NULL;
+    unsigned count = set->count;
+    variant->request = count < MAX_SPECIAL_VARIANTS ? *launch : set->general;
+    FOR_EACH_BIT(index, variant->request.constant_arguments)
+    variant->constant_words[index] = launch->constant_words[index];
+    variant->request.constant_words = variant->constant_words;
+    if (!kernel_load(&variant->request, &variant->loaded, log)) {
+        free(variant);
+        return NULL;
+    }
+    set->variants[count] = variant;
+    atomic_store_explicit(&set->count, count + 1, memory_order_release);
+    return variant;
+}
+
+struct variant *variant_for_launch(struct variant_set *set, const struct launch_work *launch, struct text *log)
+{
+    uint32_t words[MAX_SPECIALISED_ARGUMENTS];
+    struct kernel_request request = describe_launch(set, launch, words);
+    struct variant *variant = find_variant(set, &request);
+    if (variant)
+        return variant;
+    pthread_mutex_lock(&set->compiling);
+    variant = find_variant(set, &request);
+    if (!variant)
+        variant = add_variant(set, &request, log);
+    pthread_mutex_unlock(&set->compiling);
+    return variant;
+}

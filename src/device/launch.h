@@ -1,0 +1,51 @@
+/* What a device receives in order to run kernels. */
+#ifndef CLARION_DEVICE_LAUNCH_H
+#define CLARION_DEVICE_LAUNCH_H
+
+#include "abi/launch.h"
+#include "abi/metadata.h"
+#include "toolchain/toolchain.h"
+
+/* An executable module on one device: its machine code so far, and its program-scope variables. */
+struct device_program;
+
+static inline const struct program_metadata *module_metadata(const struct module *module)
+{
+    return (const struct program_metadata *)module->metadata.data;
+}
+
+static inline const void *metadata_at(const struct module *module, metadata_offset offset)
+{
+    return module->metadata.data + offset;
+}
+
+static inline const struct kernel_metadata *module_kernels(const struct module *module)
+{
+    return metadata_at(module, module_metadata(module)->kernels);
+}
+
+static inline uint64_t size_product(const uint64_t size[3])
+{
+    return size[0] * size[1] * size[2];
+}
+
+/* What a kernel allows of a local size that the device chooses. */
+struct group_limits {
+    uint64_t most_items;
+    bool must_divide;
+};
+
+struct launch_work {
+    struct device_program *program;
+    uint32_t kernel_index;
+    struct launch range; /* The core sets the offset, the dimensions and the sizes: the local one if groups are used. */
+    const char *arguments;
+    uint64_t distinct_arguments; /* a bit for each buffer that the kernel can reach in no other way */
+    uint64_t local_argument_bytes;
+
+    /* The device's own, from prepare_launch on. */
+    void *code;
+    uint64_t stack_bytes;
+};
+
+#endif
