@@ -2,14 +2,16 @@
 #ifndef TEMPLATE
 #define TEMPLATE "builtins/maths/borrowed.cl"
 
-#define BORROW(name, parameters, arguments)                                                                            \
+#define BORROW(name, parameters, result)                                                                               \
     BUILTIN T libclc_##name parameters;                                                                                \
     BUILTIN T name parameters                                                                                          \
     {                                                                                                                  \
-        return libclc_##name arguments;                                                                                \
+        return result;                                                                                                 \
     }
-#define BORROW_UNARY(name) BORROW(name, (T x), (x))
-#define BORROW_BINARY(name, y_type) BORROW(name, (T x, y_type y), (x, y))
+#define BORROW_UNARY(name) BORROW(name, (T x), libclc_##name(x))
+#define BORROW_BINARY(name, y_type) BORROW(name, (T x, y_type y), libclc_##name(x, y))
+/* These lose the sign of a zero. */
+#define BORROW_ODD(name) BORROW(name, (T x), COPYSIGN(libclc_##name(x), x))
 
 #include "builtins/template/float_and_double.h"
 #else
@@ -20,28 +22,33 @@ BORROW_UNARY(acospi)
 BORROW_UNARY(asin)
 BORROW_UNARY(asinh)
 BORROW_UNARY(asinpi)
-BORROW_UNARY(atan)
 BORROW_UNARY(atanh)
-BORROW_UNARY(atanpi)
 BORROW_UNARY(cbrt)
-BORROW_UNARY(cospi)
-BORROW_UNARY(erf)
-BORROW_UNARY(erfc)
 BORROW_UNARY(lgamma)
-BORROW_UNARY(sinpi)
-BORROW_UNARY(tanpi)
+BORROW_ODD(atan)
+BORROW_ODD(atanpi)
 BORROW_BINARY(atan2, T)
 BORROW_BINARY(atan2pi, T)
-BORROW(lgamma_r, (T x, private int *sign), (x, sign))
+
+/* libclc gives the poles a sign. */
+BUILTIN T lgamma_r(T x, private int *sign)
+{
+    T below = __builtin_elementwise_floor(x);
+    int by_parity = x > 0 || TRUNC(below / 2) == below / 2 ? 1 : -1;
+    *sign = x > 0 || x > below ? by_parity : 0;
+    return lgamma(x);
+}
 
 #if BITS == 64
+BORROW_ODD(erf)
+BORROW_UNARY(erfc)
 BORROW_BINARY(fmod, T)
 BORROW_BINARY(hypot, T)
 BORROW_BINARY(pow, T)
 BORROW_BINARY(pown, int)
 BORROW_BINARY(powr, T)
 BORROW_BINARY(rootn, int)
-BORROW(remquo, (T x, T y, private int *quotient), (x, y, quotient))
+BORROW(remquo, (T x, T y, private int *quotient), libclc_remquo(x, y, quotient))
 #endif
 
 #endif

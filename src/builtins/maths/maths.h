@@ -52,7 +52,7 @@
 DEFINE_ARITHMETIC(float)
 DEFINE_ARITHMETIC(double)
 
-/* The halves of a float power, between which the exponent needs more bits than a float has. */
+/* For a float result whose exponent needs more bits than a float has. */
 double __clarion_wide_log2(float x);
 float __clarion_wide_exp2(double x);
 

@@ -1,4 +1,4 @@
-/* sin, cos and tan. Each takes whole quarter turns off its argument, which leaves an angle r near zero. */
+/* sin, cos, tan and their forms in half turns. Each takes quarter turns off its argument, leaving r near zero. */
 #ifndef TEMPLATE
 #define TEMPLATE "builtins/maths/trigonometric.cl"
 
@@ -76,6 +76,15 @@ HELPER T flip_sign(T x, U top_bit_if_flipped)
     return AS(T, AS(U, x) ^ (top_bit_if_flipped & (U)1 << (BITS - 1)));
 }
 
+/* The sine and cosine of r plus some quarter turns, given their count plus ROUNDER. */
+HELPER PAIR from_reduced(T r, T rounded)
+{
+    U turns = AS(U, rounded);
+    T square = r * r, sine = multiply_add(sin_series(square), square * r, r), cosine = cos_series(square);
+    return (PAIR)(flip_sign(choose(turns & 1, cosine, sine), turns << (BITS - 2)),
+                  flip_sign(choose(turns & 1, sine, cosine), (turns + 1) << (BITS - 2)));
+}
+
 HELPER PAIR sin_and_cos(T x, bool may_be_huge)
 {
     T angle = ABS(x), rounded = multiply_add(angle, (T)M_2_PI, ROUNDER);
@@ -85,10 +94,32 @@ HELPER PAIR sin_and_cos(T x, bool may_be_huge)
         r = (T)reduced.x;
         rounded = (T)reduced.y + ROUNDER;
     }
-    U turns = AS(U, rounded);
-    T square = r * r, sine = multiply_add(sin_series(square), square * r, r), cosine = cos_series(square);
-    return (PAIR)(flip_sign(choose(turns & 1, cosine, sine), turns << (BITS - 2) ^ AS(U, x)),
-                  flip_sign(choose(turns & 1, sine, cosine), (turns + 1) << (BITS - 2)));
+    PAIR both = from_reduced(r, rounded);
+    return (PAIR)(flip_sign(both.x, AS(U, x)), both.y);
+}
+
+/* Adding 0 makes a zero positive, as the specification has it for a positive x. */
+HELPER PAIR sinpi_and_cospi(T x)
+{
+    T half_turns = multiply_add(TRUNC(ABS(x) / 2), (T)-2, ABS(x)), rounded = multiply_add(half_turns, (T)2, ROUNDER);
+    PAIR both = from_reduced(multiply_add(rounded - ROUNDER, (T)-0.5, half_turns) * (T)M_PI, rounded);
+    return (PAIR)(flip_sign(both.x + 0, AS(U, x)), both.y + 0);
+}
+
+BUILTIN T sinpi(T x)
+{
+    return sinpi_and_cospi(x).x;
+}
+
+BUILTIN T cospi(T x)
+{
+    return sinpi_and_cospi(x).y;
+}
+
+BUILTIN T tanpi(T x)
+{
+    PAIR both = sinpi_and_cospi(x);
+    return both.x / both.y;
 }
 
 BUILTIN T sin(T x)

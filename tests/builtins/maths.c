@@ -1,0 +1,283 @@
+/* The maths, common and relational functions keep the specification's bounds and special cases. */
+#include "builtins/arithmetic.h"
+
+#include <limits.h>
+
+static long double sin_pi(long double x)
+{
+    long double turn = remainderl(x, 2), folded = fabsl(turn) > 0.5L ? copysignl(1, turn) - turn : turn;
+    return folded == 0 ? copysignl(0, x) : sinl(M_PIl * folded);
+}
+
+static long double cos_pi(long double x)
+{
+    return sinl(M_PIl * (0.5L - fabsl(remainderl(x, 2))));
+}
+
+static long double positive_power(long double x, long double y)
+{
+    bool is_undefined = x < 0 || isnan(y * logl(x));
+    return is_undefined ? NAN : powl(fabsl(x), y);
+}
+
+static long double root(long double x, int n)
+{
+    if (n == 0 || (x < 0 && n % 2 == 0))
+        return NAN;
+    return copysignl(powl(fabsl(x), 1.0L / n), n % 2 ? x : 1);
+}
+
+static long double fraction(const struct scalar_type *type, long double x)
+{
+    long double below_one = 1 - ulp(type, 0.5L), difference = x - floorl(x);
+    if (x == 0 || isinf(x))
+        return copysignl(0, x);
+    return difference > below_one ? below_one : difference;
+}
+
+static long double next_after(const struct scalar_type *type, long double x, long double y)
+{
+    if (isnan(x) || isnan(y) || x == y)
+        return x == y ? y : NAN;
+    return round_to(type, nextafterl(x, y), y > x ? ceill : floorl);
+}
+
+static long double by_magnitude(long double x, long double y, long double (*choose)(long double, long double))
+{
+    if (!islessgreater(fabsl(x), fabsl(y)))
+        return choose(x, y);
+    return choose(fabsl(x), fabsl(y)) == fabsl(x) ? x : y;
+}
+
+/* The low seven bits, where C promises only three. */
+static long double quotient_bits(long double x, long double y)
+{
+    long double size = fmodl(fabsl(x), 128 * fabsl(y)), rest = remainderl(size, fabsl(y));
+    return isnan(rest) ? 0 : copysignl(fmodl(rintl((size - rest) / fabsl(y)), 128), x * y) + 0;
+}
+
+static long double gamma_sign(long double x)
+{
+    if (x <= 0 && x == floorl(x))
+        return 0;
+    return x > 0 || fmodl(floorl(x), 2) == 0 ? 1 : -1;
+}
+
+/* Each row: a name, OpenCL C, the exact value in C, and the bounds in ulps for half and for wider types.
+ * Adding 0 hides the sign of a zero where either is right. */
+/* clang-format off */
+#define PLAIN(ROW, name, ...) ROW(name, #name "(x)", name##l(x), __VA_ARGS__)
+#define TRUTH(ROW, name, ...) ROW(name, #name "(" #__VA_ARGS__ ") & 1", name(__VA_ARGS__) != 0, 0, 0)
+#define FUNCTIONS(ROW)                                                                                                 \
+    PLAIN(ROW, acos, 2, 4) PLAIN(ROW, acosh, 2, 4) PLAIN(ROW, asin, 2, 4) PLAIN(ROW, asinh, 2, 4)                      \
+    PLAIN(ROW, atan, 2, 5) PLAIN(ROW, atanh, 2, 5) PLAIN(ROW, cbrt, 2, 2) PLAIN(ROW, cos, 2, 4) PLAIN(ROW, cosh, 2, 4) \
+    PLAIN(ROW, erf, 4, 16) PLAIN(ROW, erfc, 4, 16) PLAIN(ROW, exp, 2, 3) PLAIN(ROW, exp2, 2, 3)                        \
+    PLAIN(ROW, exp10, 2, 3) PLAIN(ROW, expm1, 2, 3) PLAIN(ROW, log, 2, 3) PLAIN(ROW, log2, 2, 3)                       \
+    PLAIN(ROW, log10, 2, 3) PLAIN(ROW, log1p, 2, 2) PLAIN(ROW, sin, 2, 4) PLAIN(ROW, sinh, 2, 4) PLAIN(ROW, tan, 2, 5) \
+    PLAIN(ROW, tanh, 2, 5) PLAIN(ROW, tgamma, 4, 16) PLAIN(ROW, sqrt, 0.5, 0.5) PLAIN(ROW, logb, 0, 0)                 \
+    PLAIN(ROW, fabs, 0, 0) PLAIN(ROW, ceil, 0, 0) PLAIN(ROW, floor, 0, 0) PLAIN(ROW, rint, 0, 0)                       \
+    PLAIN(ROW, round, 0, 0) PLAIN(ROW, trunc, 0, 0)                                                                    \
+    ROW(acospi, "acospi(x)", acosl(x) / M_PIl, 2, 5)                                                                   \
+    ROW(asinpi, "asinpi(x)", asinl(x) / M_PIl, 2, 5)                                                                   \
+    ROW(atanpi, "atanpi(x)", atanl(x) / M_PIl, 2, 5)                                                                   \
+    ROW(atan2, "atan2(x, y)", atan2l(x, y), 2, 6)                                                                      \
+    ROW(atan2pi, "atan2pi(x, y)", atan2l(x, y) / M_PIl, 2, 6)                                                          \
+    ROW(sinpi, "sinpi(x)", sin_pi(x), 2, 4)                                                                            \
+    ROW(cospi, "cospi(x)", cos_pi(x), 2, 4)                                                                            \
+    ROW(tanpi, "tanpi(x)", sin_pi(x) / cos_pi(x), 2, 6)                                                                \
+    ROW(sincos_sine, "sincos(x, &second)", sinl(x), 2, 4)                                                              \
+    ROW(sincos_cosine, "second", cosl(x), 2, 4)                                                                        \
+    ROW(lgamma, "lgamma(fabs(x))", lgammal(fabsl(x)), 2, 16)                                                           \
+    ROW(lgamma_sign, "lgamma_r(x, &whole), x != x ? (T)0 : to_T(whole)", isnan(x) ? 0 : gamma_sign(x), 0, 0)           \
+    ROW(rsqrt, "rsqrt(x)", 1 / sqrtl(x), 1, 2)                                                                         \
+    ROW(hypot, "hypot(x, y)", hypotl(x, y), 2, 4)                                                                      \
+    ROW(pow, "pow(x, y)", powl(x, y), 4, 16)                                                                           \
+    ROW(powr, "powr(x, y)", positive_power(x, y), 4, 16)                                                               \
+    ROW(pown, "pown(x, n)", powl(x, n), 4, 16)                                                                         \
+    ROW(rootn, "rootn(x, n)", root(x, n), 4, 16)                                                                       \
+    ROW(fma, "fma(x, y, z)", fmal(x, y, z), 0.5, 0.5)                                                                  \
+    ROW(mad, "mad(x, (T)1, y)", x + y, 0.5, 0.5)                                                                       \
+    ROW(fdim, "fdim(x, y)", fdiml(x, y), 0.5, 0.5)                                                                     \
+    ROW(fmod, "fmod(x, y)", fmodl(x, y), 0, 0)                                                                         \
+    ROW(remainder, "remainder(x, y)", remainderl(x, y), 0, 0)                                                          \
+    ROW(remquo, "remquo(x, y, &whole)", remainderl(x, y), 0, 0)                                                        \
+    ROW(remquo_quotient, "whole % 128", quotient_bits(x, y), 0, 0)                                                     \
+    ROW(ldexp, "ldexp(x, n)", ldexpl(x, n), 0.5, 0.5)                                                                  \
+    ROW(frexp, "frexp(x, &whole)", frexpl(x, &n), 0, 0)                                                                \
+    ROW(frexp_exponent, "whole", isnormal(x) ? ilogbl(x) + 1 : 0, 0, 0)                                                \
+    ROW(ilogb, "ilogb(x)", isnan(x) ? INT_MAX : ilogbl(x), 0, 0)                                                       \
+    ROW(fract, "fract(x, &second)", fraction(type, x), 0.5, 0.5)                                                       \
+    ROW(fract_whole, "second", floorl(x), 0, 0)                                                                        \
+    ROW(modf, "modf(x, &second)", modfl(x, &y), 0, 0)                                                                  \
+    ROW(modf_whole, "second", truncl(x), 0, 0)                                                                         \
+    ROW(nextafter, "nextafter(x, y)", next_after(type, x, y), 0, 0)                                                    \
+    ROW(copysign, "copysign(x, y)", copysignl(x, y), 0, 0)                                                             \
+    ROW(fmax, "fmax(x, y) + (T)0", fmaxl(x, y) + 0, 0, 0)                                                              \
+    ROW(fmin, "fmin(x, y) + (T)0", fminl(x, y) + 0, 0, 0)                                                              \
+    ROW(maxmag, "maxmag(x, y) + (T)0", by_magnitude(x, y, fmaxl) + 0, 0, 0)                                            \
+    ROW(minmag, "minmag(x, y) + (T)0", by_magnitude(x, y, fminl) + 0, 0, 0)                                            \
+    ROW(clamp, "clamp(x, (T)-2, (T)3)", fminl(fmaxl(x, -2), 3), 0, 0)                                                  \
+    ROW(max, "max(x, y)", x < y ? y : x, 0, 0)                                                                         \
+    ROW(min, "min(x, y)", y < x ? y : x, 0, 0)                                                                         \
+    ROW(degrees, "degrees(x)", x * 180 / M_PIl, 2, 2)                                                                  \
+    ROW(radians, "radians(x)", x * M_PIl / 180, 2, 2)                                                                  \
+    ROW(step, "step(y, x)", !(x < y), 0, 0)                                                                            \
+    ROW(sign, "sign(x)", isnan(x) ? 0 : copysignl(x != 0, x), 0, 0)                                                    \
+    TRUTH(ROW, isfinite, x) TRUTH(ROW, isinf, x) TRUTH(ROW, isnan, x) TRUTH(ROW, isgreater, x, y)                      \
+    TRUTH(ROW, isgreaterequal, x, y) TRUTH(ROW, isless, x, y) TRUTH(ROW, islessequal, x, y)                            \
+    TRUTH(ROW, islessgreater, x, y) TRUTH(ROW, isunordered, x, y) TRUTH(ROW, signbit, x)                               \
+    ROW(isnormal, "isnormal(x) & 1", isfinite(x) && ilogbl(x) > -largest_exponent(type), 0, 0)
+/* clang-format on */
+
+#define APPROXIMATE_FUNCTIONS(ROW)                                                                                     \
+    ROW(half_sin, "half_sin(fmod(x, 65536))", sinl(fmodl(x, 65536)), 0, 8192)                                          \
+    ROW(half_cos, "half_cos(fmod(x, 65536))", cosl(fmodl(x, 65536)), 0, 8192)                                          \
+    ROW(native_tan, "native_tan(fmod(x, 65536))", tanl(fmodl(x, 65536)), 0, 8192)                                      \
+    ROW(half_powr, "half_powr(x, y)", positive_power(x, y), 0, 8192)                                                   \
+    ROW(native_exp, "native_exp(x)", expl(x), 0, 8192)                                                                 \
+    ROW(native_log2, "native_log2(x)", log2l(x), 0, 8192)                                                              \
+    ROW(native_divide, "native_divide(x, y)", x / y, 0, 8192)
+
+#define UNUSED __attribute__((unused))
+#define DEFINE_REFERENCE(name, source, exact, ...)                                                                     \
+    static long double exact_##name(UNUSED const struct scalar_type *type, long double x, UNUSED long double y,        \
+                                    UNUSED long double z, UNUSED int n)                                                \
+    {                                                                                                                  \
+        return exact;                                                                                                  \
+    }
+FUNCTIONS(DEFINE_REFERENCE)
+APPROXIMATE_FUNCTIONS(DEFINE_REFERENCE)
+
+struct function {
+    const char *source;
+    long double (*exact)(const struct scalar_type *type, long double x, long double y, long double z, int n);
+    double half_bound, bound;
+};
+
+#define TABLE_ROW(name, source, exact, half_bound, bound) {source, exact_##name, half_bound, bound},
+static const struct function functions[] = {FUNCTIONS(TABLE_ROW){0}};
+static const struct function approximate_functions[] = {APPROXIMATE_FUNCTIONS(TABLE_ROW){0}};
+
+#define SPECIAL_COUNT 32UL
+
+static long double special_value(const struct scalar_type *type, size_t index)
+{
+    long double denormal = ulp(type, 0), normal = ldexpl(denormal, type->precision - 1);
+    long double values[SPECIAL_COUNT / 2] = {
+        0,
+        INFINITY,
+        NAN,
+        highest(type),
+        denormal,
+        3 * denormal,
+        normal,
+        0.5L,
+        1,
+        2,
+        2.5,
+        3,
+        1e4,
+        1 - ulp(type, 0.5L),
+        1 + ulp(type, 1),
+        ldexpl(1, type->precision) - 1,
+    };
+    return index % 2 ? -values[index / 2] : values[index / 2];
+}
+
+/* Of any size, or where some function is hardest: near 1, near a multiple of pi / 2, or about to leave the range. */
+static long double random_value(const struct scalar_type *type)
+{
+    int exponents = largest_exponent(type) + type->precision;
+    long double unit = random_unit();
+    switch (random_bits() % 7) {
+    case 0: return ldexpl(unit, random_up_to(exponents));
+    case 1: return ldexpl(unit, random_up_to(12) + 10);
+    case 2: return 1 + ldexpl(unit, random_up_to(6) - 6);
+    case 3: return M_PI_2l * rintl(ldexpl(unit, random_up_to(12) + 12));
+    case 4: return unit * exponents;
+    case 5: return unit * 30;
+    default: return unit * 2;
+    }
+}
+
+static void choose_operands(struct batch *batch)
+{
+    static const int special_integers[] = {0, 1, -1, 2, -2, 3, -3, INT_MAX, INT_MIN};
+    const struct scalar_type *type = batch->type;
+    for (size_t i = 0; i < SAMPLE_COUNT; i++) {
+        for (int which = X; which <= Z; which++)
+            set_operand(batch, which, i, round_to(type, random_value(type), rintl));
+        set_operand(batch, N, i, random_up_to(i % 2 ? 20 : 3 * largest_exponent(type)));
+    }
+    for (size_t i = 0; i < SPECIAL_COUNT * SPECIAL_COUNT; i++) {
+        set_operand(batch, X, i, special_value(type, i / SPECIAL_COUNT));
+        set_operand(batch, Y, i, special_value(type, i % SPECIAL_COUNT));
+        set_operand(batch, N, i, special_integers[i % COUNT_OF(special_integers)]);
+    }
+}
+
+/* In ulps. An infinite result counts as the first power of two out of range. */
+static long double error_of(const struct scalar_type *type, long double actual, long double exact)
+{
+    long double beyond = ldexpl(2, largest_exponent(type));
+    if (are_identical(actual, exact))
+        return 0;
+    if (exact == 0 || !isfinite(exact) || isnan(actual) || !signbit(actual) != !signbit(exact))
+        return INFINITY;
+    return fabsl(fminl(fabsl(actual), beyond) - fminl(fabsl(exact), beyond)) /
+           ulp(type, fminl(fabsl(exact), highest(type)));
+}
+
+static bool is_within_bound(const struct batch *batch, const struct function *function, const union carrier *results)
+{
+    const struct scalar_type *type = batch->type;
+    double bound = type == &scalar_types[HALF] ? function->half_bound : function->bound;
+    for (size_t i = 0; i < SAMPLE_COUNT; i++) {
+        long double exact = function->exact(type, operand(batch, X, i), operand(batch, Y, i), operand(batch, Z, i),
+                                            (int)operand(batch, N, i));
+        if (error_of(type, results[i].floating, exact) > bound) {
+            report_sample(batch, function->source, i, results[i].floating, exact);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void check_functions(struct fixture *cl, const struct function *table, int type, int width)
+{
+    struct batch *batch = start_batch(cl, &scalar_types[type], width);
+    choose_operands(batch);
+    for (const struct function *function = table; function->source; function++)
+        add_expression(batch, batch->type, function->source);
+    run_batch(cl, batch);
+    unsigned failures = 0;
+    for (unsigned i = 0; i < batch->expression_count; i++)
+        failures += !is_within_bound(batch, &table[i], batch->results[i]);
+    assert_int_equal(failures, 0);
+}
+
+TEST(half_functions_keep_their_bounds)
+{
+    check_functions(cl, functions, HALF, 1);
+}
+
+/* Some levels have no fused multiply-add. */
+TEST_AT_EACH_LEVEL(float_functions_keep_their_bounds)
+{
+    check_functions(cl, functions, FLOAT, 1);
+}
+
+TEST(double_functions_keep_their_bounds)
+{
+    check_functions(cl, functions, DOUBLE, 1);
+}
+
+TEST(vector_functions_keep_their_bounds)
+{
+    check_functions(cl, functions, FLOAT, 3);
+}
+
+TEST(approximate_functions_keep_their_bounds)
+{
+    check_functions(cl, approximate_functions, FLOAT, 2);
+}
