@@ -23,7 +23,8 @@ static LLVMValueRef build_conversion(LLVMBuilderRef builder, LLVMValueRef value,
 {
     if (LLVMTypeOf(value) == type)
         return value;
-    return LLVMBuildCast(builder, is_pointer(type) ? LLVMIntToPtr : LLVMPtrToInt, value, type, "");
+    LLVMOpcode to_integer = is_pointer(LLVMTypeOf(value)) ? LLVMPtrToInt : LLVMZExt;
+    return LLVMBuildCast(builder, is_pointer(type) ? LLVMIntToPtr : to_integer, value, type, "");
 }
 
 static void make_inline_helper(LLVMValueRef function)
@@ -42,7 +43,7 @@ static LLVMBuilderRef start_body(LLVMValueRef function)
     return builder;
 }
 
-/* Gives a function a body that only calls another, converting between pointers and integers. */
+/* Gives a function a body that only calls another, converting the arguments and the result. */
 static void forward(LLVMValueRef function, LLVMValueRef target)
 {
     LLVMBuilderRef builder = start_body(function);
@@ -70,16 +71,32 @@ static LLVMTypeRef type_with_handles(LLVMValueRef function, text_list type_names
                             LLVMIsFunctionVarArg(type));
 }
 
+/* OpenCL C's local ids are size_t, and SPIR-V's may be narrower. Changes the symbol to match the type that it returns.
+ */
+static LLVMTypeRef widen_broadcast_ids(LLVMValueRef builtin, char *symbol)
+{
+    unsigned count = LLVMCountParams(builtin);
+    LLVMTypeRef type = LLVMGlobalGetValueType(builtin), *parameters = NEW(LLVMTypeRef, count);
+    LLVMGetParamTypes(type, parameters);
+    for (unsigned i = 1; i < count; i++) {
+        parameters[i] = LLVMInt64Type();
+        symbol[strlen(symbol) - i] = 'm';
+    }
+    return LLVMFunctionType(LLVMGetReturnType(type), parameters, count, false);
+}
+
 static void adapt_builtin(LLVMModuleRef module, LLVMValueRef builtin)
 {
-    const char *symbol = arena_format("%s", name_of(builtin));
-    const char *name = source_name(symbol);
+    const char *name = source_name(name_of(builtin));
+    /* The translator overloads get_fence on the type pointed to, which OpenCL C does not. */
+    char *symbol = arena_format("%s", strcmp(name, "get_fence") ? name_of(builtin) : "_Z9get_fencePU3AS4Kv");
     LLVMTypeRef type = type_with_handles(builtin, parameter_types(symbol), starts_with(name, "async_work_group_"));
-    const char *wanted = strcmp(name, "get_fence") ? symbol : "_Z9get_fencePU3AS4Kv"; /* not overloaded on its target */
-    if (type == LLVMGlobalGetValueType(builtin) && !strcmp(wanted, symbol))
+    if (!strcmp(name, "work_group_broadcast") && parameter_types(symbol).count == LLVMCountParams(builtin))
+        type = widen_broadcast_ids(builtin, symbol);
+    if (type == LLVMGlobalGetValueType(builtin) && !strcmp(symbol, name_of(builtin)))
         return;
     make_inline_helper(builtin);
-    forward(builtin, declare_function(module, wanted, type));
+    forward(builtin, declare_function(module, symbol, type));
 }
 
 static void move_annotations(LLVMValueRef from, LLVMValueRef to)

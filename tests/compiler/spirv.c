@@ -1,0 +1,122 @@
+/* Runs the modules in modules/, which the build assembles. */
+#include "support/harness.h"
+
+#include <stdio.h>
+
+struct module {
+    cl_uint words[2048];
+    size_t count;
+};
+
+static struct module *read_module(struct fixture *cl, const char *name)
+{
+    struct module *module = allocate(cl, sizeof *module);
+    FILE *file = fopen(format_text(cl, "%s/tests/compiler/%s.spv", TEST_BUILD_DIR, name), "rb");
+    if (!file)
+        FAIL("the module %s has not been assembled", name);
+    module->count = fread(module->words, sizeof(cl_uint), COUNT_OF(module->words), file);
+    fclose(file);
+    return module;
+}
+
+static cl_program program_from(struct fixture *cl, const struct module *module)
+{
+    cl_int status;
+    cl_program program = clCreateProgramWithIL(cl->context, module->words, module->count * sizeof(cl_uint), &status);
+    ASSERT_SUCCESS(status);
+    return own_program(cl, program);
+}
+
+static cl_kernel kernel_from(struct fixture *cl, const char *module, const char *name)
+{
+    cl_program program = program_from(cl, read_module(cl, module));
+    if (clBuildProgram(program, 0, NULL, "", NULL, NULL) != CL_SUCCESS)
+        FAIL("%s", build_log(cl, program));
+    return create_kernel(cl, program, name);
+}
+
+TEST(instructions_that_the_translator_lacks)
+{
+    struct {
+        cl_int vector[4], sums[4], products[4], vector_carry[4], scalars[12];
+    } results[2];
+    cl_kernel kernel = kernel_from(cl, "rewritten", "k");
+    LAUNCH(cl, kernel, RANGE(.global = {2}, .local = {2}), OUT(results), VALUE(-2));
+    ASSERT_ELEMENTS(results[1].vector, 7, 1, 1, -2);
+    ASSERT_ELEMENTS(results[0].sums, 5, 1, -1, 1);
+    ASSERT_ELEMENTS(results[1].sums, 5, 1, 0, 0);
+    ASSERT_ELEMENTS(results[0].products, -14, 6, -14, -1);
+    ASSERT_ELEMENTS(results[0].vector_carry, -2, 0, 0, 1);
+    ASSERT_ELEMENTS(results[0].scalars, 1, 0, 0, sizeof *results, 112, -2, 2, 8, 0, 8);
+    ASSERT_ELEMENTS(results[1].scalars, 0, 1, -1, sizeof *results, 112, -1, 2, 8, 0, 8);
+
+    size_t required[3];
+    ASSERT_SUCCESS(clGetKernelWorkGroupInfo(kernel, cl->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required,
+                                            required, NULL));
+    ASSERT_ELEMENTS(required, 2, 1, 1);
+}
+
+TEST(images_and_samplers)
+{
+    cl_uchar pixels[] = {1, 2, 3, 4, 5, 200};
+    cl_image_format format = {CL_R, CL_UNSIGNED_INT8};
+    cl_image_desc description = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 3, .image_height = 2};
+    cl_mem image =
+        own_memory(cl, clCreateImage(cl->context, CL_MEM_COPY_HOST_PTR, &format, &description, pixels, NULL));
+    cl_sampler border = own_sampler(cl, clCreateSampler(cl->context, false, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, NULL));
+    cl_int2 outside = {{9, 1}};
+    cl_int results[4];
+    LAUNCH(cl, kernel_from(cl, "handles", "sample"), GLOBAL(1), VALUE(image), VALUE(border), VALUE(outside),
+           OUT(results));
+    ASSERT_ELEMENTS(results, 200, 0, 3, 2);
+}
+
+TEST(events_and_group_functions)
+{
+    enum { WORK_GROUP_MEMORY = 0x100, SUM = 4000 + 2000 + WORK_GROUP_MEMORY };
+    cl_int values[] = {1000, 2000, 3000, 4000};
+    LAUNCH(cl, kernel_from(cl, "handles", "share"), RANGE(.global = {4}, .local = {4}), IN_OUT(values));
+    ASSERT_ELEMENTS(values, SUM, SUM, SUM, SUM);
+}
+
+TEST(integer_dot_products)
+{
+    cl_int results[4];
+    LAUNCH(cl, kernel_from(cl, "handles", "dots"), GLOBAL(1), VALUE(0x02ff), VALUE(0x03fe), OUT(results));
+    ASSERT_ELEMENTS(results, 6 + 2, 6 + 255 * 254, 6 - 254, CL_INT_MAX);
+}
+
+TEST(a_module_links_with_opencl_c)
+{
+    cl_program parts[] = {
+        program_from(cl, read_module(cl, "importer")),
+        create_program(cl, "extern global int variable; int square(int);\n"
+                           "int imported(int x) { return square(x) + variable; }"),
+    };
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        ASSERT_SUCCESS(clCompileProgram(parts[i], 0, NULL, "-cl-std=CL3.0", 0, NULL, NULL, NULL, NULL));
+    cl_int status;
+    cl_program program = own_program(cl, clLinkProgram(cl->context, 0, NULL, "", 2, parts, NULL, NULL, &status));
+    ASSERT_SUCCESS(status);
+    cl_int value = 7;
+    LAUNCH(cl, create_kernel(cl, program, "k"), GLOBAL(1), IN_OUT(value));
+    assert_int_equal(value, 54);
+}
+
+static void check_build_fails(struct fixture *cl, const struct module *module, const char *reason)
+{
+    cl_program program = program_from(cl, module);
+    ASSERT_STATUS(CL_BUILD_PROGRAM_FAILURE, clBuildProgram(program, 0, NULL, "", NULL, NULL));
+    ASSERT_CONTAINS(build_log(cl, program), reason);
+}
+
+TEST(a_module_that_cannot_run_says_why)
+{
+    enum { BOUND = 3, ADDRESSING_MODEL = 12, PHYSICAL_32 = 1 };
+    struct module *module = read_module(cl, "importer");
+    check_build_fails(cl, module, "undefined function 'imported'");
+    module->words[ADDRESSING_MODEL] = PHYSICAL_32;
+    check_build_fails(cl, module, "needs SPIR-V with the Physical64 addressing model");
+    module->words[BOUND] = 2;
+    check_build_fails(cl, module, "damaged: an id is out of range");
+}
