@@ -17,14 +17,10 @@
 #include "builtins/template/each_integer.h"
 #else
 
+#if IS_SIGNED_INTEGER
 BUILTIN U abs(T x)
 {
-    return x < (T)0 ? (U)-AS(U, x) : AS(U, x);
-}
-
-BUILTIN U abs_diff(T x, T y)
-{
-    return AS(U, (T)MAX(x, y)) - AS(U, (T)MIN(x, y));
+    return AS(U, (T)ABS(x));
 }
 
 BUILTIN T add_sat(T x, T y)
@@ -35,6 +31,28 @@ BUILTIN T add_sat(T x, T y)
 BUILTIN T sub_sat(T x, T y)
 {
     return SATURATE(__builtin_elementwise_sub_sat(x, y));
+}
+#else
+BUILTIN U abs(T x)
+{
+    return x;
+}
+
+/* LLVM knows these forms even for the scalars that are promoted to int. */
+BUILTIN T add_sat(T x, T y)
+{
+    return (T)MIN(x, (T)~y) + y;
+}
+
+BUILTIN T sub_sat(T x, T y)
+{
+    return (T)MAX(x, y) - y;
+}
+#endif
+
+BUILTIN U abs_diff(T x, T y)
+{
+    return AS(U, (T)MAX(x, y)) - AS(U, (T)MIN(x, y));
 }
 
 BUILTIN T hadd(T x, T y)
