@@ -3,6 +3,9 @@
 #ifndef CLARION_ABI_PRINTF_H
 #define CLARION_ABI_PRINTF_H
 
+/* In bytes, without the header. */
+#define PRINTF_BUFFER_SIZE (4ul << 20)
+
 /* Everything is counted in 64-bit words. A call adds its size to `requested`. If it fits, it adds the same to `written`
  * and fills its part; so the calls that fit are the first `written` words after this header. */
 struct printf_buffer {

@@ -2,6 +2,7 @@
 #ifndef CLARION_CORE_DEVICE_H
 #define CLARION_CORE_DEVICE_H
 
+#include "abi/printf.h"
 #include "core/object.h"
 #include "device/device.h"
 
@@ -10,7 +11,6 @@
 #define MAX_IMAGE_ARGUMENTS 128
 #define MAX_SAMPLER_ARGUMENTS 32
 #define MAX_CONSTANT_ARGUMENTS 512
-#define PRINTF_BUFFER_SIZE ((size_t)4 << 20)
 #define MEMORY_ALIGNMENT 128 /* of buffers and the origins of sub-buffers, in bytes */
 
 struct _cl_platform_id {

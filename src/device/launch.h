@@ -46,6 +46,7 @@ struct launch_work {
     /* The device's own, from prepare_launch on. */
     void *code;
     uint64_t stack_bytes;
+    bool prints;
 };
 
 #endif

@@ -3,8 +3,11 @@
 
 #include "device/cpu/stack.h"
 #include "device/cpu/variants.h"
+#include "device/printf.h"
 #include "util/clock.h"
 #include "util/numbers.h"
+
+#include <stdlib.h>
 
 /* Less work than this is not worth handing to another thread. */
 #define GRAIN_PICOSECONDS 5000000
@@ -58,9 +61,8 @@ static void share_groups(struct pool *pool, const struct work *work, struct run 
     pool_run(pool, work, count - run->groups_done, grain, run_chunk, run);
 }
 
-cl_int cpu_run_launch(struct pool *pool, struct work *work)
+static cl_int run_all_groups(struct pool *pool, const struct work *work, const struct launch_work *launch)
 {
-    const struct launch_work *launch = work->details;
     struct run run = {.launch = launch, .variant = launch->code};
     uint64_t count = size_product(launch->range.group_count);
     if (count == 1)
@@ -68,4 +70,21 @@ cl_int cpu_run_launch(struct pool *pool, struct work *work)
     else
         share_groups(pool, work, &run, count);
     return run.lacked_stack ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
+}
+
+static cl_int run_and_print(struct pool *pool, const struct work *work, struct launch_work launch)
+{
+    launch.range.printf_buffer = printf_buffer_create();
+    if (!launch.range.printf_buffer)
+        return CL_OUT_OF_HOST_MEMORY;
+    cl_int status = run_all_groups(pool, work, &launch);
+    printf_buffer_print(launch.range.printf_buffer, stdout);
+    free(launch.range.printf_buffer);
+    return status;
+}
+
+cl_int cpu_run_launch(struct pool *pool, struct work *work)
+{
+    const struct launch_work *launch = work->details;
+    return launch->prints ? run_and_print(pool, work, *launch) : run_all_groups(pool, work, launch);
 }

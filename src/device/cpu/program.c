@@ -109,6 +109,7 @@ bool cpu_prepare_launch(const struct device *device, struct launch_work *launch,
         range->group_count[dimension] = divide_up(range->global_size[dimension], range->local_size[dimension]);
     range->variables = launch->program->variables;
     launch->code = variant;
+    launch->prints = set->metadata->flags & KERNEL_USES_PRINTF;
     launch->stack_bytes = kernel->stack_bytes + kernel->stack_bytes_per_item * size_product(range->local_size) +
                           launch->local_argument_bytes + 2 * MAX_TYPE_ALIGNMENT * set->metadata->argument_count;
     return check_stack(device, launch, set->general.name, log);

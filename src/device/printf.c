@@ -1,6 +1,4 @@
-#include "core/printf.h"
-
-#include "core/device.h"
+#include "device/printf.h"
 
 #include <fenv.h>
 #include <locale.h>

@@ -1,6 +1,6 @@
 /* The host's half of a kernel's printf, for any device. */
-#ifndef CLARION_CORE_PRINTF_H
-#define CLARION_CORE_PRINTF_H
+#ifndef CLARION_DEVICE_PRINTF_H
+#define CLARION_DEVICE_PRINTF_H
 
 #include "abi/printf.h"
 
