@@ -56,13 +56,26 @@ static uint combine(uint value, size_t count, int is_sum, int place)
 #define atomic_xchg(pointer, value) __atomic_exchange_n(pointer, value, __ATOMIC_RELAXED)
 #define atomic_cmpxchg __sync_val_compare_and_swap
 
-#define min __builtin_elementwise_min
-#define max __builtin_elementwise_max
-#define fmin __builtin_elementwise_min
+/* Clang's builtins tell apart two spellings of one type. */
+#define WITH_ONE_TYPE(builtin, first, second)                                                                          \
+    ({                                                                                                                 \
+        __auto_type one = (first);                                                                                     \
+        __typeof__(one) other = (second);                                                                              \
+        builtin(one, other);                                                                                           \
+    })
+
+#define min(first, second) WITH_ONE_TYPE(__builtin_elementwise_min, first, second)
+#define max(first, second) WITH_ONE_TYPE(__builtin_elementwise_max, first, second)
+#define fmin min
 #define fabs __builtin_elementwise_abs
 #define sqrt __builtin_elementwise_sqrt
 #define floor __builtin_elementwise_floor
-#define fma __builtin_elementwise_fma
+#define fma(first, second, third)                                                                                      \
+    ({                                                                                                                 \
+        __auto_type one = (first);                                                                                     \
+        __typeof__(one) other = (second), addend = (third);                                                            \
+        __builtin_elementwise_fma(one, other, addend);                                                                 \
+    })
 #define any(vector) (__builtin_reduce_or(vector) != 0)
 #define all(vector) (__builtin_reduce_and(vector) != 0)
 
