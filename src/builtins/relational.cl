@@ -3,16 +3,6 @@
 #define TEMPLATE "builtins/relational.cl"
 
 #define TRUTH __typeof__((T)0 == (T)0)
-#define PROPERTY(name, condition)                                                                                      \
-    BUILTIN TRUTH name(T x)                                                                                            \
-    {                                                                                                                  \
-        return condition;                                                                                              \
-    }
-#define COMPARISON(name, condition)                                                                                    \
-    BUILTIN TRUTH name(T x, T y)                                                                                       \
-    {                                                                                                                  \
-        return condition;                                                                                              \
-    }
 
 #define REDUCTION(name, operator)                                                                                      \
     BUILTIN int name(T x)                                                                                              \
@@ -45,21 +35,21 @@ BUILTIN T select(T if_false, T if_true, U condition)
 }
 
 #if IS_FLOATING
-PROPERTY(isfinite, ABS(x) < (T)INFINITY)
-PROPERTY(isinf, ABS(x) == (T)INFINITY)
-PROPERTY(isnan, x != x)
-PROPERTY(isnormal, (ABS(x) >= SMALLEST_NORMAL) & (ABS(x) < (T)INFINITY))
-PROPERTY(signbit, AS(S, x) < (S)0)
+UNARY(TRUTH, isfinite, ABS(x) < (T)INFINITY)
+UNARY(TRUTH, isinf, ABS(x) == (T)INFINITY)
+UNARY(TRUTH, isnan, x != x)
+UNARY(TRUTH, isnormal, (ABS(x) >= SMALLEST_NORMAL) & (ABS(x) < (T)INFINITY))
+UNARY(TRUTH, signbit, AS(S, x) < (S)0)
 
-COMPARISON(isequal, x == y)
-COMPARISON(isnotequal, x != y)
-COMPARISON(isgreater, x > y)
-COMPARISON(isgreaterequal, x >= y)
-COMPARISON(isless, x < y)
-COMPARISON(islessequal, x <= y)
-COMPARISON(islessgreater, (x < y) | (x > y))
-COMPARISON(isordered, (x == x) & (y == y))
-COMPARISON(isunordered, (x != x) | (y != y))
+BINARY(TRUTH, isequal, x == y)
+BINARY(TRUTH, isnotequal, x != y)
+BINARY(TRUTH, isgreater, x > y)
+BINARY(TRUTH, isgreaterequal, x >= y)
+BINARY(TRUTH, isless, x < y)
+BINARY(TRUTH, islessequal, x <= y)
+BINARY(TRUTH, islessgreater, (x < y) | (x > y))
+BINARY(TRUTH, isordered, (x == x) & (y == y))
+BINARY(TRUTH, isunordered, (x != x) | (y != y))
 #elif IS_SIGNED_INTEGER
 REDUCTION(any, |)
 REDUCTION(all, &)

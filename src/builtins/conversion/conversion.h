@@ -6,12 +6,7 @@
 
 #define CONVERT(to, suffix) JOIN(VECTOR_OF(convert_##to), suffix)
 
-#define CONVERSION(to, suffix, result)                                                                                 \
-    BUILTIN VECTOR_OF(to) CONVERT(to, suffix)(T x)                                                                     \
-    {                                                                                                                  \
-        return result;                                                                                                 \
-    }
-
+#define CONVERSION(to, suffix, result) UNARY(VECTOR_OF(to), CONVERT(to, suffix), result)
 #define CONVERSION_BY_COMPONENT(to, suffix)                                                                            \
     CONVERSION(to, suffix, (VECTOR_OF(to))(COMPONENTS(WIDTH, CALL_UNARY, convert_##to##suffix)))
 

@@ -1,31 +1,19 @@
 /* The maths functions that are a few operations on whole vectors of any floating-point type. */
 #ifndef TEMPLATE
 #define TEMPLATE "builtins/maths/elementary.cl"
-
-#define UNARY(name, result)                                                                                            \
-    BUILTIN T name(T x)                                                                                                \
-    {                                                                                                                  \
-        return result;                                                                                                 \
-    }
-#define BINARY(name, result)                                                                                           \
-    BUILTIN T name(T x, T y)                                                                                           \
-    {                                                                                                                  \
-        return result;                                                                                                 \
-    }
-
 #include "builtins/template/each_floating.h"
 #else
 
-UNARY(fabs, ABS(x))
-UNARY(sqrt, SQRT(x))
-UNARY(trunc, TRUNC(x))
-UNARY(ceil, __builtin_elementwise_ceil(x))
-UNARY(floor, __builtin_elementwise_floor(x))
-UNARY(rint, __builtin_elementwise_rint(x))
-UNARY(round, __builtin_elementwise_round(x))
-BINARY(copysign, COPYSIGN(x, y))
-BINARY(fmax, MAX(x, y))
-BINARY(fmin, MIN(x, y))
+UNARY(T, fabs, ABS(x))
+UNARY(T, sqrt, SQRT(x))
+UNARY(T, trunc, TRUNC(x))
+UNARY(T, ceil, __builtin_elementwise_ceil(x))
+UNARY(T, floor, __builtin_elementwise_floor(x))
+UNARY(T, rint, __builtin_elementwise_rint(x))
+UNARY(T, round, __builtin_elementwise_round(x))
+BINARY(T, copysign, COPYSIGN(x, y))
+BINARY(T, fmax, MAX(x, y))
+BINARY(T, fmin, MIN(x, y))
 
 #if IS_VECTOR
 BUILTIN T fmax(T x, SCALAR y)
@@ -52,14 +40,14 @@ BUILTIN T fma(T x, T y, T addend)
     return VECTOR_OF(convert_half)(CAST(wide, x) * CAST(wide, y) + CAST(wide, addend));
 }
 
-UNARY(rsqrt, CAST(T, rsqrt(CAST(VECTOR_OF(float), x))))
+UNARY(T, rsqrt, CAST(T, rsqrt(CAST(VECTOR_OF(float), x))))
 #else
 BUILTIN T fma(T x, T y, T addend)
 {
     return __builtin_elementwise_fma(x, y, addend);
 }
 
-UNARY(rsqrt, (T)1 / SQRT(x))
+UNARY(T, rsqrt, (T)1 / SQRT(x))
 #endif
 
 BUILTIN T fdim(T x, T y)

@@ -27,13 +27,9 @@
 #define ONE_ARGUMENTS(subscript) x subscript
 #define TWO_ARGUMENTS(subscript) x subscript, y subscript
 
-#define VECTOR_UNARY(name) UNARY_BY_COMPONENT(SCALAR, name, SCALAR)
+#define VECTOR_UNARY(name) UNARY_BY_COMPONENT(SCALAR, name)
 
-#define HALF_UNARY(name)                                                                                               \
-    BUILTIN half name(half x)                                                                                          \
-    {                                                                                                                  \
-        return (half)name((float)x);                                                                                   \
-    }
+#define HALF_UNARY(name) UNARY(half, name, (half)name((float)x))
 #define HALF_BINARY(name, y_type)                                                                                      \
     BUILTIN half name(half x, y_type y)                                                                                \
     {                                                                                                                  \
@@ -71,7 +67,7 @@ FOR_TWO_RESULTS(IN_SPACE, generic)
 FOR_UNARY(VECTOR_UNARY)
 FOR_BINARY(BINARY_BY_COMPONENT)
 FOR_TWO_RESULTS(VECTOR_TWO_RESULTS)
-UNARY_BY_COMPONENT(int, ilogb, SCALAR)
+UNARY_BY_COMPONENT(int, ilogb)
 
 BUILTIN T ldexp(T x, int n)
 {

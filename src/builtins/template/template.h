@@ -61,12 +61,21 @@
 #define SQRT __builtin_elementwise_sqrt
 #define TRUNC __builtin_elementwise_trunc
 
-/* Each defines a vector overload, with components of the types given, as calls to the scalar one. */
-#define UNARY_BY_COMPONENT(result, name, x_type)                                                                       \
-    BUILTIN VECTOR_OF(result) name(VECTOR_OF(x_type) x)                                                                \
+/* Each defines a function of T x, or of T x and T y, as one expression. */
+#define UNARY(result_type, name, result)                                                                               \
+    BUILTIN result_type name(T x)                                                                                      \
     {                                                                                                                  \
-        return (VECTOR_OF(result))(COMPONENTS(WIDTH, CALL_UNARY, name));                                               \
+        return result;                                                                                                 \
     }
+#define BINARY(result_type, name, result)                                                                              \
+    BUILTIN result_type name(T x, T y)                                                                                 \
+    {                                                                                                                  \
+        return result;                                                                                                 \
+    }
+
+/* Each defines a vector overload as calls to the scalar one. The types are those of a component. */
+#define UNARY_BY_COMPONENT(result_type, name)                                                                          \
+    UNARY(VECTOR_OF(result_type), name, (VECTOR_OF(result_type))(COMPONENTS(WIDTH, CALL_UNARY, name)))
 #define BINARY_BY_COMPONENT(name, y_type)                                                                              \
     BUILTIN T name(T x, VECTOR_OF(y_type) y)                                                                           \
     {                                                                                                                  \

@@ -26,7 +26,7 @@ static void replace_with_declaration(LLVMValueRef function)
 static void drop_builtins(LLVMModuleRef module, unsigned first, unsigned end)
 {
     value_list builtins = builtins_of(module);
-    for (unsigned i = first; i < end; i++)
+    for (unsigned i = first; i < end && i < builtins.count; i++)
         replace_with_declaration(builtins.items[i]);
     run_passes(module, NULL, "globaldce");
 }
