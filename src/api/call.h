@@ -41,6 +41,26 @@ static inline bool check_allocated(struct call *call, bool succeeded)
     return api_require(call, succeeded, CL_OUT_OF_HOST_MEMORY, "the host is out of memory");
 }
 
+/* These fail with CL_INVALID_VALUE. */
+static inline bool check_pointer(struct call *call, bool is_given, const char *argument)
+{
+    return api_require(call, is_given, CL_INVALID_VALUE, "%s is NULL", argument);
+}
+
+static inline bool check_list(struct call *call, const void *list, size_t length, const char *argument)
+{
+    return check_pointer(call, list, argument) &&
+           api_require(call, length, CL_INVALID_VALUE, "%s is given, but its length is 0", argument);
+}
+
+/* Also takes NULL with a length of 0. */
+static inline bool check_optional_list(struct call *call, const void *list, size_t length, const char *argument)
+{
+    return (!list && !length) || check_list(call, list, length, argument);
+}
+
+bool check_flags(struct call *call, cl_bitfield flags, cl_bitfield allowed, const char *argument);
+
 /* Ends a call that returns an object or a pointer. */
 void *api_result(const struct call *call, void *result, cl_int *errcode_ret);
 

@@ -1,5 +1,15 @@
 #include "api/enqueue.h"
 
+bool check_event_list(struct call *call, const cl_event *events, cl_uint count)
+{
+    if (!check_list(call, events, count, "event_list"))
+        return false;
+    for (cl_uint i = 0; i < count; i++)
+        if (!check_event(call, events[i], "an entry of event_list"))
+            return false;
+    return true;
+}
+
 bool check_enqueue(struct call *call, const struct enqueue *enqueue)
 {
     if (!check_queue(call, enqueue->queue))

@@ -14,6 +14,13 @@ struct enqueue {
     bool blocking;
 };
 
+/* The parameters that those calls end with, and what they make together with command_queue. */
+#define WAIT_PARAMETERS cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event
+#define ENQUEUE(blocking) ((struct enqueue){command_queue, num_events_in_wait_list, event_wait_list, event, blocking})
+
+/* For the calls that need at least one event, and name them event_list. */
+bool check_event_list(struct call *call, const cl_event *events, cl_uint count);
+
 /* Checks the queue and the wait list. */
 bool check_enqueue(struct call *call, const struct enqueue *enqueue);
 

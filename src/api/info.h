@@ -37,7 +37,8 @@ struct info_row {
      .size = _Generic(((subject *)0)->member, __typeof__(type): sizeof(type))}
 #define INFO_CONSTANT(name, type, ...)                                                                                 \
     {name, .constant = (const type[]){__VA_ARGS__}, .size = sizeof((const type[]){__VA_ARGS__})}
-#define INFO_STRING(name, literal) {name, .constant = (literal), .size = sizeof(literal)}
+#define INFO_ARRAY(name, array) {name, .constant = (array), .size = sizeof(array)}
+#define INFO_STRING(name, literal) INFO_ARRAY(name, "" literal)
 #define INFO_EMPTY(name) {name, .constant = ""}
 #define INFO_COMPUTED(name, function) {name, .compute = (function)}
 

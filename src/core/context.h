@@ -16,7 +16,7 @@ struct _cl_context {
     struct destructor *_Atomic destructors;
     void *shared_allocations; /* see core/svm.h */
     size_t property_count;
-    cl_context_properties properties[MAX_CONTEXT_PROPERTIES];
+    cl_properties properties[MAX_CONTEXT_PROPERTIES];
     cl_uint device_count;
     cl_device_id devices[]; /* each once */
 };

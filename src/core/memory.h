@@ -49,6 +49,19 @@ static inline bool memory_is_image(cl_mem memory)
     return memory->type != CL_MEM_OBJECT_BUFFER;
 }
 
+static inline bool image_has_slices(cl_mem_object_type type)
+{
+    return type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY || type == CL_MEM_OBJECT_IMAGE3D;
+}
+
+/* Where the pixels lie, by the dimensions of the layout's extent: the layers of a 1D array count as rows. */
+static inline struct placement image_placement(cl_mem_object_type type, const struct image_layout *layout,
+                                               const char *bytes)
+{
+    size_t row_pitch = type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? layout->slice_pitch : layout->row_pitch;
+    return (struct placement){(char *)bytes, row_pitch, layout->slice_pitch};
+}
+
 /* The image as a kernel's argument. */
 struct image_descriptor image_describe(cl_mem image);
 

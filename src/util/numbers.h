@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define ARRAY_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -28,6 +29,19 @@ static inline size_t divide_up(size_t value, size_t divisor)
 static inline size_t round_up(size_t value, size_t multiple)
 {
     return divide_up(value, multiple) * multiple;
+}
+
+/* SIZE_MAX stands for any result that is too large, and fails every check against a limit. */
+static inline size_t saturating_add(size_t a, size_t b)
+{
+    size_t sum;
+    return __builtin_add_overflow(a, b, &sum) ? SIZE_MAX : sum;
+}
+
+static inline size_t saturating_multiply(size_t a, size_t b)
+{
+    size_t product;
+    return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
 }
 
 static inline bool is_power_of_two(size_t value)

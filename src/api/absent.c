@@ -1,0 +1,70 @@
+/* What Clarion lacks: pipes, device-side queues, and the extensions that have entries in the dispatch table. */
+#include "api/absent.h"
+
+#include "api/call.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter): the API fixes these signatures */
+
+cl_mem CL_API_CALL clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_size,
+                                cl_uint pipe_max_packets, const cl_pipe_properties *properties, cl_int *errcode_ret)
+{
+    struct call call = API_CALL;
+    if (check_context(&call, context))
+        api_error(&call, CL_INVALID_OPERATION, "context has no device with pipes");
+    return api_result(&call, NULL, errcode_ret);
+}
+
+cl_int CL_API_CALL clGetPipeInfo(cl_mem pipe, cl_pipe_info param_name, size_t param_value_size, void *param_value,
+                                 size_t *param_value_size_ret)
+{
+    struct call call = API_CALL;
+    if (check_memory(&call, pipe, "pipe"))
+        api_error(&call, CL_INVALID_MEM_OBJECT, "pipe is a buffer or an image");
+    return call.status;
+}
+
+cl_int CL_API_CALL clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
+                                                  cl_command_queue command_queue)
+{
+    struct call call = API_CALL;
+    if (check_context(&call, context) && check_object(&call, device, OBJECT_DEVICE, "device"))
+        api_error(&call, CL_INVALID_OPERATION, "device has no device-side queues");
+    return call.status;
+}
+
+cl_int CL_API_CALL absent_status(void)
+{
+    struct call call = {.name = "a call of an extension"};
+    api_error(&call, CL_INVALID_OPERATION,
+              "Clarion has no sharing with OpenGL, EGL or Direct3D, nor cl_ext_device_fission");
+    return call.status;
+}
+
+static void *absent_object(cl_int *errcode_ret)
+{
+    return api_result(&(struct call){.status = absent_status()}, NULL, errcode_ret);
+}
+
+void *CL_API_CALL absent_object_3(void *first, void *second, cl_int *errcode_ret)
+{
+    return absent_object(errcode_ret);
+}
+
+void *CL_API_CALL absent_object_4(void *first, void *second, void *third, cl_int *errcode_ret)
+{
+    return absent_object(errcode_ret);
+}
+
+void *CL_API_CALL absent_object_5(void *first, void *second, void *third, void *fourth, cl_int *errcode_ret)
+{
+    return absent_object(errcode_ret);
+}
+
+void *CL_API_CALL absent_object_6(void *first, void *second, void *third, void *fourth, void *fifth,
+                                  cl_int *errcode_ret)
+{
+    return absent_object(errcode_ret);
+}
+
+/* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

@@ -1,0 +1,275 @@
+#include "abi/extensions.h"
+#include "abi/launch.h"
+#include "api/version.h"
+#include "core/image_format.h"
+#include "util/clock.h"
+#include "util/numbers.h"
+
+#define IEEE_ARITHMETIC (CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA)
+#define DIRECTED_ROUNDING (CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF)
+#define ATOMIC_CAPABILITIES                                                                                            \
+    (CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST |                \
+     CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES)
+
+/* Constant memory and program-scope variables are global memory like any other, but some programs allocate as much as
+ * these queries say. */
+#define LARGE_ENOUGH (64 * MIB)
+
+/* As SPIR-V numbers them. */
+static const cl_uint spirv_capabilities[] = {
+    4,    /* Addresses */
+    5,    /* Linkage */
+    6,    /* Kernel */
+    7,    /* Vector16 */
+    8,    /* Float16Buffer */
+    9,    /* Float16 */
+    10,   /* Float64 */
+    11,   /* Int64 */
+    12,   /* Int64Atomics */
+    13,   /* ImageBasic */
+    14,   /* ImageReadWrite */
+    18,   /* Groups */
+    20,   /* LiteralSampler */
+    22,   /* Int16 */
+    38,   /* GenericPointer */
+    39,   /* Int8 */
+    43,   /* Sampled1D */
+    44,   /* Image1D */
+    46,   /* SampledBuffer */
+    47,   /* ImageBuffer */
+    61,   /* GroupNonUniform */
+    65,   /* GroupNonUniformShuffle */
+    66,   /* GroupNonUniformShuffleRelative */
+    6017, /* DotProductInput4x8Bit */
+    6018, /* DotProductInput4x8BitPacked */
+    6019, /* DotProduct */
+    6025, /* BitInstructions */
+    6026, /* GroupNonUniformRotateKHR */
+};
+
+static const char *const spirv_instruction_sets[] = {"OpenCL.std"};
+static const char *const spirv_extensions[] = {"SPV_KHR_bit_instructions", "SPV_KHR_integer_dot_product",
+                                               "SPV_KHR_subgroup_rotate"};
+static const cl_uchar driver_uuid[CL_UUID_SIZE_KHR] = "Clarion " CLARION_VERSION;
+
+static void name(const void *subject, struct info_reply *reply)
+{
+    info_append_string(reply, ((const struct device_description *)subject)->name);
+}
+
+static void vendor(const void *subject, struct info_reply *reply)
+{
+    info_append_string(reply, ((const struct device_description *)subject)->vendor);
+}
+
+static void max_sub_groups(const void *subject, struct info_reply *reply)
+{
+    INFO_APPEND(reply, cl_uint, MAX_WORK_GROUP_SIZE / ((const struct device_description *)subject)->sub_group_size);
+}
+
+static void work_group_multiple(const void *subject, struct info_reply *reply)
+{
+    INFO_APPEND(reply, size_t, ((const struct device_description *)subject)->sub_group_size);
+}
+
+#define DEFINE_NATIVE_WIDTH(bytes)                                                                                     \
+    static void native_width_##bytes(const void *subject, struct info_reply *reply)                                    \
+    {                                                                                                                  \
+        INFO_APPEND(reply, cl_uint,                                                                                    \
+                    (cl_uint)min_size(((const struct device_description *)subject)->vector_bytes / bytes, 16));        \
+    }
+DEFINE_NATIVE_WIDTH(1)
+DEFINE_NATIVE_WIDTH(2)
+DEFINE_NATIVE_WIDTH(4)
+DEFINE_NATIVE_WIDTH(8)
+
+#define DESCRIBED(query, type, member) INFO_FIELD(query, struct device_description, type, member)
+
+/* The subject is the device's description. */
+static const struct info_row description_info[] = {
+    DESCRIBED(CL_DEVICE_TYPE, cl_device_type, type),
+    INFO_COMPUTED(CL_DEVICE_NAME, name),
+    INFO_COMPUTED(CL_DEVICE_VENDOR, vendor),
+    DESCRIBED(CL_DEVICE_VENDOR_ID, cl_uint, vendor_id),
+    {CL_DEVICE_UUID_KHR, .offset = offsetof(struct device_description, uuid), .size = CL_UUID_SIZE_KHR},
+    DESCRIBED(CL_DEVICE_MAX_COMPUTE_UNITS, cl_uint, compute_units),
+    DESCRIBED(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint, compute_units),
+    DESCRIBED(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, cl_uint, cache_line_size),
+    DESCRIBED(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, cl_ulong, cache_size),
+    DESCRIBED(CL_DEVICE_GLOBAL_MEM_SIZE, cl_ulong, global_memory_size),
+    DESCRIBED(CL_DEVICE_MAX_MEM_ALLOC_SIZE, cl_ulong, max_allocation_size),
+    DESCRIBED(CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong, local_memory_size),
+    INFO_COMPUTED(CL_DEVICE_MAX_NUM_SUB_GROUPS, max_sub_groups),
+    INFO_COMPUTED(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, work_group_multiple),
+    INFO_COMPUTED(CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR, native_width_1),
+    INFO_COMPUTED(CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT, native_width_2),
+    INFO_COMPUTED(CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, native_width_4),
+    INFO_COMPUTED(CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG, native_width_8),
+    INFO_COMPUTED(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, native_width_4), /* halves are computed as floats */
+    INFO_COMPUTED(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, native_width_4),
+    INFO_COMPUTED(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, native_width_8),
+    {0},
+};
+
+static void clock_frequency(const void *subject, struct info_reply *reply)
+{
+    const struct device *backend = ((const struct _cl_device_id *)subject)->backend;
+    INFO_APPEND(reply, cl_uint, backend->operations->clock_frequency(backend));
+}
+
+static void timer_resolution(const void *subject, struct info_reply *reply)
+{
+    (void)subject;
+    INFO_APPEND(reply, size_t, clock_resolution_nanoseconds());
+}
+
+static void partition_type(const void *subject, struct info_reply *reply)
+{
+    const struct _cl_device_id *device = subject;
+    info_append(reply, device->partition, device->partition_length * sizeof device->partition[0]);
+}
+
+/* The subject is the device. */
+static const struct info_row device_info[] = {
+    INFO_CONSTANT(CL_DEVICE_PLATFORM, cl_platform_id, &the_platform),
+    INFO_STRING(CL_DEVICE_PROFILE, "FULL_PROFILE"),
+    INFO_STRING(CL_DEVICE_VERSION, OPENCL_VERSION_TEXT),
+    INFO_CONSTANT(CL_DEVICE_NUMERIC_VERSION, cl_version, OPENCL_VERSION),
+    INFO_STRING(CL_DRIVER_VERSION, CLARION_VERSION),
+    INFO_STRING(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"), /* never submitted to Khronos */
+    INFO_ARRAY(CL_DRIVER_UUID_KHR, driver_uuid),
+    INFO_CONSTANT(CL_DEVICE_LUID_VALID_KHR, cl_bool, CL_FALSE),
+    INFO_CONSTANT(CL_DEVICE_LUID_KHR, cl_uchar, [CL_LUID_SIZE_KHR - 1] = 0),
+    INFO_CONSTANT(CL_DEVICE_NODE_MASK_KHR, cl_uint, 0),
+    INFO_COMPUTED(CL_DEVICE_EXTENSIONS, info_extension_names),
+    INFO_COMPUTED(CL_DEVICE_EXTENSIONS_WITH_VERSION, info_extension_versions),
+    INFO_COMPUTED(CL_DEVICE_MAX_CLOCK_FREQUENCY, clock_frequency),
+    INFO_COMPUTED(CL_DEVICE_PROFILING_TIMER_RESOLUTION, timer_resolution),
+    INFO_CONSTANT(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
+    INFO_CONSTANT(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, cl_bool, CL_TRUE),
+
+    /* Languages. OpenCL C 2.0 is not listed because it requires pipes and device-side queues. */
+    INFO_CONSTANT(CL_DEVICE_COMPILER_AVAILABLE, cl_bool, CL_TRUE),
+    INFO_CONSTANT(CL_DEVICE_LINKER_AVAILABLE, cl_bool, CL_TRUE),
+    INFO_STRING(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 Clarion"),
+    INFO_CONSTANT(CL_DEVICE_OPENCL_C_ALL_VERSIONS, cl_name_version, {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
+                  {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
+                  {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}),
+    INFO_CONSTANT(CL_DEVICE_OPENCL_C_FEATURES, cl_name_version, LANGUAGE_FEATURES(NAME_AND_VERSION)),
+    INFO_STRING(CL_DEVICE_IL_VERSION, "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4"),
+    INFO_CONSTANT(CL_DEVICE_ILS_WITH_VERSION, cl_name_version, {CL_MAKE_VERSION(1, 0, 0), "SPIR-V"},
+                  {CL_MAKE_VERSION(1, 1, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 2, 0), "SPIR-V"},
+                  {CL_MAKE_VERSION(1, 3, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 4, 0), "SPIR-V"}),
+    INFO_ARRAY(CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR, spirv_instruction_sets),
+    INFO_ARRAY(CL_DEVICE_SPIRV_EXTENSIONS_KHR, spirv_extensions),
+    INFO_ARRAY(CL_DEVICE_SPIRV_CAPABILITIES_KHR, spirv_capabilities),
+    INFO_STRING(CL_DEVICE_BUILT_IN_KERNELS, ""),
+    INFO_EMPTY(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
+
+    /* Running kernels */
+    INFO_CONSTANT(CL_DEVICE_EXECUTION_CAPABILITIES, cl_device_exec_capabilities,
+                  CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL),
+    INFO_CONSTANT(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_command_queue_properties,
+                  CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
+    INFO_CONSTANT(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
+    INFO_CONSTANT(CL_DEVICE_MAX_WORK_ITEM_SIZES, size_t, MAX_WORK_GROUP_SIZE, MAX_WORK_GROUP_SIZE, MAX_WORK_GROUP_SIZE),
+    INFO_CONSTANT(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, MAX_WORK_GROUP_SIZE),
+    INFO_CONSTANT(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
+    INFO_CONSTANT(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_TRUE),
+    INFO_CONSTANT(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_FALSE),
+    INFO_CONSTANT(CL_DEVICE_MAX_PARAMETER_SIZE, size_t, MAX_PARAMETER_SIZE),
+    INFO_CONSTANT(CL_DEVICE_PRINTF_BUFFER_SIZE, size_t, PRINTF_BUFFER_SIZE),
+
+    /* Arithmetic. Scalars are preferred because the compiler fills the vectors with work-items. */
+    INFO_CONSTANT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, cl_uint, 1),
+    INFO_CONSTANT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT, cl_uint, 1),
+    INFO_CONSTANT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, cl_uint, 1),
+    INFO_CONSTANT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG, cl_uint, 1),
+    INFO_CONSTANT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 1),
+    INFO_CONSTANT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, cl_uint, 1),
+    INFO_CONSTANT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, cl_uint, 1),
+    INFO_CONSTANT(CL_DEVICE_HALF_FP_CONFIG, cl_device_fp_config, IEEE_ARITHMETIC),
+    INFO_CONSTANT(CL_DEVICE_SINGLE_FP_CONFIG, cl_device_fp_config,
+                  IEEE_ARITHMETIC | DIRECTED_ROUNDING | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+    INFO_CONSTANT(CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config, IEEE_ARITHMETIC | DIRECTED_ROUNDING),
+    INFO_CONSTANT(CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR, cl_device_integer_dot_product_capabilities_khr,
+                  CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
+                      CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR),
+    INFO_CONSTANT(CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR,
+                  cl_device_integer_dot_product_acceleration_properties_khr, {0}),
+    INFO_CONSTANT(CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR,
+                  cl_device_integer_dot_product_acceleration_properties_khr, {0}),
+
+    /* Memory */
+    INFO_CONSTANT(CL_DEVICE_ADDRESS_BITS, cl_uint, 64),
+    INFO_CONSTANT(CL_DEVICE_ENDIAN_LITTLE, cl_bool, CL_TRUE),
+    INFO_CONSTANT(CL_DEVICE_ERROR_CORRECTION_SUPPORT, cl_bool, CL_FALSE),
+    INFO_CONSTANT(CL_DEVICE_HOST_UNIFIED_MEMORY, cl_bool, CL_TRUE),
+    INFO_CONSTANT(CL_DEVICE_MEM_BASE_ADDR_ALIGN, cl_uint, MEMORY_ALIGNMENT * 8),
+    INFO_CONSTANT(CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, cl_uint, MEMORY_ALIGNMENT),
+    INFO_CONSTANT(CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, cl_device_mem_cache_type, CL_READ_WRITE_CACHE),
+    INFO_CONSTANT(CL_DEVICE_LOCAL_MEM_TYPE, cl_device_local_mem_type, CL_GLOBAL),
+    INFO_CONSTANT(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, cl_ulong, LARGE_ENOUGH),
+    INFO_CONSTANT(CL_DEVICE_MAX_CONSTANT_ARGS, cl_uint, MAX_CONSTANT_ARGUMENTS),
+    INFO_CONSTANT(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, size_t, LARGE_ENOUGH),
+    INFO_CONSTANT(CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, size_t, LARGE_ENOUGH),
+    INFO_CONSTANT(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
+    INFO_CONSTANT(CL_DEVICE_SVM_CAPABILITIES, cl_device_svm_capabilities,
+                  CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+                      CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS),
+    INFO_CONSTANT(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, cl_device_atomic_capabilities, ATOMIC_CAPABILITIES),
+    INFO_CONSTANT(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, cl_device_atomic_capabilities,
+                  ATOMIC_CAPABILITIES | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
+    INFO_CONSTANT(CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, cl_uint, 0),
+    INFO_CONSTANT(CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, cl_uint, 0),
+    INFO_CONSTANT(CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT, cl_uint, 0),
+
+    /* Images */
+    INFO_CONSTANT(CL_DEVICE_IMAGE_SUPPORT, cl_bool, CL_TRUE),
+    INFO_CONSTANT(CL_DEVICE_MAX_READ_IMAGE_ARGS, cl_uint, MAX_IMAGE_ARGUMENTS),
+    INFO_CONSTANT(CL_DEVICE_MAX_WRITE_IMAGE_ARGS, cl_uint, MAX_IMAGE_ARGUMENTS),
+    INFO_CONSTANT(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, cl_uint, MAX_IMAGE_ARGUMENTS),
+    INFO_CONSTANT(CL_DEVICE_MAX_SAMPLERS, cl_uint, MAX_SAMPLER_ARGUMENTS),
+    INFO_CONSTANT(CL_DEVICE_IMAGE2D_MAX_WIDTH, size_t, MAX_IMAGE_2D_EXTENT),
+    INFO_CONSTANT(CL_DEVICE_IMAGE2D_MAX_HEIGHT, size_t, MAX_IMAGE_2D_EXTENT),
+    INFO_CONSTANT(CL_DEVICE_IMAGE3D_MAX_WIDTH, size_t, MAX_IMAGE_3D_EXTENT),
+    INFO_CONSTANT(CL_DEVICE_IMAGE3D_MAX_HEIGHT, size_t, MAX_IMAGE_3D_EXTENT),
+    INFO_CONSTANT(CL_DEVICE_IMAGE3D_MAX_DEPTH, size_t, MAX_IMAGE_3D_EXTENT),
+    INFO_CONSTANT(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, size_t, MAX_IMAGE_BUFFER_PIXELS),
+    INFO_CONSTANT(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, size_t, MAX_IMAGE_LAYERS),
+    INFO_CONSTANT(CL_DEVICE_IMAGE_PITCH_ALIGNMENT, cl_uint, 1),
+    INFO_CONSTANT(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, 1),
+
+    /* Sub-devices */
+    INFO_FIELD(CL_DEVICE_PARENT_DEVICE, struct _cl_device_id, cl_device_id, parent),
+    INFO_COMPUTED(CL_DEVICE_REFERENCE_COUNT, info_reference_count),
+    INFO_COMPUTED(CL_DEVICE_PARTITION_TYPE, partition_type),
+    INFO_CONSTANT(CL_DEVICE_PARTITION_PROPERTIES, cl_device_partition_property, CL_DEVICE_PARTITION_EQUALLY,
+                  CL_DEVICE_PARTITION_BY_COUNTS),
+    INFO_CONSTANT(CL_DEVICE_PARTITION_AFFINITY_DOMAIN, cl_device_affinity_domain, 0),
+
+    /* Absent */
+    INFO_CONSTANT(CL_DEVICE_PIPE_SUPPORT, cl_bool, CL_FALSE),
+    INFO_CONSTANT(CL_DEVICE_MAX_PIPE_ARGS, cl_uint, 0),
+    INFO_CONSTANT(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, cl_uint, 0),
+    INFO_CONSTANT(CL_DEVICE_PIPE_MAX_PACKET_SIZE, cl_uint, 0),
+    INFO_CONSTANT(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, cl_device_device_enqueue_capabilities, 0),
+    INFO_CONSTANT(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, cl_command_queue_properties, 0),
+    INFO_CONSTANT(CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, cl_uint, 0),
+    INFO_CONSTANT(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, cl_uint, 0),
+    INFO_CONSTANT(CL_DEVICE_MAX_ON_DEVICE_QUEUES, cl_uint, 0),
+    INFO_CONSTANT(CL_DEVICE_MAX_ON_DEVICE_EVENTS, cl_uint, 0),
+    {0},
+};
+
+cl_int CL_API_CALL clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
+                                   void *param_value, size_t *param_value_size_ret)
+{
+    struct call call = API_CALL;
+    struct info_request request = {param_value_size, param_value, param_value_size_ret};
+    if (!check_object(&call, device, OBJECT_DEVICE, "device"))
+        return call.status;
+    if (info_has(description_info, param_name))
+        return info_answer(&call, description_info, device_description(device), param_name, request);
+    return info_answer(&call, device_info, device, param_name, request);
+}

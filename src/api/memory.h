@@ -1,0 +1,37 @@
+/* The checks that buffers and images share. */
+#ifndef CLARION_API_MEMORY_H
+#define CLARION_API_MEMORY_H
+
+#include "api/enqueue.h"
+#include "core/memory.h"
+
+/* As check_memory, and of that kind. */
+bool check_buffer(struct call *call, cl_mem buffer, const char *argument);
+bool check_image(struct call *call, cl_mem image, const char *argument);
+
+/* Known bits, and no two that exclude each other. */
+bool check_memory_flags(struct call *call, cl_mem_flags flags, cl_mem_flags allowed);
+
+/* The arguments that buffers and images are both created with. */
+bool check_creation(struct call *call, cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                    const void *host_ptr);
+
+/* The flags of an object that uses the parent's bytes ask for nothing that the parent forbids. */
+bool check_view_flags(struct call *call, cl_mem parent, cl_mem_flags flags);
+
+/* Fails with CL_INVALID_BUFFER_SIZE unless the call's context takes that size. */
+bool check_allocation_size(struct call *call, size_t size);
+
+/* Fails with CL_MEM_OBJECT_ALLOCATION_FAILURE for NULL. */
+bool check_memory_created(struct call *call, const void *memory, size_t size);
+
+/* The host may do what CL_MAP_READ and CL_MAP_WRITE in the access stand for. */
+bool check_host_access(struct call *call, cl_mem memory, cl_map_flags access, const char *argument);
+
+bool check_map_flags(struct call *call, cl_map_flags flags);
+bool check_migration_flags(struct call *call, cl_mem_migration_flags flags);
+
+/* Returns the pointer, or NULL with the call failed. */
+void *enqueue_map(struct call *call, const struct enqueue *enqueue, cl_mem memory, cl_map_flags flags, void *pointer);
+
+#endif

@@ -1,0 +1,134 @@
+/* The platform, and the three functions by which an ICD loader finds it. */
+#include "api/platform.h"
+
+#include "abi/extensions.h"
+#include "api/program.h"
+#include "api/version.h"
+#include "util/clock.h"
+#include "util/numbers.h"
+
+#include <string.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+bool check_platform(struct call *call, cl_platform_id platform, const char *argument)
+{
+    return !platform ||
+           api_require(call, platform == &the_platform, CL_INVALID_PLATFORM, "%s is not Clarion's platform", argument);
+}
+
+static bool check_list_request(struct call *call, cl_uint capacity, const void *list, const cl_uint *count,
+                               const char *argument)
+{
+    return api_require(call, capacity || !list, CL_INVALID_VALUE, "num_entries is 0, but %s is not NULL", argument) &&
+           api_require(call, list || count, CL_INVALID_VALUE, "%s and num_%s are both NULL", argument, argument);
+}
+
+EXPORTED cl_int CL_API_CALL clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
+                                                   cl_uint *num_platforms)
+{
+    struct call call = {.name = "clGetPlatformIDs"};
+    if (!check_list_request(&call, num_entries, platforms, num_platforms, "platforms"))
+        return call.status;
+    if (platforms)
+        platforms[0] = &the_platform;
+    if (num_platforms)
+        *num_platforms = 1;
+    return CL_SUCCESS;
+}
+
+void info_extension_names(const void *subject, struct info_reply *reply)
+{
+    (void)subject;
+#define BLANK_AND_NAME(name, major, minor, patch) " " #name
+    static const char names[] = LANGUAGE_EXTENSIONS(BLANK_AND_NAME) API_EXTENSIONS(BLANK_AND_NAME);
+    info_append_string(reply, names + 1);
+}
+
+void info_extension_versions(const void *subject, struct info_reply *reply)
+{
+    (void)subject;
+    static const cl_name_version extensions[] = {LANGUAGE_EXTENSIONS(NAME_AND_VERSION)
+                                                     API_EXTENSIONS(NAME_AND_VERSION)};
+    info_append(reply, extensions, sizeof extensions);
+}
+
+static void timer_resolution(const void *subject, struct info_reply *reply)
+{
+    (void)subject;
+    INFO_APPEND(reply, cl_ulong, clock_resolution_nanoseconds());
+}
+
+static const struct info_row platform_info[] = {
+    INFO_STRING(CL_PLATFORM_PROFILE, "FULL_PROFILE"),
+    INFO_STRING(CL_PLATFORM_VERSION, OPENCL_VERSION_TEXT),
+    INFO_CONSTANT(CL_PLATFORM_NUMERIC_VERSION, cl_version, OPENCL_VERSION),
+    INFO_STRING(CL_PLATFORM_NAME, "Clarion"),
+    INFO_STRING(CL_PLATFORM_VENDOR, "Clarion"),
+    INFO_COMPUTED(CL_PLATFORM_EXTENSIONS, info_extension_names),
+    INFO_COMPUTED(CL_PLATFORM_EXTENSIONS_WITH_VERSION, info_extension_versions),
+    INFO_COMPUTED(CL_PLATFORM_HOST_TIMER_RESOLUTION, timer_resolution),
+    INFO_STRING(CL_PLATFORM_ICD_SUFFIX_KHR, "CLARION"),
+    {0},
+};
+
+EXPORTED cl_int CL_API_CALL clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
+                                              size_t param_value_size, void *param_value, size_t *param_value_size_ret)
+{
+    struct call call = API_CALL;
+    if (!check_platform(&call, platform, "platform"))
+        return call.status;
+    return info_answer(&call, platform_info, NULL, param_name,
+                       (struct info_request){param_value_size, param_value, param_value_size_ret});
+}
+
+static const struct {
+    const char *name;
+    void *function;
+} extension_functions[] = {
+    {"clIcdGetPlatformIDsKHR", (void *)clIcdGetPlatformIDsKHR},
+    {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
+    {"clCreateProgramWithILKHR", (void *)clCreateProgramWithIL},
+    {"clGetKernelSuggestedLocalWorkSizeKHR", (void *)clGetKernelSuggestedLocalWorkSize},
+};
+
+EXPORTED void *CL_API_CALL clGetExtensionFunctionAddress(const char *func_name)
+{
+    for (size_t i = 0; func_name && i < ARRAY_LENGTH(extension_functions); i++)
+        if (!strcmp(func_name, extension_functions[i].name))
+            return extension_functions[i].function;
+    return NULL;
+}
+
+void *CL_API_CALL clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *func_name)
+{
+    struct call call = API_CALL;
+    return check_object(&call, platform, OBJECT_PLATFORM, "platform") ? clGetExtensionFunctionAddress(func_name) : NULL;
+}
+
+bool find_devices(struct call *call, cl_device_type type, cl_device_id devices[MAX_ROOT_DEVICES], cl_uint *count)
+{
+    const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
+                                 CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+    *count = 0;
+    if (type != CL_DEVICE_TYPE_ALL && (!type || type & ~known))
+        return api_error(call, CL_INVALID_DEVICE_TYPE, "device_type 0x%lx is not a set of device types", type);
+    *count = platform_devices(type, devices);
+    return api_require(call, *count, CL_DEVICE_NOT_FOUND, "device_type 0x%lx matches none of Clarion's devices", type);
+}
+
+cl_int CL_API_CALL clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_uint num_entries,
+                                  cl_device_id *devices, cl_uint *num_devices)
+{
+    struct call call = API_CALL;
+    if (!check_platform(&call, platform, "platform") ||
+        !check_list_request(&call, num_entries, devices, num_devices, "devices"))
+        return call.status;
+    cl_device_id found[MAX_ROOT_DEVICES];
+    cl_uint count;
+    if (find_devices(&call, device_type, found, &count) && devices)
+        memcpy(devices, found, min_size(count, num_entries) * sizeof *found);
+    if (num_devices)
+        *num_devices = count;
+    return call.status;
+}

@@ -1,0 +1,89 @@
+#include "core/sampler.h"
+#include "api/info.h"
+#include "api/properties.h"
+
+static cl_sampler create_sampler(struct call *call, cl_context context, cl_properties normalized,
+                                 cl_properties addressing, cl_properties filter)
+{
+    bool is_valid = api_require(call, normalized <= CL_TRUE, CL_INVALID_VALUE,
+                                "normalized_coords %lu is neither CL_TRUE nor CL_FALSE", normalized) &&
+                    api_require(call, addressing >= CL_ADDRESS_NONE && addressing <= CL_ADDRESS_MIRRORED_REPEAT,
+                                CL_INVALID_VALUE, "addressing_mode 0x%lx is not a CL_ADDRESS_ constant", addressing) &&
+                    api_require(call, filter == CL_FILTER_NEAREST || filter == CL_FILTER_LINEAR, CL_INVALID_VALUE,
+                                "filter_mode 0x%lx is not a CL_FILTER_ constant", filter);
+    if (!is_valid)
+        return NULL;
+    cl_sampler sampler =
+        sampler_create(context, (struct sampler_settings){(cl_bool)normalized, (cl_addressing_mode)addressing,
+                                                          (cl_filter_mode)filter});
+    check_allocated(call, sampler);
+    return sampler;
+}
+
+cl_sampler CL_API_CALL clCreateSampler(cl_context context, cl_bool normalized_coords,
+                                       cl_addressing_mode addressing_mode, cl_filter_mode filter_mode,
+                                       cl_int *errcode_ret)
+{
+    struct call call = API_CALL;
+    if (!check_context(&call, context))
+        return api_result(&call, NULL, errcode_ret);
+    return api_result(&call, create_sampler(&call, context, normalized_coords, addressing_mode, filter_mode),
+                      errcode_ret);
+}
+
+cl_sampler CL_API_CALL clCreateSamplerWithProperties(cl_context context,
+                                                     const cl_sampler_properties *sampler_properties,
+                                                     cl_int *errcode_ret)
+{
+    static const cl_properties known[] = {CL_SAMPLER_NORMALIZED_COORDS, CL_SAMPLER_ADDRESSING_MODE,
+                                          CL_SAMPLER_FILTER_MODE, 0};
+    struct call call = API_CALL;
+    cl_properties bad = find_bad_property(sampler_properties, known);
+    if (!check_context(&call, context) ||
+        !api_require(&call, !bad, CL_INVALID_VALUE, BAD_PROPERTY, "sampler_properties", bad))
+        return api_result(&call, NULL, errcode_ret);
+    cl_sampler sampler =
+        create_sampler(&call, context, property_value(sampler_properties, CL_SAMPLER_NORMALIZED_COORDS, CL_TRUE),
+                       property_value(sampler_properties, CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP),
+                       property_value(sampler_properties, CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST));
+    if (sampler)
+        sampler->property_count = copy_properties(sampler->properties, sampler_properties);
+    return api_result(&call, sampler, errcode_ret);
+}
+
+cl_int CL_API_CALL clRetainSampler(cl_sampler sampler)
+{
+    return api_retain(__func__, sampler, OBJECT_SAMPLER);
+}
+
+cl_int CL_API_CALL clReleaseSampler(cl_sampler sampler)
+{
+    return api_release(__func__, sampler, OBJECT_SAMPLER);
+}
+
+static void list_properties(const void *subject, struct info_reply *reply)
+{
+    const struct _cl_sampler *sampler = subject;
+    info_append(reply, sampler->properties, sampler->property_count * sizeof sampler->properties[0]);
+}
+
+static const struct info_row sampler_info[] = {
+    INFO_COMPUTED(CL_SAMPLER_REFERENCE_COUNT, info_reference_count),
+    INFO_FIELD(CL_SAMPLER_CONTEXT, struct _cl_sampler, cl_context, context),
+    INFO_FIELD(CL_SAMPLER_NORMALIZED_COORDS, struct _cl_sampler, cl_bool, settings.normalized),
+    INFO_FIELD(CL_SAMPLER_ADDRESSING_MODE, struct _cl_sampler, cl_addressing_mode, settings.addressing),
+    INFO_FIELD(CL_SAMPLER_FILTER_MODE, struct _cl_sampler, cl_filter_mode, settings.filter),
+    INFO_COMPUTED(CL_SAMPLER_PROPERTIES, list_properties),
+    {0},
+};
+
+cl_int CL_API_CALL clGetSamplerInfo(cl_sampler sampler, cl_sampler_info param_name, size_t param_value_size,
+                                    void *param_value, size_t *param_value_size_ret)
+{
+    struct call call = API_CALL;
+    if (!check_object(&call, sampler, OBJECT_SAMPLER, "sampler") ||
+        !check_same_context(&call, sampler->context, "sampler"))
+        return call.status;
+    return info_answer(&call, sampler_info, sampler, param_name,
+                       (struct info_request){param_value_size, param_value, param_value_size_ret});
+}
