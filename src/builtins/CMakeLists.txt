@@ -4,7 +4,7 @@ find_file(CLARION_LIBCLC_BITCODE nvptx64--.bc PATHS ${CLARION_LIBCLC_DIR} PATH_S
 
 file(GLOB packer_sources CONFIGURE_DEPENDS ../compiler/pack/*.c)
 add_executable(clarion-pack ${packer_sources} ../compiler/library/format.c)
-target_link_libraries(clarion-pack PRIVATE compiler_support)
+target_link_libraries(clarion-pack PRIVATE compiler_support ${CLARION_LLVM_LIBRARY})
 
 # Clang's full header declares every overload, so a call cannot fall on the wrong one of those defined so far.
 # clarion-pack optimises. Without alias metadata, a builtin may access memory as any type.
