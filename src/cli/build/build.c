@@ -165,7 +165,10 @@ static void print_build(const json_t *build)
                                          member_text(device, "platform"), member_text(device, "name"))
                          : string_format("Clarion, %s", member_text(build, "target"));
     fflush(stdout);
-    print_diagnostics(member_text(build, "log"));
+    /* Some drivers narrate every successful build. */
+    const char *log = member_text(build, "log");
+    if (!has_built(build) || strcasestr(log, "warning"))
+        print_diagnostics(log);
     print_diagnostics(member_text(build, "details"));
     if (!has_built(build) && device)
         warn("%s: %s", where, member_text(build, "reason"));

@@ -96,10 +96,8 @@ static json_t *build(struct session *session, size_t step, void *context)
 json_t *build_on_device(const struct device *device, const struct source *source, const char *binary_path)
 {
     struct request request = {source, binary_path};
-    json_t *results =
-        session_run(device, &(struct steps){.count = 1, .run = build, .context = &request, .seconds = BUILD_SECONDS});
-    json_t *result = json_incref(json_array_get(results, 0));
-    json_decref(results);
+    json_t *result =
+        session_run_one(device, (struct steps){.run = build, .context = &request, .seconds = BUILD_SECONDS});
     int error = (int)member_integer(result, "write_error");
     if (error)
         fail(STATUS_USAGE, "cannot write %s: %s", binary_path, strerror(error));

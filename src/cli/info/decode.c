@@ -150,12 +150,13 @@ char *property_show(const struct property *property, const json_t *value)
         return string_format("%s", json_is_true(value) ? "yes" : "no");
     if (json_string_length(value))
         return string_format("%s", json_string_value(value));
+    const char *separator = property->type == TYPE_NAME_VERSION ? "\n" : property->type == TYPE_WORDS ? " " : ", ";
     char *text = NULL;
     size_t i;
     json_t *element;
     json_array_foreach (value, i, element) {
         char *part = property_show(property, element);
-        string_append(&text, "%s%s", i ? ", " : "", part);
+        string_append(&text, "%s%s", i ? separator : "", part);
         free(part);
     }
     return text ? text : string_format("none");

@@ -93,12 +93,13 @@ static int info(int count, char **operands)
         report_print(report);
     json_decref(report);
 
-    size_t broken = devices_warn(&list), found = list.count;
+    devices_warn(&list);
+    bool broken = devices_broken(&list), found = list.count;
     devices_free(&list);
     if (!found)
         fail(STATUS_NO_DEVICE, "there is no OpenCL device; `clarion doctor` says why");
     if (broken)
-        warn("`clarion doctor` says how to fix %s", broken == 1 ? "this" : "these");
+        warn("`clarion doctor` says how to fix a broken driver");
     return STATUS_OK;
 }
 

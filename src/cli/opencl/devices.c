@@ -201,17 +201,27 @@ void devices_select(struct device_list *list, const char *selector)
     free(chosen);
 }
 
-size_t devices_warn(const struct device_list *list)
+static bool is_broken(const json_t *problem)
 {
-    size_t i, broken = 0;
+    return strcmp(member_text(problem, "status"), "empty") != 0;
+}
+
+bool devices_broken(const struct device_list *list)
+{
+    for (size_t i = 0; i < json_array_size(list->problems); i++)
+        if (is_broken(json_array_get(list->problems, i)))
+            return true;
+    return false;
+}
+
+void devices_warn(const struct device_list *list)
+{
+    size_t i;
     json_t *problem;
     json_array_foreach (list->problems, i, problem) {
-        if (strcmp(member_text(problem, "status"), "empty") != 0) {
+        if (is_broken(problem))
             warn("%s: %s", member_text(problem, "driver"), member_text(problem, "reason"));
-            broken++;
-        }
     }
-    return broken;
 }
 
 struct device_list devices_choose(void)

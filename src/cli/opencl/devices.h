@@ -33,8 +33,9 @@ struct device_list devices_find(struct driver_list drivers);
 struct device_list devices_choose(void);
 /* Keeps the devices that the selector matches. Exits if a part of it matches none. */
 void devices_select(struct device_list *list, const char *selector);
-/* Returns how many drivers are broken. */
-size_t devices_warn(const struct device_list *list);
+/* Whether any problem is more than a lack of devices. */
+bool devices_broken(const struct device_list *list);
+void devices_warn(const struct device_list *list);
 void devices_free(struct device_list *list);
 
 /* In a job: loads the device's driver and binds `cl` to it. */

@@ -158,6 +158,8 @@ static void run_remaining_steps(void *context)
 {
     const struct series *series = context;
     static struct session session;
+    if (series->steps->prepare)
+        series->steps->prepare();
     session_open(&session, series->device, series->steps->queue_properties);
     child_send(json_true());
     for (size_t step = json_array_size(series->results); step < series->steps->count; step++) {
@@ -203,4 +205,12 @@ json_t *session_run(const struct device *device, const struct steps *steps)
     }
     json_decref(series.partial);
     return series.results;
+}
+
+json_t *session_run_one(const struct device *device, struct steps steps)
+{
+    steps.count = 1;
+    json_t *results = session_run(device, &steps), *result = json_incref(json_array_get(results, 0));
+    json_decref(results);
+    return result;
 }

@@ -26,6 +26,8 @@ struct steps {
     json_t *(*run)(struct session *session, size_t step, void *context);
     /* In the parent, once for each step, in order. The result is the step's own, or else a job's failure. Optional. */
     void (*done)(size_t step, json_t *result, void *context);
+    /* In each child, before it loads the driver. Optional. */
+    void (*prepare)(void);
     void *context;
     double seconds; /* for each step */
     cl_command_queue_properties queue_properties;
@@ -33,6 +35,8 @@ struct steps {
 
 /* Returns the array of results. */
 json_t *session_run(const struct device *device, const struct steps *steps);
+/* Returns the result of a single step. */
+json_t *session_run_one(const struct device *device, struct steps steps);
 
 /* These fail the step when the driver refuses. What they make is released when the step ends. */
 cl_program session_build(struct session *session, const char *source, const char *options);

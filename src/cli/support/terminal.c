@@ -72,8 +72,10 @@ void print_indented(int indent, const char *text)
 void print_wrapped(int column, const char *text)
 {
     for (int at = column; *(text += strspn(text, " "));) {
-        int length = (int)strcspn(text, " ");
-        if (at > column && at + 1 + length > WRAP_COLUMN)
+        bool new_line = *text == '\n';
+        text += new_line;
+        int length = (int)strcspn(text, " \n");
+        if (new_line || (at > column && at + 1 + length > WRAP_COLUMN))
             at = printf("\n%*s", column, "") - 1;
         at += printf("%s%.*s", at > column ? " " : "", length, text);
         text += length;
