@@ -1,0 +1,69 @@
+/* What the toolchain's tests share. */
+#ifndef CLARION_TESTS_TOOLCHAIN_SANDBOX_H
+#define CLARION_TESTS_TOOLCHAIN_SANDBOX_H
+
+#include "support/harness.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define ANSWER_KERNEL "kernel void k(global int *p) { *p = ANSWER; }\n"
+
+static inline int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+/* Moves to an empty folder, whose sub-folder "cache" is the cache, with the usual limits. */
+static inline void enter_sandbox(struct fixture *cl, const char *name)
+{
+    const char *folder = format_text(cl, TEST_BUILD_DIR "/tests/toolchain/sandbox-%s", name);
+    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    assert_int_equal(mkdir(folder, 0700), 0);
+    assert_int_equal(chdir(folder), 0);
+    setenv("CLARION_CACHE_DIR", format_text(cl, "%s/cache", folder), 1);
+    unsetenv("CLARION_CACHE");
+    unsetenv("CLARION_CACHE_MEGABYTES");
+    unsetenv("CLARION_COMPILE_SECONDS");
+    unsetenv("CLARION_COMPILE_MEGABYTES");
+}
+
+static inline void write_file(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    assert_int_equal(fclose(file), 0);
+}
+
+/* Grows whenever a child process has run. */
+static inline long child_activity(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return usage.ru_minflt;
+}
+
+/* Runs the program's kernel k, which stores one int. */
+static inline cl_int answer_of(struct fixture *cl, cl_program program)
+{
+    cl_int answer = 0;
+    LAUNCH(cl, create_kernel(cl, program, "k"), GLOBAL(1), OUT(answer));
+    return answer;
+}
+
+static inline const char *log_of(struct fixture *cl, const char *source, const char *options, cl_int expected)
+{
+    cl_program program = create_program(cl, source);
+    cl_int status = clBuildProgram(program, 0, NULL, options, NULL, NULL);
+    if (status != expected)
+        FAIL("options '%s' gave %d, not %d:\n%s", options, status, expected, build_log(cl, program));
+    return build_log(cl, program);
+}
+
+#endif
