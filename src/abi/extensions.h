@@ -3,6 +3,9 @@
 #ifndef CLARION_ABI_EXTENSIONS_H
 #define CLARION_ABI_EXTENSIONS_H
 
+/* The version of OpenCL is 3 and this. */
+#define OPENCL_MINOR_VERSION 0
+
 /* Extensions that OpenCL C sees, as a macro of the same name. */
 #define LANGUAGE_EXTENSIONS(ROW)                                                                                       \
     ROW(cl_khr_3d_image_writes, 1, 0, 0)                                                                               \

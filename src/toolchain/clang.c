@@ -1,5 +1,6 @@
 #include "toolchain/clang.h"
 
+#include "abi/extensions.h"
 #include "toolchain/includes.h"
 #include "toolchain/source.h"
 #include "util/numbers.h"
@@ -8,10 +9,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#define UNNAMED_SOURCE "<source>"
 #define PRELUDE_PATH VIRTUAL_FOLDER "/prelude.h"
 /* Deep, so that a header named ../common.h stays below the virtual folder. */
 #define HEADER_FOLDER VIRTUAL_FOLDER "/embedded/headers"
+/* A source without a path lies among the embedded headers, so that an #include with quotes finds those first too. */
+#define UNNAMED_SOURCE HEADER_FOLDER "/<source>"
+#define UNNAMED_SOURCE_TITLE "#line 1 \"<source>\"\n"
 
 /* OpenCL C 3.1 differs from this only in which features are optional. */
 enum { NEWEST_CLANG_VERSION = 300 };
@@ -44,10 +47,12 @@ static void add_capabilities(struct job *job, const struct target *target, unsig
 /* It follows clang's own header, which assumes that OpenCL C 2.0 has everything. */
 static void write_prelude(const struct target *target, unsigned version, struct text *prelude)
 {
-    text_print(prelude, "#undef __opencl_c_pipes\n"
-                        "#undef __opencl_c_device_enqueue\n"
-                        "#define __OPENCL_VERSION__ 310\n"
-                        "#define CL_VERSION_3_1 310\n");
+    text_print(prelude,
+               "#undef __opencl_c_pipes\n"
+               "#undef __opencl_c_device_enqueue\n"
+               "#define __OPENCL_VERSION__ 3%d0\n"
+               "#define CL_VERSION_3_1 310\n",
+               OPENCL_MINOR_VERSION);
     if (version > NEWEST_CLANG_VERSION)
         text_print(prelude, "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ %u\n", version);
     if (target->has_fma)
@@ -82,6 +87,8 @@ static void add_sources(struct job *job, const struct compile_request *request, 
         return;
     }
     inputs->source_count = 1 + request->header_count;
+    if (main_name != request->source.name)
+        text_print(&inputs->sources[0], UNNAMED_SOURCE_TITLE);
     for (size_t index = 0; index < inputs->source_count; index++) {
         const struct source_file *file = index ? &request->headers[index - 1] : &request->source;
         const char *name = index ? file->name : main_name;
@@ -113,7 +120,7 @@ static void add_search_path(struct job *job, const struct options *options, cons
     FOR_EACH_WORD (folder, searched)
         text_add_word(&job->words, "-I%s", folder);
     const char *slash = strrchr(main_name, '/');
-    if (slash)
+    if (slash && strcmp(main_name, UNNAMED_SOURCE) != 0)
         text_add_word(searched, "%.*s", (int)(slash - main_name), main_name);
 }
 

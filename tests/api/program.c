@@ -89,7 +89,7 @@ TEST(a_waiting_launch_keeps_its_code_through_a_rebuild)
 
 TEST(each_program_has_its_own_variables)
 {
-    const char *source = "constant int step = 10; int count = 5; constant int *global pointer = &step; int zero;"
+    const char *source = "constant int stride = 10; int count = 5; constant int *global pointer = &stride; int zero;"
                          "kernel void k(global int *p) { *p = count += *pointer + zero; }";
     cl_program first = build_program(cl, source, "-cl-std=CL2.0"), second = build_program(cl, source, "-cl-std=CL2.0");
     cl_int results[3];
