@@ -250,6 +250,10 @@ struct kernel *generate_kernel(uint64_t seed)
     kernel->name = text("random_%" PRIu64, seed);
     kernel->options =
         text("-w -cl-fp32-correctly-rounded-divide-sqrt -cl-std=CL%s", generator.is_version_3 ? "3.0" : "1.2");
+    if (seed / SEEDS_PER_PROGRAM % 11 == 10)
+        append(&kernel->options, " -g");
+    if (seed / SEEDS_PER_PROGRAM % 13 == 12)
+        append(&kernel->options, " -cl-opt-disable");
     generator.uses_groups = percent(55);
     kernel->range = random_range(&generator);
     generator.statements_left = (int)between(8, 45);
