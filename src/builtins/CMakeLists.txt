@@ -1,3 +1,10 @@
+set(CLARION_PREBUILT_BUILTINS "" CACHE FILEPATH "The builtins.pack of another build of this source, to use as it is")
+if(CLARION_PREBUILT_BUILTINS)
+    configure_file(${CLARION_PREBUILT_BUILTINS} ${CLARION_SHARE_DIR}/builtins.pack COPYONLY)
+    add_custom_target(builtins)
+    return()
+endif()
+
 set(CLARION_LIBCLC_DIR ${CMAKE_SOURCE_DIR}/build/libclc CACHE PATH "Where Debian's package libclc-19 is unpacked")
 find_file(CLARION_LIBCLC_BITCODE nvptx64--.bc PATHS ${CLARION_LIBCLC_DIR} PATH_SUFFIXES usr/lib/clc NO_DEFAULT_PATH
           REQUIRED)
