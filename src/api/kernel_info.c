@@ -105,7 +105,7 @@ static bool describe_groups(struct call *call, cl_kernel kernel, cl_device_id de
                                       .required_size = built->metadata->required_local_size,
                                       .local_bytes = built->metadata->local_bytes + kernel_local_argument_bytes(kernel),
                                       .private_bytes = built->metadata->private_bytes,
-                                      .sub_group_size = device_description(device)->sub_group_size};
+                                      .sub_group_size = device_description(built->build->device)->sub_group_size};
     return true;
 }
 

@@ -159,22 +159,27 @@ static int newest_first(const void *left, const void *right)
 }
 
 /* Lists entries and abandoned drafts, but nothing else: the user may have named a folder that holds other things. */
-static void list_shelf(DIR *shelf, struct text *files)
+static void list_shelf(int shelf, struct text *files)
 {
-    for (const struct dirent *entry; (entry = readdir(shelf));) {
+    struct dirent **entries;
+    int count = scandirat(shelf, ".", &entries, NULL, NULL);
+    for (int index = 0; index < count; free(entries[index++])) {
+        const struct dirent *entry = entries[index];
         struct stat status;
         if (strspn(entry->d_name, "0123456789abcdef") != NAME_LENGTH ||
-            fstatat(dirfd(shelf), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            fstatat(shelf, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
         struct shelved_file file = {.last_use = status.st_atime > status.st_mtime ? status.st_atime : status.st_mtime,
                                     .size = (uint64_t)status.st_size};
         memcpy(file.name, entry->d_name, strlen(entry->d_name));
         text_append(files, &file, sizeof file);
     }
+    if (count >= 0)
+        free((void *)entries);
 }
 
 /* Removes the files used longest ago, until the new entry fits or is alone. */
-static void make_room(DIR *shelf, uint64_t needed)
+static void make_room(int shelf, uint64_t needed)
 {
     struct text list = {0};
     list_shelf(shelf, &list);
@@ -186,12 +191,12 @@ static void make_room(DIR *shelf, uint64_t needed)
     for (size_t index = 0; index < count; index++) {
         needed += files[index].size;
         if (needed > capacity)
-            unlinkat(dirfd(shelf), files[index].name, 0);
+            unlinkat(shelf, files[index].name, 0);
     }
     text_free(&list);
 }
 
-static bool write_entry(DIR *shelf, struct digest key, const struct text outputs[JOB_OUTPUT_COUNT])
+static bool write_entry(int shelf, struct digest key, const struct text outputs[JOB_OUTPUT_COUNT])
 {
     struct trailer trailer = make_trailer(key, outputs);
     uint64_t size = sizeof trailer;
@@ -202,7 +207,7 @@ static bool write_entry(DIR *shelf, struct digest key, const struct text outputs
     char name[NAME_LENGTH + 1], draft[2 * NAME_LENGTH];
     name_entry(key, name);
     snprintf(draft, sizeof draft, "%s.%d", name, gettid());
-    int file = openat(dirfd(shelf), draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    int file = openat(shelf, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (file < 0)
         return false;
     bool is_written = true;
@@ -210,24 +215,19 @@ static bool write_entry(DIR *shelf, struct digest key, const struct text outputs
         is_written &= !outputs[output].failed && write_all(file, outputs[output].data, outputs[output].size);
     is_written &= write_all(file, &trailer, sizeof trailer);
     is_written &= close(file) == 0;
-    if (is_written && renameat(dirfd(shelf), draft, dirfd(shelf), name) == 0)
+    if (is_written && renameat(shelf, draft, shelf, name) == 0)
         return true;
-    unlinkat(dirfd(shelf), draft, 0);
+    unlinkat(shelf, draft, 0);
     return false;
 }
 
 bool cache_store(struct digest key, const struct text outputs[JOB_OUTPUT_COUNT])
 {
-    int descriptor = open_shelf(key, true);
-    if (descriptor < 0)
+    int shelf = open_shelf(key, true);
+    if (shelf < 0)
         return false;
-    DIR *shelf = fdopendir(descriptor);
-    if (!shelf) {
-        close(descriptor);
-        return false;
-    }
     bool is_stored = write_entry(shelf, key, outputs);
-    closedir(shelf);
+    close(shelf);
     return is_stored;
 }
 

@@ -126,7 +126,7 @@ static void add_search_path(struct job *job, const struct options *options, cons
 
 static void add_debug_information(struct job *job)
 {
-    char *folder = getcwd(NULL, 0);
+    char *folder = get_current_dir_name();
     JOB_ADD_WORDS(job, "-debug-info-kind=limited", "-dwarf-version=4");
     text_add_word(&job->words, "-fdebug-compilation-dir=%s", folder ? folder : ".");
     free(folder);

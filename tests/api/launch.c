@@ -174,3 +174,37 @@ TEST(private_memory_beyond_the_machine_is_refused)
     ASSERT_SUCCESS(clSetKernelArg(kernel, 1, sizeof(cl_ulong), &(cl_ulong){1}));
     ASSERT_STATUS(CL_OUT_OF_RESOURCES, clEnqueueTask(cl->queue, kernel, 0, NULL, NULL));
 }
+
+struct racer {
+    struct fixture *cl;
+    cl_kernel kernel;
+    cl_int status;
+};
+
+static void *enqueue_once(void *data)
+{
+    struct racer *racer = data;
+    racer->status = clEnqueueTask(racer->cl->queue, racer->kernel, 0, NULL, NULL);
+    return NULL;
+}
+
+TEST(threads_may_race_to_a_first_launch)
+{
+    cl_kernel kernel =
+        build_kernel(cl, "int count = 100; kernel void k(global int *p) { *p = ++count; }", "-cl-std=CL2.0");
+    cl_mem buffer = create_buffer(cl, NULL, sizeof(cl_int));
+    ASSERT_SUCCESS(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
+    pthread_t threads[8];
+    struct racer racers[COUNT_OF(threads)];
+    for (size_t i = 0; i < COUNT_OF(threads); i++) {
+        racers[i] = (struct racer){cl, kernel, CL_INVALID_VALUE};
+        assert_int_equal(pthread_create(&threads[i], NULL, enqueue_once, &racers[i]), 0);
+    }
+    for (size_t i = 0; i < COUNT_OF(threads); i++) {
+        pthread_join(threads[i], NULL);
+        ASSERT_SUCCESS(racers[i].status);
+    }
+    cl_int count;
+    read_buffer(cl, buffer, &count, sizeof count);
+    assert_int_equal(count, 100 + COUNT_OF(threads));
+}

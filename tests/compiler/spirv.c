@@ -120,3 +120,22 @@ TEST(a_module_that_cannot_run_says_why)
     module->words[BOUND] = 2;
     check_build_fails(cl, module, "damaged: an id is out of range");
 }
+
+TEST(specialisation_constants_replace_their_defaults)
+{
+    const struct module *module = read_module(cl, "constants");
+    cl_program program = program_from(cl, module);
+    ASSERT_STATUS(CL_INVALID_SPEC_ID, clSetProgramSpecializationConstant(program, 4, 4, &(cl_int){0}));
+    ASSERT_STATUS(CL_INVALID_VALUE, clSetProgramSpecializationConstant(program, 3, 4, &(cl_int){0}));
+    ASSERT_SUCCESS(clSetProgramSpecializationConstant(program, 1, 1, &(cl_uchar){200}));
+    ASSERT_SUCCESS(clSetProgramSpecializationConstant(program, 3, 8, &(cl_long){1}));
+    ASSERT_SUCCESS(clSetProgramSpecializationConstant(program, 3, 8, &(cl_long){-5000000000}));
+    ASSERT_SUCCESS(clBuildProgram(program, 0, NULL, "", NULL, NULL));
+    cl_long values[3];
+    LAUNCH(cl, create_kernel(cl, program, "k"), GLOBAL(1), OUT(values));
+    ASSERT_ELEMENTS(values, 1, 20, -5000000000);
+
+    struct module *returned = allocate(cl, sizeof *returned);
+    ASSERT_SUCCESS(clGetProgramInfo(program, CL_PROGRAM_IL, sizeof returned->words, returned->words, NULL));
+    ASSERT_ARRAYS_EQUAL(returned->words, module->words, module->count);
+}

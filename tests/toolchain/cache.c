@@ -80,7 +80,8 @@ TEST(what_cannot_be_checked_is_not_cached)
 static void flip_a_bit(const char *path)
 {
     FILE *file = fopen(path, "r+");
-    assert_non_null(file);
+    if (!file)
+        FAIL("cannot open %s", path);
     fseek(file, 100, SEEK_SET);
     int byte = fgetc(file);
     fseek(file, 100, SEEK_SET);

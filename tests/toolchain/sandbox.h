@@ -36,7 +36,8 @@ static inline void enter_sandbox(struct fixture *cl, const char *name)
 static inline void write_file(const char *path, const char *text)
 {
     FILE *file = fopen(path, "w");
-    assert_non_null(file);
+    if (!file)
+        FAIL("cannot open %s", path);
     fputs(text, file);
     assert_int_equal(fclose(file), 0);
 }

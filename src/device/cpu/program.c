@@ -12,10 +12,9 @@
 
 struct device_program {
     struct kernel_request base; /* the target, the module and the width */
-    pthread_mutex_t initialising;
+    struct slow_lock initialising;
     void *variable_block;
-    void *_Atomic variables;          /* in that block, once they have their first values */
-    struct loaded_kernel initialiser; /* stays loaded, since variables may point to its constants */
+    void *_Atomic variables; /* in that block, once they have their first values */
     struct variant_set kernels[];
 };
 
@@ -35,7 +34,6 @@ struct device_program *cpu_open_program(const struct device *device, const struc
         return NULL;
     program->base = (struct kernel_request){
         .target = target_find(device->description.target), .module = module, .width = forced_width()};
-    pthread_mutex_init(&program->initialising, NULL);
     for (uint32_t index = 0; index < count; index++)
         variant_set_init(&program->kernels[index], &program->base, &module_kernels(module)[index]);
     return program;
@@ -45,9 +43,6 @@ void cpu_close_program(struct device_program *program)
 {
     for (uint32_t index = 0; index < module_metadata(program->base.module)->kernel_count; index++)
         variant_set_free(&program->kernels[index]);
-    if (program->initialiser.kernel)
-        kernel_unload(&program->initialiser);
-    pthread_mutex_destroy(&program->initialising);
     free(program->variable_block);
     free(program);
 }
@@ -57,17 +52,19 @@ static void initialise_variables(struct device_program *program, uint64_t size, 
     struct kernel_request request = program->base;
     request.name = VARIABLE_INITIALISER_KERNEL;
     request.width = 1;
-    if (!program->initialiser.kernel && !kernel_load(&request, &program->initialiser, log))
-        return;
     if (!program->variable_block && !(program->variable_block = calloc(1, size + MAX_TYPE_ALIGNMENT)))
         return;
-    const struct cpu_kernel *kernel = program->initialiser.kernel;
+    struct loaded_kernel initialiser;
+    if (!kernel_load(&request, &initialiser, log))
+        return;
+    const struct cpu_kernel *kernel = initialiser.kernel;
     struct launch_work launch = {
         .range = {.global_size = {1, 1, 1}, .local_size = {1, 1, 1}, .group_count = {1, 1, 1}, .work_dim = 1},
         .stack_bytes = kernel->stack_bytes + kernel->stack_bytes_per_item};
     launch.range.variables = (void *)round_up((uintptr_t)program->variable_block, MAX_TYPE_ALIGNMENT);
     if (run_groups(kernel, &launch, 0, 1))
         program->variables = launch.range.variables;
+    kernel_unload(&initialiser);
 }
 
 static bool prepare_variables(struct device_program *program, struct text *log)
@@ -75,10 +72,10 @@ static bool prepare_variables(struct device_program *program, struct text *log)
     uint64_t size = module_metadata(program->base.module)->variable_bytes;
     if (!size || program->variables)
         return true;
-    pthread_mutex_lock(&program->initialising);
+    slow_lock_take(&program->initialising);
     if (!program->variables)
         initialise_variables(program, size, log);
-    pthread_mutex_unlock(&program->initialising);
+    slow_lock_give(&program->initialising);
     return program->variables != NULL;
 }
 

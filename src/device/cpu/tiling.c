@@ -33,7 +33,7 @@ void cpu_choose_local_size(const struct device *device, struct group_limits limi
     for (int dimension = 0; dimension < 3; dimension++) {
         range->local_size[dimension] =
             choose_side(range->global_size[dimension], most, dimension == 0 ? lanes : 1, limits.must_divide);
-        most /= range->local_size[dimension];
+        most /= max_size(range->local_size[dimension], 1);
     }
 }
 

@@ -20,7 +20,7 @@ static const struct argument_metadata *parameters_of(const struct variant_set *s
 void variant_set_init(struct variant_set *set, const struct kernel_request *general,
                       const struct kernel_metadata *metadata)
 {
-    *set = (struct variant_set){.general = *general, .metadata = metadata, .compiling = PTHREAD_MUTEX_INITIALIZER};
+    *set = (struct variant_set){.general = *general, .metadata = metadata};
     set->general.name = metadata_at(general->module, metadata->name);
     for (size_t index = 0; index < min_size(metadata->argument_count, MAX_SPECIALISED_ARGUMENTS); index++)
         if (parameters_of(set)[index].kind == ARGUMENT_IMAGE || parameters_of(set)[index].kind == ARGUMENT_SAMPLER)
@@ -33,7 +33,6 @@ void variant_set_free(struct variant_set *set)
         kernel_unload(&set->variants[index]->loaded);
         free(set->variants[index]);
     }
-    pthread_mutex_destroy(&set->compiling);
 }
 
 static uint32_t rough_extent(uint64_t size)
@@ -138,10 +137,10 @@ struct variant *variant_for_launch(struct variant_set *set, const struct launch_
     struct variant *variant = find_variant(set, &request);
     if (variant)
         return variant;
-    pthread_mutex_lock(&set->compiling);
+    slow_lock_take(&set->compiling);
     variant = find_variant(set, &request);
     if (!variant)
         variant = add_variant(set, &request, log);
-    pthread_mutex_unlock(&set->compiling);
+    slow_lock_give(&set->compiling);
     return variant;
 }

@@ -3,9 +3,7 @@
 #define CLARION_DEVICE_CPU_VARIANTS_H
 
 #include "device/cpu/loader.h"
-
-#include <pthread.h>
-#include <stdatomic.h>
+#include "device/cpu/slow_lock.h"
 
 /* After this many, launches that suit none of them share a general variant, so that no program compiles for ever. */
 #define MAX_SPECIAL_VARIANTS 12
@@ -21,7 +19,7 @@ struct variant_set {
     struct kernel_request general; /* promises nothing */
     const struct kernel_metadata *metadata;
     uint64_t constant_arguments; /* the images and samplers */
-    pthread_mutex_t compiling;
+    struct slow_lock compiling;
     _Atomic unsigned count; /* Variants are only added, so a search takes no lock. */
     struct variant *variants[MAX_SPECIAL_VARIANTS + 1];
 };

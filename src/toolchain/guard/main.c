@@ -57,8 +57,8 @@ static _Noreturn void become(char **arguments, int input, int output)
 
 static bool start_stages(char **arguments)
 {
-    for (int input = STDIN_FILENO; arguments && stage_count < MAX_STAGES;) {
-        char **end = arguments;
+    for (int input = STDIN_FILENO; arguments && *arguments && stage_count < MAX_STAGES;) {
+        char **end = arguments + 1;
         while (*end && **end)
             end++;
         bool is_last = !*end;
