@@ -152,6 +152,7 @@ static const struct info_row device_info[] = {
     INFO_CONSTANT(CL_DEVICE_COMPILER_AVAILABLE, cl_bool, CL_TRUE),
     INFO_CONSTANT(CL_DEVICE_LINKER_AVAILABLE, cl_bool, CL_TRUE),
     INFO_STRING(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 Clarion"),
+    INFO_CONSTANT(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, cl_version, CL_MAKE_VERSION(1, 2, 0)),
     INFO_CONSTANT(CL_DEVICE_OPENCL_C_ALL_VERSIONS, cl_name_version, {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
                   {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
                   {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}),

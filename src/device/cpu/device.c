@@ -10,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Above the range of PCI's, so that no program takes the device for the processor maker's own. */
 #define VENDOR_ID 0x10c1a
@@ -122,12 +121,6 @@ static bool choose_level(enum cpu_level *chosen)
     return *chosen <= highest;
 }
 
-static size_t system_size(int name, size_t fallback)
-{
-    long size = sysconf(name);
-    return size > 0 ? (size_t)size : fallback;
-}
-
 static struct device_description describe(enum cpu_level level, const struct allowance *allowance)
 {
     size_t memory = allowance->memory / 8 * 7 / MIB * MIB; /* the rest is for the application and the compiler */
@@ -140,8 +133,8 @@ static struct device_description describe(enum cpu_level level, const struct all
         .compute_units = (cl_uint)environment_number("CLARION_THREADS", 1, CPU_SETSIZE, allowance->core_count),
         .vector_bytes = levels[level].lanes * 4,
         .sub_group_size = levels[level].lanes,
-        .cache_line_size = (cl_uint)system_size(_SC_LEVEL1_DCACHE_LINESIZE, 64),
-        .cache_size = system_size(_SC_LEVEL3_CACHE_SIZE, system_size(_SC_LEVEL2_CACHE_SIZE, MIB)),
+        .cache_line_size = CACHE_LINE,
+        .cache_size = processor_cache_size(),
         .global_memory_size = memory,
         .max_allocation_size = memory / 2,
         .local_memory_size = LOCAL_MEMORY_SIZE,

@@ -3,11 +3,10 @@
 #ifndef CLARION_DEVICE_CPU_JOB_H
 #define CLARION_DEVICE_CPU_JOB_H
 
+#include "device/cpu/machine.h"
 #include "device/cpu/pool.h"
 
 #include <stdalign.h>
-
-#define CACHE_LINE 64
 
 /* Counted in grains. */
 struct job_part {

@@ -63,6 +63,19 @@ unsigned processor_megahertz(void)
     return line ? (unsigned)strtoul(line + strcspn(line, "0123456789"), NULL, 10) : 0;
 }
 
+/* Not sysconf's figure, which in a virtual machine can be the sum over the whole package. */
+size_t processor_cache_size(void)
+{
+    for (int index = 3; index >= 0; index--) {
+        char path[64], text[32];
+        snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu0/cache/index%d/size", index);
+        size_t size = strtoul(read_start(path, text, sizeof text), NULL, 10) * KIB;
+        if (size)
+            return size;
+    }
+    return MIB;
+}
+
 /* The number at a position in a group's file; 0 for none, as for "max" and -1. */
 static size_t read_limit(const char *group, const char *file, unsigned position)
 {

@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define CACHE_LINE 64
+
 /* The highest that both the processor and the system support. */
 enum cpu_level processor_level(void);
 
@@ -17,6 +19,9 @@ void processor_name(char *name, size_t size);
 uint32_t processor_signature(void);
 
 unsigned processor_megahertz(void);
+
+/* Of the last level. */
+size_t processor_cache_size(void);
 
 struct allowance {
     cpu_set_t cores;
