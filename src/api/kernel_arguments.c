@@ -1,3 +1,4 @@
+#include "abi/extensions.h"
 #include "api/program.h"
 #include "core/sampler.h"
 #include "core/svm.h"
@@ -51,7 +52,9 @@ static void set_value(struct call *call, const struct setting *setting)
 static void set_local(struct call *call, const struct setting *setting)
 {
     if (api_require(call, !setting->value, CL_INVALID_ARG_VALUE, "arg_value must be NULL: " ARGUMENT " is local",
-                    ARGUMENT_OF(setting)))
+                    ARGUMENT_OF(setting)) &&
+        api_require(call, setting->size || OPENCL_MINOR_VERSION >= 1, CL_INVALID_ARG_SIZE,
+                    "arg_size is 0 for " ARGUMENT, ARGUMENT_OF(setting)))
         kernel_set_argument(setting->kernel, setting->index, &(uint64_t){setting->size}, (struct kernel_argument){0});
 }
 

@@ -1,4 +1,5 @@
 /* Kernels' arguments and queries. */
+#include "abi/extensions.h"
 #include "support/harness.h"
 
 static cl_kernel kernel_with_every_kind(struct fixture *cl, const char *options)
@@ -41,7 +42,8 @@ TEST(wrong_arguments_are_refused)
         {CL_INVALID_ARG_VALUE, 1, sizeof value, NULL},
         {CL_SUCCESS, 1, sizeof value, &value},
         {CL_INVALID_ARG_VALUE, 2, sizeof buffer, &buffer},
-        {CL_SUCCESS, 2, 0, NULL},
+        {OPENCL_MINOR_VERSION >= 1 ? CL_SUCCESS : CL_INVALID_ARG_SIZE, 2, 0, NULL},
+        {CL_SUCCESS, 2, 4, NULL},
         {CL_INVALID_MEM_OBJECT, 3, sizeof buffer, &buffer},
         {CL_INVALID_MEM_OBJECT, 3, sizeof line, &line},
         {CL_INVALID_ARG_VALUE, 3, sizeof unreadable, &unreadable},
