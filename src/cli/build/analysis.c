@@ -4,6 +4,7 @@
 #include "cli/support/files.h"
 #include "device/cpu/machine.h"
 #include "toolchain/toolchain.h"
+#include "toolchain/tools.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,20 @@ char *compiler_targets(void)
     for (size_t i = 0; target_at(i); i++)
         string_append(&names, "%s%s", i ? " " : "", target_at(i)->name);
     return names;
+}
+
+char *compiler_missing_parts(bool for_spirv)
+{
+    static const enum tool for_source[] = {TOOL_GUARD, TOOL_COMPILER, TOOL_BUILTINS, TOOL_CLANG, TOOL_LINKER};
+    struct text paths = {0}, log = {0};
+    if (for_spirv)
+        tool_find(TOOL_SPIRV_READER, &paths, &log);
+    for (size_t i = 0; !for_spirv && i < ARRAY_LENGTH(for_source); i++)
+        tool_find(for_source[i], &paths, &log);
+    char *lines = string_format("%s", text_string(&log));
+    text_free(&paths);
+    text_free(&log);
+    return lines;
 }
 
 /* Describes the usual launch: one with fewer than 2^31 work-items. */

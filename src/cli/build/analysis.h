@@ -7,6 +7,8 @@
 
 /* The names that --target takes, separated by spaces, or NULL in a command that was built without the compiler. */
 char *compiler_targets(void);
+/* A line for each program or file that compiling source, or else SPIR-V, needs and cannot find. */
+char *compiler_missing_parts(bool for_spirv);
 
 struct offline_build {
     const char *target;      /* one of those, or NULL for this processor */

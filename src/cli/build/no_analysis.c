@@ -6,6 +6,12 @@ char *compiler_targets(void)
     return NULL;
 }
 
+char *compiler_missing_parts(bool for_spirv)
+{
+    (void)for_spirv;
+    return string_format("this clarion was built without Clarion's compiler\n");
+}
+
 json_t *build_offline(const struct source *source, const struct offline_build *request)
 {
     (void)source, (void)request;

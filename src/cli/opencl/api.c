@@ -7,6 +7,7 @@
 #include "cli/support/program.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +20,12 @@ void *open_system_library(void)
 {
     void *library = dlopen("libOpenCL.so.1", RTLD_LAZY);
     return library ? library : dlopen("libOpenCL.so", RTLD_LAZY);
+}
+
+const char *library_path(void *library)
+{
+    struct link_map *object = NULL;
+    return dlinfo(library, RTLD_DI_LINKMAP, (void *)&object) == 0 ? object->l_name : "";
 }
 
 /* With every installed driver hidden from it, libOpenCL has platforms only if it is a vendor's driver, as on boards. */

@@ -1,0 +1,155 @@
+/* clarion doctor: why is there no device? */
+#include "cli/doctor/doctor.h"
+
+#include "cli/build/analysis.h"
+#include "cli/commands.h"
+#include "cli/support/files.h"
+#include "cli/support/terminal.h"
+#include "cli/verify/probe.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { REPORT_VERSION = 1 };
+
+static const char *chosen_root;
+
+/* Under another root, the libraries that its .icd files name are there too. */
+static struct driver_list find_drivers(struct doctor *doctor)
+{
+    struct driver_list list = drivers_find(vendors_folder(doctor));
+    for (struct driver *driver = list.drivers; *doctor->root && driver < list.drivers + list.count; driver++) {
+        if (!driver->icd_file || !*driver->library)
+            continue;
+        const char *path = driver->library[0] == '/' ? format(doctor, "%s%s", doctor->root, driver->library)
+                                                     : find_library(doctor, driver->library, false);
+        path = path ? path : find_library(doctor, driver->library, true);
+        char *library =
+            path ? string_format("%s", path) : string_format("%s/usr/lib/%s", doctor->root, driver->library);
+        free(driver->library);
+        driver->library = library;
+    }
+    return list;
+}
+
+/* Returns whether Clarion's devices are worth trying. */
+static bool check_own_install(struct doctor *doctor)
+{
+    if (!keep(doctor, compiler_targets()))
+        return true;
+    const char *driver = keep(doctor, own_path(OWN_DRIVER));
+    const char *missing = keep(doctor, compiler_missing_parts(false));
+    const char *missing_for_spirv = keep(doctor, compiler_missing_parts(true));
+    if (access(driver, R_OK) != 0) {
+        finding(doctor, LEVEL_FAULT, "own-driver", "Clarion's own driver is missing: there is no %s.", driver);
+        fix(doctor, "install or build Clarion again");
+    }
+    if (*missing || *missing_for_spirv) {
+        finding(doctor, *missing ? LEVEL_FAULT : LEVEL_WARNING, "own-compiler", "Clarion cannot compile %s.",
+                *missing ? "kernels" : "SPIR-V");
+        detail(doctor, *missing ? missing : missing_for_spirv);
+        fix(doctor, "install what is named above; Clarion's own files come with its package or build");
+    }
+    return !*missing;
+}
+
+static void try_device(struct doctor *doctor, const struct device *device)
+{
+    progress("Running a kernel on %s", device->label);
+    json_t *result = session_run_one(device, (struct steps){.run = run_simplest_kernel, .seconds = PROBE_SECONDS});
+    const char *status = member_text(result, "status"), *reason = member_text(result, "reason");
+    bool is_uninstalled = device->driver->implicit && device->driver->library;
+    if (strcmp(status, "passed") == 0) {
+        finding(doctor, LEVEL_OK, "kernel", "A kernel runs on device %s%s", device->label,
+                is_uninstalled ? " (for programs: clarion run -- PROGRAM)" : "");
+    } else if (strcmp(status, "skipped") == 0) {
+        finding(doctor, LEVEL_WARNING, "kernel", "No kernel was tried on device %s: %s.", device->label, reason);
+    } else {
+        finding(doctor, LEVEL_FAULT, "kernel", "A simple kernel fails on device %s: %s%s.", device->label,
+                strcmp(status, "error") == 0 ? "" : "the driver ", reason);
+        detail(doctor, member_text(result, "details"));
+        fix(doctor, "update or reinstall the driver; `clarion verify --device %lld` saves reproducers for its vendor",
+            member_integer(device->summary, "index"));
+    }
+    json_decref(result);
+}
+
+static size_t count_level(const json_t *findings, const char *level)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        count += strcmp(member_text(json_array_get(findings, i), "level"), level) == 0;
+    return count;
+}
+
+static int conclude(json_t *findings)
+{
+    size_t faults = count_level(findings, "fault"), warnings = count_level(findings, "warning");
+    json_t *report = report_new("doctor", REPORT_VERSION);
+    json_object_update_new(
+        report, json_pack("{s:i, s:i, s:o}", "faults", (int)faults, "warnings", (int)warnings, "findings", findings));
+    progress_clear();
+    if (shared_options.json)
+        report_print(report);
+    else
+        printf("\n%zu fault%s, %zu warning%s\n", faults, plural(faults), warnings, plural(warnings));
+    json_decref(report);
+    return faults ? STATUS_FAULT : STATUS_OK;
+}
+
+static int examine_system(int count, char **operands)
+{
+    (void)count, (void)operands;
+    struct doctor doctor = {.root = "", .findings = json_array()};
+    if (chosen_root) {
+        const char *root = keep(&doctor, realpath(chosen_root, NULL));
+        if (!root || access(format(&doctor, "%s/.", root), F_OK) != 0)
+            fail(STATUS_USAGE, "--root needs a folder, and %s is none", chosen_root);
+        doctor.root = strcmp(root, "/") == 0 ? "" : root;
+    }
+    check_loader(&doctor);
+    check_environment(&doctor);
+    doctor.list = devices_find(find_drivers(&doctor));
+    check_drivers(&doctor);
+    check_unregistered_drivers(&doctor);
+    check_loader_view(&doctor);
+    check_hardware(&doctor);
+    bool can_compile = check_own_install(&doctor);
+    if (shared_options.device)
+        devices_select(&doctor.list, shared_options.device);
+    for (const struct device *device = doctor.list.devices; device < doctor.list.devices + doctor.list.count; device++)
+        if (can_compile || strcmp(device->platform, OWN_PLATFORM) != 0)
+            try_device(&doctor, device);
+
+    devices_free(&doctor.list);
+    for (size_t i = 0; i < doctor.memory_count; i++)
+        free(doctor.memory[i]);
+    free(doctor.memory);
+    return conclude(doctor.findings);
+}
+
+static const struct option options[] = {
+    OPTION_DEVICE,
+    {"root", 0, "FOLDER", "examine the system whose files are in this folder; its drivers are loaded, so trust it",
+     .text = &chosen_root},
+    OPTION_JSON,
+    OPTION_TIMEOUT,
+    {0},
+};
+
+static const struct example examples[] = {
+    {"clarion doctor", "why does my program find no device?"},
+    {"clarion doctor --json > doctor.json", "the same, to attach to a bug report"},
+    {0},
+};
+
+const struct command doctor_command = {
+    .name = "doctor",
+    .summary = "find what is wrong with this system's OpenCL, and how to fix it",
+    .description = "Examines the loader, the drivers, the GPUs and the environment, and then runs a kernel on each "
+                   "device. It prints a fix for each fault, and changes nothing.",
+    .options = options,
+    .examples = examples,
+    .run = examine_system,
+};

@@ -1,0 +1,282 @@
+/* Why a driver gives no device. */
+#include "cli/doctor/doctor.h"
+
+#include "cli/opencl/child.h"
+#include "cli/support/files.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define CXX_RUNTIME "libstdc++.so.6"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+enum { LOAD_SECONDS = 15 };
+
+static void fix_by_removing(struct doctor *doctor, const struct driver *driver)
+{
+    if (driver->icd_file)
+        fix(doctor, "%srm %s", as_root(), shell_word(doctor, driver->icd_file));
+}
+
+/* Each of these diagnoses returns whether it found the cause. */
+static bool diagnose_icd_file(struct doctor *doctor, const struct driver *driver)
+{
+    const char *file = driver->icd_file, *text = keep(doctor, read_whole_file(file, NULL));
+    if (!text) {
+        int error = errno;
+        finding(doctor, LEVEL_FAULT, "icd-unreadable", "%s cannot be read: %s.", file, strerror(error));
+        if (error == EACCES)
+            fix(doctor, "%schmod a+r %s", as_root(), shell_word(doctor, file));
+        else
+            fix_by_removing(doctor, driver);
+        return true;
+    }
+    bool has_mark = string_starts_with(text, BYTE_ORDER_MARK);
+    char *name = string_trim(keep(doctor, string_format("%s", text + (has_mark ? strlen(BYTE_ORDER_MARK) : 0))));
+    name[strcspn(name, "\r\n")] = '\0';
+    if (!*string_trim(name) || string_starts_with(text, "\xff\xfe")) {
+        finding(doctor, LEVEL_FAULT, "icd-empty", "%s is %s; it should name the driver's library.", file,
+                *name ? "in UTF-16" : "empty");
+        fix(doctor, "reinstall the driver");
+        fix_by_removing(doctor, driver);
+        return true;
+    }
+    if (strcmp(text, name) == 0 || strcmp(text, format(doctor, "%s\n", name)) == 0)
+        return false;
+    finding(doctor, LEVEL_FAULT, "icd-malformed", "%s has %s, which the loader takes as part of the library's name.",
+            file,
+            strchr(text, '\r') ? "a Windows line ending (CRLF)"
+            : has_mark         ? "a byte order mark"
+                               : "extra spaces or lines");
+    fix(doctor, "%s", register_command(doctor, name, file));
+    return true;
+}
+
+static const char *find_misplaced_library(struct doctor *doctor, const char *pattern)
+{
+    const char *usual = find_library(doctor, format(doctor, "{,intel-opencl/,nvidia/*/}%s", pattern), false);
+    if (usual)
+        return usual;
+    const char *folders = "/{usr/local,usr/local/*,opt/*,opt/*/opencl,opt/intel/oneapi/compiler/latest}/lib{,64}";
+    for (char **path = system_paths(doctor, format(doctor, "%s/%s", folders, pattern)); *path; path++)
+        if (!foreign_architecture(*path))
+            return *path;
+    return NULL;
+}
+
+static bool diagnose_library_file(struct doctor *doctor, const struct driver *driver, const char *reason)
+{
+    const char *library = driver->library, *label = driver_label(driver), *path = library;
+    if (!strchr(library, '/')) {
+        /* The dynamic linker knows better than any search whether it found the file. */
+        if (!strstr(reason, format(doctor, "%s: cannot open", library)) && !strstr(reason, "wrong ELF class"))
+            return false;
+        path = find_library(doctor, library, true);
+    }
+    if (!path || access(path, F_OK) != 0) {
+        const char *found = find_misplaced_library(doctor, basename(library));
+        finding(doctor, LEVEL_FAULT, "library-missing", "%s names %s, which is not there.", label, library);
+        if (found && driver->icd_file)
+            fix(doctor, "%s", register_command(doctor, found + strlen(doctor->root), driver->icd_file));
+        else
+            fix(doctor, "reinstall the driver");
+        fix_by_removing(doctor, driver);
+        return true;
+    }
+    const char *architecture = access(path, R_OK) == 0 ? foreign_architecture(path) : NULL;
+    if (!architecture)
+        return false;
+    finding(doctor, LEVEL_FAULT, *architecture ? "library-architecture" : "library-damaged",
+            "%s names %s, which is %s%s.", label, path, *architecture ? "for " : "not a shared library", architecture);
+    fix(doctor, "install the driver's build for this architecture");
+    fix_by_removing(doctor, driver);
+    return true;
+}
+
+/* The text between two markers, or NULL. */
+static const char *between(struct doctor *doctor, const char *text, const char *before, const char *after)
+{
+    const char *start = strstr(text, before), *end = start ? strstr(start += strlen(before), after) : NULL;
+    return end ? format(doctor, "%.*s", (int)(end - start), start) : NULL;
+}
+
+/* By the dynamic linker's message, which the command never has translated. */
+static bool diagnose_dependencies(struct doctor *doctor, const struct driver *driver, const char *reason)
+{
+    const char *label = driver_label(driver);
+    const char *missing = between(doctor, reason, "loaded: ", ": cannot open shared object file: No such");
+    const char *version = between(doctor, reason, "version `", "' not found");
+    if (missing) {
+        const char *found = find_misplaced_library(doctor, missing);
+        const char *beside =
+            format(doctor, "%.*s%s", (int)(basename(driver->library) - driver->library), driver->library, missing);
+        found = strchr(beside, '/') && access(beside, F_OK) == 0 ? beside : found;
+        finding(doctor, LEVEL_FAULT, "dependency-missing", "The driver of %s needs %s, which is not found.", label,
+                missing);
+        if (found)
+            fix(doctor, "export LD_LIBRARY_PATH=%s",
+                shell_word(doctor, format(doctor, "%.*s", (int)(basename(found) - found - 1), found)));
+        else
+            fix(doctor, "install the package that provides %s", missing);
+    } else if (version) {
+        const char *old = between(doctor, reason, "loaded: ", ": version `");
+        finding(doctor, LEVEL_FAULT, "dependency-too-old", "The driver of %s needs %s, and %s is too old to have it.",
+                label, version, old ? old : "a library");
+        if (old && !string_starts_with(old, "/lib") && !string_starts_with(old, "/usr/lib"))
+            fix(doctor, "update that copy, or take its folder out of LD_LIBRARY_PATH so that the system's is used");
+        else if (!string_starts_with(version, "GLIBC_"))
+            fix(doctor, "set LD_PRELOAD to a newer %s", old ? basename(old) : "one");
+        fix(doctor, "install a build of the driver that was made for this release of the system");
+    }
+    return missing || version;
+}
+
+static bool has_writable_cache(void)
+{
+    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    return (cache && *cache) || !home || access(home, W_OK | X_OK) == 0;
+}
+
+static void report_no_devices(struct doctor *doctor, const struct driver *driver, const json_t *problem)
+{
+    bool is_empty = strcmp(member_text(problem, "status"), "empty") == 0;
+    finding(doctor, is_empty ? LEVEL_WARNING : LEVEL_FAULT, is_empty ? "no-device" : "driver-refuses", "%s: %s.",
+            driver_label(driver), member_text(problem, "reason"));
+    detail(doctor, "A program that tries only the first platform may stop at this one.");
+    if (strstr(member_text(problem, "library"), "Rusticl") && !getenv("RUSTICL_ENABLE"))
+        fix(doctor, "set RUSTICL_ENABLE to the GPU's Mesa driver, such as radeonsi, iris or panfrost");
+    else if (!has_writable_cache())
+        fix(doctor, "set XDG_CACHE_HOME to a folder that can be written, since HOME cannot be");
+    else
+        fix(doctor, "see that its hardware is present, and that its kernel module is loaded and of the same version");
+    fix_by_removing(doctor, driver);
+}
+
+static void diagnose(struct doctor *doctor, const struct driver *driver, const json_t *problem)
+{
+    const char *status = member_text(problem, "status"), *reason = member_text(problem, "reason");
+    const char *vendors = getenv("OCL_ICD_VENDORS");
+    /* check_environment has reported a variable that names nothing. */
+    if (vendors && strcmp(vendors, driver_label(driver)) == 0 && strchr(vendors, '/') && access(vendors, F_OK) != 0)
+        return;
+    if (driver->icd_file && diagnose_icd_file(doctor, driver))
+        return;
+    if (string_starts_with(reason, "cannot be loaded") &&
+        (diagnose_library_file(doctor, driver, reason) || diagnose_dependencies(doctor, driver, reason)))
+        return;
+    if (strcmp(status, "empty") == 0 || strstr(reason, "clGetDeviceIDs")) {
+        report_no_devices(doctor, driver, problem);
+        return;
+    }
+    bool is_fatal = string_has_word("crashed hung", status);
+    finding(doctor, LEVEL_FAULT, is_fatal ? format(doctor, "driver-%s", status) : "driver-unusable",
+            "The driver of %s %s.%s", driver_label(driver), reason,
+            is_fatal ? " So will any OpenCL program, whichever device it wants." : "");
+    detail(doctor, member_text(problem, "details"));
+    fix(doctor, "update or reinstall the driver");
+    fix_by_removing(doctor, driver);
+}
+
+static void load_after_cxx_runtime(void *library)
+{
+    if (dlopen(CXX_RUNTIME, RTLD_LAZY | RTLD_GLOBAL) && !dlopen(library, RTLD_LAZY))
+        child_fail_with_details("fails", dlerror());
+}
+
+static void send_own_cxx_runtime(void *library)
+{
+    void *runtime = dlopen(library, RTLD_LAZY) ? dlopen(CXX_RUNTIME, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    char *path = runtime ? realpath(library_path(runtime), NULL) : NULL;
+    if (path)
+        child_send(json_take_text(path));
+}
+
+/* A driver that brings a newer libstdc++ works here, in C, but not where the system's has been loaded first. */
+static void check_cxx_programs(struct doctor *doctor, const struct driver *driver)
+{
+    struct child job = {.work = load_after_cxx_runtime, .context = driver->library, .seconds = LOAD_SECONDS};
+    json_t *result = child_run(&job);
+    const char *message = member_text(json_object_get(result, "failure"), "details");
+    const char *version = between(doctor, message, "version `", "' not found");
+    json_decref(result);
+    if (!version)
+        return;
+    finding(doctor, LEVEL_WARNING, "dependency-too-old",
+            "C++ programs do not see the driver of %s: it needs %s, and the system's " CXX_RUNTIME " is too old.",
+            driver_label(driver), version);
+    job.work = send_own_cxx_runtime;
+    result = child_run(&job);
+    const char *newer = json_string_value(json_array_get(json_object_get(result, "records"), 0));
+    fix(doctor, "LD_PRELOAD=%s PROGRAM", newer ? shell_word(doctor, newer) : "A_NEWER_" CXX_RUNTIME);
+    json_decref(result);
+}
+
+static size_t count_devices(const struct doctor *doctor, const struct driver *driver)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < doctor->list.count; i++)
+        count += doctor->list.devices[i].driver == driver;
+    return count;
+}
+
+static void report_nothing_installed(struct doctor *doctor, bool has_icd_files)
+{
+    const char *own = keep(doctor, own_path(OWN_DRIVER));
+    if (has_icd_files)
+        finding(doctor, LEVEL_FAULT, "no-usable-driver", "No installed driver has a device, so programs find none.");
+    else
+        finding(doctor, LEVEL_FAULT, "no-icd-files", "No .icd file names a driver, so programs get error -1001.");
+    if (access(own, F_OK) == 0) {
+        fix(doctor, "clarion run -- PROGRAM");
+        fix(doctor, "%s", register_command(doctor, own, format(doctor, "%s/clarion.icd", vendors_folder(doctor))));
+    }
+    fix(doctor, "%s", install_command(doctor, PACKAGE_POCL));
+}
+
+void check_drivers(struct doctor *doctor)
+{
+    size_t named = 0, visible = 0;
+    for (size_t i = 0; i < doctor->list.drivers.count; i++) {
+        const struct driver *driver = &doctor->list.drivers.drivers[i];
+        size_t devices = count_devices(doctor, driver), j;
+        named += !driver->implicit;
+        visible += driver->implicit && driver->library ? 0 : devices;
+        if (devices && !driver->implicit) {
+            finding(doctor, LEVEL_OK, "driver", "%s gives %zu device%s", driver_label(driver), devices,
+                    plural(devices));
+            check_cxx_programs(doctor, driver);
+        }
+        json_t *problem;
+        json_array_foreach (doctor->list.problems, j, problem) {
+            if (strcmp(member_text(problem, "driver"), keep(doctor, string_printable(driver_label(driver)))) == 0)
+                diagnose(doctor, driver, problem);
+        }
+    }
+    if (!visible && !devices_broken(&doctor->list))
+        report_nothing_installed(doctor, named);
+}
+
+void check_unregistered_drivers(struct doctor *doctor)
+{
+    static const char *const known[][2] = {
+        {"libnvidia-opencl.so", "nvidia"}, {"libamdocl64.so", "amdocl64"},     {"libigdrcl.so", "intel"},
+        {"libintelocl.so", "intel-cpu"},   {"libRusticlOpenCL.so", "rusticl"}, {"libpocl.so", "pocl"},
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(known); i++) {
+        const char *path = find_misplaced_library(doctor, format(doctor, "%s{.?,}", known[i][0]));
+        bool is_in_use = is_registered(doctor, known[i][0]);
+        for (size_t j = 0; j < doctor->list.count; j++)
+            is_in_use |= strstr(member_text(doctor->list.devices[j].summary, "library"), known[i][0]) != NULL;
+        if (!path || is_in_use)
+            continue;
+        finding(doctor, LEVEL_FAULT, "driver-unregistered", "%s is an OpenCL driver, but no .icd file names it.", path);
+        if (in_container(doctor))
+            detail(doctor, "A container is often given the library without that file.");
+        fix(doctor, "%s",
+            register_command(doctor, path + strlen(doctor->root),
+                             format(doctor, "%s/%s.icd", vendors_folder(doctor), known[i][1])));
+    }
+}

@@ -1,0 +1,128 @@
+/* GPUs, their kernel drivers and their device nodes. */
+#include "cli/doctor/doctor.h"
+
+#include <errno.h>
+#include <grp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PCI_CLASS_DISPLAY = 0x03 };
+
+static const struct vendor {
+    unsigned long id;
+    const char *name;
+    const char *device_vendors[2]; /* parts of CL_DEVICE_VENDOR */
+    const char *library;           /* part of the name of its usual driver */
+    const char *module;
+    const char *container_flag;
+    enum package package;
+} vendors[] = {
+    {0x10de, "NVIDIA", {"NVIDIA", "NVIDIA"}, "libnvidia-opencl", "nvidia", "--gpus all", PACKAGE_NVIDIA},
+    {0x1002,
+     "AMD",
+     {"AMD", "Advanced Micro"},
+     "libamdocl",
+     "amdgpu",
+     "--device /dev/kfd --device /dev/dri",
+     PACKAGE_AMD},
+    {0x8086, "Intel", {"Intel", "Intel"}, "libigdrcl", "i915", "--device /dev/dri", PACKAGE_INTEL},
+};
+
+static bool has_opencl_device(const struct doctor *doctor, const struct vendor *vendor)
+{
+    for (size_t i = 0; i < doctor->list.count; i++) {
+        const json_t *summary = doctor->list.devices[i].summary;
+        const char *name = member_text(summary, "vendor");
+        if (strcmp(member_text(summary, "type"), "gpu") == 0 &&
+            (strcasestr(name, vendor->device_vendors[0]) || strcasestr(name, vendor->device_vendors[1])))
+            return true;
+    }
+    return false;
+}
+
+static const char *kernel_driver(struct doctor *doctor, const char *folder)
+{
+    char target[256] = "";
+    if (readlink(format(doctor, "%s%s/driver", doctor->root, folder), target, sizeof target - 1) < 0)
+        return NULL;
+    return format(doctor, "%s", basename(target));
+}
+
+static void check_gpu(struct doctor *doctor, const struct vendor *vendor, const char *folder)
+{
+    const char *gpu = format(doctor, "The %s GPU at %s", vendor->name, basename(folder));
+    const char *module = kernel_driver(doctor, folder);
+    bool is_nvidia = vendor->package == PACKAGE_NVIDIA;
+    if (has_opencl_device(doctor, vendor) || (module && strcmp(module, "vfio-pci") == 0))
+        return;
+    if (!module || strcmp(module, "nouveau") == 0) {
+        finding(doctor, LEVEL_FAULT, "gpu-no-kernel-driver", "%s has %s.", gpu,
+                module ? "the kernel driver nouveau, on which NVIDIA's OpenCL does not run" : "no kernel driver");
+        if (!module)
+            fix(doctor, "%smodprobe %s", as_root(), vendor->module);
+        if (is_nvidia)
+            fix(doctor, "install NVIDIA's kernel driver and restart; with Secure Boot, its module must be signed");
+    } else if (in_container(doctor) && !system_has(doctor, is_nvidia ? "/dev/nvidiactl" : "/dev/dri/renderD*")) {
+        finding(doctor, LEVEL_WARNING, "gpu-outside-container", "%s has not been given to this container.", gpu);
+        fix(doctor, "start the container with %s", vendor->container_flag);
+    } else if (!is_registered(doctor, vendor->library)) {
+        finding(doctor, LEVEL_FAULT, "gpu-no-driver", "%s has no OpenCL driver.", gpu);
+        fix(doctor, "%s", install_command(doctor, vendor->package));
+    } else if (is_nvidia && !system_has(doctor, "/dev/nvidia-uvm")) {
+        finding(doctor, LEVEL_FAULT, "device-node", "There is no /dev/nvidia-uvm, which NVIDIA's OpenCL needs.");
+        fix(doctor, "%snvidia-modprobe -u -c 0", as_root());
+    }
+}
+
+static void check_bus(struct doctor *doctor)
+{
+    for (char **path = system_paths(doctor, "/sys/bus/pci/devices/*"); *path; path++) {
+        const char *folder = *path + strlen(doctor->root);
+        unsigned long class = strtoul(system_file(doctor, format(doctor, "%s/class", folder)), NULL, 16);
+        unsigned long id = strtoul(system_file(doctor, format(doctor, "%s/vendor", folder)), NULL, 16);
+        for (size_t i = 0; i < ARRAY_LENGTH(vendors); i++)
+            if (class >> 16 == PCI_CLASS_DISPLAY && vendors[i].id == id)
+                check_gpu(doctor, &vendors[i], folder);
+    }
+}
+
+static void check_device_nodes(struct doctor *doctor)
+{
+    const char *nodes = "/dev/{dri/renderD*,kfd,nvidia[0-9]*,nvidiactl,nvidia-uvm,dxg,mali*,galcore,kgsl-3d0}";
+    for (char **path = system_paths(doctor, nodes); *path; path++) {
+        struct stat node;
+        if (access(*path, R_OK | W_OK) == 0)
+            continue;
+        finding(doctor, LEVEL_FAULT, "device-node", "This user cannot open %s: %s.", *path, strerror(errno));
+        bool by_group = stat(*path, &node) == 0 && node.st_gid && (node.st_mode & S_IRGRP) && (node.st_mode & S_IWGRP);
+        const struct group *group = by_group ? getgrgid(node.st_gid) : NULL;
+        if (by_group && in_container(doctor))
+            fix(doctor, "start the container with --group-add %u", (unsigned)node.st_gid);
+        else if (group)
+            fix(doctor, "%susermod -aG %s \"$USER\", then log in again", as_root(), shell_word(doctor, group->gr_name));
+        else
+            fix(doctor, "%schmod a+rw %s, and add a udev rule to make that last", as_root(), shell_word(doctor, *path));
+    }
+}
+
+static void check_wsl(struct doctor *doctor)
+{
+    if (!strcasestr(system_file(doctor, "/proc/version"), "microsoft"))
+        return;
+    finding(doctor, LEVEL_WARNING, "wsl", "This is WSL2, where NVIDIA's driver offers CUDA but no OpenCL.");
+    detail(doctor, "Install no Linux kernel driver for a GPU here: the one in Windows serves, through /dev/dxg.");
+    if (!system_has(doctor, "/dev/dxg"))
+        fix(doctor, "there is no /dev/dxg: update the GPU's driver in Windows, and run `wsl --update` there");
+    else
+        fix(doctor, "for an Intel GPU: %s", install_command(doctor, PACKAGE_INTEL));
+    fix(doctor, "use the processor: clarion run -- PROGRAM");
+}
+
+void check_hardware(struct doctor *doctor)
+{
+    check_wsl(doctor);
+    check_bus(doctor);
+    check_device_nodes(doctor);
+}

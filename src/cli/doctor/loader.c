@@ -1,0 +1,132 @@
+/* libOpenCL, what compiling against it needs, and what programs see through it. */
+#include "cli/doctor/doctor.h"
+
+#include "cli/opencl/child.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LOADER_SECONDS = 20 };
+
+static void send_loader_path(void *context)
+{
+    (void)context;
+    void *library = open_system_library();
+    if (!library)
+        child_fail("%s", dlerror());
+    child_send(json_text(library_path(library)));
+}
+
+static const char *find_loader(struct doctor *doctor)
+{
+    if (*doctor->root)
+        return find_library(doctor, "libOpenCL.so{.1,}", false);
+    json_t *result = child_run(&(struct child){.work = send_loader_path, .seconds = LOADER_SECONDS});
+    const char *path = json_string_value(json_array_get(json_object_get(result, "records"), 0));
+    path = path ? format(doctor, "%s", path) : NULL;
+    json_decref(result);
+    return path;
+}
+
+static void report_no_loader(struct doctor *doctor)
+{
+    const char *unloadable = find_library(doctor, "libOpenCL.so.1", false);
+    const char *foreign = find_library(doctor, "libOpenCL.so.1", true);
+    finding(doctor, LEVEL_FAULT, "no-loader", "There is no usable libOpenCL.so.1, so no OpenCL program can start.");
+    if (unloadable) {
+        detail(doctor, format(doctor, "%s exists, but the dynamic linker does not load it.", unloadable));
+        fix(doctor, "%sldconfig", as_root());
+    } else if (foreign) {
+        detail(doctor, format(doctor, "%s is for %s.", foreign, foreign_architecture(foreign)));
+    }
+    fix(doctor, "%s", install_command(doctor, PACKAGE_LOADER));
+}
+
+static void check_development_files(struct doctor *doctor, const char *loader)
+{
+    const char *folder = format(doctor, "%.*s", (int)(basename(loader) - loader), loader);
+    bool has_link = find_library(doctor, "libOpenCL.so", false) || string_ends_with(loader, ".so");
+    bool has_headers = system_has(doctor, "/usr/{,local/}include/CL/cl.h");
+    const char *search = getenv("LD_LIBRARY_PATH") && !strstr(folder, "/usr/lib") && !string_starts_with(folder, "/lib")
+                             ? format(doctor, " -L%s", shell_word(doctor, folder))
+                             : "";
+    if (!has_link) {
+        finding(doctor, LEVEL_WARNING, "no-link", "There is no libOpenCL.so, so linking with -lOpenCL fails.");
+        fix(doctor, "%s", install_command(doctor, PACKAGE_DEVELOPMENT));
+        fix(doctor, "cc program.c%s -l:libOpenCL.so.1", search);
+    }
+    if (!has_headers) {
+        char **elsewhere = system_paths(doctor, "/{usr/local,opt}/{cuda,rocm}*/include/CL/cl.h");
+        finding(doctor, LEVEL_WARNING, "no-headers", "There is no CL/cl.h, so OpenCL programs cannot be compiled.");
+        fix(doctor, "%s", install_command(doctor, PACKAGE_DEVELOPMENT));
+        if (*elsewhere)
+            fix(doctor, "cc -I%s program.c",
+                shell_word(doctor, format(doctor, "%.*s", (int)(strlen(*elsewhere) - strlen("/CL/cl.h")), *elsewhere)));
+    }
+    if (has_link && has_headers)
+        finding(doctor, LEVEL_OK, "development",
+                "Programs can be built, with the library last: cc program.c%s -lOpenCL", search);
+}
+
+void check_loader(struct doctor *doctor)
+{
+    const char *loader = find_loader(doctor);
+    if (!loader) {
+        report_no_loader(doctor);
+        return;
+    }
+    finding(doctor, LEVEL_OK, "loader", "libOpenCL is %s", loader);
+    check_development_files(doctor, loader);
+}
+
+/* Sends the name of each platform. */
+static void list_as_a_program(void *context)
+{
+    (void)context;
+    void *library = open_system_library();
+    __typeof__(clGetPlatformIDs) *list = library ? dlsym(library, "clGetPlatformIDs") : NULL;
+    if (!list)
+        child_fail("there is no loader");
+    cl.GetPlatformInfo = dlsym(library, "clGetPlatformInfo");
+    cl_platform_id platforms[MAX_DEVICES];
+    cl_uint count = 0;
+    if (list(MAX_DEVICES, platforms, &count) != CL_SUCCESS)
+        return;
+    for (size_t i = 0; i < min_size(count, MAX_DEVICES); i++)
+        child_send(json_take_text(platform_text(platforms[i], CL_PLATFORM_NAME)));
+}
+
+static bool is_listed(const json_t *names, const char *platform)
+{
+    for (size_t i = 0; i < json_array_size(names); i++)
+        if (strcmp(json_string_value(json_array_get(names, i)), platform) == 0)
+            return true;
+    return false;
+}
+
+/* Each driver has been tried alone. Together, in one process, they can still clash or be turned away by the loader. */
+void check_loader_view(struct doctor *doctor)
+{
+    if (*doctor->root || devices_broken(&doctor->list))
+        return;
+    json_t *result = child_run(&(struct child){.work = list_as_a_program, .seconds = LOADER_SECONDS});
+    json_t *failure = json_object_get(result, "failure");
+    if (failure && strcmp(member_text(failure, "status"), "error") != 0) {
+        finding(doctor, LEVEL_FAULT, "drivers-clash", "Each driver works alone, but a program that loads them all %s.",
+                member_text(failure, "reason"));
+        detail(doctor, member_text(failure, "details"));
+        fix(doctor, "set OCL_ICD_VENDORS to the .icd file of the one that you need, or remove the others");
+    }
+    for (const struct device *device = doctor->list.devices;
+         !failure && device < doctor->list.devices + doctor->list.count; device++) {
+        if (!device->driver->icd_file || device->position ||
+            is_listed(json_object_get(result, "records"), device->platform))
+            continue;
+        finding(doctor, LEVEL_FAULT, "hidden-by-loader", "The platform '%s' works, but libOpenCL does not show it.",
+                device->platform);
+        detail(doctor, "Either libOpenCL is one vendor's own and no ICD loader, or the driver lacks cl_khr_icd.");
+        fix(doctor, "%s", install_command(doctor, PACKAGE_LOADER));
+    }
+    json_decref(result);
+}
