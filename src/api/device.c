@@ -31,8 +31,10 @@ static bool read_equal_partition(struct call *call, struct partition *partition,
         return api_error(call, CL_INVALID_VALUE, "properties asks for %ld compute units in each sub-device", each);
     partition->device_count = (cl_uint)(units / each);
     partition->length = 3;
-    return api_require(call, partition->device_count, CL_DEVICE_PARTITION_FAILED,
-                       "properties asks for %ld compute units in each sub-device, but there are %u", each, units);
+    return api_require(call, each <= units, CL_INVALID_DEVICE_PARTITION_COUNT,
+                       "properties asks for %ld compute units in each sub-device, but there are %u", each, units) &&
+           api_require(call, each < units, CL_DEVICE_PARTITION_FAILED,
+                       "properties asks for all %u compute units in one sub-device, which divides nothing", units);
 }
 
 static bool read_counted_partition(struct call *call, struct partition *partition, cl_uint units)

@@ -37,6 +37,7 @@ static const cl_uint spirv_capabilities[] = {
     44,   /* Image1D */
     46,   /* SampledBuffer */
     47,   /* ImageBuffer */
+    58,   /* SubgroupDispatch */
     61,   /* GroupNonUniform */
     65,   /* GroupNonUniformShuffle */
     66,   /* GroupNonUniformShuffleRelative */

@@ -47,6 +47,8 @@ TEST(sub_devices_run_on_separate_cores)
 
 TEST(equal_parts_serve_their_parents_context_and_outlive_their_release)
 {
+    if (units_of(cl->device) < 2)
+        skip();
     cl_device_partition_property each_one[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
     cl_uint count = 0;
     ASSERT_SUCCESS(clCreateSubDevices(cl->device, each_one, 0, NULL, &count));
@@ -77,7 +79,8 @@ TEST(impossible_partitions_are_refused)
         cl_device_partition_property properties[5];
     } cases[] = {
         {CL_INVALID_VALUE, {CL_DEVICE_PARTITION_EQUALLY, 0}},
-        {CL_DEVICE_PARTITION_FAILED, {CL_DEVICE_PARTITION_EQUALLY, too_many}},
+        {CL_DEVICE_PARTITION_FAILED, {CL_DEVICE_PARTITION_EQUALLY, too_many - 1}},
+        {CL_INVALID_DEVICE_PARTITION_COUNT, {CL_DEVICE_PARTITION_EQUALLY, too_many}},
         {CL_INVALID_DEVICE_PARTITION_COUNT, {CL_DEVICE_PARTITION_BY_COUNTS, 1, too_many - 1}},
         {CL_INVALID_DEVICE_PARTITION_COUNT, {CL_DEVICE_PARTITION_BY_COUNTS, -1}},
         {CL_INVALID_VALUE, {CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NUMA}},

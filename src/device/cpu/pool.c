@@ -29,6 +29,7 @@ struct pool {
     struct work *first_ready, *last_ready;
     _Atomic size_t posted, taken; /* how much work has ever joined and left the list */
     unsigned threads, searching, sleeping;
+    bool is_helped; /* an application's thread took the latest work */
     bool is_stopping;
     _Atomic int wake_permits;
 
@@ -63,7 +64,6 @@ static bool start_worker(struct pool *pool)
     if (!started)
         return false;
     pthread_setaffinity_np(thread, sizeof pool->cores, &pool->cores);
-    pthread_setname_np(thread, "clarion");
     pthread_detach(thread);
     pool->threads++;
     pool->searching++;
@@ -130,6 +130,7 @@ static struct work *take_work(struct pool *pool, const struct awaited *awaited)
         if (work == pool->last_ready)
             pool->last_ready = previous;
         count_one(&pool->taken);
+        pool->is_helped = awaited != NULL;
         return work;
     }
     return NULL;
@@ -204,7 +205,7 @@ static enum search_result search(const struct pool *pool)
     return FOUND_JOB;
 }
 
-/* Releases the lock. The thread that wakes this one counts it as searching again. */
+/* The thread that wakes this one counts it as searching again. */
 static void unlock_and_sleep(struct pool *pool)
 {
     pool->searching--;
@@ -217,6 +218,21 @@ static void unlock_and_sleep(struct pool *pool)
         else if (atomic_compare_exchange_weak(&pool->wake_permits, &permits, permits - 1))
             return;
     }
+}
+
+/* Whether the workers that are awake leave no core for the thread that is helping them. */
+static bool is_crowded(const struct pool *pool)
+{
+    return pool->is_helped && pool->size > 1 && pool->threads - pool->sleeping == pool->size;
+}
+
+/* Releases the lock. */
+static void sleep_if_spare(struct pool *pool, bool is_spare)
+{
+    if ((is_spare || is_crowded(pool)) && !pool->first_ready && !pool->is_stopping)
+        unlock_and_sleep(pool);
+    else
+        lock_release(&pool->lock);
 }
 
 /* Returns an empty task, with the lock held, once the pool is stopping. */
@@ -234,21 +250,18 @@ static struct task await_task(struct pool *pool)
             return task;
         }
         /* One searcher stays while others keep taking work, which spares them waking it for each. */
-        bool is_spare = found == FOUND_NOTHING || (found == OTHERS_TAKE_ALL && pool->searching > 1);
-        if (is_spare && !pool->first_ready)
-            unlock_and_sleep(pool);
-        else
-            lock_release(&pool->lock);
+        sleep_if_spare(pool, found == FOUND_NOTHING || (found == OTHERS_TAKE_ALL && pool->searching > 1));
     }
 }
 
 static void *run_worker(void *argument)
 {
     struct pool *pool = argument;
+    pthread_setname_np(pthread_self(), "clarion");
     while (run_task(pool, await_task(pool), NULL)) {
         lock_acquire(&pool->lock);
         pool->searching++;
-        lock_release(&pool->lock);
+        sleep_if_spare(pool, false);
     }
     bool is_last = --pool->threads == 0;
     lock_release(&pool->lock);
