@@ -7,8 +7,7 @@
 #define REDUCTION(name, operator)                                                                                      \
     BUILTIN int name(T x)                                                                                              \
     {                                                                                                                  \
-      private                                                                                                          \
-        SCALAR *components = (private SCALAR *)&x;                                                                     \
+        __private SCALAR *components = (__private SCALAR *)&x;                                                         \
         SCALAR combined = components[0];                                                                               \
         for (int i = 1; i < WIDTH + 0; i++)                                                                            \
             combined = combined operator components[i];                                                                \
