@@ -14,7 +14,7 @@ target_include_directories(compiler_support SYSTEM PUBLIC ${llvm_includedir})
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS *.c)
 list(FILTER compiler_sources EXCLUDE REGEX "/(support|pack)/[^/]*$")
 add_executable(clarion-cc ${compiler_sources})
-target_link_libraries(clarion-cc PRIVATE compiler_support)
+target_link_libraries(clarion-cc PRIVATE compiler_support jansson)
 add_dependencies(clarion-cc builtins)
 set_target_properties(clarion-cc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLARION_LIBEXEC_DIR})
 

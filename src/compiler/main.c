@@ -14,6 +14,7 @@ static const struct command {
 } commands[] = {
     {"spirv", spirv_command},
     {"link", link_command},
+    {"kernel", kernel_command},
 };
 
 /* LLVM's warnings and remarks concern our own use of it, and would only puzzle the reader of a build log. */
@@ -41,5 +42,6 @@ int main(int argc, char **argv)
             fail("cannot write the output: %m");
         _exit(status); /* LLVM's destructors take milliseconds, and free only what the system is about to. */
     }
-    fail("expected `spirv`, `link` or `kernel`; clarion-cc is the driver's helper, and `clarion build` compiles a file");
+    fail(
+        "expected `spirv`, `link` or `kernel`; clarion-cc is the driver's helper, and `clarion build` compiles a file");
 }

@@ -1,0 +1,51 @@
+/* A function's blocks and loops, in the order that linearisation needs. */
+#ifndef CLARION_COMPILER_CFG_H
+#define CLARION_COMPILER_CFG_H
+
+#include "compiler/support/edit.h"
+#include "compiler/support/map.h"
+
+typedef ARRAY(struct block *) node_list;
+
+struct loop {
+    struct block *header;
+    struct block *end; /* a virtual block after the loop's last */
+    struct loop *parent;
+    unsigned depth;
+};
+
+struct block {
+    LLVMBasicBlockRef ref; /* null for a virtual block: the end of a loop, or the function's exit */
+    unsigned index;
+    node_list successors; /* in the terminator's order; the exit, for a block that returns */
+    node_list predecessors;
+    struct loop *loop; /* the innermost */
+
+    /* The dominator tree, except that what follows a loop hangs from the loop's preheader. So a header's subtree is
+     * exactly its loop. A subtree is the blocks from its root's index up to subtree_end, exclusive. */
+    struct block *parent;
+    node_list children;
+    unsigned subtree_end;
+
+    struct block *dominator;
+    unsigned postorder;
+};
+
+struct cfg {
+    LLVMValueRef function;
+    node_list order; /* topological but for back edges; starts with the entry and ends with the exit */
+    struct map blocks;
+};
+
+/* Needs: reducible control flow, in loop-simplify form. Unreachable blocks are left out. */
+struct cfg *build_cfg(LLVMValueRef function);
+
+struct block *block_holding(const struct cfg *cfg, LLVMValueRef instruction);
+bool loop_contains(const struct loop *loop, const struct block *block);
+bool is_header(const struct block *block);
+bool leaves_loop(const struct block *block);
+
+/* A guess at how often a block runs, relative to the entry. */
+double block_weight(const struct block *block);
+
+#endif

@@ -1,0 +1,293 @@
+#include "compiler/passes/barriers.h"
+
+#include "abi/metadata.h"
+#include "compiler/analysis/access.h"
+#include "compiler/analysis/divergence.h"
+#include "compiler/passes/work_item.h"
+
+enum { MAX_RECOMPUTED = 12 };
+
+struct crossing {
+    LLVMValueRef value;
+    block_list resumptions; /* where it is live after a barrier */
+    enum { RECOMPUTED, SHARED, SAVED } kind;
+    uint64_t offset;
+    LLVMValueRef variable;
+};
+
+struct cut {
+    LLVMValueRef function;
+    LLVMBuilderRef builder;
+    struct divergence *across_group;
+    struct regions regions;
+    block_list stops, resumptions; /* before and after each barrier */
+    struct map is_resumption;
+    ARRAY(struct crossing) crossings;
+};
+
+static struct divergence *analyse_across_group(LLVMValueRef function)
+{
+    struct shape *parameters = NEW(struct shape, LLVMCountParams(function));
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        parameters[i] = i < ITEM_REGION ? VARYING_SHAPE : UNIFORM_SHAPE;
+    return analyse_divergence(function, (struct divergence_options){.parameters = parameters});
+}
+
+static uint64_t reserve(uint64_t *total, uint64_t bytes, uint64_t alignment)
+{
+    uint64_t offset = align_up(*total, alignment);
+    *total = offset + bytes;
+    return offset;
+}
+
+static LLVMValueRef packet_slot(struct cut *cut, enum item_parameter base, uint64_t packet_bytes, uint64_t offset)
+{
+    LLVMValueRef indices[] = {
+        LLVMBuildZExt(cut->builder, LLVMGetParam(cut->function, ITEM_PACKET), LLVMInt64Type(), ""), const_i64(offset)};
+    return LLVMBuildInBoundsGEP2(cut->builder, LLVMArrayType2(LLVMInt8Type(), packet_bytes),
+                                 LLVMGetParam(cut->function, base), indices, 2, "");
+}
+
+static void move_private_variables(struct cut *cut, value_list instructions)
+{
+    value_list variables = {0};
+    ARRAY(uint64_t) offsets = {0};
+    FOR_EACH (instruction, instructions) {
+        if (LLVMIsAAllocaInst(*instruction) && !starts_with(name_of(*instruction), TEMPORARY_PREFIX)) {
+            PUSH(variables, *instruction);
+            PUSH(offsets,
+                 reserve(&cut->regions.variable_bytes, lane_stride(*instruction), LLVMGetAlignment(*instruction)));
+        }
+    }
+    cut->regions.variable_bytes = align_up(cut->regions.variable_bytes, MAX_TYPE_ALIGNMENT);
+    for (unsigned i = 0; i < variables.count; i++) {
+        LLVMPositionBuilderBefore(cut->builder, variables.items[i]);
+        replace_instruction(variables.items[i],
+                            packet_slot(cut, ITEM_SAVED_VARIABLES, cut->regions.variable_bytes, offsets.items[i]));
+    }
+}
+
+/* For now each stop falls through to its resumption, so that liveness can be traced. */
+static void split_at_barriers(struct cut *cut)
+{
+    value_list barriers = {0};
+    FOR_EACH_INSTRUCTION_IN (instruction, cut->function) {
+        if (!is_barrier(instruction))
+            continue;
+        PUSH(barriers, instruction);
+        const struct block *block = block_holding(cut->across_group->cfg, instruction);
+        cut->regions.packets_may_disagree |= block && flow_of(cut->across_group, block)->mask_owner->parent;
+    }
+    FOR_EACH (barrier, barriers) {
+        LLVMBasicBlockRef rest = LLVMGetInstructionParent(*barrier), resumption = LLVMInsertBasicBlock(rest, "resume");
+        PUSH(cut->stops, split_before(cut->builder, *barrier));
+        LLVMMoveBasicBlockAfter(resumption, LLVMGetInsertBlock(cut->builder));
+        LLVMBuildBr(cut->builder, resumption);
+        LLVMPositionBuilderAtEnd(cut->builder, resumption);
+        LLVMBuildBr(cut->builder, rest);
+        LLVMInstructionEraseFromParent(*barrier);
+        PUSH(cut->resumptions, resumption);
+        set_add(&cut->is_resumption, resumption);
+    }
+}
+
+static LLVMBasicBlockRef block_of_use(LLVMValueRef user, unsigned operand)
+{
+    return LLVMIsAPHINode(user) ? LLVMGetIncomingBlock(user, operand) : LLVMGetInstructionParent(user);
+}
+
+/* `visited` maps each block to the last value that was traced through it. */
+static void trace_liveness(struct cut *cut, struct crossing *crossing, LLVMBasicBlockRef block, struct map *visited)
+{
+    if (block == LLVMGetInstructionParent(crossing->value) || map_get(visited, block) == crossing->value)
+        return;
+    map_put(visited, block, crossing->value);
+    if (map_get(&cut->is_resumption, block))
+        PUSH(crossing->resumptions, block);
+    FOR_EACH_USE (edge, LLVMBasicBlockAsValue(block))
+        trace_liveness(cut, crossing, LLVMGetInstructionParent(LLVMGetUser(edge)), visited);
+}
+
+static bool can_recompute(LLVMValueRef value, unsigned *budget)
+{
+    if (!LLVMIsAInstruction(value))
+        return true;
+    bool reads_memory =
+        address_of(value) ? space_of(address_of(value)) != SPACE_CONSTANT : calls(value, "llvm.masked.");
+    if (!*budget || LLVMIsAPHINode(value) || LLVMIsAAllocaInst(value) || LLVMIsAFreezeInst(value) || reads_memory ||
+        has_side_effects(value) || (LLVMIsACallInst(value) && !calls(value, "llvm.")))
+        return false;
+    --*budget;
+    for (unsigned i = 0; i < operand_count(value); i++)
+        if (!can_recompute(LLVMGetOperand(value, i), budget))
+            return false;
+    return true;
+}
+
+static LLVMValueRef recompute(struct cut *cut, LLVMValueRef value)
+{
+    if (!LLVMIsAInstruction(value))
+        return value;
+    LLVMValueRef copy = LLVMInstructionClone(value);
+    for (unsigned i = 0; i < operand_count(copy); i++)
+        LLVMSetOperand(copy, i, recompute(cut, LLVMGetOperand(copy, i)));
+    LLVMInsertIntoBuilder(cut->builder, copy);
+    return copy;
+}
+
+static unsigned slot_alignment(LLVMValueRef value)
+{
+    uint64_t multiples = size_of(module_of(value), LLVMTypeOf(value)) | CACHE_LINE_BYTES;
+    return (unsigned)(multiples & -multiples);
+}
+
+static void find_crossings(struct cut *cut)
+{
+    struct map visited = {0};
+    struct regions *regions = &cut->regions;
+    regions->value_bytes = regions->packets_may_disagree ? sizeof(uint32_t) : 0;
+    FOR_EACH_INSTRUCTION_IN (value, cut->function) {
+        struct crossing crossing = {.value = value};
+        FOR_EACH_USE (use, value)
+            for (unsigned i = 0; !LLVMIsAAllocaInst(value) && i < operand_count(LLVMGetUser(use)); i++)
+                if (LLVMGetOperand(LLVMGetUser(use), i) == value)
+                    trace_liveness(cut, &crossing, block_of_use(LLVMGetUser(use), i), &visited);
+        if (!crossing.resumptions.count)
+            continue;
+        if (!can_recompute(value, &(unsigned){MAX_RECOMPUTED})) {
+            crossing.kind =
+                !regions->packets_may_disagree && is_uniform(shape_of(cut->across_group, value)) ? SHARED : SAVED;
+            crossing.offset = reserve(crossing.kind == SHARED ? &regions->shared_bytes : &regions->value_bytes,
+                                      size_of(module_of(value), LLVMTypeOf(value)), slot_alignment(value));
+        }
+        PUSH(cut->crossings, crossing);
+    }
+    regions->value_bytes = align_up(regions->value_bytes, CACHE_LINE_BYTES);
+}
+
+static LLVMValueRef slot_of(struct cut *cut, const struct crossing *crossing, enum item_parameter shared)
+{
+    if (crossing->kind == SAVED)
+        return packet_slot(cut, ITEM_SAVED_VALUES, cut->regions.value_bytes, crossing->offset);
+    return build_byte_offset(cut->builder, LLVMGetParam(cut->function, shared), const_i64(crossing->offset));
+}
+
+static void restore_after_barriers(struct cut *cut, struct crossing *crossing)
+{
+    LLVMTypeRef type = LLVMTypeOf(crossing->value);
+    FOR_EACH (resumption, crossing->resumptions) {
+        LLVMPositionBuilderBefore(cut->builder, LLVMGetBasicBlockTerminator(*resumption));
+        if (!crossing->variable)
+            crossing->variable = build_variable(cut->builder, type);
+        LLVMValueRef value = crossing->kind == RECOMPUTED
+                                 ? recompute(cut, crossing->value)
+                                 : build_aligned_load(cut->builder, type, slot_of(cut, crossing, ITEM_SHARED_BEFORE),
+                                                      slot_alignment(crossing->value));
+        LLVMBuildStore(cut->builder, value, crossing->variable);
+    }
+}
+
+/* Uses in other blocks read a variable, from which sroa rebuilds SSA form in each region. */
+static void save_at_definition(struct cut *cut, const struct crossing *crossing)
+{
+    LLVMValueRef value = crossing->value;
+    value_list users = users_of(value);
+    FOR_EACH (user, users) {
+        struct map loads = {0}; /* a phi must have one value for a block that it lists twice */
+        for (unsigned i = 0; i < operand_count(*user); i++) {
+            if (LLVMGetOperand(*user, i) != value || block_of_use(*user, i) == LLVMGetInstructionParent(value))
+                continue;
+            LLVMBasicBlockRef block = block_of_use(*user, i);
+            LLVMPositionBuilderBefore(cut->builder, LLVMIsAPHINode(*user) ? LLVMGetBasicBlockTerminator(block) : *user);
+            if (!map_get(&loads, block))
+                map_put(&loads, block, LLVMBuildLoad2(cut->builder, LLVMTypeOf(value), crossing->variable, ""));
+            LLVMSetOperand(*user, i, map_get(&loads, block));
+        }
+    }
+    position_after(cut->builder, value);
+    LLVMBuildStore(cut->builder, value, crossing->variable);
+    if (crossing->kind != RECOMPUTED)
+        build_aligned_store(cut->builder, value, slot_of(cut, crossing, ITEM_SHARED_AFTER), slot_alignment(value));
+}
+
+/* Each packet notes where it stopped, and sits out any other region. */
+static void follow_own_region(struct cut *cut, LLVMValueRef region)
+{
+    LLVMBasicBlockRef entry = LLVMGetInsertBlock(cut->builder);
+    LLVMValueRef note = packet_slot(cut, ITEM_SAVED_VALUES, cut->regions.value_bytes, 0);
+    FOR_EACH_BLOCK (block, cut->function) {
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        if (terminator && LLVMIsAReturnInst(terminator)) {
+            LLVMPositionBuilderBefore(cut->builder, terminator);
+            LLVMBuildStore(cut->builder, LLVMGetOperand(terminator, 0), note);
+        }
+    }
+    LLVMPositionBuilderAtEnd(cut->builder, entry);
+    LLVMBasicBlockRef its_turn = append_block(cut->builder, ""), sits_out = append_block(cut->builder, "");
+    LLVMValueRef awaited = LLVMBuildSelect(cut->builder, LLVMBuildIsNull(cut->builder, region, ""), region,
+                                           LLVMBuildLoad2(cut->builder, LLVMInt32Type(), note, ""), "");
+    LLVMBuildCondBr(cut->builder, LLVMBuildICmp(cut->builder, LLVMIntEQ, awaited, region, ""), its_turn, sits_out);
+    LLVMPositionBuilderAtEnd(cut->builder, sits_out);
+    LLVMBuildRet(cut->builder, awaited);
+    LLVMPositionBuilderAtEnd(cut->builder, its_turn);
+}
+
+static void dispatch_on_region(struct cut *cut)
+{
+    for (unsigned i = 0; i < cut->stops.count; i++) {
+        LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(cut->stops.items[i]));
+        LLVMPositionBuilderAtEnd(cut->builder, cut->stops.items[i]);
+        LLVMBuildRet(cut->builder, const_i32(i + 1));
+    }
+    value_list instructions = instructions_of(cut->function);
+    LLVMBasicBlockRef start = LLVMGetEntryBasicBlock(cut->function);
+    LLVMPositionBuilderAtEnd(cut->builder, LLVMInsertBasicBlock(start, ""));
+    FOR_EACH (instruction, instructions)
+        if (LLVMIsAAllocaInst(*instruction))
+            move_instruction(cut->builder, *instruction);
+    LLVMValueRef region = LLVMGetParam(cut->function, ITEM_REGION);
+    if (cut->regions.packets_may_disagree)
+        follow_own_region(cut, region);
+    LLVMValueRef dispatch = LLVMBuildSwitch(cut->builder, region, start, cut->resumptions.count);
+    for (unsigned i = 0; i < cut->resumptions.count; i++)
+        LLVMAddCase(dispatch, const_i32(i + 1), cut->resumptions.items[i]);
+}
+
+/* The inliner copies only what a constant region number can reach. */
+static void make_region_functions(struct cut *cut)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(cut->function);
+    unsigned count = LLVMCountParams(cut->function);
+    LLVMValueRef *arguments = NEW(LLVMValueRef, count);
+    for (unsigned i = 0; i <= cut->resumptions.count; i++) {
+        LLVMValueRef region = LLVMAddFunction(module, "clarion.region", LLVMGlobalGetValueType(cut->function));
+        LLVMGetParams(region, arguments);
+        arguments[ITEM_REGION] = const_i32(i);
+        LLVMPositionBuilderAtEnd(cut->builder, LLVMAppendBasicBlock(region, ""));
+        LLVMBuildRet(cut->builder, build_call(cut->builder, cut->function, arguments, count));
+        PUSH(cut->regions.functions, region);
+    }
+    prepare_for_inlining(cut->function);
+    run_passes(module, NULL, "always-inline,function(sroa,adce,simplifycfg)");
+}
+
+struct regions cut_at_barriers(LLVMValueRef packet)
+{
+    struct cut cut = {.function = packet, .builder = LLVMCreateBuilder()};
+    value_list instructions = instructions_of(packet);
+    FOR_EACH (instruction, instructions)
+        if (is_hint(*instruction) && !LLVMGetFirstUse(*instruction))
+            LLVMInstructionEraseFromParent(*instruction);
+    move_private_variables(&cut, instructions_of(packet));
+    cut.across_group = analyse_across_group(packet);
+    split_at_barriers(&cut);
+    find_crossings(&cut);
+    FOR_EACH (crossing, cut.crossings)
+        restore_after_barriers(&cut, crossing);
+    FOR_EACH (crossing, cut.crossings)
+        save_at_definition(&cut, crossing);
+    dispatch_on_region(&cut);
+    make_region_functions(&cut);
+    LLVMDisposeBuilder(cut.builder);
+    return cut.regions;
+}

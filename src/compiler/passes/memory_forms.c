@@ -1,0 +1,98 @@
+/* Rewrites accesses into the forms that widen well. */
+#include "compiler/passes/passes.h"
+
+#include "compiler/analysis/access.h"
+
+enum { WORD_BYTES = 4, MAX_UNROLLED_UNITS = 32 };
+
+static unsigned parameter_alignment(LLVMValueRef call, unsigned parameter)
+{
+    LLVMAttributeRef alignment = find_attribute(call, parameter + 1, "align");
+    return alignment ? (unsigned)LLVMGetEnumAttributeValue(alignment) : 1;
+}
+
+/* The widest unit that the addresses and the length allow. */
+static unsigned unit_of(LLVMValueRef call, bool copies)
+{
+    LLVMValueRef length = LLVMIsAConstantInt(LLVMGetOperand(call, 2));
+    uint64_t multiples = WORD_BYTES | parameter_alignment(call, 0) | (length ? LLVMConstIntGetZExtValue(length) : 1);
+    if (copies)
+        multiples |= parameter_alignment(call, 1);
+    return (unsigned)(multiples & -multiples);
+}
+
+static void move_unit(LLVMBuilderRef builder, LLVMValueRef call, unsigned unit, LLVMValueRef offset)
+{
+    LLVMTypeRef type = LLVMIntType(unit * 8);
+    LLVMValueRef value = LLVMGetOperand(call, 1);
+    if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind)
+        value = build_aligned_load(builder, type, build_byte_offset(builder, value, offset), unit);
+    else
+        value = LLVMBuildMul(builder, LLVMBuildZExt(builder, value, type, ""),
+                             LLVMConstInt(type, 0x01010101u >> (32 - unit * 8), false), "");
+    build_aligned_store(builder, value, build_byte_offset(builder, LLVMGetOperand(call, 0), offset), unit);
+}
+
+static void expand(LLVMBuilderRef builder, LLVMValueRef call)
+{
+    unsigned unit = unit_of(call, calls(call, "llvm.memcpy"));
+    LLVMValueRef length = LLVMBuildZExt(builder, LLVMGetOperand(call, 2), LLVMInt64Type(), "");
+    if (LLVMIsAConstantInt(length) && LLVMConstIntGetZExtValue(length) / unit <= MAX_UNROLLED_UNITS) {
+        for (uint64_t offset = 0; offset < LLVMConstIntGetZExtValue(length); offset += unit)
+            move_unit(builder, call, unit, const_i64(offset));
+        return;
+    }
+    split_before(builder, call);
+    LLVMBasicBlockRef rest = LLVMGetInstructionParent(call), start = append_block(builder, "");
+    LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, length, ""), rest, start);
+    LLVMPositionBuilderAtEnd(builder, start);
+    struct counted_loop loop = begin_loop(builder, const_i64(0), length, unit);
+    move_unit(builder, call, unit, loop.counter);
+    end_loop(builder, loop);
+    LLVMBuildBr(builder, rest);
+}
+
+void expand_memory_intrinsics(LLVMValueRef function)
+{
+    value_list instructions = instructions_of(function);
+    FOR_EACH (call, instructions) {
+        if (!calls(*call, "llvm.memcpy") && !calls(*call, "llvm.memset"))
+            continue;
+        LLVMBuilderRef builder = builder_before(*call);
+        expand(builder, *call);
+        LLVMDisposeBuilder(builder);
+        LLVMInstructionEraseFromParent(*call);
+    }
+}
+
+/* Null for an access that is best left as it is. */
+static LLVMTypeRef word_type(LLVMValueRef access)
+{
+    LLVMTypeRef type = accessed_type(access);
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind || LLVMGetVolatile(access))
+        return NULL;
+    uint64_t element_bits = LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(module_of(access)), LLVMGetElementType(type));
+    unsigned bytes = (unsigned)accessed_bytes(access);
+    if ((element_bits != 8 && element_bits != 16) || bytes & (bytes - 1))
+        return NULL;
+    return bytes <= WORD_BYTES ? LLVMIntType(bytes * 8) : LLVMVectorType(LLVMInt32Type(), bytes / WORD_BYTES);
+}
+
+void access_narrow_vectors_as_words(LLVMValueRef function)
+{
+    value_list instructions = instructions_of(function);
+    FOR_EACH (item, instructions) {
+        LLVMValueRef access = *item;
+        LLVMTypeRef words = address_of(access) ? word_type(access) : NULL;
+        if (!words)
+            continue;
+        LLVMBuilderRef builder = builder_before(access);
+        if (LLVMIsAStoreInst(access)) {
+            LLVMSetOperand(access, 0, LLVMBuildBitCast(builder, LLVMGetOperand(access, 0), words, ""));
+        } else {
+            LLVMValueRef load = build_aligned_load(builder, words, address_of(access), LLVMGetAlignment(access));
+            replace_instruction(access, LLVMBuildBitCast(builder, load, LLVMTypeOf(access), ""));
+        }
+        LLVMDisposeBuilder(builder);
+    }
+}

@@ -1,0 +1,24 @@
+/* The passes that need no more interface than a call. */
+#ifndef CLARION_COMPILER_PASSES_H
+#define CLARION_COMPILER_PASSES_H
+
+#include "compiler/support/edit.h"
+
+/* A kernel may get any value from x / 0 or INT_MIN / -1, but x86 would kill the application. Runs before the optimiser,
+ * which assumes that neither happens. */
+void guard_division(LLVMValueRef function);
+
+/* Inlines into `root` all that `must_inline` holds for, and its callers, and other calls within a budget. */
+void inline_calls(LLVMValueRef root, bool (*must_inline)(LLVMValueRef function));
+
+/* Turns memcpy and memset into loads and stores, which can be widened. */
+void expand_memory_intrinsics(LLVMValueRef function);
+
+/* Accesses vectors of bytes and shorts as 32-bit words, so that shifts take them apart, not shuffles. Runs after the
+ * last instcombine, which would undo it. */
+void access_narrow_vectors_as_words(LLVMValueRef function);
+
+/* One thread runs a group, so local memory needs no atomic instructions. Runs once the work-items' order is fixed. */
+void make_local_atomics_plain(LLVMValueRef function);
+
+#endif

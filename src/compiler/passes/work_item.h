@@ -1,0 +1,79 @@
+/* The work-item function: the kernel, with all that it asks of its launch turned into parameters. The packet and region
+ * functions that are made from it keep its type. Each returns what to run next. */
+#ifndef CLARION_COMPILER_WORK_ITEM_H
+#define CLARION_COMPILER_WORK_ITEM_H
+
+#include "compiler/front/front.h"
+#include "compiler/support/edit.h"
+#include "compiler/variant.h"
+
+enum { CACHE_LINE_BYTES = 64 };
+
+/* Any other result is the number of the region after a barrier. */
+#define PACKET_FINISHED 0u
+#define PACKET_BAILED 0xffffffffu
+
+/* The kernel's arguments follow these, and then its local variables. */
+enum item_parameter {
+    ITEM_LOCAL_ID,
+    ITEM_GLOBAL_ID = ITEM_LOCAL_ID + 3,
+    ITEM_LANE = ITEM_GLOBAL_ID + 3,
+    ITEM_LANE_COUNT,
+    ITEM_PACKET, /* its number in the group */
+
+    /* From here on, all are the same throughout a group. */
+    ITEM_REGION,
+    ITEM_WORK_DIM,
+    ITEM_LOCAL_SIZE,
+    ITEM_ENQUEUED_SIZE = ITEM_LOCAL_SIZE + 3,
+    ITEM_GROUP_ID = ITEM_ENQUEUED_SIZE + 3,
+    ITEM_GROUP_COUNT = ITEM_GROUP_ID + 3,
+    ITEM_GLOBAL_SIZE = ITEM_GROUP_COUNT + 3,
+    ITEM_GLOBAL_OFFSET = ITEM_GLOBAL_SIZE + 3,
+
+    /* Addresses. */
+    ITEM_ARGUMENTS = ITEM_GLOBAL_OFFSET + 3,
+    ITEM_VARIABLES,
+    ITEM_PRINTF_BUFFER,
+    ITEM_GROUP_SCRATCH,
+    ITEM_STACK_LIMIT,
+    ITEM_LOCAL_LIMIT,
+    ITEM_STACK_TOP,
+    ITEM_SAVED_VALUES, /* the rest are described in barriers.h */
+    ITEM_SAVED_VARIABLES,
+    ITEM_SHARED_BEFORE,
+    ITEM_SHARED_AFTER,
+    ITEM_FIRST_ARGUMENT,
+};
+
+struct local_variable {
+    LLVMValueRef global; /* until the function is built */
+    uint64_t bytes;
+    unsigned alignment;
+};
+
+struct item {
+    const struct variant *variant;
+    const struct extracted_kernel *kernel;
+    LLVMValueRef function;
+    LLVMTypeRef *parameter_types;
+    unsigned parameter_count;
+    ARRAY(struct local_variable) local_variables;
+
+    /* The group is one row: ITEM_LOCAL_ID is the linear id, and ITEM_GLOBAL_ID the group's first. */
+    bool is_flat;
+    bool has_barriers;
+    bool uses_group_scratch;
+    bool orders_memory_between_groups; /* with atomics, fences or volatile accesses */
+};
+
+/* Inlines the kernel, and all that reaches its launch, into a new function. */
+struct item build_item(const struct extracted_kernel *kernel, const struct variant *variant, unsigned sub_group_size);
+
+bool is_barrier(LLVMValueRef instruction);
+/* Whether the argument is a buffer that LLVM may treat as unaliased while a group runs. */
+bool is_unaliased(const struct item *item, unsigned argument);
+/* Tells LLVM that a parameter is the argument block, which never changes. */
+void describe_argument_block(const struct item *item, LLVMValueRef function, unsigned parameter);
+
+#endif

@@ -1,0 +1,163 @@
+#include "compiler/support/edit.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum { USUAL_WEIGHT = 2000 };
+
+LLVMModuleRef module_of(LLVMValueRef instruction)
+{
+    return LLVMGetGlobalParent(function_of(instruction));
+}
+
+bool is_integer_division(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    return opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem;
+}
+
+unsigned count_instructions(LLVMValueRef function)
+{
+    unsigned count = 0;
+    FOR_EACH_INSTRUCTION_IN (instruction, function)
+        count++;
+    return count;
+}
+
+block_list predecessors_of(LLVMBasicBlockRef block)
+{
+    block_list list = {0};
+    FOR_EACH_USE (use, LLVMBasicBlockAsValue(block))
+        PUSH(list, LLVMGetInstructionParent(LLVMGetUser(use)));
+    return list;
+}
+
+LLVMBuilderRef builder_before(LLVMValueRef instruction)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilder();
+    LLVMPositionBuilderBefore(builder, instruction);
+    return builder;
+}
+
+void position_after(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    do
+        instruction = LLVMGetNextInstruction(instruction);
+    while (LLVMIsAPHINode(instruction));
+    LLVMPositionBuilderBefore(builder, instruction);
+}
+
+LLVMBasicBlockRef append_block(LLVMBuilderRef builder, const char *name)
+{
+    return LLVMAppendBasicBlock(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)), name);
+}
+
+void move_instruction(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    const char *name = *name_of(instruction) ? arena_format("%s", name_of(instruction)) : "";
+    LLVMInstructionRemoveFromParent(instruction);
+    LLVMInsertIntoBuilderWithName(builder, instruction, name);
+}
+
+/* The head moves, not the tail, since LLVM-C cannot tell the successors' phis of a new predecessor. */
+LLVMBasicBlockRef split_before(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    LLVMBasicBlockRef tail = LLVMGetInstructionParent(instruction), head = LLVMInsertBasicBlock(tail, "");
+    value_list branches = users_of(LLVMBasicBlockAsValue(tail));
+    FOR_EACH (branch, branches)
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(*branch); i++)
+            if (LLVMGetSuccessor(*branch, i) == tail)
+                LLVMSetSuccessor(*branch, i, head);
+    LLVMPositionBuilderAtEnd(builder, head);
+    LLVMSetCurrentDebugLocation2(builder, NULL);
+    while (LLVMGetFirstInstruction(tail) != instruction)
+        move_instruction(builder, LLVMGetFirstInstruction(tail));
+    return head;
+}
+
+void build_likely_branch(LLVMBuilderRef builder, LLVMValueRef condition, LLVMBasicBlockRef usual,
+                         LLVMBasicBlockRef rare)
+{
+    static const char kind[] = "branch_weights";
+    LLVMValueRef weights[] = {LLVMMDString(kind, sizeof kind - 1), const_i32(USUAL_WEIGHT), const_i32(1)};
+    set_metadata(LLVMBuildCondBr(builder, condition, usual, rare), "prof", LLVMMDNode(weights, COUNT_OF(weights)));
+}
+
+LLVMValueRef build_trailing_zeros(LLVMBuilderRef builder, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return build_intrinsic(builder, "llvm.cttz", &type, 1, (LLVMValueRef[]){value, LLVMConstAllOnes(LLVMInt1Type())},
+                           2);
+}
+
+LLVMValueRef build_minimum(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b)
+{
+    LLVMTypeRef type = LLVMTypeOf(a);
+    return build_intrinsic(builder, "llvm.umin", &type, 1, (LLVMValueRef[]){a, b}, 2);
+}
+
+LLVMValueRef build_aligned_load(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment)
+{
+    LLVMValueRef load = LLVMBuildLoad2(builder, type, pointer, "");
+    LLVMSetAlignment(load, alignment);
+    return load;
+}
+
+LLVMValueRef build_aligned_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment)
+{
+    LLVMValueRef store = LLVMBuildStore(builder, value, pointer);
+    LLVMSetAlignment(store, alignment);
+    return store;
+}
+
+struct counted_loop begin_loop(LLVMBuilderRef builder, LLVMValueRef start, LLVMValueRef end, uint64_t step)
+{
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), header = append_block(builder, "loop");
+    LLVMBuildBr(builder, header);
+    LLVMPositionBuilderAtEnd(builder, header);
+    LLVMValueRef counter = LLVMBuildPhi(builder, LLVMTypeOf(start), "");
+    LLVMAddIncoming(counter, &start, &before, 1);
+    return (struct counted_loop){header, counter, end, step};
+}
+
+LLVMValueRef end_loop(LLVMBuilderRef builder, struct counted_loop loop)
+{
+    LLVMBasicBlockRef latch = LLVMGetInsertBlock(builder), after = append_block(builder, "");
+    LLVMValueRef next =
+        LLVMBuildNUWAdd(builder, loop.counter, LLVMConstInt(LLVMTypeOf(loop.counter), loop.step, false), "");
+    LLVMAddIncoming(loop.counter, &next, &latch, 1);
+    LLVMValueRef branch =
+        LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, next, loop.end, ""), loop.header, after);
+    LLVMPositionBuilderAtEnd(builder, after);
+    return branch;
+}
+
+/* A loop's metadata must refer to itself. */
+void forbid_unrolling(LLVMValueRef back_branch)
+{
+    static const char property[] = "llvm.loop.unroll.disable";
+    LLVMContextRef context = LLVMGetGlobalContext();
+    LLVMMetadataRef name = LLVMMDStringInContext2(context, property, sizeof property - 1);
+    LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(context, NULL, 0), LLVMMDNodeInContext2(context, &name, 1)};
+    LLVMValueRef node = LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, parts, COUNT_OF(parts)));
+    LLVMMetadataReplaceAllUsesWith(parts[0], LLVMValueAsMetadata(node));
+    set_metadata(back_branch, "llvm.loop", node);
+}
+
+void prepare_for_inlining(LLVMValueRef function)
+{
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    add_attribute(function, WHOLE_FUNCTION, "alwaysinline", 0);
+}
+
+void set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node)
+{
+    LLVMSetMetadata(instruction, LLVMGetMDKindID(kind, (unsigned)strlen(kind)), node);
+}
+
+LLVMValueRef copy_fast_math(LLVMValueRef from, LLVMValueRef to)
+{
+    if (LLVMIsAInstruction(to) && LLVMCanValueUseFastMathFlags(from) && LLVMCanValueUseFastMathFlags(to))
+        LLVMSetFastMathFlags(to, LLVMGetFastMathFlags(from));
+    return to;
+}

@@ -1,0 +1,49 @@
+/* Reshaping functions: what LLVM's C++ interface has and LLVM-C lacks. */
+#ifndef CLARION_COMPILER_EDIT_H
+#define CLARION_COMPILER_EDIT_H
+
+#include "compiler/support/ir.h"
+
+LLVMModuleRef module_of(LLVMValueRef instruction);
+bool is_integer_division(LLVMValueRef instruction);
+unsigned count_instructions(LLVMValueRef function);
+block_list predecessors_of(LLVMBasicBlockRef block);
+
+LLVMBuilderRef builder_before(LLVMValueRef instruction);
+/* After the block's phis, if the instruction is one. */
+void position_after(LLVMBuilderRef builder, LLVMValueRef instruction);
+LLVMBasicBlockRef append_block(LLVMBuilderRef builder, const char *name);
+/* Appends an instruction that is in another block. */
+void move_instruction(LLVMBuilderRef builder, LLVMValueRef instruction);
+
+/* Moves all that precedes the instruction to a new block, which takes over the incoming edges. The new block has no
+ * terminator, and the builder is left at its end. */
+LLVMBasicBlockRef split_before(LLVMBuilderRef builder, LLVMValueRef instruction);
+
+void build_likely_branch(LLVMBuilderRef builder, LLVMValueRef condition, LLVMBasicBlockRef usual,
+                         LLVMBasicBlockRef rare);
+/* The value must not be 0. */
+LLVMValueRef build_trailing_zeros(LLVMBuilderRef builder, LLVMValueRef value);
+LLVMValueRef build_minimum(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b);
+LLVMValueRef build_aligned_load(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment);
+LLVMValueRef build_aligned_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment);
+
+/* Counts from `start` while below `end`, unsigned, and runs at least once. */
+struct counted_loop {
+    LLVMBasicBlockRef header;
+    LLVMValueRef counter, end;
+    uint64_t step;
+};
+
+struct counted_loop begin_loop(LLVMBuilderRef builder, LLVMValueRef start, LLVMValueRef end, uint64_t step);
+/* Returns the branch back. */
+LLVMValueRef end_loop(LLVMBuilderRef builder, struct counted_loop loop);
+void forbid_unrolling(LLVMValueRef back_branch);
+
+/* The next always-inline pass inlines the function everywhere, and deletes it. */
+void prepare_for_inlining(LLVMValueRef function);
+void set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node);
+/* Returns `to`. */
+LLVMValueRef copy_fast_math(LLVMValueRef from, LLVMValueRef to);
+
+#endif

@@ -1,0 +1,205 @@
+/* The CPU's pipeline: one work-item, then a packet of them, then the groups around it. docs/vectoriser.md tells why. */
+#include "compiler/target/cpu.h"
+
+#include "compiler/passes/passes.h"
+#include "compiler/passes/private_arrays.h"
+#include "compiler/passes/rows.h"
+#include "compiler/support/fail.h"
+#include "compiler/target/object.h"
+#include "compiler/target/x86.h"
+#include "compiler/vectorize/report.h"
+#include "compiler/vectorize/widen.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Support.h>
+#include <stdlib.h>
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#define HOIST "loop-mssa(loop-instsimplify,loop-rotate,licm<allowspeculation>)"
+/* What the divergence analysis needs. It must come last, since simplifycfg would undo it. */
+#define NORMALISE "function(lower-switch,fix-irreducible,loop-simplify,lcssa)"
+
+/* A larger kernel is compiled once, masked, as its edges cost it little and a second copy much. */
+enum { MAX_SIZE_WITH_EDGE_CODE = 1500 };
+
+struct pipeline {
+    const struct variant *variant;
+    struct machine machine;
+    LLVMModuleRef module;
+    struct item item;
+    struct plan plan;
+    struct group_code code;
+    bool traces;
+};
+
+/* With CLARION_CC_TRACE set, the module is printed and verified before each run of LLVM's passes. */
+static void run(const struct pipeline *pipeline, const char *passes)
+{
+    if (pipeline->traces) {
+        fprintf(stderr, "; before %s\n", passes);
+        LLVMDumpModule(pipeline->module);
+        verify_module(pipeline->module, "our passes");
+    }
+    run_passes(pipeline->module, pipeline->machine.llvm, passes);
+}
+
+static void for_each_function(const struct pipeline *pipeline, void (*pass)(LLVMValueRef function))
+{
+    FOR_EACH_FUNCTION (function, pipeline->module)
+        if (!LLVMIsDeclaration(function))
+            pass(function);
+}
+
+/* Nothing here may copy a barrier onto a divergent path, or merge accesses of different shapes. */
+static void optimise_work_item(const struct pipeline *pipeline)
+{
+    run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg)");
+    if (may_widen(&pipeline->item))
+        for_each_function(pipeline, expand_memory_intrinsics);
+    run(pipeline, "cgscc(function-attrs),function(" HOIST ",simplifycfg," COMBINE
+                  ",loop(indvars,loop-deletion,loop-unroll-full),sroa)");
+    if (may_widen(&pipeline->item))
+        run(pipeline, "function(scalarizer)");
+    run(pipeline, "function(gvn<no-pre;no-load-pre>," COMBINE "," HOIST ",dse,adce,simplifycfg)");
+}
+
+static LLVMValueRef widen(struct pipeline *pipeline, unsigned width, bool is_masked, bool may_bail, bool *bails)
+{
+    struct widen_options options = {width, is_masked, may_bail, pipeline->variant->level == CPU_LEVEL_AVX512};
+    struct widened widened = widen_item_function(pipeline->item.function,
+                                                 shapes_along(&pipeline->item, pipeline->plan.lane_dimension), options);
+    LLVMSetLinkage(widened.function, LLVMExternalLinkage); /* until something calls it */
+    *bails |= widened.bails;
+    return widened.function;
+}
+
+static bool packets_are_full(const struct pipeline *pipeline, unsigned width)
+{
+    const unsigned *size = pipeline->variant->extent;
+    unsigned length = pipeline->item.is_flat ? size[0] * size[1] * size[2] : size[pipeline->plan.lane_dimension];
+    return width == 1 || (pipeline->variant->knows_local_size && length % width == 0);
+}
+
+static struct packet_code join_planned_rows(struct pipeline *pipeline, LLVMValueRef function, bool may_bail,
+                                            bool *bails)
+{
+    const struct plan *plan = &pipeline->plan;
+    unsigned packets_per_row = (pipeline->variant->extent[plan->lane_dimension] + plan->width - 1) / plan->width;
+    enum rows_outcome outcome =
+        plan->rows > 1 ? join_rows(function, (struct rows){plan->rows, plan->row_dimension, packets_per_row, may_bail})
+                       : ROWS_LEFT_APART;
+    *bails |= outcome == ROWS_JOINED_AND_MAY_BAIL;
+    return (struct packet_code){function, plan->width, outcome == ROWS_LEFT_APART ? 1 : plan->rows};
+}
+
+/* Whole packets run code that assumes they are away from any edge. Masked code of one register's width runs the rest.
+ */
+static void make_single_sweep(struct pipeline *pipeline)
+{
+    struct plan *plan = &pipeline->plan;
+    struct sweep sweep = {.main = {pipeline->item.function, 1, 1}};
+    bool needs_edges = !packets_are_full(pipeline, plan->width);
+    if (plan->width > 1 && count_instructions(pipeline->item.function) > MAX_SIZE_WITH_EDGE_CODE) {
+        sweep.main =
+            (struct packet_code){widen(pipeline, plan->width, needs_edges, false, &(bool){false}), plan->width, 1};
+    } else if (plan->width > 1) {
+        LLVMValueRef packet = widen(pipeline, plan->width, false, true, &needs_edges);
+        if (plan->rows > 1)
+            run_passes(pipeline->module, NULL, "function(mem2reg,adce),function(loop-simplify,lcssa)");
+        sweep.main = join_planned_rows(pipeline, packet, true, &needs_edges);
+        if (needs_edges)
+            sweep.edge = (struct packet_code){
+                widen(pipeline, plan->edge_width, !packets_are_full(pipeline, plan->edge_width), false, &needs_edges),
+                plan->edge_width, 1};
+    }
+    PUSH(pipeline->code.sweeps, sweep);
+}
+
+static void make_region_sweeps(struct pipeline *pipeline)
+{
+    unsigned width = pipeline->plan.width;
+    LLVMValueRef packet = pipeline->item.function;
+    bool bails = false;
+    if (width > 1) {
+        packet = widen(pipeline, width, !packets_are_full(pipeline, width), false, &bails);
+        LLVMDeleteFunction(pipeline->item.function);
+        run(pipeline, "function(sroa,instsimplify,adce,simplifycfg)," NORMALISE);
+    }
+    pipeline->code.regions = cut_at_barriers(packet);
+    FOR_EACH (region, pipeline->code.regions.functions)
+        PUSH(pipeline->code.sweeps, {.main = join_planned_rows(pipeline, *region, false, &bails)});
+}
+
+static void make_sweeps(struct pipeline *pipeline)
+{
+    if (pipeline->item.has_barriers) {
+        make_region_sweeps(pipeline);
+    } else {
+        make_single_sweep(pipeline);
+        LLVMSetLinkage(pipeline->item.function, LLVMInternalLinkage);
+    }
+    unsigned rows = 1;
+    FOR_EACH (sweep, pipeline->code.sweeps)
+        rows = sweep->main.rows > rows ? sweep->main.rows : rows;
+    pipeline->plan.rows = rows;
+}
+
+static void optimise_groups(const struct pipeline *pipeline)
+{
+    enum cpu_level level = pipeline->variant->level;
+    run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg," HOIST
+                  ",loop(indvars,loop-deletion,loop-unroll-full),sroa," COMBINE ")");
+    value_list functions = {0};
+    FOR_EACH_FUNCTION (function, pipeline->module)
+        PUSH(functions, function);
+    FOR_EACH (function, functions) {
+        make_local_atomics_plain(*function);
+        if (level < CPU_LEVEL_AVX512)
+            lower_masked_accesses(*function, level);
+    }
+    run(pipeline, "function(early-cse<memssa>,simplifycfg," HOIST ",dse," COMBINE ",adce,simplifycfg)");
+    if (level < CPU_LEVEL_AVX512) {
+        for_each_function(pipeline, keep_masks_wide);
+        run(pipeline, "function(adce)");
+    }
+}
+
+void compile_for_cpu(const struct variant *variant)
+{
+    static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=400", "-indvars-widen-indvars=false"};
+    LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
+    struct extracted_kernel kernel = extract_kernel(variant->program_path, variant->kernel);
+    struct pipeline pipeline = {variant, create_machine(variant), kernel.module, .traces = getenv("CLARION_CC_TRACE")};
+    unsigned lanes = pipeline.machine.registers.lanes;
+    if (variant->output != OUTPUT_REPORT)
+        LLVMStripModuleDebugInfo(kernel.module);
+    retarget(kernel.module, &pipeline.machine);
+
+    for_each_function(&pipeline, guard_division);
+    pipeline.item = build_item(&kernel, variant, lanes);
+    if (variant->optimise || may_widen(&pipeline.item))
+        optimise_work_item(&pipeline);
+    run(&pipeline, NORMALISE);
+    if (may_widen(&pipeline.item)) {
+        for_each_function(&pipeline, access_narrow_vectors_as_words);
+        for_each_function(&pipeline, interleave_private_arrays);
+    }
+    pipeline.plan = make_plan(&pipeline.item, pipeline.machine.registers);
+    json_t *report = survey_kernel(&pipeline.item, &pipeline.plan, lanes);
+    LLVMStripModuleDebugInfo(kernel.module);
+
+    make_sweeps(&pipeline);
+    struct entry entry = build_entry(&pipeline.item, &pipeline.plan, &pipeline.code);
+    verify_module(kernel.module, "vectorisation");
+    run(&pipeline, "always-inline,globaldce");
+    if (variant->optimise)
+        optimise_groups(&pipeline);
+
+    entry.stack_bytes += bound_stack(kernel.module);
+    add_outcome(report, &pipeline.item, &pipeline.plan, pipeline.machine.name, entry.stack_bytes);
+    export_kernel(entry, &pipeline.plan, explain(report));
+    if (variant->output != OUTPUT_REPORT)
+        write_code(kernel.module, &pipeline.machine, variant);
+    else if (json_dump_file(report, variant->output_path, JSON_COMPACT))
+        fail("cannot write %s", variant->output_path);
+}

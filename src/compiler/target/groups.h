@@ -1,0 +1,35 @@
+/* The code around the packets: the entry of abi/launch.h, and the loops over groups and over each group's packets. */
+#ifndef CLARION_COMPILER_GROUPS_H
+#define CLARION_COMPILER_GROUPS_H
+
+#include "compiler/passes/barriers.h"
+#include "compiler/vectorize/plan.h"
+
+/* Each piece of local memory has this much room on both sides, so that a masked access may touch its idle lanes. */
+enum { LOCAL_PADDING = 512 };
+
+struct packet_code {
+    LLVMValueRef function;
+    unsigned width, rows;
+};
+
+/* One pass over a group's work-items. If there is edge code, it runs what `main` cannot: the ends of rows and columns,
+ * and packets that bail. */
+struct sweep {
+    struct packet_code main, edge;
+};
+
+struct group_code {
+    ARRAY(struct sweep) sweeps; /* one for each region */
+    struct regions regions;
+};
+
+struct entry {
+    LLVMValueRef function;
+    uint64_t stack_bytes, stack_bytes_per_item; /* beyond the allocas of constant size */
+};
+
+/* The packet functions are marked to be inlined. */
+struct entry build_entry(const struct item *item, const struct plan *plan, const struct group_code *code);
+
+#endif

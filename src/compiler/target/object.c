@@ -1,0 +1,105 @@
+#include "compiler/target/object.h"
+
+#include "abi/launch.h"
+#include "compiler/support/fail.h"
+
+#include <llvm-c/Support.h>
+#include <string.h>
+
+enum { LIBRARY_STACK_BYTES = 64 << 10, SPILL_SLOT_BYTES = 16 };
+
+struct machine create_machine(const struct variant *variant)
+{
+#define LEVEL_ROW(id, name, processor, lanes) {name, processor, lanes},
+    static const struct {
+        const char *name, *processor;
+        unsigned lanes;
+    } levels[] = {CPU_LEVELS(LEVEL_ROW)};
+    static const char triple[] = "x86_64-unknown-linux-gnu";
+
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeX86AsmParser();
+    LLVMTargetRef target;
+    char *message;
+    if (LLVMGetTargetFromTriple(triple, &target, &message))
+        fail("%s", message);
+    struct machine machine = {.name = levels[variant->level].name};
+    machine.registers = (struct registers){levels[variant->level].lanes, variant->level == CPU_LEVEL_AVX512 ? 32 : 16};
+    machine.llvm = LLVMCreateTargetMachine(target, triple, levels[variant->level].processor, "",
+                                           variant->optimise ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
+                                           LLVMRelocPIC, LLVMCodeModelDefault);
+    return machine;
+}
+
+void retarget(LLVMModuleRef module, const struct machine *machine)
+{
+    static const char *const spir_attributes[] = {"target-cpu", "target-features", "min-legal-vector-width",
+                                                  "frame-pointer"};
+    LLVMSetTarget(module, LLVMGetTargetMachineTriple(machine->llvm));
+    LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine->llvm));
+    FOR_EACH_FUNCTION (function, module) {
+        for (size_t i = 0; i < COUNT_OF(spir_attributes); i++)
+            LLVMRemoveStringAttributeAtIndex(function, WHOLE_FUNCTION, spir_attributes[i],
+                                             (unsigned)strlen(spir_attributes[i]));
+        /* The code generator calls memcpy or fmaf by name, and must not get a kernel's own function of that name. */
+        if (!LLVMIsDeclaration(function) && !starts_with(name_of(function), "_Z"))
+            set_name(function, arena_format("cl.%s", name_of(function)));
+    }
+    FOR_EACH_GLOBAL (global, module)
+        set_name(global, arena_format("cl.%s", name_of(global)));
+}
+
+/* Any value might be spilled, in pieces that the code generator makes. */
+uint64_t bound_stack(LLVMModuleRef module)
+{
+    uint64_t bytes = LIBRARY_STACK_BYTES;
+    FOR_EACH_FUNCTION (function, module) {
+        FOR_EACH_INSTRUCTION_IN (instruction, function) {
+            if (LLVMIsAAllocaInst(instruction))
+                bytes += LLVMGetAlignment(instruction) +
+                         (LLVMIsConstant(LLVMGetOperand(instruction, 0)) ? lane_stride(instruction) : 0);
+            if (LLVMTypeIsSized(LLVMTypeOf(instruction)))
+                bytes += SPILL_SLOT_BYTES + 4 * size_of(module, LLVMTypeOf(instruction));
+        }
+    }
+    return bytes;
+}
+
+void export_kernel(struct entry entry, const struct plan *plan, const char *explanation)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(entry.function);
+    LLVMSetLinkage(entry.function, LLVMInternalLinkage);
+    LLVMValueRef characters = LLVMConstString(explanation, (unsigned)strlen(explanation), false);
+    LLVMValueRef text = LLVMAddGlobal(module, LLVMTypeOf(characters), "clarion.explanation");
+    LLVMSetInitializer(text, characters);
+    LLVMSetGlobalConstant(text, true);
+    LLVMSetLinkage(text, LLVMPrivateLinkage);
+
+    /* In the order of struct cpu_kernel. */
+    LLVMValueRef fields[] = {entry.function,
+                             text,
+                             const_i64(entry.stack_bytes),
+                             const_i64(entry.stack_bytes_per_item),
+                             const_i32(plan->tile[0]),
+                             const_i32(plan->tile[1]),
+                             const_i32(plan->tile[2]),
+                             const_i32(plan->lane_dimension),
+                             const_i32(plan->width)};
+    LLVMValueRef value = LLVMConstStruct(fields, COUNT_OF(fields), false);
+    LLVMValueRef kernel = LLVMAddGlobal(module, LLVMTypeOf(value), CPU_KERNEL_SYMBOL);
+    LLVMSetInitializer(kernel, value);
+    LLVMSetGlobalConstant(kernel, true);
+}
+
+void write_code(LLVMModuleRef module, const struct machine *machine, const struct variant *variant)
+{
+    char *message;
+    LLVMCodeGenFileType type = variant->output == OUTPUT_ASSEMBLY ? LLVMAssemblyFile : LLVMObjectFile;
+    if (variant->output == OUTPUT_IR
+            ? LLVMPrintModuleToFile(module, variant->output_path, &message)
+            : LLVMTargetMachineEmitToFile(machine->llvm, module, variant->output_path, type, &message))
+        fail("cannot write %s: %s", variant->output_path, message);
+}

@@ -1,0 +1,167 @@
+#include "compiler/target/sweep.h"
+
+/* The group's shape, and a place in it, in the order of the loops. */
+enum axis { ALONG_LANES, ALONG_ROWS, ALONG_PLANES };
+
+static unsigned dimension_of(const struct group *group, enum axis axis)
+{
+    const struct plan *plan = group->plan;
+    const unsigned dimensions[] = {plan->lane_dimension, plan->row_dimension,
+                                   3 - plan->lane_dimension - plan->row_dimension};
+    return dimensions[axis];
+}
+
+static LLVMValueRef length_along(struct group *group, const LLVMValueRef size[3], enum axis axis)
+{
+    if (!group->item->is_flat)
+        return size[dimension_of(group, axis)];
+    return axis == ALONG_LANES
+               ? LLVMBuildMul(group->builder, LLVMBuildMul(group->builder, size[0], size[1], ""), size[2], "")
+               : const_i64(1);
+}
+
+static LLVMValueRef packets_per_row(struct group *group, const LLVMValueRef size[3])
+{
+    LLVMValueRef padded =
+        LLVMBuildAdd(group->builder, length_along(group, size, ALONG_LANES), const_i64(group->plan->width - 1), "");
+    return LLVMBuildUDiv(group->builder, padded, const_i64(group->plan->width), "");
+}
+
+LLVMValueRef count_packets(struct group *group, const LLVMValueRef size[3])
+{
+    LLVMValueRef rows = LLVMBuildMul(group->builder, length_along(group, size, ALONG_ROWS),
+                                     length_along(group, size, ALONG_PLANES), "");
+    return LLVMBuildMul(group->builder, rows, packets_per_row(group, size), "");
+}
+
+void set_parameter(struct group *group, unsigned parameter, LLVMValueRef value)
+{
+    LLVMValueRef narrow = LLVMBuildTrunc(group->builder, value, group->item->parameter_types[parameter], "");
+    if (narrow != value && LLVMIsAInstruction(narrow)) { /* which lets the packets' extensions fold away */
+        LLVMSetNSW(narrow, true);
+        LLVMSetNUW(narrow, true);
+    }
+    group->arguments[parameter] = narrow;
+}
+
+static LLVMValueRef call_packet(struct group *group, struct packet_code code, const LLVMValueRef place[3])
+{
+    LLVMBuilderRef builder = group->builder;
+    for (enum axis axis = ALONG_LANES; axis <= ALONG_PLANES; axis++) {
+        unsigned dimension = dimension_of(group, axis);
+        LLVMValueRef origin = group->origin[dimension];
+        set_parameter(group, ITEM_LOCAL_ID + dimension, place[axis]);
+        set_parameter(group, ITEM_GLOBAL_ID + dimension,
+                      group->item->is_flat ? origin : LLVMBuildNUWAdd(builder, origin, place[axis], ""));
+    }
+    LLVMValueRef left = LLVMBuildNUWSub(builder, length_along(group, group->size, ALONG_LANES), place[ALONG_LANES], "");
+    set_parameter(group, ITEM_LANE_COUNT, build_minimum(builder, left, const_i64(code.width)));
+    LLVMValueRef row = LLVMBuildNUWMul(builder, place[ALONG_PLANES], length_along(group, group->size, ALONG_ROWS), "");
+    LLVMValueRef packet = LLVMBuildNUWMul(builder, LLVMBuildNUWAdd(builder, row, place[ALONG_ROWS], ""),
+                                          packets_per_row(group, group->size), "");
+    LLVMValueRef in_row = LLVMBuildExactUDiv(builder, place[ALONG_LANES], const_i64(code.width), "");
+    set_parameter(group, ITEM_PACKET, LLVMBuildNUWAdd(builder, packet, in_row, ""));
+    prepare_for_inlining(code.function);
+    return build_call(builder, code.function, group->arguments, LLVMCountParams(code.function));
+}
+
+static void run_with_edges(struct group *group, const struct sweep *sweep, const LLVMValueRef place[3])
+{
+    LLVMBuilderRef builder = group->builder;
+    LLVMBasicBlockRef whole = append_block(builder, "whole"), edge = append_block(builder, "edge"),
+                      done = append_block(builder, "");
+    const unsigned block[] = {sweep->main.width, sweep->main.rows};
+    LLVMValueRef ends[2], fits = LLVMConstAllOnes(LLVMInt1Type());
+    for (enum axis axis = ALONG_LANES; axis <= ALONG_ROWS; axis++) {
+        ends[axis] = LLVMBuildNUWAdd(builder, place[axis], const_i64(block[axis]), "");
+        if (block[axis] > 1)
+            fits = LLVMBuildAnd(
+                builder, LLVMBuildICmp(builder, LLVMIntULE, ends[axis], length_along(group, group->size, axis), ""),
+                fits, "");
+    }
+    build_likely_branch(builder, fits, whole, edge);
+    LLVMPositionBuilderAtEnd(builder, whole);
+    build_likely_branch(builder, LLVMBuildIsNull(builder, call_packet(group, sweep->main, place), ""), done, edge);
+
+    LLVMPositionBuilderAtEnd(builder, edge);
+    for (enum axis axis = ALONG_LANES; axis <= ALONG_ROWS; axis++)
+        if (block[axis] > 1)
+            ends[axis] = build_minimum(builder, ends[axis], length_along(group, group->size, axis));
+    struct counted_loop rows = begin_loop(builder, place[ALONG_ROWS], ends[ALONG_ROWS], 1);
+    struct counted_loop lanes = begin_loop(builder, place[ALONG_LANES], ends[ALONG_LANES], sweep->edge.width);
+    call_packet(group, sweep->edge, (LLVMValueRef[]){lanes.counter, rows.counter, place[ALONG_PLANES]});
+    forbid_unrolling(end_loop(builder, lanes));
+    forbid_unrolling(end_loop(builder, rows));
+    LLVMBuildBr(builder, done);
+    LLVMPositionBuilderAtEnd(builder, done);
+}
+
+/* Returns the region to run next. */
+static LLVMValueRef run_sweep(struct group *group, const struct sweep *sweep, LLVMValueRef lowest)
+{
+    LLVMBuilderRef builder = group->builder;
+    if (lowest)
+        LLVMBuildStore(builder, const_i32(UINT32_MAX), lowest);
+    const unsigned steps[] = {sweep->main.width, sweep->main.rows, 1};
+    struct counted_loop loops[3];
+    LLVMValueRef place[3], next = const_i32(PACKET_FINISHED);
+    for (unsigned axis = 3; axis-- > 0;) {
+        loops[axis] = begin_loop(builder, const_i64(0), length_along(group, group->size, axis), steps[axis]);
+        place[axis] = loops[axis].counter;
+    }
+    if (sweep->edge.function)
+        run_with_edges(group, sweep, place);
+    else
+        next = call_packet(group, sweep->main, place);
+    if (lowest) { /* less one, so that a finished packet counts as the highest */
+        next = build_minimum(builder, LLVMBuildSub(builder, next, const_i32(1), ""),
+                             LLVMBuildLoad2(builder, LLVMInt32Type(), lowest, ""));
+        LLVMBuildStore(builder, next, lowest);
+        next = LLVMBuildAdd(builder, next, const_i32(1), "");
+    }
+    for (unsigned axis = 0; axis < 3; axis++)
+        end_loop(builder, loops[axis]);
+    return next;
+}
+
+/* The regions that a region's function can return, so that LLVM sees the kernel's own loops in the dispatch. */
+static void add_cases(LLVMValueRef dispatch, LLVMValueRef result, const LLVMBasicBlockRef *starts, struct map *seen)
+{
+    if (!set_add(seen, result))
+        return;
+    if (LLVMIsAConstantInt(result) && !LLVMIsNull(result))
+        LLVMAddCase(dispatch, result, starts[LLVMConstIntGetZExtValue(result)]);
+    for (unsigned i = 0; (LLVMIsAPHINode(result) || LLVMIsASelectInst(result)) && i < operand_count(result); i++)
+        if (LLVMTypeOf(LLVMGetOperand(result, i)) == LLVMTypeOf(result))
+            add_cases(dispatch, LLVMGetOperand(result, i), starts, seen);
+}
+
+void run_group(struct group *group)
+{
+    LLVMBuilderRef builder = group->builder;
+    const struct group_code *code = group->code;
+    if (code->sweeps.count == 1) {
+        run_sweep(group, code->sweeps.items, NULL);
+        return;
+    }
+    LLVMValueRef lowest = code->regions.packets_may_disagree ? build_variable(builder, LLVMInt32Type()) : NULL;
+    LLVMBasicBlockRef *starts = NEW(LLVMBasicBlockRef, code->sweeps.count),
+                      finished = append_block(builder, "finished");
+    for (unsigned i = 0; i < code->sweeps.count; i++)
+        starts[i] = append_block(builder, "region");
+    LLVMBuildBr(builder, starts[0]);
+    for (unsigned i = 0; i < code->sweeps.count; i++) {
+        LLVMPositionBuilderAtEnd(builder, starts[i]);
+        LLVMValueRef next = run_sweep(group, &code->sweeps.items[i], lowest);
+        LLVMBuildMemCpy(builder, group->arguments[ITEM_SHARED_BEFORE], 1, group->arguments[ITEM_SHARED_AFTER], 1,
+                        const_i64(code->regions.shared_bytes));
+        LLVMValueRef dispatch = LLVMBuildSwitch(builder, next, finished, 0);
+        struct map seen = {0};
+        for (unsigned region = 1; lowest && region < code->sweeps.count; region++)
+            add_cases(dispatch, const_i32(region), starts, &seen);
+        FOR_EACH_BLOCK (block, code->sweeps.items[i].main.function)
+            if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
+                add_cases(dispatch, LLVMGetOperand(LLVMGetBasicBlockTerminator(block), 0), starts, &seen);
+    }
+    LLVMPositionBuilderAtEnd(builder, finished);
+}

@@ -1,0 +1,121 @@
+#include "compiler/target/x86.h"
+
+#include "compiler/analysis/access.h"
+#include "compiler/target/groups.h"
+
+struct masked_access {
+    LLVMValueRef call, value /* null for a load */, pointer, mask;
+    LLVMTypeRef type;
+    unsigned alignment;
+};
+
+static struct masked_access read_call(LLVMValueRef call)
+{
+    unsigned stores = calls(call, "llvm.masked.store.");
+    LLVMValueRef value = stores ? LLVMGetOperand(call, 0) : NULL;
+    return (struct masked_access){call,
+                                  value,
+                                  LLVMGetOperand(call, stores),
+                                  LLVMGetOperand(call, stores + 2),
+                                  LLVMTypeOf(stores ? value : call),
+                                  (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(call, stores + 1))};
+}
+
+/* Instcombine may have moved a blend into the load. */
+static LLVMValueRef load_whole(LLVMBuilderRef builder, struct masked_access access)
+{
+    LLVMValueRef whole = build_aligned_load(builder, access.type, access.pointer, access.alignment);
+    if (access.value || LLVMIsUndef(LLVMGetOperand(access.call, 3)))
+        return whole;
+    return LLVMBuildSelect(builder, access.mask, whole, LLVMGetOperand(access.call, 3), "");
+}
+
+static void access_whole(LLVMBuilderRef builder, struct masked_access access)
+{
+    LLVMValueRef old = load_whole(builder, access);
+    if (access.value)
+        build_aligned_store(builder, LLVMBuildSelect(builder, access.mask, access.value, old, ""), access.pointer,
+                            access.alignment);
+    else
+        LLVMReplaceAllUsesWith(access.call, old);
+    LLVMInstructionEraseFromParent(access.call);
+}
+
+/* A function that only calls the intrinsic, so that the branches which LLVM makes of it exist once. */
+static LLVMValueRef outlined(struct masked_access access)
+{
+    LLVMValueRef intrinsic = callee_of(access.call), arguments[4];
+    LLVMValueRef function =
+        declare_function(module_of(access.call), arena_format("clarion.%s.%u", name_of(intrinsic), access.alignment),
+                         LLVMGlobalGetValueType(intrinsic));
+    if (!LLVMIsDeclaration(function))
+        return function;
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    add_attribute(function, WHOLE_FUNCTION, "noinline", 0);
+    add_attribute(function, WHOLE_FUNCTION, "cold", 0);
+    LLVMGetParams(function, arguments);
+    arguments[access.value ? 2 : 1] = const_i32(access.alignment);
+    LLVMBuilderRef builder = LLVMCreateBuilder();
+    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlock(function, ""));
+    LLVMValueRef result = build_call(builder, intrinsic, arguments, COUNT_OF(arguments));
+    LLVMBuildRet(builder, access.value ? NULL : result);
+    LLVMDisposeBuilder(builder);
+    return function;
+}
+
+/* A load needs only its two ends to be active, since all between them is then in one object. */
+static LLVMValueRef can_ignore_mask(LLVMBuilderRef builder, struct masked_access access)
+{
+    unsigned length = LLVMGetVectorSize(access.type);
+    LLVMTypeRef type = LLVMIntType(length);
+    LLVMValueRef one = LLVMConstInt(type, 1, false),
+                 last = LLVMBuildShl(builder, one, LLVMConstInt(type, length - 1, false), "");
+    LLVMValueRef needed = access.value ? LLVMConstAllOnes(type) : LLVMBuildOr(builder, one, last, "");
+    LLVMValueRef active = LLVMBuildAnd(builder, LLVMBuildBitCast(builder, access.mask, type, ""), needed, "");
+    return LLVMBuildICmp(builder, LLVMIntEQ, active, needed, "");
+}
+
+static void test_mask_first(LLVMBuilderRef builder, struct masked_access access, bool has_instruction)
+{
+    LLVMBasicBlockRef rest = LLVMGetInstructionParent(access.call);
+    split_before(builder, access.call);
+    LLVMBasicBlockRef paths[] = {LLVMInsertBasicBlock(rest, "unmasked"), LLVMInsertBasicBlock(rest, "masked")};
+    build_likely_branch(builder, can_ignore_mask(builder, access), paths[0], paths[1]);
+    LLVMPositionBuilderAtEnd(builder, paths[0]);
+    LLVMValueRef results[] = {access.value
+                                  ? build_aligned_store(builder, access.value, access.pointer, access.alignment)
+                                  : load_whole(builder, access),
+                              LLVMInstructionClone(access.call)};
+    LLVMBuildBr(builder, rest);
+    LLVMPositionBuilderAtEnd(builder, paths[1]);
+    LLVMInsertIntoBuilder(builder, results[1]);
+    if (!has_instruction)
+        LLVMSetOperand(results[1], operand_count(results[1]) - 1, outlined(access));
+    LLVMBuildBr(builder, rest);
+    if (!access.value) {
+        LLVMPositionBuilderBefore(builder, access.call);
+        LLVMValueRef phi = LLVMBuildPhi(builder, access.type, "");
+        LLVMAddIncoming(phi, results, paths, 2);
+        LLVMReplaceAllUsesWith(access.call, phi);
+    }
+    LLVMInstructionEraseFromParent(access.call);
+}
+
+void lower_masked_accesses(LLVMValueRef function, enum cpu_level level)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(function);
+    value_list instructions = instructions_of(function);
+    FOR_EACH (call, instructions) {
+        if (!calls(*call, "llvm.masked.load.") && !calls(*call, "llvm.masked.store."))
+            continue;
+        struct masked_access access = read_call(*call);
+        bool has_instruction =
+            level >= CPU_LEVEL_AVX2 && size_of(module, LLVMGetElementType(access.type)) >= sizeof(float);
+        LLVMBuilderRef builder = builder_before(*call);
+        if (space_of(access.pointer) == SPACE_LOCAL && size_of(module, access.type) <= LOCAL_PADDING)
+            access_whole(builder, access);
+        else if (access.value || !has_instruction)
+            test_mask_first(builder, access, has_instruction);
+        LLVMDisposeBuilder(builder);
+    }
+}

@@ -1,0 +1,31 @@
+/* What `clarion-cc kernel` was asked for, and what it was promised about the launch. See commands.h. */
+#ifndef CLARION_COMPILER_VARIANT_H
+#define CLARION_COMPILER_VARIANT_H
+
+#include "abi/cpu_level.h"
+#include "compiler/support/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum output_kind { OUTPUT_OBJECT, OUTPUT_IR, OUTPUT_ASSEMBLY, OUTPUT_REPORT };
+
+struct constant_argument {
+    unsigned index;
+    uint32_t word;
+};
+
+struct variant {
+    const char *kernel, *program_path, *output_path;
+    enum output_kind output;
+    enum cpu_level level;
+    bool knows_local_size;
+    unsigned extent[3]; /* the local size if it is known, else the hint */
+    bool small_ids;
+    uint64_t distinct_buffers;
+    ARRAY(struct constant_argument) constants;
+    unsigned width; /* 0 leaves it to the compiler */
+    bool optimise;
+};
+
+#endif

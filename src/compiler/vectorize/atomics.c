@@ -1,0 +1,74 @@
+/* Lanes that update one address combine their operands first, so that the packet makes one atomic operation. */
+#include "compiler/vectorize/widener.h"
+
+#include "abi/cpu_level.h"
+#include "compiler/analysis/access.h"
+
+enum identity { ZERO, ALL_ONES, LOWEST, HIGHEST };
+
+struct reduction {
+    const char *intrinsic;
+    LLVMAtomicRMWBinOp operation;
+    enum identity identity;
+};
+
+static const struct reduction reductions[] = {
+    {"llvm.vector.reduce.add", LLVMAtomicRMWBinOpAdd, ZERO},
+    {"llvm.vector.reduce.add", LLVMAtomicRMWBinOpSub, ZERO},
+    {"llvm.vector.reduce.or", LLVMAtomicRMWBinOpOr, ZERO},
+    {"llvm.vector.reduce.xor", LLVMAtomicRMWBinOpXor, ZERO},
+    {"llvm.vector.reduce.and", LLVMAtomicRMWBinOpAnd, ALL_ONES},
+    {"llvm.vector.reduce.umax", LLVMAtomicRMWBinOpUMax, ZERO},
+    {"llvm.vector.reduce.umin", LLVMAtomicRMWBinOpUMin, ALL_ONES},
+    {"llvm.vector.reduce.smax", LLVMAtomicRMWBinOpMax, LOWEST},
+    {"llvm.vector.reduce.smin", LLVMAtomicRMWBinOpMin, HIGHEST},
+};
+
+static LLVMValueRef identity_value(LLVMTypeRef type, enum identity identity)
+{
+    uint64_t sign = 1ull << (LLVMGetIntTypeWidth(type) - 1);
+    const uint64_t values[] = {[ZERO] = 0, [ALL_ONES] = sign | (sign - 1), [LOWEST] = sign, [HIGHEST] = sign - 1};
+    return LLVMConstInt(type, values[identity], false);
+}
+
+/* Each lane gets the sum of the lanes before it. */
+static LLVMValueRef sum_of_earlier_lanes(struct widener *w, LLVMValueRef addends)
+{
+    int width = (int)w->options.width, picks[MAX_PACKET_WIDTH];
+    LLVMValueRef sums = addends, zero = LLVMConstNull(LLVMTypeOf(addends));
+    for (int reach = 1; reach < width; reach *= 2) {
+        for (int i = 0; i < width; i++)
+            picks[i] = i < reach ? width : i - reach;
+        sums = LLVMBuildAdd(w->builder, sums, shuffle(w, sums, zero, picks, w->options.width), "");
+    }
+    return LLVMBuildSub(w->builder, sums, addends, "");
+}
+
+static const struct reduction *find_reduction(const struct widener *w, LLVMValueRef atomic)
+{
+    if (!LLVMIsAAtomicRMWInst(atomic) || !is_uniform(shape(w, address_of(atomic))))
+        return NULL;
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(atomic);
+    if (LLVMGetFirstUse(atomic) && operation != LLVMAtomicRMWBinOpAdd)
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(reductions); i++)
+        if (reductions[i].operation == operation)
+            return &reductions[i];
+    return NULL;
+}
+
+LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic)
+{
+    const struct reduction *reduction = find_reduction(w, atomic);
+    if (!reduction)
+        return repeat_for_lanes(w, atomic);
+    LLVMValueRef operand = LLVMGetOperand(atomic, 1),
+                 identity = identity_value(LLVMTypeOf(operand), reduction->identity);
+    LLVMValueRef operands = blend(w, w->mask, vector_of(w, operand), splat(w, identity));
+    LLVMTypeRef type = LLVMTypeOf(operands);
+    struct map combined = {0};
+    map_put(&combined, operand, build_intrinsic(w->builder, reduction->intrinsic, &type, 1, &operands, 1));
+    LLVMValueRef old = copy_instruction(w, atomic, &combined);
+    return LLVMGetFirstUse(atomic) ? LLVMBuildAdd(w->builder, splat(w, old), sum_of_earlier_lanes(w, operands), "")
+                                   : NULL;
+}

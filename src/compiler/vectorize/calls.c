@@ -1,0 +1,176 @@
+/* Widens calls: to LLVM's intrinsics, to the sub-group primitives, and to functions that were not inlined. */
+#include "compiler/vectorize/widener.h"
+
+#include "compiler/passes/work_item.h"
+
+#include <string.h>
+
+enum overloading { BY_RESULT, BY_ARGUMENT, BY_BOTH };
+
+/* The intrinsics that act on each element of a vector. */
+static const struct elementwise {
+    const char *names;
+    enum overloading overloading;
+    bool last_argument_is_a_flag;
+} elementwise[] = {
+    {" fabs sqrt fma fmuladd floor ceil trunc rint nearbyint round roundeven minnum maxnum minimum maximum copysign "
+     "canonicalize smin smax umin umax fshl fshr ctpop bswap bitreverse sadd.sat uadd.sat ssub.sat usub.sat ",
+     BY_RESULT, false},
+    {" abs ctlz cttz ", BY_RESULT, true},
+    {" fptosi.sat fptoui.sat ", BY_BOTH, false},
+    {" is.fpclass ", BY_ARGUMENT, true},
+    {" sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow umul.with.overflow ",
+     BY_ARGUMENT, false},
+};
+
+static const char *intrinsic_name(LLVMValueRef callee)
+{
+    size_t length;
+    const char *name = LLVMIntrinsicGetName(LLVMGetIntrinsicID(callee), &length);
+    return arena_format("%.*s", (int)length, name);
+}
+
+static const struct elementwise *find_elementwise(LLVMValueRef callee)
+{
+    const char *word = arena_format(" %s ", intrinsic_name(callee) + strlen("llvm."));
+    for (size_t i = 0; i < COUNT_OF(elementwise); i++)
+        if (strstr(elementwise[i].names, word))
+            return &elementwise[i];
+    return NULL;
+}
+
+static LLVMValueRef widen_intrinsic(struct widener *w, LLVMValueRef call)
+{
+    const struct elementwise *kind = find_elementwise(callee_of(call));
+    unsigned components = kind ? part_count(LLVMTypeOf(LLVMGetOperand(call, 0))) : 0;
+    if (!kind || (components && LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMVectorTypeKind))
+        return repeat_for_lanes(w, call);
+    unsigned count = LLVMGetNumArgOperands(call);
+    LLVMValueRef result = LLVMGetPoison(wide_type(w, LLVMTypeOf(call))), *arguments = NEW(LLVMValueRef, count);
+    for (unsigned component = 0; component == 0 || component < components; component++) {
+        for (unsigned i = 0; i < count; i++) {
+            arguments[i] = LLVMGetOperand(call, i);
+            if (kind->last_argument_is_a_flag && i == count - 1)
+                continue;
+            arguments[i] = vector_of(w, arguments[i]);
+            if (components)
+                arguments[i] = scalar_part(w, arguments[i], component);
+        }
+        LLVMTypeRef types[] = {components ? part_type(LLVMTypeOf(result), 0) : LLVMTypeOf(result),
+                               LLVMTypeOf(arguments[0])};
+        LLVMValueRef part =
+            build_intrinsic(w->builder, intrinsic_name(callee_of(call)), types + (kind->overloading == BY_ARGUMENT),
+                            kind->overloading == BY_BOTH ? 2 : 1, arguments, count);
+        copy_fast_math(call, part);
+        result = components ? with_scalar_part(w, result, part, component) : part;
+    }
+    return result;
+}
+
+/* A sub-group is a packet. */
+static LLVMValueRef widen_shuffle(struct widener *w, LLVMValueRef call)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMValueRef values = LLVMBuildFreeze(builder, vector_of(w, LLVMGetOperand(call, 0)), "");
+    LLVMValueRef source = LLVMGetOperand(call, 1), last = const_i32(w->options.width - 1);
+    if (is_uniform(shape(w, call)))
+        return LLVMBuildExtractElement(builder, values, LLVMBuildAnd(builder, scalar_of(w, source), last, ""), "");
+    LLVMValueRef sources =
+        LLVMBuildAnd(builder, LLVMBuildFreeze(builder, vector_of(w, source), ""), splat(w, last), "");
+    LLVMValueRef result = LLVMGetPoison(LLVMTypeOf(values));
+    for (unsigned lane = 0; lane < w->options.width; lane++)
+        result = with_scalar_part(w, result,
+                                  LLVMBuildExtractElement(builder, values, scalar_part(w, sources, lane), ""), lane);
+    return result;
+}
+
+static LLVMValueRef widen_primitive(struct widener *w, LLVMValueRef call)
+{
+    if (calls(call, "__clarion_shuffle_"))
+        return widen_shuffle(w, call);
+    if (calls(call, "__clarion_ballot")) {
+        LLVMValueRef votes = LLVMBuildIsNotNull(w->builder, vector_of(w, LLVMGetOperand(call, 0)), "");
+        return LLVMBuildZExt(w->builder, mask_bits(w, active_and(w, votes)), LLVMInt32Type(), "");
+    }
+    /* Lanes run in step, so a sub-group's barrier has done its work by keeping the scalar optimiser in order. */
+    return is_barrier(call) ? copy_instruction(w, call, NULL) : NULL;
+}
+
+static struct widener start_function(LLVMValueRef scalar, LLVMValueRef function, const struct shape *parameters,
+                                     struct widen_options options)
+{
+    struct widener w = {.options = options, .module = LLVMGetGlobalParent(scalar), .function = function};
+    w.divergence = analyse_divergence(scalar, (struct divergence_options){parameters, options.width, options.may_bail});
+    w.builder = LLVMCreateBuilder();
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    LLVMPositionBuilderAtEnd(w.builder, new_block(&w, ""));
+    for (unsigned i = 0; i < LLVMCountParams(scalar); i++) {
+        LLVMValueRef parameter = LLVMGetParam(function, i);
+        define(&w, LLVMGetParam(scalar, i),
+               parameters[i].kind == SHAPE_LINEAR ? (struct forms){.scalar = parameter}
+                                                  : (struct forms){.vector = parameter});
+    }
+    return w;
+}
+
+/* A clone is made for each combination of argument shapes, which its name spells out. */
+static LLVMValueRef widened_clone(struct widener *caller, LLVMValueRef callee, const struct shape *shapes,
+                                  value_list arguments)
+{
+    const char *name = arena_format("%s.x%u%s", name_of(callee), caller->options.width, caller->mask ? "m" : "");
+    for (unsigned i = 0; i < LLVMCountParams(callee); i++)
+        name = shapes[i].kind == SHAPE_LINEAR ? arena_format("%s.%lld", name, (long long)shapes[i].stride)
+                                              : arena_format("%s.v", name);
+    LLVMValueRef clone = LLVMGetNamedFunction(caller->module, name);
+    if (clone)
+        return clone;
+    LLVMTypeRef *types = NEW(LLVMTypeRef, arguments.count);
+    for (unsigned i = 0; i < arguments.count; i++)
+        types[i] = LLVMTypeOf(arguments.items[i]);
+    LLVMTypeRef result = wide_type(caller, LLVMGetReturnType(LLVMGlobalGetValueType(callee)));
+    clone = LLVMAddFunction(caller->module, name, LLVMFunctionType(result, types, arguments.count, false));
+
+    struct widen_options options = caller->options;
+    options.may_bail = false;
+    struct widener w = start_function(callee, clone, shapes, options);
+    w.mask = caller->mask ? LLVMGetLastParam(clone) : NULL;
+    widen_body(&w, false);
+    return clone;
+}
+
+LLVMValueRef widen_call(struct widener *w, LLVMValueRef call)
+{
+    LLVMValueRef callee = callee_of(call);
+    if (calls(call, "__clarion_") && LLVMIsDeclaration(callee))
+        return widen_primitive(w, call);
+    if (calls(call, "llvm."))
+        return widen_intrinsic(w, call);
+    if (!callee || LLVMIsDeclaration(callee))
+        return repeat_for_lanes(w, call);
+
+    struct shape *shapes = NEW(struct shape, LLVMCountParams(callee));
+    value_list arguments = {0};
+    for (unsigned i = 0; i < LLVMCountParams(callee); i++) {
+        LLVMValueRef argument = LLVMGetOperand(call, i);
+        struct shape its = shape(w, argument);
+        bool is_strided_pointer = LLVMGetTypeKind(LLVMTypeOf(argument)) == LLVMPointerTypeKind &&
+                                  has_stride(its, its.stride) && its.certainty == CERTAIN;
+        bool stays_scalar = is_uniform(its) || is_strided_pointer;
+        shapes[i] = stays_scalar ? strided_shape(its.stride) : VARYING_SHAPE;
+        PUSH(arguments, stays_scalar ? scalar_of(w, argument) : vector_of(w, argument));
+    }
+    if (w->mask)
+        PUSH(arguments, w->mask);
+    return build_call(w->builder, widened_clone(w, callee, shapes, arguments), arguments.items, arguments.count);
+}
+
+struct widened widen_item_function(LLVMValueRef item, const struct shape *parameters, struct widen_options options)
+{
+    LLVMValueRef function = LLVMAddFunction(LLVMGetGlobalParent(item), "clarion.packet", LLVMGlobalGetValueType(item));
+    struct widener w = start_function(item, function, parameters, options);
+    if (options.is_masked)
+        w.mask = LLVMBuildICmp(w.builder, LLVMIntSLT, lane_numbers(&w, LLVMInt32Type()),
+                               splat(&w, LLVMGetParam(function, ITEM_LANE_COUNT)), "");
+    widen_body(&w, true);
+    return (struct widened){function, w.bail != NULL};
+}

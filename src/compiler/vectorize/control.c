@@ -1,0 +1,323 @@
+/* Emits a widened function's control flow, in the order of analysis/divergence.h.
+ *
+ * Phis and masks are kept in variables, which each edge updates and sroa later promotes. So the edges of the new
+ * function need not resemble the old ones, and no SSA form has to be repaired. */
+#include "compiler/vectorize/widener.h"
+
+#include "compiler/analysis/access.h"
+#include "compiler/passes/work_item.h"
+
+/* Code cheaper than this, if it is safe with no lane active, is run rather than tested for and skipped. */
+enum { SKIP_COST = 16, SLOW_INSTRUCTION_COST = 8 };
+
+struct emitted_block {
+    LLVMBasicBlockRef start;
+    LLVMValueRef mask_variable; /* for a block that owns a mask: the lanes that have arrived so far */
+    LLVMValueRef mask;
+    bool needs_active_lane;
+    unsigned cost_before; /* of all earlier blocks */
+};
+
+struct control {
+    struct widener *w;
+    struct emitted_block *blocks;
+    struct map phi_variables;
+    LLVMValueRef result_variable; /* null unless the function has a varying result */
+};
+
+static LLVMValueRef load_variable(struct widener *w, LLVMValueRef variable)
+{
+    return variable ? LLVMBuildLoad2(w->builder, LLVMGetAllocatedType(variable), variable, "") : NULL;
+}
+
+static void clear_variable(struct widener *w, LLVMValueRef variable, LLVMValueRef (*value_of_type)(LLVMTypeRef))
+{
+    LLVMBuildStore(w->builder, value_of_type(LLVMGetAllocatedType(variable)), variable);
+}
+
+static void blend_into(struct widener *w, LLVMValueRef variable, LLVMValueRef mask, LLVMValueRef value)
+{
+    LLVMBuildStore(w->builder, mask ? blend(w, mask, value, load_variable(w, variable)) : value, variable);
+}
+
+static struct forms *make_phi_variables(struct widener *w, LLVMValueRef phi)
+{
+    struct shape its = shape(w, phi);
+    LLVMTypeRef type = LLVMTypeOf(phi);
+    struct forms *variables = NEW(struct forms, 1);
+    if (its.kind == SHAPE_LINEAR) {
+        bool keeps_type = is_uniform(its) || LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+        variables->scalar = build_variable(w->builder, keeps_type ? type : LLVMInt64Type());
+    }
+    if (its.stride_is_dynamic)
+        variables->step = build_variable(w->builder, LLVMInt64Type());
+    if (its.certainty != CERTAIN)
+        variables->holds = build_variable(w->builder, LLVMInt1Type());
+    if (its.kind == SHAPE_VARYING || its.certainty != CERTAIN)
+        variables->vector = build_variable(w->builder, wide_type(w, type));
+    return variables;
+}
+
+static void assign_phi(struct control *control, LLVMValueRef phi, LLVMValueRef value, LLVMValueRef mask)
+{
+    struct widener *w = control->w;
+    const struct forms *variables = map_get(&control->phi_variables, phi);
+    if (is_uniform(shape(w, phi))) {
+        LLVMBuildStore(w->builder, scalar_of(w, value), variables->scalar);
+        return;
+    }
+    if (variables->scalar) {
+        struct forms forms = linear_forms(w, value);
+        LLVMBuildStore(w->builder, forms.scalar, variables->scalar);
+        if (variables->step)
+            LLVMBuildStore(w->builder, forms.step, variables->step);
+        if (variables->holds)
+            LLVMBuildStore(w->builder, forms.holds, variables->holds);
+    }
+    if (variables->vector)
+        blend_into(w, variables->vector, mask, vector_of(w, value));
+}
+
+static LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from)
+{
+    unsigned i = 0;
+    while (LLVMGetIncomingBlock(phi, i) != from)
+        i++;
+    return LLVMGetIncomingValue(phi, i);
+}
+
+/* Hands the lanes in `mask` to the edge's target, without going there. */
+static void send_lanes(struct control *control, const struct block *from, const struct block *to, LLVMValueRef mask)
+{
+    struct widener *w = control->w;
+    LLVMValueRef arrived = control->blocks[to->index].mask_variable;
+    if (arrived) {
+        LLVMValueRef sent = mask ? mask : LLVMConstAllOnes(LLVMGetAllocatedType(arrived));
+        LLVMBuildStore(w->builder, LLVMBuildOr(w->builder, load_variable(w, arrived), sent, ""), arrived);
+    }
+    if (!flow_of(w->divergence, to)->is_rejoined)
+        mask = NULL;
+    if (!to->ref) {
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from->ref);
+        if (control->result_variable && LLVMIsAReturnInst(terminator))
+            blend_into(w, control->result_variable, mask, vector_of(w, LLVMGetOperand(terminator, 0)));
+        return;
+    }
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(to->ref); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
+        assign_phi(control, phi, incoming_value(phi, from->ref), mask);
+}
+
+static LLVMBasicBlockRef start_of(const struct control *control, const struct block *block)
+{
+    return control->blocks[block->index].start;
+}
+
+static void jump(struct control *control, const struct block *from, struct block *to, LLVMValueRef mask)
+{
+    send_lanes(control, from, to, mask);
+    LLVMBuildBr(control->w->builder, start_of(control, next_block(control->w->divergence, from, to)));
+}
+
+static void emit_branch(struct control *control, const struct block *block)
+{
+    struct widener *w = control->w;
+    struct block **successors = block->successors.items;
+    if (block->successors.count == 1) {
+        jump(control, block, successors[0], w->mask);
+        return;
+    }
+    enum branch_kind kind = flow_of(w->divergence, block)->branch;
+    LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref));
+    condition = kind == BRANCH_UNIFORM ? scalar_of(w, condition) : vector_of(w, condition);
+    if (kind == BRANCH_DIVERGENT) {
+        send_lanes(control, block, successors[0], active_and(w, condition));
+        jump(control, block, successors[1], active_and(w, LLVMBuildNot(w->builder, condition, "")));
+        return;
+    }
+    if (kind == BRANCH_SPECULATED) {
+        LLVMValueRef none = in_all_active_lanes(w, LLVMBuildNot(w->builder, condition, ""));
+        condition = in_all_active_lanes(w, condition);
+        bail_unless(w, LLVMBuildOr(w->builder, condition, none, ""));
+    }
+    LLVMBasicBlockRef edges[] = {new_block(w, "yes"), new_block(w, "no")};
+    LLVMBuildCondBr(w->builder, condition, edges[0], edges[1]);
+    for (unsigned i = 0; i < 2; i++) {
+        LLVMPositionBuilderAtEnd(w->builder, edges[i]);
+        jump(control, block, successors[i], w->mask);
+    }
+}
+
+static LLVMValueRef widen_alloca(struct widener *w, LLVMValueRef alloca)
+{
+    LLVMTypeRef bytes = LLVMArrayType2(LLVMInt8Type(), lane_stride(alloca) * w->options.width);
+    LLVMValueRef variable = build_variable(w->builder, bytes);
+    unsigned alignment = LLVMGetAlignment(alloca);
+    LLVMSetAlignment(variable, alignment > CACHE_LINE_BYTES ? alignment : CACHE_LINE_BYTES);
+    return variable;
+}
+
+static struct forms emit_instruction(struct control *control, LLVMValueRef instruction)
+{
+    struct widener *w = control->w;
+    struct shape its = shape(w, instruction);
+    if (LLVMIsAPHINode(instruction)) {
+        const struct forms *variables = map_get(&control->phi_variables, instruction);
+        struct forms forms = {0};
+        forms.scalar = load_variable(w, variables->scalar);
+        forms.step = load_variable(w, variables->step);
+        forms.holds = load_variable(w, variables->holds);
+        forms.vector = load_variable(w, variables->vector);
+        return forms;
+    }
+    if (LLVMIsAAllocaInst(instruction))
+        return (struct forms){.scalar = widen_alloca(w, instruction)};
+    if (LLVMIsACallInst(instruction) && its.kind == SHAPE_VARYING)
+        return (struct forms){.vector = widen_call(w, instruction)};
+    if (is_uniform(its)) {
+        bool sees_lanes = calls(instruction, "__clarion_");
+        return (struct forms){.scalar =
+                                  sees_lanes ? widen_call(w, instruction) : copy_instruction(w, instruction, NULL)};
+    }
+    if (its.kind == SHAPE_LINEAR)
+        return widen_linear(w, instruction);
+    if (is_atomic(instruction))
+        return (struct forms){.vector = widen_atomic(w, instruction)};
+    return (struct forms){.vector = (address_of(instruction) ? widen_access : widen_operation)(w, instruction)};
+}
+
+/* No lane has reached a block's children yet, whatever an earlier iteration left in their variables. */
+static void clear_children(struct control *control, const struct block *block)
+{
+    struct widener *w = control->w;
+    FOR_EACH (child, block->children) {
+        if (control->blocks[(*child)->index].mask_variable)
+            clear_variable(w, control->blocks[(*child)->index].mask_variable, LLVMConstNull);
+        if (!(*child)->ref || !flow_of(w->divergence, *child)->is_rejoined)
+            continue;
+        LLVMValueRef phi = LLVMGetFirstInstruction((*child)->ref);
+        for (; LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
+            clear_variable(w, ((const struct forms *)map_get(&control->phi_variables, phi))->vector, LLVMGetPoison);
+    }
+}
+
+static void take_own_mask(struct control *control, const struct block *block)
+{
+    struct widener *w = control->w;
+    struct emitted_block *emitted = &control->blocks[block->index];
+    const struct flow *flow = flow_of(w->divergence, block);
+    emitted->mask = load_variable(w, emitted->mask_variable);
+    if (flow->heads_divergent_loop) {
+        clear_variable(w, emitted->mask_variable, LLVMConstNull);
+        return;
+    }
+    unsigned cost = control->blocks[block->subtree_end].cost_before - emitted->cost_before;
+    if (emitted->needs_active_lane || cost > SKIP_COST) {
+        LLVMBasicBlockRef active = new_block(w, "active");
+        LLVMBuildCondBr(w->builder, any_lane(w, emitted->mask), active, start_of(control, flow->waiting));
+        LLVMPositionBuilderAtEnd(w->builder, active);
+    }
+}
+
+static void emit_block(struct control *control, const struct block *block)
+{
+    struct widener *w = control->w;
+    const struct flow *flow = flow_of(w->divergence, block);
+    if (control->blocks[block->index].mask_variable)
+        take_own_mask(control, block);
+    w->mask = control->blocks[flow->mask_owner->index].mask;
+    w->may_bail = w->options.may_bail && !flow->follows_side_effect;
+    clear_children(control, block);
+    FOR_EACH_INSTRUCTION (instruction, block->ref) {
+        if (!LLVMIsATerminatorInst(instruction) && !is_hint(instruction))
+            define(w, instruction, emit_instruction(control, instruction));
+        w->may_bail &= !has_side_effects(instruction);
+    }
+    emit_branch(control, block);
+}
+
+static void emit_loop_end(struct control *control, const struct block *end)
+{
+    struct widener *w = control->w;
+    const struct block *header = end->loop->header, *after = flow_of(w->divergence, end)->waiting;
+    LLVMValueRef staying = load_variable(w, control->blocks[header->index].mask_variable);
+    LLVMBuildCondBr(w->builder, any_lane(w, staying), start_of(control, header), start_of(control, after));
+}
+
+static void emit_exit(struct control *control)
+{
+    struct widener *w = control->w;
+    LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(w->function));
+    if (LLVMGetTypeKind(type) == LLVMVoidTypeKind)
+        LLVMBuildRetVoid(w->builder);
+    else
+        LLVMBuildRet(w->builder,
+                     control->result_variable ? load_variable(w, control->result_variable) : LLVMConstNull(type));
+}
+
+static bool needs_active_lane(LLVMValueRef instruction)
+{
+    if (LLVMIsACallInst(instruction))
+        return !is_hint(instruction) && (!calls(instruction, "llvm.") || has_side_effects(instruction));
+    return address_of(instruction) || is_integer_division(instruction);
+}
+
+/* Makes each block's label and variables, and finds which must be skipped when no lane is active. */
+static void prepare(struct control *control)
+{
+    struct widener *w = control->w;
+    node_list order = w->divergence->cfg->order;
+    unsigned cost = 0;
+    FOR_EACH (item, order) {
+        const struct block *block = *item;
+        const struct flow *flow = flow_of(w->divergence, block);
+        struct emitted_block *emitted = &control->blocks[block->index];
+        emitted->cost_before = cost;
+        if (!flow->is_reached)
+            continue;
+        emitted->start = new_block(w, "");
+        if (!block->ref)
+            continue;
+        if (flow->mask_owner == block && block->parent)
+            emitted->mask_variable = build_variable(w->builder, wide_type(w, LLVMInt1Type()));
+        bool unsafe = block->successors.count > 1 && flow->branch != BRANCH_DIVERGENT;
+        FOR_EACH (to, block->successors)
+            unsafe |= is_header(*to);
+        FOR_EACH_INSTRUCTION (instruction, block->ref) {
+            if (LLVMIsAPHINode(instruction))
+                map_put(&control->phi_variables, instruction, make_phi_variables(w, instruction));
+            unsafe |= needs_active_lane(instruction);
+            bool slow = LLVMGetInstructionOpcode(instruction) == LLVMFDiv || calls(instruction, "llvm.sqrt.");
+            cost += slow ? SLOW_INSTRUCTION_COST : 1;
+        }
+        control->blocks[flow->mask_owner->index].needs_active_lane |= unsafe;
+    }
+    control->blocks[order.count].cost_before = cost;
+}
+
+void widen_body(struct widener *w, bool result_is_uniform)
+{
+    node_list order = w->divergence->cfg->order;
+    struct control control = {.w = w, .blocks = NEW(struct emitted_block, order.count + 1)};
+    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(w->function));
+    if (!result_is_uniform && LLVMGetTypeKind(result) != LLVMVoidTypeKind) {
+        control.result_variable = build_variable(w->builder, result);
+        clear_variable(w, control.result_variable, LLVMGetPoison);
+    }
+    prepare(&control);
+    control.blocks[0].mask = w->mask;
+    LLVMBuildBr(w->builder, control.blocks[0].start);
+
+    FOR_EACH (item, order) {
+        const struct block *block = *item;
+        if (!start_of(&control, block))
+            continue;
+        LLVMMoveBasicBlockAfter(start_of(&control, block), LLVMGetLastBasicBlock(w->function));
+        LLVMPositionBuilderAtEnd(w->builder, start_of(&control, block));
+        if (block->ref)
+            emit_block(&control, block);
+        else if (block->loop)
+            emit_loop_end(&control, block);
+        else
+            emit_exit(&control);
+    }
+}

@@ -1,0 +1,31 @@
+/* x86 has no vector integer division. A float or double holds narrower integers exactly, and its quotient is never
+ * rounded across a whole number, so truncating it is exact; nor can it trap. */
+#include "compiler/vectorize/widener.h"
+
+static LLVMValueRef divide_as_real(struct widener *w, bool is_signed, LLVMValueRef dividend, LLVMValueRef divisor)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMTypeRef type = LLVMTypeOf(dividend);
+    bool is_short = LLVMGetIntTypeWidth(LLVMGetElementType(type)) <= 16;
+    LLVMTypeRef real = wide_type(w, is_short ? LLVMFloatType() : LLVMDoubleType());
+    LLVMOpcode to_real = is_signed ? LLVMSIToFP : LLVMUIToFP;
+    LLVMValueRef numerator = LLVMBuildCast(builder, to_real, dividend, real, "");
+    LLVMValueRef quotient = LLVMBuildFDiv(builder, numerator, LLVMBuildCast(builder, to_real, divisor, real, ""), "");
+    return LLVMBuildCast(builder, is_signed ? LLVMFPToSI : LLVMFPToUI, quotient, type, "");
+}
+
+LLVMValueRef widen_division(struct widener *w, LLVMOpcode opcode, LLVMValueRef dividend, LLVMValueRef divisor)
+{
+    LLVMTypeRef element = LLVMGetElementType(LLVMTypeOf(dividend));
+    if (LLVMIsConstant(divisor)) /* which LLVM turns into a multiplication */
+        return LLVMBuildBinOp(w->builder, opcode, dividend, divisor, "");
+    if (LLVMGetIntTypeWidth(element) > 32) {
+        /* The guard against zero may have been dropped under a condition that idle lanes do not meet. */
+        divisor = blend(w, w->mask, divisor, splat(w, LLVMConstInt(element, 1, false)));
+        return LLVMBuildBinOp(w->builder, opcode, dividend, divisor, "");
+    }
+    LLVMValueRef quotient = divide_as_real(w, opcode == LLVMSDiv || opcode == LLVMSRem, dividend, divisor);
+    if (opcode == LLVMSDiv || opcode == LLVMUDiv)
+        return quotient;
+    return LLVMBuildSub(w->builder, dividend, LLVMBuildMul(w->builder, quotient, divisor, ""), "");
+}

@@ -1,0 +1,173 @@
+/* Accesses whose addresses have no useful pattern. Before AVX-512 they are scalar accesses without branches: an idle
+ * lane repeats what the first active lane does. */
+#include "compiler/vectorize/widener.h"
+
+#include "compiler/analysis/access.h"
+
+static bool is_certainly_linear(struct shape its)
+{
+    return its.kind == SHAPE_LINEAR && its.certainty == CERTAIN;
+}
+
+static LLVMValueRef byte_offsets(struct widener *w, const struct addresses *addresses)
+{
+    LLVMTypeRef type = wide_type(w, LLVMInt64Type());
+    if (!addresses->index)
+        return LLVMBuildMul(w->builder, lane_numbers(w, LLVMInt64Type()), splat(w, addresses->step), "");
+    LLVMValueRef index = LLVMBuildIntCast2(w->builder, addresses->index, type, !addresses->index_is_unsigned, "");
+    return LLVMBuildMul(w->builder, index, splat(w, const_i64(addresses->scale)), "");
+}
+
+/* A lone varying index stays as narrow as it was, which halves the work of taking it apart. */
+static void add_varying_term(struct widener *w, struct addresses *addresses, struct offset_term term)
+{
+    bool is_unsigned = LLVMIsAZExtInst(term.index) && !LLVMGetNNeg(term.index);
+    if (LLVMIsASExtInst(term.index) || LLVMIsAZExtInst(term.index))
+        term.index = LLVMGetOperand(term.index, 0);
+    struct addresses added = *addresses;
+    added.index = vector_of(w, term.index);
+    added.index_is_unsigned = is_unsigned;
+    added.scale = term.scale;
+    if (addresses->index) {
+        added.index = LLVMBuildAdd(w->builder, byte_offsets(w, addresses), byte_offsets(w, &added), "");
+        added.scale = 1;
+    }
+    *addresses = added;
+}
+
+static struct addresses split_address(struct widener *w, LLVMValueRef pointer)
+{
+    struct addresses addresses = {.pointer_type = LLVMTypeOf(pointer), .scale = 1};
+    if (is_uniform(shape(w, pointer))) {
+        addresses.base = scalar_of(w, pointer);
+        return addresses;
+    }
+    if (!LLVMIsAGetElementPtrInst(pointer) && !LLVMIsAAddrSpaceCastInst(pointer)) {
+        addresses.index = LLVMBuildPtrToInt(w->builder, vector_of(w, pointer), wide_type(w, LLVMInt64Type()), "");
+        return addresses;
+    }
+    addresses = split_address(w, LLVMGetOperand(pointer, 0));
+    if (LLVMIsAAddrSpaceCastInst(pointer)) {
+        addresses.pointer_type = LLVMTypeOf(pointer);
+        if (addresses.base)
+            addresses.base = LLVMBuildAddrSpaceCast(w->builder, addresses.base, addresses.pointer_type, "");
+        return addresses;
+    }
+    struct offset offset = offset_of(pointer);
+    LLVMValueRef bytes = const_i64(offset.constant);
+    FOR_EACH (term, offset.terms) {
+        if (is_uniform(shape(w, term->index)))
+            bytes = LLVMBuildAdd(
+                w->builder, LLVMBuildMul(w->builder, linear_forms(w, term->index).scalar, const_i64(term->scale), ""),
+                bytes, "");
+        else
+            add_varying_term(w, &addresses, *term);
+    }
+    if (addresses.base)
+        addresses.base = build_byte_offset(w->builder, addresses.base, bytes);
+    else
+        addresses.index = LLVMBuildAdd(w->builder, addresses.index, splat(w, bytes), "");
+    return addresses;
+}
+
+struct addresses addresses_of(struct widener *w, LLVMValueRef pointer)
+{
+    if (!is_certainly_linear(shape(w, pointer)))
+        return split_address(w, pointer);
+    struct forms forms = linear_forms(w, pointer);
+    return (struct addresses){.pointer_type = LLVMTypeOf(pointer), .base = forms.scalar, .step = forms.step};
+}
+
+/* `index` is one lane's index, or its number where there are no indices; or a vector of them all. */
+LLVMValueRef address_at_index(struct widener *w, const struct addresses *addresses, LLVMValueRef index)
+{
+    if (!addresses->index)
+        return build_byte_offset(w->builder, addresses->base, LLVMBuildMul(w->builder, index, addresses->step, ""));
+    bool is_wide = part_count(LLVMTypeOf(index));
+    if (!addresses->base)
+        return LLVMBuildIntToPtr(w->builder, index,
+                                 is_wide ? wide_type(w, addresses->pointer_type) : addresses->pointer_type, "");
+    LLVMTypeRef type = is_wide ? wide_type(w, LLVMInt64Type()) : LLVMInt64Type();
+    index = LLVMBuildIntCast2(w->builder, index, type, !addresses->index_is_unsigned, "");
+    return LLVMBuildGEP2(w->builder, LLVMArrayType2(LLVMInt8Type(), addresses->scale), addresses->base, &index, 1, "");
+}
+
+static LLVMValueRef access_by_instruction(struct widener *w, LLVMValueRef access, struct addresses addresses,
+                                          LLVMValueRef value)
+{
+    LLVMValueRef pointers = address_at_index(w, &addresses, addresses.index),
+                 alignment = const_i32(LLVMGetAlignment(access));
+    LLVMTypeRef types[] = {wide_type(w, accessed_type(access)), LLVMTypeOf(pointers)};
+    if (value)
+        return build_intrinsic(w->builder, "llvm.masked.scatter", types, 2,
+                               (LLVMValueRef[]){value, pointers, alignment, active_lanes(w)}, 4);
+    return build_intrinsic(w->builder, "llvm.masked.gather", types, 2,
+                           (LLVMValueRef[]){pointers, alignment, active_lanes(w), LLVMConstNull(types[0])}, 4);
+}
+
+static LLVMValueRef fill_idle_lanes(struct widener *w, LLVMValueRef wide, LLVMValueRef first_active)
+{
+    if (LLVMGetTypeKind(LLVMTypeOf(wide)) == LLVMVectorTypeKind)
+        return blend(w, w->mask, wide, splat(w, LLVMBuildExtractElement(w->builder, wide, first_active, "")));
+    for (unsigned i = 0; i < part_count(LLVMTypeOf(wide)); i++)
+        wide = with_scalar_part(w, wide, fill_idle_lanes(w, scalar_part(w, wide, i), first_active), i);
+    return wide;
+}
+
+static LLVMValueRef lane_address(struct widener *w, const struct addresses *addresses, unsigned lane)
+{
+    return address_at_index(w, addresses, addresses->index ? scalar_part(w, addresses->index, lane) : const_i64(lane));
+}
+
+static LLVMValueRef load_each_lane(struct widener *w, LLVMValueRef load, const struct addresses *addresses)
+{
+    LLVMTypeRef type = LLVMTypeOf(load);
+    unsigned width = w->options.width, parts = part_count(type);
+    LLVMValueRef *lanes = NEW(LLVMValueRef, width);
+    for (unsigned lane = 0; lane < width; lane++) {
+        lanes[lane] = LLVMBuildLoad2(w->builder, type, lane_address(w, addresses, lane), "");
+        LLVMSetAlignment(lanes[lane], LLVMGetAlignment(load));
+    }
+    if (parts)
+        return unpack_lanes(w, concatenate(w, lanes, width), type, (struct spacing){0, (int)parts, parts * width});
+    LLVMValueRef wide = LLVMGetPoison(wide_type(w, type));
+    for (unsigned lane = 0; lane < width; lane++)
+        wide = with_scalar_part(w, wide, lanes[lane], lane);
+    return wide;
+}
+
+static void store_each_lane(struct widener *w, LLVMValueRef store, const struct addresses *addresses, LLVMValueRef wide)
+{
+    LLVMTypeRef type = accessed_type(store);
+    unsigned width = w->options.width, parts = part_count(type);
+    if (parts)
+        wide = pack_lanes(w, wide, type, (struct spacing){0, (int)parts, parts * width});
+    int *picks = NEW(int, parts);
+    for (unsigned lane = 0; lane < width; lane++) {
+        for (unsigned i = 0; i < parts; i++)
+            picks[i] = (int)(lane * parts + i);
+        LLVMValueRef value = parts ? shuffle(w, wide, NULL, picks, parts) : scalar_part(w, wide, lane);
+        LLVMSetAlignment(LLVMBuildStore(w->builder, value, lane_address(w, addresses, lane)), LLVMGetAlignment(store));
+    }
+}
+
+LLVMValueRef access_scattered(struct widener *w, LLVMValueRef access, struct addresses addresses, LLVMValueRef value)
+{
+    bool has_instruction =
+        w->options.has_fast_gather && !part_count(accessed_type(access)) && accessed_bytes(access) >= sizeof(float);
+    if (!addresses.index && (has_instruction || w->mask)) {
+        addresses.index = byte_offsets(w, &addresses);
+        addresses.scale = 1;
+    }
+    if (has_instruction)
+        return access_by_instruction(w, access, addresses, value);
+    if (w->mask) {
+        LLVMValueRef first_active = first_active_lane(w);
+        addresses.index = fill_idle_lanes(w, addresses.index, first_active);
+        value = value ? fill_idle_lanes(w, value, first_active) : NULL;
+    }
+    if (!value)
+        return load_each_lane(w, access, &addresses);
+    store_each_lane(w, access, &addresses, value);
+    return NULL;
+}

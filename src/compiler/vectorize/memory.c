@@ -1,0 +1,192 @@
+/* Widens loads and stores, by the pattern of their addresses. */
+#include "compiler/vectorize/widener.h"
+
+#include "compiler/analysis/access.h"
+#include "compiler/passes/private_arrays.h"
+
+#include <stdlib.h>
+
+/* A strided access is one wide access while it uses at least one element in this many. */
+enum { MAX_SPARSENESS = 4 };
+
+static LLVMTypeRef element_type(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+}
+
+/* Whether its elements lie in a vector as they lie in memory. */
+static bool has_plain_layout(const struct widener *w, LLVMValueRef access)
+{
+    LLVMTypeRef element = element_type(accessed_type(access));
+    LLVMTypeKind kind = LLVMGetTypeKind(element);
+    return kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind &&
+           LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(w->module), element) == 8 * size_of(w->module, element);
+}
+
+/* How the lanes lie in one run of memory; of length 0 if they do not. */
+static struct spacing spacing_of(const struct widener *w, LLVMValueRef access)
+{
+    struct shape address = shape(w, address_of(access));
+    int64_t element = (int64_t)size_of(w->module, element_type(accessed_type(access)));
+    int64_t size = (int64_t)accessed_bytes(access), limit = size * MAX_SPARSENESS;
+    if (LLVMIsAStoreInst(access) && !w->options.has_fast_gather)
+        limit = size; /* without cheap masks, a store cannot leave gaps */
+    if (address.stride < -limit || address.stride > limit || llabs(address.stride) < size || address.stride % element)
+        return (struct spacing){0};
+    int pitch = (int)(address.stride / element), extent = abs(pitch) * ((int)w->options.width - 1);
+    return (struct spacing){pitch < 0 ? extent : 0, pitch, (unsigned)(extent + size / element)};
+}
+
+static LLVMValueRef load_vector(struct widener *w, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment,
+                                LLVMValueRef mask)
+{
+    if (mask)
+        return build_intrinsic(w->builder, "llvm.masked.load", (LLVMTypeRef[]){type, LLVMTypeOf(pointer)}, 2,
+                               (LLVMValueRef[]){pointer, const_i32(alignment), mask, LLVMGetPoison(type)}, 4);
+    LLVMValueRef load = LLVMBuildLoad2(w->builder, type, pointer, "");
+    LLVMSetAlignment(load, alignment);
+    return load;
+}
+
+static void store_vector(struct widener *w, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment,
+                         LLVMValueRef mask)
+{
+    if (mask)
+        build_intrinsic(w->builder, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(value), LLVMTypeOf(pointer)}, 2,
+                        (LLVMValueRef[]){value, pointer, const_i32(alignment), mask}, 4);
+    else
+        LLVMSetAlignment(LLVMBuildStore(w->builder, value, pointer), alignment);
+}
+
+static LLVMValueRef access_run(struct widener *w, LLVMValueRef access, LLVMValueRef first_lane, struct spacing spacing,
+                               LLVMValueRef value)
+{
+    LLVMTypeRef type = accessed_type(access), element = element_type(type);
+    LLVMValueRef back = const_i64((uint64_t)-spacing.first);
+    LLVMValueRef start = spacing.first ? LLVMBuildGEP2(w->builder, element, first_lane, &back, 1, "") : first_lane;
+    /* An idle lane's address is a whole number of elements from an aligned one. */
+    unsigned alignment = LLVMGetAlignment(access), element_bytes = (unsigned)size_of(w->module, element);
+    if (alignment > element_bytes)
+        alignment = element_bytes;
+    if (!value) { /* gaps may be read, since they lie between addresses in one object */
+        LLVMValueRef mask = w->mask ? pack_mask(w, type, spacing) : NULL;
+        return unpack_lanes(w, load_vector(w, LLVMVectorType(element, spacing.length), start, alignment, mask), type,
+                            spacing);
+    }
+    bool has_gaps = (uint64_t)abs(spacing.pitch) * element_bytes != accessed_bytes(access);
+    store_vector(w, pack_lanes(w, value, type, spacing), start, alignment,
+                 w->mask || has_gaps ? pack_mask(w, type, spacing) : NULL);
+    return NULL;
+}
+
+static LLVMValueRef lane_value(struct widener *w, LLVMValueRef wide, LLVMTypeRef type, LLVMValueRef lane)
+{
+    if (!part_count(type))
+        return LLVMBuildExtractElement(w->builder, wide, lane, "");
+    LLVMValueRef value = LLVMGetPoison(type);
+    for (unsigned i = 0; i < part_count(type); i++)
+        value = with_scalar_part(w, value, lane_value(w, scalar_part(w, wide, i), part_type(type, i), lane), i);
+    return value;
+}
+
+/* Of several lanes that store to one address, any may win. */
+static LLVMValueRef access_one_address(struct widener *w, LLVMValueRef access, LLVMValueRef pointer, LLVMValueRef value)
+{
+    struct map operands = {0};
+    if (value)
+        map_put(&operands, LLVMGetOperand(access, 0),
+                lane_value(w, value, accessed_type(access), first_active_lane(w)));
+    map_put(&operands, address_of(access), pointer);
+    LLVMValueRef copy = copy_instruction(w, access, &operands);
+    return value ? NULL : splat(w, copy);
+}
+
+static LLVMValueRef access_linear(struct widener *w, LLVMValueRef access, LLVMValueRef value)
+{
+    LLVMValueRef pointer = address_of(access);
+    struct forms forms = linear_forms(w, pointer);
+    if (has_stride(shape(w, pointer), 0))
+        return access_one_address(w, access, forms.scalar, value);
+    struct spacing spacing = spacing_of(w, access);
+    if (spacing.length)
+        return access_run(w, access, forms.scalar, spacing, value);
+    struct addresses addresses = {.pointer_type = LLVMTypeOf(pointer), .base = forms.scalar, .step = forms.step};
+    return access_scattered(w, access, addresses, value);
+}
+
+static LLVMValueRef access_linear_if_it_holds(struct widener *w, LLVMValueRef access, LLVMValueRef value)
+{
+    LLVMValueRef pointer = address_of(access);
+    LLVMBasicBlockRef blocks[] = {new_block(w, "linear"), new_block(w, "edge")}, after = new_block(w, "");
+    LLVMValueRef results[2];
+    build_likely_branch(w->builder, linear_forms(w, pointer).holds, blocks[0], blocks[1]);
+    for (unsigned i = 0; i < 2; i++) {
+        LLVMPositionBuilderAtEnd(w->builder, blocks[i]);
+        if (i == 0)
+            results[i] = access_linear(w, access, value);
+        else if (shape(w, pointer).certainty == UNLESS_WRAPPING) /* so rare that only its size matters */
+            results[i] = repeat_for_lanes(w, access);
+        else
+            results[i] = access_scattered(w, access, addresses_of(w, pointer), value);
+        blocks[i] = LLVMGetInsertBlock(w->builder);
+        LLVMBuildBr(w->builder, after);
+    }
+    LLVMPositionBuilderAtEnd(w->builder, after);
+    if (value || !LLVMGetFirstUse(access))
+        return NULL;
+    LLVMValueRef result = LLVMBuildPhi(w->builder, LLVMTypeOf(results[0]), "");
+    LLVMAddIncoming(result, results, blocks, 2);
+    return result;
+}
+
+/* Element i of lane j is at i * width + j, so lanes that use one index share a vector. */
+static LLVMValueRef access_interleaved(struct widener *w, LLVMValueRef access, LLVMValueRef value)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMValueRef pointer = address_of(access), array = scalar_of(w, interleaved_array_of(access));
+    LLVMValueRef start = LLVMBuildPtrToInt(builder, array, LLVMInt64Type(), ""), width = const_i64(w->options.width);
+    if (is_uniform(shape(w, pointer))) {
+        LLVMValueRef offset =
+            LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, scalar_of(w, pointer), LLVMInt64Type(), ""), start, "");
+        LLVMValueRef row = build_byte_offset(builder, array, LLVMBuildMul(builder, offset, width, ""));
+        LLVMTypeRef type = wide_type(w, accessed_type(access));
+        unsigned alignment = (unsigned)accessed_bytes(access);
+        LLVMValueRef old = !value || w->mask ? load_vector(w, type, row, alignment, NULL) : NULL;
+        if (value)
+            store_vector(w, blend(w, w->mask, value, old), row, alignment, NULL);
+        return old;
+    }
+    LLVMValueRef offsets = LLVMBuildPtrToInt(builder, vector_of(w, pointer), wide_type(w, LLVMInt64Type()), "");
+    offsets =
+        LLVMBuildTrunc(builder, LLVMBuildSub(builder, offsets, splat(w, start), ""), wide_type(w, LLVMInt32Type()), "");
+    LLVMValueRef lanes =
+        LLVMBuildMul(builder, lane_numbers(w, LLVMInt32Type()), splat(w, const_i32(accessed_bytes(access))), "");
+    offsets =
+        LLVMBuildAdd(builder, LLVMBuildMul(builder, offsets, splat(w, const_i32(w->options.width)), ""), lanes, "");
+    struct addresses addresses = {.pointer_type = LLVMTypeOf(array), .base = array, .index = offsets, .scale = 1};
+    return access_scattered(w, access, addresses, value);
+}
+
+LLVMValueRef widen_access(struct widener *w, LLVMValueRef access)
+{
+    LLVMValueRef pointer = address_of(access);
+    if (!is_interleaved(access) &&
+        (!has_plain_layout(w, access) || (LLVMGetVolatile(access) && space_reached_by(pointer) != SPACE_LOCAL &&
+                                          space_reached_by(pointer) != SPACE_PRIVATE)))
+        return repeat_for_lanes(w, access);
+    LLVMValueRef value = LLVMIsAStoreInst(access) ? vector_of(w, LLVMGetOperand(access, 0)) : NULL;
+    if (is_interleaved(access))
+        return access_interleaved(w, access, value);
+
+    struct shape address = shape(w, pointer);
+    if (address.kind == SHAPE_LINEAR && address.certainty == CERTAIN)
+        return access_linear(w, access, value);
+    bool saves_much = address.kind == SHAPE_LINEAR && (has_stride(address, 0) || spacing_of(w, access).length);
+    if (w->may_bail && (saves_much || address.certainty == UNLESS_WRAPPING)) {
+        bail_unless(w, linear_forms(w, pointer).holds);
+        return access_linear(w, access, value);
+    }
+    if (saves_much)
+        return access_linear_if_it_holds(w, access, value);
+    return access_scattered(w, access, addresses_of(w, pointer), value);
+}

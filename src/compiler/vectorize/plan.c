@@ -1,0 +1,223 @@
+#include "compiler/vectorize/plan.h"
+
+#include "compiler/analysis/access.h"
+#include "compiler/analysis/pressure.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_REGISTERS_PER_VALUE = 4, /* along the lanes */
+    MAX_COPIES = 8,              /* along lanes and rows together */
+    MAX_ROWS = 4,
+    COPIED_SIZE_LIMIT = 2400, /* instructions times copies, which is what compile time follows */
+    NEAR_STRIDE = 4,          /* in accesses: the widener still uses one wide load */
+    LONG_TILE = 8192,
+    SQUARE_TILE = 64,
+};
+
+/* Counts are weighted by loop depth. */
+struct profile {
+    double cost; /* of a packet */
+    double accesses, far_accesses;
+    unsigned size;
+    bool has_loop, has_divergent_loop, has_divergent_branch, has_edges;
+};
+
+const struct shape *shapes_along(const struct item *item, unsigned dimension)
+{
+    unsigned count = item->parameter_count;
+    struct shape *shapes = NEW(struct shape, count);
+    for (unsigned i = 0; i < count; i++)
+        shapes[i] = strided_shape(i == ITEM_LANE || i == ITEM_LOCAL_ID + dimension ||
+                                  (i == ITEM_GLOBAL_ID + dimension && !item->is_flat));
+    return shapes;
+}
+
+struct divergence *analyse_along(const struct item *item, unsigned dimension, unsigned width, bool may_bail)
+{
+    return analyse_divergence(item->function,
+                              (struct divergence_options){shapes_along(item, dimension), width, may_bail});
+}
+
+enum access_pattern pattern_of(const struct divergence *divergence, LLVMValueRef access)
+{
+    struct shape address = shape_of(divergence, address_of(access));
+    int64_t size = (int64_t)size_of(module_of(access), accessed_type(access));
+    if (is_interleaved(access))
+        return is_uniform(address) ? PATTERN_CONTIGUOUS : PATTERN_SCATTERED;
+    if (address.kind != SHAPE_LINEAR)
+        return PATTERN_SCATTERED;
+    if (has_stride(address, 0))
+        return PATTERN_UNIFORM;
+    return has_stride(address, size) || has_stride(address, -size) ? PATTERN_CONTIGUOUS : PATTERN_STRIDED;
+}
+
+static double access_cost(const struct divergence *divergence, LLVMValueRef access, struct profile *profile,
+                          double weight)
+{
+    struct shape address = shape_of(divergence, address_of(access));
+    enum access_pattern pattern = pattern_of(divergence, access);
+    profile->accesses += weight;
+    profile->has_edges |= address.certainty == AWAY_FROM_EDGES;
+    if (pattern <= PATTERN_CONTIGUOUS)
+        return 1;
+    if (pattern == PATTERN_STRIDED && !address.stride_is_dynamic &&
+        (uint64_t)llabs(address.stride) <= NEAR_STRIDE * accessed_bytes(access))
+        return NEAR_STRIDE;
+    profile->far_accesses += weight;
+    /* Lanes that are far apart in global memory each take a cache line too. */
+    return divergence->options.width * (space_reached_by(address_of(access)) == SPACE_GLOBAL ? 2 : 1);
+}
+
+static struct profile profile_of(const struct divergence *divergence)
+{
+    struct profile profile = {0};
+    FOR_EACH (item, divergence->cfg->order) {
+        const struct block *block = *item;
+        const struct flow *flow = flow_of(divergence, block);
+        if (!block->ref)
+            continue;
+        double weight = block_weight(block);
+        profile.has_loop |= block->loop != NULL;
+        profile.has_divergent_loop |= flow->heads_divergent_loop;
+        profile.has_divergent_branch |= flow->branch == BRANCH_DIVERGENT;
+        profile.has_edges |= flow->branch == BRANCH_SPECULATED;
+        FOR_EACH_INSTRUCTION (instruction, block->ref) {
+            profile.size++;
+            profile.cost +=
+                weight * (address_of(instruction) ? access_cost(divergence, instruction, &profile, weight) : 0.25);
+        }
+    }
+    return profile;
+}
+
+static unsigned smaller(unsigned a, uint64_t b)
+{
+    return b < a ? (unsigned)b : a;
+}
+
+static unsigned power_of_two_below(unsigned value)
+{
+    return value > 1 ? 1u << (31 - __builtin_clz(value)) : 1;
+}
+
+static bool uses_sub_groups(const struct item *item)
+{
+    return item->kernel->metadata.flags & KERNEL_USES_SUB_GROUPS;
+}
+
+bool may_widen(const struct item *item)
+{
+    const struct variant *variant = item->variant;
+    if (uses_sub_groups(item))
+        return true;
+    if (!variant->optimise || variant->width)
+        return variant->optimise && variant->width > 1;
+    return variant->extent[0] > 1 || variant->extent[1] > 1 || variant->extent[2] > 1;
+}
+
+static unsigned choose_lane_dimension(const struct item *item, unsigned lanes)
+{
+    const unsigned *extent = item->variant->extent;
+    unsigned best = 0;
+    double best_cost = 0;
+    for (unsigned dimension = 0; dimension < 3 && extent[1] * extent[2] > 1; dimension++) {
+        if (extent[dimension] == 1)
+            continue;
+        /* A dimension that the kernel ignores looks cheap, but is surely not launched. */
+        if (dimension && !LLVMGetFirstUse(LLVMGetParam(item->function, ITEM_GLOBAL_ID + dimension)) &&
+            !LLVMGetFirstUse(LLVMGetParam(item->function, ITEM_LOCAL_ID + dimension)))
+            continue;
+        double cost = profile_of(analyse_along(item, dimension, lanes, false)).cost / smaller(lanes, extent[dimension]);
+        if (best_cost == 0 || cost < 0.8 * best_cost) {
+            best = dimension;
+            best_cost = cost;
+        }
+    }
+    return best;
+}
+
+/* How many registers' worth of work-items to run at once: enough to hide latency, while few values spill. */
+static unsigned choose_copies(const struct divergence *divergence, const struct profile *profile,
+                              struct registers registers)
+{
+    unsigned live = live_registers(divergence);
+    unsigned copies = smaller(MAX_COPIES, smaller(2 * registers.count / (live + 1), COPIED_SIZE_LIMIT / profile->size));
+    /* Scattered accesses go lane by lane at any width. */
+    if (profile->far_accesses * 4 > profile->accesses)
+        copies = smaller(copies, 2);
+    return power_of_two_below(copies);
+}
+
+/* The widest packet, down to one register, that divides a known local size; or the narrowest that covers a short one.
+ */
+static unsigned fit_width(const struct variant *variant, unsigned extent, unsigned width, unsigned lanes)
+{
+    while (width > 1 && width / 2 >= extent)
+        width /= 2;
+    while (width > lanes && (variant->knows_local_size ? extent % width : width > extent))
+        width /= 2;
+    return width;
+}
+
+static void choose_tile(struct plan *plan, const struct profile *profile)
+{
+    /* Loops and far accesses tend to reuse what neighbouring rows have loaded. Other kernels stream along their rows.
+     */
+    bool is_square = profile->has_loop || profile->far_accesses > 0;
+    for (unsigned dimension = 0; dimension < 3; dimension++)
+        plan->tile[dimension] = 1;
+    plan->tile[plan->row_dimension] = SQUARE_TILE;
+    plan->tile[plan->lane_dimension] = is_square ? SQUARE_TILE : LONG_TILE;
+}
+
+static void choose_width(const struct item *item, struct plan *plan, struct registers registers)
+{
+    const struct variant *variant = item->variant;
+    struct divergence *divergence = analyse_along(item, plan->lane_dimension, registers.lanes, !item->has_barriers);
+    struct profile profile = profile_of(divergence);
+    unsigned copies = choose_copies(divergence, &profile, registers), extent = variant->extent[plan->lane_dimension];
+    unsigned row_extent = variant->extent[plan->row_dimension];
+    bool has_rows = row_extent > 1, shares_rows = has_rows && !profile.has_divergent_loop &&
+                                                  (profile.has_loop || item->has_barriers || profile.accesses >= 8);
+
+    /* A wide packet is likelier to meet an edge, and in a range of several rows there are many. */
+    unsigned along_lanes =
+        smaller(copies, shares_rows || (has_rows && profile.has_edges) ? 2 : MAX_REGISTERS_PER_VALUE);
+    unsigned width = smaller(smaller(registers.lanes * along_lanes, MAX_PACKET_WIDTH), divergence->shortest_period);
+    plan->width = fit_width(variant, extent, power_of_two_below(width), registers.lanes);
+    plan->reason =
+        arena_format("about %u registers of %u are live for each %u work-items%s", live_registers(divergence),
+                     registers.count, registers.lanes, plan->width < width ? ", and a row has no room for more" : "");
+    if (variant->width || uses_sub_groups(item)) {
+        plan->width = uses_sub_groups(item) ? registers.lanes : variant->width;
+        plan->reason = uses_sub_groups(item) ? "a packet is a sub-group" : "that width was asked for";
+    }
+    plan->edge_width = item->has_barriers ? plan->width : smaller(plan->width, registers.lanes);
+
+    unsigned used = plan->width > registers.lanes ? plan->width / registers.lanes : 1;
+    plan->rows =
+        shares_rows && !item->is_flat ? power_of_two_below(smaller(smaller(MAX_ROWS, row_extent), copies / used)) : 1;
+    while (variant->knows_local_size ? row_extent % plan->rows : item->has_barriers && plan->rows > 1)
+        plan->rows /= 2;
+    choose_tile(plan, &profile);
+}
+
+struct plan make_plan(const struct item *item, struct registers registers)
+{
+    const struct variant *variant = item->variant;
+    struct plan plan = {
+        .row_dimension = 1, .width = 1, .edge_width = 1, .rows = 1, .tile = {LONG_TILE, SQUARE_TILE, 1}};
+    if (!may_widen(item)) {
+        plan.reason = !variant->optimise ? "optimisation is off"
+                      : variant->width   ? "that width was asked for"
+                                         : "there is one work-item at a time";
+        return plan;
+    }
+    plan.lane_dimension = uses_sub_groups(item) ? 0 : choose_lane_dimension(item, registers.lanes);
+    plan.row_dimension = !plan.lane_dimension;
+    if (plan.lane_dimension < 2 && variant->extent[plan.row_dimension] == 1)
+        plan.row_dimension = 2;
+    choose_width(item, &plan, registers);
+    return plan;
+}

@@ -1,0 +1,34 @@
+/* Chooses how work-items are packed: along which dimension, how many to a packet, and how many rows at once. */
+#ifndef CLARION_COMPILER_PLAN_H
+#define CLARION_COMPILER_PLAN_H
+
+#include "compiler/analysis/divergence.h"
+#include "compiler/passes/work_item.h"
+
+struct registers {
+    unsigned lanes; /* of 32 bits */
+    unsigned count;
+};
+
+struct plan {
+    unsigned lane_dimension, row_dimension;
+    unsigned width;
+    unsigned edge_width; /* of the masked packets that run what the others cannot */
+    unsigned rows;
+    unsigned tile[3];
+    const char *reason;
+};
+
+/* Whether anything could be gained by widening; if not, the kernel's own vector types are best left whole. */
+bool may_widen(const struct item *item);
+
+struct plan make_plan(const struct item *item, struct registers registers);
+
+/* The shapes of the item function's parameters, when lanes run along a dimension. */
+const struct shape *shapes_along(const struct item *item, unsigned dimension);
+struct divergence *analyse_along(const struct item *item, unsigned dimension, unsigned width, bool may_bail);
+
+enum access_pattern { PATTERN_UNIFORM, PATTERN_CONTIGUOUS, PATTERN_STRIDED, PATTERN_SCATTERED };
+enum access_pattern pattern_of(const struct divergence *divergence, LLVMValueRef access);
+
+#endif

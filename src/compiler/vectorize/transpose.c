@@ -1,0 +1,115 @@
+/* Memory holds each work-item's components together; registers hold each component's work-items together. */
+#include "compiler/vectorize/widener.h"
+
+enum { QUAD = 4, ANY = -1 };
+
+static unsigned length_of(LLVMValueRef vector)
+{
+    return LLVMGetVectorSize(LLVMTypeOf(vector));
+}
+
+LLVMValueRef shuffle(struct widener *w, LLVMValueRef a, LLVMValueRef b, const int *picks, unsigned count)
+{
+    LLVMValueRef *mask = NEW(LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++)
+        mask[i] = picks[i] == ANY ? LLVMGetPoison(LLVMInt32Type()) : const_i32((uint64_t)picks[i]);
+    return LLVMBuildShuffleVector(w->builder, a, b ? b : LLVMGetPoison(LLVMTypeOf(a)), LLVMConstVector(mask, count),
+                                  "");
+}
+
+/* The vectors have one length. The result is padded as if their number were a power of two. */
+LLVMValueRef concatenate(struct widener *w, LLVMValueRef *vectors, unsigned count)
+{
+    for (; count > 1; count = (count + 1) / 2) {
+        unsigned length = 2 * length_of(vectors[0]);
+        int *picks = NEW(int, length);
+        for (unsigned i = 0; i < length; i++)
+            picks[i] = (int)i;
+        for (unsigned i = 0; i < count; i += 2)
+            vectors[i / 2] = shuffle(w, vectors[i], i + 1 < count ? vectors[i + 1] : NULL, picks, length);
+    }
+    return vectors[0];
+}
+
+static LLVMValueRef shuffle_each_quad(struct widener *w, LLVMValueRef a, LLVMValueRef b, const int pattern[QUAD])
+{
+    int width = (int)w->options.width, *picks = NEW(int, width);
+    for (int i = 0; i < width; i++)
+        picks[i] = i / QUAD * QUAD + pattern[i % QUAD] % QUAD + pattern[i % QUAD] / QUAD * width;
+    return shuffle(w, a, b, picks, w->options.width);
+}
+
+/* Transposes 4x4 blocks inside each 128 bits, where x86's shuffles are cheap. LLVM does not find this by itself. */
+static void transpose_quads(struct widener *w, LLVMValueRef rows[QUAD])
+{
+    static const int singles[2][QUAD] = {{0, 4, 1, 5}, {2, 6, 3, 7}}, pairs[2][QUAD] = {{0, 1, 4, 5}, {2, 3, 6, 7}};
+    LLVMValueRef mixed[QUAD];
+    for (int i = 0; i < QUAD; i++)
+        mixed[i] = shuffle_each_quad(w, rows[i & 2], rows[(i & 2) + 1], singles[i & 1]);
+    for (int i = 0; i < QUAD; i++)
+        rows[i] = shuffle_each_quad(w, mixed[i / 2], mixed[i / 2 + 2], pairs[i & 1]);
+}
+
+static bool is_quads(const struct widener *w, LLVMTypeRef type, struct spacing spacing)
+{
+    return part_count(type) >= QUAD - 1 && spacing.pitch == QUAD && w->options.width >= QUAD &&
+           size_of(w->module, LLVMGetElementType(type)) == sizeof(float);
+}
+
+LLVMValueRef unpack_lanes(struct widener *w, LLVMValueRef flat, LLVMTypeRef type, struct spacing spacing)
+{
+    bool by_quads = is_quads(w, type, spacing);
+    int width = (int)w->options.width, *picks = NEW(int, width);
+    unsigned count = by_quads ? QUAD : part_count(type) + !part_count(type);
+    LLVMValueRef *rows = NEW(LLVMValueRef, count);
+    for (int row = 0; row < (int)count; row++) {
+        for (int i = 0; i < width; i++) {
+            picks[i] = by_quads ? (i / QUAD * QUAD + row) * QUAD + i % QUAD : spacing.first + i * spacing.pitch + row;
+            if (picks[i] >= (int)spacing.length)
+                picks[i] = ANY;
+        }
+        rows[row] = shuffle(w, flat, NULL, picks, w->options.width);
+    }
+    if (by_quads)
+        transpose_quads(w, rows);
+    LLVMValueRef wide = part_count(type) ? LLVMGetPoison(wide_type(w, type)) : rows[0];
+    for (unsigned i = 0; i < part_count(type); i++)
+        wide = with_scalar_part(w, wide, rows[i], i);
+    return wide;
+}
+
+static int *picks_of_gaps(unsigned length, int gap)
+{
+    int *picks = NEW(int, length);
+    for (unsigned i = 0; i < length; i++)
+        picks[i] = gap;
+    return picks;
+}
+
+LLVMValueRef pack_lanes(struct widener *w, LLVMValueRef wide, LLVMTypeRef type, struct spacing spacing)
+{
+    bool by_quads = is_quads(w, type, spacing);
+    unsigned count = part_count(type) + !part_count(type);
+    LLVMValueRef *rows = NEW(LLVMValueRef, count + 1);
+    for (unsigned i = 0; i < count; i++)
+        rows[i] = part_count(type) ? scalar_part(w, wide, i) : wide;
+    rows[count] = rows[0];
+    if (by_quads)
+        transpose_quads(w, rows);
+
+    int width = (int)w->options.width, *picks = picks_of_gaps(spacing.length, ANY);
+    for (int lane = 0; lane < width; lane++)
+        for (int part = 0; part < (int)count; part++)
+            picks[spacing.first + lane * spacing.pitch + part] =
+                by_quads ? lane % QUAD * width + lane / QUAD * QUAD + part : part * width + lane;
+    return shuffle(w, concatenate(w, rows, by_quads ? QUAD : count), NULL, picks, spacing.length);
+}
+
+LLVMValueRef pack_mask(struct widener *w, LLVMTypeRef type, struct spacing spacing)
+{
+    int width = (int)w->options.width, *picks = picks_of_gaps(spacing.length, width);
+    for (int lane = 0; lane < width; lane++)
+        for (int part = 0; part == 0 || part < (int)part_count(type); part++)
+            picks[spacing.first + lane * spacing.pitch + part] = lane;
+    return shuffle(w, active_lanes(w), LLVMConstNull(LLVMTypeOf(active_lanes(w))), picks, spacing.length);
+}

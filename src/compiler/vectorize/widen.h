@@ -1,0 +1,23 @@
+/* Turns a function of one work-item into a function of a packet, which runs a work-item in each SIMD lane. */
+#ifndef CLARION_COMPILER_WIDEN_H
+#define CLARION_COMPILER_WIDEN_H
+
+#include "compiler/analysis/divergence.h"
+
+struct widen_options {
+    unsigned width;
+    bool is_masked; /* only the first ITEM_LANE_COUNT lanes are work-items */
+    bool may_bail;  /* it may return PACKET_BAILED instead of handling an edge */
+    bool has_fast_gather;
+};
+
+struct widened {
+    LLVMValueRef function;
+    bool bails;
+};
+
+/* Widens the work-item function (passes/work_item.h). The result has the same type, and takes the first lane's ids.
+ * Needs: what analyse_divergence needs, and private arrays marked. Leaves variables for sroa to promote. */
+struct widened widen_item_function(LLVMValueRef item, const struct shape *parameters, struct widen_options options);
+
+#endif

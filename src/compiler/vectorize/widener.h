@@ -1,0 +1,95 @@
+/* What the widener's files share. */
+#ifndef CLARION_COMPILER_WIDENER_H
+#define CLARION_COMPILER_WIDENER_H
+
+#include "compiler/vectorize/widen.h"
+
+/* The widened forms of one value. A uniform value has only `scalar`, of its own type. A varying one has only `vector`.
+ * Any other linear one has the first lane's value in `scalar` and its stride in `step`, integers as i64; if it is not
+ * certain, `holds` says at run time whether they are right, and `vector` is right in any case. */
+struct forms {
+    LLVMValueRef scalar, step, holds, vector;
+};
+
+struct widener {
+    struct widen_options options;
+    struct divergence *divergence;
+    LLVMModuleRef module;
+    LLVMValueRef function;
+    LLVMBuilderRef builder;
+    struct map forms;
+    LLVMValueRef mask;      /* of the active lanes; null when they all are */
+    bool may_bail;          /* at this instruction */
+    LLVMBasicBlockRef bail; /* null until needed */
+};
+
+/* values.c: a widened scalar is a vector; a widened vector, array or struct is an aggregate of its widened parts. */
+unsigned part_count(LLVMTypeRef type);
+LLVMTypeRef part_type(LLVMTypeRef type, unsigned i);
+LLVMValueRef scalar_part(struct widener *w, LLVMValueRef value, unsigned i);
+LLVMValueRef with_scalar_part(struct widener *w, LLVMValueRef whole, LLVMValueRef part, unsigned i);
+LLVMTypeRef wide_type(const struct widener *w, LLVMTypeRef type);
+LLVMValueRef splat(struct widener *w, LLVMValueRef scalar);
+LLVMValueRef lane_numbers(const struct widener *w, LLVMTypeRef type);
+LLVMValueRef blend(struct widener *w, LLVMValueRef mask, LLVMValueRef on, LLVMValueRef off);
+
+struct shape shape(const struct widener *w, LLVMValueRef value);
+void define(struct widener *w, LLVMValueRef value, struct forms forms);
+LLVMValueRef scalar_of(const struct widener *w, LLVMValueRef uniform);
+LLVMValueRef vector_of(struct widener *w, LLVMValueRef value);
+/* The scalar, step and holds of any linear value, uniform ones included. */
+struct forms linear_forms(struct widener *w, LLVMValueRef value);
+
+/* masks.c */
+LLVMValueRef active_lanes(const struct widener *w);
+LLVMValueRef active_and(struct widener *w, LLVMValueRef condition);
+LLVMValueRef mask_bits(struct widener *w, LLVMValueRef mask);
+LLVMValueRef any_lane(struct widener *w, LLVMValueRef mask);
+LLVMValueRef in_all_active_lanes(struct widener *w, LLVMValueRef condition);
+LLVMValueRef first_active_lane(struct widener *w);
+LLVMBasicBlockRef new_block(const struct widener *w, const char *name);
+void bail_unless(struct widener *w, LLVMValueRef condition);
+
+/* control.c: emits the whole body. The parameters are defined, and w->mask is the entry's. */
+void widen_body(struct widener *w, bool result_is_uniform);
+
+/* Each of the rest emits one instruction, and returns its vector form if it has a result. */
+struct forms widen_linear(struct widener *w, LLVMValueRef instruction);
+LLVMValueRef widen_operation(struct widener *w, LLVMValueRef instruction);
+LLVMValueRef widen_division(struct widener *w, LLVMOpcode opcode, LLVMValueRef dividend, LLVMValueRef divisor);
+LLVMValueRef widen_access(struct widener *w, LLVMValueRef access);
+LLVMValueRef widen_call(struct widener *w, LLVMValueRef call);
+LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic);
+/* A copy of the instruction on the scalar forms of its uniform operands. `overrides` maps others to what to use. */
+LLVMValueRef copy_instruction(struct widener *w, LLVMValueRef instruction, const struct map *overrides);
+/* Runs the instruction once for each active lane: the general case, for what has no vector form. */
+LLVMValueRef repeat_for_lanes(struct widener *w, LLVMValueRef instruction);
+
+/* gather.c: lane i's address is base + index[i] * scale, or, without an index, base + i * step. */
+struct addresses {
+    LLVMTypeRef pointer_type;
+    LLVMValueRef base; /* null when the indices are whole addresses */
+    LLVMValueRef index;
+    bool index_is_unsigned;
+    uint64_t scale;
+    LLVMValueRef step;
+};
+
+struct addresses addresses_of(struct widener *w, LLVMValueRef pointer);
+LLVMValueRef address_at_index(struct widener *w, const struct addresses *addresses, LLVMValueRef index);
+/* Loads when `value` is null, else stores it. Some lane must be active. */
+LLVMValueRef access_scattered(struct widener *w, LLVMValueRef access, struct addresses addresses, LLVMValueRef value);
+
+/* transpose.c: between a widened value and a flat vector of its elements, where lane i's start at first + i * pitch. */
+struct spacing {
+    int first, pitch;
+    unsigned length;
+};
+
+LLVMValueRef shuffle(struct widener *w, LLVMValueRef a, LLVMValueRef b, const int *picks, unsigned count);
+LLVMValueRef concatenate(struct widener *w, LLVMValueRef *vectors, unsigned count);
+LLVMValueRef unpack_lanes(struct widener *w, LLVMValueRef flat, LLVMTypeRef type, struct spacing spacing);
+LLVMValueRef pack_lanes(struct widener *w, LLVMValueRef wide, LLVMTypeRef type, struct spacing spacing);
+LLVMValueRef pack_mask(struct widener *w, LLVMTypeRef type, struct spacing spacing);
+
+#endif
