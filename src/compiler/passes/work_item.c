@@ -37,7 +37,7 @@ bool is_barrier(LLVMValueRef instruction)
 bool is_unaliased(const struct item *item, unsigned argument)
 {
     return item->kernel->arguments[argument].kind == ARGUMENT_BUFFER && argument < 64 &&
-           item->variant->distinct_buffers >> argument & 1 && !item->orders_memory_between_groups;
+           item->variant->distinct_buffers >> argument & 1 && !item->orders_memory_between_groups && !item->has_pointers_from_elsewhere;
 }
 
 static bool is_used(LLVMModuleRef module, const char *name)
@@ -267,6 +267,15 @@ static bool orders_memory(LLVMValueRef instruction)
            (is_atomic(instruction) || LLVMGetVolatile(instruction));
 }
 
+/* The driver vouches only for the arguments, and not for an address that an earlier launch left in memory. */
+static bool makes_pointer(LLVMValueRef instruction)
+{
+    if (LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMPointerTypeKind || space_of(instruction) == SPACE_PRIVATE ||
+        space_of(instruction) == SPACE_LOCAL)
+        return false;
+    return LLVMIsAIntToPtrInst(instruction) || address_of(instruction);
+}
+
 static void forget_restrict(LLVMModuleRef module)
 {
     FOR_EACH_FUNCTION (function, module)
@@ -287,9 +296,12 @@ struct item build_item(const struct extracted_kernel *kernel, const struct varia
         if (space_of(global) == SPACE_LOCAL)
             PUSH(item.local_variables,
                  {global, size_of(module, LLVMGlobalGetValueType(global)), LLVMGetAlignment(global)});
-    FOR_EACH_FUNCTION (function, module)
-        FOR_EACH_INSTRUCTION_IN (instruction, function)
+    FOR_EACH_FUNCTION (function, module) {
+        FOR_EACH_INSTRUCTION_IN (instruction, function) {
             item.orders_memory_between_groups |= orders_memory(instruction);
+            item.has_pointers_from_elsewhere |= makes_pointer(instruction);
+        }
+    }
     bool synchronises = is_used(module, "__clarion_barrier") || is_used(module, "__clarion_sub_group_barrier") ||
                         item.orders_memory_between_groups;
     if (synchronises)

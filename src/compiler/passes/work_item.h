@@ -64,6 +64,7 @@ struct item {
     bool is_flat;
     bool has_barriers;
     bool uses_group_scratch;
+    bool has_pointers_from_elsewhere;
     bool orders_memory_between_groups; /* with atomics, fences or volatile accesses */
 };
 
