@@ -101,7 +101,7 @@ static bool suits(const struct conversion *conversion, const struct field *argum
     return strchr(characters, conversion->character) && conversion->vector_size == argument->count;
 }
 
-/* The bits of an element that the conversion looks at, at the top of a word. Returns how many lie below them. */
+/* How many of a word's top bits an integer conversion ignores. */
 static unsigned integer_shift(const struct conversion *conversion, const struct field *argument)
 {
     size_t bytes = conversion->integer_bytes;
@@ -109,7 +109,7 @@ static unsigned integer_shift(const struct conversion *conversion, const struct 
         bytes = sizeof(int32_t);
     if (!bytes || bytes > argument->element_bytes)
         bytes = argument->element_bytes;
-    return (unsigned)(64 - 8 * bytes);
+    return (unsigned)(64 - 8 * bytes) % 64;
 }
 
 static void print_element(FILE *stream, const struct conversion *conversion, const struct field *argument, size_t index)

@@ -15,7 +15,8 @@ static char *output_of(struct fixture *cl, const char *source, size_t count, cl_
 
     fflush(stdout);
     int capture = memfd_create("output", 0), saved = dup(STDOUT_FILENO);
-    dup2(capture, STDOUT_FILENO);
+    if (capture < 0 || saved < 0 || dup2(capture, STDOUT_FILENO) < 0)
+        FAIL("cannot capture standard output");
     cl_event event;
     cl_int status = clEnqueueNDRangeKernel(cl->queue, kernel, 1, NULL, &count, NULL, 0, NULL, &event);
     if (status == CL_SUCCESS)

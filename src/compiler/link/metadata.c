@@ -8,11 +8,11 @@ typedef ARRAY(char) byte_list;
 
 static metadata_offset append(byte_list *block, const void *data, size_t size, size_t alignment)
 {
-    while (block->count % alignment)
+    metadata_offset offset = (metadata_offset)align_up(block->count, alignment);
+    while (block->count < offset + size)
         PUSH(*block, '\0');
-    metadata_offset offset = block->count;
-    for (size_t i = 0; i < size; i++)
-        PUSH(*block, ((const char *)data)[i]);
+    if (size)
+        memcpy(block->items + offset, data, size);
     return offset;
 }
 
@@ -77,9 +77,8 @@ static struct kernel_metadata append_kernel(byte_list *block, LLVMValueRef kerne
 
 void write_metadata(LLVMModuleRef module, const char *path)
 {
-    byte_list block = {0};
     struct program_metadata program = {.variable_bytes = variable_bytes(module)};
-    append(&block, &program, sizeof program, 1);
+    byte_list block = {NEW(char, sizeof program), sizeof program, sizeof program};
 
     ARRAY(struct kernel_metadata) kernels = {0};
     FOR_EACH_FUNCTION (function, module)

@@ -3,33 +3,33 @@
 #include "compiler/support/fail.h"
 #include "compiler/support/map.h"
 
-static LLVMValueRef build_aggregate(LLVMBuilderRef builder, LLVMTypeRef type, value_list elements)
+static LLVMValueRef build_aggregate(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef *elements, unsigned count)
 {
     LLVMValueRef result = LLVMGetPoison(type);
-    for (unsigned i = 0; i < elements.count; i++)
+    for (unsigned i = 0; i < count; i++)
         result = LLVMGetTypeKind(type) == LLVMVectorTypeKind
-                     ? LLVMBuildInsertElement(builder, result, elements.items[i], const_i32(i), "")
-                     : LLVMBuildInsertValue(builder, result, elements.items[i], i, "");
+                     ? LLVMBuildInsertElement(builder, result, elements[i], const_i32(i), "")
+                     : LLVMBuildInsertValue(builder, result, elements[i], i, "");
     return result;
 }
 
-static LLVMValueRef build_expression(LLVMBuilderRef builder, LLVMValueRef constant, value_list operands)
+static LLVMValueRef build_expression(LLVMBuilderRef builder, LLVMValueRef constant, LLVMValueRef *operands)
 {
     LLVMOpcode opcode = LLVMGetConstOpcode(constant);
     switch (opcode) {
     case LLVMGetElementPtr:
-        return LLVMBuildGEPWithNoWrapFlags(builder, LLVMGetGEPSourceElementType(constant), operands.items[0],
-                                           operands.items + 1, operands.count - 1, "", LLVMGEPGetNoWrapFlags(constant));
+        return LLVMBuildGEPWithNoWrapFlags(builder, LLVMGetGEPSourceElementType(constant), operands[0], operands + 1,
+                                           operand_count(constant) - 1, "", LLVMGEPGetNoWrapFlags(constant));
     case LLVMTrunc:
     case LLVMPtrToInt:
     case LLVMIntToPtr:
     case LLVMBitCast:
-    case LLVMAddrSpaceCast: return LLVMBuildCast(builder, opcode, operands.items[0], LLVMTypeOf(constant), "");
+    case LLVMAddrSpaceCast: return LLVMBuildCast(builder, opcode, operands[0], LLVMTypeOf(constant), "");
     case LLVMAdd:
     case LLVMSub:
     case LLVMMul:
-    case LLVMXor: return LLVMBuildBinOp(builder, opcode, operands.items[0], operands.items[1], "");
-    case LLVMExtractElement: return LLVMBuildExtractElement(builder, operands.items[0], operands.items[1], "");
+    case LLVMXor: return LLVMBuildBinOp(builder, opcode, operands[0], operands[1], "");
+    case LLVMExtractElement: return LLVMBuildExtractElement(builder, operands[0], operands[1], "");
     default: fail("the constant %s is not supported", LLVMPrintValueToString(constant));
     }
 }
@@ -38,16 +38,18 @@ static LLVMValueRef build_expression(LLVMBuilderRef builder, LLVMValueRef consta
 static LLVMValueRef build_unfolded(LLVMBuilderRef builder, LLVMValueRef constant, void *unused)
 {
     (void)unused;
-    value_list operands = {0};
-    for (unsigned i = 0; i < operand_count(constant); i++) {
+    unsigned count = operand_count(constant);
+    LLVMValueRef *operands = NEW(LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++) {
         LLVMValueRef operand = LLVMGetOperand(constant, i);
-        PUSH(operands, LLVMIsAConstantInt(operand) ? operand : LLVMBuildFreeze(builder, operand, ""));
+        operands[i] = LLVMIsAConstantInt(operand) ? operand : LLVMBuildFreeze(builder, operand, "");
     }
-    LLVMValueRef result = LLVMIsAConstantExpr(constant) ? build_expression(builder, constant, operands)
-                                                        : build_aggregate(builder, LLVMTypeOf(constant), operands);
-    FOR_EACH (operand, operands)
-        if (LLVMIsAInstruction(*operand))
-            replace_instruction(*operand, LLVMGetOperand(*operand, 0));
+    LLVMValueRef result = LLVMIsAConstantExpr(constant)
+                              ? build_expression(builder, constant, operands)
+                              : build_aggregate(builder, LLVMTypeOf(constant), operands, count);
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMIsAInstruction(operands[i]))
+            replace_instruction(operands[i], LLVMGetOperand(operands[i], 0));
     return result;
 }
 
