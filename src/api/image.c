@@ -53,7 +53,7 @@ static bool check_parent(struct call *call, const struct image_request *request)
     cl_mem parent = request->description->mem_object;
     if (!parent && type != CL_MEM_OBJECT_IMAGE1D_BUFFER)
         return true;
-    bool suits = object_is(parent, OBJECT_MEMORY) && parent->context == call->context &&
+    bool suits = parent && object_is(parent, OBJECT_MEMORY) && parent->context == call->context &&
                  (memory_is_image(parent) ? type == CL_MEM_OBJECT_IMAGE2D && parent->type == type
                                           : type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE1D_BUFFER);
     return api_require(
@@ -126,6 +126,7 @@ static const char *read_pitches(const struct image_request *request, struct imag
     if (row_pitch && (row_pitch < layout->row_pitch || row_pitch % layout->pixel_size))
         return "image_row_pitch must hold a row, and be a multiple of a pixel's size";
     layout->row_pitch = max_size(layout->row_pitch, row_pitch);
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a row has at least one pixel */
     if (slice_pitch && (slice_pitch < slice_size(layout, type) || slice_pitch % layout->row_pitch))
         return "image_slice_pitch must hold a slice, and be a multiple of the row pitch";
     layout->slice_pitch = max_size(slice_size(layout, type), slice_pitch);

@@ -21,12 +21,11 @@ static const struct channel_type {
 /* Sets of channel types. */
 #define TYPE(type) (1U << ((type) - CL_SNORM_INT8))
 #define BYTE_TYPES (TYPE(CL_UNORM_INT8) | TYPE(CL_SNORM_INT8) | TYPE(CL_UNSIGNED_INT8) | TYPE(CL_SIGNED_INT8))
-#define FRACTION_TYPES                                                                                                 \
-    (TYPE(CL_UNORM_INT8) | TYPE(CL_UNORM_INT16) | TYPE(CL_SNORM_INT8) | TYPE(CL_SNORM_INT16) | TYPE(CL_HALF_FLOAT) |   \
-     TYPE(CL_FLOAT))
-#define PLAIN_TYPES                                                                                                    \
-    (BYTE_TYPES | FRACTION_TYPES | TYPE(CL_UNSIGNED_INT16) | TYPE(CL_UNSIGNED_INT32) | TYPE(CL_SIGNED_INT16) |         \
-     TYPE(CL_SIGNED_INT32))
+#define WIDE_FRACTION_TYPES (TYPE(CL_UNORM_INT16) | TYPE(CL_SNORM_INT16) | TYPE(CL_HALF_FLOAT) | TYPE(CL_FLOAT))
+#define WIDE_INTEGER_TYPES                                                                                             \
+    (TYPE(CL_UNSIGNED_INT16) | TYPE(CL_UNSIGNED_INT32) | TYPE(CL_SIGNED_INT16) | TYPE(CL_SIGNED_INT32))
+#define FRACTION_TYPES (TYPE(CL_UNORM_INT8) | TYPE(CL_SNORM_INT8) | WIDE_FRACTION_TYPES)
+#define PLAIN_TYPES (BYTE_TYPES | WIDE_FRACTION_TYPES | WIDE_INTEGER_TYPES)
 #define PACKED_TYPES (TYPE(CL_UNORM_SHORT_565) | TYPE(CL_UNORM_SHORT_555) | TYPE(CL_UNORM_INT_101010))
 
 static const struct channel_order {

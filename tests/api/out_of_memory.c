@@ -20,7 +20,9 @@ void *__libc_calloc(size_t count, size_t size);
 
 static bool may_allocate(void)
 {
-    return countdown < 0 || countdown-- > 0;
+    if (countdown < 0)
+        return true;
+    return countdown-- > 0;
 }
 
 INTERPOSED void *malloc(size_t size)
