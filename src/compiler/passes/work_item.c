@@ -5,6 +5,7 @@
 #include "compiler/analysis/access.h"
 #include "compiler/front/usage.h"
 #include "compiler/passes/passes.h"
+#include "compiler/support/constants.h"
 
 #include <string.h>
 
@@ -203,6 +204,7 @@ static void bind_local_variables(const struct item *item)
 {
     unsigned parameter = ITEM_FIRST_ARGUMENT + item->kernel->metadata.argument_count;
     FOR_EACH (variable, item->local_variables) {
+        expand_constants_around(variable->global); /* which inlining has folded again */
         value_list users = users_of(variable->global);
         FOR_EACH (user, users)
             for (unsigned i = 0;
