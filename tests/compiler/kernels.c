@@ -52,6 +52,19 @@ TEST(a_program_may_define_a_builtin_without_changing_the_others)
     ASSERT_ELEMENTS(values, 1, 5);
 }
 
+TEST(a_divisor_known_to_be_bad_spares_the_code_around_it)
+{
+    const char *source = "kernel void k(global int *p) {\n"
+                         "    int zero = 0, least = INT_MIN, minus_one = -1;\n"
+                         "    if (p[0] / zero > 3) atomic_inc(p); else atomic_add(p, 1);\n"
+                         "    if (least / minus_one) atomic_inc(p); else atomic_add(p, 1);\n"
+                         "    p[1] = 7;\n"
+                         "}";
+    cl_int values[] = {4, 0};
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN_OUT(values));
+    ASSERT_ELEMENTS(values, 6, 7);
+}
+
 TEST(a_kernel_calls_another_with_a_copy_of_its_structure)
 {
     const char *source = "struct pair { int a, b; };\n"

@@ -1,6 +1,7 @@
 #include "compiler/link/link.h"
 
 #include "compiler/commands.h"
+#include "compiler/passes/passes.h"
 #include "compiler/support/constants.h"
 #include "compiler/support/fail.h"
 #include "compiler/support/opaque.h"
@@ -112,11 +113,22 @@ static void allow_optimisation(LLVMModuleRef module)
     }
 }
 
+/* Divisions are guarded before anything is folded, or a divisor found to be zero would make the code around it vanish.
+ */
+static void tidy(LLVMModuleRef module)
+{
+    run_passes(module, NULL, "globaldce,function(sroa)");
+    FOR_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function))
+            guard_division(function);
+    run_passes(module, NULL, "function(early-cse,simplifycfg),globaldce");
+}
+
 static void finish_program(LLVMModuleRef module)
 {
     remove_attribute_lists(module);
     keep_only_kernels_external(module);
-    run_passes(module, NULL, "globaldce,function(sroa,early-cse,simplifycfg),globaldce");
+    tidy(module);
     allow_optimisation(module);
     lower_printf(module);
     check_program(module);

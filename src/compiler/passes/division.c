@@ -24,6 +24,10 @@ static void guard(LLVMBuilderRef builder, LLVMValueRef division)
 
 void guard_division(LLVMValueRef function)
 {
+    static const char mark[] = "clarion-division-guarded";
+    if (LLVMGetStringAttributeAtIndex(function, WHOLE_FUNCTION, mark, sizeof mark - 1))
+        return;
+    LLVMAddTargetDependentFunctionAttr(function, mark, "");
     value_list instructions = instructions_of(function);
     FOR_EACH (instruction, instructions) {
         if (!is_integer_division(*instruction))
