@@ -83,6 +83,22 @@ void build_likely_branch(LLVMBuilderRef builder, LLVMValueRef condition, LLVMBas
     set_metadata(LLVMBuildCondBr(builder, condition, usual, rare), "prof", LLVMMDNode(weights, COUNT_OF(weights)));
 }
 
+LLVMValueRef build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigned length)
+{
+    LLVMValueRef poison = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), length));
+    LLVMValueRef first = LLVMBuildInsertElement(builder, poison, scalar, const_i32(0), "");
+    return LLVMBuildShuffleVector(builder, first, poison, LLVMConstNull(LLVMVectorType(LLVMInt32Type(), length)), "");
+}
+
+LLVMValueRef build_slice(LLVMBuilderRef builder, LLVMValueRef vector, unsigned first, unsigned length)
+{
+    LLVMValueRef *picks = NEW(LLVMValueRef, length);
+    for (unsigned i = 0; i < length; i++)
+        picks[i] = const_i32(first + i);
+    return LLVMBuildShuffleVector(builder, vector, LLVMGetPoison(LLVMTypeOf(vector)), LLVMConstVector(picks, length),
+                                  "");
+}
+
 LLVMValueRef build_trailing_zeros(LLVMBuilderRef builder, LLVMValueRef value)
 {
     LLVMTypeRef type = LLVMTypeOf(value);

@@ -22,6 +22,8 @@ LLVMBasicBlockRef split_before(LLVMBuilderRef builder, LLVMValueRef instruction)
 
 void build_likely_branch(LLVMBuilderRef builder, LLVMValueRef condition, LLVMBasicBlockRef usual,
                          LLVMBasicBlockRef rare);
+LLVMValueRef build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigned length);
+LLVMValueRef build_slice(LLVMBuilderRef builder, LLVMValueRef vector, unsigned first, unsigned length);
 /* The value must not be 0. */
 LLVMValueRef build_trailing_zeros(LLVMBuilderRef builder, LLVMValueRef value);
 LLVMValueRef build_minimum(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b);

@@ -159,7 +159,8 @@ static void optimise_groups(const struct pipeline *pipeline)
     }
     run(pipeline, "function(early-cse<memssa>,simplifycfg," HOIST ",dse," COMBINE ",adce,simplifycfg)");
     if (level < CPU_LEVEL_AVX512) {
-        for_each_function(pipeline, keep_masks_wide);
+        FOR_EACH_FUNCTION (function, pipeline->module)
+            keep_masks_wide(function, pipeline->machine.registers.lanes);
         run(pipeline, "function(adce)");
     }
 }

@@ -11,6 +11,6 @@ void lower_masked_accesses(LLVMValueRef function, enum cpu_level level);
 
 /* LLVM packs a vector of i1 into narrow elements between blocks, and unpacks it for each use. This passes masks as the
  * 32-bit elements that comparisons give and blends take. No instcombine may follow. */
-void keep_masks_wide(LLVMValueRef function);
+void keep_masks_wide(LLVMValueRef function, unsigned lanes);
 
 #endif

@@ -4,6 +4,7 @@
 
 struct widening {
     LLVMBuilderRef builder;
+    unsigned lanes;  /* in a register */
     struct map wide; /* each mask's 32-bit form */
 };
 
@@ -24,18 +25,22 @@ static LLVMValueRef wide_form(struct widening *widening, LLVMValueRef mask);
 static LLVMValueRef widen_logic(struct widening *widening, LLVMValueRef mask)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(mask);
-    bool selects = opcode == LLVMSelect && is_mask(LLVMGetOperand(mask, 0));
+    bool selects = opcode == LLVMSelect;
     if (opcode != LLVMAnd && opcode != LLVMOr && opcode != LLVMXor && opcode != LLVMFreeze && !selects)
         return NULL;
     LLVMValueRef operands[3] = {0};
     for (unsigned i = 0; i < operand_count(mask); i++)
-        operands[i] = wide_form(widening, LLVMGetOperand(mask, i));
+        if (is_mask(operands[i] = LLVMGetOperand(mask, i)))
+            operands[i] = wide_form(widening, operands[i]);
     LLVMBuilderRef builder = widening->builder;
     LLVMPositionBuilderBefore(builder, mask);
     if (opcode == LLVMFreeze)
         return LLVMBuildFreeze(builder, operands[0], "");
     if (!selects)
         return LLVMBuildBinOp(builder, opcode, operands[0], operands[1], "");
+    if (!is_mask(LLVMGetOperand(mask, 0)))
+        operands[0] = build_splat(builder, LLVMBuildSExt(builder, operands[0], LLVMInt32Type(), ""),
+                                  LLVMGetVectorSize(LLVMTypeOf(mask)));
     LLVMValueRef yes = LLVMBuildAnd(builder, operands[0], operands[1], "");
     return LLVMBuildOr(builder, yes, LLVMBuildAnd(builder, LLVMBuildNot(builder, operands[0], ""), operands[2], ""),
                        "");
@@ -80,11 +85,38 @@ static bool comes_from_outside(LLVMValueRef mask, LLVMBasicBlockRef block)
     return LLVMIsAInstruction(mask) && (LLVMGetInstructionParent(mask) != block || is_logic(mask));
 }
 
-void keep_masks_wide(LLVMValueRef function)
+/* To ask whether any lane, or every lane, of several registers is on, fold the registers first. Returns whether the
+ * instruction was such a test. */
+static bool fold_before_testing(struct widening *widening, LLVMValueRef test)
 {
-    struct widening widening = {.builder = LLVMCreateBuilder()};
+    LLVMValueRef bits = LLVMIsAICmpInst(test) ? LLVMIsABitCastInst(LLVMGetOperand(test, 0)) : NULL;
+    if (!bits || !is_mask(LLVMGetOperand(bits, 0)) || LLVMGetICmpPredicate(test) > LLVMIntNE)
+        return false;
+    unsigned length = LLVMGetVectorSize(LLVMTypeOf(LLVMGetOperand(bits, 0)));
+    bool of_all = LLVMGetOperand(test, 1) == LLVMConstAllOnes(LLVMTypeOf(bits));
+    if (length <= widening->lanes || length & (length - 1) || !(of_all || LLVMIsNull(LLVMGetOperand(test, 1))))
+        return false;
+    LLVMBuilderRef builder = widening->builder;
+    LLVMValueRef wide = wide_form(widening, LLVMGetOperand(bits, 0));
+    LLVMPositionBuilderBefore(builder, test);
+    for (length /= 2; length >= widening->lanes; length /= 2)
+        wide = LLVMBuildBinOp(builder, of_all ? LLVMAnd : LLVMOr, build_slice(builder, wide, 0, length),
+                              build_slice(builder, wide, length, length), "");
+    LLVMTypeRef type = LLVMIntType(widening->lanes);
+    bits = LLVMBuildBitCast(builder, LLVMBuildICmp(builder, LLVMIntSLT, wide, LLVMConstNull(LLVMTypeOf(wide)), ""),
+                            type, "");
+    replace_instruction(test, LLVMBuildICmp(builder, LLVMGetICmpPredicate(test), bits,
+                                            (of_all ? LLVMConstAllOnes : LLVMConstNull)(type), ""));
+    return true;
+}
+
+void keep_masks_wide(LLVMValueRef function, unsigned lanes)
+{
+    struct widening widening = {.builder = LLVMCreateBuilder(), .lanes = lanes};
     value_list instructions = instructions_of(function);
     FOR_EACH (user, instructions) {
+        if (fold_before_testing(&widening, *user))
+            continue;
         for (unsigned i = 0; !LLVMIsAPHINode(*user) && i < operand_count(*user); i++) {
             LLVMValueRef mask = LLVMGetOperand(*user, i);
             if (!is_mask(mask) || !comes_from_outside(mask, LLVMGetInstructionParent(*user)))

@@ -142,11 +142,8 @@ static void store_each_lane(struct widener *w, LLVMValueRef store, const struct 
     unsigned width = w->options.width, parts = part_count(type);
     if (parts)
         wide = pack_lanes(w, wide, type, (struct spacing){0, (int)parts, parts * width});
-    int *picks = NEW(int, parts);
     for (unsigned lane = 0; lane < width; lane++) {
-        for (unsigned i = 0; i < parts; i++)
-            picks[i] = (int)(lane * parts + i);
-        LLVMValueRef value = parts ? shuffle(w, wide, NULL, picks, parts) : scalar_part(w, wide, lane);
+        LLVMValueRef value = parts ? build_slice(w->builder, wide, lane * parts, parts) : scalar_part(w, wide, lane);
         LLVMSetAlignment(LLVMBuildStore(w->builder, value, lane_address(w, addresses, lane)), LLVMGetAlignment(store));
     }
 }

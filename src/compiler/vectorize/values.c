@@ -30,11 +30,6 @@ static bool is_vector(LLVMValueRef value)
     return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind;
 }
 
-static bool is_aggregate(LLVMTypeRef type)
-{
-    return LLVMGetTypeKind(type) == LLVMStructTypeKind || LLVMGetTypeKind(type) == LLVMArrayTypeKind;
-}
-
 LLVMValueRef scalar_part(struct widener *w, LLVMValueRef value, unsigned i)
 {
     return is_vector(value) ? LLVMBuildExtractElement(w->builder, value, const_i32(i), "")
@@ -68,10 +63,8 @@ LLVMValueRef splat(struct widener *w, LLVMValueRef scalar)
 {
     LLVMTypeRef type = LLVMTypeOf(scalar);
     LLVMValueRef wide = LLVMGetPoison(wide_type(w, type));
-    if (!is_aggregate(LLVMTypeOf(wide))) {
-        LLVMValueRef first = LLVMBuildInsertElement(w->builder, wide, scalar, const_i32(0), "");
-        return LLVMBuildShuffleVector(w->builder, first, wide, LLVMConstNull(wide_type(w, LLVMInt32Type())), "");
-    }
+    if (is_vector(wide))
+        return build_splat(w->builder, scalar, w->options.width);
     for (unsigned i = 0; i < part_count(type); i++)
         wide = LLVMBuildInsertValue(w->builder, wide, splat(w, scalar_part(w, scalar, i)), i, "");
     return wide;
