@@ -1,0 +1,127 @@
+#include "cli/support/command.h"
+
+#include <unistd.h>
+
+static const char patterns[] = "kernel void patterns(global int *out, global const int *in, local int *spare)\n"
+                               "{\n"
+                               "    size_t i = get_global_id(0);\n"
+                               "    int next = in[i];\n"
+                               "    int same = in[0];\n"
+                               "    int apart = in[i * 64];\n"
+                               "    int anywhere = in[next];\n"
+                               "    while (anywhere > same)\n"
+                               "        anywhere = anywhere / 2 - apart;\n"
+                               "    out[i] = anywhere;\n"
+                               "}\n";
+
+static json_t *at_line(json_t *findings, int line)
+{
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        if (NUMBER_AT(json_array_get(findings, i), "line") == line)
+            return json_array_get(findings, i);
+    FAIL("nothing is reported at line %d", line);
+}
+
+HOST_TEST(the_report_gives_each_lines_pattern)
+{
+    write_text("patterns.cl", patterns);
+    json_t *kernel = at(CLARION("build", "--json", "patterns.cl").json, "builds.0.kernels.0");
+    assert_int_equal(NUMBER_AT(kernel, "arguments"), 3);
+    static const char *const expected[] = {"contiguous", "uniform", "strided", "scattered"};
+    for (int i = 0; i < 4; i++)
+        assert_string_equal(TEXT_AT(at_line(at(kernel, "accesses"), 4 + i), "pattern"), expected[i]);
+    assert_string_equal(TEXT_AT(at_line(at(kernel, "divergent_branches"), 8), "file"), "patterns.cl");
+    ASSERT_CONTAINS(CLARION("build", "patterns.cl").out,
+                    "patterns.cl:6:17:  strided     global load, 4 bytes every 256\n");
+}
+
+HOST_TEST(another_driver_gives_resources_and_clarion_the_lines)
+{
+    write_text("rows.cl", "kernel void rows(global int *p) { p[get_global_id(0) * 512 + get_global_id(1)] = 1; }\n");
+    json_t *kernel = at(CLARION_WITH(POCL_ICD, "build", "--json", "-d", "pocl", "rows.cl").json, "builds.0.kernels.0");
+    assert_true(NUMBER_AT(kernel, "max_group_size") > 0);
+    assert_string_equal(TEXT_AT(kernel, "accesses.0.pattern"), "strided");
+    assert_null(json_object_get(kernel, "width"));
+}
+
+HOST_TEST(errors_name_the_users_file_and_line_on_any_driver)
+{
+    write_text("first.cl", "int twice(int x)\n{ return 2 * x; } // no newline");
+    write_text("my kernels/second.cl", "kernel void k(global int *p)\n{\n    *p = twice(oops);\n}\n");
+    const struct outcome outcomes[] = {
+        CLARION("build", "-o", "failed.bin", "first.cl", "my kernels/second.cl"),
+        CLARION_WITH(POCL_ICD, "build", "-o", "failed.bin", "-d", "pocl", "first.cl", "my kernels/second.cl"),
+    };
+    for (size_t i = 0; i < COUNT_OF(outcomes); i++) {
+        ASSERT_EXIT(outcomes[i], 1);
+        ASSERT_CONTAINS(outcomes[i].err, "my kernels/second.cl:3:16: error: use of undeclared identifier 'oops'");
+    }
+    assert_int_not_equal(access(scratch("failed.bin"), F_OK), 0);
+}
+
+TEST(the_binary_loads_and_runs)
+{
+    write_text("a folder/near.h", "#define NEAR 100\n");
+    write_text("include/far.h", "#define FAR 20\n");
+    write_text("a folder/sum.cl", "#include \"near.h\"\n#include <far.h>\n"
+                                  "kernel void k(global int *p) { *p = NEAR + FAR + SUM + MORE; }\n");
+    static const char *const ways[] = {"--target=sse2", "--device=clarion"};
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        struct outcome outcome = CLARION("build", "-q", ways[i], "-Iinclude", "-D", "SUM=1 + 2", "--options",
+                                         "-D MORE=4000", "-o", "sum.bin", "a folder/sum.cl");
+        ASSERT_EXIT(outcome, 0);
+        assert_string_equal(outcome.out, "");
+        size_t size;
+        const unsigned char *binary = (const unsigned char *)read_bytes(scratch("sum.bin"), &size);
+        cl_int error, result[1] = {0};
+        cl_program program = clCreateProgramWithBinary(cl->context, 1, &cl->device, &size, &binary, NULL, &error);
+        ASSERT_SUCCESS(error);
+        ASSERT_SUCCESS(clBuildProgram(program, 0, NULL, "", NULL, NULL));
+        cl_kernel kernel = clCreateKernel(program, "k", NULL);
+        LAUNCH(cl, kernel, GLOBAL(1), IN_OUT(result));
+        assert_int_equal(result[0], 4123);
+        clReleaseKernel(kernel);
+        clReleaseProgram(program);
+        unlink(scratch("sum.bin"));
+    }
+}
+
+HOST_TEST(code_is_emitted_for_a_target_that_need_not_be_present)
+{
+    write_text("two.cl", "kernel void grow(global float *p) { p[get_global_id(0)] *= 3; }\n"
+                         "kernel void other(global float *p) { *p = 0; }\n");
+    struct outcome wide = CLARION("build", "--target", "avx512", "--emit", "asm", "--kernel", "grow", "two.cl");
+    ASSERT_CONTAINS(wide.out, "zmm");
+    assert_null(strstr(wide.out, "other"));
+    ASSERT_EXIT(CLARION("build", "--target", "sse2", "--emit", "ir", "-o", "two.ll", "two.cl"), 0);
+    ASSERT_CONTAINS(read_bytes(scratch("two.ll"), NULL), "fmul <");
+}
+
+HOST_TEST(files_as_editors_save_them_give_the_same_report)
+{
+    write_text("saved.cl", "/* plain */\nkernel void k(global int *p)\n{\n    p[get_global_id(0)] = 1;\n}\n");
+    struct outcome clean = CLARION("build", "saved.cl");
+    ASSERT_CONTAINS(clean.out, "saved.cl:4:");
+    write_text(
+        "saved.cl",
+        "\xef\xbb\xbf/* caf\xe9 */\r\nkernel void k(global int *p)\r\n{\r\n    p[get_global_id(0)] = 1;\r\n}\x1a");
+    assert_string_equal(CLARION("build", "saved.cl").out, clean.out);
+    write_bytes("saved.cl", "\xff\xfek\0e\0", 6);
+    ASSERT_ONE_LINE_ERROR(CLARION("build", "saved.cl"), 2, "UTF-16");
+    write_bytes("saved.cl", "\177ELF\0\1", 6);
+    ASSERT_ONE_LINE_ERROR(CLARION("build", "saved.cl"), 2, "binary file");
+}
+
+HOST_TEST(mistakes_get_one_line_and_lose_nothing)
+{
+    write_text("patterns.cl", patterns);
+    ASSERT_ONE_LINE_ERROR(CLARION("build", "absent.cl"), 2, "cannot read absent.cl: No such file");
+    ASSERT_ONE_LINE_ERROR(CLARION("build", "."), 2, "Is a directory");
+    ASSERT_ONE_LINE_ERROR(CLARION("build", "--target", "avx", "patterns.cl"), 2, "sse2 sse4 avx2 avx512");
+    ASSERT_ONE_LINE_ERROR(CLARION("build", "--emit", "exe", "patterns.cl"), 2, "--emit takes");
+    ASSERT_ONE_LINE_ERROR(CLARION("build", "-q", "--kernel", "absent", "patterns.cl"), 2, "no kernel 'absent'");
+    ASSERT_ONE_LINE_ERROR(CLARION("build", "-q", "-o", "no/folder", "patterns.cl"), 2, "cannot write no/folder");
+    ASSERT_ONE_LINE_ERROR(CLARION("build", "-q", "-d0", "-o", "no/folder", "patterns.cl"), 2, "cannot write no/folder");
+    ASSERT_ONE_LINE_ERROR(CLARION("build", "-o", "./patterns.cl", "patterns.cl"), 2, "would overwrite");
+    assert_string_equal(read_bytes(scratch("patterns.cl"), NULL), patterns);
+}

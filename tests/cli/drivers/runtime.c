@@ -1,0 +1,4 @@
+/* A library that a driver depends on. */
+void runtime_start(void)
+{
+}
