@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Clarion VERSION 0.1.0 LANGUAGES C)
 
 set(CLARION_SANITIZE "" CACHE STRING "Sanitisers to build with, such as address,undefined or thread")
+option(CLARION_COMMAND_ONLY "Build only the clarion command, which needs no LLVM" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
@@ -26,5 +27,7 @@ endif()
 
 enable_testing()
 add_subdirectory(src)
-add_subdirectory(tests)
-add_subdirectory(samples)
+if(NOT CLARION_COMMAND_ONLY)
+    add_subdirectory(tests)
+    add_subdirectory(samples)
+endif()

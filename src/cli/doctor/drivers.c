@@ -46,11 +46,9 @@ static bool diagnose_icd_file(struct doctor *doctor, const struct driver *driver
     }
     if (strcmp(text, name) == 0 || strcmp(text, format(doctor, "%s\n", name)) == 0)
         return false;
+    const char *extra = has_mark ? "a byte order mark" : "extra spaces or lines";
     finding(doctor, LEVEL_FAULT, "icd-malformed", "%s has %s, which the loader takes as part of the library's name.",
-            file,
-            strchr(text, '\r') ? "a Windows line ending (CRLF)"
-            : has_mark         ? "a byte order mark"
-                               : "extra spaces or lines");
+            file, strchr(text, '\r') ? "a Windows line ending (CRLF)" : extra);
     fix(doctor, "%s", register_command(doctor, name, file));
     return true;
 }
@@ -164,7 +162,7 @@ static void diagnose(struct doctor *doctor, const struct driver *driver, const j
         return;
     if (driver->icd_file && diagnose_icd_file(doctor, driver))
         return;
-    if (string_starts_with(reason, "cannot be loaded") &&
+    if (driver->library && string_starts_with(reason, "cannot be loaded") &&
         (diagnose_library_file(doctor, driver, reason) || diagnose_dependencies(doctor, driver, reason)))
         return;
     if (strcmp(status, "empty") == 0 || strstr(reason, "clGetDeviceIDs")) {

@@ -150,7 +150,9 @@ char *property_show(const struct property *property, const json_t *value)
         return string_format("%s", json_is_true(value) ? "yes" : "no");
     if (json_string_length(value))
         return string_format("%s", json_string_value(value));
-    const char *separator = property->type == TYPE_NAME_VERSION ? "\n" : property->type == TYPE_WORDS ? " " : ", ";
+    const char *separator = property->type == TYPE_WORDS ? " " : ", ";
+    if (property->type == TYPE_NAME_VERSION)
+        separator = "\n";
     char *text = NULL;
     size_t i;
     json_t *element;

@@ -50,6 +50,13 @@ void child_send(json_t *record)
     send_line(json_pack("{s:o?}", "record", record));
 }
 
+void child_forget_output(void)
+{
+    fflush(stdout);
+    if (ftruncate(STDOUT_FILENO, 0) == 0)
+        lseek(STDOUT_FILENO, 0, SEEK_SET);
+}
+
 void child_fail_with_details(const char *reason, const char *details)
 {
     end_child(json_pack("{s:o}", "failure", new_failure("error", json_text(reason), details)));
@@ -173,12 +180,11 @@ static json_t *last_output(int output)
 
 static json_t *describe_death(const struct listener *listener, bool in_time, int status)
 {
-    const char *output = member_text(listener->result, "output");
     if (!in_time)
-        return new_failure("hung", json_format("gave no answer in %g s", listener->seconds), output);
+        return new_failure("hung", json_format("gave no answer in %g s", listener->seconds), "");
     if (WIFSIGNALED(status))
-        return new_failure("crashed", json_format("crashed (%s)", strsignal(WTERMSIG(status))), output);
-    return new_failure("crashed", json_format("ended the process with status %d", WEXITSTATUS(status)), output);
+        return new_failure("crashed", json_format("crashed (%s)", strsignal(WTERMSIG(status))), "");
+    return new_failure("crashed", json_format("ended the process with status %d", WEXITSTATUS(status)), "");
 }
 
 json_t *child_run(const struct child *job)
@@ -202,6 +208,10 @@ json_t *child_run(const struct child *job)
     json_object_set_new(listener.result, "output", last_output(output));
     if (!listener.ended)
         json_object_set_new(listener.result, "failure", describe_death(&listener, in_time, status));
+    json_t *failure = json_object_get(listener.result, "failure"),
+           *printed = json_object_get(listener.result, "output");
+    if (json_string_length(printed) && !json_object_get(failure, "details"))
+        json_object_set(failure, "details", printed);
     free(listener.pending);
     close(ends[0]);
     close(output);

@@ -23,6 +23,8 @@ json_t *child_run(const struct child *job);
 
 /* Takes the record's reference. */
 void child_send(json_t *record);
+/* A failure with no details of its own gets what was printed since the last call of this. */
+void child_forget_output(void);
 /* End the job with the status "error". */
 _Noreturn void child_fail(const char *format, ...) PRINTF_LIKE(1);
 _Noreturn void child_fail_with_details(const char *reason, const char *details);

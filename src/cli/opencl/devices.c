@@ -22,7 +22,7 @@ static const char *type_name(cl_device_type type)
 static cl_int list_devices(cl_platform_id platform, cl_device_id devices[MAX_DEVICES], cl_uint *count)
 {
     cl_int error = cl.GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, devices, count);
-    *count = error ? 0 : *count < MAX_DEVICES ? *count : MAX_DEVICES;
+    *count = error ? 0 : (cl_uint)min_size(*count, MAX_DEVICES);
     return error || *count ? error : CL_DEVICE_NOT_FOUND;
 }
 
@@ -147,26 +147,32 @@ struct device_list devices_find(struct driver_list drivers)
     return list;
 }
 
-/* Only the library's file name counts, which makes "pocl" select the platform "Portable Computing Language". */
-static bool matches(const struct device *device, const char *term)
+/* What a term of the selector can mean, in the order of trial. A platform comes before a device's name because, on an
+ * Intel processor, every CPU driver's device has "Intel" in its name. */
+enum meaning { MEANS_INDEX, MEANS_TYPE, MEANS_PLATFORM, MEANS_NAME };
+
+static bool matches(const struct device *device, const char *term, enum meaning meaning)
 {
-    if (strspn(term, "0123456789") == strlen(term))
-        return member_integer(device->summary, "index") == strtoll(term, NULL, 10);
-    if (!strcasecmp(term, "cpu") || !strcasecmp(term, "gpu") || !strcasecmp(term, "accelerator"))
-        return !strcasecmp(term, member_text(device->summary, "type"));
-    return !strcasecmp(term, "all") || strcasestr(device->platform, term) ||
-           strcasestr(basename(member_text(device->summary, "library")), term);
+    switch (meaning) {
+    case MEANS_INDEX: return member_integer(device->summary, "index") == strtoll(term, NULL, 10);
+    case MEANS_TYPE: return !strcasecmp(term, "all") || !strcasecmp(term, member_text(device->summary, "type"));
+    /* The library's file name makes "pocl" select the platform "Portable Computing Language". */
+    case MEANS_PLATFORM:
+        return strcasestr(device->platform, term) || strcasestr(basename(member_text(device->summary, "library")), term);
+    default: return strcasestr(device->name, term);
+    }
 }
 
-/* A platform comes before a device's name: on an Intel processor, every CPU driver's device has "Intel" in its name. */
 static void mark_matches(const struct device_list *list, const char *term, bool *chosen)
 {
-    bool is_index = strspn(term, "0123456789") == strlen(term) && strlen(term) < 3;
+    /* A longer number is a model, such as 4090. */
+    bool is_index = strspn(term, "0123456789") == strlen(term) && strlen(term) <= 2;
     bool is_type = !strcasecmp(term, "cpu") || !strcasecmp(term, "gpu");
-    for (int by_name = 0; by_name <= !(is_index || is_type); by_name++) {
+    enum meaning last = is_type ? MEANS_TYPE : MEANS_NAME;
+    for (enum meaning meaning = is_index ? MEANS_INDEX : MEANS_TYPE; meaning <= (is_index ? MEANS_INDEX : last); meaning++) {
         bool found = false;
         for (size_t i = 0; i < list->count; i++)
-            if (by_name ? strcasestr(list->devices[i].name, term) != NULL : matches(&list->devices[i], term))
+            if (matches(&list->devices[i], term, meaning))
                 found = chosen[i] = true;
         if (found)
             return;

@@ -128,6 +128,13 @@ static int version_of(cl_device_id device, cl_device_info query)
     return version;
 }
 
+/* Some drivers say why a call failed only here. */
+static void CL_CALLBACK print_notice(const char *notice, const void *data, size_t size, void *context)
+{
+    (void)data, (void)size, (void)context;
+    fprintf(stderr, "%s\n", notice);
+}
+
 static void session_open(struct session *session, const struct device *device, cl_command_queue_properties properties)
 {
     session->device = device_open(device, &session->platform);
@@ -139,7 +146,7 @@ static void session_open(struct session *session, const struct device *device, c
 
     cl_int error;
     cl_context_properties platform[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)session->platform, 0};
-    session->context = cl.CreateContext(platform, 1, &session->device, NULL, NULL, &error);
+    session->context = cl.CreateContext(platform, 1, &session->device, print_notice, NULL, &error);
     child_check(error, "clCreateContext");
     session->queue = cl.CreateCommandQueue(session->context, session->device, properties, &error);
     child_check(error, "clCreateCommandQueue");
@@ -165,6 +172,7 @@ static void run_remaining_steps(void *context)
     for (size_t step = json_array_size(series->results); step < series->steps->count; step++) {
         json_t *result = series->steps->run(&session, step, series->steps->context);
         release_owned(&session);
+        child_forget_output();
         child_send(json_pack("[o?]", result));
     }
 }

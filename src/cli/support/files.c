@@ -24,7 +24,9 @@ char *read_whole_file(const char *path, size_t *size)
         bytes = reallocate(bytes, capacity, 1);
         length += fread(bytes + length, 1, capacity - length, file);
     }
-    int error = ferror(file) ? errno : length == capacity ? EFBIG : 0;
+    int error = length == capacity ? EFBIG : 0;
+    if (ferror(file))
+        error = errno;
     fclose(file);
     if (error) {
         free(bytes);

@@ -60,7 +60,7 @@ static size_t printable_length(const char *text)
     unsigned char first = (unsigned char)*text;
     if (first < 0x80)
         return isprint(first) || first == '\n' || first == '\t';
-    size_t length = strnlen(text, first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4);
+    size_t length = strnlen(text, 2U + (first >= 0xe0) + (first >= 0xf0));
     json_t *valid = json_stringn(text, length);
     json_decref(valid);
     return valid ? length : 0;

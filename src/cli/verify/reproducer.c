@@ -121,7 +121,7 @@ char *reproducer_program(const struct device *device, const char *finding, const
     char *code = string_format("/* ");
     for (const char *at = comment; *at; at++) {
         bool is_delimiter = string_starts_with(at, "*/") || string_starts_with(at, "/*");
-        string_append(&code, *at == '\n' ? "%c * " : is_delimiter ? "%c " : "%c", *at);
+        string_append(&code, "%c%s%s", *at, *at == '\n' ? " * " : "", is_delimiter ? " " : "");
     }
     free(comment);
     string_append(&code, " */\n%s\n%s\nint main(void)\n{\n    struct session session = open_device(",

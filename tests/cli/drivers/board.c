@@ -28,6 +28,7 @@ static cl_int answer(const void *bytes, size_t size, size_t room, void *out, siz
 #define TEXT(text) answer(text, sizeof(text), room, out, needed)
 #define NUMBER(type, value) answer(&(type){value}, sizeof(type), room, out, needed)
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the headers' names are long.
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count)
 {
 #ifdef NEEDS_RUNTIME
@@ -118,6 +119,7 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, c
     (void)context, (void)device, (void)properties;
     return new_object(error);
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 cl_int clFinish(cl_command_queue queue)
 {

@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum { MAX_WORDS = 32 };
+
 /* Keeps results reachable, so that tests need not free them. */
 static void *remember(void *memory)
 {
@@ -98,8 +100,15 @@ static void become(const char *const *words, const char *out, const char *err)
     abort();
 }
 
-struct outcome run_words(const char *const *words)
+struct outcome run_words(const char *first, ...)
 {
+    const char *words[MAX_WORDS + 1] = {first};
+    va_list arguments;
+    va_start(arguments, first);
+    for (size_t i = 1; (words[i] = va_arg(arguments, const char *)); i++)
+        assert_true(i < MAX_WORDS);
+    va_end(arguments);
+
     const char *out = scratch(".stdout"), *err = scratch(".stderr");
     fflush(NULL);
     pid_t child = fork();

@@ -17,8 +17,8 @@ struct outcome {
 };
 
 /* Runs a program, found on the PATH, in the scratch folder. Leading words such as "NAME=value" set its environment. */
-struct outcome run_words(const char *const *words);
-#define RUN(...) run_words((const char *const[]){__VA_ARGS__, NULL})
+__attribute__((sentinel)) struct outcome run_words(const char *first, ...);
+#define RUN(...) run_words(__VA_ARGS__, NULL)
 /* The command, offered Clarion alone or the drivers of a folder or .icd file. */
 #define CLARION(...) RUN(COMMAND_PATH, __VA_ARGS__)
 #define CLARION_WITH(vendors, ...) RUN(formatted("OCL_ICD_VENDORS=%s", vendors), COMMAND_PATH, __VA_ARGS__)
