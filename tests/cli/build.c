@@ -44,6 +44,12 @@ HOST_TEST(another_driver_gives_resources_and_clarion_the_lines)
     assert_null(json_object_get(kernel, "width"));
 }
 
+HOST_TEST(a_driver_with_no_compiler_is_not_asked_to_build)
+{
+    const char *path = write_text("patterns.cl", patterns);
+    ASSERT_ONE_LINE_ERROR(CLARION_WITH(DRIVERS "/embedded.icd", "build", "-d", "board", path), 1, "has no compiler");
+}
+
 HOST_TEST(errors_name_the_users_file_and_line_on_any_driver)
 {
     write_text("first.cl", "int twice(int x)\n{ return 2 * x; } // no newline");

@@ -166,8 +166,9 @@ HOST_TEST(a_device_node_that_cannot_be_opened)
     make_healthy_root();
     chmod(write_text("root/dev/dri/renderD128", ""), 0);
     /* Root can open anything, until it gives that right up. */
-    struct outcome outcome = geteuid() ? examine_with("LD_LIBRARY_PATH=")
-                                       : RUN("setpriv", "--bounding-set=-dac_override", COMMAND_PATH, "doctor", "--json", "--root", "root");
+    struct outcome outcome =
+        geteuid() ? examine_with("LD_LIBRARY_PATH=")
+                  : RUN("setpriv", "--bounding-set=-dac_override", COMMAND_PATH, "doctor", "--json", "--root", "root");
     ASSERT_CONTAINS(finding_in(outcome, "device-node", "fault"), "renderD128: Permission denied");
 }
 

@@ -75,6 +75,8 @@ static json_t *build(struct session *session, size_t step, void *context)
 {
     (void)step;
     const struct request *request = context;
+    if (!device_number(session->device, CL_DEVICE_COMPILER_AVAILABLE))
+        child_fail("the driver has no compiler");
     const char *text = request->source->text;
     cl_int error;
     cl_program program = cl.CreateProgramWithSource(session->context, 1, &text, &request->source->size, &error);

@@ -158,7 +158,8 @@ static bool matches(const struct device *device, const char *term, enum meaning 
     case MEANS_TYPE: return !strcasecmp(term, "all") || !strcasecmp(term, member_text(device->summary, "type"));
     /* The library's file name makes "pocl" select the platform "Portable Computing Language". */
     case MEANS_PLATFORM:
-        return strcasestr(device->platform, term) || strcasestr(basename(member_text(device->summary, "library")), term);
+        return strcasestr(device->platform, term) ||
+               strcasestr(basename(member_text(device->summary, "library")), term);
     default: return strcasestr(device->name, term);
     }
 }
@@ -169,7 +170,8 @@ static void mark_matches(const struct device_list *list, const char *term, bool 
     bool is_index = strspn(term, "0123456789") == strlen(term) && strlen(term) <= 2;
     bool is_type = !strcasecmp(term, "cpu") || !strcasecmp(term, "gpu");
     enum meaning last = is_type ? MEANS_TYPE : MEANS_NAME;
-    for (enum meaning meaning = is_index ? MEANS_INDEX : MEANS_TYPE; meaning <= (is_index ? MEANS_INDEX : last); meaning++) {
+    for (enum meaning meaning = is_index ? MEANS_INDEX : MEANS_TYPE; meaning <= (is_index ? MEANS_INDEX : last);
+         meaning++) {
         bool found = false;
         for (size_t i = 0; i < list->count; i++)
             if (matches(&list->devices[i], term, meaning))

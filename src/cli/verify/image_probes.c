@@ -166,7 +166,7 @@ static double red_at(const struct picture *picture, double x, double y)
 static void linear_filter(struct session *session)
 {
     /* The specification leaves the precision open, and GPUs keep only a few bits of each weight. These positions
-     * need two, and the wrong filter is out by ten times this tolerance. */
+     * need only two. */
     const double tolerance = 0.02;
     const struct picture picture = paint(&orders[0], &storages[0]);
     cl_float positions[PIXELS][2];
