@@ -32,7 +32,7 @@ HOST_TEST(the_report_gives_each_lines_pattern)
         assert_string_equal(TEXT_AT(at_line(at(kernel, "accesses"), 4 + i), "pattern"), expected[i]);
     assert_string_equal(TEXT_AT(at_line(at(kernel, "divergent_branches"), 8), "file"), "patterns.cl");
     ASSERT_CONTAINS(CLARION("build", "patterns.cl").out,
-                    "patterns.cl:6:17:  strided     global load, 4 bytes every 256\n");
+                    "patterns.cl:6:17:   strided     global load, 4 bytes every 256\n");
 }
 
 HOST_TEST(another_driver_gives_resources_and_clarion_the_lines)
@@ -41,6 +41,7 @@ HOST_TEST(another_driver_gives_resources_and_clarion_the_lines)
     json_t *kernel = at(CLARION_WITH(POCL_ICD, "build", "--json", "-d", "pocl", "rows.cl").json, "builds.0.kernels.0");
     assert_true(NUMBER_AT(kernel, "max_group_size") > 0);
     assert_string_equal(TEXT_AT(kernel, "accesses.0.pattern"), "strided");
+    assert_int_equal(NUMBER_AT(kernel, "accesses.0.stride"), 2048);
     assert_null(json_object_get(kernel, "width"));
 }
 

@@ -50,10 +50,9 @@ static bool add_code(json_t *entry, struct kernel_request request, const struct 
     return json_object_update_new(entry, report) == 0;
 }
 
-static json_t *describe_kernels(const struct module *module, const struct target *target,
-                                const struct offline_build *request, struct text *log)
+static json_t *describe_kernels(struct kernel_request code, const struct offline_build *request, struct text *log)
 {
-    const char *block = module->metadata.data;
+    const char *block = code.module->metadata.data;
     const struct program_metadata *program = (const void *)block;
     const struct kernel_metadata *kernel = (const void *)(block + program->kernels);
     json_t *kernels = json_array();
@@ -65,7 +64,7 @@ static json_t *describe_kernels(const struct module *module, const struct target
                                   (int)kernel->argument_count, "local_bytes", (json_int_t)kernel->local_bytes,
                                   "private_bytes", (json_int_t)kernel->private_bytes);
         json_array_append_new(kernels, entry);
-        struct kernel_request code = {.target = target, .module = module, .name = name};
+        code.name = name;
         if (request->emit && !add_code(entry, code, kernel, request->emit, log)) {
             json_decref(kernels);
             return NULL;
@@ -92,7 +91,11 @@ json_t *build_offline(const struct source *source, const struct offline_build *r
     struct text log = {0};
     json_t *kernels = NULL;
     if (module_build(&compile, &module, &log) == BUILD_SUCCEEDED) {
-        kernels = describe_kernels(&module, target, request, &log);
+        struct kernel_request code = {.target = target, .module = &module};
+        /* In a range of one row, the compiler has no other dimension to choose. */
+        if (source->for_other_driver)
+            memcpy(code.extent, (uint32_t[]){MAX_PACKET_WIDTH, 1, 1}, sizeof code.extent);
+        kernels = describe_kernels(code, request, &log);
         if (kernels && request->binary_path)
             save_binary(&module, request->binary_path);
         module_free(&module);

@@ -74,7 +74,8 @@ static bool wants_report(void)
     return !settings.emit && !settings.quiet;
 }
 
-/* How Clarion would use its lanes says nothing of another driver, and such drivers run them along dimension 0. */
+/* How Clarion would use its lanes says nothing of another driver. A required group size can still have made it swap
+ * dimensions. */
 static void keep_only_facts_of_source(json_t *report)
 {
     static const char *const own_choices[] = {"target", "width", "lane_dimension", "reason", "stack_bytes"};
@@ -89,9 +90,10 @@ static void keep_only_facts_of_source(json_t *report)
     }
 }
 
-static void add_analysis(json_t *build, const struct source *source, bool is_other_driver)
+static void add_analysis(json_t *build, struct source source, bool is_other_driver)
 {
-    json_t *analysis = analyse_source(source, settings.target), *kernel;
+    source.for_other_driver = is_other_driver;
+    json_t *analysis = analyse_source(&source, settings.target), *kernel;
     if (!has_built(analysis))
         warn("there is no report by line, since Clarion's compiler says: %.*s",
              (int)strcspn(member_text(analysis, "log"), "\n"), member_text(analysis, "log"));
@@ -112,7 +114,7 @@ static json_t *build_with_own_compiler(const struct source *source)
     json_t *build = build_offline(source, &(struct offline_build){settings.target, settings.emit, settings.kernel,
                                                                   settings.emit ? NULL : settings.output});
     if (wants_report() && has_built(build))
-        add_analysis(build, source, false);
+        add_analysis(build, *source, false);
     return json_pack("[o]", build);
 }
 
@@ -128,7 +130,7 @@ static json_t *build_on_devices(const struct source *source, bool has_compiler)
         json_t *build = build_on_device(device, source, settings.output);
         json_object_set(build, "device", device->summary);
         if (wants_report() && has_built(build) && has_compiler)
-            add_analysis(build, source, strcmp(device->platform, OWN_PLATFORM) != 0);
+            add_analysis(build, *source, strcmp(device->platform, OWN_PLATFORM) != 0);
         json_array_append_new(builds, build);
     }
     progress_clear();

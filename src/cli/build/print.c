@@ -10,7 +10,8 @@
 struct finding {
     const char *file;
     long long line, column;
-    char *text;
+    char *what, *note;
+    long long bytes; /* 0 for a branch */
     bool is_costly;
 };
 
@@ -41,33 +42,34 @@ static void print_resources(const json_t *kernel)
         putchar('\n');
 
     long long width = member_integer(kernel, "width");
-    const char *reason = member_text(kernel, "reason");
     if (width > 1)
-        printf("  %lld work-items at a time, along dimension %lld", width, member_integer(kernel, "lane_dimension"));
+        printf("  %lld work-items at a time, along dimension %lld\n", width, member_integer(kernel, "lane_dimension"));
     else if (width)
-        printf("  one work-item at a time");
-    if (width)
-        printf("%s%s\n", *reason ? ": " : "", reason);
+        printf("  one work-item at a time: %s\n", member_text(kernel, "reason"));
 }
 
-static struct finding finding_at(const json_t *place, char *text, bool is_costly)
+static struct finding finding_at(const json_t *place, char *what, bool is_costly)
 {
-    return (struct finding){member_text(place, "file"), member_integer(place, "line"), member_integer(place, "column"),
-                            text, is_costly};
+    return (struct finding){member_text(place, "file"),
+                            member_integer(place, "line"),
+                            member_integer(place, "column"),
+                            what,
+                            allocate(1, 1),
+                            member_integer(place, "bytes"),
+                            is_costly};
 }
 
 static struct finding describe_access(const json_t *access)
 {
     const char *pattern = member_text(access, "pattern");
     const char *along_first = json_string_value(json_array_get(json_object_get(access, "by_dimension"), 0));
-    long long bytes = member_integer(access, "bytes"), stride = member_integer(access, "stride");
-    char *text = string_format("%-10s  %s %s, %lld byte%s", pattern, member_text(access, "space"),
-                               member_text(access, "operation"), bytes, plural((size_t)bytes));
-    if (stride && strcmp(pattern, "strided") == 0)
-        string_append(&text, " every %lld", stride);
+    char *what = string_format("%-10s  %s %s", pattern, member_text(access, "space"), member_text(access, "operation"));
+    struct finding finding = finding_at(access, what, string_has_word("strided scattered", pattern));
+    if (member_integer(access, "stride") && strcmp(pattern, "strided") == 0)
+        string_append(&finding.note, " every %lld", member_integer(access, "stride"));
     if (along_first && strcmp(along_first, pattern) != 0)
-        string_append(&text, " (%s along dimension 0, as on a GPU)", along_first);
-    return finding_at(access, text, string_has_word("strided scattered", pattern));
+        string_append(&finding.note, " (%s along dimension 0, as on a GPU)", along_first);
+    return finding;
 }
 
 static struct finding describe_branch(const json_t *branch)
@@ -76,17 +78,23 @@ static struct finding describe_branch(const json_t *branch)
     return finding_at(branch, string_format("%-10s  %s", "divergent", kind), true);
 }
 
-static int compare_findings(const void *first, const void *second)
+static int compare_ignoring_size(const struct finding *a, const struct finding *b)
 {
-    const struct finding *a = first, *b = second;
-    int by_file = strcmp(a->file, b->file);
+    int by_file = strcmp(a->file, b->file), by_kind = strcmp(a->what, b->what);
     if (by_file)
         return by_file;
     if (a->line != b->line)
         return a->line < b->line ? -1 : 1;
     if (a->column != b->column)
         return a->column < b->column ? -1 : 1;
-    return strcmp(a->text, b->text);
+    return by_kind ? by_kind : strcmp(a->note, b->note);
+}
+
+static int compare_findings(const void *first, const void *second)
+{
+    const struct finding *a = first, *b = second;
+    int order = compare_ignoring_size(a, b);
+    return order ? order : (a->bytes > b->bytes) - (a->bytes < b->bytes);
 }
 
 static char *position_of(const struct finding *finding)
@@ -96,7 +104,20 @@ static char *position_of(const struct finding *finding)
     return string_format("%s:%lld:%lld:", finding->file, finding->line, finding->column);
 }
 
-/* Inlining and unrolling make copies of an access, which are shown once. */
+static void print_finding(const struct finding *finding, long long fewest_bytes, size_t position_width)
+{
+    char *position = position_of(finding);
+    printf("  %-*s  %s%s", (int)position_width, position, finding->is_costly ? colour(COLOUR_YELLOW) : "",
+           finding->what);
+    if (fewest_bytes != finding->bytes)
+        printf(", %lld to %lld bytes", fewest_bytes, finding->bytes);
+    else if (finding->bytes)
+        printf(", %lld byte%s", finding->bytes, plural((size_t)finding->bytes));
+    printf("%s%s\n", finding->note, colour(COLOUR_RESET));
+    free(position);
+}
+
+/* Inlining, unrolling and builtins such as read_imagef put many accesses at one position. They share a line. */
 static void print_findings(struct finding *findings, size_t count)
 {
     qsort(findings, count, sizeof *findings, compare_findings);
@@ -106,13 +127,10 @@ static void print_findings(struct finding *findings, size_t count)
         width = max_size(width, strlen(position));
         free(position);
     }
-    for (size_t i = 0; i < count; i++) {
-        if (i && compare_findings(&findings[i - 1], &findings[i]) == 0)
-            continue;
-        char *position = position_of(&findings[i]);
-        printf("  %-*s  ", (int)width, position);
-        print_coloured(findings[i].is_costly ? COLOUR_YELLOW : COLOUR_RESET, "%s\n", findings[i].text);
-        free(position);
+    for (size_t first = 0, last = 0; first < count; first = ++last) {
+        while (last + 1 < count && compare_ignoring_size(&findings[first], &findings[last + 1]) == 0)
+            last++;
+        print_finding(&findings[last], findings[first].bytes, width);
     }
 }
 
@@ -128,8 +146,10 @@ void print_kernel_report(const json_t *kernel)
     json_array_foreach (branches, i, item)
         findings[count++] = describe_branch(item);
     print_findings(findings, count);
-    for (i = 0; i < count; i++)
-        free(findings[i].text);
+    for (i = 0; i < count; i++) {
+        free(findings[i].what);
+        free(findings[i].note);
+    }
     free(findings);
 }
 

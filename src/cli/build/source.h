@@ -2,13 +2,15 @@
 #ifndef CLARION_CLI_BUILD_SOURCE_H
 #define CLARION_CLI_BUILD_SOURCE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct source {
     const char *name; /* for messages; may be NULL */
     const char *text;
     size_t size;
-    const char *options; /* as for clBuildProgram; may be NULL */
+    const char *options;   /* as for clBuildProgram; may be NULL */
+    bool for_other_driver; /* analyse it as if neighbours in dimension 0 always ran side by side */
 };
 
 /* Joins the files, where "-" is standard input, so that any driver's messages give the right file and line.

@@ -168,6 +168,7 @@ static void run_remaining_steps(void *context)
     if (series->steps->prepare)
         series->steps->prepare();
     session_open(&session, series->device, series->steps->queue_properties);
+    child_forget_output();
     child_send(json_true());
     for (size_t step = json_array_size(series->results); step < series->steps->count; step++) {
         json_t *result = series->steps->run(&session, step, series->steps->context);
