@@ -18,7 +18,7 @@ int link_command(int argc, char **argv);
  * Compiles one kernel of a linked program. Options are promises about every launch of the result:
  *   --local-size X,Y,Z     every group has exactly this size; only for a kernel that uses groups
  *   --extent X,Y,Z         a hint in its place: about the size of a group, or of the range for a kernel that uses no
- *                          groups, rounded down to powers of two up to MAX_PACKET_WIDTH
+ *                          groups, rounded to powers of two up to MAX_PACKET_WIDTH
  *   --small-ids            global offset plus global size is below 2^31 in each dimension
  *   --distinct MASK        bit i, in hexadecimal: the kernel can reach buffer argument i's memory in no other way
  *   --constant INDEX=WORD  an image argument's format word, or a sampler argument's bits, in hexadecimal

@@ -62,6 +62,7 @@ struct item {
 
     /* The group is one row: ITEM_LOCAL_ID is the linear id, and ITEM_GLOBAL_ID the group's first. */
     bool is_flat;
+    bool keeps_own_vectors;
     bool has_barriers;
     bool uses_group_scratch;
     bool has_pointers_from_elsewhere;

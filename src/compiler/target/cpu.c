@@ -51,13 +51,17 @@ static void for_each_function(const struct pipeline *pipeline, void (*pass)(LLVM
 }
 
 /* Nothing here may copy a barrier onto a divergent path, or merge accesses of different shapes. */
-static void optimise_work_item(const struct pipeline *pipeline)
+static void optimise_work_item(struct pipeline *pipeline)
 {
     run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg)");
     if (may_widen(&pipeline->item))
         for_each_function(pipeline, expand_memory_intrinsics);
     run(pipeline, "cgscc(function-attrs),function(" HOIST ",simplifycfg," COMBINE
                   ",loop(indvars,loop-deletion,loop-unroll-full),sroa)");
+    if (may_widen(&pipeline->item) && has_register_wide_vectors(&pipeline->item, pipeline->machine.registers)) {
+        run(pipeline, NORMALISE);
+        pipeline->item.keeps_own_vectors = would_spill_heavily(&pipeline->item, pipeline->machine.registers);
+    }
     if (may_widen(&pipeline->item))
         run(pipeline, "function(scalarizer)");
     run(pipeline, "function(gvn<no-pre;no-load-pre>," COMBINE "," HOIST ",dse,adce,simplifycfg)");

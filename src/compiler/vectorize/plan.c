@@ -111,9 +111,44 @@ bool may_widen(const struct item *item)
     const struct variant *variant = item->variant;
     if (uses_sub_groups(item))
         return true;
+    if (item->keeps_own_vectors)
+        return false;
     if (!variant->optimise || variant->width)
         return variant->optimise && variant->width > 1;
     return variant->extent[0] > 1 || variant->extent[1] > 1 || variant->extent[2] > 1;
+}
+
+bool has_register_wide_vectors(const struct item *item, struct registers registers)
+{
+    LLVMModuleRef module = item->kernel->module;
+    unsigned operations = 0, wide_operations = 0;
+    FOR_EACH_FUNCTION (function, module) {
+        FOR_EACH_INSTRUCTION_IN (instruction, function) {
+            if (!LLVMIsABinaryOperator(instruction) && !(calls(instruction, "llvm.") && LLVMGetFirstUse(instruction)))
+                continue;
+            operations++;
+            wide_operations += size_of(module, LLVMTypeOf(instruction)) >= registers.lanes * sizeof(float);
+        }
+    }
+    return !uses_sub_groups(item) && !item->variant->width && 3 * wide_operations > operations;
+}
+
+/* Widening also hides latency, which is worth some spilling. A kernel that still has calls is a huge one. */
+bool would_spill_heavily(const struct item *item, struct registers registers)
+{
+    FOR_EACH_INSTRUCTION_IN (instruction, item->function)
+        if (callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction)))
+            return true;
+    return 2 * live_registers(analyse_along(item, 0, registers.lanes, false)) > 5 * registers.count;
+}
+
+static const char *reason_for_one_lane(const struct item *item)
+{
+    if (!item->variant->optimise)
+        return "optimisation is off";
+    if (item->keeps_own_vectors)
+        return "its own vector types already fill the registers";
+    return item->variant->width ? "that width was asked for" : "there is one work-item at a time";
 }
 
 static unsigned choose_lane_dimension(const struct item *item, unsigned lanes)
@@ -209,9 +244,7 @@ struct plan make_plan(const struct item *item, struct registers registers)
     struct plan plan = {
         .row_dimension = 1, .width = 1, .edge_width = 1, .rows = 1, .tile = {LONG_TILE, SQUARE_TILE, 1}};
     if (!may_widen(item)) {
-        plan.reason = !variant->optimise ? "optimisation is off"
-                      : variant->width   ? "that width was asked for"
-                                         : "there is one work-item at a time";
+        plan.reason = reason_for_one_lane(item);
         return plan;
     }
     plan.lane_dimension = uses_sub_groups(item) ? 0 : choose_lane_dimension(item, registers.lanes);

@@ -35,9 +35,15 @@ void variant_set_free(struct variant_set *set)
     }
 }
 
-static uint32_t rough_extent(uint64_t size)
+/* Few classes, so that a program which tries many sizes compiles little. In a single row, shortness decides nothing. */
+static uint32_t rough_extent(const uint64_t sizes[3], int dimension)
 {
-    return size >= MAX_PACKET_WIDTH ? MAX_PACKET_WIDTH : 1U << (63 - __builtin_clzll(size));
+    uint64_t size = sizes[dimension];
+    if (size == 1)
+        return 1;
+    if (size >= MAX_PACKET_WIDTH || sizes[(dimension + 1) % 3] * sizes[(dimension + 2) % 3] == 1)
+        return MAX_PACKET_WIDTH;
+    return size >= 8 ? 16 : 4;
 }
 
 /* Every promise that this launch keeps. */
@@ -56,7 +62,7 @@ static struct kernel_request describe_launch(const struct variant_set *set, cons
         if (has_exact_size)
             request.local_size[dimension] = (uint32_t)range->local_size[dimension];
         else
-            request.extent[dimension] = rough_extent((uses_groups ? range->local_size : range->global_size)[dimension]);
+            request.extent[dimension] = rough_extent((uses_groups ? range->local_size : range->global_size), dimension);
     }
     request.distinct_arguments = launch->distinct_arguments;
     request.constant_arguments = set->constant_arguments;
