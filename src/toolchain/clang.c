@@ -19,6 +19,11 @@
 /* OpenCL C 3.1 differs from this only in which features are optional. */
 enum { NEWEST_CLANG_VERSION = 300 };
 
+/* These belong to extensions that OpenCL C 1.x programs may use too. */
+static const char *const features_of_every_version[] = {"__opencl_c_subgroups",
+                                                        "__opencl_c_integer_dot_product_input_4x8bit",
+                                                        "__opencl_c_integer_dot_product_input_4x8bit_packed", NULL};
+
 static bool is_listed(const char *const *names, const char *name)
 {
     while (*names && strcmp(*names, name) != 0)
@@ -38,8 +43,9 @@ static void add_capabilities(struct job *job, const struct target *target, unsig
     for (size_t list = 0; list < 2; list++)
         for (const char *const *name = lists[list]; name && *name; name++)
             text_add_word(&job->words, "-D%s=1", *name);
-    if (version < 200 && is_listed(target->features, "__opencl_c_subgroups"))
-        JOB_ADD_WORDS(job, "-D__opencl_c_subgroups=1");
+    for (const char *const *name = target->features; version < 200 && *name; name++)
+        if (is_listed(features_of_every_version, *name))
+            text_add_word(&job->words, "-D%s=1", *name);
     /* Builtins keep their overloads for named address spaces, which are faster than those for the generic one. */
     JOB_ADD_WORDS(job, "-D__opencl_c_named_address_space_builtins=1");
 }
