@@ -65,16 +65,18 @@ static void write_argument(FILE *source, const char *parameter)
         fprintf(source, "(%s)0", strcmp(first, "const") == 0 ? second : first);
 }
 
+/* A call without side effects is removed before it is checked, unless its result is kept. */
 static void write_call(FILE *source, char *prototype)
 {
+    bool is_removable = strstr(prototype, "((const))") || strstr(prototype, "((pure))");
     char *parameters = strrchr(prototype, '('), *name = parameters;
     while (isalnum((unsigned char)name[-1]) || name[-1] == '_')
         name--;
-    fprintf(source, "(void)%.*s", (int)(++parameters - name), name);
+    fprintf(source, "{ %s%.*s", is_removable ? "volatile __auto_type kept = " : "", (int)(++parameters - name), name);
     *strchrnul(parameters, ')') = '\0';
     while (parameters) {
         write_argument(source, strsep(&parameters, ","));
-        fputs(parameters ? "," : ");\n", source);
+        fputs(parameters ? "," : "); }\n", source);
     }
 }
 
