@@ -154,10 +154,17 @@ static uint32_t define_pointee_size(struct spirv_module *module, uint32_t type, 
     return SPIRV_DEFINE(module, OP_I_SUB, type, end, SPIRV_DEFINE(module, OP_CONVERT_PTR_TO_U, type, pointer));
 }
 
+/* Gives the instruction its result, from a 64-bit value. */
+static void emit_narrowed(struct rewriter *rewriter, uint32_t value)
+{
+    bool same_width = spirv_word(spirv_definition(rewriter->module, word(rewriter, 1)), 2) == 64;
+    SPIRV_EMIT(rewriter->module, same_width ? OP_BITCAST : OP_U_CONVERT, word(rewriter, 1), word(rewriter, 2), value);
+}
+
 static bool rewrite_size_of(struct rewriter *rewriter)
 {
     uint32_t size = define_pointee_size(rewriter->module, define_long_type(rewriter->module), word(rewriter, 3));
-    SPIRV_EMIT(rewriter->module, OP_U_CONVERT, word(rewriter, 1), word(rewriter, 2), size);
+    emit_narrowed(rewriter, size);
     return true;
 }
 
@@ -175,8 +182,7 @@ static bool rewrite_pointer_pair(struct rewriter *rewriter)
     }
     uint32_t bytes = SPIRV_DEFINE(module, OP_I_SUB, type, left, right);
     uint32_t size = define_pointee_size(module, type, word(rewriter, 3));
-    uint32_t elements = SPIRV_DEFINE(module, OP_S_DIV, type, bytes, size);
-    SPIRV_EMIT(module, OP_U_CONVERT, word(rewriter, 1), word(rewriter, 2), elements);
+    emit_narrowed(rewriter, SPIRV_DEFINE(module, OP_S_DIV, type, bytes, size));
     return true;
 }
 
