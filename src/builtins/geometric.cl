@@ -71,16 +71,26 @@ BUILTIN SCALAR length(T x)
     return SQRT(square);
 }
 
+HELPER T normalize_tiny(T x)
+{
+    T scaled = x * RESCALE;
+    SCALAR square = dot(scaled, scaled);
+    return square == 0 ? x : scaled * rsqrt(square);
+}
+
+/* The result is scaled down last, or its small components would underflow on the way. */
+HELPER T normalize_huge(T x)
+{
+    T scaled = x * (1 / RESCALE), direction = COPYSIGN(ABS(x) == INFINITY ? (T)1 : (T)0, x);
+    SCALAR square = dot(scaled, scaled);
+    return square == INFINITY ? direction * rsqrt(dot(direction, direction)) : x * rsqrt(square) * (1 / RESCALE);
+}
+
 BUILTIN T normalize(T x)
 {
     SCALAR square = dot(x, x);
-    if (__builtin_expect((square < SMALLEST_SAFE_SQUARE) | (square == INFINITY), 0)) {
-        T scaled = x * (square < 1 ? RESCALE : 1 / RESCALE);
-        if (dot(scaled, scaled) == INFINITY)
-            scaled = COPYSIGN(ABS(x) == INFINITY ? (T)1 : (T)0, x);
-        SCALAR scaled_square = dot(scaled, scaled);
-        return scaled_square == 0 ? x : scaled * rsqrt(scaled_square);
-    }
+    if (__builtin_expect((square < SMALLEST_SAFE_SQUARE) | (square == INFINITY), 0))
+        return square < 1 ? normalize_tiny(x) : normalize_huge(x);
     return x * rsqrt(square);
 }
 #endif

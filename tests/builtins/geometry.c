@@ -41,6 +41,7 @@ TEST(geometry_survives_overflow_and_underflow)
         {"normalize((T2)(3, 4) * x).x", 0.6},
         {"normalize((T2)(3, 4) * y).x", 0.6},
         {"normalize((T2)(3, 4) * z).y", 0.8},
+        {"normalize((T2)(z, 3)).y * z", 3},
         {"normalize((T4)(x - 1)).z", 0},
         {"normalize((T3)(-INFINITY, z, INFINITY)).x", -M_SQRT1_2},
         {"normalize((T3)(-INFINITY, z, INFINITY)).y", 0},

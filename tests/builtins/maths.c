@@ -130,8 +130,9 @@ static long double gamma_sign(long double x)
 /* clang-format on */
 
 #define APPROXIMATE_FUNCTIONS(ROW)                                                                                     \
-    ROW(half_sin, "half_sin(fmod(x, 65536))", sinl(fmodl(x, 65536)), 0, 8192)                                          \
-    ROW(half_cos, "half_cos(fmod(x, 65536))", cosl(fmodl(x, 65536)), 0, 8192)                                          \
+    ROW(half_sin, "half_sin(x)", sinl(x), 0, 8192)                                                                     \
+    ROW(native_cos, "native_cos(fmod(x, 65536))", cosl(fmodl(x, 65536)), 0, 8192)                                      \
+    ROW(native_sin, "islessequal(fabs(native_sin(x)), 1) & 1", !isnan(x), 0, 0)                                        \
     ROW(native_tan, "native_tan(fmod(x, 65536))", tanl(fmodl(x, 65536)), 0, 8192)                                      \
     ROW(half_powr, "half_powr(x, y)", positive_power(x, y), 0, 8192)                                                   \
     ROW(native_exp, "native_exp(x)", expl(x), 0, 8192)                                                                 \

@@ -1,4 +1,4 @@
-/* The half_ and native_ functions, but for the trigonometric ones. Most are the accurate functions: a version that
+/* The half_ and native_ functions, but for native trigonometry. Most are the accurate functions: a version that
  * still met the half_ functions' special cases would save only a few operations. */
 #include "builtins/template/template.h"
 
@@ -18,3 +18,7 @@
     BINARY(T, prefix##_powr, exp2(log2(x) * y))
 DEFINE_APPROXIMATE(half)
 DEFINE_APPROXIMATE(native)
+
+UNARY(T, half_sin, sin(x))
+UNARY(T, half_cos, cos(x))
+UNARY(T, half_tan, tan(x))

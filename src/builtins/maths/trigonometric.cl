@@ -51,23 +51,27 @@ HELPER double cos_series(double square)
 
 #include "builtins/template/float_and_double.h"
 
-/* Without the path for huge angles. The half_ functions need only reach 2^16. */
-#define DEFINE_APPROXIMATE(prefix)                                                                                     \
-    BUILTIN float prefix##_sin(float x)                                                                                \
-    {                                                                                                                  \
-        return sin_and_cos(x, false).x;                                                                                \
-    }                                                                                                                  \
-    BUILTIN float prefix##_cos(float x)                                                                                \
-    {                                                                                                                  \
-        return sin_and_cos(x, false).y;                                                                                \
-    }                                                                                                                  \
-    BUILTIN float prefix##_tan(float x)                                                                                \
-    {                                                                                                                  \
-        float2 both = sin_and_cos(x, false);                                                                           \
-        return both.x / both.y;                                                                                        \
-    }
-DEFINE_APPROXIMATE(half)
-DEFINE_APPROXIMATE(native)
+/* These have no path for huge angles, but their results stay in range. */
+HELPER float2 native_sin_and_cos(float x)
+{
+    return sin_and_cos(limit(x, -HUGE_ANGLE, HUGE_ANGLE), false);
+}
+
+BUILTIN float native_sin(float x)
+{
+    return native_sin_and_cos(x).x;
+}
+
+BUILTIN float native_cos(float x)
+{
+    return native_sin_and_cos(x).y;
+}
+
+BUILTIN float native_tan(float x)
+{
+    float2 both = native_sin_and_cos(x);
+    return both.x / both.y;
+}
 
 #else
 
