@@ -14,6 +14,9 @@ function(clarion_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
     set(environment OCL_ICD_VENDORS=${CLARION_VENDORS_DIR} CLARION_CACHE_DIR=${CMAKE_BINARY_DIR}/test-cache)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+    # GCC 12's leak checker can misjudge the size of a loaded library's thread-local block, and then crashes.
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT_MODIFICATION ASAN_OPTIONS=path_list_append:intercept_tls_get_addr=0)
 endfunction()
 
 # clarion_add_test_programs(FOLDER): makes the target test-AREA-NAME and the test AREA.NAME from each FOLDER/NAME.c.
