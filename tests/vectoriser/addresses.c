@@ -1,0 +1,75 @@
+/* Indices that are contiguous except at an edge, which the packet must notice. */
+#include "compare.h"
+
+#include <limits.h>
+
+/* clang-format off */
+ITEM(edges,
+    int clamped = x - 3 < 0 ? 0 : x - 3 > n - 1 ? n - 1 : x - 3;
+    int wrapped = x + 9 >= n ? x + 9 - n : x + 9;
+    out[x] = in[clamped] + 2 * in[wrapped] + 3 * in[x % n] + 4 * in[x / n] + 5 * in[(x + 5) & 63] +
+             6 * in[(x + 7) >> 6] + 7 * in[(unsigned char)(x + 200)] + 8 * in[128 + (signed char)(x + 100)] +
+             9 * in[1000 - x] + 10 * in[3 * x] + 11 * in[x ^ n] + 12 * in[x ^ 5];)
+
+ITEM(idle_first_lane,
+    uint before = (uint)x - 1;
+    if (in[x] & 1 || x == 0)
+        return;
+    out[before] = in[before];)
+
+ITEM(stencil,
+    if (x == 0 || y == 0 || x >= n - 1 || y >= n - 1)
+        return;
+    int sum = 0;
+    for (int k = 0; k < n / 8; k++)
+        sum += in[(y - 1) * n + k] * in[k * n + x + 1];
+    out[y * n + x] += sum + 1;)
+
+ITEM(rows_first, out[x * n + y] = in[x * n + y] + x;)
+/* clang-format on */
+
+TEST_AT_EACH_LEVEL(indices_meet_edges_inside_a_packet)
+{
+    COMPARE(edges, GLOBAL(301), 75);
+}
+
+TEST_AT_WIDTHS(an_idle_lane_may_wrap_round, 0, 4)
+{
+    COMPARE(idle_first_lane, GLOBAL(100), 0);
+}
+
+/* The kernel adds to its output, so a packet that ran twice would show. */
+TEST_AT_EACH_LEVEL(packets_that_bail_run_once)
+{
+    COMPARE(stencil, GLOBAL(64, 63), 59);
+}
+
+TEST(lanes_may_run_along_the_second_dimension)
+{
+    COMPARE(rows_first, RANGE(.global = {37, 45}, .offset = {2, 3}), 50);
+}
+
+TEST_AT_WIDTHS(bad_divisors_spare_the_other_lanes, 1, 8)
+{
+    const char *source = "kernel void k(global int *p, global long *q) { size_t i = get_global_id(0);"
+                         "p[i] = INT_MIN / p[i] + INT_MIN % p[i]; if (q[i]) q[i] = LONG_MIN / q[i]; }";
+    cl_int narrow[] = {2, 4, 8, 0, -1};
+    cl_long wide[] = {2, 0, 8, 0, -1};
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(5), IN_OUT(narrow), IN_OUT(wide));
+    ASSERT_ELEMENTS(narrow, INT_MIN / 2, INT_MIN / 4, INT_MIN / 8);
+    ASSERT_ELEMENTS(wide, LONG_MIN / 2, 0, LONG_MIN / 8, 0);
+}
+
+TEST(a_pointer_from_an_earlier_launch_may_alias_an_argument)
+{
+    const char *source =
+        "kernel void keep(global int *p, global ulong *note) { *note = (ulong)p; }"
+        "kernel void use(global int *p, global ulong *note) { *p = 1; *(global int *)*note = 2; p[1] = *p; }";
+    cl_program program = build_program(cl, source, "");
+    cl_int data[2];
+    cl_mem buffer = create_buffer(cl, NULL, sizeof data), note = create_buffer(cl, NULL, sizeof(cl_ulong));
+    LAUNCH(cl, create_kernel(cl, program, "keep"), GLOBAL(1), VALUE(buffer), VALUE(note));
+    LAUNCH(cl, create_kernel(cl, program, "use"), GLOBAL(1), VALUE(buffer), VALUE(note));
+    read_buffer(cl, buffer, data, sizeof data);
+    ASSERT_ELEMENTS(data, 2, 2);
+}

@@ -1,0 +1,85 @@
+#include "compare.h"
+
+/* clang-format off */
+ITEM(loops,
+    int total = 0, i = 0;
+    for (; i < in[x] % 23; i++) {
+        if (in[x + i] % 5 == 0)
+            continue;
+        for (int j = 0; j < n; j++) {
+            if (in[j + i] == in[x] / 2)
+                goto found;
+            if (j > in[x] % 7)
+                break;
+            total += j ^ i;
+        }
+        if (total > 90) {
+            out[x] = -total;
+            return;
+        }
+    }
+    total += 1000;
+found:
+    out[x] = total * 32 + i;)
+
+ITEM(irreducible,
+    int value = in[x], steps = 0;
+    if (value & 1)
+        goto odd;
+even:
+    value /= 2;
+    steps++;
+odd:
+    value += steps & 3;
+    if (value > n)
+        goto even;
+    out[x] = value * 100 + steps;)
+
+ITEM(private_arrays,
+    int words[16];
+    for (int i = 0; i < 16; i++)
+        words[i] = in[x + i];
+    for (int i = 0; i < n; i++)
+        if (in[x + i] & 2)
+            words[i] += words[in[x] % 16];
+    ((unsigned char *)words)[in[x] % 64] ^= 0x55;
+    for (const int *word = words; word < words + n; word++)
+        out[x] = out[x] / 2 + *word / 4;)
+/* clang-format on */
+
+TEST_AT_WIDTHS(lanes_leave_loops_at_different_times, 0, 1, 4, 32)
+{
+    COMPARE(loops, GLOBAL(333), 9);
+}
+
+TEST(a_loop_may_have_two_entries)
+{
+    COMPARE(irreducible, GLOBAL(100), 12);
+}
+
+TEST_AT_EACH_LEVEL(each_lane_has_its_own_array)
+{
+    COMPARE(private_arrays, GLOBAL(77), 13);
+}
+
+TEST_AT_WIDTHS(a_call_that_remains_runs_only_the_active_lanes, 1, 8)
+{
+    const char *source =
+        "__attribute__((noinline)) int2 bump(global int *p, int *own) { *p += ++*own; return (int2)(*p, 1); }"
+        "kernel void k(global int *p) { int i = get_global_id(0), own = i;"
+        "if (i % 3) p[i] += bump(p + i, &own).y * 10 * own; }";
+    cl_int data[5] = {0};
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(5), IN_OUT(data));
+    ASSERT_ELEMENTS(data, 0, 22, 33, 0, 55);
+}
+
+TEST(lanes_that_share_a_counter_get_different_numbers)
+{
+    const char *source = "kernel void k(global int *count, global int *seen) {"
+                         "if (get_global_id(0) % 3) seen[atomic_inc(count)]++; }";
+    cl_int count = 0, seen[201];
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(300), IN_OUT(count), OUT(seen));
+    assert_int_equal(count, 200);
+    for (size_t i = 0; i < COUNT_OF(seen); i++)
+        assert_int_equal(seen[i], i < 200);
+}
