@@ -136,7 +136,7 @@ cl_int CL_API_CALL clGetProgramBuildInfo(cl_program program, cl_device_id device
     struct call call = API_CALL;
     if (!check_program(&call, program, "program") || !check_object(&call, device, OBJECT_DEVICE, "device"))
         return call.status;
-    int slot = program_find_slot(program, device);
+    int slot = program_serving_slot(program, device);
     if (!api_require(&call, slot >= 0, CL_INVALID_DEVICE, "device is not one of the program's"))
         return call.status;
     bool is_building = program->slots[slot].is_building;

@@ -69,9 +69,27 @@ struct build *program_any_executable(cl_program program)
     return NULL;
 }
 
+static bool slot_has_build(cl_program program, int slot)
+{
+    struct build *build = program_latest_build(program, (cl_uint)slot);
+    bool has_build = build->status != CL_BUILD_NONE || program->slots[slot].loaded || program->slots[slot].is_building;
+    build_release(build);
+    return has_build;
+}
+
+int program_serving_slot(cl_program program, cl_device_id device)
+{
+    for (cl_device_id whole = device; whole; whole = whole->parent) {
+        int slot = program_find_slot(program, whole);
+        if (slot >= 0 && slot_has_build(program, slot))
+            return slot;
+    }
+    return program_find_slot(program, device);
+}
+
 struct build *program_linkable_build(cl_program program, cl_device_id device)
 {
-    int slot = program_find_slot(program, device);
+    int slot = program_serving_slot(program, device);
     if (slot < 0)
         return NULL;
     struct build *build = program_latest_build(program, (cl_uint)slot);

@@ -31,6 +31,9 @@ cl_program program_create(cl_context context, enum program_origin origin, const 
 /* The slot of the device, or else of the nearest one that it is part of; or -1. */
 int program_find_slot(cl_program program, cl_device_id device);
 
+/* The same, but passing over sub-devices that have no build of their own for a parent that has one. */
+int program_serving_slot(cl_program program, cl_device_id device);
+
 /* These return a reference. The second gives the first executable, or NULL. */
 struct build *program_latest_build(cl_program program, cl_uint slot);
 struct build *program_any_executable(cl_program program);

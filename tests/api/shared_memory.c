@@ -1,4 +1,4 @@
-/* Shared virtual memory, as the host sees it. */
+/* Shared virtual memory. */
 #include "objects.h"
 
 TEST(allocations_are_aligned_as_asked)
@@ -25,6 +25,30 @@ TEST(commands_work_on_allocations_and_on_any_memory)
     ASSERT_SUCCESS(clEnqueueSVMFree(cl->queue, 1, (void *[]){shared}, NULL, NULL, NO_EVENTS));
     ASSERT_SUCCESS(clFinish(cl->queue));
     ASSERT_ELEMENTS(plain, 7, 9, 7, 0);
+}
+
+TEST(a_running_kernel_and_the_host_talk_through_atomics)
+{
+    const char *source =
+        "kernel void k(global atomic_int *turn) {"
+        "    for (int mine = 0; mine < 6; mine += 2) {"
+        "        while (atomic_load_explicit(turn, memory_order_acquire, memory_scope_all_devices) != mine);"
+        "        atomic_store_explicit(turn, mine + 1, memory_order_release, memory_scope_all_devices);"
+        "    }"
+        "}";
+    cl_kernel kernel = build_kernel(cl, source, "-cl-std=CL3.0");
+    atomic_int *turn = clSVMAlloc(cl->context, CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS, sizeof *turn, 0);
+    *turn = 0;
+    ASSERT_SUCCESS(clSetKernelArgSVMPointer(kernel, 0, turn));
+    ASSERT_SUCCESS(clEnqueueTask(cl->queue, kernel, NO_EVENTS));
+    ASSERT_SUCCESS(clFlush(cl->queue));
+    for (int mine = 1; mine < 6; mine += 2) {
+        AWAIT(*turn == mine);
+        count_up(turn);
+    }
+    ASSERT_SUCCESS(clFinish(cl->queue));
+    assert_int_equal(*turn, 6);
+    clSVMFree(cl->context, turn);
 }
 
 static void CL_CALLBACK keep_second(cl_command_queue queue, cl_uint count, void *pointers[], void *place)

@@ -71,6 +71,25 @@ TEST(equal_parts_serve_their_parents_context_and_outlive_their_release)
     assert_int_equal(ran, count);
 }
 
+TEST(a_build_for_the_parent_serves_a_sub_device)
+{
+    cl_device_partition_property one_unit[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
+    cl_device_id devices[] = {NULL, cl->device};
+    ASSERT_SUCCESS(clCreateSubDevices(cl->device, one_unit, 1, devices, NULL));
+    struct fixture both = {.device = devices[0], .context = clCreateContext(NULL, 2, devices, NULL, NULL, NULL)};
+    both.queue = clCreateCommandQueue(both.context, both.device, 0, NULL);
+    cl_program program = create_program(&both, "kernel void k(global int *p) { p[get_global_id(0)] *= 2; }");
+    ASSERT_SUCCESS(clBuildProgram(program, 1, &cl->device, "", NULL, NULL));
+    cl_build_status status = CL_BUILD_NONE;
+    ASSERT_SUCCESS(clGetProgramBuildInfo(program, both.device, CL_PROGRAM_BUILD_STATUS, sizeof status, &status, NULL));
+    assert_int_equal(status, CL_BUILD_SUCCESS);
+    cl_int data[] = {1, 2, 3};
+    LAUNCH(&both, create_kernel(&both, program, "k"), GLOBAL(3), IN_OUT(data));
+    ASSERT_ELEMENTS(data, 2, 4, 6);
+    fixture_close(&both);
+    ASSERT_SUCCESS(clReleaseDevice(devices[0]));
+}
+
 TEST(impossible_partitions_are_refused)
 {
     cl_device_partition_property too_many = units_of(cl->device) + 1;
