@@ -4,7 +4,7 @@
 #define CLARION_ABI_EXTENSIONS_H
 
 /* The version of OpenCL is 3 and this. */
-#define OPENCL_MINOR_VERSION 0
+#define OPENCL_MINOR_VERSION 1
 
 /* Extensions that OpenCL C sees, as a macro of the same name. */
 #define LANGUAGE_EXTENSIONS(ROW)                                                                                       \

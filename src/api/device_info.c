@@ -156,7 +156,7 @@ static const struct info_row device_info[] = {
     INFO_CONSTANT(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, cl_version, CL_MAKE_VERSION(1, 2, 0)),
     INFO_CONSTANT(CL_DEVICE_OPENCL_C_ALL_VERSIONS, cl_name_version, {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
                   {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
-                  {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}),
+                  {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"}),
     INFO_CONSTANT(CL_DEVICE_OPENCL_C_FEATURES, cl_name_version, LANGUAGE_FEATURES(NAME_AND_VERSION)),
     INFO_STRING(CL_DEVICE_IL_VERSION, "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4"),
     INFO_CONSTANT(CL_DEVICE_ILS_WITH_VERSION, cl_name_version, {CL_MAKE_VERSION(1, 0, 0), "SPIR-V"},
