@@ -13,7 +13,7 @@ list(FILTER sources EXCLUDE REGEX "/build/(no_)?analysis.c$")
 add_executable(clarion ${sources} embedded_files.c)
 set_target_properties(clarion PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLARION_BIN_DIR})
 target_compile_definitions(clarion PRIVATE _FILE_OFFSET_BITS=64)
-target_link_libraries(clarion PRIVATE util ${CLARION_JANSSON_LIBRARY} ${CMAKE_DL_LIBS} m pthread)
+target_link_libraries(clarion PRIVATE util trace_writer ${CLARION_JANSSON_LIBRARY} ${CMAKE_DL_LIBS} m pthread)
 
 if(TARGET toolchain)
     target_sources(clarion PRIVATE build/analysis.c ../device/cpu/machine.c)

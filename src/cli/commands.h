@@ -4,7 +4,7 @@
 
 #include "cli/support/options.h"
 
-#define COMMANDS(ROW) ROW(info) ROW(doctor) ROW(explain) ROW(build) ROW(run) ROW(verify)
+#define COMMANDS(ROW) ROW(info) ROW(doctor) ROW(explain) ROW(build) ROW(run) ROW(bench) ROW(verify) ROW(profile)
 
 #define DECLARE_COMMAND(name) extern const struct command name##_command;
 COMMANDS(DECLARE_COMMAND)

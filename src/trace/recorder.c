@@ -1,6 +1,7 @@
 #include "trace/recorder.h"
 
 #include "trace/backlog.h"
+#include "util/clock.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -67,12 +68,12 @@ void trace_write(const struct record *record)
 struct call call_begin(const char *function, enum activity activity)
 {
     call_depth++;
-    return (struct call){function, {.start = recording_clock(), .activity = activity}};
+    return (struct call){function, {.start = clock_nanoseconds(), .activity = activity}};
 }
 
 bool call_returned(struct call *call, cl_int status)
 {
-    call->record.end = recording_clock();
+    call->record.end = clock_nanoseconds();
     call->record.status = status;
     return status == CL_SUCCESS;
 }

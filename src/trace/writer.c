@@ -9,7 +9,6 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #define XXH_INLINE_ALL
@@ -26,13 +25,6 @@ uint32_t record_checksum(const void *record, size_t size)
 {
     size_t skipped = offsetof(struct record_header, type);
     return (uint32_t)content_hash((const char *)record + skipped, size - skipped, 0);
-}
-
-uint64_t recording_clock(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 static void unmap_chunk(struct writer *writer)

@@ -37,6 +37,5 @@ void writer_close(struct writer *writer);
 
 uint32_t record_checksum(const void *record, size_t size);
 uint64_t content_hash(const void *bytes, size_t size, uint64_t seed);
-uint64_t recording_clock(void);
 
 #endif

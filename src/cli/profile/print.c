@@ -1,0 +1,207 @@
+/* The report on a terminal. */
+#include "cli/profile/summary.h"
+#include "cli/profile/words.h"
+#include "cli/support/report.h"
+#include "cli/support/terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_ROWS = 15, MOST_CALL_ROWS = 5, LONGEST_TEXT = 48, MOST_LOG_LINES = 20 };
+
+enum cell_kind { TEXT, DEVICE, COUNT, DURATION, SIZE, RATE, RANGE };
+
+struct column {
+    const char *heading, *key;
+    enum cell_kind kind;
+};
+
+static const struct column kernel_columns[] = {{"Kernel", "name", TEXT},
+                                               {"Launches", "count", COUNT},
+                                               {"Total", "total_ns", DURATION},
+                                               {"Median", "median_ns", DURATION},
+                                               {"Longest", "max_ns", DURATION},
+                                               {"Global size", "global_size", RANGE},
+                                               {"Local size", "local_size", RANGE},
+                                               {"Device", "device", DEVICE},
+                                               {0}};
+static const struct column transfer_columns[] = {{"Transfer", "function", TEXT},
+                                                 {"Count", "count", COUNT},
+                                                 {"Total", "total_ns", DURATION},
+                                                 {"Size", "bytes", SIZE},
+                                                 {"Rate", "bytes", RATE},
+                                                 {"Device", "device", DEVICE},
+                                                 {0}};
+static const struct column build_columns[] = {{"Build", "program", TEXT},      {"Count", "count", COUNT},
+                                              {"Total", "total_ns", DURATION}, {"Options", "options", TEXT},
+                                              {"Device", "device", DEVICE},    {0}};
+static const struct column wait_columns[] = {
+    {"Wait", "function", TEXT}, {"Count", "count", COUNT}, {"Total", "total_ns", DURATION}, {0}};
+static const struct column call_columns[] = {
+    {"Other call", "function", TEXT}, {"Count", "count", COUNT}, {"Total", "total_ns", DURATION}, {0}};
+static const struct column unfinished_columns[] = {
+    {"Not seen to finish", "name", TEXT}, {"Count", "count", COUNT}, {0}};
+static const struct column leak_columns[] = {{"Never released", "kind", TEXT},
+                                             {"Count", "count", COUNT},
+                                             {"Made by", "function", TEXT},
+                                             {"Size", "bytes", SIZE},
+                                             {0}};
+
+static uint64_t amount(const json_t *row, const char *key)
+{
+    return (uint64_t)member_integer(row, key);
+}
+
+static json_t *range_cell(const json_t *sizes)
+{
+    uint64_t values[3];
+    for (size_t i = 0; i < ARRAY_LENGTH(values); i++)
+        values[i] = (uint64_t)json_integer_value(json_array_get(sizes, i));
+    return json_text(json_is_array(sizes) ? range_words(values, json_array_size(sizes)).text : "driver's");
+}
+
+static json_t *text_cell(const char *text)
+{
+    int length = (int)min_size(strcspn(text, "\n"), LONGEST_TEXT);
+    return json_format("%.*s%s", length, text, text[length] ? "..." : "");
+}
+
+static json_t *cell(const json_t *row, const struct column *column)
+{
+    uint64_t value = amount(row, column->key);
+    switch (column->kind) {
+    case COUNT: return json_format("%lld", member_integer(row, column->key));
+    case DURATION: return json_text(value ? duration_words(value).text : "-");
+    case SIZE: return json_text(value ? size_words(value).text : "");
+    case RATE: /* A map may move nothing. */
+        return json_text(strstr(member_text(row, "function"), "Map") ? ""
+                                                                     : rate_words(value, amount(row, "total_ns")).text);
+    case RANGE: return range_cell(json_object_get(row, column->key));
+    default: return text_cell(member_text(row, column->key));
+    }
+}
+
+static void print_section(const json_t *report, const char *key, const struct column *columns, size_t most)
+{
+    const json_t *rows = json_object_get(report, key);
+    size_t count = json_array_size(rows);
+    if (!count)
+        return;
+    bool several_devices = json_array_size(json_object_get(report, "devices")) > 1;
+    json_t *table = json_array();
+    for (size_t line = 0; line <= min_size(count, most); line++) {
+        json_t *cells = json_array();
+        for (const struct column *column = columns; column->heading; column++)
+            if (column->kind != DEVICE || several_devices)
+                json_array_append_new(cells,
+                                      line ? cell(json_array_get(rows, line - 1), column) : json_text(column->heading));
+        json_array_append_new(table, cells);
+    }
+    putchar('\n');
+    print_table(table);
+    if (count > most)
+        print_coloured(COLOUR_DIM, "and %zu more\n", count - most);
+    json_decref(table);
+}
+
+static void print_heading(const json_t *report)
+{
+    const json_t *exit = json_object_get(report, "exit"), *totals = json_object_get(report, "totals_ns");
+    int signal = (int)member_integer(exit, "signal");
+    print_coloured(COLOUR_BOLD, "Profile of %s\n", member_text(report, "command"));
+    printf("It ran for %s", duration_words(amount(report, "duration_ns")).text);
+    if (signal)
+        print_coloured(COLOUR_RED, " and was killed by signal %d (%s)", signal, strsignal(signal));
+    else if (json_is_object(exit))
+        printf(" and exited with status %lld", member_integer(exit, "code"));
+    puts(".");
+    size_t i;
+    json_t *device;
+    json_array_foreach (json_object_get(report, "devices"), i, device)
+        printf("Device:  %s (%s)\n", member_text(device, "name"), member_text(device, "platform"));
+    if (!json_array_size(json_object_get(report, "processes")))
+        return;
+    printf("On the device:  kernels %s, transfers %s\n", duration_words(amount(totals, "kernels")).text,
+           duration_words(amount(totals, "transfers")).text);
+    printf("On the host:    builds %s, waits %s, other calls %s\n", duration_words(amount(totals, "builds")).text,
+           duration_words(amount(totals, "waits")).text, duration_words(amount(totals, "calls")).text);
+}
+
+static void print_log(const char *log)
+{
+    for (int lines = 0; *log && lines < MOST_LOG_LINES; lines++) {
+        int length = (int)strcspn(log, "\n");
+        printf("    %.*s\n", length, log);
+        log += length + (log[length] == '\n');
+    }
+    if (*log)
+        print_coloured(COLOUR_DIM, "    (the HTML report has the rest)\n");
+}
+
+static void print_failure(const json_t *failure)
+{
+    const char *subject = member_text(failure, "subject");
+    long long count = member_integer(failure, "count");
+    printf("  %s%s%s%s: ", member_text(failure, "function"), *subject ? " (" : "", subject, *subject ? ")" : "");
+    print_coloured(COLOUR_RED, "%s (%lld)", member_text(failure, "error_name"), member_integer(failure, "error"));
+    if (count > 1)
+        printf(", %lld times", count);
+    putchar('\n');
+    print_log(member_text(failure, "log"));
+}
+
+static void print_paragraph(const char *label, const char *text)
+{
+    print_wrapped(printf("%s", label), text);
+}
+
+static void print_advice(const json_t *advice)
+{
+    size_t i;
+    json_t *item;
+    print_coloured(COLOUR_YELLOW, "* %s\n", member_text(advice, "title"));
+    json_array_foreach (json_object_get(advice, "places"), i, item) {
+        printf("  %s:%lld:%lld: %s\n", member_text(item, "file"), member_integer(item, "line"),
+               member_integer(item, "column"), member_text(item, "what"));
+        const json_t *following = json_array_get(json_object_get(advice, "places"), i + 1);
+        if (*member_text(item, "code") && strcmp(member_text(item, "code"), member_text(following, "code")) != 0)
+            print_coloured(COLOUR_BOLD, "      %s\n", member_text(item, "code"));
+    }
+    json_array_foreach (json_object_get(advice, "evidence"), i, item)
+        print_paragraph("  ", json_string_value(item));
+    print_paragraph("  Fix: ", member_text(advice, "fix"));
+}
+
+static void print_note(const json_t *note)
+{
+    print_paragraph("  ", json_string_value(note));
+}
+
+static void print_list(const char *heading, const json_t *items, void (*print)(const json_t *), const char *separator)
+{
+    size_t i;
+    json_t *item;
+    json_array_foreach (items, i, item) {
+        if (i)
+            fputs(separator, stdout);
+        else
+            print_coloured(COLOUR_BOLD, "\n%s\n", heading);
+        print(item);
+    }
+}
+
+void print_summary(const json_t *report)
+{
+    print_heading(report);
+    print_section(report, "kernels", kernel_columns, MOST_ROWS);
+    print_section(report, "transfers", transfer_columns, MOST_ROWS);
+    print_section(report, "builds", build_columns, MOST_ROWS);
+    print_section(report, "waits", wait_columns, MOST_ROWS);
+    print_section(report, "calls", call_columns, MOST_CALL_ROWS);
+    print_section(report, "unfinished", unfinished_columns, MOST_ROWS);
+    print_section(report, "leaks", leak_columns, MOST_ROWS);
+    print_list("Failed calls (`clarion explain NUMBER` gives the usual causes)", json_object_get(report, "failures"),
+               print_failure, "");
+    print_list("Advice", json_object_get(report, "advice"), print_advice, "\n");
+    print_list("Notes", json_object_get(report, "notes"), print_note, "");
+}

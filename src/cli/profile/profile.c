@@ -1,0 +1,174 @@
+/* clarion profile: where an unchanged program's OpenCL time goes, and what to do about it. */
+#include "cli/commands.h"
+#include "cli/opencl/devices.h"
+#include "cli/profile/advice.h"
+#include "cli/profile/launch.h"
+#include "cli/profile/reference.h"
+#include "cli/profile/summary.h"
+#include "cli/profile/timeline.h"
+#include "cli/support/program.h"
+#include "cli/support/terminal.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define RECORDING_SUFFIX ".recording"
+
+static const char *output_name, *saved_recording, *hook;
+static double max_mebibytes = 1024;
+
+static bool wants_preload(void)
+{
+    if (!hook)
+        return !loader_supports_layers();
+    if (strcmp(hook, "layer") != 0 && strcmp(hook, "preload") != 0)
+        fail(STATUS_USAGE, "--hook takes layer or preload, not '%s'", hook);
+    return strcmp(hook, "preload") == 0;
+}
+
+static void offer_chosen_driver(void)
+{
+    struct device_list list = devices_choose();
+    for (size_t i = 1; i < list.count; i++)
+        if (list.devices[i].driver != list.devices[0].driver)
+            fail(STATUS_USAGE, "--device %s matches devices of several drivers; choose one", shared_options.device);
+    if (list.devices[0].driver->library)
+        offer_only_driver(list.devices[0].driver->library);
+    devices_free(&list);
+}
+
+static int record(char **program, const char *path)
+{
+    struct launch launch = {.program = program,
+                            .path = path,
+                            .limit = (uint64_t)(fmin(fmax(max_mebibytes, 0.25), 1e9) * MIB),
+                            .preload = wants_preload(),
+                            .divert_output = shared_options.json};
+    if (shared_options.device)
+        offer_chosen_driver();
+    return launch_recorded(&launch);
+}
+
+static json_t *make_report(struct recording *recording, const char *path)
+{
+    struct list uses = kernel_uses_find(recording);
+    json_t *report = summarise(recording, &uses), *advice = json_array();
+    progress("analysing the kernels");
+    kernel_uses_analyse(&uses, json_object_get(report, "notes"));
+    progress_clear();
+    if (!saved_recording) /* A saved one may be from another machine. */
+        references_measure(recording, path, &uses);
+    FOR_EACH (const struct kernel_use, use, uses) {
+        advise_on_memory(advice, recording, use);
+        advise_on_local_size(advice, use);
+    }
+    advise_on_host(advice, recording);
+    json_object_set_new(report, "advice", advice);
+    kernel_uses_free(&uses);
+    return report;
+}
+
+/* Returns the path, or NULL after a warning: the report is still worth printing. */
+static json_t *save(char *path, void (*write)(FILE *, const struct timeline *, const json_t *),
+                    const struct timeline *timeline, const json_t *report)
+{
+    FILE *file = fopen(path, "we");
+    if (file)
+        write(file, timeline, report);
+    if (file && (ferror(file) | fclose(file)) == 0)
+        return json_take_text(path);
+    warn("cannot write %s: %s", path, strerror(errno));
+    free(path);
+    return NULL;
+}
+
+/* Returns whether both were written. */
+static bool save_views(const struct recording *recording, json_t *report, const char *name, const char *path)
+{
+    struct timeline timeline = timeline_make(recording);
+    json_t *html = save(string_format("%s.html", name), write_html, &timeline, report);
+    json_t *perfetto = save(string_format("%s.perfetto.json", name), write_perfetto, &timeline, report);
+    timeline_free(&timeline);
+    json_object_set_new(
+        report, "files",
+        json_pack("{s:o*, s:o*, s:o}", "html", html, "perfetto", perfetto, "recording", json_text(path)));
+    return html && perfetto;
+}
+
+static void print_files(json_t *files)
+{
+    const char *kind;
+    json_t *path;
+    print_coloured(COLOUR_BOLD, "\nFiles\n");
+    json_object_foreach (files, kind, path)
+        printf("  %s\n", json_string_value(path));
+}
+
+static char *choose_name(void)
+{
+    if (output_name || !saved_recording)
+        return string_format("%s", output_name ? output_name : "clarion-profile");
+    size_t suffix = string_ends_with(saved_recording, RECORDING_SUFFIX) ? strlen(RECORDING_SUFFIX) : 0;
+    return string_format("%.*s", (int)(strlen(saved_recording) - suffix), saved_recording);
+}
+
+static int profile(int count, char **program)
+{
+    if (!count && !saved_recording)
+        fail(STATUS_USAGE, "profile needs a program, as in `clarion profile -- ./app`, or --from and a recording");
+    if (saved_recording && (count || hook || shared_options.device))
+        fail(STATUS_USAGE, "--from reports on a saved recording, so it takes no program, --hook or --device");
+    char *name = choose_name();
+    char *path = saved_recording ? string_format("%s", saved_recording) : string_format("%s" RECORDING_SUFFIX, name);
+    int status = saved_recording ? STATUS_OK : record(program, path);
+
+    struct recording recording = recording_read(path);
+    json_t *report = make_report(&recording, path);
+    if (!save_views(&recording, report, name, path) && status == STATUS_OK)
+        status = STATUS_USAGE;
+    if (shared_options.json) {
+        report_print(report);
+    } else {
+        fputs(saved_recording ? "" : "\n", stdout);
+        print_summary(report);
+        print_files(json_object_get(report, "files"));
+    }
+    json_decref(report);
+    recording_free(&recording);
+    free(path);
+    free(name);
+    return status;
+}
+
+static const struct option options[] = {
+    {"output", 'o', "NAME", "write NAME.recording, NAME.html and NAME.perfetto.json (clarion-profile)",
+     .text = &output_name},
+    {"from", 0, "FILE", "report on a saved recording, and run nothing", .text = &saved_recording},
+    {"hook", 0, "HOW", "layer or preload; by default a layer, if the system's loader has them", .text = &hook},
+    {"max-size", 0, "MIB", "stop recording at this size (1024)", .number = &max_mebibytes},
+    OPTION_DEVICE,
+    OPTION_JSON,
+    {0},
+};
+
+static const struct example examples[] = {
+    {"clarion profile -- ./app input.dat", "time by kernel, transfer, build and wait, and advice"},
+    {"clarion profile -d clarion -o run1 -- python3 train.py", "show the program that device's driver alone"},
+    {"clarion profile --from run1.recording --json", "report again, as JSON"},
+    {0},
+};
+
+const struct command profile_command = {
+    .name = "profile",
+    .summary = "find where a program's OpenCL time goes, and why",
+    .operands = "-- PROGRAM [ARGUMENT...]",
+    .description = "Runs an unchanged program, on any vendor's driver, and records its OpenCL calls and those of its "
+                   "child processes. Prints times, failed calls, leaks and advice, and writes an HTML report and a "
+                   "Perfetto timeline. The exit status is the program's.",
+    .options = options,
+    .examples = examples,
+    .runs_program = true,
+    .run = profile,
+};
