@@ -4,12 +4,9 @@
 #include <limits.h>
 #include <link.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define GUARD_PATH "libexec/clarion/clarion-guard"
 
 static const struct {
     const char *own_path; /* below the root of the install */
@@ -17,7 +14,7 @@ static const struct {
     const char *name; /* on PATH */
     const char *package;
 } tools[] = {
-    [TOOL_GUARD] = {.own_path = GUARD_PATH},
+    [TOOL_GUARD] = {.own_path = "libexec/clarion/clarion-guard"},
     [TOOL_COMPILER] = {.own_path = "libexec/clarion/clarion-cc"},
     [TOOL_BUILTINS] = {.own_path = "share/clarion/builtins.pack"},
     [TOOL_CLANG] = {NULL, CLANG_PATH, "clang-19", "clang-19"},
@@ -27,7 +24,17 @@ static const struct {
 
 static char root[PATH_MAX];
 
-/* The root is the nearest folder above this code's file that holds the guard: lib may have a sub-folder. */
+/* Returns the name that it removed. */
+static const char *remove_last_name(char *path)
+{
+    char *slash = strrchr(path, '/');
+    if (!slash)
+        return "";
+    *slash = '\0';
+    return slash + 1;
+}
+
+/* This code's file is in ROOT/bin, ROOT/lib, or a folder for its architecture such as ROOT/lib/x86_64-linux-gnu. */
 static void find_root(void)
 {
     Dl_info symbol;
@@ -35,13 +42,9 @@ static void find_root(void)
     dladdr1(tools, &symbol, (void **)&object, RTLD_DL_LINKMAP);
     if (!realpath(object && object->l_name[0] ? object->l_name : "/proc/self/exe", root))
         root[0] = '\0';
-    for (char *slash; (slash = strrchr(root, '/'));) {
-        char guard[sizeof root + sizeof GUARD_PATH];
-        *slash = '\0';
-        snprintf(guard, sizeof guard, "%s/" GUARD_PATH, root);
-        if (access(guard, X_OK) == 0)
-            return;
-    }
+    remove_last_name(root);
+    if (strstr(remove_last_name(root), "-linux-"))
+        remove_last_name(root);
 }
 
 /* Takes back the path that was appended at `start`, unless it can be used. */
