@@ -34,10 +34,15 @@ set_target_properties(test-driver-dependent PROPERTIES SKIP_BUILD_RPATH ON)
 add_executable(list-platforms support/list_platforms.c)
 target_link_libraries(list-platforms PRIVATE OpenCL)
 
+add_executable(workload support/workload.c)
+target_link_libraries(workload PRIVATE OpenCL)
+add_executable(workload-dlopen support/workload.c)
+target_compile_definitions(workload-dlopen PRIVATE OPENS_LIBRARY)
+
 add_library(test-command STATIC support/command.c)
 target_compile_definitions(test-command PRIVATE TEST_BUILD_DIR="${CMAKE_BINARY_DIR}")
 target_link_libraries(test-command PUBLIC test-support ${CLARION_JANSSON_LIBRARY})
-add_dependencies(test-command clarion list-platforms test-drivers)
+add_dependencies(test-command clarion clarion-trace list-platforms workload workload-dlopen test-drivers)
 # A program that loads a sanitised driver must be sanitised too.
 if(CLARION_SANITIZE)
     add_compile_definitions(SANITISER_FLAG="-fsanitize=${CLARION_SANITIZE}")

@@ -108,23 +108,33 @@ static int wait_for(pid_t child)
     return status;
 }
 
-static const char *unstarted_recording;
-
-static void discard_recording(void)
-{
-    unlink(unstarted_recording);
-}
-
-static _Noreturn void become_program(const struct launch *launch, const char *library, const char *path)
+static _Noreturn void become_program(const struct launch *launch, const char *library, const char *path, int report)
 {
     setenv(RECORDING_VARIABLE, path, 1);
     hook(library, launch->preload);
     if (launch->divert_output)
         dup2(STDERR_FILENO, STDOUT_FILENO);
-    /* Runs only if the program cannot be started, which tells the parent. */
-    unstarted_recording = path;
-    atexit(discard_recording);
-    execute_program(launch->program);
+    execvp(launch->program[0], launch->program);
+    int error = errno;
+    (void)!write(report, &error, sizeof error);
+    _exit(STATUS_CANNOT_EXECUTE);
+}
+
+/* Returns 0 or an errno, which comes through a pipe that starting the program closes. */
+static int start_program(const struct launch *launch, const char *library, const char *path, pid_t *child)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return errno;
+    signal(SIGCHLD, SIG_DFL);
+    *child = fork();
+    int error = *child < 0 ? errno : 0;
+    if (!*child)
+        become_program(launch, library, path, ends[1]);
+    close(ends[1]);
+    (void)!read(ends[0], &error, sizeof error);
+    close(ends[0]);
+    return error;
 }
 
 int launch_recorded(const struct launch *launch)
@@ -143,19 +153,17 @@ int launch_recorded(const struct launch *launch)
         fail(STATUS_USAGE, "there is no room for %s", launch->path);
     }
 
-    signal(SIGCHLD, SIG_DFL);
-    pid_t child = fork();
-    if (child < 0)
-        fail(STATUS_CANNOT_EXECUTE, "cannot start a process: %s", strerror(errno));
-    if (!child)
-        become_program(launch, library, path);
+    pid_t child = 0;
+    int error = start_program(launch, library, path, &child);
+    if (error) {
+        unlink(path);
+        fail_to_execute(launch->program[0], error);
+    }
     int status = wait_for(child);
     struct exit_record ending = {clock_nanoseconds(), WIFEXITED(status) ? (uint64_t)WEXITSTATUS(status) : 0,
                                  WIFSIGNALED(status) ? (uint64_t)WTERMSIG(status) : 0};
     writer_append(&writer, 0, RECORD(RECORD_EXIT, ending, NULL));
     writer_close(&writer);
-    if (access(path, F_OK) != 0 && (ending.code == STATUS_CANNOT_EXECUTE || ending.code == STATUS_PROGRAM_NOT_FOUND))
-        exit((int)ending.code);
     if (rename(path, launch->path) != 0)
         fail(STATUS_USAGE, "cannot rename %s to %s: %s", path, launch->path, strerror(errno));
     free(line);

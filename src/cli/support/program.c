@@ -18,9 +18,12 @@ void offer_only_driver(const char *library)
 
 void execute_program(char **arguments)
 {
-    const char *name = arguments[0];
-    execvp(name, arguments);
-    int error = errno;
+    execvp(arguments[0], arguments);
+    fail_to_execute(arguments[0], errno);
+}
+
+void fail_to_execute(const char *name, int error)
+{
     if (error == ENOENT && !strchr(name, '/') && access(name, X_OK) == 0)
         fail(STATUS_PROGRAM_NOT_FOUND, "%s is not on the PATH; did you mean ./%s?", name, name);
     fail(error == ENOENT ? STATUS_PROGRAM_NOT_FOUND : STATUS_CANNOT_EXECUTE, "cannot run %s: %s", name,

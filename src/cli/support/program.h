@@ -7,5 +7,7 @@ void offer_only_driver(const char *library);
 
 /* Replaces this process, or else says why not and exits as a shell would. */
 _Noreturn void execute_program(char **arguments);
+/* The second half of that, given execvp's errno. */
+_Noreturn void fail_to_execute(const char *name, int error);
 
 #endif

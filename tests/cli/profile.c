@@ -1,0 +1,181 @@
+/* clarion profile, on the scenarios of support/workload.c. */
+#include "cli/support/command.h"
+#include "trace/record.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+#define WORKLOAD TEST_BUILD_DIR "/tests/cli/workload"
+#define OWN_ICD TEST_BUILD_DIR "/vendors"
+
+/* Some scenarios leak on purpose, and PoCL keeps memory until the process ends. */
+#define WITH(vendors, ...) RUN("LSAN_OPTIONS=detect_leaks=0", formatted("OCL_ICD_VENDORS=%s", vendors), __VA_ARGS__)
+#define PROFILE(vendors, ...) WITH(vendors, COMMAND_PATH, "profile", "--json", __VA_ARGS__)
+
+static json_t *report_on(const char *vendors, const char *scenario)
+{
+    struct outcome outcome = PROFILE(vendors, "--", WORKLOAD, scenario);
+    ASSERT_EXIT(outcome, 0);
+    return outcome.json;
+}
+
+static size_t length_at(json_t *value, const char *path)
+{
+    return json_array_size(at(value, path));
+}
+
+static json_t *entry(json_t *report, const char *list, const char *key, const char *text)
+{
+    json_t *found = entry_with(at(report, list), key, text);
+    if (!found)
+        FAIL("no %s among the %s: %s", text, list, json_dumps(report, JSON_INDENT(1)));
+    return found;
+}
+
+static void assert_only_advice(const char *vendors, const char *scenario, const char *kind, const char *evidence)
+{
+    json_t *report = report_on(vendors, scenario);
+    ASSERT_CONTAINS(TEXT_AT(entry(report, "advice", "kind", kind), "evidence.0"), evidence);
+    assert_int_equal(length_at(report, "advice"), 1);
+}
+
+HOST_TEST(records_by_either_hook_however_the_program_finds_opencl)
+{
+    for (int way = 0; way < 8; way++) {
+        struct outcome outcome = PROFILE(way & 4 ? POCL_ICD : OWN_ICD, "--hook", way & 1 ? "preload" : "layer", "--",
+                                         way & 2 ? WORKLOAD "-dlopen" : WORKLOAD, "tidy");
+        ASSERT_EXIT(outcome, 0);
+        json_t *kernel = entry(outcome.json, "kernels", "name", "add");
+        assert_int_equal(NUMBER_AT(kernel, "count"), 50);
+        assert_int_equal(NUMBER_AT(kernel, "global_size.0"), 65536);
+        assert_int_equal(NUMBER_AT(kernel, "argument_bytes"), 2 << 20);
+        assert_in_range(NUMBER_AT(kernel, "total_ns"), 1, NUMBER_AT(outcome.json, "duration_ns"));
+        assert_int_equal(NUMBER_AT(entry(outcome.json, "transfers", "function", "clEnqueueReadBuffer"), "bytes"), 4);
+        assert_int_equal(NUMBER_AT(outcome.json, "builds.0.count"), 1);
+        const char *const empty[] = {"advice", "failures", "leaks", "unfinished", "notes"};
+        for (size_t i = 0; i < COUNT_OF(empty); i++)
+            assert_int_equal(length_at(outcome.json, empty[i]), 0);
+    }
+}
+
+HOST_TEST(the_program_sees_no_difference)
+{
+    struct outcome alone = WITH(OWN_ICD, WORKLOAD, "observe");
+    ASSERT_CONTAINS(alone.out, "flags 0, list of 0 bytes with 0, profiling gives -7");
+    assert_string_equal(PROFILE(OWN_ICD, "--hook", "layer", "--", WORKLOAD, "observe").err, alone.out);
+    assert_string_equal(PROFILE(OWN_ICD, "--hook", "preload", "--", WORKLOAD, "observe").err, alone.out);
+}
+
+HOST_TEST(explains_the_strided_byte_copy_on_any_driver)
+{
+    for (int pocl = 0; pocl < 2; pocl++) {
+        json_t *report = report_on(pocl ? POCL_ICD : OWN_ICD, "strided");
+        json_t *advice = entry(report, "advice", "kind", "uncoalesced-access");
+        assert_int_equal(length_at(advice, "places"), 2);
+        assert_int_equal(NUMBER_AT(advice, "places.0.line"), 4);
+        ASSERT_CONTAINS(TEXT_AT(advice, "places.0.what"), "strided load of 1 byte");
+        ASSERT_CONTAINS(TEXT_AT(advice, "places.0.code"), "to[row * columns + column] =");
+        ASSERT_CONTAINS(TEXT_AT(advice, "fix"), "get_global_id(0) with get_global_id(1)");
+        ASSERT_CONTAINS(json_string_value(json_array_get(at(advice, "evidence"), length_at(advice, "evidence") - 1)),
+                        "a plain copy");
+        assert_string_equal(TEXT_AT(entry(report, "advice", "kind", "byte-per-work-item"), "kernel"), "copy");
+
+        struct outcome again = CLARION("profile", "--from", "clarion-profile.recording", "--json");
+        assert_true(json_equal(again.json, report));
+    }
+    ASSERT_CONTAINS(CLARION("profile", "--from", "clarion-profile.recording").out, "source:4:");
+    const char *page = read_bytes(scratch("clarion-profile.html"), &(size_t){0});
+    ASSERT_CONTAINS(page, "// \\u003c/script>\\u003cb>");
+    assert_null(strstr(page, "<b>"));
+}
+
+HOST_TEST(each_habit_gets_its_advice_and_no_other)
+{
+    assert_only_advice(OWN_ICD, "lockstep", "wait-after-launch", "20 of 20 launches");
+    assert_only_advice(POCL_ICD, "small_groups", "local-size", "The local size is 1,");
+    assert_only_advice(POCL_ICD, "prime_range", "local-size", "65521");
+    assert_only_advice(OWN_ICD, "copies", "zero-copy", "5 reads or writes");
+    assert_only_advice(OWN_ICD, "rebuilds", "rebuilt-program", "program with add was built 2 times");
+    assert_only_advice(OWN_ICD, "shared_queue", "shared-queue", "2 threads");
+    assert_only_advice(OWN_ICD, "own_contexts", "context-per-thread", "3 threads");
+}
+
+HOST_TEST(names_failed_calls_and_leaks)
+{
+    json_t *report = report_on(OWN_ICD, "mistakes");
+    ASSERT_CONTAINS(TEXT_AT(entry(report, "failures", "error_name", "CL_BUILD_PROGRAM_FAILURE"), "log"),
+                    "no_such_name");
+    assert_int_equal(NUMBER_AT(entry(report, "failures", "function", "clSetKernelArg"), "count"), 2);
+    assert_string_equal(TEXT_AT(entry(report, "failures", "error_name", "CL_INVALID_WORK_DIMENSION"), "subject"),
+                        "add");
+    assert_int_equal(NUMBER_AT(report, "kernels.0.count"), 1);
+    assert_int_equal(length_at(report, "leaks"), 2);
+    assert_int_equal(NUMBER_AT(entry(report, "leaks", "kind", "memory object"), "bytes"), 4096);
+    assert_int_equal(NUMBER_AT(entry(report, "leaks", "kind", "event"), "count"), 1);
+}
+
+HOST_TEST(keeps_what_it_recorded_when_the_program_is_killed)
+{
+    struct outcome outcome = PROFILE(OWN_ICD, "--", WORKLOAD, "crash");
+    ASSERT_EXIT(outcome, 128 + SIGKILL);
+    assert_int_equal(NUMBER_AT(outcome.json, "kernels.0.count"), 8);
+    assert_true(NUMBER_AT(outcome.json, "kernels.0.total_ns") > 0);
+    assert_int_equal(NUMBER_AT(entry(outcome.json, "unfinished", "name", "add"), "count"), 1);
+    assert_int_equal(length_at(outcome.json, "leaks"), 0);
+}
+
+HOST_TEST(follows_child_processes_onto_one_timeline)
+{
+    struct outcome outcome = PROFILE(OWN_ICD, "-o", "with space", "--", "sh", "-c",
+                                     "cd /; \"$0\" long_run & \"$0\" forks; wait; exit 5", WORKLOAD);
+    ASSERT_EXIT(outcome, 5);
+    assert_in_range(length_at(outcome.json, "processes"), 2, 3); /* A loader may answer the fork's call itself. */
+    assert_int_equal(NUMBER_AT(outcome.json, "kernels.0.count"), 4004);
+
+    json_t *timeline = json_load_file(scratch("with space.perfetto.json"), 0, NULL), *event;
+    size_t kernels = 0, i;
+    json_array_foreach (at(timeline, "traceEvents"), i, event) {
+        if (strcmp(TEXT_AT(event, "name"), "add") != 0)
+            continue;
+        kernels++;
+        double end = json_number_value(at(event, "ts")) + json_number_value(at(event, "dur"));
+        assert_in_range((long long)(end * 1000), 1, NUMBER_AT(outcome.json, "duration_ns"));
+    }
+    assert_int_equal(kernels, 4004);
+    json_decref(timeline);
+}
+
+HOST_TEST(the_program_outlives_a_full_recording)
+{
+    struct outcome outcome = PROFILE(OWN_ICD, "--max-size", "0.5", "--", WORKLOAD, "long_run");
+    ASSERT_EXIT(outcome, 0);
+    assert_in_range(NUMBER_AT(outcome.json, "kernels.0.count"), 1, 3999);
+    ASSERT_CONTAINS(TEXT_AT(outcome.json, "notes.0"), "stopped early");
+}
+
+HOST_TEST(checks_a_recording_as_it_reads_it)
+{
+    report_on(OWN_ICD, "tidy");
+    size_t size;
+    char *bytes = (char *)read_bytes(scratch("clarion-profile.recording"), &size);
+    struct outcome cut = CLARION("profile", "--json", "--from", write_bytes("cut", bytes, 2 * CHUNK_ALIGNMENT + 5001));
+    assert_in_range(NUMBER_AT(cut.json, "kernels.0.count"), 1, 49);
+    ASSERT_CONTAINS(TEXT_AT(cut.json, "notes.0"), "cut short");
+
+    bytes[2 * CHUNK_ALIGNMENT + 5001] ^= 1;
+    ASSERT_ONE_LINE_ERROR(CLARION("profile", "--from", write_bytes("flipped", bytes, size)), 2, "damaged at byte");
+    bytes[offsetof(struct recording_header, version)]++;
+    ASSERT_ONE_LINE_ERROR(CLARION("profile", "--from", write_bytes("newer", bytes, size)), 2, "version 2");
+    ASSERT_ONE_LINE_ERROR(CLARION("profile", "--from", write_text("other", "{}")), 2, "not a recording");
+    ASSERT_ONE_LINE_ERROR(CLARION("profile", "--from", "absent"), 2, "absent");
+}
+
+HOST_TEST(a_mistake_loses_no_earlier_recording)
+{
+    const char *earlier = write_text("kept.recording", "earlier");
+    ASSERT_ONE_LINE_ERROR(CLARION("profile", "-o", "kept", "--", "./absent"), 127, "./absent");
+    ASSERT_ONE_LINE_ERROR(CLARION("profile", "-o", "kept", "--hook", "magic", "--", "true"), 2, "magic");
+    assert_string_equal(read_bytes(earlier, &(size_t){0}), "earlier");
+    ASSERT_ONE_LINE_ERROR(CLARION("profile", "-o", "absent/name", "--", "true"), 2, "cannot write");
+    ASSERT_CONTAINS(CLARION("profile", "--", "true").out, "No OpenCL call was recorded");
+}

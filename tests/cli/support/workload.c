@@ -1,0 +1,280 @@
+/* Programs to profile, each with its own habit: `workload SCENARIO`. With OPENS_LIBRARY it finds OpenCL by dlopen. */
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// clang-format off
+#define FUNCTIONS(ROW) \
+    ROW(GetPlatformIDs) ROW(GetDeviceIDs) ROW(CreateContext) ROW(ReleaseContext) ROW(CreateCommandQueueWithProperties) \
+    ROW(GetCommandQueueInfo) ROW(ReleaseCommandQueue) ROW(CreateProgramWithSource) ROW(BuildProgram) \
+    ROW(ReleaseProgram) ROW(CreateKernel) ROW(SetKernelArg) ROW(ReleaseKernel) ROW(CreateBuffer) ROW(ReleaseMemObject) \
+    ROW(EnqueueNDRangeKernel) ROW(EnqueueWriteBuffer) ROW(EnqueueReadBuffer) ROW(Finish) ROW(CreateUserEvent) \
+    ROW(SetUserEventStatus) ROW(RetainEvent) ROW(ReleaseEvent) ROW(GetEventInfo) ROW(GetEventProfilingInfo)
+// clang-format on
+
+#define MEMBER(name) __typeof__(cl##name) *(name);
+static struct {
+    FUNCTIONS(MEMBER)
+} cl;
+
+#ifdef OPENS_LIBRARY
+#define BIND(name) cl.name = (__typeof__(cl.name))dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "cl" #name);
+#else
+#define BIND(name) cl.name = cl##name;
+#endif
+
+#define REQUIRE(condition) ((condition) ? (void)0 : (fprintf(stderr, "workload: line %d\n", __LINE__), _exit(99)))
+
+enum { SIDE = 1024, BYTES = SIDE * SIDE };
+
+static const char *source = "kernel void add(global int4 *p, global int4 *unused) { p[get_global_id(0)] += 1; }\n"
+                            "kernel void copy(global const uchar *from, global uchar *to, int columns) {\n"
+                            "    int row = get_global_id(0), column = get_global_id(1);\n"
+                            "    to[row * columns + column] = from[row * columns + column]; // </script><b>\n"
+                            "}\n";
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue queue;
+static cl_program program;
+static cl_kernel add;
+static cl_mem buffers[2];
+static cl_int host[BYTES / sizeof(cl_int)];
+
+static cl_program build(cl_context owner, const char *text, const char *options, cl_int expected)
+{
+    cl_program built = cl.CreateProgramWithSource(owner, 1, &text, NULL, NULL);
+    REQUIRE(cl.BuildProgram(built, 0, NULL, options, NULL, NULL) == expected);
+    return built;
+}
+
+static cl_kernel make_kernel(const char *name)
+{
+    cl_kernel kernel = cl.CreateKernel(program, name, NULL);
+    for (cl_uint i = 0; i < 2; i++)
+        REQUIRE(cl.SetKernelArg(kernel, i, sizeof(cl_mem), &buffers[i]) == CL_SUCCESS);
+    return kernel;
+}
+
+static void launch(size_t global, size_t local, const cl_event *after, cl_event *event)
+{
+    REQUIRE(cl.EnqueueNDRangeKernel(queue, add, 1, NULL, &global, local ? &local : NULL, after != NULL, after, event) ==
+            CL_SUCCESS);
+}
+
+static void launch_and_check(int count)
+{
+    for (int i = 0; i < count; i++)
+        launch(65536, 64, NULL, NULL);
+    cl_int result;
+    REQUIRE(cl.EnqueueReadBuffer(queue, buffers[0], CL_TRUE, 0, sizeof result, &result, 0, NULL, NULL) == CL_SUCCESS);
+    REQUIRE(result == count);
+}
+
+static void tidy(void)
+{
+    launch_and_check(50);
+}
+
+static void long_run(void)
+{
+    launch_and_check(4000);
+}
+
+static void strided(void)
+{
+    cl_kernel copy = make_kernel("copy");
+    cl.SetKernelArg(copy, 2, sizeof(cl_int), &(cl_int){SIDE});
+    for (int i = 0; i < 3; i++)
+        REQUIRE(cl.EnqueueNDRangeKernel(queue, copy, 2, NULL, (size_t[]){SIDE, SIDE}, NULL, 0, NULL, NULL) ==
+                CL_SUCCESS);
+    cl.ReleaseKernel(copy);
+}
+
+static void lockstep(void)
+{
+    for (int i = 0; i < 20; i++) {
+        launch(16, 0, NULL, NULL);
+        cl.Finish(queue);
+        usleep(2000);
+    }
+}
+
+static void small_groups(void)
+{
+    launch(4096, 1, NULL, NULL);
+}
+
+static void prime_range(void)
+{
+    launch(65521, 0, NULL, NULL);
+}
+
+static void copies(void)
+{
+    for (int i = 0; i < 5; i++)
+        cl.EnqueueWriteBuffer(queue, buffers[0], CL_TRUE, 0, BYTES, host, 0, NULL, NULL);
+}
+
+static void rebuilds(void)
+{
+    cl.ReleaseProgram(build(context, source, "", CL_SUCCESS));
+    cl.ReleaseProgram(build(context, source, "-DOTHER", CL_SUCCESS));
+}
+
+static cl_event gate;
+static pthread_barrier_t enqueued;
+
+static void *wait_on_shared_queue(void *unused)
+{
+    launch(16, 0, &gate, NULL);
+    pthread_barrier_wait(&enqueued);
+    cl.Finish(queue);
+    return unused;
+}
+
+static void *make_own_context(void *unused)
+{
+    cl.ReleaseContext(cl.CreateContext(NULL, 1, &device, NULL, NULL, NULL));
+    pthread_barrier_wait(&enqueued);
+    return unused;
+}
+
+static void in_two_threads(void *(*work)(void *))
+{
+    pthread_t threads[2];
+    gate = cl.CreateUserEvent(context, NULL);
+    pthread_barrier_init(&enqueued, NULL, 3);
+    for (int i = 0; i < 2; i++)
+        pthread_create(&threads[i], NULL, work, NULL);
+    pthread_barrier_wait(&enqueued);
+    usleep(200000);
+    cl.SetUserEventStatus(gate, CL_COMPLETE);
+    for (int i = 0; i < 2; i++)
+        pthread_join(threads[i], NULL);
+    cl.ReleaseEvent(gate);
+}
+
+static void shared_queue(void)
+{
+    in_two_threads(wait_on_shared_queue);
+}
+
+static void own_contexts(void)
+{
+    in_two_threads(make_own_context);
+}
+
+static void mistakes(void)
+{
+    cl.ReleaseProgram(build(context, "kernel void k(void) { no_such_name; }", "", CL_BUILD_PROGRAM_FAILURE));
+    for (int i = 0; i < 2; i++)
+        REQUIRE(cl.SetKernelArg(add, 9, sizeof(cl_mem), buffers) == CL_INVALID_ARG_INDEX);
+    REQUIRE(cl.EnqueueNDRangeKernel(queue, add, 4, NULL, (size_t[]){1, 1, 1, 1}, NULL, 0, NULL, NULL) ==
+            CL_INVALID_WORK_DIMENSION);
+    cl_event retained;
+    launch(16, 0, NULL, &retained);
+    cl.RetainEvent(retained);
+    cl.ReleaseEvent(retained);
+    static cl_mem forgotten;
+    forgotten = cl.CreateBuffer(context, CL_MEM_READ_WRITE, 4096, NULL, NULL);
+    REQUIRE(forgotten);
+}
+
+static void crash(void)
+{
+    launch_and_check(7);
+    gate = cl.CreateUserEvent(context, NULL);
+    launch(16, 0, &gate, NULL);
+    raise(SIGKILL);
+}
+
+/* The child's record must not land among its parent's. */
+static void forks(void)
+{
+    launch_and_check(3);
+    if (!fork()) {
+        cl.GetPlatformIDs(0, NULL, NULL);
+        _exit(0);
+    }
+    wait(NULL);
+    launch(65536, 64, NULL, NULL);
+}
+
+static void observe_queue(const cl_queue_properties *list)
+{
+    cl_command_queue observed = cl.CreateCommandQueueWithProperties(context, device, list, NULL);
+    cl_queue_properties flags = 0, array[8] = {0};
+    size_t size = 0;
+    cl.GetCommandQueueInfo(observed, CL_QUEUE_PROPERTIES, sizeof flags, &flags, NULL);
+    cl.GetCommandQueueInfo(observed, CL_QUEUE_PROPERTIES_ARRAY, sizeof array, array, &size);
+    cl_event event;
+    cl_ulong time;
+    cl.EnqueueReadBuffer(observed, buffers[0], CL_TRUE, 0, 4, host, 0, NULL, &event);
+    cl.Finish(observed);
+    printf("flags %lu, list of %zu bytes with %lu, profiling gives %d\n", flags, size, array[1],
+           cl.GetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof time, &time, NULL));
+    cl.ReleaseEvent(event);
+    cl.ReleaseCommandQueue(observed);
+}
+
+/* Prints what a profiler might disturb. */
+static void observe(void)
+{
+    observe_queue(NULL);
+    observe_queue((cl_queue_properties[]){CL_QUEUE_PROPERTIES, 0, 0});
+    observe_queue((cl_queue_properties[]){CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0});
+    cl_event event;
+    cl_uint references = 0;
+    gate = cl.CreateUserEvent(context, NULL);
+    launch(16, 0, &gate, &event);
+    cl.GetEventInfo(event, CL_EVENT_REFERENCE_COUNT, sizeof references, &references, NULL);
+    cl.ReleaseEvent(event);
+    cl.SetUserEventStatus(gate, CL_COMPLETE);
+    cl.ReleaseEvent(gate);
+    /* Seen from a preloaded library, the next dlsym would be another. */
+    printf("%u references, dlsym looks from %s\n", references,
+           dlsym(RTLD_NEXT, "dlsym") == (void *)dlsym ? "here" : "elsewhere");
+}
+
+int main(int count, char **arguments)
+{
+#define SCENARIO(name) {#name, name}
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } scenarios[] = {SCENARIO(tidy),         SCENARIO(long_run),     SCENARIO(strided),  SCENARIO(lockstep),
+                     SCENARIO(small_groups), SCENARIO(prime_range),  SCENARIO(copies),   SCENARIO(rebuilds),
+                     SCENARIO(shared_queue), SCENARIO(own_contexts), SCENARIO(mistakes), SCENARIO(crash),
+                     SCENARIO(forks),        SCENARIO(observe)};
+    FUNCTIONS(BIND)
+    cl_platform_id platform;
+    REQUIRE(cl.GetPlatformIDs(1, &platform, NULL) == CL_SUCCESS);
+    REQUIRE(cl.GetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL) == CL_SUCCESS);
+    context = cl.CreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    queue = cl.CreateCommandQueueWithProperties(context, device, NULL, NULL);
+    program = build(context, source, "", CL_SUCCESS);
+    for (int i = 0; i < 2; i++)
+        buffers[i] = cl.CreateBuffer(context, CL_MEM_COPY_HOST_PTR, BYTES, host, NULL);
+    add = make_kernel("add");
+
+    for (int word = 1; word < count; word++)
+        for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++)
+            if (strcmp(arguments[word], scenarios[i].name) == 0)
+                scenarios[i].run();
+
+    cl.Finish(queue);
+    cl.ReleaseKernel(add);
+    for (int i = 0; i < 2; i++)
+        cl.ReleaseMemObject(buffers[i]);
+    cl.ReleaseProgram(program);
+    cl.ReleaseCommandQueue(queue);
+    cl.ReleaseContext(context);
+    return 0;
+}
