@@ -3,7 +3,11 @@
 
 #include <pthread.h>
 
+#ifdef __SANITIZE_THREAD__
+#define LONG_CHAIN 10000 /* it makes each event thirty times as slow */
+#else
 #define LONG_CHAIN 200000
+#endif
 
 /* Plain data, so that the thread sanitiser sees any two commands that are not ordered. */
 static void double_it(void *number)
