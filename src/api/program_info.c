@@ -41,8 +41,10 @@ static void answer_binaries(const void *subject, struct info_reply *reply)
     for (cl_uint slot = 0; reply->value && reply->size <= reply->capacity && slot < program->slot_count; slot++) {
         void *destination = ((void **)reply->value)[slot];
         struct build *build = program_latest_build(program, slot);
-        if (destination && module_binary_size(&build->module))
+        if (destination && module_binary_size(&build->module)) {
             module_pack(&build->module, destination);
+            module_expect_reload(&build->module);
+        }
         build_release(build);
     }
 }

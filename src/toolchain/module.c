@@ -92,6 +92,40 @@ enum build_result module_build(const struct compile_request *request, struct mod
     return translate(request, MODULE_EXECUTABLE, result, log);
 }
 
+/* Describes an executable anew. Its bitcode stays as it is, to the byte, so that its kernels are found in the cache. */
+static void add_description_command(struct job *job, const struct module *executable)
+{
+    job_add_command(job, TOOL_COMPILER);
+    JOB_ADD_WORDS(job, "link", "-o", "/dev/null", "--metadata", JOB_METADATA_PATH);
+    text_add_word(&job->words, JOB_FILE, job_add_input(job, &executable->bitcode));
+}
+
+void module_expect_reload(const struct module *module)
+{
+    if (!module->metadata.size)
+        return;
+    struct job job = {0};
+    add_description_command(&job, module);
+    cache_store(job_key(&job), (struct text[JOB_OUTPUT_COUNT]){[JOB_METADATA] = module->metadata});
+    struct text log = {0};
+    job_finish(&job, &log);
+    text_free(&log);
+}
+
+static enum build_result reload(const struct module *input, uint32_t flags, struct module *module, struct text *log)
+{
+    struct job job = {0};
+    add_description_command(&job, input);
+    enum build_result result = make_module(&job, NULL, MODULE_EXECUTABLE, flags | input->flags, module, log);
+    if (result != BUILD_SUCCEEDED)
+        return result;
+    text_append(&module->bitcode, input->bitcode.data, input->bitcode.size);
+    if (!module->bitcode.failed)
+        return BUILD_SUCCEEDED;
+    module_free(module);
+    return BUILD_NO_MEMORY;
+}
+
 static enum build_result link_with_options(const struct module *const *inputs, size_t count, const char *option_text,
                                            enum build_step step, struct module *module, struct text *log)
 {
@@ -101,6 +135,8 @@ static enum build_result link_with_options(const struct module *const *inputs, s
     options_free(&options);
     if (result != BUILD_SUCCEEDED)
         return result;
+    if (step == STEP_COMPILE && inputs[0]->kind == MODULE_EXECUTABLE)
+        return reload(inputs[0], flags, module, log);
     enum module_kind kind = flags & OPTION_CREATE_LIBRARY ? MODULE_LIBRARY : MODULE_EXECUTABLE;
     struct job job = {0};
     add_link_command(&job, kind);

@@ -80,6 +80,9 @@ size_t module_binary_size(const struct module *module);
 void module_pack(const struct module *module, void *binary);
 const char *module_unpack(const void *binary, size_t size, struct module *result);
 
+/* Caches what module_rebuild will need, for a module whose binary is being saved. */
+void module_expect_reload(const struct module *module);
+
 enum { MAX_SPECIALISED_ARGUMENTS = 64 };
 
 /* The options of `clarion-cc kernel`: see compiler/commands.h. Zeros promise and choose nothing. */

@@ -68,6 +68,23 @@ TEST(objects_libraries_and_executables_survive_as_binaries)
     assert_int_equal(answer_of(cl, loaded), 42);
 }
 
+TEST(a_saved_binary_runs_from_the_cache_or_without_it)
+{
+    enter_sandbox(cl, "saved");
+    cl_program program = build_program(cl, ANSWER_KERNEL, "-DANSWER=8");
+    assert_int_equal(answer_of(cl, program), 8);
+    struct binary binary = binary_of(cl, program);
+    for (int is_elsewhere = 0; is_elsewhere < 2; is_elsewhere++) {
+        if (is_elsewhere)
+            enter_sandbox(cl, "saved-elsewhere");
+        long before = child_activity();
+        cl_program loaded = load(cl, binary, CL_SUCCESS);
+        ASSERT_SUCCESS(clBuildProgram(loaded, 0, NULL, NULL, NULL, NULL));
+        assert_int_equal(answer_of(cl, loaded), 8);
+        assert_int_equal(child_activity() != before, is_elsewhere);
+    }
+}
+
 TEST(bad_links_say_why)
 {
     cl_program caller = compile(cl, CALLER);
