@@ -96,10 +96,11 @@ char *reproduce_trial(const struct trial *trial)
     append_expectations(&code, trial);
     append_launch(&code, trial, input_count);
     append_standalone(&code, "trial", ".c");
-    string_append(&code,
-                  "static void probe(struct session *session)\n{\n"
-                  "    const char *obstacle = trial_run(session, &this_trial, trial_build(session, &this_trial));\n"
-                  "    if (obstacle)\n        printf(\"Not run: %%s\\n\", obstacle);\n}\n");
+    string_append(&code, "static void probe(struct session *session)\n{\n"
+                         "    cl_kernel kernel = trial_build(session, &this_trial);\n"
+                         "    const char *obstacle = trial_run(session, &this_trial, kernel);\n"
+                         "    if (obstacle)\n        printf(\"Not run: %%s\\n\", obstacle);\n"
+                         "    if (kernel)\n        clReleaseKernel(kernel);\n}\n");
     return code;
 }
 
@@ -127,6 +128,10 @@ char *reproducer_program(const struct device *device, const char *finding, const
     string_append(&code, " */\n%s\n%s\nint main(void)\n{\n    struct session session = open_device(",
                   embedded_text("verify/standalone/prelude.c.in"), body);
     append_literal(&code, device->platform);
-    string_append(&code, ", %u);\n    probe(&session);\n    puts(\"No fault\");\n    return 0;\n}\n", device->position);
+    string_append(&code,
+                  ", %u);\n    probe(&session);\n"
+                  "    clReleaseCommandQueue(session.queue);\n    clReleaseContext(session.context);\n"
+                  "    puts(\"No fault\");\n    return 0;\n}\n",
+                  device->position);
     return code;
 }

@@ -90,7 +90,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, size_t room, v
     case CL_DEVICE_ADDRESS_BITS: return NUMBER(cl_uchar, 32);    /* should be a cl_uint */
     case CL_DEVICE_SINGLE_FP_CONFIG: return NUMBER(cl_device_fp_config, CL_FP_ROUND_TO_ZERO | 1 << 20);
     case CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM: return NUMBER(cl_ulong, 15);
-    case CL_DEVICE_MAX_CLOCK_FREQUENCY: raise(SIGFPE); return CL_INVALID_VALUE;
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY: raise(SIGSEGV); return CL_INVALID_VALUE;
     case CL_DEVICE_DOUBLE_FP_CONFIG:
     case CL_DEVICE_HALF_FP_CONFIG: abort();
     default:
