@@ -12,6 +12,8 @@ static const enum { FILTERS_BY_NEAREST, LAUNCH_HANGS } fault = FAULT;
 static void *(*find_real)(const char *name);
 static cl_icd_dispatch real;
 
+/* The loader looks this one up by name. */
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info query, size_t room, void *out, size_t *needed)
 {
     static const char name[] = "Altered";

@@ -94,7 +94,7 @@ static void become(const char *const *words, const char *out, const char *err)
 {
     if (chdir(scratch("")) != 0 || !freopen(out, "w", stdout) || !freopen(err, "w", stderr))
         abort();
-    for (; strchr(*words, '=') && **words != '/'; words++)
+    for (; words[1] && strchr(*words, '=') && **words != '/'; words++)
         putenv((char *)*words);
     execvp(*words, (char *const *)words);
     abort();
