@@ -88,16 +88,10 @@ TEST(integer_dot_products)
 
 TEST(a_module_links_with_opencl_c)
 {
-    cl_program parts[] = {
-        program_from(cl, read_module(cl, "importer")),
-        create_program(cl, "extern global int variable; int square(int);\n"
-                           "int imported(int x) { return square(x) + variable; }"),
-    };
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        ASSERT_SUCCESS(clCompileProgram(parts[i], 0, NULL, "-cl-std=CL3.0", 0, NULL, NULL, NULL, NULL));
-    cl_int status;
-    cl_program program = own_program(cl, clLinkProgram(cl->context, 0, NULL, "", 2, parts, NULL, NULL, &status));
-    ASSERT_SUCCESS(status);
+    const char *source = "extern global int variable; int square(int);\n"
+                         "int imported(int x) { return square(x) + variable; }";
+    cl_program module = program_from(cl, read_module(cl, "importer"));
+    cl_program program = link_programs(cl, module, create_program(cl, source), "-cl-std=CL3.0");
     cl_int value = 7;
     LAUNCH(cl, create_kernel(cl, program, "k"), GLOBAL(1), IN_OUT(value));
     assert_int_equal(value, 54);

@@ -51,17 +51,11 @@ TEST(first_values_may_hold_addresses)
 
 TEST(linked_programs_share_extern_variables_but_not_static_ones)
 {
-    cl_program parts[] = {
-        create_program(cl, "global long shared = 1; static global long own = 10;\n"
-                           "void change(void) { shared += own++; }"),
-        create_program(cl, "extern global long shared; static global long own = 20; void change(void);\n"
-                           "kernel void k(global long *p) { change(); p[0] = shared; p[1] = own++; }"),
-    };
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        ASSERT_SUCCESS(clCompileProgram(parts[i], 0, NULL, "-cl-std=CL3.0", 0, NULL, NULL, NULL, NULL));
-    cl_int status;
-    cl_program program = own_program(cl, clLinkProgram(cl->context, 0, NULL, "", 2, parts, NULL, NULL, &status));
-    ASSERT_SUCCESS(status);
+    const char *first = "global long shared = 1; static global long own = 10;\n"
+                        "void change(void) { shared += own++; }";
+    const char *second = "extern global long shared; static global long own = 20; void change(void);\n"
+                         "kernel void k(global long *p) { change(); p[0] = shared; p[1] = own++; }";
+    cl_program program = link_programs(cl, create_program(cl, first), create_program(cl, second), "-cl-std=CL3.0");
     cl_long results[2];
     LAUNCH(cl, create_kernel(cl, program, "k"), GLOBAL(1), OUT(results));
     ASSERT_ELEMENTS(results, 11, 20);

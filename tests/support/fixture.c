@@ -113,6 +113,17 @@ cl_program build_program(struct fixture *cl, const char *source, const char *opt
     return program;
 }
 
+cl_program link_programs(struct fixture *cl, cl_program first, cl_program second, const char *options)
+{
+    cl_program parts[] = {first, second};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        ASSERT_SUCCESS(clCompileProgram(parts[i], 0, NULL, options, 0, NULL, NULL, NULL, NULL));
+    cl_int status;
+    cl_program program = clLinkProgram(cl->context, 0, NULL, "", COUNT_OF(parts), parts, NULL, NULL, &status);
+    ASSERT_SUCCESS(status);
+    return own_program(cl, program);
+}
+
 cl_kernel create_kernel(struct fixture *cl, cl_program program, const char *name)
 {
     cl_int status = CL_SUCCESS;

@@ -36,6 +36,9 @@ const char *build_log(struct fixture *cl, cl_program program);
 cl_program build_program(struct fixture *cl, const char *source, const char *options);
 cl_kernel create_kernel(struct fixture *cl, cl_program program, const char *name);
 
+/* Compiles two programs apart, with these options, and links them. */
+cl_program link_programs(struct fixture *cl, cl_program first, cl_program second, const char *options);
+
 /* For a source with one kernel. */
 cl_kernel build_kernel(struct fixture *cl, const char *source, const char *options);
 
