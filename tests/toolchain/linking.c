@@ -13,8 +13,8 @@ static cl_program compile(struct fixture *cl, const char *source)
     return program;
 }
 
-static cl_program link_programs(struct fixture *cl, const char *options, cl_program first, cl_program second,
-                                cl_int expected)
+static cl_program try_link(struct fixture *cl, const char *options, cl_program first, cl_program second,
+                           cl_int expected)
 {
     cl_int status;
     cl_program inputs[] = {first, second};
@@ -57,9 +57,9 @@ TEST(objects_libraries_and_executables_survive_as_binaries)
 {
     cl_program object =
         save_and_load(cl, compile(cl, "int twice(int x) { return 2 * x; }"), CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
-    cl_program library = link_programs(cl, "-create-library -enable-link-options", object, NULL, CL_SUCCESS);
+    cl_program library = try_link(cl, "-create-library -enable-link-options", object, NULL, CL_SUCCESS);
     library = save_and_load(cl, library, CL_PROGRAM_BINARY_TYPE_LIBRARY);
-    cl_program linked = link_programs(cl, "-cl-fast-relaxed-math", compile(cl, CALLER), library, CL_SUCCESS);
+    cl_program linked = try_link(cl, "-cl-fast-relaxed-math", compile(cl, CALLER), library, CL_SUCCESS);
     assert_int_equal(answer_of(cl, linked), 42);
 
     cl_program loaded = save_and_load(cl, linked, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
@@ -88,10 +88,10 @@ TEST(a_saved_binary_runs_from_the_cache_or_without_it)
 TEST(bad_links_say_why)
 {
     cl_program caller = compile(cl, CALLER);
-    ASSERT_CONTAINS(build_log(cl, link_programs(cl, "", caller, NULL, CL_LINK_PROGRAM_FAILURE)), "twice");
-    assert_null(link_programs(cl, "-DX", caller, NULL, CL_INVALID_LINKER_OPTIONS));
-    assert_null(link_programs(cl, "-enable-link-options", caller, NULL, CL_INVALID_LINKER_OPTIONS));
-    assert_null(link_programs(cl, "", caller, create_program(cl, ""), CL_INVALID_OPERATION));
+    ASSERT_CONTAINS(build_log(cl, try_link(cl, "", caller, NULL, CL_LINK_PROGRAM_FAILURE)), "twice");
+    assert_null(try_link(cl, "-DX", caller, NULL, CL_INVALID_LINKER_OPTIONS));
+    assert_null(try_link(cl, "-enable-link-options", caller, NULL, CL_INVALID_LINKER_OPTIONS));
+    assert_null(try_link(cl, "", caller, create_program(cl, ""), CL_INVALID_OPERATION));
 }
 
 TEST(embedded_headers_come_before_files)
@@ -110,7 +110,7 @@ TEST(embedded_headers_come_before_files)
         "#include <a \"b\".h>\n#include \"sub/inner.h\"\n#include \"plain.h\"\n#include \"../up.h\"\n" ANSWER_KERNEL);
     if (clCompileProgram(program, 0, NULL, "-I .", COUNT_OF(texts), headers, names, NULL, NULL) != CL_SUCCESS)
         FAIL("%s", build_log(cl, program));
-    assert_int_equal(answer_of(cl, link_programs(cl, NULL, program, NULL, CL_SUCCESS)), 4321);
+    assert_int_equal(answer_of(cl, try_link(cl, NULL, program, NULL, CL_SUCCESS)), 4321);
 }
 
 TEST(any_damage_to_a_binary_is_noticed)
