@@ -8,12 +8,17 @@
 
 typedef void context_callback(const char *, const void *, size_t, void *);
 
-static uint64_t track_context(const char *function, cl_context context)
+static cl_device_id first_device(cl_context context)
 {
     cl_device_id devices[64] = {0};
     next()->clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, (void *)devices, NULL);
+    return devices[0];
+}
+
+static uint64_t track_context(const char *function, cl_context context, cl_device_id device)
+{
     return object_add((struct object){.handle = context, .kind = OBJECT_CONTEXT},
-                      (struct object_record){.device = device_id(devices[0])}, function, NULL);
+                      (struct object_record){.device = device_id(device)}, function, NULL);
 }
 
 EXPORT cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_devices,
@@ -21,14 +26,14 @@ EXPORT cl_context clCreateContext(const cl_context_properties *properties, cl_ui
                                   cl_int *errcode_ret)
 {
     CREATE(cl_context, next()->clCreateContext(properties, num_devices, devices, pfn_notify, user_data, &status),
-           track_context(__func__, created));
+           track_context(__func__, created, devices[0]));
 }
 
 EXPORT cl_context clCreateContextFromType(const cl_context_properties *properties, cl_device_type device_type,
                                           context_callback *pfn_notify, void *user_data, cl_int *errcode_ret)
 {
     CREATE(cl_context, next()->clCreateContextFromType(properties, device_type, pfn_notify, user_data, &status),
-           track_context(__func__, created));
+           track_context(__func__, created, first_device(created)));
 }
 
 /* Counts the final 0 too. */
@@ -48,7 +53,7 @@ static uint64_t track_queue(const char *function, cl_command_queue queue, cl_con
     struct object object = {.handle = queue, .kind = OBJECT_QUEUE, .device = device, .profiling_hidden = hidden};
     size_t length = list_length(list);
     object.items = length ? malloc(length * sizeof *list) : NULL;
-    if (object.items) {
+    if (list && object.items) {
         memcpy(object.items, list, length * sizeof *list);
         object.item_count = length;
     }

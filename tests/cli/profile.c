@@ -58,6 +58,18 @@ HOST_TEST(records_by_either_hook_however_the_program_finds_opencl)
     }
 }
 
+HOST_TEST(preloads_when_the_system_library_has_no_layers)
+{
+    size_t size;
+    const char *library = read_bytes(DRIVERS "/libembedded.so", &size);
+    write_bytes("board/libOpenCL.so.1", library, size);
+    struct outcome outcome = RUN(formatted("LD_LIBRARY_PATH=%s", scratch("board")), COMMAND_PATH, "profile", "--json",
+                                 "--", WORKLOAD "-dlopen");
+    /* The board lacks most of the API, so the program gets no further than its context. */
+    ASSERT_CONTAINS(TEXT_AT(outcome.json, "devices.0.name"), "Tiny");
+    assert_int_equal(NUMBER_AT(entry(outcome.json, "calls", "function", "clCreateContext"), "count"), 1);
+}
+
 HOST_TEST(the_program_sees_no_difference)
 {
     struct outcome alone = WITH(OWN_ICD, WORKLOAD, "observe");

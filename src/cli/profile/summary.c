@@ -12,11 +12,8 @@ enum { REPORT_VERSION = 1 };
 
 static void add(json_t *row, const char *key, uint64_t amount)
 {
-    json_t *sum = json_object_get(row, key);
-    if (sum)
-        json_integer_set(sum, (json_int_t)((uint64_t)json_integer_value(sum) + amount));
-    else
-        json_object_set_new(row, key, json_integer((json_int_t)amount));
+    uint64_t sum = (uint64_t)member_integer(row, key) + amount;
+    json_object_set_new(row, key, json_integer((json_int_t)sum));
 }
 
 /* Counts one more in the row with this key, which it takes. Returns true, and a row to describe, when it is the first.
