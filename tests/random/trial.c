@@ -2,11 +2,14 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include "generator/text.h"
 
+/* A kernel that loops for ever soon uses up the second limit, which does not count the compiler's processes. */
 #define TIME_LIMIT_SECONDS 180
+#define PROCESSOR_LIMIT_SECONDS 5
 
 struct progress {
     size_t next; /* the kernel that runs, or ran when the process died */
@@ -120,6 +123,7 @@ static bool run_remaining_kernels(void *argument)
     for (; device_count > 0 && progress->next < trial->count; progress->next++) {
         size_t next = progress->next;
         alarm(TIME_LIMIT_SECONDS);
+        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = PROCESSOR_LIMIT_SECONDS}, NULL);
         for (unsigned i = 0; i < device_count; i++)
             judge(&targets[i], trial->kernels[next], &trial->expected[next], &progress->verdicts[next]);
     }
