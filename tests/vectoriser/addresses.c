@@ -73,3 +73,18 @@ TEST(a_pointer_from_an_earlier_launch_may_alias_an_argument)
     read_buffer(cl, buffer, data, sizeof data);
     ASSERT_ELEMENTS(data, 2, 2);
 }
+
+/* Each packet reads one masked vector of about 400 elements. */
+TEST_AT_EACH_LEVEL_AND_WIDTHS(long_masked_loads_compile, 32)
+{
+    const char *source = "kernel void k(global const float4 *in, global float *out) { size_t i = get_global_id(0);"
+                         "if (i % 5 != 1) { float4 v = in[3 * i]; out[i] = v.x + v.y + v.z + v.w; } }";
+    enum { ITEMS = 45 };
+    cl_float in[ITEMS][12] = {0}, actual[ITEMS], expected[ITEMS] = {0};
+    for (int i = 0; i < ITEMS; i++) {
+        in[i][i % 4] = (float)i;
+        expected[i] = i % 5 != 1 ? (float)i : 0;
+    }
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(ITEMS), IN(in), OUT(actual));
+    ASSERT_ARRAYS_EQUAL(actual, expected, ITEMS);
+}

@@ -3,6 +3,10 @@
 #include "compiler/analysis/access.h"
 #include "compiler/target/groups.h"
 
+/* LLVM expands a masked load into a branch and a phi of the whole vector for each element. Allocating registers for
+ * that takes minutes once there are a few hundred. */
+#define MAX_UNROLLED_LOAD_LENGTH 64
+
 struct masked_access {
     LLVMValueRef call, value /* null for a load */, pointer, mask;
     LLVMTypeRef type;
@@ -41,7 +45,37 @@ static void access_whole(LLVMBuilderRef builder, struct masked_access access)
     LLVMInstructionEraseFromParent(access.call);
 }
 
-/* A function that only calls the intrinsic, so that the branches which LLVM makes of it exist once. */
+static LLVMValueRef load_in_a_loop(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef mask, LLVMValueRef others)
+{
+    LLVMTypeRef type = LLVMTypeOf(others), element = LLVMGetElementType(type), byte = LLVMInt8Type();
+    unsigned length = LLVMGetVectorSize(type);
+    LLVMValueRef result = build_variable(builder, type), flags = build_variable(builder, LLVMVectorType(byte, length));
+    LLVMBuildStore(builder, others, result);
+    LLVMBuildStore(builder, LLVMBuildZExt(builder, mask, LLVMVectorType(byte, length), ""), flags);
+
+    LLVMValueRef function = function_of(result);
+    LLVMBasicBlockRef entry = LLVMGetInsertBlock(builder), test = LLVMAppendBasicBlock(function, "");
+    LLVMBasicBlockRef copy = LLVMAppendBasicBlock(function, ""), step = LLVMAppendBasicBlock(function, "");
+    LLVMBasicBlockRef done = LLVMAppendBasicBlock(function, "");
+    LLVMBuildBr(builder, test);
+    LLVMPositionBuilderAtEnd(builder, test);
+    LLVMValueRef index = LLVMBuildPhi(builder, LLVMInt64Type(), "");
+    LLVMValueRef flag = LLVMBuildLoad2(builder, byte, build_byte_offset(builder, flags, index), "");
+    LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, flag, ""), step, copy);
+    LLVMPositionBuilderAtEnd(builder, copy);
+    LLVMValueRef value =
+        build_aligned_load(builder, element, LLVMBuildGEP2(builder, element, pointer, &index, 1, ""), 1);
+    LLVMBuildStore(builder, value, LLVMBuildGEP2(builder, element, result, &index, 1, ""));
+    LLVMBuildBr(builder, step);
+    LLVMPositionBuilderAtEnd(builder, step);
+    LLVMValueRef next = LLVMBuildAdd(builder, index, const_i64(1), "");
+    LLVMAddIncoming(index, (LLVMValueRef[]){const_i64(0), next}, (LLVMBasicBlockRef[]){entry, step}, 2);
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, next, const_i64(length), ""), done, test);
+    LLVMPositionBuilderAtEnd(builder, done);
+    return LLVMBuildLoad2(builder, type, result, "");
+}
+
+/* A function that only does the access, so that the branches which LLVM makes of it exist once. */
 static LLVMValueRef outlined(struct masked_access access)
 {
     LLVMValueRef intrinsic = callee_of(access.call), arguments[4];
@@ -57,7 +91,9 @@ static LLVMValueRef outlined(struct masked_access access)
     arguments[access.value ? 2 : 1] = const_i32(access.alignment);
     LLVMBuilderRef builder = LLVMCreateBuilder();
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlock(function, ""));
-    LLVMValueRef result = build_call(builder, intrinsic, arguments, COUNT_OF(arguments));
+    LLVMValueRef result = !access.value && LLVMGetVectorSize(access.type) > MAX_UNROLLED_LOAD_LENGTH
+                              ? load_in_a_loop(builder, arguments[0], arguments[2], arguments[3])
+                              : build_call(builder, intrinsic, arguments, COUNT_OF(arguments));
     LLVMBuildRet(builder, access.value ? NULL : result);
     LLVMDisposeBuilder(builder);
     return function;
