@@ -51,7 +51,7 @@ PROGRAMS = [
     plain("spirv_new"),
     plain("atomics"),
     plain("workgroups"),
-    plain("non_uniform_work_group"),
+    plain("non_uniform_work_group", "ignored"),  # It takes its first argument for its own name.
     plain("subgroups"),
     plain("vectors"),
     plain("commonfns"),
@@ -61,7 +61,7 @@ PROGRAMS = [
     plain("select", "-w"),
     plain("half", "-w"),
     plain("integer_ops", "-w", left_out=LONG_INTEGER_TESTS),
-    plain("c11_atomics", "-w"),
+    plain("c11_atomics"),
     plain("thread_dimensions", left_out=("full_*",)),
     Program("allocations-single", "allocations/test_allocations", ("single", "5"), fills_memory=True),
     Program("allocations-multiple", "allocations/test_allocations", ("multiple", "5"), fills_memory=True),
