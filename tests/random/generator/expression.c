@@ -122,8 +122,9 @@ const char *swizzle(unsigned from_lanes, unsigned to_lanes, bool without_repeats
 
 const char *convert(const char *value, struct type from, struct type to)
 {
+    /* Without the inner parentheses, (int2)(*p).x would begin with a vector literal. */
     if (from.lanes == 1 && to.lanes > 1)
-        return text("((%s)%s)", type_name(to), convert(value, from, SCALAR_TYPE(to.scalar)));
+        return text("((%s)(%s))", type_name(to), convert(value, from, SCALAR_TYPE(to.scalar)));
     if (from.lanes != to.lanes || (from.lanes > 1 && percent(25)))
         value = text("%s%s", value, swizzle(from.lanes, to.lanes, false));
     from.lanes = to.lanes;
