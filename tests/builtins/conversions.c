@@ -68,6 +68,10 @@ static void check_conversions_from(struct fixture *cl, const struct scalar_type 
         for (size_t i = 0; i < COUNT_OF(modes) * (to->precision ? 1 : 2); i++) {
             size_t mode = i % COUNT_OF(modes);
             bool saturates = i >= COUNT_OF(modes);
+            /* Between integers the mode changes nothing, so each pair of types tries one. */
+            if (!from->precision && !to->precision &&
+                mode != (size_t)(from - scalar_types + (to - scalar_types)) % COUNT_OF(modes))
+                continue;
             char *source =
                 format_text(cl, "CONVERT(%s, %s%s)(x)", to->name, saturates ? "_sat" : "", modes[mode].suffix);
             conversions[batch->expression_count] = (struct conversion){to, modes[mode].round, saturates, source};
