@@ -38,8 +38,8 @@ struct cpu_kernel {
     /* A kernel without KERNEL_USES_GROUPS accepts any local_size, however large: its groups are mere tiles of the
      * range. This is the shape that suits it; cut it down to the range, or to have enough tiles for every core. */
     uint32_t tile[3];
+    uint32_t step[3];        /* work-items that run together; a tile is best a multiple of them */
     uint32_t lane_dimension; /* along which neighbouring work-items share a vector */
-    uint32_t width;          /* work-items in a vector; a tile is best a multiple of it along lane_dimension */
 };
 
 #endif

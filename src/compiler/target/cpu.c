@@ -56,8 +56,8 @@ static void optimise_work_item(struct pipeline *pipeline)
     run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg)");
     if (may_widen(&pipeline->item))
         for_each_function(pipeline, expand_memory_intrinsics);
-    run(pipeline, "cgscc(function-attrs),function(" HOIST ",simplifycfg," COMBINE
-                  ",loop(indvars,loop-deletion,loop-unroll-full),sroa)");
+    run(pipeline,
+        "cgscc(function-attrs),function(" HOIST ",simplifycfg," COMBINE ",loop(loop-deletion,loop-unroll-full),sroa)");
     if (may_widen(&pipeline->item) && has_register_wide_vectors(&pipeline->item, pipeline->machine.registers)) {
         run(pipeline, NORMALISE);
         pipeline->item.keeps_own_vectors = would_spill_heavily(&pipeline->item, pipeline->machine.registers);
@@ -69,7 +69,10 @@ static void optimise_work_item(struct pipeline *pipeline)
 
 static LLVMValueRef widen(struct pipeline *pipeline, unsigned width, bool is_masked, bool may_bail, bool *bails)
 {
-    struct widen_options options = {width, is_masked, may_bail, pipeline->variant->level == CPU_LEVEL_AVX512};
+    if (width == 1)
+        return pipeline->item.function;
+    struct widen_options options = {width, is_masked, may_bail, pipeline->variant->level == CPU_LEVEL_AVX512,
+                                    pipeline->machine.registers.lanes};
     struct widened widened = widen_item_function(pipeline->item.function,
                                                  shapes_along(&pipeline->item, pipeline->plan.lane_dimension), options);
     LLVMSetLinkage(widened.function, LLVMExternalLinkage); /* until something calls it */
@@ -108,8 +111,8 @@ static void make_single_sweep(struct pipeline *pipeline)
             (struct packet_code){widen(pipeline, plan->width, needs_edges, false, &(bool){false}), plan->width, 1};
     } else if (plan->width > 1) {
         LLVMValueRef packet = widen(pipeline, plan->width, false, true, &needs_edges);
-        if (plan->rows > 1)
-            run_passes(pipeline->module, NULL, "function(mem2reg,adce),function(loop-simplify,lcssa)");
+        if (plan->rows > 1) /* Not sroa, which would split the item function's interleaved arrays. */
+            run(pipeline, "function(mem2reg,adce)," NORMALISE);
         sweep.main = join_planned_rows(pipeline, packet, true, &needs_edges);
         if (needs_edges)
             sweep.edge = (struct packet_code){
@@ -171,7 +174,7 @@ static void optimise_groups(const struct pipeline *pipeline)
 
 void compile_for_cpu(const struct variant *variant)
 {
-    static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=400", "-indvars-widen-indvars=false"};
+    static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=400"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
     struct extracted_kernel kernel = extract_kernel(variant->program_path, variant->kernel);
     struct pipeline pipeline = {variant, create_machine(variant), kernel.module, .traces = getenv("CLARION_CC_TRACE")};

@@ -78,6 +78,9 @@ void export_kernel(struct entry entry, const struct plan *plan, const char *expl
     LLVMSetGlobalConstant(text, true);
     LLVMSetLinkage(text, LLVMPrivateLinkage);
 
+    unsigned step[] = {1, 1, 1};
+    step[plan->lane_dimension] = plan->width;
+    step[plan->row_dimension] = plan->rows;
     /* In the order of struct cpu_kernel. */
     LLVMValueRef fields[] = {entry.function,
                              text,
@@ -86,8 +89,10 @@ void export_kernel(struct entry entry, const struct plan *plan, const char *expl
                              const_i32(plan->tile[0]),
                              const_i32(plan->tile[1]),
                              const_i32(plan->tile[2]),
-                             const_i32(plan->lane_dimension),
-                             const_i32(plan->width)};
+                             const_i32(step[0]),
+                             const_i32(step[1]),
+                             const_i32(step[2]),
+                             const_i32(plan->lane_dimension)};
     LLVMValueRef value = LLVMConstStruct(fields, COUNT_OF(fields), false);
     LLVMValueRef kernel = LLVMAddGlobal(module, LLVMTypeOf(value), CPU_KERNEL_SYMBOL);
     LLVMSetInitializer(kernel, value);

@@ -128,19 +128,17 @@ static void emit_branch(struct control *control, const struct block *block)
     }
     enum branch_kind kind = flow_of(w->divergence, block)->branch;
     LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref));
-    condition = kind == BRANCH_UNIFORM ? scalar_of(w, condition) : vector_of(w, condition);
     if (kind == BRANCH_DIVERGENT) {
+        condition = vector_of(w, condition);
         send_lanes(control, block, successors[0], active_and(w, condition));
         jump(control, block, successors[1], active_and(w, LLVMBuildNot(w->builder, condition, "")));
         return;
     }
-    if (kind == BRANCH_SPECULATED) {
-        LLVMValueRef none = in_all_active_lanes(w, LLVMBuildNot(w->builder, condition, ""));
-        condition = in_all_active_lanes(w, condition);
-        bail_unless(w, LLVMBuildOr(w->builder, condition, none, ""));
-    }
+    struct verdict verdict = test_position(w, condition);
+    if (kind == BRANCH_SPECULATED)
+        bail_unless(w, verdict.is_unanimous);
     LLVMBasicBlockRef edges[] = {new_block(w, "yes"), new_block(w, "no")};
-    LLVMBuildCondBr(w->builder, condition, edges[0], edges[1]);
+    LLVMBuildCondBr(w->builder, verdict.value, edges[0], edges[1]);
     for (unsigned i = 0; i < 2; i++) {
         LLVMPositionBuilderAtEnd(w->builder, edges[i]);
         jump(control, block, successors[i], w->mask);

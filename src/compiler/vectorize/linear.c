@@ -4,11 +4,6 @@
 
 #include "compiler/analysis/access.h"
 
-/* The value in the first and last lanes, extended to 64 bits. */
-struct ends {
-    LLVMValueRef first, last, step, holds;
-};
-
 static LLVMValueRef both(struct widener *w, LLVMValueRef a, LLVMValueRef b)
 {
     if (LLVMIsAConstantInt(a) && !LLVMIsNull(a))
@@ -31,8 +26,7 @@ static LLVMValueRef wrap(struct widener *w, LLVMValueRef value, LLVMTypeRef type
     return extend(w, LLVMBuildTrunc(w->builder, value, type, ""), is_signed);
 }
 
-/* `holds` also says that the value does not wrap between its ends. */
-static struct ends ends_of(struct widener *w, LLVMValueRef value, bool is_signed)
+struct ends ends_of(struct widener *w, LLVMValueRef value, bool is_signed)
 {
     struct forms forms = linear_forms(w, value);
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -114,24 +108,18 @@ static struct forms widen_offset(struct widener *w, LLVMValueRef getelementptr)
 static struct forms widen_select(struct widener *w, LLVMValueRef select, const struct derivation *derivation)
 {
     LLVMBuilderRef builder = w->builder;
-    LLVMValueRef condition = LLVMGetOperand(select, 0), agreed = LLVMConstAllOnes(LLVMInt1Type());
-    if (is_uniform(shape(w, condition))) {
-        condition = scalar_of(w, condition);
-    } else {
-        LLVMValueRef lanes = LLVMBuildFreeze(builder, vector_of(w, condition), "");
-        LLVMValueRef none = in_all_active_lanes(w, LLVMBuildNot(builder, lanes, ""));
-        condition = in_all_active_lanes(w, lanes);
-        if (derivation->rule == RULE_SELECT_ONE_SIDE) {
-            struct forms forms = linear_forms(w, LLVMGetOperand(select, derivation->moving));
-            forms.holds = both(w, forms.holds, derivation->moving == 1 ? condition : none);
-            return forms;
-        }
-        agreed = LLVMBuildOr(builder, condition, none, "");
+    struct verdict verdict = test_position(w, LLVMGetOperand(select, 0));
+    LLVMValueRef condition = LLVMBuildFreeze(builder, verdict.value, "");
+    if (derivation->rule == RULE_SELECT_ONE_SIDE) {
+        struct forms forms = linear_forms(w, LLVMGetOperand(select, derivation->moving));
+        LLVMValueRef is_chosen = derivation->moving == 1 ? condition : LLVMBuildNot(builder, condition, "");
+        forms.holds = both(w, forms.holds, both(w, verdict.is_unanimous, is_chosen));
+        return forms;
     }
     struct forms yes = linear_forms(w, LLVMGetOperand(select, 1)), no = linear_forms(w, LLVMGetOperand(select, 2));
     yes.scalar = LLVMBuildSelect(builder, condition, yes.scalar, no.scalar, "");
     yes.step = LLVMBuildSelect(builder, condition, yes.step, no.step, "");
-    yes.holds = both(w, agreed, LLVMBuildSelect(builder, condition, yes.holds, no.holds, ""));
+    yes.holds = both(w, verdict.is_unanimous, LLVMBuildSelect(builder, condition, yes.holds, no.holds, ""));
     return yes;
 }
 

@@ -3,6 +3,7 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/passes/private_arrays.h"
+#include "compiler/vectorize/butterfly.h"
 
 #include <stdlib.h>
 
@@ -37,8 +38,8 @@ static struct spacing spacing_of(const struct widener *w, LLVMValueRef access)
     return (struct spacing){pitch < 0 ? extent : 0, pitch, (unsigned)(extent + size / element)};
 }
 
-static LLVMValueRef load_vector(struct widener *w, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment,
-                                LLVMValueRef mask)
+LLVMValueRef load_vector(struct widener *w, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment,
+                         LLVMValueRef mask)
 {
     if (mask)
         return build_intrinsic(w->builder, "llvm.masked.load", (LLVMTypeRef[]){type, LLVMTypeOf(pointer)}, 2,
@@ -48,8 +49,7 @@ static LLVMValueRef load_vector(struct widener *w, LLVMTypeRef type, LLVMValueRe
     return load;
 }
 
-static void store_vector(struct widener *w, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment,
-                         LLVMValueRef mask)
+void store_vector(struct widener *w, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment, LLVMValueRef mask)
 {
     if (mask)
         build_intrinsic(w->builder, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(value), LLVMTypeOf(pointer)}, 2,
@@ -114,20 +114,37 @@ static LLVMValueRef access_linear(struct widener *w, LLVMValueRef access, LLVMVa
     return access_scattered(w, access, addresses, value);
 }
 
-static LLVMValueRef access_linear_if_it_holds(struct widener *w, LLVMValueRef access, LLVMValueRef value)
+/* An access that has a cheap form while a flag holds. */
+struct likely_access {
+    LLVMValueRef holds;
+    const struct butterfly *butterfly; /* null if the form is linear */
+    bool fails_rarely;                 /* so that only the size of the other form matters */
+};
+
+static LLVMValueRef access_cheaply(struct widener *w, LLVMValueRef access, struct likely_access likely,
+                                   LLVMValueRef value)
 {
-    LLVMValueRef pointer = address_of(access);
-    LLVMBasicBlockRef blocks[] = {new_block(w, "linear"), new_block(w, "edge")}, after = new_block(w, "");
+    return likely.butterfly ? access_butterfly(w, access, likely.butterfly, value) : access_linear(w, access, value);
+}
+
+static LLVMValueRef access_cheaply_if_possible(struct widener *w, LLVMValueRef access, struct likely_access likely,
+                                               LLVMValueRef value)
+{
+    if (w->may_bail) {
+        bail_unless(w, likely.holds);
+        return access_cheaply(w, access, likely, value);
+    }
+    LLVMBasicBlockRef blocks[] = {new_block(w, "cheap"), new_block(w, "edge")}, after = new_block(w, "");
     LLVMValueRef results[2];
-    build_likely_branch(w->builder, linear_forms(w, pointer).holds, blocks[0], blocks[1]);
+    build_likely_branch(w->builder, likely.holds, blocks[0], blocks[1]);
     for (unsigned i = 0; i < 2; i++) {
         LLVMPositionBuilderAtEnd(w->builder, blocks[i]);
         if (i == 0)
-            results[i] = access_linear(w, access, value);
-        else if (shape(w, pointer).certainty == UNLESS_WRAPPING) /* so rare that only its size matters */
+            results[i] = access_cheaply(w, access, likely, value);
+        else if (likely.fails_rarely)
             results[i] = repeat_for_lanes(w, access);
         else
-            results[i] = access_scattered(w, access, addresses_of(w, pointer), value);
+            results[i] = access_scattered(w, access, addresses_of(w, address_of(access)), value);
         blocks[i] = LLVMGetInsertBlock(w->builder);
         LLVMBuildBr(w->builder, after);
     }
@@ -182,11 +199,13 @@ LLVMValueRef widen_access(struct widener *w, LLVMValueRef access)
     if (address.kind == SHAPE_LINEAR && address.certainty == CERTAIN)
         return access_linear(w, access, value);
     bool saves_much = address.kind == SHAPE_LINEAR && (has_stride(address, 0) || spacing_of(w, access).length);
-    if (w->may_bail && (saves_much || address.certainty == UNLESS_WRAPPING)) {
-        bail_unless(w, linear_forms(w, pointer).holds);
-        return access_linear(w, access, value);
-    }
-    if (saves_much)
-        return access_linear_if_it_holds(w, access, value);
+    bool only_wraps = address.certainty == UNLESS_WRAPPING;
+    if (saves_much || (w->may_bail && only_wraps))
+        return access_cheaply_if_possible(
+            w, access, (struct likely_access){linear_forms(w, pointer).holds, NULL, only_wraps}, value);
+    struct butterfly butterfly;
+    if (find_butterfly(w->divergence, access, &butterfly))
+        return access_cheaply_if_possible(
+            w, access, (struct likely_access){butterfly_holds(w, &butterfly), &butterfly, true}, value);
     return access_scattered(w, access, addresses_of(w, pointer), value);
 }

@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/pressure.h"
+#include "compiler/vectorize/butterfly.h"
 
 #include <stdlib.h>
 
@@ -9,6 +10,7 @@ enum {
     MAX_REGISTERS_PER_VALUE = 4, /* along the lanes */
     MAX_COPIES = 8,              /* along lanes and rows together */
     MAX_ROWS = 4,
+    LOOP_MASK_REGISTERS = 3,  /* for the lanes that stay, those that leave, and what they take along */
     COPIED_SIZE_LIMIT = 2400, /* instructions times copies, which is what compile time follows */
     NEAR_STRIDE = 4,          /* in accesses: the widener still uses one wide load */
     LONG_TILE = 8192,
@@ -20,7 +22,7 @@ struct profile {
     double cost; /* of a packet */
     double accesses, far_accesses;
     unsigned size;
-    bool has_loop, has_divergent_loop, has_divergent_branch, has_edges;
+    bool has_loop, has_divergent_loop, has_call, has_guess, has_position_test;
 };
 
 const struct shape *shapes_along(const struct item *item, unsigned dimension)
@@ -58,12 +60,16 @@ static double access_cost(const struct divergence *divergence, LLVMValueRef acce
     struct shape address = shape_of(divergence, address_of(access));
     enum access_pattern pattern = pattern_of(divergence, access);
     profile->accesses += weight;
-    profile->has_edges |= address.certainty == AWAY_FROM_EDGES;
+    profile->has_guess |= address.certainty == AWAY_FROM_EDGES;
     if (pattern <= PATTERN_CONTIGUOUS)
         return 1;
     if (pattern == PATTERN_STRIDED && !address.stride_is_dynamic &&
         (uint64_t)llabs(address.stride) <= NEAR_STRIDE * accessed_bytes(access))
         return NEAR_STRIDE;
+    if (find_butterfly(divergence, access, &(struct butterfly){0})) {
+        profile->has_guess = true;
+        return NEAR_STRIDE;
+    }
     profile->far_accesses += weight;
     /* Lanes that are far apart in global memory each take a cache line too. */
     return divergence->options.width * (space_reached_by(address_of(access)) == SPACE_GLOBAL ? 2 : 1);
@@ -80,10 +86,10 @@ static struct profile profile_of(const struct divergence *divergence)
         double weight = block_weight(block);
         profile.has_loop |= block->loop != NULL;
         profile.has_divergent_loop |= flow->heads_divergent_loop;
-        profile.has_divergent_branch |= flow->branch == BRANCH_DIVERGENT;
-        profile.has_edges |= flow->branch == BRANCH_SPECULATED;
+        profile.has_position_test |= flow->branch == BRANCH_SPECULATED;
         FOR_EACH_INSTRUCTION (instruction, block->ref) {
             profile.size++;
+            profile.has_call |= callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction));
             profile.cost +=
                 weight * (address_of(instruction) ? access_cost(divergence, instruction, &profile, weight) : 0.25);
         }
@@ -176,7 +182,7 @@ static unsigned choose_lane_dimension(const struct item *item, unsigned lanes)
 static unsigned choose_copies(const struct divergence *divergence, const struct profile *profile,
                               struct registers registers)
 {
-    unsigned live = live_registers(divergence);
+    unsigned live = live_registers(divergence) + (profile->has_divergent_loop ? LOOP_MASK_REGISTERS : 0);
     unsigned copies = smaller(MAX_COPIES, smaller(2 * registers.count / (live + 1), COPIED_SIZE_LIMIT / profile->size));
     /* Scattered accesses go lane by lane at any width. */
     if (profile->far_accesses * 4 > profile->accesses)
@@ -217,8 +223,9 @@ static void choose_width(const struct item *item, struct plan *plan, struct regi
                                                   (profile.has_loop || item->has_barriers || profile.accesses >= 8);
 
     /* A wide packet is likelier to meet an edge, and in a range of several rows there are many. */
-    unsigned along_lanes =
-        smaller(copies, shares_rows || (has_rows && profile.has_edges) ? 2 : MAX_REGISTERS_PER_VALUE);
+    unsigned along_lanes = smaller(copies, shares_rows || (has_rows && (profile.has_guess || profile.has_position_test))
+                                               ? 2
+                                               : MAX_REGISTERS_PER_VALUE);
     unsigned width = smaller(smaller(registers.lanes * along_lanes, MAX_PACKET_WIDTH), divergence->shortest_period);
     plan->width = fit_width(variant, extent, power_of_two_below(width), registers.lanes);
     plan->reason =
@@ -229,6 +236,12 @@ static void choose_width(const struct item *item, struct plan *plan, struct regi
         plan->reason = uses_sub_groups(item) ? "a packet is a sub-group" : "that width was asked for";
     }
     plan->edge_width = item->has_barriers ? plan->width : smaller(plan->width, registers.lanes);
+
+    /* A lone row has only two ends, and short code runs them one work-item at a time in less than it takes to compile.
+     */
+    if (!has_rows && !profile.has_loop && !profile.has_call && !profile.has_guess && !variant->width &&
+        !(item->kernel->metadata.flags & KERNEL_USES_GROUPS))
+        plan->edge_width = 1;
 
     unsigned used = plan->width > registers.lanes ? plan->width / registers.lanes : 1;
     plan->rows =

@@ -9,6 +9,7 @@ struct widen_options {
     bool is_masked; /* only the first ITEM_LANE_COUNT lanes are work-items */
     bool may_bail;  /* it may return PACKET_BAILED instead of handling an edge */
     bool has_fast_gather;
+    unsigned register_lanes; /* of 32 bits */
 };
 
 struct widened {

@@ -40,6 +40,20 @@ LLVMValueRef vector_of(struct widener *w, LLVMValueRef value);
 /* The scalar, step and holds of any linear value, uniform ones included. */
 struct forms linear_forms(struct widener *w, LLVMValueRef value);
 
+/* linear.c: an integer's first and last lanes, extended to 64 bits. `holds` also says that it does not wrap between. */
+struct ends {
+    LLVMValueRef first, last, step, holds;
+};
+
+struct ends ends_of(struct widener *w, LLVMValueRef value, bool is_signed);
+
+/* position.c: for a condition that tests_position accepts. The value counts only if all active lanes surely have it. */
+struct verdict {
+    LLVMValueRef value, is_unanimous;
+};
+
+struct verdict test_position(struct widener *w, LLVMValueRef condition);
+
 /* masks.c */
 LLVMValueRef active_lanes(const struct widener *w);
 LLVMValueRef active_and(struct widener *w, LLVMValueRef condition);
@@ -64,6 +78,11 @@ LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic);
 LLVMValueRef copy_instruction(struct widener *w, LLVMValueRef instruction, const struct map *overrides);
 /* Runs the instruction once for each active lane: the general case, for what has no vector form. */
 LLVMValueRef repeat_for_lanes(struct widener *w, LLVMValueRef instruction);
+
+/* memory.c: the mask may be null. */
+LLVMValueRef load_vector(struct widener *w, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment,
+                         LLVMValueRef mask);
+void store_vector(struct widener *w, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment, LLVMValueRef mask);
 
 /* gather.c: lane i's address is base + index[i] * scale, or, without an index, base + i * step. */
 struct addresses {

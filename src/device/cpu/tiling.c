@@ -63,7 +63,8 @@ void cpu_choose_tile(const struct device *device, const struct cpu_kernel *kerne
         return;
     for (uint32_t dimension = 3; dimension-- > 0;)
         if (dimension != kernel->lane_dimension)
-            split_side(range, dimension, 1, threads * GROUPS_PER_THREAD);
-    split_side(range, kernel->lane_dimension, kernel->width, threads * GROUPS_PER_THREAD);
-    split_side(range, kernel->lane_dimension, 1, threads); /* A few long work-items gain more from cores than lanes. */
+            split_side(range, dimension, kernel->step[dimension], threads * GROUPS_PER_THREAD);
+    split_side(range, kernel->lane_dimension, kernel->step[kernel->lane_dimension], threads * GROUPS_PER_THREAD);
+    for (uint32_t dimension = 3; dimension-- > 0;) /* A few long work-items gain more from cores than lanes. */
+        split_side(range, dimension, 1, threads);
 }

@@ -1,0 +1,65 @@
+/* A test of a linear value, such as `id < n`, is decided for a whole packet by the value's two ends. */
+#include "compiler/vectorize/widener.h"
+
+static struct verdict poll_lanes(struct widener *w, LLVMValueRef condition)
+{
+    LLVMValueRef lanes = LLVMBuildFreeze(w->builder, vector_of(w, condition), "");
+    LLVMValueRef all = in_all_active_lanes(w, lanes),
+                 none = in_all_active_lanes(w, LLVMBuildNot(w->builder, lanes, ""));
+    return (struct verdict){all, LLVMBuildOr(w->builder, all, none, "")};
+}
+
+static struct verdict compare_ends(struct widener *w, LLVMValueRef comparison, unsigned moving)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
+    bool is_equality = predicate <= LLVMIntNE, is_signed = is_equality || predicate >= LLVMIntSGT;
+    struct ends ends = ends_of(w, LLVMGetOperand(comparison, moving), is_signed);
+    LLVMValueRef fixed = LLVMBuildFreeze(builder, scalar_of(w, LLVMGetOperand(comparison, !moving)), "");
+    fixed = LLVMBuildIntCast2(builder, fixed, LLVMInt64Type(), is_signed, "");
+    if (is_equality) {
+        bool rises = shape(w, LLVMGetOperand(comparison, moving)).stride > 0;
+        LLVMValueRef low = rises ? ends.first : ends.last, high = rises ? ends.last : ends.first;
+        LLVMValueRef misses = LLVMBuildICmp(builder, LLVMIntUGT, LLVMBuildSub(builder, fixed, low, ""),
+                                            LLVMBuildSub(builder, high, low, ""), "");
+        return (struct verdict){LLVMConstInt(LLVMInt1Type(), predicate == LLVMIntNE, false),
+                                LLVMBuildAnd(builder, ends.holds, misses, "")};
+    }
+    LLVMValueRef results[] = {ends.first, ends.last};
+    for (unsigned i = 0; i < 2; i++)
+        results[i] = LLVMBuildICmp(builder, predicate, moving ? fixed : results[i], moving ? results[i] : fixed, "");
+    return (struct verdict){
+        results[0],
+        LLVMBuildAnd(builder, ends.holds, LLVMBuildICmp(builder, LLVMIntEQ, results[0], results[1], ""), "")};
+}
+
+static bool has_two_telling_ends(const struct widener *w, LLVMValueRef value)
+{
+    struct shape its = shape(w, value);
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind && its.stride && its.stride > INT8_MIN &&
+           its.stride < INT8_MAX;
+}
+
+struct verdict test_position(struct widener *w, LLVMValueRef condition)
+{
+    struct verdict verdict = {NULL, LLVMConstAllOnes(LLVMInt1Type())};
+    if (is_uniform(shape(w, condition))) {
+        verdict.value = scalar_of(w, condition);
+    } else if (LLVMIsAICmpInst(condition)) {
+        unsigned moving = is_uniform(shape(w, LLVMGetOperand(condition, 0)));
+        bool by_ends = is_uniform(shape(w, LLVMGetOperand(condition, !moving))) &&
+                       has_two_telling_ends(w, LLVMGetOperand(condition, moving));
+        verdict = by_ends ? compare_ends(w, condition, moving) : poll_lanes(w, condition);
+        /* A part of a condition may be poison where the other parts say that it does not matter. */
+        verdict.is_unanimous = LLVMBuildFreeze(w->builder, verdict.is_unanimous, "");
+    } else {
+        struct map parts = {0};
+        for (unsigned i = 0; i < operand_count(condition); i++) {
+            struct verdict part = test_position(w, LLVMGetOperand(condition, i));
+            map_put(&parts, LLVMGetOperand(condition, i), part.value);
+            verdict.is_unanimous = LLVMBuildAnd(w->builder, part.is_unanimous, verdict.is_unanimous, "");
+        }
+        verdict.value = copy_instruction(w, condition, &parts);
+    }
+    return verdict;
+}
