@@ -34,6 +34,8 @@ EXCUSES = {
     "api@clgetextensionfunctionaddressforplatform": "return NULL if platform is not a valid platform",
     # Since OpenCL 3.1, clSetKernelArg's size "may be zero" for a local argument.
     "api@clsetkernelarg": "if arg_size is zero and the argument is declared with the __local qualifier",
+    # The test wants denormals flushed. -cl-denorms-are-zero is "a performance hint", which a compiler may ignore.
+    "program@execute@amdgcn-f32-inline-immediates": "but got 0.000000 (0x40)",
     # Debian's package lacks the header that the test includes.
     "program@build@include-directories": "'include_test.h' file not found",
 }

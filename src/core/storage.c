@@ -39,6 +39,10 @@ static void *map_huge_pages(struct storage *storage, size_t size)
     return mapping + lead;
 }
 
+/* A kernel written for a GPU often runs a little past a buffer's end, which is harmless there. Here it would damage
+ * the application's heap. */
+#define SLACK 256
+
 static void *allocate_block(struct storage *storage, size_t size, size_t alignment)
 {
     size_t stagger = size >= STAGGER_FROM ? next_stagger() : 0;
@@ -47,7 +51,7 @@ static void *allocate_block(struct storage *storage, size_t size, size_t alignme
         storage->block = map_huge_pages(storage, stagger + size);
     } else {
         stagger = round_up(stagger % (4 * KIB), alignment);
-        if (posix_memalign(&storage->block, size >= STAGGER_FROM ? 4 * KIB : alignment, stagger + size))
+        if (posix_memalign(&storage->block, size >= STAGGER_FROM ? 4 * KIB : alignment, stagger + size + SLACK))
             storage->block = NULL;
     }
     return storage->block ? (char *)storage->block + stagger : NULL;

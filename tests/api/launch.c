@@ -208,3 +208,19 @@ TEST(threads_may_race_to_a_first_launch)
     read_buffer(cl, buffer, &count, sizeof count);
     assert_int_equal(count, 100 + COUNT_OF(threads));
 }
+
+TEST(a_small_overrun_spares_the_other_buffers)
+{
+    const cl_int first[] = {1, 2};
+    cl_mem buffers[16];
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        buffers[i] = create_buffer(cl, first, sizeof first);
+    cl_kernel kernel = build_kernel(cl, "kernel void k(global int *p) { p[get_global_id(0)] = -1; }", "");
+    for (size_t i = 0; i < COUNT_OF(buffers); i += 2)
+        LAUNCH(cl, kernel, GLOBAL(64), VALUE(buffers[i]));
+    for (size_t i = 1; i < COUNT_OF(buffers); i += 2) {
+        cl_int now[2];
+        read_buffer(cl, buffers[i], now, sizeof now);
+        ASSERT_ARRAYS_EQUAL(now, first, COUNT_OF(first));
+    }
+}
