@@ -54,6 +54,7 @@ static uint combine(uint value, size_t count, int is_sum, int place)
 #define atomic_or(pointer, value) __atomic_fetch_or(pointer, value, __ATOMIC_RELAXED)
 #define atomic_xor(pointer, value) __atomic_fetch_xor(pointer, value, __ATOMIC_RELAXED)
 #define atomic_xchg(pointer, value) __atomic_exchange_n(pointer, value, __ATOMIC_RELAXED)
+#define atomic_inc(pointer) atomic_add(pointer, 1)
 #define atomic_cmpxchg __sync_val_compare_and_swap
 
 /* Clang's builtins tell apart two spellings of one type. */

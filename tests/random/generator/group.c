@@ -88,9 +88,7 @@ const char *tile_update(struct scope *scope)
     view.writable = true;
     const char *update = NULL;
     if (same_type(tile->type, SCALAR_TYPE(UINT)) && tile->space != SPACE_GENERIC && percent(50)) {
-        view.kind = SYMBOL_COUNTERS;
-        view.operation = ONE_OF(const char *, "add", "xor", "min");
-        add_symbol(&inner, view);
+        add_symbol(&inner, as_counters(view));
         update = commutative_atomic(&inner);
     } else if (percent(25)) {
         view.kind = SYMBOL_GUARDED;

@@ -117,14 +117,12 @@ static void add_inputs(struct scope *scope)
 
 static void add_counters(struct scope *scope)
 {
-    static const char *const operations[] = {"add", "sub", "min", "max", "and", "or", "xor"};
     struct symbol counters = {SYMBOL_COUNTERS, "counters", SCALAR_TYPE(percent(50) ? INT : UINT), .space = SPACE_GLOBAL,
                               .stride = 1};
     counters.length = add_buffer(scope, &counters, 1) / 2;
     for (unsigned i = 0; i < 2; i++) {
-        counters.operation = PICK(operations);
         counters.base = text("%u", i * counters.length);
-        add_symbol(scope, counters);
+        add_symbol(scope, as_counters(counters));
     }
 }
 

@@ -1,5 +1,7 @@
 #include "memory.h"
 
+#include <string.h>
+
 #include "chance.h"
 #include "expression.h"
 #include "index.h"
@@ -192,12 +194,34 @@ const char *guarded_access(struct scope *scope)
     return removable(text("if (%s) {\n%s%s}\n", guarded->guard, store, statements(&inner, below(2))));
 }
 
+struct symbol as_counters(struct symbol elements)
+{
+    elements.kind = SYMBOL_COUNTERS;
+    elements.operation = ONE_OF(const char *, "add", "sub", "min", "max", "and", "or", "xor");
+    if (elements.length > 1 && percent(35)) {
+        elements.operation = "inc";
+        elements.stride = 2;
+        elements.length /= 2;
+    }
+    return elements;
+}
+
+/* Who draws which ticket is open, but the sum of their squares, in the next element, is not. */
+static const char *draw_ticket(const struct scope *scope, const char *counter)
+{
+    const char *ticket = fresh_name(scope, "ticket");
+    return text("uint %s = atomic_inc(&%s);\natomic_add(&%s + 1, %s * %s);\n", ticket, counter, counter, ticket,
+                ticket);
+}
+
 const char *commutative_atomic(struct scope *scope)
 {
     const struct symbol *counters = pick_symbol(scope, (struct wanted){SYMBOL_COUNTERS, .within = VARYING});
     if (!counters)
         return NULL;
     const char *counter = place(scope, counters, VARYING);
+    if (strcmp(counters->operation, "inc") == 0)
+        return removable(draw_ticket(scope, render(counter)));
     return removable(
         text("atomic_%s(&%s, %s);\n", counters->operation, counter, random_value(scope, counters->type, VARYING)));
 }

@@ -12,6 +12,9 @@ const char *place(const struct scope *scope, const struct symbol *symbol, unsign
 /* Null if no array suits. */
 const char *vector_load(const struct scope *scope, struct type type, unsigned varies);
 
+/* The same elements, for one atomic operation. */
+struct symbol as_counters(struct symbol elements);
+
 /* Whether every work-item may do through a pointer all that the symbol allows. */
 bool can_point_to(const struct symbol *symbol, const void *unused);
 
