@@ -59,3 +59,13 @@ TEST(restrict_does_not_move_an_access_across_a_barrier)
     for (int i = 0; i < 64; i++)
         assert_int_equal(data[i], 63 - i);
 }
+
+TEST_AT_WIDTHS(a_private_array_keeps_its_alignment_across_a_barrier, 0, 1)
+{
+    const char *source = "kernel void k(global ulong *out) { int array[4] __attribute__((aligned(4096)));"
+                         "barrier(CLK_LOCAL_MEM_FENCE); out[get_global_id(0)] = (ulong)array; }";
+    cl_ulong addresses[40];
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {40}, .local = {40}), OUT(addresses));
+    for (size_t i = 0; i < COUNT_OF(addresses); i++)
+        assert_int_equal(addresses[i] % 4096, 0);
+}

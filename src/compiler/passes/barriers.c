@@ -52,14 +52,17 @@ static void move_private_variables(struct cut *cut, value_list instructions)
 {
     value_list variables = {0};
     ARRAY(uint64_t) offsets = {0};
+    cut->regions.variable_alignment = MAX_TYPE_ALIGNMENT;
     FOR_EACH (instruction, instructions) {
         if (LLVMIsAAllocaInst(*instruction) && !starts_with(name_of(*instruction), TEMPORARY_PREFIX)) {
             PUSH(variables, *instruction);
             PUSH(offsets,
                  reserve(&cut->regions.variable_bytes, lane_stride(*instruction), LLVMGetAlignment(*instruction)));
+            if (LLVMGetAlignment(*instruction) > cut->regions.variable_alignment)
+                cut->regions.variable_alignment = LLVMGetAlignment(*instruction);
         }
     }
-    cut->regions.variable_bytes = align_up(cut->regions.variable_bytes, MAX_TYPE_ALIGNMENT);
+    cut->regions.variable_bytes = align_up(cut->regions.variable_bytes, cut->regions.variable_alignment);
     for (unsigned i = 0; i < variables.count; i++) {
         LLVMPositionBuilderBefore(cut->builder, variables.items[i]);
         replace_instruction(variables.items[i],

@@ -149,6 +149,8 @@ static void allocate_saved_state(struct group *group, const LLVMValueRef enqueue
         allocate(builder, LLVMBuildMul(builder, packets, const_i64(regions->value_bytes), ""));
     group->arguments[ITEM_SAVED_VARIABLES] =
         allocate(builder, LLVMBuildMul(builder, packets, const_i64(regions->variable_bytes), ""));
+    if (regions->variable_alignment)
+        LLVMSetAlignment(group->arguments[ITEM_SAVED_VARIABLES], regions->variable_alignment);
     group->arguments[ITEM_SHARED_BEFORE] = allocate(builder, const_i64(regions->shared_bytes));
     group->arguments[ITEM_SHARED_AFTER] = allocate(builder, const_i64(regions->shared_bytes));
     if (!LLVMIsConstant(packets)) /* at worst, each work-item has a packet to itself */
