@@ -83,3 +83,27 @@ TEST(lanes_that_share_a_counter_get_different_numbers)
     for (size_t i = 0; i < COUNT_OF(seen); i++)
         assert_int_equal(seen[i], i < 200);
 }
+
+TEST_AT_WIDTHS(an_endless_loop_that_no_lane_enters_is_passed_by, 0, 1)
+{
+    const char *source = "__attribute__((noinline)) int checked(int v) { if (v > 8) for (;;); return v; }"
+                         "kernel void k(global int *p) { int i = get_global_id(0); if (p[i] > 9) for (;;);"
+                         "barrier(CLK_GLOBAL_MEM_FENCE); p[i] += checked(p[i]); }";
+    cl_int data[] = {1, 2, 3, 4, 5};
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {5}, .local = {5}), IN_OUT(data));
+    ASSERT_ELEMENTS(data, 2, 4, 6, 8, 10);
+}
+
+/* The branch is short enough to run without a test, but for the intrinsic, which goes lane by lane. */
+TEST_AT_EACH_LEVEL(a_loop_over_lanes_is_skipped_when_none_is_active)
+{
+    const char *source = "kernel void k(global int *p) { int i = get_global_id(0), v = p[i], w = v;"
+                         "if (v > 500) { w = __builtin_expect((v * v + i) ^ (v >> 3), 0) * v + 7; v += w * w; }"
+                         "p[i] = v + w; }";
+    cl_int data[100];
+    for (int i = 0; i < 100; i++)
+        data[i] = i;
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(100), IN_OUT(data));
+    for (int i = 0; i < 100; i++)
+        assert_int_equal(data[i], 2 * i);
+}

@@ -222,6 +222,9 @@ static void visit(struct walk *walk, struct block *block)
             go_to(walk, flow->waiting, waits, after_side_effect);
         return;
     }
+    /* The packet skips a block that no lane reaches, and this is the only way on if an endless loop follows. */
+    if (flow->mask_owner == block && flow->waiting)
+        go_to(walk, flow->waiting, waits, after_side_effect);
     FOR_EACH_INSTRUCTION (instruction, block->ref) {
         after_side_effect |= has_side_effects(instruction);
         widen_shape(walk, instruction,

@@ -39,12 +39,17 @@ static const struct elementwise *find_elementwise(LLVMValueRef callee)
     return NULL;
 }
 
+bool has_vector_form(LLVMValueRef call)
+{
+    return calls(call, "llvm.") && find_elementwise(callee_of(call)) &&
+           (!part_count(LLVMTypeOf(LLVMGetOperand(call, 0))) ||
+            LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVectorTypeKind);
+}
+
 static LLVMValueRef widen_intrinsic(struct widener *w, LLVMValueRef call)
 {
     const struct elementwise *kind = find_elementwise(callee_of(call));
-    unsigned components = kind ? part_count(LLVMTypeOf(LLVMGetOperand(call, 0))) : 0;
-    if (!kind || (components && LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMVectorTypeKind))
-        return repeat_for_lanes(w, call);
+    unsigned components = part_count(LLVMTypeOf(LLVMGetOperand(call, 0)));
     unsigned count = LLVMGetNumArgOperands(call);
     LLVMValueRef result = LLVMGetPoison(wide_type(w, LLVMTypeOf(call))), *arguments = NEW(LLVMValueRef, count);
     for (unsigned component = 0; component == 0 || component < components; component++) {
@@ -143,7 +148,7 @@ LLVMValueRef widen_call(struct widener *w, LLVMValueRef call)
     LLVMValueRef callee = callee_of(call);
     if (calls(call, "__clarion_") && LLVMIsDeclaration(callee))
         return widen_primitive(w, call);
-    if (calls(call, "llvm."))
+    if (has_vector_form(call))
         return widen_intrinsic(w, call);
     if (!callee || LLVMIsDeclaration(callee))
         return repeat_for_lanes(w, call);

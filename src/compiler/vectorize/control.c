@@ -255,7 +255,7 @@ static void emit_exit(struct control *control)
 static bool needs_active_lane(LLVMValueRef instruction)
 {
     if (LLVMIsACallInst(instruction))
-        return !is_hint(instruction) && (!calls(instruction, "llvm.") || has_side_effects(instruction));
+        return !is_hint(instruction) && !has_vector_form(instruction);
     return address_of(instruction) || is_integer_division(instruction);
 }
 

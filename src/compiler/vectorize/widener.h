@@ -76,7 +76,10 @@ LLVMValueRef widen_call(struct widener *w, LLVMValueRef call);
 LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic);
 /* A copy of the instruction on the scalar forms of its uniform operands. `overrides` maps others to what to use. */
 LLVMValueRef copy_instruction(struct widener *w, LLVMValueRef instruction, const struct map *overrides);
-/* Runs the instruction once for each active lane: the general case, for what has no vector form. */
+/* Whether a call becomes an intrinsic on vectors. */
+bool has_vector_form(LLVMValueRef call);
+/* Runs the instruction once for each active lane: the general case, for what has no vector form. Some lane must be
+ * active. */
 LLVMValueRef repeat_for_lanes(struct widener *w, LLVMValueRef instruction);
 
 /* memory.c: the mask may be null. */
