@@ -30,10 +30,12 @@ struct cpu_kernel {
     cpu_kernel_entry *entry;
     const char *explanation; /* lines of text: what the compiler did to the kernel, and why */
 
-    /* The stack must hold stack_bytes, plus stack_bytes_per_item for each work-item of an enqueued group, plus the
-     * size and twice MAX_TYPE_ALIGNMENT for each local argument. */
+    /* The stack must hold stack_bytes, plus stack_bytes_per_item for each work-item of an enqueued group and
+     * stack_bytes_per_packet for each vector of them, plus the size and twice MAX_TYPE_ALIGNMENT for each local
+     * argument. */
     uint64_t stack_bytes;
     uint64_t stack_bytes_per_item;
+    uint64_t stack_bytes_per_packet;
 
     /* A kernel without KERNEL_USES_GROUPS accepts any local_size, however large: its groups are mere tiles of the
      * range. This is the shape that suits it; cut it down to the range, or to have enough tiles for every core. */

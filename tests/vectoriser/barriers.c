@@ -69,3 +69,14 @@ TEST_AT_WIDTHS(a_private_array_keeps_its_alignment_across_a_barrier, 0, 1)
     for (size_t i = 0; i < COUNT_OF(addresses); i++)
         assert_int_equal(addresses[i] % 4096, 0);
 }
+
+/* A group's 60 MB would be 4 GB on each thread if every work-item were allowed a whole packet's worth. */
+TEST_AT_WIDTHS(uneven_groups_ask_only_for_the_stack_that_they_need, 64)
+{
+    const char *source = "kernel void k(global int *p) { int x = get_global_id(0), array[60000];"
+                         "array[p[x]] = x; barrier(CLK_GLOBAL_MEM_FENCE); p[x] = array[p[x]]; }";
+    cl_int data[4000];
+    LAUNCH(cl, build_kernel(cl, source, "-cl-std=CL2.0"), RANGE(.global = {COUNT_OF(data)}, .local = {256}), OUT(data));
+    for (size_t i = 0; i < COUNT_OF(data); i++)
+        assert_int_equal(data[i], i);
+}

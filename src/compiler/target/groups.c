@@ -153,8 +153,8 @@ static void allocate_saved_state(struct group *group, const LLVMValueRef enqueue
         LLVMSetAlignment(group->arguments[ITEM_SAVED_VARIABLES], regions->variable_alignment);
     group->arguments[ITEM_SHARED_BEFORE] = allocate(builder, const_i64(regions->shared_bytes));
     group->arguments[ITEM_SHARED_AFTER] = allocate(builder, const_i64(regions->shared_bytes));
-    if (!LLVMIsConstant(packets)) /* at worst, each work-item has a packet to itself */
-        entry->stack_bytes_per_item += regions->value_bytes + regions->variable_bytes;
+    if (!LLVMIsConstant(packets))
+        entry->stack_bytes_per_packet = regions->value_bytes + regions->variable_bytes;
 }
 
 /* The group's id is kept in three digits, which count up without a division. */

@@ -26,7 +26,7 @@ struct group_code {
 
 struct entry {
     LLVMValueRef function;
-    uint64_t stack_bytes, stack_bytes_per_item; /* beyond the allocas of constant size */
+    uint64_t stack_bytes, stack_bytes_per_item, stack_bytes_per_packet; /* beyond the allocas of constant size */
 };
 
 /* The packet functions are marked to be inlined. */

@@ -86,6 +86,7 @@ void export_kernel(struct entry entry, const struct plan *plan, const char *expl
                              text,
                              const_i64(entry.stack_bytes),
                              const_i64(entry.stack_bytes_per_item),
+                             const_i64(entry.stack_bytes_per_packet),
                              const_i32(plan->tile[0]),
                              const_i32(plan->tile[1]),
                              const_i32(plan->tile[2]),

@@ -47,6 +47,13 @@ void cpu_close_program(struct device_program *program)
     free(program);
 }
 
+static uint64_t stack_bytes_for_group(const struct cpu_kernel *kernel, const uint64_t size[3])
+{
+    uint64_t items = size_product(size), row = size[kernel->lane_dimension];
+    uint64_t packets = items / row * divide_up(row, kernel->step[kernel->lane_dimension]);
+    return kernel->stack_bytes + kernel->stack_bytes_per_item * items + kernel->stack_bytes_per_packet * packets;
+}
+
 static void initialise_variables(struct device_program *program, uint64_t size, struct text *log)
 {
     struct kernel_request request = program->base;
@@ -59,8 +66,8 @@ static void initialise_variables(struct device_program *program, uint64_t size, 
         return;
     const struct cpu_kernel *kernel = initialiser.kernel;
     struct launch_work launch = {
-        .range = {.global_size = {1, 1, 1}, .local_size = {1, 1, 1}, .group_count = {1, 1, 1}, .work_dim = 1},
-        .stack_bytes = kernel->stack_bytes + kernel->stack_bytes_per_item};
+        .range = {.global_size = {1, 1, 1}, .local_size = {1, 1, 1}, .group_count = {1, 1, 1}, .work_dim = 1}};
+    launch.stack_bytes = stack_bytes_for_group(kernel, launch.range.local_size);
     launch.range.variables = (void *)round_up((uintptr_t)program->variable_block, MAX_TYPE_ALIGNMENT);
     if (run_groups(kernel, &launch, 0, 1))
         program->variables = launch.range.variables;
@@ -107,7 +114,7 @@ bool cpu_prepare_launch(const struct device *device, struct launch_work *launch,
     range->variables = launch->program->variables;
     launch->code = variant;
     launch->prints = set->metadata->flags & KERNEL_USES_PRINTF;
-    launch->stack_bytes = kernel->stack_bytes + kernel->stack_bytes_per_item * size_product(range->local_size) +
-                          launch->local_argument_bytes + 2 * MAX_TYPE_ALIGNMENT * set->metadata->argument_count;
+    launch->stack_bytes = stack_bytes_for_group(kernel, range->local_size) + launch->local_argument_bytes +
+                          2 * MAX_TYPE_ALIGNMENT * set->metadata->argument_count;
     return check_stack(device, launch, set->general.name, log);
 }
