@@ -88,3 +88,23 @@ TEST_AT_EACH_LEVEL_AND_WIDTHS(long_masked_loads_compile, 32)
     LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(ITEMS), IN(in), OUT(actual));
     ASSERT_ARRAYS_EQUAL(actual, expected, ITEMS);
 }
+
+/* A butterfly's packets are aligned only when the offset is. */
+TEST_AT_EACH_LEVEL(a_butterfly_swaps_pairs_at_any_offset)
+{
+    const char *source = "kernel void k(global int *p, int gap) { int i = get_global_id(0), other = i ^ gap;"
+                         "if (other > i) { int mine = p[i]; p[i] = p[other]; p[other] = mine; } }";
+    cl_kernel kernel = build_kernel(cl, source, "");
+    for (int gap = 1; gap < 128; gap = gap * 2 + 1) {
+        for (int offset = 0; offset < 6; offset += 5) {
+            int data[256], expected[256];
+            for (int i = 0; i < 256; i++) {
+                data[i] = i;
+                expected[i] = i >= offset && (i ^ gap) >= offset ? i ^ gap : i;
+            }
+            LAUNCH(cl, kernel, RANGE(.global = {256 - (size_t)offset}, .offset = {(size_t)offset}), IN_OUT(data),
+                   VALUE(gap));
+            ASSERT_ARRAYS_EQUAL(data, expected, 256);
+        }
+    }
+}

@@ -70,7 +70,8 @@ static unsigned linear_bits(LLVMValueRef value)
 
 static int64_t sign_extend(int64_t value, unsigned bits)
 {
-    return (int64_t)((uint64_t)value << (64 - bits)) >> (64 - bits);
+    unsigned spare = (64 - bits) % 64;
+    return (int64_t)((uint64_t)value << spare) >> spare;
 }
 
 static struct shape operand_shape(const struct divergence *divergence, LLVMValueRef instruction, unsigned i)

@@ -13,37 +13,37 @@ enum { CACHE_LINE_BYTES = 64 };
 #define PACKET_FINISHED 0u
 #define PACKET_BAILED 0xffffffffu
 
-/* The kernel's arguments follow these, and then its local variables. */
-enum item_parameter {
-    ITEM_LOCAL_ID,
-    ITEM_GLOBAL_ID = ITEM_LOCAL_ID + 3,
-    ITEM_LANE = ITEM_GLOBAL_ID + 3,
-    ITEM_LANE_COUNT,
-    ITEM_PACKET, /* its number in the group */
+/* The kernel's arguments follow these, and then its local variables. Ids and sizes take one for each dimension. */
+enum item_parameter { /* NOLINT(readability-enum-initial-value) */
+                      ITEM_LOCAL_ID,
+                      ITEM_GLOBAL_ID = ITEM_LOCAL_ID + 3,
+                      ITEM_LANE = ITEM_GLOBAL_ID + 3,
+                      ITEM_LANE_COUNT,
+                      ITEM_PACKET, /* its number in the group */
 
-    /* From here on, all are the same throughout a group. */
-    ITEM_REGION,
-    ITEM_WORK_DIM,
-    ITEM_LOCAL_SIZE,
-    ITEM_ENQUEUED_SIZE = ITEM_LOCAL_SIZE + 3,
-    ITEM_GROUP_ID = ITEM_ENQUEUED_SIZE + 3,
-    ITEM_GROUP_COUNT = ITEM_GROUP_ID + 3,
-    ITEM_GLOBAL_SIZE = ITEM_GROUP_COUNT + 3,
-    ITEM_GLOBAL_OFFSET = ITEM_GLOBAL_SIZE + 3,
+                      /* From here on, all are the same throughout a group. */
+                      ITEM_REGION,
+                      ITEM_WORK_DIM,
+                      ITEM_LOCAL_SIZE,
+                      ITEM_ENQUEUED_SIZE = ITEM_LOCAL_SIZE + 3,
+                      ITEM_GROUP_ID = ITEM_ENQUEUED_SIZE + 3,
+                      ITEM_GROUP_COUNT = ITEM_GROUP_ID + 3,
+                      ITEM_GLOBAL_SIZE = ITEM_GROUP_COUNT + 3,
+                      ITEM_GLOBAL_OFFSET = ITEM_GLOBAL_SIZE + 3,
 
-    /* Addresses. */
-    ITEM_ARGUMENTS = ITEM_GLOBAL_OFFSET + 3,
-    ITEM_VARIABLES,
-    ITEM_PRINTF_BUFFER,
-    ITEM_GROUP_SCRATCH,
-    ITEM_STACK_LIMIT,
-    ITEM_LOCAL_LIMIT,
-    ITEM_STACK_TOP,
-    ITEM_SAVED_VALUES, /* the rest are described in barriers.h */
-    ITEM_SAVED_VARIABLES,
-    ITEM_SHARED_BEFORE,
-    ITEM_SHARED_AFTER,
-    ITEM_FIRST_ARGUMENT,
+                      /* Addresses. */
+                      ITEM_ARGUMENTS = ITEM_GLOBAL_OFFSET + 3,
+                      ITEM_VARIABLES,
+                      ITEM_PRINTF_BUFFER,
+                      ITEM_GROUP_SCRATCH,
+                      ITEM_STACK_LIMIT,
+                      ITEM_LOCAL_LIMIT,
+                      ITEM_STACK_TOP,
+                      ITEM_SAVED_VALUES, /* the rest are described in barriers.h */
+                      ITEM_SAVED_VARIABLES,
+                      ITEM_SHARED_BEFORE,
+                      ITEM_SHARED_AFTER,
+                      ITEM_FIRST_ARGUMENT,
 };
 
 struct local_variable {
@@ -60,9 +60,10 @@ struct item {
     unsigned parameter_count;
     ARRAY(struct local_variable) local_variables;
 
+    const char *reason_not_to_widen; /* or null */
+
     /* The group is one row: ITEM_LOCAL_ID is the linear id, and ITEM_GLOBAL_ID the group's first. */
     bool is_flat;
-    bool keeps_own_vectors;
     bool has_barriers;
     bool uses_group_scratch;
     bool has_pointers_from_elsewhere;

@@ -7,6 +7,7 @@
 #include "compiler/support/fail.h"
 #include "compiler/target/object.h"
 #include "compiler/target/x86.h"
+#include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/report.h"
 #include "compiler/vectorize/widen.h"
 
@@ -58,9 +59,9 @@ static void optimise_work_item(struct pipeline *pipeline)
         for_each_function(pipeline, expand_memory_intrinsics);
     run(pipeline,
         "cgscc(function-attrs),function(" HOIST ",simplifycfg," COMBINE ",loop(loop-deletion,loop-unroll-full),sroa)");
-    if (may_widen(&pipeline->item) && has_register_wide_vectors(&pipeline->item, pipeline->machine.registers)) {
+    if (may_widen(&pipeline->item) && has_own_vectors(&pipeline->item)) {
         run(pipeline, NORMALISE);
-        pipeline->item.keeps_own_vectors = would_spill_heavily(&pipeline->item, pipeline->machine.registers);
+        pipeline->item.reason_not_to_widen = reason_to_keep_own_vectors(&pipeline->item, pipeline->machine.registers);
     }
     if (may_widen(&pipeline->item))
         run(pipeline, "function(scalarizer)");
@@ -99,8 +100,7 @@ static struct packet_code join_planned_rows(struct pipeline *pipeline, LLVMValue
     return (struct packet_code){function, plan->width, outcome == ROWS_LEFT_APART ? 1 : plan->rows};
 }
 
-/* Whole packets run code that assumes they are away from any edge. Masked code of one register's width runs the rest.
- */
+/* Whole packets run code that assumes they are away from any edge. Narrower, masked code runs the rest. */
 static void make_single_sweep(struct pipeline *pipeline)
 {
     struct plan *plan = &pipeline->plan;
@@ -165,6 +165,8 @@ static void optimise_groups(const struct pipeline *pipeline)
             lower_masked_accesses(*function, level);
     }
     run(pipeline, "function(early-cse<memssa>,simplifycfg," HOIST ",dse," COMBINE ",adce,simplifycfg)");
+    if (pipeline->plan.width == 1 && !pipeline->variant->width) /* The kernel's own loops may suit LLVM's vectoriser. */
+        run(pipeline, "function(loop-vectorize," COMBINE ",simplifycfg)");
     if (level < CPU_LEVEL_AVX512) {
         FOR_EACH_FUNCTION (function, pipeline->module)
             keep_masks_wide(function, pipeline->machine.registers.lanes);

@@ -20,7 +20,7 @@ enum {
 /* Counts are weighted by loop depth. */
 struct profile {
     double cost; /* of a packet */
-    double accesses, far_accesses;
+    double accesses, far_accesses, far_strides;
     unsigned size;
     bool has_loop, has_divergent_loop, has_call, has_guess, has_position_test;
 };
@@ -71,8 +71,11 @@ static double access_cost(const struct divergence *divergence, LLVMValueRef acce
         return NEAR_STRIDE;
     }
     profile->far_accesses += weight;
+    profile->far_strides +=
+        pattern == PATTERN_STRIDED && space_reached_by(address_of(access)) == SPACE_GLOBAL ? weight : 0;
     /* Lanes that are far apart in global memory each take a cache line too. */
-    return divergence->options.width * (space_reached_by(address_of(access)) == SPACE_GLOBAL ? 2 : 1);
+    double cost = divergence->options.width * (space_reached_by(address_of(access)) == SPACE_GLOBAL ? 2 : 1);
+    return LLVMIsAStoreInst(access) ? 1.5 * cost : cost;
 }
 
 static struct profile profile_of(const struct divergence *divergence)
@@ -117,44 +120,20 @@ bool may_widen(const struct item *item)
     const struct variant *variant = item->variant;
     if (uses_sub_groups(item))
         return true;
-    if (item->keeps_own_vectors)
+    if (item->reason_not_to_widen)
         return false;
     if (!variant->optimise || variant->width)
         return variant->optimise && variant->width > 1;
     return variant->extent[0] > 1 || variant->extent[1] > 1 || variant->extent[2] > 1;
 }
 
-bool has_register_wide_vectors(const struct item *item, struct registers registers)
-{
-    LLVMModuleRef module = item->kernel->module;
-    unsigned operations = 0, wide_operations = 0;
-    FOR_EACH_FUNCTION (function, module) {
-        FOR_EACH_INSTRUCTION_IN (instruction, function) {
-            if (!LLVMIsABinaryOperator(instruction) && !(calls(instruction, "llvm.") && LLVMGetFirstUse(instruction)))
-                continue;
-            operations++;
-            wide_operations += size_of(module, LLVMTypeOf(instruction)) >= registers.lanes * sizeof(float);
-        }
-    }
-    return !uses_sub_groups(item) && !item->variant->width && 3 * wide_operations > operations;
-}
-
-/* Widening also hides latency, which is worth some spilling. A kernel that still has calls is a huge one. */
-bool would_spill_heavily(const struct item *item, struct registers registers)
-{
-    FOR_EACH_INSTRUCTION_IN (instruction, item->function)
-        if (callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction)))
-            return true;
-    return 2 * live_registers(analyse_along(item, 0, registers.lanes, false)) > 5 * registers.count;
-}
-
 static const char *reason_for_one_lane(const struct item *item)
 {
     if (!item->variant->optimise)
         return "optimisation is off";
-    if (item->keeps_own_vectors)
-        return "its own vector types already fill the registers";
-    return item->variant->width ? "that width was asked for" : "there is one work-item at a time";
+    if (item->reason_not_to_widen)
+        return item->reason_not_to_widen;
+    return item->variant->width ? "that width was asked for" : "the range or group has no more";
 }
 
 static unsigned choose_lane_dimension(const struct item *item, unsigned lanes)
@@ -183,10 +162,14 @@ static unsigned choose_copies(const struct divergence *divergence, const struct 
                               struct registers registers)
 {
     unsigned live = live_registers(divergence) + (profile->has_divergent_loop ? LOOP_MASK_REGISTERS : 0);
-    unsigned copies = smaller(MAX_COPIES, smaller(2 * registers.count / (live + 1), COPIED_SIZE_LIMIT / profile->size));
+    unsigned copies =
+        smaller(MAX_COPIES, smaller(2 * registers.count / (live + 1), COPIED_SIZE_LIMIT / (profile->size + 1)));
     /* Scattered accesses go lane by lane at any width. */
     if (profile->far_accesses * 4 > profile->accesses)
         copies = smaller(copies, 2);
+    /* A large stride is often a power of two, and then more lanes than the cache has ways evict each other. */
+    if (profile->far_strides * 4 > profile->accesses)
+        copies = 1;
     return power_of_two_below(copies);
 }
 

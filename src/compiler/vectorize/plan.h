@@ -22,11 +22,6 @@ struct plan {
 /* Whether anything could be gained by widening; if not, the kernel's own vector types are best left whole. */
 bool may_widen(const struct item *item);
 
-/* If both hold before its vectors are split, a kernel is best run one work-item at a time. The second needs what
- * analyse_divergence needs. */
-bool has_register_wide_vectors(const struct item *item, struct registers registers);
-bool would_spill_heavily(const struct item *item, struct registers registers);
-
 struct plan make_plan(const struct item *item, struct registers registers);
 
 /* The shapes of the item function's parameters, when lanes run along a dimension. */

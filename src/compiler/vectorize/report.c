@@ -26,7 +26,7 @@ static json_t *source_position(LLVMValueRef instruction)
 static json_t *describe_access(struct divergence *const *along, unsigned dimensions, LLVMValueRef access)
 {
     static const char *const spaces[] = {"private", "global", "constant", "local", "generic"};
-    const char *operation = is_atomic(access) ? "atomic" : LLVMIsALoadInst(access) ? "load" : "store";
+    const char *plain = LLVMIsALoadInst(access) ? "load" : "store", *operation = is_atomic(access) ? "atomic" : plain;
     enum access_pattern pattern = pattern_of(along[dimensions], access);
     json_t *entry = source_position(access), *by_dimension = json_array();
     for (unsigned i = 0; i < dimensions; i++)
@@ -90,7 +90,7 @@ const char *explain(json_t *report)
 {
     const char *text = arena_format("kernel %s, for %s: ", text_of(report, "kernel"), text_of(report, "target"));
     if (number_of(report, "width") == 1)
-        return arena_format("%snot vectorised, as %s\n", text, text_of(report, "reason"));
+        return arena_format("%sone work-item at a time, as %s\n", text, text_of(report, "reason"));
     text = arena_format("%svectorised %lld wide along dimension %lld", text, number_of(report, "width"),
                         number_of(report, "lane_dimension"));
     if (number_of(report, "rows") > 1)

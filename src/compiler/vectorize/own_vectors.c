@@ -1,0 +1,85 @@
+#include "compiler/vectorize/own_vectors.h"
+
+#include "compiler/analysis/access.h"
+#include "compiler/analysis/pressure.h"
+
+enum { SMALLEST_REGISTER_BYTES = 16, SHUFFLES_TO_TRANSPOSE = 3 };
+
+static uint64_t bytes_handled(LLVMValueRef instruction)
+{
+    if (address_of(instruction))
+        return accessed_bytes(instruction);
+    return LLVMTypeIsSized(LLVMTypeOf(instruction)) ? size_of(module_of(instruction), LLVMTypeOf(instruction)) : 0;
+}
+
+bool has_own_vectors(const struct item *item)
+{
+    if (item->kernel->metadata.flags & KERNEL_USES_SUB_GROUPS || item->variant->width)
+        return false;
+    FOR_EACH_FUNCTION (function, item->kernel->module)
+        FOR_EACH_INSTRUCTION_IN (instruction, function)
+            if (bytes_handled(instruction) >= SMALLEST_REGISTER_BYTES)
+                return true;
+    return false;
+}
+
+static bool mostly_fills_registers(LLVMModuleRef module, uint64_t register_bytes)
+{
+    unsigned operations = 0, wide_operations = 0;
+    FOR_EACH_FUNCTION (function, module) {
+        FOR_EACH_INSTRUCTION_IN (instruction, function) {
+            if (LLVMIsABinaryOperator(instruction) || (calls(instruction, "llvm.") && LLVMGetFirstUse(instruction))) {
+                operations++;
+                wide_operations += bytes_handled(instruction) >= register_bytes;
+            }
+        }
+    }
+    return 3 * wide_operations > operations;
+}
+
+static bool has_calls(LLVMValueRef function)
+{
+    FOR_EACH_INSTRUCTION_IN (instruction, function)
+        if (callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction)))
+            return true;
+    return false;
+}
+
+/* Counts machine instructions for one work-item, both ways. With no loop, work-items overlap and latency is no matter.
+ */
+static bool transposing_costs_more(const struct divergence *divergence, uint64_t register_bytes)
+{
+    double whole = 0, widened = 0;
+    FOR_EACH (block, divergence->cfg->order) {
+        if ((*block)->loop)
+            return false;
+        if (!(*block)->ref)
+            continue;
+        FOR_EACH_INSTRUCTION (instruction, (*block)->ref) {
+            uint64_t bytes = bytes_handled(instruction);
+            if (shape_of(divergence, instruction).kind != SHAPE_VARYING || !bytes)
+                continue;
+            whole += (double)align_up(bytes, register_bytes) / (double)register_bytes;
+            if (LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction) ||
+                LLVMIsAShuffleVectorInst(instruction))
+                continue;
+            bool is_transposed = address_of(instruction) && bytes >= SMALLEST_REGISTER_BYTES;
+            widened += (double)bytes / (double)register_bytes * (is_transposed ? 1 + SHUFFLES_TO_TRANSPOSE : 1);
+        }
+    }
+    return whole < widened;
+}
+
+const char *reason_to_keep_own_vectors(const struct item *item, struct registers registers)
+{
+    uint64_t register_bytes = registers.lanes * sizeof(float);
+    struct divergence *divergence = analyse_along(item, 0, registers.lanes, false);
+    bool is_huge = has_calls(item->function);
+    /* Widening also hides latency, which is worth some spilling. */
+    if (mostly_fills_registers(item->kernel->module, register_bytes) &&
+        (is_huge || 2 * live_registers(divergence) > 5 * registers.count))
+        return "its own vector types already fill the registers";
+    if (!is_huge && !item->has_barriers && transposing_costs_more(divergence, register_bytes))
+        return "it does too little to its own vectors to pay for taking them apart";
+    return NULL;
+}
