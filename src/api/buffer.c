@@ -134,5 +134,6 @@ void *CL_API_CALL clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buff
         !api_require(&call, size, CL_INVALID_VALUE, "size is 0") ||
         !buffer_side(&call, buffer, offset, plain_bytes(size), "offset", &side))
         return api_result(&call, NULL, errcode_ret);
-    return api_result(&call, enqueue_map(&call, &enqueue, buffer, map_flags, side.placement.start), errcode_ret);
+    struct area area = {side.placement, plain_bytes(size)};
+    return api_result(&call, enqueue_map(&call, &enqueue, buffer, map_flags, area), errcode_ret);
 }

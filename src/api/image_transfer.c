@@ -170,5 +170,6 @@ void *CL_API_CALL clEnqueueMapImage(cl_command_queue command_queue, cl_mem image
     *image_row_pitch = image->image.row_pitch;
     if (image_slice_pitch)
         *image_slice_pitch = image_has_slices(image->type) ? image->image.slice_pitch : 0;
-    return api_result(&call, enqueue_map(&call, &enqueue, image, map_flags, box.side.placement.start), errcode_ret);
+    struct area area = {box.side.placement, box.region};
+    return api_result(&call, enqueue_map(&call, &enqueue, image, map_flags, area), errcode_ret);
 }

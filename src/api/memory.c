@@ -3,8 +3,11 @@
 
 #include "api/info.h"
 #include "api/properties.h"
+#include "core/mapping.h"
 #include "core/svm.h"
 #include "util/numbers.h"
+
+#define WRITING_MAP_FLAGS (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)
 
 bool check_buffer(struct call *call, cl_mem buffer, const char *argument)
 {
@@ -79,7 +82,7 @@ bool check_memory_created(struct call *call, const void *memory, size_t size)
 
 bool check_host_access(struct call *call, cl_mem memory, cl_map_flags access, const char *argument)
 {
-    bool reads = access & CL_MAP_READ, writes = access & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION);
+    bool reads = access & CL_MAP_READ, writes = access & WRITING_MAP_FLAGS;
     return api_require(call, !reads || !(memory->flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)),
                        CL_INVALID_OPERATION, "%s was created with flags that forbid the host to read it", argument) &&
            api_require(call, !writes || !(memory->flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)),
@@ -109,17 +112,25 @@ static cl_event prepare_in_place(struct call *call, const struct enqueue *enqueu
     return command;
 }
 
-void *enqueue_map(struct call *call, const struct enqueue *enqueue, cl_mem memory, cl_map_flags flags, void *pointer)
+static bool add_mapping(struct call *call, cl_mem memory, struct area area, bool writes)
 {
-    bool is_image = memory_is_image(memory);
+    enum mapping_result result = mapping_add(memory, area, writes);
+    return check_allocated(call, result != MAPPING_LACKS_MEMORY) &&
+           api_require(call, result != MAPPING_OVERLAPS, CL_INVALID_OPERATION,
+                       "the region overlaps one that is already mapped for writing");
+}
+
+void *enqueue_map(struct call *call, const struct enqueue *enqueue, cl_mem memory, cl_map_flags flags, struct area area)
+{
+    bool is_image = memory_is_image(memory), writes = flags & WRITING_MAP_FLAGS;
     if (!check_map_flags(call, flags) || !check_host_access(call, memory, flags, is_image ? "image" : "buffer") ||
-        !check_allocated(call, memory_add_mapping(memory, pointer)))
+        !add_mapping(call, memory, area, writes))
         return NULL;
     cl_event command =
         prepare_in_place(call, enqueue, is_image ? CL_COMMAND_MAP_IMAGE : CL_COMMAND_MAP_BUFFER, &memory, 1);
     if (command && enqueue_submit(call, enqueue, command))
-        return pointer;
-    memory_remove_mapping(memory, pointer);
+        return area.placement.start;
+    mapping_remove(memory, area.placement.start, writes);
     return NULL;
 }
 
@@ -133,8 +144,10 @@ cl_int CL_API_CALL clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_me
     cl_event command = prepare_in_place(&call, &enqueue, CL_COMMAND_UNMAP_MEM_OBJECT, &memobj, 1);
     if (!command)
         return call.status;
-    if (api_require(&call, memory_remove_mapping(memobj, mapped_ptr), CL_INVALID_VALUE,
-                    "mapped_ptr %p is not a current mapping of memobj", mapped_ptr))
+    /* A pointer can stand for mappings of both kinds. Ending the one for writing first refuses no correct program. */
+    bool was_mapped = mapping_remove(memobj, mapped_ptr, true) || mapping_remove(memobj, mapped_ptr, false);
+    if (api_require(&call, was_mapped, CL_INVALID_VALUE, "mapped_ptr %p is not a current mapping of memobj",
+                    mapped_ptr))
         enqueue_submit(&call, &enqueue, command);
     else
         object_release(command);

@@ -3,6 +3,7 @@
 #define CLARION_API_MEMORY_H
 
 #include "api/enqueue.h"
+#include "core/area.h"
 #include "core/memory.h"
 
 /* As check_memory, and of that kind. */
@@ -31,7 +32,8 @@ bool check_host_access(struct call *call, cl_mem memory, cl_map_flags access, co
 bool check_map_flags(struct call *call, cl_map_flags flags);
 bool check_migration_flags(struct call *call, cl_mem_migration_flags flags);
 
-/* Returns the pointer, or NULL with the call failed. */
-void *enqueue_map(struct call *call, const struct enqueue *enqueue, cl_mem memory, cl_map_flags flags, void *pointer);
+/* Returns the start of the area, or NULL with the call failed. */
+void *enqueue_map(struct call *call, const struct enqueue *enqueue, cl_mem memory, cl_map_flags flags,
+                  struct area area);
 
 #endif

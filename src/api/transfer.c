@@ -42,35 +42,10 @@ bool set_pitches(struct call *call, struct side *side, struct region region, siz
                        "%sslice_pitch %zu is less than a slice's %zu bytes", prefix, slice_pitch, slice_bytes);
 }
 
-static uintptr_t row_address(const struct placement *placement, struct region region, size_t row)
-{
-    return (uintptr_t)placement->start + row / region.rows * placement->slice_pitch +
-           row % region.rows * placement->row_pitch;
-}
-
-/* Each side's rows rise through memory, so walking both in step finds any two that meet. */
-static bool overlap(const struct placement *a, const struct placement *b, struct region region)
-{
-    size_t count = region.rows * region.slices;
-    if (row_address(a, region, count - 1) + region.row_bytes <= (uintptr_t)b->start ||
-        row_address(b, region, count - 1) + region.row_bytes <= (uintptr_t)a->start)
-        return false;
-    for (size_t in_a = 0, in_b = 0; in_a < count && in_b < count;) {
-        uintptr_t row_of_a = row_address(a, region, in_a), row_of_b = row_address(b, region, in_b);
-        if (row_of_a + region.row_bytes <= row_of_b)
-            in_a++;
-        else if (row_of_b + region.row_bytes <= row_of_a)
-            in_b++;
-        else
-            return true;
-    }
-    return false;
-}
-
 bool check_apart(struct call *call, struct side to, struct side from, struct region region)
 {
-    return api_require(call, !overlap(&to.placement, &from.placement, region), CL_MEM_COPY_OVERLAP,
-                       "the source and the destination overlap");
+    return api_require(call, !areas_overlap((struct area){to.placement, region}, (struct area){from.placement, region}),
+                       CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
 }
 
 bool check_pattern(struct call *call, const void *pattern, size_t pattern_size, size_t start, size_t size)

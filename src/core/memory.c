@@ -1,21 +1,15 @@
 #include "core/memory.h"
 
-#include "core/process.h"
+#include "core/mapping.h"
 
 #include <stdlib.h>
-
-struct mapping {
-    struct mapping *next;
-    void *pointer;
-};
 
 static void destroy_memory(void *object)
 {
     cl_mem memory = object;
     for (struct destructor next; destructor_take(&memory->destructors, &next);)
         ((memory_destructor *)next.function)(memory, next.user_data);
-    while (memory->mappings)
-        memory_remove_mapping(memory, memory->mappings->pointer);
+    mapping_remove_all(memory);
     storage_free(&memory->storage);
     if (memory->parent)
         object_release(memory->parent);
@@ -54,36 +48,6 @@ cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags f
     view->parent = parent;
     view->offset = offset;
     return view;
-}
-
-bool memory_add_mapping(cl_mem memory, void *pointer)
-{
-    struct mapping *mapping = malloc(sizeof *mapping);
-    if (!mapping)
-        return false;
-    process_lock();
-    *mapping = (struct mapping){memory->mappings, pointer};
-    memory->mappings = mapping;
-    memory->map_count++;
-    process_unlock();
-    return true;
-}
-
-bool memory_remove_mapping(cl_mem memory, void *pointer)
-{
-    process_lock();
-    struct mapping **link = &memory->mappings;
-    while (*link && (*link)->pointer != pointer)
-        link = &(*link)->next;
-    struct mapping *mapping = *link;
-    bool found = mapping != NULL;
-    if (found) {
-        *link = mapping->next;
-        memory->map_count--;
-    }
-    process_unlock();
-    free(mapping);
-    return found;
 }
 
 struct image_descriptor image_describe(cl_mem image)

@@ -30,7 +30,7 @@ struct _cl_mem {
     size_t offset; /* of a sub-buffer */
     struct storage storage;
     bool has_property_list;
-    struct mapping *mappings;
+    struct mapping *mappings; /* those of its views too */
     _Atomic cl_uint map_count;
     struct destructor *_Atomic destructors;
     struct image_layout image;
@@ -39,10 +39,6 @@ struct _cl_mem {
 /* Uses the bytes given, or allocates its own for NULL. NULL when out of memory. */
 cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size, void *bytes);
 cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset, size_t size);
-
-/* The pointers that the application has mapped. Adding fails when out of memory, removing when it is not there. */
-bool memory_add_mapping(cl_mem memory, void *pointer);
-bool memory_remove_mapping(cl_mem memory, void *pointer);
 
 static inline bool memory_is_image(cl_mem memory)
 {

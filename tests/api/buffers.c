@@ -110,6 +110,42 @@ TEST(mapping_gives_the_host_pointer_itself)
     assert_int_equal(QUERY(cl_uint, clGetMemObjectInfo, buffer, CL_MEM_MAP_COUNT), 0);
 }
 
+static void *map_bytes(struct fixture *cl, cl_mem buffer, cl_map_flags flags, size_t offset, size_t size)
+{
+    void *mapped = clEnqueueMapBuffer(cl->queue, buffer, CL_TRUE, flags, offset, size, NO_EVENTS, NULL);
+    assert_non_null(mapped);
+    return mapped;
+}
+
+TEST(mappings_for_writing_may_not_overlap)
+{
+    listen_to_errors(cl);
+    cl_mem buffer = create_buffer(cl, NULL, 512), part = sub_buffer(cl, buffer, 128, 128);
+    void *mapped = map_bytes(cl, buffer, CL_MAP_WRITE, 130, 10);
+    ASSERT_NOT_CREATED(CL_INVALID_OPERATION, "overlaps", clEnqueueMapBuffer, cl->queue, buffer, CL_TRUE, CL_MAP_WRITE,
+                       139, 1, NO_EVENTS);
+    ASSERT_NOT_CREATED(CL_INVALID_OPERATION, "overlaps", clEnqueueMapBuffer, cl->queue, part, CL_TRUE,
+                       CL_MAP_WRITE_INVALIDATE_REGION, 0, 3, NO_EVENTS);
+    ASSERT_REFUSED(CL_INVALID_VALUE, "mapped_ptr", clEnqueueUnmapMemObject, cl->queue, part, mapped, NO_EVENTS);
+    map_bytes(cl, part, CL_MAP_WRITE, 0, 2);
+    map_bytes(cl, buffer, CL_MAP_WRITE, 140, 1);
+    map_bytes(cl, buffer, CL_MAP_READ, 130, 10);
+    ASSERT_SUCCESS(clEnqueueUnmapMemObject(cl->queue, buffer, mapped, NO_EVENTS));
+    map_bytes(cl, part, CL_MAP_WRITE, 2, 10);
+    assert_int_equal(QUERY(cl_uint, clGetMemObjectInfo, buffer, CL_MEM_MAP_COUNT), 2);
+    assert_int_equal(QUERY(cl_uint, clGetMemObjectInfo, part, CL_MEM_MAP_COUNT), 2);
+}
+
+TEST(a_released_sub_buffer_leaves_no_mapping)
+{
+    cl_mem buffer = create_buffer(cl, NULL, 512);
+    cl_mem part = clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 128}, NULL);
+    map_bytes(cl, part, CL_MAP_WRITE, 0, 128);
+    ASSERT_SUCCESS(clReleaseMemObject(part));
+    AWAIT(QUERY(cl_uint, clGetMemObjectInfo, buffer, CL_MEM_REFERENCE_COUNT) == 1);
+    map_bytes(cl, buffer, CL_MAP_WRITE, 0, 512);
+}
+
 TEST(equal_buffers_are_aligned_but_start_at_different_offsets_in_a_page)
 {
     for (size_t size = 1 << 16; size <= 1 << 22; size <<= 6) {

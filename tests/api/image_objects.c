@@ -220,3 +220,17 @@ TEST(wrong_image_commands_are_refused)
     ASSERT_REFUSED(CL_INVALID_MEM_OBJECT, "is an image", clEnqueueReadBuffer, queue, image, CL_TRUE, 0, 4, host,
                    NO_EVENTS);
 }
+
+TEST(boxes_mapped_for_writing_may_interleave_but_not_overlap)
+{
+    listen_to_errors(cl);
+    cl_mem image = create_image(cl, 0, rgba8, (cl_image_desc){CL_MEM_OBJECT_IMAGE3D, 9, 5, 3}, NULL);
+    const size_t left[3] = {4, 5, 3}, right[3] = {5, 2, 2}, beside[3] = {4, 1, 1}, touching[3] = {3, 3, 0};
+    size_t pitch;
+    assert_non_null(
+        clEnqueueMapImage(cl->queue, image, CL_TRUE, CL_MAP_WRITE, corner, left, &pitch, &pitch, NO_EVENTS, NULL));
+    assert_non_null(
+        clEnqueueMapImage(cl->queue, image, CL_TRUE, CL_MAP_WRITE, beside, right, &pitch, &pitch, NO_EVENTS, NULL));
+    ASSERT_NOT_CREATED(CL_INVALID_OPERATION, "overlaps", clEnqueueMapImage, cl->queue, image, CL_TRUE, CL_MAP_WRITE,
+                       touching, right, &pitch, &pitch, NO_EVENTS);
+}

@@ -1,0 +1,17 @@
+/* What the application has mapped. A map or unmap counts from the moment that it is enqueued. */
+#ifndef CLARION_CORE_MAPPING_H
+#define CLARION_CORE_MAPPING_H
+
+#include "core/area.h"
+#include "core/memory.h"
+
+enum mapping_result { MAPPING_ADDED, MAPPING_OVERLAPS, MAPPING_LACKS_MEMORY };
+
+/* Two mappings for writing may not overlap, even through different views of one buffer. */
+enum mapping_result mapping_add(cl_mem memory, struct area area, bool writes);
+
+/* Fails unless the object has a mapping of that kind at the pointer. */
+bool mapping_remove(cl_mem memory, const void *pointer, bool writes);
+void mapping_remove_all(cl_mem memory);
+
+#endif
