@@ -50,9 +50,11 @@ static void *allocate_block(struct storage *storage, size_t size, size_t alignme
         stagger = round_up(stagger, alignment);
         storage->block = map_huge_pages(storage, stagger + size);
     } else {
+        /* Unlike an aligned allocation and a memset, calloc leaves fresh pages untouched. */
+        size_t boundary = size >= STAGGER_FROM ? 4 * KIB : alignment;
         stagger = round_up(stagger % (4 * KIB), alignment);
-        if (posix_memalign(&storage->block, size >= STAGGER_FROM ? 4 * KIB : alignment, stagger + size + SLACK))
-            storage->block = NULL;
+        storage->block = calloc(1, boundary + stagger + size + SLACK);
+        stagger += -(uintptr_t)storage->block % boundary;
     }
     return storage->block ? (char *)storage->block + stagger : NULL;
 }

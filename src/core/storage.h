@@ -7,13 +7,14 @@
 struct storage {
     void *block;
     size_t size;
-    size_t mapped_size; /* 0 for a block from malloc */
+    size_t mapped_size; /* 0 for a block from calloc */
 };
 
 #define MAX_STORAGE_ALIGNMENT 4096
 
 /* Returns the first byte, or NULL when out of memory or when all storage together would exceed the budget: Linux would
- * grant more than there is, and kill the process later. The alignment is a power of two. */
+ * grant more than there is, and kill the process later. The alignment is a power of two.
+ * The bytes are zeros. OpenCL does not promise that, but there are programs that crash otherwise. */
 void *storage_allocate(struct storage *storage, size_t size, size_t alignment, size_t budget);
 
 /* Also takes a storage of zeros. */

@@ -110,6 +110,17 @@ TEST(mapping_gives_the_host_pointer_itself)
     assert_int_equal(QUERY(cl_uint, clGetMemObjectInfo, buffer, CL_MEM_MAP_COUNT), 0);
 }
 
+TEST(a_new_buffer_holds_zeros_where_another_has_been)
+{
+    for (size_t size = 500; size < 5000000; size *= 20) {
+        unsigned char *used = numbered_bytes(cl, size), *zeros = allocate(cl, size);
+        for (int i = 0; i < 3; i++)
+            ASSERT_SUCCESS(clReleaseMemObject(clCreateBuffer(cl->context, CL_MEM_COPY_HOST_PTR, size, used, NULL)));
+        read_buffer(cl, buffer_with_flags(cl, 0, size, NULL), used, size);
+        ASSERT_ARRAYS_EQUAL(used, zeros, size);
+    }
+}
+
 static void *map_bytes(struct fixture *cl, cl_mem buffer, cl_map_flags flags, size_t offset, size_t size)
 {
     void *mapped = clEnqueueMapBuffer(cl->queue, buffer, CL_TRUE, flags, offset, size, NO_EVENTS, NULL);

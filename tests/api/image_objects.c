@@ -224,7 +224,7 @@ TEST(wrong_image_commands_are_refused)
 TEST(boxes_mapped_for_writing_may_interleave_but_not_overlap)
 {
     listen_to_errors(cl);
-    cl_mem image = create_image(cl, 0, rgba8, (cl_image_desc){CL_MEM_OBJECT_IMAGE3D, 9, 5, 3}, NULL);
+    cl_mem image = create_image(cl, 0, rgba8, (cl_image_desc){CL_MEM_OBJECT_IMAGE3D, 9, 5, .image_depth = 3}, NULL);
     const size_t left[3] = {4, 5, 3}, right[3] = {5, 2, 2}, beside[3] = {4, 1, 1}, touching[3] = {3, 3, 0};
     size_t pitch;
     assert_non_null(
