@@ -45,6 +45,19 @@ ITEM(private_arrays,
     ((unsigned char *)words)[in[x] % 64] ^= 0x55;
     for (const int *word = words; word < words + n; word++)
         out[x] = out[x] / 2 + *word / 4;)
+
+ITEM(swapped_arrays,
+    int first[8], second[8], *from = first, *to = second;
+    for (int i = 0; i < 8; i++)
+        first[i] = in[x + i];
+    for (int round = 0; round < n + in[x] % 3; round++) {
+        for (int i = 0; i < 8; i++)
+            to[i] = (from[i] + from[(i + round) % 8] * 3) % 1000;
+        int *old = from;
+        from = to;
+        to = old;
+    }
+    out[x] = from[n] * 1000 + to[in[x] % 8];)
 /* clang-format on */
 
 TEST_AT_WIDTHS(lanes_leave_loops_at_different_times, 0, 1, 4, 32)
@@ -60,6 +73,45 @@ TEST(a_loop_may_have_two_entries)
 TEST_AT_EACH_LEVEL(each_lane_has_its_own_array)
 {
     COMPARE(private_arrays, GLOBAL(77), 13);
+}
+
+TEST_AT_WIDTHS(a_pointer_may_stand_for_either_of_two_arrays, 0, 4)
+{
+    COMPARE(swapped_arrays, GLOBAL(77), 5);
+}
+
+/* `peek` gets the same arguments in every lane and writes nothing, and `poke` gets a different place in each. */
+TEST_AT_WIDTHS(each_lane_keeps_its_own_array_in_calls_and_across_barriers, 0, 4, 64)
+{
+    const char *source =
+        "struct state { long total; int words[8]; };"
+        "__attribute__((noinline)) int peek(const int *words, int i) { return words[i]; }"
+        "__attribute__((noinline)) void poke(int *word) { ((uchar *)word)[1] = 1; }"
+        "__attribute__((noinline)) void add(struct state *s, int *from, int n) {"
+        "    for (int i = 0; i < n; i++) s->total += s->words[i] = peek(from, i); }"
+        "kernel void k(global long *out, int n) { int x = get_global_id(0), own[8]; struct state s = {1L << 40};"
+        "    for (int i = 0; i < n; i++) own[i] = x + i;"
+        "    if (x % 3) poke(own + x % n);"
+        "    barrier(CLK_LOCAL_MEM_FENCE);"
+        "    add(&s, own, n);"
+        "    out[x] = s.total + 10000 * peek(s.words + 1, n - 2); }";
+    cl_long actual[140], expected[COUNT_OF(actual)];
+    for (int x = 0; x < (int)COUNT_OF(actual); x++) {
+        int poked = x % 3 ? 256 : 0;
+        expected[x] = (1L << 40) + 8L * x + 28 + poked + 10000L * (x + 7 + (x % 8 == 7 ? poked : 0));
+    }
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {140}, .local = {70}), OUT(actual), VALUE(8));
+    ASSERT_ARRAYS_EQUAL(actual, expected, COUNT_OF(actual));
+}
+
+TEST(a_function_may_take_both_private_and_global_pointers)
+{
+    const char *source = "__attribute__((noinline)) void twice(int *p) { *p *= 2; }"
+                         "kernel void k(global int *p) { int i = get_global_id(0), own = i;"
+                         "twice(&own); twice(p + i); p[i] += own; }";
+    cl_int data[] = {10, 20, 30};
+    LAUNCH(cl, build_kernel(cl, source, "-cl-std=CL3.0"), GLOBAL(3), IN_OUT(data));
+    ASSERT_ELEMENTS(data, 20, 42, 64);
 }
 
 TEST_AT_WIDTHS(a_call_that_remains_runs_only_the_active_lanes, 1, 8)

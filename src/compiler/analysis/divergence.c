@@ -87,7 +87,7 @@ static struct shape instruction_shape(struct divergence *divergence, LLVMValueRe
     if (calls(instruction, "__clarion_shuffle_"))
         return is_uniform(shape_of(divergence, LLVMGetOperand(instruction, 1))) ? UNIFORM_SHAPE : VARYING_SHAPE;
     if (is_atomic(instruction) || (LLVMIsACallInst(instruction) && has_side_effects(instruction)) ||
-        (address_of(instruction) && is_interleaved(instruction)))
+        is_interleaved(instruction))
         return VARYING_SHAPE;
 
     for (unsigned i = 0; i < operand_count(instruction); i++) {

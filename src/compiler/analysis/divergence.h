@@ -48,8 +48,8 @@ struct flow *flow_of(const struct divergence *divergence, const struct block *bl
 /* Where the packet goes when the lanes in a block take an edge. */
 struct block *next_block(const struct divergence *divergence, const struct block *from, struct block *to);
 
-/* Private arrays whose lanes are interleaved are marked so, and so are their accesses, by passes/private_arrays.h.
- * Such an array has one address in all lanes: each access turns it into the lane's own. */
+/* Private arrays whose lanes are interleaved are marked so, and so are their accesses and the calls that take them, by
+ * passes/private_arrays.h. Such an array has one address in all lanes: each access turns it into the lane's own. */
 void mark_interleaved(LLVMValueRef instruction);
 bool is_interleaved(LLVMValueRef instruction);
 

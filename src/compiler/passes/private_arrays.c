@@ -6,9 +6,12 @@
 
 enum { MAX_GRANULE = 8 };
 
-struct uses {
+static const char folded_tag[] = "clarion.folded";
+
+/* Variables that share a pointer, through a phi, a select or a parameter. They must be laid out alike. */
+struct family {
     struct map pointers;
-    value_list merges, accesses;
+    value_list variables, calls, accesses;
 };
 
 static LLVMTypeRef element_of(LLVMValueRef access)
@@ -29,35 +32,72 @@ static bool can_be_split(LLVMValueRef access)
            8 * size_of(module_of(access), element);
 }
 
-/* Returns false if the address escapes. */
-static bool collect_uses(struct uses *uses, LLVMValueRef pointer)
+static bool joins_pointers(LLVMValueRef value)
 {
-    if (!set_add(&uses->pointers, pointer))
-        return true;
-    FOR_EACH_USE (use, pointer) {
-        LLVMValueRef user = LLVMGetUser(use);
-        bool merges = LLVMIsAPHINode(user) || LLVMIsASelectInst(user);
-        if (merges)
-            PUSH(uses->merges, user);
-        if (merges || LLVMIsAGetElementPtrInst(user) || LLVMIsAAddrSpaceCastInst(user)) {
-            if (!collect_uses(uses, user))
-                return false;
-        } else if (address_of(user) == pointer && can_be_split(user) &&
-                   (LLVMIsALoadInst(user) || LLVMGetOperand(user, 0) != pointer)) {
-            PUSH(uses->accesses, user);
-        } else if (!LLVMIsAICmpInst(user) && !is_hint(user)) {
+    return LLVMIsAPHINode(value) || LLVMIsASelectInst(value) || LLVMIsAGetElementPtrInst(value) ||
+           LLVMIsAAddrSpaceCastInst(value);
+}
+
+/* These return false if the address escapes, or meets one that is not a private variable's. */
+static bool adopt(struct family *family, LLVMValueRef pointer);
+
+static bool adopt_arguments(struct family *family, LLVMValueRef parameter)
+{
+    LLVMValueRef function = LLVMGetParamParent(parameter);
+    unsigned index = 0;
+    while (LLVMGetParam(function, index) != parameter)
+        index++;
+    FOR_EACH_USE (use, function)
+        if (callee_of(LLVMGetUser(use)) != function || !adopt(family, LLVMGetOperand(LLVMGetUser(use), index)))
             return false;
-        }
+    return LLVMGetFirstUse(function) && !find_attribute(function, index + 1, "byval");
+}
+
+static bool adopt_sources(struct family *family, LLVMValueRef pointer)
+{
+    if (LLVMIsAArgument(pointer))
+        return adopt_arguments(family, pointer);
+    if (LLVMIsAAllocaInst(pointer)) {
+        PUSH(family->variables, pointer);
+        /* Offsets within a packet's copies are 32-bit. */
+        return lane_stride(pointer) <= INT32_MAX / MAX_PACKET_WIDTH;
     }
+    if (!joins_pointers(pointer))
+        return false;
+    for (unsigned i = 0; i < operand_count(pointer); i++)
+        if (LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(pointer, i))) == LLVMPointerTypeKind &&
+            !adopt(family, LLVMGetOperand(pointer, i)))
+            return false;
     return true;
 }
 
-static bool merges_only_its_own(const struct uses *uses)
+static bool adopt_user(struct family *family, LLVMValueRef pointer, LLVMValueRef user)
 {
-    FOR_EACH (merge, uses->merges)
-        for (unsigned i = LLVMIsASelectInst(*merge) != NULL; i < operand_count(*merge); i++)
-            if (!LLVMIsUndef(LLVMGetOperand(*merge, i)) && !map_get(&uses->pointers, LLVMGetOperand(*merge, i)))
-                return false;
+    if (joins_pointers(user))
+        return adopt(family, user);
+    if (address_of(user) == pointer) {
+        PUSH(family->accesses, user);
+        return can_be_split(user) && (LLVMIsALoadInst(user) || LLVMGetOperand(user, 0) != pointer);
+    }
+    LLVMValueRef callee = callee_of(user);
+    if (!callee || LLVMIsDeclaration(callee))
+        return LLVMIsAICmpInst(user) || is_hint(user);
+    PUSH(family->calls, user);
+    for (unsigned i = 0; i < LLVMCountParams(callee); i++)
+        if (LLVMGetOperand(user, i) == pointer && !adopt(family, LLVMGetParam(callee, i)))
+            return false;
+    return true;
+}
+
+static bool adopt(struct family *family, LLVMValueRef pointer)
+{
+    if (LLVMIsUndef(pointer) || !set_add(&family->pointers, pointer))
+        return true;
+    if (!adopt_sources(family, pointer))
+        return false;
+    FOR_EACH_USE (use, pointer)
+        if (!adopt_user(family, pointer, LLVMGetUser(use)))
+            return false;
     return true;
 }
 
@@ -136,16 +176,20 @@ static void split_access(LLVMBuilderRef builder, LLVMValueRef access, unsigned g
 
 static void interleave(LLVMValueRef alloca)
 {
-    struct uses uses = {0};
-    /* Offsets within a packet's copies are 32-bit. */
-    if (lane_stride(alloca) > INT32_MAX / MAX_PACKET_WIDTH || !collect_uses(&uses, alloca) ||
-        !merges_only_its_own(&uses))
+    struct family family = {0};
+    if (is_interleaved(alloca) || !adopt(&family, alloca))
         return;
-    unsigned granule = choose_granule(uses.accesses);
-    if (LLVMGetAlignment(alloca) < granule)
-        LLVMSetAlignment(alloca, granule);
-    mark_interleaved(alloca);
-    FOR_EACH (access, uses.accesses) {
+    unsigned granule = choose_granule(family.accesses);
+    FOR_EACH (variable, family.variables) {
+        if (LLVMGetAlignment(*variable) < granule)
+            LLVMSetAlignment(*variable, granule);
+        mark_interleaved(*variable);
+        if (family.calls.count || family.variables.count > 1)
+            set_metadata(*variable, folded_tag, LLVMMDNode(NULL, 0));
+    }
+    FOR_EACH (call, family.calls)
+        mark_interleaved(*call);
+    FOR_EACH (access, family.accesses) {
         if (element_of(*access) == accessed_type(*access) && accessed_bytes(*access) == granule &&
             LLVMGetAlignment(*access) >= granule) {
             mark_interleaved(*access);
@@ -180,7 +224,13 @@ static LLVMValueRef find_array(LLVMValueRef pointer, struct map *seen)
     return array;
 }
 
+bool has_folded_address(LLVMValueRef alloca)
+{
+    return LLVMGetMetadata(alloca, LLVMGetMDKindID(folded_tag, sizeof folded_tag - 1)) != NULL;
+}
+
 LLVMValueRef interleaved_array_of(LLVMValueRef access)
 {
-    return find_array(address_of(access), &(struct map){0});
+    LLVMValueRef array = find_array(address_of(access), &(struct map){0});
+    return array && !has_folded_address(array) ? array : NULL;
 }

@@ -1,6 +1,6 @@
 /* Chooses the private variables whose lanes are interleaved, so that an index which all lanes share is one vector
- * access. That suits any variable whose address goes nowhere but to loads and stores. Its accesses are rewritten to be
- * all of one size, and marked for analysis/divergence.h. No LLVM pass may run between this and widening. */
+ * access. That suits any variable whose address goes nowhere but to loads, stores and calls. Its accesses are rewritten
+ * to be all of one size, and marked for analysis/divergence.h. No LLVM pass may run between this and widening. */
 #ifndef CLARION_COMPILER_PRIVATE_ARRAYS_H
 #define CLARION_COMPILER_PRIVATE_ARRAYS_H
 
@@ -8,7 +8,11 @@
 
 void interleave_private_arrays(LLVMValueRef function);
 
-/* The alloca behind a marked access. */
+/* An access finds its place by multiplying its offset by the width, so it must know where its variable starts. Where it
+ * cannot, the variable's address is folded: it is divided by the width, and accesses multiply the whole pointer. */
+bool has_folded_address(LLVMValueRef alloca);
+
+/* The alloca behind a marked access, or null if the address is folded. */
 LLVMValueRef interleaved_array_of(LLVMValueRef access);
 
 #endif

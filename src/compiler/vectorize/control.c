@@ -5,6 +5,7 @@
 #include "compiler/vectorize/widener.h"
 
 #include "compiler/analysis/access.h"
+#include "compiler/passes/private_arrays.h"
 #include "compiler/passes/work_item.h"
 
 /* Code cheaper than this, if it is safe with no lane active, is run rather than tested for and skipped. */
@@ -154,6 +155,20 @@ static LLVMValueRef widen_alloca(struct widener *w, LLVMValueRef alloca)
     return variable;
 }
 
+/* It has room to round up, so that the folded address is as aligned as the variable was. */
+static LLVMValueRef widen_folded_alloca(struct widener *w, LLVMValueRef alloca)
+{
+    LLVMBuilderRef builder = w->builder;
+    uint64_t alignment = LLVMGetAlignment(alloca), unit = alignment * w->options.width;
+    LLVMValueRef variable =
+        build_variable(builder, LLVMArrayType2(LLVMInt8Type(), lane_stride(alloca) * w->options.width + unit));
+    LLVMValueRef end =
+        LLVMBuildAdd(builder, LLVMBuildPtrToInt(builder, variable, LLVMInt64Type(), ""), const_i64(unit - 1), "");
+    LLVMValueRef folded =
+        LLVMBuildMul(builder, LLVMBuildUDiv(builder, end, const_i64(unit), ""), const_i64(alignment), "");
+    return LLVMBuildIntToPtr(builder, folded, LLVMTypeOf(alloca), "");
+}
+
 static struct forms emit_instruction(struct control *control, LLVMValueRef instruction)
 {
     struct widener *w = control->w;
@@ -168,7 +183,8 @@ static struct forms emit_instruction(struct control *control, LLVMValueRef instr
         return forms;
     }
     if (LLVMIsAAllocaInst(instruction))
-        return (struct forms){.scalar = widen_alloca(w, instruction)};
+        return (struct forms){
+            .scalar = (has_folded_address(instruction) ? widen_folded_alloca : widen_alloca)(w, instruction)};
     if (LLVMIsACallInst(instruction) && its.kind == SHAPE_VARYING)
         return (struct forms){.vector = widen_call(w, instruction)};
     if (is_uniform(its)) {

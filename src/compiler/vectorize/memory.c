@@ -156,16 +156,41 @@ static LLVMValueRef access_cheaply_if_possible(struct widener *w, LLVMValueRef a
     return result;
 }
 
+/* The distance of each lane's element from `start`, in an interleaved array. */
+static LLVMValueRef interleaved_offsets(struct widener *w, LLVMValueRef access, LLVMValueRef start, LLVMTypeRef type)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMValueRef offsets =
+        LLVMBuildPtrToInt(builder, vector_of(w, address_of(access)), wide_type(w, LLVMInt64Type()), "");
+    offsets = LLVMBuildTrunc(builder, LLVMBuildSub(builder, offsets, splat(w, start), ""), wide_type(w, type), "");
+    offsets = LLVMBuildMul(builder, offsets, splat(w, LLVMConstInt(type, w->options.width, false)), "");
+    LLVMValueRef size = splat(w, LLVMConstInt(type, accessed_bytes(access), false));
+    return LLVMBuildAdd(builder, offsets, LLVMBuildMul(builder, lane_numbers(w, type), size, ""), "");
+}
+
+/* The vector that a uniform pointer stands for. Scaling only its origin leaves constant offsets for LLVM to compare. */
+static LLVMValueRef interleaved_row(struct widener *w, LLVMValueRef pointer, LLVMValueRef array, LLVMValueRef start)
+{
+    LLVMBuilderRef builder = w->builder;
+    if (LLVMIsAGetElementPtrInst(pointer) && !offset_of(pointer).terms.count &&
+        is_uniform(shape(w, LLVMGetOperand(pointer, 0))))
+        return build_byte_offset(builder, interleaved_row(w, LLVMGetOperand(pointer, 0), array, start),
+                                 const_i64(offset_of(pointer).constant * w->options.width));
+    LLVMValueRef offset =
+        LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, scalar_of(w, pointer), LLVMInt64Type(), ""), start, "");
+    offset = LLVMBuildMul(builder, offset, const_i64(w->options.width), "");
+    return array ? build_byte_offset(builder, array, offset)
+                 : LLVMBuildIntToPtr(builder, offset, LLVMTypeOf(pointer), "");
+}
+
 /* Element i of lane j is at i * width + j, so lanes that use one index share a vector. */
 static LLVMValueRef access_interleaved(struct widener *w, LLVMValueRef access, LLVMValueRef value)
 {
-    LLVMBuilderRef builder = w->builder;
-    LLVMValueRef pointer = address_of(access), array = scalar_of(w, interleaved_array_of(access));
-    LLVMValueRef start = LLVMBuildPtrToInt(builder, array, LLVMInt64Type(), ""), width = const_i64(w->options.width);
+    LLVMValueRef pointer = address_of(access), variable = interleaved_array_of(access);
+    LLVMValueRef array = variable ? scalar_of(w, variable) : NULL;
+    LLVMValueRef start = array ? LLVMBuildPtrToInt(w->builder, array, LLVMInt64Type(), "") : const_i64(0);
     if (is_uniform(shape(w, pointer))) {
-        LLVMValueRef offset =
-            LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, scalar_of(w, pointer), LLVMInt64Type(), ""), start, "");
-        LLVMValueRef row = build_byte_offset(builder, array, LLVMBuildMul(builder, offset, width, ""));
+        LLVMValueRef row = interleaved_row(w, pointer, array, start);
         LLVMTypeRef type = wide_type(w, accessed_type(access));
         unsigned alignment = (unsigned)accessed_bytes(access);
         LLVMValueRef old = !value || w->mask ? load_vector(w, type, row, alignment, NULL) : NULL;
@@ -173,14 +198,8 @@ static LLVMValueRef access_interleaved(struct widener *w, LLVMValueRef access, L
             store_vector(w, blend(w, w->mask, value, old), row, alignment, NULL);
         return old;
     }
-    LLVMValueRef offsets = LLVMBuildPtrToInt(builder, vector_of(w, pointer), wide_type(w, LLVMInt64Type()), "");
-    offsets =
-        LLVMBuildTrunc(builder, LLVMBuildSub(builder, offsets, splat(w, start), ""), wide_type(w, LLVMInt32Type()), "");
-    LLVMValueRef lanes =
-        LLVMBuildMul(builder, lane_numbers(w, LLVMInt32Type()), splat(w, const_i32(accessed_bytes(access))), "");
-    offsets =
-        LLVMBuildAdd(builder, LLVMBuildMul(builder, offsets, splat(w, const_i32(w->options.width)), ""), lanes, "");
-    struct addresses addresses = {.pointer_type = LLVMTypeOf(array), .base = array, .index = offsets, .scale = 1};
+    struct addresses addresses = {.pointer_type = LLVMTypeOf(array ? array : pointer), .base = array, .scale = 1};
+    addresses.index = interleaved_offsets(w, access, start, array ? LLVMInt32Type() : LLVMInt64Type());
     return access_scattered(w, access, addresses, value);
 }
 
