@@ -90,7 +90,8 @@ static double tolerance(const struct format *format, double expected)
 {
     if (format->type.kind != NORMALISED || expected == 0 || fabs(expected) == 1)
         return 0;
-    return format->order.id == CL_sRGBA ? 2e-6 * expected : ldexp(1.5, ilogb(expected) - 23);
+    double ulps = format->type.id == CL_UNORM_INT8 ? 1.5 : 0.5; /* the others must survive being scaled back up */
+    return format->order.id == CL_sRGBA ? 2e-6 * expected : ldexp(ulps, ilogb(expected) - 23);
 }
 
 static void check_value(const struct format *format, size_t x, double actual, double expected, double allowed)

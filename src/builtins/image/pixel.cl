@@ -77,10 +77,13 @@ HELPER uint4 join_channels(uint4 channels, int channel_bytes)
     }
 }
 
-/* For each of the four maxima the product is within the specification's 1.5 ulp, and the maximum gives exactly 1. */
+/* Programs multiply by the maximum and round down to get the integer back. A product with the reciprocal allows that
+ * only for unsigned bytes. For the other three maxima, the sum below is the correctly rounded quotient of every value.
+ */
 HELPER uint normalise(int value, float maximum)
 {
-    return as_uint(value * (1 / maximum));
+    float power = 1 / (maximum + 1);
+    return as_uint(maximum == UCHAR_MAX ? value * (1 / maximum) : value * power + value * (power / maximum));
 }
 
 uint __image_decode(uint type, uint channel)
