@@ -35,3 +35,12 @@ HOST_TEST(a_moved_tree_uses_its_own_driver)
     assert_int_equal(json_array_size(devices), json_array_size(at(CLARION("info", "--json").json, "devices")));
     assert_string_equal(TEXT_AT(devices, "0.library"), scratch("moved here/lib/libclarion.so"));
 }
+
+HOST_TEST(explain_says_how_each_kernel_was_vectorised)
+{
+    struct outcome outcome = CLARION("run", "--explain", TEST_BUILD_DIR "/samples/mandelbrot");
+    ASSERT_EXIT(outcome, 0);
+    ASSERT_CONTAINS(outcome.err, "kernel mandelbrot, for ");
+    ASSERT_CONTAINS(outcome.err, " wide along dimension 0, as ");
+    ASSERT_CONTAINS(outcome.err, "accesses: 1 contiguous, 0 uniform, 0 strided, 0 scattered");
+}

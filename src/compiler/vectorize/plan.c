@@ -7,8 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    MAX_REGISTERS_PER_VALUE = 4, /* along the lanes */
-    MAX_COPIES = 8,              /* along lanes and rows together */
+    MAX_COPIES = 8, /* along lanes and rows together */
     MAX_ROWS = 4,
     LOOP_MASK_REGISTERS = 3,  /* for the lanes that stay, those that leave, and what they take along */
     COPIED_SIZE_LIMIT = 2400, /* instructions times copies, which is what compile time follows */
@@ -195,6 +194,15 @@ static void choose_tile(struct plan *plan, const struct profile *profile)
     plan->tile[plan->lane_dimension] = is_square ? SQUARE_TILE : LONG_TILE;
 }
 
+static unsigned most_copies_along_lanes(const struct profile *profile, bool has_rows, bool shares_rows)
+{
+    /* A wide packet is likelier to meet an edge, and in a range of several rows there are many. */
+    if (shares_rows || (has_rows && (profile->has_guess || profile->has_position_test)))
+        return 2;
+    /* Only a loop of pure arithmetic has latency enough to need them all. */
+    return profile->has_loop && 16 * profile->accesses < profile->cost ? MAX_COPIES : MAX_COPIES / 2;
+}
+
 static void choose_width(const struct item *item, struct plan *plan, struct registers registers)
 {
     const struct variant *variant = item->variant;
@@ -205,10 +213,7 @@ static void choose_width(const struct item *item, struct plan *plan, struct regi
     bool has_rows = row_extent > 1, shares_rows = has_rows && !profile.has_divergent_loop &&
                                                   (profile.has_loop || item->has_barriers || profile.accesses >= 8);
 
-    /* A wide packet is likelier to meet an edge, and in a range of several rows there are many. */
-    unsigned along_lanes = smaller(copies, shares_rows || (has_rows && (profile.has_guess || profile.has_position_test))
-                                               ? 2
-                                               : MAX_REGISTERS_PER_VALUE);
+    unsigned along_lanes = smaller(copies, most_copies_along_lanes(&profile, has_rows, shares_rows));
     unsigned width = smaller(smaller(registers.lanes * along_lanes, MAX_PACKET_WIDTH), divergence->shortest_period);
     plan->width = fit_width(variant, extent, power_of_two_below(width), registers.lanes);
     plan->reason =
