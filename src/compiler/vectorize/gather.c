@@ -2,6 +2,7 @@
  * lane repeats what the first active lane does. */
 #include "compiler/vectorize/widener.h"
 
+#include "abi/cpu_level.h"
 #include "compiler/analysis/access.h"
 
 static bool is_certainly_linear(struct shape its)
@@ -148,12 +149,22 @@ static void store_each_lane(struct widener *w, LLVMValueRef store, const struct 
     }
 }
 
+/* Whether every lane's offset fits 32 bits. */
+static bool is_short_step(LLVMValueRef step)
+{
+    const int64_t limit = INT32_MAX / MAX_PACKET_WIDTH;
+    return LLVMIsAConstantInt(step) && LLVMConstIntGetSExtValue(step) > -limit &&
+           LLVMConstIntGetSExtValue(step) < limit;
+}
+
 LLVMValueRef access_scattered(struct widener *w, LLVMValueRef access, struct addresses addresses, LLVMValueRef value)
 {
     bool has_instruction =
         w->options.has_fast_gather && !part_count(accessed_type(access)) && accessed_bytes(access) >= sizeof(float);
     if (!addresses.index && (has_instruction || w->mask)) {
         addresses.index = byte_offsets(w, &addresses);
+        if (is_short_step(addresses.step))
+            addresses.index = LLVMBuildTrunc(w->builder, addresses.index, wide_type(w, LLVMInt32Type()), "");
         addresses.scale = 1;
     }
     if (has_instruction)

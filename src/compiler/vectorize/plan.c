@@ -203,39 +203,55 @@ static unsigned most_copies_along_lanes(const struct profile *profile, bool has_
     return profile->has_loop && 16 * profile->accesses < profile->cost ? MAX_COPIES : MAX_COPIES / 2;
 }
 
-static void choose_width(const struct item *item, struct plan *plan, struct registers registers)
+static unsigned choose_edge_width(const struct item *item, const struct plan *plan, const struct profile *profile,
+                                  unsigned lanes)
+{
+    if (item->has_barriers)
+        return plan->width;
+    /* A lone row has only two ends. Short code runs them unwidened in less time than widening it would take. */
+    bool is_lone_row =
+        item->variant->extent[plan->row_dimension] == 1 && !(item->kernel->metadata.flags & KERNEL_USES_GROUPS);
+    if (is_lone_row && !profile->has_loop && !profile->has_call && !profile->has_guess && !item->variant->width)
+        return 1;
+    return smaller(plan->width, lanes);
+}
+
+/* Rows that would be left over need edge code, which regions between barriers do not have. */
+static unsigned choose_rows(const struct item *item, unsigned extent, unsigned copies)
+{
+    if (item->is_flat || (item->has_barriers && !item->variant->knows_local_size))
+        return 1;
+    unsigned rows = power_of_two_below(smaller(smaller(MAX_ROWS, extent), copies));
+    while (item->variant->knows_local_size && extent % rows)
+        rows /= 2;
+    return rows;
+}
+
+static void choose_packets(const struct item *item, struct plan *plan, struct registers registers)
 {
     const struct variant *variant = item->variant;
     struct divergence *divergence = analyse_along(item, plan->lane_dimension, registers.lanes, !item->has_barriers);
     struct profile profile = profile_of(divergence);
-    unsigned copies = choose_copies(divergence, &profile, registers), extent = variant->extent[plan->lane_dimension];
-    unsigned row_extent = variant->extent[plan->row_dimension];
-    bool has_rows = row_extent > 1, shares_rows = has_rows && !profile.has_divergent_loop &&
-                                                  (profile.has_loop || item->has_barriers || profile.accesses >= 8);
+    unsigned copies = choose_copies(divergence, &profile, registers), row_extent = variant->extent[plan->row_dimension];
+    bool shares_rows = row_extent > 1 && !profile.has_divergent_loop &&
+                       (profile.has_loop || item->has_barriers || profile.accesses >= 8);
 
-    unsigned along_lanes = smaller(copies, most_copies_along_lanes(&profile, has_rows, shares_rows));
-    unsigned width = smaller(smaller(registers.lanes * along_lanes, MAX_PACKET_WIDTH), divergence->shortest_period);
-    plan->width = fit_width(variant, extent, power_of_two_below(width), registers.lanes);
-    plan->reason =
-        arena_format("about %u registers of %u are live for each %u work-items%s", live_registers(divergence),
-                     registers.count, registers.lanes, plan->width < width ? ", and a row has no room for more" : "");
     if (variant->width || uses_sub_groups(item)) {
         plan->width = uses_sub_groups(item) ? registers.lanes : variant->width;
         plan->reason = uses_sub_groups(item) ? "a packet is a sub-group" : "that width was asked for";
+    } else {
+        unsigned along_lanes = smaller(copies, most_copies_along_lanes(&profile, row_extent > 1, shares_rows));
+        unsigned wanted = power_of_two_below(
+            smaller(smaller(registers.lanes * along_lanes, MAX_PACKET_WIDTH), divergence->shortest_period));
+        plan->width = fit_width(variant, variant->extent[plan->lane_dimension], wanted, registers.lanes);
+        plan->reason = arena_format("about %u registers of %u are live for each %u work-items%s",
+                                    live_registers(divergence), registers.count, registers.lanes,
+                                    plan->width < wanted ? ", and a row has no room for more" : "");
     }
-    plan->edge_width = item->has_barriers ? plan->width : smaller(plan->width, registers.lanes);
-
-    /* A lone row has only two ends, and short code runs them one work-item at a time in less than it takes to compile.
-     */
-    if (!has_rows && !profile.has_loop && !profile.has_call && !profile.has_guess && !variant->width &&
-        !(item->kernel->metadata.flags & KERNEL_USES_GROUPS))
-        plan->edge_width = 1;
-
-    unsigned used = plan->width > registers.lanes ? plan->width / registers.lanes : 1;
-    plan->rows =
-        shares_rows && !item->is_flat ? power_of_two_below(smaller(smaller(MAX_ROWS, row_extent), copies / used)) : 1;
-    while (variant->knows_local_size ? row_extent % plan->rows : item->has_barriers && plan->rows > 1)
-        plan->rows /= 2;
+    plan->edge_width = choose_edge_width(item, plan, &profile, registers.lanes);
+    if (shares_rows)
+        plan->rows = choose_rows(item, row_extent,
+                                 plan->width > registers.lanes ? copies * registers.lanes / plan->width : copies);
     choose_tile(plan, &profile);
 }
 
@@ -252,6 +268,6 @@ struct plan make_plan(const struct item *item, struct registers registers)
     plan.row_dimension = !plan.lane_dimension;
     if (plan.lane_dimension < 2 && variant->extent[plan.row_dimension] == 1)
         plan.row_dimension = 2;
-    choose_width(item, &plan, registers);
+    choose_packets(item, &plan, registers);
     return plan;
 }
