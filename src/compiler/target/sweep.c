@@ -96,6 +96,21 @@ static void run_with_edges(struct group *group, const struct sweep *sweep, const
     LLVMPositionBuilderAtEnd(builder, done);
 }
 
+/* Otherwise LLVM carries a whole tile from packet to packet in registers, which is to say in spills. */
+static void forget_local_memory(struct group *group)
+{
+    for (unsigned i = ITEM_FIRST_ARGUMENT; i < group->item->parameter_count; i++) {
+        LLVMTypeRef type = group->item->parameter_types[i];
+        if (type != pointer_type(SPACE_LOCAL))
+            continue;
+        static const char constraints[] = "X,~{memory}";
+        LLVMTypeRef signature = LLVMFunctionType(LLVMVoidType(), &type, 1, false);
+        LLVMValueRef nothing = LLVMGetInlineAsm(signature, "", 0, constraints, sizeof constraints - 1, true, false,
+                                                LLVMInlineAsmDialectATT, false);
+        LLVMBuildCall2(group->builder, signature, nothing, &group->arguments[i], 1, "");
+    }
+}
+
 /* Returns the region to run next. */
 static LLVMValueRef run_sweep(struct group *group, const struct sweep *sweep, LLVMValueRef lowest)
 {
@@ -109,6 +124,8 @@ static LLVMValueRef run_sweep(struct group *group, const struct sweep *sweep, LL
         loops[axis] = begin_loop(builder, const_i64(0), length_along(group, group->size, axis), steps[axis]);
         place[axis] = loops[axis].counter;
     }
+    if (group->item->has_barriers && sweep->main.width > 1)
+        forget_local_memory(group);
     if (sweep->edge.function)
         run_with_edges(group, sweep, place);
     else
