@@ -9,7 +9,7 @@ enum { MAX_RECOMPUTED = 12 };
 
 struct crossing {
     LLVMValueRef value;
-    block_list resumptions; /* where it is live after a barrier */
+    block_list resumptions; /* of the regions that use it */
     enum { RECOMPUTED, SHARED, SAVED } kind;
     uint64_t offset;
     LLVMValueRef variable;
@@ -105,8 +105,10 @@ static void trace_liveness(struct cut *cut, struct crossing *crossing, LLVMBasic
     if (block == LLVMGetInstructionParent(crossing->value) || map_get(visited, block) == crossing->value)
         return;
     map_put(visited, block, crossing->value);
-    if (map_get(&cut->is_resumption, block))
+    if (map_get(&cut->is_resumption, block)) { /* the regions before it need only leave the value in its slot */
         PUSH(crossing->resumptions, block);
+        return;
+    }
     FOR_EACH_USE (edge, LLVMBasicBlockAsValue(block))
         trace_liveness(cut, crossing, LLVMGetInstructionParent(LLVMGetUser(edge)), visited);
 }

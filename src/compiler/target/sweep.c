@@ -1,5 +1,8 @@
 #include "compiler/target/sweep.h"
 
+/* LLVM takes time quadratic in the accesses to saved values, and unrolling each of many regions multiplies those. */
+enum { MAX_UNROLLED_REGIONS = 32 };
+
 /* The group's shape, and a place in it, in the order of the loops. */
 enum axis { ALONG_LANES, ALONG_ROWS, ALONG_PLANES };
 
@@ -136,8 +139,11 @@ static LLVMValueRef run_sweep(struct group *group, const struct sweep *sweep, LL
         LLVMBuildStore(builder, next, lowest);
         next = LLVMBuildAdd(builder, next, const_i32(1), "");
     }
-    for (unsigned axis = 0; axis < 3; axis++)
-        end_loop(builder, loops[axis]);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        LLVMValueRef back_branch = end_loop(builder, loops[axis]);
+        if (group->code->sweeps.count > MAX_UNROLLED_REGIONS)
+            forbid_unrolling(back_branch);
+    }
     return next;
 }
 
