@@ -3,6 +3,9 @@
 add_compile_options(-Wall -Wextra -Werror)
 add_compile_definitions(CL_USE_DEPRECATED_OPENCL_1_0_APIS CL_USE_DEPRECATED_OPENCL_1_1_APIS
     CL_USE_DEPRECATED_OPENCL_1_2_APIS CL_USE_DEPRECATED_OPENCL_2_2_APIS)
+if(CLARION_SANITIZE MATCHES undefined)
+    add_compile_options(-fno-sanitize=shift-base) # Khronos's cl_half_to_float shifts into an int's sign.
+endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test-support STATIC ${support_sources})
