@@ -104,6 +104,25 @@ TEST_AT_WIDTHS(each_lane_keeps_its_own_array_in_calls_and_across_barriers, 0, 4,
     ASSERT_ARRAYS_EQUAL(actual, expected, COUNT_OF(actual));
 }
 
+TEST(a_huge_function_may_get_both_uniform_and_varying_numbers)
+{
+    const char *source = "#define TEN(x) x x x x x x x x x x\n"
+                         "__attribute__((noinline)) uint mix_up(uint *own, uint by) {"
+                         "    uint a = *own; TEN(TEN(TEN(a = a * a + by; a ^= a >> 7;))) return *own = a; }"
+                         "kernel void k(global uint *out, uint n) { uint x = get_global_id(0), own = x;"
+                         "    mix_up(&own, n); out[x] = mix_up(&own, x); }";
+    cl_uint actual[19], expected[COUNT_OF(actual)];
+    for (cl_uint x = 0; x < COUNT_OF(actual); x++) {
+        expected[x] = x;
+        for (int step = 0; step < 2000; step++) {
+            expected[x] = expected[x] * expected[x] + (step < 1000 ? 5 : x);
+            expected[x] ^= expected[x] >> 7;
+        }
+    }
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(COUNT_OF(actual)), OUT(actual), VALUE(5));
+    ASSERT_ARRAYS_EQUAL(actual, expected, COUNT_OF(actual));
+}
+
 TEST(a_function_may_take_both_private_and_global_pointers)
 {
     const char *source = "__attribute__((noinline)) void twice(int *p) { *p *= 2; }"

@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* A function of more instructions costs too much to compile again for a call that knows more about its numbers. */
+enum { MAX_SIZE_FOR_SEPARATE_CLONES = 2000 };
+
 enum overloading { BY_RESULT, BY_ARGUMENT, BY_BOTH };
 
 /* The intrinsics that act on each element of a vector. */
@@ -143,6 +146,25 @@ static LLVMValueRef widened_clone(struct widener *caller, LLVMValueRef callee, c
     return clone;
 }
 
+static bool varies_in_some_call(const struct widener *w, LLVMValueRef call, unsigned index)
+{
+    FOR_EACH_USE (use, callee_of(call)) {
+        LLVMValueRef other = LLVMGetUser(use);
+        if (function_of(other) == function_of(call) && !is_uniform(shape(w, LLVMGetOperand(other, index))))
+            return true;
+    }
+    return false;
+}
+
+static bool stays_scalar(const struct widener *w, LLVMValueRef call, unsigned index, bool shares_clone)
+{
+    LLVMValueRef argument = LLVMGetOperand(call, index);
+    struct shape its = shape(w, argument);
+    if (LLVMGetTypeKind(LLVMTypeOf(argument)) == LLVMPointerTypeKind)
+        return has_stride(its, its.stride) && its.certainty == CERTAIN;
+    return is_uniform(its) && !(shares_clone && varies_in_some_call(w, call, index));
+}
+
 LLVMValueRef widen_call(struct widener *w, LLVMValueRef call)
 {
     LLVMValueRef callee = callee_of(call);
@@ -155,14 +177,12 @@ LLVMValueRef widen_call(struct widener *w, LLVMValueRef call)
 
     struct shape *shapes = NEW(struct shape, LLVMCountParams(callee));
     value_list arguments = {0};
+    bool shares_clone = count_instructions(callee) > MAX_SIZE_FOR_SEPARATE_CLONES;
     for (unsigned i = 0; i < LLVMCountParams(callee); i++) {
         LLVMValueRef argument = LLVMGetOperand(call, i);
-        struct shape its = shape(w, argument);
-        bool is_strided_pointer = LLVMGetTypeKind(LLVMTypeOf(argument)) == LLVMPointerTypeKind &&
-                                  has_stride(its, its.stride) && its.certainty == CERTAIN;
-        bool stays_scalar = is_uniform(its) || is_strided_pointer;
-        shapes[i] = stays_scalar ? strided_shape(its.stride) : VARYING_SHAPE;
-        PUSH(arguments, stays_scalar ? scalar_of(w, argument) : vector_of(w, argument));
+        bool is_scalar = stays_scalar(w, call, i, shares_clone);
+        shapes[i] = is_scalar ? strided_shape(shape(w, argument).stride) : VARYING_SHAPE;
+        PUSH(arguments, is_scalar ? scalar_of(w, argument) : vector_of(w, argument));
     }
     if (w->mask)
         PUSH(arguments, w->mask);
