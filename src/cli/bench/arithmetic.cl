@@ -16,15 +16,17 @@
 #endif
 #define GATHER(chain) sum += CONVERT(uint, x##chain);
 
-kernel void run(global uint *output, global const VECTOR(uint) *table, uint rounds, uint a, uint b)
+kernel void run(global uint *output, global const VECTOR(uint) * table, uint rounds, uint a, uint b)
 {
     VECTOR(TYPE) factor = (TYPE)a, addend = (TYPE)b;
     EACH_CHAIN(START)
     for (uint round = 0; round < rounds; round++) {
+        /* clang-format off */
         EACH_CHAIN(STEP) EACH_CHAIN(STEP) EACH_CHAIN(STEP) EACH_CHAIN(STEP)
         EACH_CHAIN(STEP) EACH_CHAIN(STEP) EACH_CHAIN(STEP) EACH_CHAIN(STEP)
         EACH_CHAIN(STEP) EACH_CHAIN(STEP) EACH_CHAIN(STEP) EACH_CHAIN(STEP)
         EACH_CHAIN(STEP) EACH_CHAIN(STEP) EACH_CHAIN(STEP) EACH_CHAIN(STEP)
+        /* clang-format on */
     }
     VECTOR(uint) sum = 0;
     EACH_CHAIN(GATHER)

@@ -23,4 +23,3 @@
 #define REPEAT8(step) REPEAT4(step) step(4) step(5) step(6) step(7)
 #define REPEAT12(step) REPEAT8(step) step(8) step(9) step(10) step(11)
 #define REPEAT16(step) REPEAT12(step) step(12) step(13) step(14) step(15)
-

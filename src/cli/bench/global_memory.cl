@@ -3,13 +3,13 @@
 #define LANES4 (uint4)(0, 1, 2, 3)
 #define LANES16 (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 
-kernel void fill(global VECTOR(uint) *to, uint salt)
+kernel void fill(global VECTOR(uint) * to, uint salt)
 {
     uint id = get_global_id(0);
     to[id] = PATTERN(id * WIDTH + JOIN(LANES, WIDTH)) + salt;
 }
 
-kernel void copy(global VECTOR(uint) *to, global const VECTOR(uint) *from)
+kernel void copy(global VECTOR(uint) * to, global const VECTOR(uint) * from)
 {
     to[get_global_id(0)] = from[get_global_id(0)];
 }
@@ -18,7 +18,7 @@ kernel void copy(global VECTOR(uint) *to, global const VECTOR(uint) *from)
  * which a GPU coalesces. */
 #define READ(step) total += first[step * stride];
 
-kernel void sum(global uint *sums, global const VECTOR(uint) *from)
+kernel void sum(global uint *sums, global const VECTOR(uint) * from)
 {
 #if OWN_RUN
     size_t stride = 1;

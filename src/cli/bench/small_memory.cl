@@ -12,7 +12,7 @@
 #define SPACE constant
 #endif
 
-kernel void run(global uint *output, TABLE_SPACE VECTOR(uint) *table, uint rounds, uint a, uint b)
+kernel void run(global uint *output, TABLE_SPACE VECTOR(uint) * table, uint rounds, uint a, uint b)
 {
 #ifdef IN_LOCAL
     local VECTOR(uint) tile[TABLE_LENGTH];
