@@ -38,7 +38,8 @@ bool is_barrier(LLVMValueRef instruction)
 bool is_unaliased(const struct item *item, unsigned argument)
 {
     return item->kernel->arguments[argument].kind == ARGUMENT_BUFFER && argument < 64 &&
-           item->variant->distinct_buffers >> argument & 1 && !item->orders_memory_between_groups && !item->has_pointers_from_elsewhere;
+           item->variant->distinct_buffers >> argument & 1 && !item->orders_memory_between_groups &&
+           !item->has_pointers_from_elsewhere;
 }
 
 static bool is_used(LLVMModuleRef module, const char *name)
