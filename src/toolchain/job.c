@@ -90,10 +90,12 @@ struct digest job_key(const struct job *job)
     return key;
 }
 
-/* The host's preloads and library path are meant for the host, and its locale would change the log. */
+/* The host's preloads are meant for the host, and its locale would change the log. But a clang outside the system's
+ * folders may need the library path. */
 static bool is_passed_on(const char *variable)
 {
-    static const char *const prefixes[] = {"CLARION_", "ASAN_OPTIONS=", "TSAN_OPTIONS=", "UBSAN_OPTIONS="};
+    static const char *const prefixes[] = {"CLARION_",
+                                           "LD_LIBRARY_PATH=", "ASAN_OPTIONS=", "TSAN_OPTIONS=", "UBSAN_OPTIONS="};
     for (size_t index = 0; index < ARRAY_LENGTH(prefixes); index++)
         if (strncmp(variable, prefixes[index], strlen(prefixes[index])) == 0)
             return true;

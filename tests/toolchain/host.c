@@ -138,3 +138,13 @@ TEST(a_released_program_leaves_no_descriptor_or_child)
     assert_int_equal(count_descriptors(), before);
     assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);
 }
+
+TEST(the_compiler_finds_its_libraries_by_the_library_path)
+{
+    enter_sandbox(cl, "library-path");
+    write_file("libstdc++.so.6", "not a library");
+    setenv("LD_LIBRARY_PATH", ".", 1);
+    const char *log = log_of(cl, ANSWER_KERNEL, "-D ANSWER=1", CL_BUILD_PROGRAM_FAILURE);
+    unsetenv("LD_LIBRARY_PATH");
+    ASSERT_CONTAINS(log, "./libstdc++.so.6");
+}
