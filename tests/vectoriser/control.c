@@ -123,6 +123,28 @@ TEST(a_huge_function_may_get_both_uniform_and_varying_numbers)
     ASSERT_ARRAYS_EQUAL(actual, expected, COUNT_OF(actual));
 }
 
+TEST_AT_WIDTHS(a_huge_kernel_is_right_with_fewer_passes, 1)
+{
+    const char *source = "#define FOUR(x) x x x x\n"
+                         "uint step0(uint a, uint x) { return a; }";
+    for (int i = 1; i <= 64; i++)
+        source = format_text(cl,
+                             "%s __attribute__((noinline)) uint step%d(uint a, uint x) {"
+                             "    FOUR(FOUR(FOUR(a = a * a + x; a ^= a >> 7;))) return step%d(a, x); }",
+                             source, i, i - 1);
+    source = format_text(cl,
+                         "%s kernel void k(global uint *p) { uint x = get_global_id(0), a = p[x ^ 1];"
+                         "    barrier(CLK_GLOBAL_MEM_FENCE); p[x] = step64(a, x); }",
+                         source);
+    cl_uint actual[] = {3, 8}, expected[] = {8, 3};
+    for (cl_uint step = 0; step < 2 * 64 * 64; step++) {
+        cl_uint x = step % 2, value = expected[x] * expected[x] + x;
+        expected[x] = value ^ value >> 7;
+    }
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {2}, .local = {2}), IN_OUT(actual));
+    ASSERT_ARRAYS_EQUAL(actual, expected, COUNT_OF(actual));
+}
+
 TEST(a_function_may_take_both_private_and_global_pointers)
 {
     const char *source = "__attribute__((noinline)) void twice(int *p) { *p *= 2; }"

@@ -23,6 +23,10 @@
 /* A larger kernel is compiled once, masked, as its edges cost it little and a second copy much. */
 enum { MAX_SIZE_WITH_EDGE_CODE = 1500 };
 
+/* A module of more instructions takes seconds to compile, so it goes without the steps that cost much and gain little.
+ */
+enum { HUGE_MODULE_SIZE = 12000 };
+
 struct pipeline {
     const struct variant *variant;
     struct machine machine;
@@ -30,7 +34,7 @@ struct pipeline {
     struct item item;
     struct plan plan;
     struct group_code code;
-    bool traces;
+    bool is_huge, traces;
 };
 
 /* With CLARION_CC_TRACE set, the module is printed and verified before each run of LLVM's passes. */
@@ -49,6 +53,19 @@ static void for_each_function(const struct pipeline *pipeline, void (*pass)(LLVM
     FOR_EACH_FUNCTION (function, pipeline->module)
         if (!LLVMIsDeclaration(function))
             pass(function);
+}
+
+static void save_time_if_huge(struct pipeline *pipeline)
+{
+    static const char *const llvm_options[] = {"clarion-cc", "-dse-memoryssa-scanlimit=16",
+                                               "-dse-memoryssa-walklimit=16", "-dse-memoryssa-path-check-limit=4",
+                                               "-enable-misched=false"};
+    unsigned size = 0;
+    FOR_EACH_FUNCTION (function, pipeline->module)
+        size += count_instructions(function);
+    pipeline->is_huge = size > HUGE_MODULE_SIZE;
+    if (pipeline->is_huge)
+        LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
 }
 
 /* Nothing here may copy a barrier onto a divergent path, or merge accesses of different shapes. */
@@ -189,6 +206,7 @@ void compile_for_cpu(const struct variant *variant)
     pipeline.item = build_item(&kernel, variant, lanes);
     if (variant->optimise || may_widen(&pipeline.item))
         optimise_work_item(&pipeline);
+    save_time_if_huge(&pipeline);
     run(&pipeline, NORMALISE);
     if (may_widen(&pipeline.item)) {
         for_each_function(&pipeline, access_narrow_vectors_as_words);
@@ -202,7 +220,8 @@ void compile_for_cpu(const struct variant *variant)
     struct entry entry = build_entry(&pipeline.item, &pipeline.plan, &pipeline.code);
     verify_module(kernel.module, "vectorisation");
     run(&pipeline, "always-inline,globaldce");
-    if (variant->optimise)
+    /* Code that was not widened has been through much the same passes already. */
+    if (variant->optimise && !(pipeline.is_huge && pipeline.plan.width == 1))
         optimise_groups(&pipeline);
 
     entry.stack_bytes += bound_stack(kernel.module);
