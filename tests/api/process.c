@@ -133,6 +133,22 @@ HOST_TEST(the_pool_follows_the_setting_or_else_the_affinity_mask)
                     "ignoring CLARION_THREADS=many");
 }
 
+static bool allocates_half_of_64_megabytes(void)
+{
+    struct fixture *cl = open_cpu();
+    cl_ulong size = 0;
+    cl_int error = CL_SUCCESS;
+    ASSERT_SUCCESS(clGetDeviceInfo(cl->device, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof size, &size, NULL));
+    ASSERT_SUCCESS(clReleaseMemObject(clCreateBuffer(cl->context, CL_MEM_READ_WRITE, 32 << 20, NULL, NULL)));
+    clCreateBuffer(cl->context, CL_MEM_READ_WRITE, (32 << 20) + 1, NULL, &error);
+    return size == 64 << 20 && error == CL_INVALID_BUFFER_SIZE;
+}
+
+HOST_TEST(the_memory_follows_the_setting)
+{
+    assert_string_equal(in_new_process("CLARION_MEMORY_MEGABYTES", "64", allocates_half_of_64_megabytes), "");
+}
+
 static bool transfers_without_threads(void)
 {
     int threads = thread_count(), value = 5, result = 0;

@@ -16,6 +16,9 @@
 
 #define LOCAL_MEMORY_SIZE (256 * KIB)
 
+/* Twice the largest allocation that every device must allow. */
+#define LEAST_MEGABYTES 64
+
 static const struct {
     const char *name;
     cl_uint lanes;
@@ -123,7 +126,8 @@ static bool choose_level(enum cpu_level *chosen)
 
 static struct device_description describe(enum cpu_level level, const struct allowance *allowance)
 {
-    size_t memory = allowance->memory / 8 * 7 / MIB * MIB; /* the rest is for the application and the compiler */
+    size_t megabytes = allowance->memory / 8 * 7 / MIB; /* the rest is for the application and the compiler */
+    size_t memory = environment_number("CLARION_MEMORY_MEGABYTES", LEAST_MEGABYTES, megabytes, megabytes) * MIB;
     struct device_description description = {
         .type = CL_DEVICE_TYPE_CPU,
         .vendor = "Clarion",
