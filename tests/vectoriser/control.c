@@ -177,6 +177,21 @@ TEST(lanes_that_share_a_counter_get_different_numbers)
         assert_int_equal(seen[i], i < 200);
 }
 
+TEST(lanes_that_count_down_each_see_what_the_last_one_left)
+{
+    const char *source = "kernel void k(global int *out) { local int left; int i = get_local_id(0);"
+                         "left = 5000; barrier(CLK_LOCAL_MEM_FENCE); int old = i % 3 ? atomic_sub(&left, i) : 0;"
+                         "barrier(CLK_LOCAL_MEM_FENCE); out[i] = i ? old : left; }";
+    cl_int data[64], left = 5000;
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {64}, .local = {64}), OUT(data));
+    for (int turn = 0; turn < 64; turn++)
+        for (int i = 1; i < 64; i++)
+            if (data[i] == left)
+                left -= i;
+    assert_int_equal(left, 5000 - (63 * 64 / 2 - 3 * (21 * 22 / 2)));
+    assert_int_equal(data[0], left);
+}
+
 TEST_AT_WIDTHS(an_endless_loop_that_no_lane_enters_is_passed_by, 0, 1)
 {
     const char *source = "__attribute__((noinline)) int checked(int v) { if (v > 8) for (;;); return v; }"

@@ -49,7 +49,7 @@ static const struct reduction *find_reduction(const struct widener *w, LLVMValue
     if (!LLVMIsAAtomicRMWInst(atomic) || !is_uniform(shape(w, address_of(atomic))))
         return NULL;
     LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(atomic);
-    if (LLVMGetFirstUse(atomic) && operation != LLVMAtomicRMWBinOpAdd)
+    if (LLVMGetFirstUse(atomic) && operation != LLVMAtomicRMWBinOpAdd && operation != LLVMAtomicRMWBinOpSub)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(reductions); i++)
         if (reductions[i].operation == operation)
@@ -69,6 +69,8 @@ LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic)
     struct map combined = {0};
     map_put(&combined, operand, build_intrinsic(w->builder, reduction->intrinsic, &type, 1, &operands, 1));
     LLVMValueRef old = copy_instruction(w, atomic, &combined);
-    return LLVMGetFirstUse(atomic) ? LLVMBuildAdd(w->builder, splat(w, old), sum_of_earlier_lanes(w, operands), "")
-                                   : NULL;
+    if (!LLVMGetFirstUse(atomic))
+        return NULL;
+    LLVMOpcode step = reduction->operation == LLVMAtomicRMWBinOpSub ? LLVMSub : LLVMAdd;
+    return LLVMBuildBinOp(w->builder, step, splat(w, old), sum_of_earlier_lanes(w, operands), "");
 }
