@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from programs import PROGRAMS, Program
+from programs import LONG_PROGRAMS, PROGRAMS, Program
 from results import Results, tally
 from runner import Runner, list_tests
 
@@ -61,6 +61,16 @@ def is_due(results: Results, program: Program, test: str, rerun: str | None) -> 
     return (result is None or rerun == "all") and not matches_any(test, program.left_out)
 
 
+def in_running_order(tests: dict[Program, list[str]]) -> list[tuple[Program, str]]:
+    """The long programs come last and advance together, so that a deadline leaves a sample of each."""
+    progress = {
+        (program, test): (program in LONG_PROGRAMS, index / len(names))
+        for program, names in tests.items()
+        for index, test in enumerate(names)
+    }
+    return sorted(progress, key=progress.__getitem__)
+
+
 def run_all(runner: Runner, work: list[tuple[Program, str]], jobs: int) -> None:
     def stop(*_: object) -> None:
         runner.deadline = 0
@@ -86,7 +96,7 @@ def main() -> int:
         program: [test for test in list_tests(suite, program) if matches_any(test, patterns)]
         for program, patterns in select_programs(options.select).items()
     }
-    selected = [(program, test) for program, names in tests.items() for test in names]
+    selected = in_running_order(tests)
     if not selected:
         raise SystemExit("no sub-test matches")
 

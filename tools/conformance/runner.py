@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import time
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from programs import Program
@@ -23,7 +24,7 @@ def list_tests(suite: Path, program: Program) -> list[str]:
         listing = subprocess.run([suite / program.path, "--list"], capture_output=True, text=True, check=True)
     except (OSError, subprocess.CalledProcessError) as error:
         raise SystemExit(f"cannot list the sub-tests of {program.name}: {error}") from error
-    return listing.stdout.split()
+    return [test for test in listing.stdout.split() if any(fnmatchcase(test, pattern) for pattern in program.only)]
 
 
 def judge(status: int, report_path: Path) -> tuple[Outcome, str]:
@@ -60,7 +61,8 @@ class Runner:
         with tempfile.TemporaryDirectory() as scratch:
             report_path = Path(scratch) / "report.json"
             selection = test.split("+") if program.numbered_cases else [test]
-            status = self._execute([str(self.suite / program.path), *arguments, *selection], log_path, report_path)
+            words = [*selection, *arguments] if program.arguments_last else [*arguments, *selection]
+            status = self._execute([str(self.suite / program.path), *words], log_path, report_path)
             if status is None and time.monotonic() >= self.deadline:
                 return None
             outcome: Outcome = "failed"
