@@ -58,8 +58,7 @@ static void for_each_function(const struct pipeline *pipeline, void (*pass)(LLVM
 static void save_time_if_huge(struct pipeline *pipeline)
 {
     static const char *const llvm_options[] = {"clarion-cc", "-dse-memoryssa-scanlimit=16",
-                                               "-dse-memoryssa-walklimit=16", "-dse-memoryssa-path-check-limit=4",
-                                               "-enable-misched=false"};
+                                               "-dse-memoryssa-walklimit=16", "-dse-memoryssa-path-check-limit=4"};
     unsigned size = 0;
     FOR_EACH_FUNCTION (function, pipeline->module)
         size += count_instructions(function);
@@ -193,7 +192,8 @@ static void optimise_groups(const struct pipeline *pipeline)
 
 void compile_for_cpu(const struct variant *variant)
 {
-    static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=400"};
+    /* To save registers, LLVM's scheduler would run one chain after another, where we interleaved them on purpose. */
+    static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=400", "-enable-misched=false"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
     struct extracted_kernel kernel = extract_kernel(variant->program_path, variant->kernel);
     struct pipeline pipeline = {variant, create_machine(variant), kernel.module, .traces = getenv("CLARION_CC_TRACE")};

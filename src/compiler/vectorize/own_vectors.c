@@ -3,7 +3,7 @@
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/pressure.h"
 
-enum { SMALLEST_REGISTER_BYTES = 16, SHUFFLES_TO_TRANSPOSE = 3 };
+enum { SMALLEST_REGISTER_BYTES = 16, SHUFFLES_TO_TRANSPOSE = 3, SHORT_ITEM_INSTRUCTIONS = 48 };
 
 static uint64_t bytes_handled(LLVMValueRef instruction)
 {
@@ -45,8 +45,8 @@ static bool has_calls(LLVMValueRef function)
     return false;
 }
 
-/* Counts machine instructions for one work-item, both ways. With no loop, work-items overlap and latency is no matter.
- */
+/* Counts machine instructions for one work-item, both ways. The processor overlaps short work-items by itself, but
+ * longer ones need widening to hide their latency. */
 static bool transposing_costs_more(const struct divergence *divergence, uint64_t register_bytes)
 {
     double whole = 0, widened = 0;
@@ -67,7 +67,7 @@ static bool transposing_costs_more(const struct divergence *divergence, uint64_t
             widened += (double)bytes / (double)register_bytes * (is_transposed ? 1 + SHUFFLES_TO_TRANSPOSE : 1);
         }
     }
-    return whole < widened;
+    return whole < widened && whole <= SHORT_ITEM_INSTRUCTIONS;
 }
 
 const char *reason_to_keep_own_vectors(const struct item *item, struct registers registers)
