@@ -80,3 +80,20 @@ TEST_AT_WIDTHS(uneven_groups_ask_only_for_the_stack_that_they_need, 64)
     for (size_t i = 0; i < COUNT_OF(data); i++)
         assert_int_equal(data[i], i);
 }
+
+/* The struct's copy moves into the saved state, which the unwidened function had never touched. */
+TEST_AT_WIDTHS(a_struct_argument_is_copied_into_saved_state, 1, 8)
+{
+    const char *source =
+        "struct six { int values[6]; };"
+        "kernel void k(global int *out, struct six six, int pick, local int *tile) {"
+        "int l = get_local_id(0); tile[19 - l] = six.values[pick]; barrier(CLK_LOCAL_MEM_FENCE); out[l] = tile[l]; }";
+    struct {
+        cl_int values[6];
+    } six = {{11, 12, 13, 14, 15, 16}};
+    cl_int data[20];
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {20}, .local = {20}), OUT(data),
+           ((struct test_argument){.size = sizeof six, .value = &six}), VALUE(4), LOCAL_BYTES(sizeof data));
+    for (int i = 0; i < 20; i++)
+        assert_int_equal(data[i], 15);
+}

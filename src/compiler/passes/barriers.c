@@ -276,6 +276,17 @@ static void make_region_functions(struct cut *cut)
     run_passes(module, NULL, "always-inline,function(sroa,adce,simplifycfg)");
 }
 
+/* What LLVM inferred about the function no longer holds once it saves its state through unused parameters. */
+static void forget_inferred_attributes(LLVMValueRef function)
+{
+    remove_attribute(function, WHOLE_FUNCTION, "memory");
+    remove_attribute(function, LLVMAttributeReturnIndex, "range");
+    for (unsigned i = 1; i <= LLVMCountParams(function); i++) {
+        remove_attribute(function, i, "readnone");
+        remove_attribute(function, i, "nocapture");
+    }
+}
+
 struct regions cut_at_barriers(LLVMValueRef packet)
 {
     struct cut cut = {.function = packet, .builder = LLVMCreateBuilder()};
@@ -283,6 +294,7 @@ struct regions cut_at_barriers(LLVMValueRef packet)
     FOR_EACH (instruction, instructions)
         if (is_hint(*instruction) && !LLVMGetFirstUse(*instruction))
             LLVMInstructionEraseFromParent(*instruction);
+    forget_inferred_attributes(packet);
     move_private_variables(&cut, instructions_of(packet));
     cut.across_group = analyse_across_group(packet);
     split_at_barriers(&cut);
