@@ -21,6 +21,8 @@ int link_command(int argc, char **argv);
  *                          groups, rounded to powers of two up to MAX_PACKET_WIDTH
  *   --small-ids            global offset plus global size is below 2^31 in each dimension
  *   --distinct MASK        bit i, in hexadecimal: the kernel can reach buffer argument i's memory in no other way
+ *   --round MASK           likewise: argument i is an address or a 32- or 64-bit integer, and a multiple of 16
+ *   --scale N              a hint for a GPU: an enum range_scale
  *   --constant INDEX=WORD  an image argument's format word, or a sampler argument's bits, in hexadecimal
  * or choose the code:
  *   --width N              work-items per packet, a power of two, in place of the compiler's choice

@@ -13,6 +13,14 @@ static void add_size(struct job *job, const char *option, const uint32_t size[3]
     text_add_word(&job->words, "%u,%u,%u", size[0], size[1], size[2]);
 }
 
+static void add_number(struct job *job, const char *option, uint64_t number)
+{
+    if (!number)
+        return;
+    JOB_ADD_WORDS(job, option);
+    text_add_word(&job->words, "%" PRIx64, number);
+}
+
 static void add_kernel_command(struct job *job, const struct kernel_request *request, const char *kind)
 {
     job_add_command(job, TOOL_COMPILER);
@@ -22,10 +30,9 @@ static void add_kernel_command(struct job *job, const struct kernel_request *req
     add_size(job, "--extent", request->extent);
     if (request->has_small_ids)
         JOB_ADD_WORDS(job, "--small-ids");
-    if (request->distinct_arguments) {
-        JOB_ADD_WORDS(job, "--distinct");
-        text_add_word(&job->words, "%" PRIx64, request->distinct_arguments);
-    }
+    add_number(job, "--distinct", request->distinct_arguments);
+    add_number(job, "--round", request->round_arguments);
+    add_number(job, "--scale", request->scale);
     for (unsigned index = 0; index < MAX_SPECIALISED_ARGUMENTS; index++) {
         if (request->constant_arguments >> index & 1) {
             JOB_ADD_WORDS(job, "--constant");
@@ -100,7 +107,7 @@ enum build_result kernel_compile(const struct kernel_request *request, struct te
     bool is_cached = !job.lacks_tool && cache_load(key, job.outputs);
     if (!is_cached) {
         result = job_run(&job);
-        if (result == BUILD_SUCCEEDED)
+        if (result == BUILD_SUCCEEDED && !request->target->compute_capability)
             result = link_shared_object(&job);
         is_cached = result == BUILD_SUCCEEDED && cache_store(key, job.outputs);
     }

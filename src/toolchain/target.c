@@ -1,5 +1,6 @@
 #include "abi/cpu_level.h"
 #include "abi/extensions.h"
+#include "abi/gpu_launch.h"
 #include "toolchain/toolchain.h"
 #include "util/numbers.h"
 
@@ -10,8 +11,9 @@ static const char *const cpu_extensions[] = {LANGUAGE_EXTENSIONS(NAME) NULL};
 static const char *const cpu_features[] = {LANGUAGE_FEATURES(NAME) NULL};
 
 #define CPU_TARGET(id, name, processor, lanes)                                                                         \
-    {name, cpu_extensions, cpu_features, lanes, CPU_LEVEL_##id >= CPU_LEVEL_AVX2},
-static const struct target targets[] = {CPU_LEVELS(CPU_TARGET)};
+    {name, cpu_extensions, cpu_features, lanes, CPU_LEVEL_##id >= CPU_LEVEL_AVX2, 0},
+#define GPU_TARGET(name, capability, ptx_version) {name, cpu_extensions, cpu_features, WARP_SIZE, true, capability},
+static const struct target targets[] = {CPU_LEVELS(CPU_TARGET) GPU_TARGETS(GPU_TARGET)};
 
 const struct target *target_at(size_t index)
 {

@@ -23,6 +23,7 @@ struct target {
     const char *const *features;
     unsigned sub_group_size;
     bool has_fma;
+    unsigned compute_capability; /* 0 for a CPU */
 };
 
 /* Null beyond the last. A CPU's index is its enum cpu_level. */
@@ -94,6 +95,8 @@ struct kernel_request {
     uint32_t extent[3];
     bool has_small_ids;
     uint64_t distinct_arguments;
+    uint64_t round_arguments;
+    unsigned scale;                 /* enum range_scale */
     uint64_t constant_arguments;    /* a bit for each argument whose word is known */
     const uint32_t *constant_words; /* by argument */
     unsigned width;
@@ -103,7 +106,8 @@ struct kernel_request {
 enum build_result kernel_emit(const struct kernel_request *request, const char *kind, struct text *result,
                               struct text *log);
 
-/* Makes a shared object. If the cache holds it, the path says where; otherwise that stays empty. */
+/* Makes a shared object, or a struct gpu_kernel. If the cache holds it, the path says where; otherwise that stays
+ * empty. */
 enum build_result kernel_compile(const struct kernel_request *request, struct text *shared_object, struct text *path,
                                  struct text *log);
 
