@@ -16,26 +16,15 @@ static cl_int counts[HEIGHT][WIDTH];
 /* Fills counts, and returns the seconds that it took. */
 static double draw_on_device(const struct sample *sample)
 {
-    cl_int status;
-    cl_mem buffer = clCreateBuffer(sample->context, CL_MEM_WRITE_ONLY, sizeof counts, NULL, &status);
-    check(status, "creating the buffer");
-    cl_kernel kernel = clCreateKernel(sample->program, "mandelbrot", &status);
-    check(status, "creating the kernel");
-    check(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer), "setting counts");
-    check(clSetKernelArg(kernel, 1, sizeof left, &left), "setting left");
-    check(clSetKernelArg(kernel, 2, sizeof top, &top), "setting top");
-    check(clSetKernelArg(kernel, 3, sizeof step, &step), "setting step");
-    check(clSetKernelArg(kernel, 4, sizeof limit, &limit), "setting limit");
-
-    /* A kernel's first launch may compile it, so the second is the one to time. */
-    const size_t range[] = {WIDTH, HEIGHT};
-    double seconds = 0;
-    for (int launch = 0; launch < 2; launch++) {
-        double start = now();
-        check(clEnqueueNDRangeKernel(sample->queue, kernel, 2, NULL, range, NULL, 0, NULL, NULL), "launching");
-        check(clEnqueueReadBuffer(sample->queue, buffer, CL_TRUE, 0, sizeof counts, counts, 0, NULL, NULL), "reading");
-        seconds = now() - start;
-    }
+    cl_mem buffer = create_buffer(sample, CL_MEM_WRITE_ONLY, sizeof counts, NULL);
+    cl_kernel kernel = build_kernel(sample, "mandelbrot.cl", "mandelbrot", "");
+    SET_ARGUMENT(kernel, 0, buffer);
+    SET_ARGUMENT(kernel, 1, left);
+    SET_ARGUMENT(kernel, 2, top);
+    SET_ARGUMENT(kernel, 3, step);
+    SET_ARGUMENT(kernel, 4, limit);
+    double seconds = time_kernel(sample, kernel, WIDTH, HEIGHT);
+    read_buffer(sample, buffer, sizeof counts, counts);
     clReleaseKernel(kernel);
     clReleaseMemObject(buffer);
     return seconds;
@@ -69,7 +58,7 @@ static double check_on_host(void)
 
 int main(void)
 {
-    struct sample sample = sample_open("mandelbrot.cl");
+    struct sample sample = sample_open(choose_device(), NULL);
     double device_seconds = draw_on_device(&sample);
     double host_seconds = check_on_host();
     printf("Mandelbrot, %d x %d: every pixel is right\n", WIDTH, HEIGHT);
