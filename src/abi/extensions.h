@@ -8,6 +8,8 @@
 
 /* Extensions that OpenCL C sees, as a macro of the same name. */
 #define LANGUAGE_EXTENSIONS(ROW)                                                                                       \
+    ROW(cl_amd_media_ops, 1, 0, 0)                                                                                     \
+    ROW(cl_amd_media_ops2, 1, 0, 0)                                                                                    \
     ROW(cl_khr_3d_image_writes, 1, 0, 0)                                                                               \
     ROW(cl_khr_byte_addressable_store, 1, 0, 0)                                                                        \
     ROW(cl_khr_depth_images, 1, 0, 0)                                                                                  \

@@ -2,6 +2,7 @@
 
 #include "abi/extensions.h"
 #include "toolchain/includes.h"
+#include "toolchain/media.h"
 #include "toolchain/source.h"
 #include "util/numbers.h"
 
@@ -64,6 +65,7 @@ static void write_prelude(const struct target *target, unsigned version, struct 
     if (target->has_fma)
         text_print(prelude, "#define FP_FAST_FMAF 1\n"
                             "#define FP_FAST_FMA 1\n");
+    media_declare_builtins(prelude);
 }
 
 static void append_escaped(struct text *overlay, const char *text)
