@@ -15,3 +15,14 @@ void advice_evidence(json_t *advice, const char *format, ...)
     json_array_append_new(json_object_get(advice, "evidence"), json_take_text(string_format_list(format, arguments)));
     va_end(arguments);
 }
+
+json_t *advice_gather(const struct recording *recording, const struct list *uses)
+{
+    json_t *list = json_array();
+    FOR_EACH (const struct kernel_use, use, *uses) {
+        advise_on_memory(list, recording, use);
+        advise_on_local_size(list, use);
+    }
+    advise_on_host(list, recording);
+    return list;
+}

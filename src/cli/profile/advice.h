@@ -5,6 +5,9 @@
 #include "cli/profile/kernels.h"
 #include "cli/support/report.h"
 
+/* All the advice, as a list. */
+json_t *advice_gather(const struct recording *recording, const struct list *uses);
+
 /* Appends a piece to `list` and returns it. Takes the title and the fix. */
 json_t *advice_add(json_t *list, const char *kind, json_t *title, json_t *fix);
 void advice_evidence(json_t *advice, const char *format, ...) PRINTF_LIKE(2);

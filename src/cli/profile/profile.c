@@ -54,18 +54,13 @@ static int record(char **program, const char *path)
 static json_t *make_report(struct recording *recording, const char *path)
 {
     struct list uses = kernel_uses_find(recording);
-    json_t *report = summarise(recording, &uses), *advice = json_array();
+    json_t *report = summarise(recording, &uses);
     progress("analysing the kernels");
     kernel_uses_analyse(&uses, json_object_get(report, "notes"));
     progress_clear();
     if (!saved_recording) /* A saved one may be from another machine. */
         references_measure(recording, path, &uses);
-    FOR_EACH (const struct kernel_use, use, uses) {
-        advise_on_memory(advice, recording, use);
-        advise_on_local_size(advice, use);
-    }
-    advise_on_host(advice, recording);
-    json_object_set_new(report, "advice", advice);
+    json_object_set_new(report, "advice", advice_gather(recording, &uses));
     kernel_uses_free(&uses);
     return report;
 }

@@ -252,52 +252,63 @@ static const struct traced_process *process_of(struct recording *recording, uint
     return process;
 }
 
-static _Noreturn void fail_damaged(const char *path, size_t offset)
-{
-    fail(STATUS_USAGE, "the recording %s is damaged at byte %zu", path, offset);
-}
-
-/* Returns where the next chunk may begin. */
-static size_t read_chunk(struct recording *recording, const char *path, size_t offset, size_t file_size)
+/* Moves the offset to where the next chunk may begin, or else to the damage, and returns false. */
+static bool read_chunk(struct recording *recording, size_t *offset, size_t file_size)
 {
     static const struct chunk_header unwritten; /* Its process died between claiming it and using it. */
-    const struct chunk_header *chunk = (const void *)(recording->bytes + offset);
-    if (memcmp(chunk, &unwritten, sizeof unwritten) == 0)
-        return offset + CHUNK_ALIGNMENT;
-    if (memcmp(chunk->magic, CHUNK_MAGIC, MAGIC_SIZE) != 0 || !chunk->size || chunk->size % CHUNK_ALIGNMENT)
-        fail_damaged(path, offset);
-    bool whole = chunk->size <= file_size - offset;
-    size_t end = whole ? offset + (size_t)chunk->size : file_size;
-    const struct traced_process *process = process_of(recording, chunk->stream);
-    for (size_t at = offset + sizeof *chunk; end - at >= sizeof(struct record_header);) {
-        const struct record_header *header = (const void *)(recording->bytes + at);
-        if (!header->size || (!whole && header->size > end - at))
-            break;
-        if (header->size > end - at || !read_record(recording, process, header))
-            fail_damaged(path, at);
-        at += header->size;
+    const struct chunk_header *chunk = (const void *)(recording->bytes + *offset);
+    if (memcmp(chunk, &unwritten, sizeof unwritten) == 0) {
+        *offset += CHUNK_ALIGNMENT;
+        return true;
     }
-    return end;
+    if (memcmp(chunk->magic, CHUNK_MAGIC, MAGIC_SIZE) != 0 || !chunk->size || chunk->size % CHUNK_ALIGNMENT)
+        return false;
+    bool whole = chunk->size <= file_size - *offset;
+    size_t end = whole ? *offset + (size_t)chunk->size : file_size;
+    const struct traced_process *process = process_of(recording, chunk->stream);
+    for (*offset += sizeof *chunk; end - *offset >= sizeof(struct record_header);) {
+        const struct record_header *header = (const void *)(recording->bytes + *offset);
+        if (!header->size || (!whole && header->size > end - *offset))
+            break;
+        if (header->size > end - *offset || !read_record(recording, process, header))
+            return false;
+        *offset += header->size;
+    }
+    *offset = end;
+    return true;
+}
+
+static char *describe_damage(const char *path, size_t offset)
+{
+    return string_format("the recording %s is damaged at byte %zu", path, offset);
+}
+
+char *recording_parse(struct recording *recording, size_t size, const char *path)
+{
+    const struct recording_header *header = (const void *)recording->bytes;
+    if (size < sizeof *header || memcmp(header->magic, RECORDING_MAGIC, MAGIC_SIZE) != 0)
+        return string_format("%s is not a recording made by `clarion profile`", path);
+    if (header->version != RECORDING_VERSION)
+        return string_format("%s is a recording of version %u, and this Clarion reads version %d", path,
+                             header->version, RECORDING_VERSION);
+    recording->command_line = "";
+    recording->lost = (int)header->lost;
+    recording->cut_short = size % CHUNK_ALIGNMENT != 0;
+    for (size_t offset = CHUNK_ALIGNMENT; offset + sizeof(struct chunk_header) <= size;)
+        if (!read_chunk(recording, &offset, size))
+            return describe_damage(path, offset);
+    return recording->start ? NULL : describe_damage(path, min_size(size, CHUNK_ALIGNMENT));
 }
 
 struct recording recording_read(const char *path)
 {
     size_t size;
-    struct recording recording = {.bytes = read_whole_file(path, &size), .command_line = ""};
+    struct recording recording = {.bytes = read_whole_file(path, &size)};
     if (!recording.bytes)
         fail(STATUS_USAGE, "cannot read %s: %s", path, strerror(errno));
-    const struct recording_header *header = (const void *)recording.bytes;
-    if (size < sizeof *header || memcmp(header->magic, RECORDING_MAGIC, MAGIC_SIZE) != 0)
-        fail(STATUS_USAGE, "%s is not a recording made by `clarion profile`", path);
-    if (header->version != RECORDING_VERSION)
-        fail(STATUS_USAGE, "%s is a recording of version %u, and this Clarion reads version %d", path, header->version,
-             RECORDING_VERSION);
-    recording.lost = (int)header->lost;
-    recording.cut_short = size % CHUNK_ALIGNMENT != 0;
-    for (size_t offset = CHUNK_ALIGNMENT; offset + sizeof(struct chunk_header) <= size;)
-        offset = read_chunk(&recording, path, offset, size);
-    if (!recording.start)
-        fail_damaged(path, min_size(size, CHUNK_ALIGNMENT));
+    const char *fault = recording_parse(&recording, size, path);
+    if (fault)
+        fail(STATUS_USAGE, "%s", fault);
     return recording;
 }
 

@@ -102,6 +102,8 @@ struct recording {
     void *by_id;
 };
 
+/* Fills a recording that has only its bytes. Returns NULL, or a message for the caller to free. */
+char *recording_parse(struct recording *recording, size_t size, const char *path);
 /* Exits if the file cannot be read, is no recording, or is damaged. */
 struct recording recording_read(const char *path);
 void recording_free(struct recording *recording);

@@ -1,8 +1,8 @@
 #include "compiler/spirv/module.h"
 
 #include "compiler/support/fail.h"
-#include "compiler/support/ir.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 enum { MAGIC = 0x07230203, BOUND_WORD = 3, HEADER_WORDS = 5, LARGEST_BOUND = 4194303 };
@@ -73,12 +73,10 @@ static void record_definition(struct spirv_module *module, spirv_instruction ins
     module->definitions.items[id] = instruction;
 }
 
-struct spirv_module spirv_read(const char *path)
+struct spirv_module spirv_read(const void *bytes, size_t size)
 {
-    LLVMMemoryBufferRef file = read_file(path);
-    size_t count = LLVMGetBufferSize(file) / sizeof(uint32_t);
-    uint32_t *words = memcpy(NEW(uint32_t, count), LLVMGetBufferStart(file), count * sizeof(uint32_t));
-    LLVMDisposeMemoryBuffer(file);
+    size_t count = size / sizeof(uint32_t);
+    uint32_t *words = memcpy(NEW(uint32_t, count), bytes, count * sizeof(uint32_t));
     require(count >= HEADER_WORDS && words[0] == MAGIC && words[BOUND_WORD] <= LARGEST_BOUND, "its header is wrong");
 
     struct spirv_module module = {0};
@@ -94,12 +92,12 @@ struct spirv_module spirv_read(const char *path)
     return module;
 }
 
-void spirv_write(struct spirv_module *module, const char *path)
+word_list spirv_finish(struct spirv_module *module)
 {
     module->declarations.items[BOUND_WORD] = module->definitions.count;
     FOR_EACH (word, module->functions)
         PUSH(module->declarations, *word);
-    write_file(path, module->declarations.items, module->declarations.count * sizeof(uint32_t));
+    return module->declarations;
 }
 
 uint32_t spirv_new_id(struct spirv_module *module)

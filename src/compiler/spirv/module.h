@@ -76,8 +76,8 @@ struct spirv_module {
     word_list declarations, functions;    /* the output: all before the first function, and the rest */
 };
 
-struct spirv_module spirv_read(const char *path);
-void spirv_write(struct spirv_module *module, const char *path);
+struct spirv_module spirv_read(const void *bytes, size_t size);
+word_list spirv_finish(struct spirv_module *module);
 
 /* All of these end the process if the module is damaged. */
 unsigned spirv_opcode(spirv_instruction instruction);
