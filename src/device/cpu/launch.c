@@ -1,8 +1,8 @@
 /* Running a launch on the pool. */
 #include "device/cpu/launch.h"
 
+#include "device/cpu/loader.h"
 #include "device/cpu/stack.h"
-#include "device/cpu/variants.h"
 #include "device/printf.h"
 #include "util/clock.h"
 #include "util/numbers.h"
@@ -14,7 +14,7 @@
 
 struct run {
     const struct launch_work *launch;
-    struct variant *variant;
+    struct cpu_variant *variant;
     uint64_t groups_done; /* before the pool was asked */
     _Atomic bool lacked_stack;
 };

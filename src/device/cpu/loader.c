@@ -1,7 +1,6 @@
 #include "device/cpu/loader.h"
 
 #include "toolchain/files.h"
-#include "util/environment.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -28,13 +27,6 @@ static void load_from_memory(const struct text *code, const char *name, struct l
         text_print(log, "error: cannot load kernel %s: %s\n", name, dlerror());
 }
 
-static void explain(const char *explanation)
-{
-    size_t length = strlen(explanation);
-    if (length && environment_flag("CLARION_EXPLAIN", false))
-        fprintf(stderr, "%s%s", explanation, explanation[length - 1] == '\n' ? "" : "\n");
-}
-
 bool kernel_load(const struct kernel_request *request, struct loaded_kernel *loaded, struct text *log)
 {
     *loaded = (struct loaded_kernel){.memory_file = -1};
@@ -50,7 +42,7 @@ bool kernel_load(const struct kernel_request *request, struct loaded_kernel *loa
     if (loaded->library && !(loaded->kernel = dlsym(loaded->library, CPU_KERNEL_SYMBOL)))
         text_print(log, "error: cannot load kernel %s: %s\n", request->name, dlerror());
     if (loaded->kernel)
-        explain(loaded->kernel->explanation);
+        explain_kernel(loaded->kernel->explanation);
     else
         kernel_unload(loaded);
     return loaded->kernel != NULL;
@@ -63,3 +55,17 @@ void kernel_unload(const struct loaded_kernel *loaded)
     if (loaded->memory_file >= 0)
         close(loaded->memory_file);
 }
+
+static bool load_variant(const struct device *device, struct variant *variant, struct text *log)
+{
+    (void)device;
+    return kernel_load(&variant->request, &((struct cpu_variant *)variant)->loaded, log);
+}
+
+static void unload_variant(const struct device *device, struct variant *variant)
+{
+    (void)device;
+    kernel_unload(&((struct cpu_variant *)variant)->loaded);
+}
+
+const struct variant_loader cpu_loader = {sizeof(struct cpu_variant), load_variant, unload_variant};

@@ -2,13 +2,21 @@
 #ifndef CLARION_DEVICE_CPU_LOADER_H
 #define CLARION_DEVICE_CPU_LOADER_H
 
-#include "device/launch.h"
+#include "device/variants.h"
 
 struct loaded_kernel {
     const struct cpu_kernel *kernel;
     void *library;
     int memory_file; /* -1 if it came from the cache */
 };
+
+struct cpu_variant {
+    struct variant variant;
+    struct loaded_kernel loaded;
+    _Atomic uint64_t picoseconds_per_item; /* as last measured; 0 before that */
+};
+
+extern const struct variant_loader cpu_loader;
 
 /* Compiles the kernel, or finds it in the cache. A failure leaves its reason in the log, unless that is memory. */
 bool kernel_load(const struct kernel_request *request, struct loaded_kernel *loaded, struct text *log);

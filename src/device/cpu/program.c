@@ -1,9 +1,9 @@
 /* A program's code and variables, and getting a launch ready. */
 #include "abi/cpu_level.h"
 #include "device/cpu/launch.h"
+#include "device/cpu/loader.h"
 #include "device/cpu/stack.h"
 #include "device/cpu/tiling.h"
-#include "device/cpu/variants.h"
 #include "util/environment.h"
 #include "util/numbers.h"
 
@@ -35,7 +35,7 @@ struct device_program *cpu_open_program(const struct device *device, const struc
     program->base = (struct kernel_request){
         .target = target_find(device->description.target), .module = module, .width = forced_width()};
     for (uint32_t index = 0; index < count; index++)
-        variant_set_init(&program->kernels[index], &program->base, &module_kernels(module)[index]);
+        variant_set_init(&program->kernels[index], device, &cpu_loader, &program->base, &module_kernels(module)[index]);
     return program;
 }
 
@@ -102,7 +102,7 @@ static bool check_stack(const struct device *device, const struct launch_work *l
 bool cpu_prepare_launch(const struct device *device, struct launch_work *launch, struct text *log)
 {
     struct variant_set *set = &launch->program->kernels[launch->kernel_index];
-    struct variant *variant = variant_for_launch(set, launch, log);
+    struct cpu_variant *variant = (struct cpu_variant *)variant_for_launch(set, launch, log);
     if (!variant || !prepare_variables(launch->program, log))
         return false;
     const struct cpu_kernel *kernel = variant->loaded.kernel;

@@ -1,7 +1,7 @@
 /* A lock to hold while the compiler runs. A fork cannot wait that long, so its child, where the holder does not exist,
  * takes the lock over. What the lock guards must therefore be whole at every moment. */
-#ifndef CLARION_DEVICE_CPU_SLOW_LOCK_H
-#define CLARION_DEVICE_CPU_SLOW_LOCK_H
+#ifndef CLARION_DEVICE_SLOW_LOCK_H
+#define CLARION_DEVICE_SLOW_LOCK_H
 
 #include <stdatomic.h>
 #include <unistd.h>

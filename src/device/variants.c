@@ -1,13 +1,20 @@
-#include "device/cpu/variants.h"
+#include "device/variants.h"
 
 #include "abi/cpu_level.h"
+#include "abi/gpu_launch.h"
 #include "abi/image.h"
+#include "util/environment.h"
 #include "util/numbers.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define SMALL_ID_LIMIT ((uint64_t)1 << 31)
+
+/* The bounds of enum range_scale, in work-items for each multiprocessor. */
+#define LEAST_ITEMS_TO_FILL 256
+#define LEAST_LARGE_ITEMS 8192
 
 #define FOR_EACH_BIT(index, mask)                                                                                      \
     for (uint64_t rest = (mask), index; rest && (index = (uint64_t)__builtin_ctzll(rest), true); rest &= rest - 1)
@@ -17,20 +24,32 @@ static const struct argument_metadata *parameters_of(const struct variant_set *s
     return metadata_at(set->general.module, set->metadata->arguments);
 }
 
-void variant_set_init(struct variant_set *set, const struct kernel_request *general,
-                      const struct kernel_metadata *metadata)
+static bool can_be_round(const struct module *module, const struct argument_metadata *parameter)
 {
-    *set = (struct variant_set){.general = *general, .metadata = metadata};
+    const char *type = metadata_at(module, parameter->type_name);
+    type += type[0] == 'u';
+    return parameter->kind == ARGUMENT_BUFFER ||
+           (parameter->kind == ARGUMENT_VALUE && (strcmp(type, "int") == 0 || strcmp(type, "long") == 0));
+}
+
+void variant_set_init(struct variant_set *set, const struct device *device, const struct variant_loader *loader,
+                      const struct kernel_request *general, const struct kernel_metadata *metadata)
+{
+    *set = (struct variant_set){.device = device, .loader = loader, .general = *general, .metadata = metadata};
     set->general.name = metadata_at(general->module, metadata->name);
-    for (size_t index = 0; index < min_size(metadata->argument_count, MAX_SPECIALISED_ARGUMENTS); index++)
-        if (parameters_of(set)[index].kind == ARGUMENT_IMAGE || parameters_of(set)[index].kind == ARGUMENT_SAMPLER)
+    for (size_t index = 0; index < min_size(metadata->argument_count, MAX_SPECIALISED_ARGUMENTS); index++) {
+        const struct argument_metadata *parameter = &parameters_of(set)[index];
+        if (parameter->kind == ARGUMENT_IMAGE || parameter->kind == ARGUMENT_SAMPLER)
             set->constant_arguments |= (uint64_t)1 << index;
+        else if (general->target->compute_capability && can_be_round(general->module, parameter))
+            set->round_arguments |= (uint64_t)1 << index;
+    }
 }
 
 void variant_set_free(struct variant_set *set)
 {
     for (unsigned index = 0; index < set->count; index++) {
-        kernel_unload(&set->variants[index]->loaded);
+        set->loader->unload(set->device, set->variants[index]);
         free(set->variants[index]);
     }
 }
@@ -46,8 +65,27 @@ static uint32_t rough_extent(const uint64_t sizes[3], int dimension)
     return size >= 8 ? 16 : 4;
 }
 
+static uint64_t keep_round_arguments(struct variant_set *set, const struct launch_work *launch)
+{
+    uint64_t round = set->round_arguments, lost = 0;
+    FOR_EACH_BIT(index, round)
+    if ((unsigned char)launch->arguments[parameters_of(set)[index].offset] % ROUND_MULTIPLE) /* the lowest byte */
+        lost |= (uint64_t)1 << index;
+    if (lost)
+        atomic_fetch_and(&set->round_arguments, ~lost);
+    return round & ~lost;
+}
+
+static enum range_scale scale_of(const struct device *device, const struct launch *range)
+{
+    uint64_t share = size_product(range->global_size) / device->description.compute_units;
+    if (share < LEAST_ITEMS_TO_FILL)
+        return SCALE_SMALL;
+    return share < LEAST_LARGE_ITEMS ? SCALE_FILLS : SCALE_LARGE;
+}
+
 /* Every promise that this launch keeps. */
-static struct kernel_request describe_launch(const struct variant_set *set, const struct launch_work *launch,
+static struct kernel_request describe_launch(struct variant_set *set, const struct launch_work *launch,
                                              uint32_t words[MAX_SPECIALISED_ARGUMENTS])
 {
     const struct launch *range = &launch->range;
@@ -63,6 +101,10 @@ static struct kernel_request describe_launch(const struct variant_set *set, cons
             request.local_size[dimension] = (uint32_t)range->local_size[dimension];
         else
             request.extent[dimension] = rough_extent((uses_groups ? range->local_size : range->global_size), dimension);
+    }
+    if (request.target->compute_capability) {
+        request.round_arguments = keep_round_arguments(set, launch);
+        request.scale = scale_of(set->device, range);
     }
     request.distinct_arguments = launch->distinct_arguments;
     request.constant_arguments = set->constant_arguments;
@@ -85,7 +127,8 @@ static bool same_size(const uint32_t a[3], const uint32_t b[3])
 static bool can_serve(const struct kernel_request *variant, const struct kernel_request *launch)
 {
     if ((variant->local_size[0] && !same_size(variant->local_size, launch->local_size)) ||
-        variant->has_small_ids > launch->has_small_ids || (variant->distinct_arguments & ~launch->distinct_arguments))
+        variant->has_small_ids > launch->has_small_ids || (variant->distinct_arguments & ~launch->distinct_arguments) ||
+        (variant->round_arguments & ~launch->round_arguments))
         return false;
     FOR_EACH_BIT(index, variant->constant_arguments)
     if (variant->constant_words[index] != launch->constant_words[index])
@@ -96,7 +139,8 @@ static bool can_serve(const struct kernel_request *variant, const struct kernel_
 static bool is_best(const struct kernel_request *variant, const struct kernel_request *launch)
 {
     return same_size(variant->extent, launch->extent) && same_size(variant->local_size, launch->local_size) &&
-           variant->has_small_ids == launch->has_small_ids &&
+           variant->has_small_ids == launch->has_small_ids && variant->scale == launch->scale &&
+           variant->round_arguments == launch->round_arguments &&
            variant->distinct_arguments == launch->distinct_arguments && can_serve(variant, launch);
 }
 
@@ -119,7 +163,7 @@ static struct variant *find_variant(struct variant_set *set, const struct kernel
 
 static struct variant *add_variant(struct variant_set *set, const struct kernel_request *launch, struct text *log)
 {
-    struct variant *variant = calloc(1, sizeof *variant);
+    struct variant *variant = calloc(1, set->loader->size);
     if (!variant)
         return NULL;
     unsigned count = set->count;
@@ -127,7 +171,7 @@ static struct variant *add_variant(struct variant_set *set, const struct kernel_
     FOR_EACH_BIT(index, variant->request.constant_arguments)
     variant->constant_words[index] = launch->constant_words[index];
     variant->request.constant_words = variant->constant_words;
-    if (!kernel_load(&variant->request, &variant->loaded, log)) {
+    if (!set->loader->load(set->device, variant, log)) {
         free(variant);
         return NULL;
     }
@@ -149,4 +193,11 @@ struct variant *variant_for_launch(struct variant_set *set, const struct launch_
         variant = add_variant(set, &request, log);
     slow_lock_give(&set->compiling);
     return variant;
+}
+
+void explain_kernel(const char *explanation)
+{
+    size_t length = strlen(explanation);
+    if (length && environment_flag("CLARION_EXPLAIN", false))
+        fprintf(stderr, "%s%s", explanation, explanation[length - 1] == '\n' ? "" : "\n");
 }
