@@ -13,7 +13,7 @@ add_compile_options(-ffp-contract=off)
 set(pictures ${PROJECT_BINARY_DIR}/pictures)
 file(MAKE_DIRECTORY ${pictures})
 
-add_library(sample-common STATIC common/picture.c common/sample.c)
+add_library(sample-common STATIC common/matrix.c common/picture.c common/sample.c)
 target_include_directories(sample-common PUBLIC .)
 target_link_libraries(sample-common PUBLIC OpenCL png m pthread)
 add_custom_target(samples)

@@ -60,6 +60,12 @@ struct picture picture_from_arguments(int argc, char **argv)
     return argc == 2 ? picture_read(argv[1]) : draw_test_card();
 }
 
+void picture_report(const char *title, const struct picture *picture, double seconds)
+{
+    printf("%s, %d x %d: every pixel is right; %.2f ms, %.0f million pixels a second\n", title, picture->width,
+           picture->height, seconds * 1e3, 1e-6 * picture->width * picture->height / seconds);
+}
+
 static int clamp_index(int index, int size)
 {
     if (index < 0)
@@ -91,6 +97,12 @@ cl_mem create_image(const struct sample *sample, cl_mem_flags flags, cl_channel_
         errx(EXIT_FAILURE, "an image of %d x %d is too large for this device", width, height);
     check(status, "creating an image");
     return image;
+}
+
+cl_mem image_from_picture(const struct sample *sample, const struct picture *picture)
+{
+    return create_image(sample, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, CL_UNORM_INT8, picture->width, picture->height,
+                        picture->pixels);
 }
 
 struct picture picture_from_image(const struct sample *sample, cl_mem image, int width, int height)

@@ -1,10 +1,12 @@
 /* Computes the Mandelbrot set on an OpenCL device, and checks every pixel against plain C. Neighbouring pixels leave
  * the loop at different times, which is what makes it hard to run in SIMD lanes. */
 #include <err.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "common/sample.h"
+#include "common/picture.h"
 
 enum { WIDTH = 1536, HEIGHT = 1024 };
 
@@ -56,14 +58,30 @@ static double check_on_host(void)
     return now() - start;
 }
 
+static struct picture colour_counts(void)
+{
+    struct picture picture = picture_new(WIDTH, HEIGHT);
+    for (int row = 0; row < HEIGHT; row++) {
+        for (int column = 0; column < WIDTH; column++) {
+            double level = sqrt((double)(counts[row][column] % limit) / limit);
+            const cl_uchar colour[] = {(cl_uchar)(255 * level * level), (cl_uchar)(255 * level),
+                                       (cl_uchar)(255 * sqrt(level)), 255};
+            memcpy(picture.pixels[row * WIDTH + column], colour, sizeof colour);
+        }
+    }
+    return picture;
+}
+
 int main(void)
 {
     struct sample sample = sample_open(choose_device(), NULL);
     double device_seconds = draw_on_device(&sample);
     double host_seconds = check_on_host();
-    printf("Mandelbrot, %d x %d: every pixel is right\n", WIDTH, HEIGHT);
-    printf("%.1f ms, %.0f million pixels a second, %.1f times as fast as plain C on one core\n", device_seconds * 1e3,
-           WIDTH * HEIGHT / device_seconds / 1e6, host_seconds / device_seconds);
+    struct picture picture = colour_counts();
+    picture_report("Mandelbrot set", &picture, device_seconds);
+    printf("That is %.1f times as fast as plain C on one core\n", host_seconds / device_seconds);
+    picture_write(&picture, "mandelbrot.png");
+    free(picture.pixels);
     sample_close(&sample);
     return 0;
 }

@@ -1,0 +1,4 @@
+kernel void increment(global int *values)
+{
+    values[get_global_id(0)]++;
+}
