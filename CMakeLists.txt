@@ -20,6 +20,10 @@ set(CLARION_SHARE_DIR ${CMAKE_BINARY_DIR}/share/clarion)
 set(CLARION_VENDORS_DIR ${CMAKE_BINARY_DIR}/vendors)
 
 add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CLARION_VERSION="${PROJECT_VERSION}")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm)")
+    # Compute as on x86. Here a char would be unsigned, and GCC would fuse a product with a sum.
+    add_compile_options(-fsigned-char -ffp-contract=off)
+endif()
 if(CLARION_SANITIZE)
     add_compile_options(-fsanitize=${CLARION_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${CLARION_SANITIZE})

@@ -18,7 +18,7 @@ target_compile_definitions(command PUBLIC _FILE_OFFSET_BITS=64)
 target_link_libraries(command PUBLIC util trace_writer ${CLARION_JANSSON_LIBRARY} ${CMAKE_DL_LIBS} m pthread)
 
 if(TARGET toolchain)
-    target_sources(command PRIVATE build/analysis.c ../device/cpu/machine.c)
+    target_sources(command PRIVATE build/analysis.c)
     target_link_libraries(command PUBLIC toolchain)
 else()
     target_sources(command PRIVATE build/no_analysis.c)

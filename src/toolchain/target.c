@@ -11,7 +11,7 @@ static const char *const cpu_extensions[] = {LANGUAGE_EXTENSIONS(NAME) NULL};
 static const char *const cpu_features[] = {LANGUAGE_FEATURES(NAME) NULL};
 
 #define CPU_TARGET(id, name, processor, lanes)                                                                         \
-    {name, cpu_extensions, cpu_features, lanes, CPU_LEVEL_##id >= CPU_LEVEL_AVX2, 0},
+    {name, cpu_extensions, cpu_features, lanes, CPU_LEVEL_HAS_FMA(CPU_LEVEL_##id), 0},
 #define GPU_TARGET(name, capability, ptx_version) {name, cpu_extensions, cpu_features, WARP_SIZE, true, capability},
 static const struct target targets[] = {CPU_LEVELS(CPU_TARGET) GPU_TARGETS(GPU_TARGET)};
 

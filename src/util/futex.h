@@ -13,8 +13,10 @@ void futex_wake(_Atomic int *word, int thread_count);
 /* One step of a loop that waits without sleeping. */
 static inline void spin_pause(void)
 {
-#ifdef __x86_64__
+#if defined(__x86_64__)
     __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb"); /* yield takes no time on a core that has one thread */
 #endif
 }
 

@@ -98,7 +98,9 @@ static bool has_no_cpu(void)
 
 HOST_TEST(a_level_that_cannot_run_is_refused)
 {
-    ASSERT_CONTAINS(in_new_process("CLARION_CPU", "mmx", has_no_cpu), "CLARION_CPU=mmx is not one of: sse2 sse4");
+#define LISTED(id, name, processor, lanes) " " name
+    ASSERT_CONTAINS(in_new_process("CLARION_CPU", "mmx", has_no_cpu),
+                    "CLARION_CPU=mmx is not one of:" HOST_LEVELS(LISTED) "\n");
     for (enum cpu_level level = 0; level < CPU_LEVEL_COUNT; level++)
         if (!cpu_level_is_available(level))
             ASSERT_CONTAINS(in_new_process("CLARION_CPU", cpu_level_name(level), has_no_cpu), "highest level is");

@@ -100,6 +100,9 @@ HOST_TEST(code_is_emitted_for_a_target_that_need_not_be_present)
     struct outcome wide = CLARION("build", "--target", "avx512", "--emit", "asm", "--kernel", "grow", "two.cl");
     ASSERT_CONTAINS(wide.out, "zmm");
     assert_null(strstr(wide.out, "other"));
+    struct outcome arm = CLARION("build", "--target", "neon", "--emit", "asm", "--kernel", "grow", "two.cl");
+    ASSERT_CONTAINS(arm.out, "fmul\tv");
+    ASSERT_CONTAINS(arm.out, ".4s");
     ASSERT_EXIT(CLARION("build", "--target", "sse2", "--emit", "ir", "-o", "two.ll", "two.cl"), 0);
     ASSERT_CONTAINS(read_bytes(scratch("two.ll"), NULL), "fmul <");
 }

@@ -128,8 +128,8 @@ int main(int argc, char **argv)
     run_scope(&session, TEST_SCOPE_HOST, (struct settings){DEFAULT_CPU_LEVEL, DEFAULT_WIDTH});
     for (unsigned width = DEFAULT_WIDTH; width <= MAX_PACKET_WIDTH; width++) {
         run_scope(&session, TEST_SCOPE_DEVICES, (struct settings){DEFAULT_CPU_LEVEL, width});
-        for (enum cpu_level level = 0; level < CPU_LEVEL_COUNT; level++)
-            run_scope(&session, TEST_SCOPE_CPU_LEVELS, (struct settings){level, width});
+#define RUN_LEVEL(id, ...) run_scope(&session, TEST_SCOPE_CPU_LEVELS, (struct settings){CPU_LEVEL_##id, width});
+        HOST_LEVELS(RUN_LEVEL)
     }
     if (!session.selected)
         fprintf(stderr, "no test matches %s\n", session.pattern);

@@ -17,9 +17,7 @@ const char *cpu_level_name(enum cpu_level level)
 
 bool cpu_level_is_available(enum cpu_level level)
 {
-#define SUPPORTED(id, name, processor, lanes) __builtin_cpu_supports(processor) != 0,
-    const bool available[] = {CPU_LEVELS(SUPPORTED) true};
-    return available[level];
+    return level == DEFAULT_CPU_LEVEL || processor_has_level(level);
 }
 
 static void apply_settings(struct settings settings)

@@ -6,7 +6,7 @@
 
 #include <CL/cl.h>
 
-#include "abi/cpu_level.h"
+#include "device/cpu/level.h"
 
 #define MAX_TEST_DEVICES 16
 

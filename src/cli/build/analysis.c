@@ -2,7 +2,7 @@
 
 #include "abi/metadata.h"
 #include "cli/support/files.h"
-#include "device/cpu/machine.h"
+#include "device/cpu/level.h"
 #include "toolchain/toolchain.h"
 #include "toolchain/tools.h"
 

@@ -233,7 +233,7 @@ static const struct option options[] = {
     {"options", 0, "TEXT", "more options for clBuildProgram, such as '-cl-std=CL3.0 -Werror'",
      .list = &settings.options},
     OPTION_DEVICE,
-    {"target", 0, "LEVEL", "compile for sse2, sse4, avx2 or avx512 in place of this processor",
+    {"target", 0, "LEVEL", "compile for sse2, sse4, avx2, avx512 or neon in place of this processor",
      .text = &settings.target},
     {"emit", 0, "ir|asm", "print the code in place of the report", .text = &settings.emit},
     {"kernel", 'k', "NAME", "show only this kernel", .text = &settings.kernel},

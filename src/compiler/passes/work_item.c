@@ -294,7 +294,7 @@ struct item build_item(const struct extracted_kernel *kernel, const struct varia
                           (variant->extent[0] % sub_group_size == 0 || variant->extent[1] * variant->extent[2] == 1);
     item.is_flat = kernel->metadata.flags & KERNEL_USES_SUB_GROUPS && !has_whole_rows;
     make_constant(module, "__clarion_sub_group_size", sub_group_size);
-    make_constant(module, "__clarion_has_fma", variant->level >= CPU_LEVEL_AVX2);
+    make_constant(module, "__clarion_has_fma", CPU_LEVEL_HAS_FMA(variant->level));
     FOR_EACH_GLOBAL (global, module)
         if (space_of(global) == SPACE_LOCAL)
             PUSH(item.local_variables,

@@ -177,13 +177,13 @@ static void optimise_groups(const struct pipeline *pipeline)
         PUSH(functions, function);
     FOR_EACH (function, functions) {
         make_local_atomics_plain(*function);
-        if (level < CPU_LEVEL_AVX512)
+        if (level != CPU_LEVEL_AVX512)
             lower_masked_accesses(*function, level);
     }
     run(pipeline, "function(early-cse<memssa>,simplifycfg," HOIST ",dse," COMBINE ",adce,simplifycfg)");
     if (pipeline->plan.width == 1 && !pipeline->variant->width) /* The kernel's own loops may suit LLVM's vectoriser. */
         run(pipeline, "function(loop-vectorize," COMBINE ",simplifycfg)");
-    if (level < CPU_LEVEL_AVX512) {
+    if (level != CPU_LEVEL_AVX512) {
         FOR_EACH_FUNCTION (function, pipeline->module)
             keep_masks_wide(function, pipeline->machine.registers.lanes);
         run(pipeline, "function(adce)");

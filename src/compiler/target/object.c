@@ -8,6 +8,10 @@
 
 enum { LIBRARY_STACK_BYTES = 64 << 10, SPILL_SLOT_BYTES = 16 };
 
+#define INITIALISE_BACK_END(name)                                                                                      \
+    (LLVMInitialize##name##TargetInfo(), LLVMInitialize##name##Target(), LLVMInitialize##name##TargetMC(),             \
+     LLVMInitialize##name##AsmPrinter(), LLVMInitialize##name##AsmParser())
+
 struct machine create_machine(const struct variant *variant)
 {
 #define LEVEL_ROW(id, name, processor, lanes) {name, processor, lanes},
@@ -15,22 +19,24 @@ struct machine create_machine(const struct variant *variant)
         const char *name, *processor;
         unsigned lanes;
     } levels[] = {CPU_LEVELS(LEVEL_ROW)};
-    static const char triple[] = "x86_64-unknown-linux-gnu";
-
-    LLVMInitializeX86TargetInfo();
-    LLVMInitializeX86Target();
-    LLVMInitializeX86TargetMC();
-    LLVMInitializeX86AsmPrinter();
-    LLVMInitializeX86AsmParser();
+    bool is_arm = variant->level == CPU_LEVEL_NEON;
+    const char *triple = is_arm ? "aarch64-unknown-linux-gnu" : "x86_64-unknown-linux-gnu";
+    if (is_arm)
+        INITIALISE_BACK_END(AArch64);
+    else
+        INITIALISE_BACK_END(X86);
     LLVMTargetRef target;
     char *message;
     if (LLVMGetTargetFromTriple(triple, &target, &message))
         fail("%s", message);
     struct machine machine = {.name = levels[variant->level].name};
-    machine.registers = (struct registers){levels[variant->level].lanes, variant->level == CPU_LEVEL_AVX512 ? 32 : 16};
+    machine.registers =
+        (struct registers){levels[variant->level].lanes, is_arm || variant->level == CPU_LEVEL_AVX512 ? 32 : 16};
     machine.llvm = LLVMCreateTargetMachine(target, triple, levels[variant->level].processor, "",
                                            variant->optimise ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
                                            LLVMRelocPIC, LLVMCodeModelDefault);
+    /* Unoptimised ARM code would go through this second instruction selector, which is weak on long vectors. */
+    LLVMSetTargetMachineGlobalISel(machine.llvm, false);
     return machine;
 }
 

@@ -146,7 +146,7 @@ void lower_masked_accesses(LLVMValueRef function, enum cpu_level level)
             continue;
         struct masked_access access = read_call(*call);
         bool has_instruction =
-            level >= CPU_LEVEL_AVX2 && size_of(module, LLVMGetElementType(access.type)) >= sizeof(float);
+            level == CPU_LEVEL_AVX2 && size_of(module, LLVMGetElementType(access.type)) >= sizeof(float);
         LLVMBuilderRef builder = builder_before(*call);
         if (space_of(access.pointer) == SPACE_LOCAL && size_of(module, access.type) <= LOCAL_PADDING)
             access_whole(builder, access);

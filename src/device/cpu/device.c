@@ -1,7 +1,9 @@
 /* The CPU device: its description and its table of operations. */
 #include "device/cpu/cpu.h"
 #include "device/cpu/launch.h"
+#include "device/cpu/level.h"
 #include "device/cpu/machine.h"
+#include "device/cpu/processor.h"
 #include "device/cpu/tiling.h"
 #include "device/cpu/transfer.h"
 #include "util/environment.h"
@@ -117,11 +119,13 @@ static bool choose_level(enum cpu_level *chosen)
         ++*chosen;
 #define LEVEL_NAME(id, name, processor, lanes) " " name
     if (*chosen == CPU_LEVEL_COUNT)
-        fprintf(stderr, "clarion: no CPU device: CLARION_CPU=%s is not one of:" CPU_LEVELS(LEVEL_NAME) "\n", name);
-    else if (*chosen > highest)
+        fprintf(stderr, "clarion: no CPU device: CLARION_CPU=%s is not one of:" HOST_LEVELS(LEVEL_NAME) "\n", name);
+    else if (!processor_has_level(*chosen))
         fprintf(stderr, "clarion: no CPU device: CLARION_CPU=%s, but this processor's highest level is %s\n", name,
                 levels[highest].name);
-    return *chosen <= highest;
+    else
+        return true;
+    return false;
 }
 
 static struct device_description describe(enum cpu_level level, const struct allowance *allowance)

@@ -2,7 +2,6 @@
 
 #include "util/numbers.h"
 
-#include <cpuid.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
@@ -13,36 +12,7 @@
 
 #define CGROUP_ROOT "/sys/fs/cgroup"
 
-enum cpu_level processor_level(void)
-{
-    enum cpu_level highest = CPU_LEVEL_SSE2;
-#define TRY_LEVEL(id, name, processor, lanes) highest = __builtin_cpu_supports(processor) ? CPU_LEVEL_##id : highest;
-    CPU_LEVELS(TRY_LEVEL)
-    return highest;
-}
-
-void processor_name(char *name, size_t size)
-{
-    enum { FIRST_BRAND_LEAF = 2, BRAND_LEAVES = 3 };
-    unsigned words[4 * BRAND_LEAVES + 1] = {0};
-    for (unsigned leaf = 0, *word = words; leaf < BRAND_LEAVES; leaf++, word += 4)
-        __cpuid(0x80000000U + FIRST_BRAND_LEAF + leaf, word[0], word[1], word[2], word[3]);
-    const char *brand = (const char *)words + strspn((const char *)words, " ");
-    size_t length = strlen(brand);
-    while (length && brand[length - 1] == ' ')
-        length--;
-    snprintf(name, size, "%.*s", length ? (int)length : INT_MAX, length ? brand : "x86-64 processor");
-}
-
-uint32_t processor_signature(void)
-{
-    unsigned words[4];
-    __cpuid(1, words[0], words[1], words[2], words[3]);
-    return words[0];
-}
-
-/* The start of a file of the kernel's, which is empty if there is no such file. */
-static const char *read_start(const char *path, char *text, size_t size)
+const char *read_start(const char *path, char *text, size_t size)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     ssize_t length = file < 0 ? 0 : read(file, text, size - 1);

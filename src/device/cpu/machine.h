@@ -1,22 +1,14 @@
-/* What the processor can do, and how much of the machine this process may use. */
+/* How fast and large the processor is, and how much of the machine this process may use. */
 #ifndef CLARION_DEVICE_CPU_MACHINE_H
 #define CLARION_DEVICE_CPU_MACHINE_H
 
-#include "abi/cpu_level.h"
-
 #include <sched.h>
 #include <stddef.h>
-#include <stdint.h>
 
 #define CACHE_LINE 64
 
-/* The highest that both the processor and the system support. */
-enum cpu_level processor_level(void);
-
-void processor_name(char *name, size_t size);
-
-/* Its family, model and stepping. */
-uint32_t processor_signature(void);
+/* The start of a file of the kernel's, which is empty if there is no such file. */
+const char *read_start(const char *path, char *text, size_t size);
 
 unsigned processor_megahertz(void);
 

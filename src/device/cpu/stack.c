@@ -1,16 +1,14 @@
 #include "device/cpu/stack.h"
 
+#include "device/cpu/processor.h"
 #include "util/numbers.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
-#include <xmmintrin.h>
 
 #define GUARD_BYTES (64 * KIB)
 #define SPARE_BYTES (256 * KIB) /* for the C library, and for the host's signal handlers */
 #define MOST_BYTES_KEPT (128 * MIB)
-
-#define DEFAULT_FLOAT_MODE 0x1f80 /* round to nearest, keep denormals, trap nothing */
 
 struct stack {
     char *limit; /* its lowest address, just above the guard */
@@ -20,30 +18,6 @@ struct stack {
 static _Thread_local struct stack thread_stack;
 static pthread_key_t stack_key;
 static bool has_stack_key;
-
-/* Calls the entry with the first five arguments, and with the stack pointer at top. */
-__attribute__((visibility("hidden"))) void call_on_stack(const void *arguments, const struct launch *launch,
-                                                         uint64_t first, uint64_t end, const void *limit,
-                                                         cpu_kernel_entry *entry, void *top);
-__asm__(".pushsection .text\n"
-        ".globl call_on_stack\n"
-        ".hidden call_on_stack\n"
-        ".type call_on_stack, @function\n"
-        "call_on_stack:\n"
-        "    .cfi_startproc\n"
-        "    push %rbp\n"
-        "    .cfi_def_cfa_offset 16\n"
-        "    .cfi_offset %rbp, -16\n"
-        "    mov %rsp, %rbp\n"
-        "    .cfi_def_cfa_register %rbp\n"
-        "    mov 16(%rbp), %rsp\n"
-        "    call *%r9\n"
-        "    leave\n"
-        "    .cfi_def_cfa %rsp, 8\n"
-        "    ret\n"
-        "    .cfi_endproc\n"
-        ".size call_on_stack, . - call_on_stack\n"
-        ".popsection");
 
 static void free_stack(void *pointer)
 {
@@ -82,11 +56,10 @@ bool run_groups(const struct cpu_kernel *kernel, const struct launch_work *launc
     size_t needed = launch->stack_bytes + SPARE_BYTES;
     if (stack->size < needed && !grow_stack(stack, needed))
         return false;
-    unsigned float_mode = _mm_getcsr();
-    _mm_setcsr(DEFAULT_FLOAT_MODE);
+    uint64_t float_state = enter_kernel_float_mode();
     call_on_stack(launch->arguments, &launch->range, first, end, stack->limit, kernel->entry,
                   stack->limit + stack->size);
-    _mm_setcsr(float_mode);
+    restore_float_state(float_state);
     if (stack->size > MOST_BYTES_KEPT)
         free_stack(stack);
     return true;

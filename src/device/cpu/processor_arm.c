@@ -1,0 +1,77 @@
+#include "device/cpu/processor.h"
+
+#ifdef __aarch64__
+
+#include "device/cpu/machine.h"
+#include "util/numbers.h"
+
+#include <fpu_control.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define KERNEL_FLOAT_MODE 0U
+#define IMPLEMENTER_ARM 0x41
+
+static const struct {
+    unsigned part;
+    const char *name;
+} arm_cores[] = {
+    {0xd03, "Cortex-A53"},  {0xd04, "Cortex-A35"}, {0xd05, "Cortex-A55"},   {0xd07, "Cortex-A57"},
+    {0xd08, "Cortex-A72"},  {0xd09, "Cortex-A73"}, {0xd0b, "Cortex-A76"},   {0xd0c, "Neoverse-N1"},
+    {0xd40, "Neoverse-V1"}, {0xd41, "Cortex-A78"}, {0xd42, "Cortex-A78AE"}, {0xd49, "Neoverse-N2"},
+    {0xd4f, "Neoverse-V2"},
+};
+
+/* Always the first core's: the register itself would change as a thread moves between big and little cores. */
+uint32_t processor_signature(void)
+{
+    char text[32];
+    read_start("/sys/devices/system/cpu/cpu0/regs/identification/midr_el1", text, sizeof text);
+    return (uint32_t)strtoul(text, NULL, 16);
+}
+
+void processor_name(char *name, size_t size)
+{
+    uint32_t signature = processor_signature(), implementer = signature >> 24, part = signature >> 4 & 0xfff;
+    snprintf(name, size, "AArch64 processor");
+    for (size_t i = 0; implementer == IMPLEMENTER_ARM && i < ARRAY_LENGTH(arm_cores); i++)
+        if (arm_cores[i].part == part)
+            snprintf(name, size, "ARM %s", arm_cores[i].name);
+}
+
+/* The mode and the flags are two registers. Writing the mode stalls the core, and is seldom needed. */
+uint64_t enter_kernel_float_mode(void)
+{
+    fpu_control_t mode;
+    fpu_fpsr_t flags;
+    _FPU_GETCW(mode);
+    _FPU_GETFPSR(flags);
+    if (mode != KERNEL_FLOAT_MODE)
+        _FPU_SETCW(KERNEL_FLOAT_MODE);
+    return (uint64_t)mode << 32 | flags;
+}
+
+void restore_float_state(uint64_t state)
+{
+    fpu_control_t mode = (fpu_control_t)(state >> 32);
+    if (mode != KERNEL_FLOAT_MODE)
+        _FPU_SETCW(mode);
+    _FPU_SETFPSR((fpu_fpsr_t)state);
+}
+
+DEFINE_CALL_ON_STACK("stp x29, x30, [sp, #-16]!\n"
+                     ".cfi_def_cfa_offset 16\n"
+                     ".cfi_offset x29, -16\n"
+                     ".cfi_offset x30, -8\n"
+                     "mov x29, sp\n"
+                     ".cfi_def_cfa_register x29\n"
+                     "mov sp, x6\n"
+                     "blr x5\n"
+                     "mov sp, x29\n"
+                     "ldp x29, x30, [sp], #16\n"
+                     ".cfi_def_cfa sp, 0\n"
+                     ".cfi_restore x29\n"
+                     ".cfi_restore x30\n"
+                     "ret\n");
+
+#endif
