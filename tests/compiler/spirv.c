@@ -79,6 +79,22 @@ TEST(events_and_group_functions)
     ASSERT_ELEMENTS(values, SUM, SUM, SUM, SUM);
 }
 
+TEST(barriers_whose_scopes_are_not_constants)
+{
+    enum { WORK_GROUP = 2, SUB_GROUP = 3, SEMANTICS = 0x208, COUNT = 128 };
+    cl_kernel kernel = kernel_from(cl, "scopes", "k");
+    for (cl_int scope = WORK_GROUP; scope <= SUB_GROUP; scope++) {
+        cl_long distance = scope == WORK_GROUP ? COUNT / 2 : 1;
+        cl_int values[COUNT];
+        for (cl_int i = 0; i < COUNT; i++)
+            values[i] = i;
+        LAUNCH(cl, kernel, RANGE(.global = {COUNT}, .local = {COUNT}), IN_OUT(values), VALUE(scope), VALUE(scope),
+               VALUE((cl_int)SEMANTICS), VALUE(distance));
+        for (cl_int i = 0; i < COUNT; i++)
+            assert_int_equal(values[i], i ^ distance);
+    }
+}
+
 TEST(integer_dot_products)
 {
     cl_int results[4];
@@ -113,6 +129,39 @@ TEST(a_module_that_cannot_run_says_why)
     check_build_fails(cl, module, "needs SPIR-V with the Physical64 addressing model");
     module->words[BOUND] = 2;
     check_build_fails(cl, module, "damaged: an id is out of range");
+}
+
+/* Whether the module builds. If not, there must be an error and, from the build, a reason. */
+static bool builds(struct fixture *cl, const struct module *module, size_t count)
+{
+    cl_int status;
+    cl_program program = clCreateProgramWithIL(cl->context, module->words, count * sizeof(cl_uint), &status);
+    if (!program) {
+        ASSERT_STATUS(CL_INVALID_VALUE, status);
+        return false;
+    }
+    status = clBuildProgram(own_program(cl, program), 0, NULL, "", NULL, NULL);
+    if (status == CL_SUCCESS)
+        return true;
+    ASSERT_STATUS(CL_BUILD_PROGRAM_FAILURE, status);
+    ASSERT_CONTAINS(build_log(cl, program), "error: ");
+    return false;
+}
+
+/* SPIR-V has no checksum, so a flipped bit may only make another module. */
+TEST(a_damaged_module_is_an_error_at_worst)
+{
+    enum { STEP = 11 };
+    struct module *module = read_module(cl, "constants");
+    size_t refusals = 0;
+    for (size_t count = 1; count < module->count; count++)
+        assert_false(builds(cl, module, count));
+    for (size_t index = 0; index < module->count; index += STEP) {
+        module->words[index] ^= 1U << index % 20;
+        refusals += !builds(cl, module, module->count);
+        module->words[index] ^= 1U << index % 20;
+    }
+    assert_true(refusals > 0 && builds(cl, module, module->count));
 }
 
 TEST(specialisation_constants_replace_their_defaults)

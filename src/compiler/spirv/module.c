@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { MAGIC = 0x07230203, BOUND_WORD = 3, HEADER_WORDS = 5, LARGEST_BOUND = 4194303 };
+enum { MAGIC = 0x07230203, BOUND_WORD = 3, HEADER_WORDS = 5, LARGEST_BOUND = 4194303, CAPABILITY_LINKAGE = 5 };
 
 static void require(bool condition, const char *fault)
 {
@@ -73,6 +73,22 @@ static void record_definition(struct spirv_module *module, spirv_instruction ins
     module->definitions.items[id] = instruction;
 }
 
+/* A module that was cut between two instructions would otherwise build, with kernels missing. */
+static void require_whole(const struct spirv_module *module)
+{
+    bool has_purpose = false, is_in_function = false;
+    FOR_EACH (instruction, module->instructions) {
+        unsigned opcode = spirv_opcode(*instruction);
+        if (opcode == OP_ENTRY_POINT)
+            require(find_definition(module, spirv_word(*instruction, 2)), "it is truncated before a kernel");
+        has_purpose |=
+            opcode == OP_ENTRY_POINT || (opcode == OP_CAPABILITY && spirv_word(*instruction, 1) == CAPABILITY_LINKAGE);
+        is_in_function = opcode == OP_FUNCTION || (is_in_function && opcode != OP_FUNCTION_END);
+    }
+    require(has_purpose, "it has neither a kernel nor the Linkage capability");
+    require(!is_in_function, "it is truncated inside a function");
+}
+
 struct spirv_module spirv_read(const void *bytes, size_t size)
 {
     size_t count = size / sizeof(uint32_t);
@@ -89,6 +105,7 @@ struct spirv_module spirv_read(const void *bytes, size_t size)
         PUSH(module.instructions, words + at);
         record_definition(&module, words + at);
     }
+    require_whole(&module);
     return module;
 }
 

@@ -2,6 +2,7 @@
  * knows. Results keep their ids, so the rest of the module is untouched. */
 #include "compiler/spirv/simplify.h"
 
+#include "compiler/spirv/barriers.h"
 #include "compiler/support/fail.h"
 
 #include <stdbool.h>
@@ -25,6 +26,7 @@ struct rewriter {
     struct spirv_module *module;
     spirv_instruction instruction;
     uint32_t opencl_instructions; /* the id of the extended instruction set */
+    struct barrier_chooser barrier_chooser;
 };
 
 static uint32_t word(const struct rewriter *rewriter, unsigned index)
@@ -328,6 +330,9 @@ static bool rewrite(struct rewriter *rewriter)
     case OP_I_SUB_BORROW:
     case OP_U_MUL_EXTENDED:
     case OP_S_MUL_EXTENDED: return rewrite_extended(rewriter);
+    case OP_CONTROL_BARRIER:
+        spirv_emit_barrier(rewriter->module, rewriter->instruction, &rewriter->barrier_chooser);
+        return true;
     default: return false;
     }
 }
@@ -340,4 +345,5 @@ void spirv_simplify(struct spirv_module *module)
         if (!rewrite(&rewriter))
             spirv_emit(module, spirv_opcode(*instruction), *instruction + 1, spirv_length(*instruction) - 1);
     }
+    spirv_emit_barrier_chooser(module, &rewriter.barrier_chooser);
 }
