@@ -1,6 +1,7 @@
 #include "toolchain/cache.h"
 
 #include "toolchain/files.h"
+#include "util/clock.h"
 #include "util/environment.h"
 #include "util/numbers.h"
 
@@ -204,9 +205,10 @@ static bool write_entry(int shelf, struct digest key, const struct text outputs[
         size += outputs[output].size;
     make_room(shelf, size);
 
-    char name[NAME_LENGTH + 1], draft[2 * NAME_LENGTH];
+    char name[NAME_LENGTH + 1], draft[NAME_MAX + 1];
     name_entry(key, name);
-    snprintf(draft, sizeof draft, "%s.%d", name, gettid());
+    /* A killed writer leaves its draft, and in a container the next run has the same thread id. */
+    snprintf(draft, sizeof draft, "%s.%d.%" PRIx64, name, gettid(), clock_nanoseconds());
     int file = openat(shelf, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (file < 0)
         return false;
@@ -231,10 +233,37 @@ bool cache_store(struct digest key, const struct text outputs[JOB_OUTPUT_COUNT])
     return is_stored;
 }
 
+/* Whether this user and root alone decide what a folder's names lead to. */
+static bool keeps_its_names(const char *folder)
+{
+    struct stat status;
+    return lstat(folder, &status) == 0 && S_ISDIR(status.st_mode) &&
+           (status.st_uid == geteuid() || status.st_uid == 0) &&
+           (!(status.st_mode & (S_IWGRP | S_IWOTH)) || (status.st_mode & S_ISVTX));
+}
+
+static bool is_safe_to_reopen(char *path)
+{
+    bool is_safe = true;
+    for (char *slash = path; is_safe && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        is_safe = keeps_its_names(path);
+        *slash = '/';
+    }
+    struct stat status;
+    return is_safe && lstat(path, &status) == 0 && is_private(&status);
+}
+
 void cache_entry_path(struct digest key, struct text *path)
 {
     char name[NAME_LENGTH + 1];
     name_entry(key, name);
-    if (append_shelf_path(key, path))
-        text_print(path, "/%s", name);
+    struct text given = {0};
+    bool has_cache = append_shelf_path(key, &given);
+    text_print(&given, "/%s", name);
+    char *real = has_cache && !given.failed ? realpath(given.data, NULL) : NULL;
+    if (real && is_safe_to_reopen(real))
+        text_print(path, "%s", real);
+    free(real);
+    text_free(&given);
 }

@@ -8,7 +8,8 @@
 bool cache_load(struct digest key, struct text outputs[JOB_OUTPUT_COUNT]);
 bool cache_store(struct digest key, const struct text outputs[JOB_OUTPUT_COUNT]);
 
-/* Appends where the entry is. The file starts with the product, so a shared object loads from there. */
+/* Appends where the entry is, unless another user could put something else there by renaming a folder on the way.
+ * The file starts with the product, so a shared object loads from there. */
 void cache_entry_path(struct digest key, struct text *path);
 
 #endif

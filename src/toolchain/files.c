@@ -3,10 +3,23 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+/* Writing beyond the process's limit would raise SIGXFSZ, which ends the host. Files in memory count too. */
+static bool may_write(int descriptor, size_t size)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY ||
+           (rlim_t)lseek(descriptor, 0, SEEK_CUR) + size <= limit.rlim_cur;
+}
 
 bool write_all(int descriptor, const void *data, size_t size)
 {
+    if (!may_write(descriptor, size)) {
+        errno = EFBIG;
+        return false;
+    }
     for (size_t done = 0; done < size;) {
         ssize_t count = write(descriptor, (const char *)data + done, size - done);
         if (count > 0)

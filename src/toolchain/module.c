@@ -3,6 +3,10 @@
 #include "toolchain/clang.h"
 #include "toolchain/includes.h"
 #include "toolchain/source.h"
+#include "util/environment.h"
+#include "util/numbers.h"
+
+enum { DEFAULT_SOURCE_MEGABYTES = 256 };
 
 /* The inputs are null unless the job runs clang. */
 static enum build_result run_or_recall(struct job *job, const struct clang_inputs *inputs)
@@ -58,10 +62,25 @@ static void add_spirv_command(struct job *job, const struct text *spirv)
     text_add_word(&job->words, JOB_FILE, job_add_input(job, spirv));
 }
 
+/* The driver makes several copies of these in the host's memory. Included files are the compiler's alone. */
+static bool check_source_size(const struct compile_request *request, struct text *log)
+{
+    uint64_t size = request->source.size;
+    for (size_t index = 0; index < request->header_count; index++)
+        size += request->headers[index].size;
+    size_t most = environment_number("CLARION_SOURCE_MEGABYTES", 1, UINT32_MAX, DEFAULT_SOURCE_MEGABYTES);
+    if (size <= (uint64_t)most * MIB)
+        return true;
+    text_print(log, "error: the source is larger than %zu MB; CLARION_SOURCE_MEGABYTES sets this limit\n", most);
+    return false;
+}
+
 /* For an executable, the linker starts up while the front end works. */
 static enum build_result translate(const struct compile_request *request, enum module_kind kind, struct module *module,
                                    struct text *log)
 {
+    if (!check_source_size(request, log))
+        return BUILD_FAILED;
     struct options options;
     enum build_result result = options_parse(request->options, STEP_COMPILE, &options, log);
     if (result == BUILD_SUCCEEDED) {

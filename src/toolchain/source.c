@@ -77,6 +77,8 @@ bool source_defeats_cache(const struct text *text)
 
 void source_explain_log(struct text *log)
 {
+    if (mentions(log, "crashed: signal 11"))
+        text_print(log, "note: this can happen when expressions or statements are nested too deeply\n");
     if (mentions(log, "U+2018") || mentions(log, "U+2019") || mentions(log, "U+201C") || mentions(log, "U+201D"))
         text_print(log, "note: the source has a curly quote, as web pages show them; write ' or \" in its place\n");
     if (mentions(log, "U+2013") || mentions(log, "U+2014") || mentions(log, "U+2212"))

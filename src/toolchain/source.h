@@ -10,7 +10,7 @@ void source_clean(const char *data, size_t size, struct text *clean);
 /* Whether the text names a macro whose value the cache cannot check, such as __TIME__. */
 bool source_defeats_cache(const struct text *text);
 
-/* Adds a note for each kind of character that the log complains of and that was probably pasted from a web page. */
+/* Adds a note for each likely cause of what the log complains of, such as characters pasted from a web page. */
 void source_explain_log(struct text *log);
 
 #endif

@@ -1,5 +1,5 @@
 /* Ranges, the variants that launches choose, and what a launch owes the thread that runs it. */
-#include "support/harness.h"
+#include "objects.h"
 
 #include <CL/cl_ext.h>
 #include <fenv.h>
@@ -173,6 +173,26 @@ TEST(private_memory_beyond_the_machine_is_refused)
     ASSERT_SUCCESS(clSetKernelArg(kernel, 0, sizeof(cl_mem), NULL));
     ASSERT_SUCCESS(clSetKernelArg(kernel, 1, sizeof(cl_ulong), &(cl_ulong){1}));
     ASSERT_STATUS(CL_OUT_OF_RESOURCES, clEnqueueTask(cl->queue, kernel, 0, NULL, NULL));
+}
+
+TEST(local_memory_works_up_to_the_limit_and_is_refused_beyond)
+{
+    const char *source = "#define USE(p, last) p[last] = 7; barrier(CLK_LOCAL_MEM_FENCE); *out = p[last];\n"
+                         "kernel void given(global int *out, ulong last, local char *a, local char *b) { USE(b, last) }"
+                         "kernel void huge(global int *out, ulong last) { local char a[1UL << 40]; USE(a, last) }";
+    cl_program program = build_program(cl, source, "");
+    cl_kernel given = create_kernel(cl, program, "given"), huge = create_kernel(cl, program, "huge");
+    cl_ulong half = QUERY(cl_ulong, clGetDeviceInfo, cl->device, CL_DEVICE_LOCAL_MEM_SIZE) / 2;
+    cl_int result = 0;
+    LAUNCH(cl, given, GLOBAL(1), OUT(result), VALUE(half - 1), LOCAL_BYTES(half), LOCAL_BYTES(half));
+    assert_int_equal(result, 7);
+
+    ASSERT_SUCCESS(clSetKernelArg(given, 2, SIZE_MAX / 2 + 1, NULL)); /* Their sum wraps to zero. */
+    ASSERT_SUCCESS(clSetKernelArg(given, 3, SIZE_MAX / 2 + 1, NULL));
+    ASSERT_STATUS(CL_OUT_OF_RESOURCES, clEnqueueTask(cl->queue, given, NO_EVENTS));
+    ASSERT_SUCCESS(clSetKernelArg(huge, 0, sizeof(cl_mem), NULL));
+    ASSERT_SUCCESS(clSetKernelArg(huge, 1, sizeof half, &half));
+    ASSERT_STATUS(CL_OUT_OF_RESOURCES, clEnqueueTask(cl->queue, huge, NO_EVENTS));
 }
 
 struct racer {

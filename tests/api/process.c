@@ -1,11 +1,13 @@
 /* The driver as a guest in the application's process: its settings, threads and signals, fork and exit. */
+#include "support/process.h"
 #include "objects.h"
 #include "support/settings.h"
 
-#include <dirent.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,66 +17,14 @@
 #define CAN_FORK_WITH_THREADS true
 #endif
 
-/* Runs the body in a process that has not used OpenCL, with a variable set unless that is NULL. It must return true.
- * The result is what it wrote to standard error. */
-static const char *in_new_process(const char *variable, const char *value, bool (*body)(void))
-{
-    static char errors[4096];
-    int channel[2], status = -1;
-    assert_int_equal(pipe(channel), 0);
-    fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) {
-        dup2(channel[1], STDERR_FILENO);
-        setenv("CMOCKA_TEST_ABORT", "1", 1);
-        unsetenv("CLARION_THREADS");
-        unsetenv("CLARION_LOG");
-        if (variable)
-            setenv(variable, value, 1);
-        exit(body() ? EXIT_SUCCESS : EXIT_FAILURE);
-    }
-    close(channel[1]);
-    size_t length = 0;
-    for (ssize_t got; (got = read(channel[0], errors + length, sizeof errors - 1 - length)) > 0;)
-        length += (size_t)got;
-    errors[length] = '\0';
-    close(channel[0]);
-    if (waitpid(child, &status, 0) < 0 || status != 0)
-        FAIL("the process ended with status 0x%x: %s", status, errors);
-    return errors;
-}
-
-static cl_device_id find_cpu(void)
-{
-    cl_platform_id platform = NULL;
-    cl_device_id device = NULL;
-    ASSERT_SUCCESS(clGetPlatformIDs(1, &platform, NULL));
-    clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL);
-    return device;
-}
-
-static struct fixture *open_cpu(void)
-{
-    static struct fixture cl;
-    fixture_open(&cl, find_cpu());
-    return &cl;
-}
-
 static cl_uint compute_units(void)
 {
     return QUERY(cl_uint, clGetDeviceInfo, find_cpu(), CL_DEVICE_MAX_COMPUTE_UNITS);
 }
 
-static int thread_count(void)
+static size_t thread_count(void)
 {
-    int count = 0;
-    DIR *tasks = opendir("/proc/self/task");
-    if (!tasks)
-        FAIL("/proc is not mounted");
-    for (struct dirent *entry; (entry = readdir(tasks));)
-        count += entry->d_name[0] != '.';
-    closedir(tasks);
-    return count;
+    return count_paths("/proc/self/task/*");
 }
 
 static bool make_wrong_call(void)
@@ -151,9 +101,33 @@ HOST_TEST(the_memory_follows_the_setting)
     assert_string_equal(in_new_process("CLARION_MEMORY_MEGABYTES", "64", allocates_half_of_64_megabytes), "");
 }
 
+static bool keeps_within_its_control_group(void)
+{
+    enum { LIMIT = 256 << 20 };
+    mount_privately("/sys/fs/cgroup", 0, "");
+    assert_int_equal(mkdir("/sys/fs/cgroup/memory", 0700), 0);
+    write_file("/sys/fs/cgroup/memory.max", "268435456\n");
+    write_file("/sys/fs/cgroup/memory/memory.limit_in_bytes", "268435456\n");
+    struct fixture *cl = open_cpu();
+    cl_int status = CL_SUCCESS;
+    size_t total = 0;
+    for (cl_mem buffer; total < LIMIT && (buffer = clCreateBuffer(cl->context, 0, LIMIT / 8, NULL, &status));) {
+        own_memory(cl, buffer);
+        total += LIMIT / 8;
+    }
+    return total == LIMIT / 8 * 7 && status == CL_MEM_OBJECT_ALLOCATION_FAILURE;
+}
+
+HOST_TEST(memory_beyond_a_containers_limit_is_refused)
+{
+    skip_without_private_mounts();
+    in_new_process(NULL, NULL, keeps_within_its_control_group);
+}
+
 static bool transfers_without_threads(void)
 {
-    int threads = thread_count(), value = 5, result = 0;
+    size_t threads = thread_count();
+    int value = 5, result = 0;
     struct fixture *cl = open_cpu();
     cl_mem buffer = create_buffer(cl, &value, sizeof value);
     read_buffer(cl, buffer, &result, sizeof result);
@@ -183,6 +157,57 @@ TEST(workers_take_none_of_the_applications_signals)
         assert_true(sigismember(&of_worker, signals[i]) && !sigismember(&of_caller, signals[i]));
 }
 
+enum { ITEMS = 1 << 18 };
+
+static cl_kernel build_numbering(struct fixture *cl)
+{
+    return build_kernel(cl, "kernel void k(global int *p) { p[get_global_id(0)] = get_global_id(0); }", "");
+}
+
+/* The range is large enough for the pool to share. */
+static bool numbers_items(struct fixture *cl, cl_kernel kernel)
+{
+    cl_int *values = allocate(cl, ITEMS * sizeof *values), count = 0;
+    LAUNCH(cl, kernel, GLOBAL(ITEMS), OUT_BYTES(values, ITEMS * sizeof *values));
+    while (count < ITEMS && values[count] == count)
+        count++;
+    return count == ITEMS;
+}
+
+static atomic_int signals_taken;
+
+static void take_signal(int number)
+{
+    (void)number;
+    signals_taken++;
+}
+
+/* Without SA_RESTART, so the timer interrupts every system call that waits. */
+static bool works_under_a_hail_of_signals(void)
+{
+    bool is_handled[NSIG];
+    for (int number = 1; number < NSIG; number++)
+        is_handled[number] = sigaction(number, &(struct sigaction){.sa_handler = take_signal}, NULL) == 0;
+    setitimer(ITIMER_REAL, &(struct itimerval){{.tv_usec = 500}, {.tv_usec = 500}}, NULL);
+    struct fixture *cl = open_cpu();
+    cl_kernel kernel = build_numbering(cl);
+    for (int round = 0; round < 20; round++)
+        assert_true(numbers_items(cl, kernel));
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction action = {0};
+        if (is_handled[number] && (sigaction(number, NULL, &action) != 0 || action.sa_handler != take_signal))
+            FAIL("the handler of signal %d was replaced", number);
+        signal(number, SIG_DFL);
+    }
+    return signals_taken > 0;
+}
+
+HOST_TEST(the_applications_handlers_stay_and_may_interrupt_any_call)
+{
+    in_new_process("CLARION_CACHE", "0", works_under_a_hail_of_signals);
+}
+
 static void run_for_ever(void *started)
 {
     count_up(started);
@@ -201,7 +226,16 @@ static cl_event start_endless_command(struct fixture *cl)
 
 static bool leaves_work_in_flight(void)
 {
-    return STATUS_OF(start_endless_command(open_cpu())) == CL_RUNNING;
+    struct fixture *cl = open_cpu();
+    cl_kernel kernel =
+        build_kernel(cl, "kernel void k(volatile global int *p) { for (;;) p[get_global_id(0)] = 1; }", "");
+    static volatile cl_int started[64];
+    cl_mem buffer =
+        own_memory(cl, clCreateBuffer(cl->context, CL_MEM_USE_HOST_PTR, sizeof started, (void *)started, NULL));
+    ASSERT_SUCCESS(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer));
+    ASSERT_SUCCESS(clEnqueueNDRangeKernel(cl->queue, kernel, 1, NULL, &(size_t){COUNT_OF(started)}, NULL, NO_EVENTS));
+    AWAIT(started[0]);
+    return clEnqueueTask(cl->queue, kernel, NO_EVENTS) == CL_SUCCESS;
 }
 
 HOST_TEST(exit_does_not_wait_for_work)
@@ -230,4 +264,36 @@ HOST_TEST(a_forked_child_loses_unfinished_commands_and_runs_its_own)
     if (!CAN_FORK_WITH_THREADS)
         skip();
     in_new_process(NULL, NULL, forks_with_work_in_flight);
+}
+
+static struct fixture *inherited;
+static cl_kernel inherited_kernel;
+
+static bool runs_inherited_kernel(void)
+{
+    return numbers_items(inherited, inherited_kernel);
+}
+
+static bool runs_inherited_and_new_kernels(void)
+{
+    return runs_inherited_kernel() && numbers_items(inherited, build_numbering(inherited));
+}
+
+static bool forks_around_the_first_launch(void)
+{
+    inherited = open_cpu();
+    inherited_kernel = build_numbering(inherited);
+    assert_true(process_succeeds(start_process(runs_inherited_kernel)));
+    assert_true(runs_inherited_kernel());
+    assert_true(process_succeeds(start_process(runs_inherited_and_new_kernels)));
+    return runs_inherited_kernel();
+}
+
+/* Without a cache, code is loaded through descriptors that the child inherits. */
+HOST_TEST(a_child_runs_kernels_whether_forked_before_the_first_or_after)
+{
+    if (!CAN_FORK_WITH_THREADS)
+        skip();
+    in_new_process("CLARION_CACHE", "1", forks_around_the_first_launch);
+    in_new_process("CLARION_CACHE", "0", forks_around_the_first_launch);
 }

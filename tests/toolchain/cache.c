@@ -2,11 +2,6 @@
 
 #include <glob.h>
 
-static cl_int answer(struct fixture *cl, const char *source, const char *options)
-{
-    return answer_of(cl, build_program(cl, source, options));
-}
-
 static bool build_starts_process(struct fixture *cl, const char *source, const char *options)
 {
     long before = child_activity();

@@ -3,6 +3,7 @@
 #define CLARION_TESTS_TOOLCHAIN_SANDBOX_H
 
 #include "support/harness.h"
+#include "support/process.h"
 
 #include <ftw.h>
 #include <stdio.h>
@@ -19,11 +20,16 @@ static inline int remove_entry(const char *path, const struct stat *status, int 
     return remove(path);
 }
 
+static inline void remove_folder(const char *folder)
+{
+    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
 /* Moves to an empty folder, whose sub-folder "cache" is the cache, with the usual limits. */
 static inline void enter_sandbox(struct fixture *cl, const char *name)
 {
     const char *folder = format_text(cl, TEST_BUILD_DIR "/tests/toolchain/sandbox-%s", name);
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    remove_folder(folder);
     assert_int_equal(mkdir(folder, 0700), 0);
     assert_int_equal(chdir(folder), 0);
     setenv("CLARION_CACHE_DIR", format_text(cl, "%s/cache", folder), 1);
@@ -31,15 +37,7 @@ static inline void enter_sandbox(struct fixture *cl, const char *name)
     unsetenv("CLARION_CACHE_MEGABYTES");
     unsetenv("CLARION_COMPILE_SECONDS");
     unsetenv("CLARION_COMPILE_MEGABYTES");
-}
-
-static inline void write_file(const char *path, const char *text)
-{
-    FILE *file = fopen(path, "w");
-    if (!file)
-        FAIL("cannot open %s", path);
-    fputs(text, file);
-    assert_int_equal(fclose(file), 0);
+    unsetenv("CLARION_SOURCE_MEGABYTES");
 }
 
 /* Grows whenever a child process has run. */
@@ -56,6 +54,11 @@ static inline cl_int answer_of(struct fixture *cl, cl_program program)
     cl_int answer = 0;
     LAUNCH(cl, create_kernel(cl, program, "k"), GLOBAL(1), OUT(answer));
     return answer;
+}
+
+static inline cl_int answer(struct fixture *cl, const char *source, const char *options)
+{
+    return answer_of(cl, build_program(cl, source, options));
 }
 
 static inline const char *log_of(struct fixture *cl, const char *source, const char *options, cl_int expected)

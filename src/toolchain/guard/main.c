@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -21,6 +22,8 @@ enum {
     DEFAULT_SECONDS = 600,
     DEFAULT_MEGABYTES = 4096,
     STACK_BYTES = 64 << 20,
+    MOST_LOG_MEGABYTES = 64,
+    LOG_BYTES_KEPT = 64 << 10,
     POLL_NANOSECONDS = 20 * 1000 * 1000,
 };
 
@@ -45,9 +48,21 @@ static void set_resource_limits(void)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
 
-static _Noreturn void become(char **arguments, int input, int output)
+/* When the machine or the container runs out of memory, Linux should kill a compiler rather than the host. */
+static void offer_to_be_killed_first(void)
+{
+    FILE *score = fopen("/proc/self/oom_score_adj", "we");
+    if (score) {
+        fputs("1000", score);
+        fclose(score);
+    }
+}
+
+static _Noreturn void become(char **arguments, int input, int output, pid_t guard)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != guard) /* It died too soon for that signal. */
+        _exit(1);
     dup2(input, STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     execv(arguments[0], arguments);
@@ -57,6 +72,7 @@ static _Noreturn void become(char **arguments, int input, int output)
 
 static bool start_stages(char **arguments)
 {
+    pid_t guard = getpid();
     for (int input = STDIN_FILENO; arguments && *arguments && stage_count < MAX_STAGES;) {
         char **end = arguments + 1;
         while (*end && **end)
@@ -70,7 +86,7 @@ static bool start_stages(char **arguments)
             return false;
         }
         if (process == 0)
-            become(arguments, input, ends[1]);
+            become(arguments, input, ends[1], guard);
         stages[stage_count++] = (struct stage){basename(arguments[0]), process, ends[1]};
         close(input);
         input = ends[0];
@@ -118,11 +134,28 @@ static bool check_stage(struct stage *stage, size_t seconds)
     return true;
 }
 
+/* The log is a file in memory, which counts as no stage's, and the host will read all of it. */
+static bool log_is_too_long(void)
+{
+    struct stat status;
+    return fstat(STDERR_FILENO, &status) == 0 && (uint64_t)status.st_size > MOST_LOG_MEGABYTES * MIB;
+}
+
+static void cut_log_short(void)
+{
+    if (ftruncate(STDERR_FILENO, LOG_BYTES_KEPT) == 0)
+        lseek(STDERR_FILENO, 0, SEEK_END);
+    fprintf(stderr, "\nerror: the compiler wrote more than %d MB of messages; -w turns warnings off\n",
+            MOST_LOG_MEGABYTES);
+}
+
 static bool watch_stages(const sigset_t *child_ended)
 {
     uint64_t start = clock_nanoseconds();
     for (bool is_running = true; is_running;) {
         sigtimedwait(child_ended, NULL, &(struct timespec){.tv_nsec = POLL_NANOSECONDS});
+        if (log_is_too_long())
+            return false;
         is_running = false;
         for (struct stage *stage = stages; stage < stages + stage_count; stage++) {
             if (stage->process && !check_stage(stage, (clock_nanoseconds() - start) / 1000000000))
@@ -143,6 +176,7 @@ int main(int argc, char **argv)
     most_seconds = environment_number("CLARION_COMPILE_SECONDS", 1, UINT32_MAX, DEFAULT_SECONDS);
     most_megabytes = environment_number("CLARION_COMPILE_MEGABYTES", 1, UINT32_MAX, DEFAULT_MEGABYTES);
     set_resource_limits();
+    offer_to_be_killed_first();
     sigset_t child_ended;
     sigemptyset(&child_ended);
     sigaddset(&child_ended, SIGCHLD);
@@ -155,6 +189,8 @@ int main(int argc, char **argv)
             waitpid(stages[index].process, NULL, 0);
         }
     }
+    if (!succeeded && log_is_too_long())
+        cut_log_short();
     char verdict = succeeded ? GUARD_SUCCEEDED : GUARD_FAILED;
     return write(GUARD_VERDICT_DESCRIPTOR, &verdict, 1) == 1 ? 0 : 1;
 }

@@ -1,0 +1,236 @@
+/* Whatever happens to the cache, a program gives its answer. Each test has a process of its own. */
+#include "sandbox.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <signal.h>
+#include <sys/mount.h>
+#include <sys/statvfs.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#define ENTRIES "cache/*/*"
+#define DRAFTS "cache/*/*.*"
+
+enum { ENTRIES_PER_PROGRAM = 2 /* the module, and its kernel */ };
+
+static struct fixture *cpu;
+
+/* Renaming is the last step of a store, so these run at the worst moments. */
+static void (*before_rename)(int folder, const char *draft), (*after_rename)(int folder, const char *entry);
+
+__attribute__((visibility("default"))) int renameat(int oldfd, const char *old, int newfd, const char *new)
+{
+    if (before_rename)
+        before_rename(oldfd, old);
+    int result = (int)syscall(SYS_renameat2, oldfd, old, newfd, new, 0);
+    if (after_rename)
+        after_rename(newfd, new);
+    return result;
+}
+
+static bool (*scenario)(void);
+
+static bool play_scenario(void)
+{
+    cpu = open_cpu();
+    unsetenv("CLARION_CACHE");
+    return scenario();
+}
+
+/* Not in the build tree, which may lie below a folder that others can write. */
+static void in_empty_folder(bool (*body)(void))
+{
+    char folder[] = "/tmp/clarion-test-XXXXXX";
+    struct statvfs file_system;
+    if (statvfs("/tmp", &file_system) != 0 || (file_system.f_flag & ST_NOEXEC))
+        skip();
+    assert_true(mkdtemp(folder) && chdir(folder) == 0);
+    scenario = body;
+    in_new_process("CLARION_CACHE_DIR", "cache", play_scenario);
+    assert_int_equal(chdir("/"), 0);
+    remove_folder(folder);
+}
+
+enum origin { FROM_CACHE, FROM_MEMORY };
+
+/* Says where the kernel's code was loaded from. */
+static enum origin run_program(cl_int value)
+{
+    struct fixture brief;
+    fixture_open(&brief, cpu->device);
+    assert_int_equal(answer(&brief, ANSWER_KERNEL, format_text(cpu, "-DANSWER=%d", value)), value);
+    enum origin origin = count_mappings("/memfd:clarion-k") ? FROM_MEMORY : FROM_CACHE;
+    fixture_close(&brief);
+    return origin;
+}
+
+static bool runs(void)
+{
+    return run_program(1) == FROM_CACHE;
+}
+
+static bool runs_without_compiling(enum origin expected)
+{
+    long before = child_activity();
+    return run_program(1) == expected && child_activity() == before;
+}
+
+static void mount_cache(unsigned long flags, const char *options)
+{
+    assert_int_equal(mkdir("cache", 0700), 0);
+    mount_privately("cache", flags, options);
+}
+
+static bool survives_noexec_and_read_only(void)
+{
+    mount_cache(MS_NOEXEC, "mode=700");
+    assert_int_equal(run_program(1), FROM_MEMORY);
+    assert_true(runs_without_compiling(FROM_MEMORY));
+    assert_int_equal(mount(NULL, "cache", NULL, MS_REMOUNT | MS_RDONLY, NULL), 0);
+    assert_true(runs_without_compiling(FROM_CACHE));
+    return run_program(2) == FROM_MEMORY && count_paths(ENTRIES) == ENTRIES_PER_PROGRAM;
+}
+
+HOST_TEST(the_cache_may_be_noexec_or_read_only)
+{
+    skip_without_private_mounts();
+    in_empty_folder(survives_noexec_and_read_only);
+}
+
+static bool survives_a_full_disk(void)
+{
+    mount_cache(0, "mode=700,nr_blocks=1");
+    write_file("cache/ballast", "x");
+    return run_program(1) == FROM_MEMORY && count_paths(ENTRIES) == 0;
+}
+
+HOST_TEST(the_cache_may_be_full)
+{
+    skip_without_private_mounts();
+    in_empty_folder(survives_a_full_disk);
+}
+
+static void delete_cache(int folder, const char *name)
+{
+    (void)folder, (void)name;
+    remove_folder("cache");
+}
+
+static bool survives_deletion(void)
+{
+    before_rename = delete_cache;
+    assert_int_equal(run_program(1), FROM_MEMORY);
+    before_rename = NULL;
+    after_rename = delete_cache;
+    assert_int_equal(run_program(1), FROM_MEMORY);
+    after_rename = NULL;
+    cl_program program = build_program(cpu, ANSWER_KERNEL, "-DANSWER=1");
+    assert_int_equal(answer_of(cpu, program), 1);
+    assert_int_equal(count_paths(ENTRIES), ENTRIES_PER_PROGRAM);
+    remove_folder("cache");
+    return answer_of(cpu, program) == 1;
+}
+
+HOST_TEST(the_cache_may_be_deleted_at_any_moment)
+{
+    in_empty_folder(survives_deletion);
+}
+
+static void die_half_way(int folder, const char *draft)
+{
+    assert_int_equal(ftruncate(openat(folder, draft, O_WRONLY), 100), 0);
+    raise(SIGKILL);
+}
+
+static bool dies_while_storing(void)
+{
+    before_rename = die_half_way;
+    return runs();
+}
+
+static bool follows_a_killed_writer(void)
+{
+    int status = 0;
+    assert_true(waitpid(start_process(dies_while_storing), &status, 0) > 0 && WIFSIGNALED(status));
+    assert_int_equal(count_paths(DRAFTS), 1);
+    return runs() && runs_without_compiling(FROM_CACHE);
+}
+
+HOST_TEST(a_writer_may_be_killed)
+{
+    in_empty_folder(follows_a_killed_writer);
+}
+
+static bool shares_with_a_crowd(void)
+{
+    pid_t processes[32];
+    for (size_t i = 0; i < COUNT_OF(processes); i++)
+        processes[i] = start_process(runs);
+    for (size_t i = 0; i < COUNT_OF(processes); i++)
+        assert_true(process_succeeds(processes[i]));
+    return count_paths(ENTRIES) == ENTRIES_PER_PROGRAM && runs_without_compiling(FROM_CACHE);
+}
+
+HOST_TEST(many_processes_may_fill_one_cache_at_once)
+{
+    in_empty_folder(shares_with_a_crowd);
+}
+
+static void for_each_path(const char *pattern, void (*action)(const char *path))
+{
+    glob_t paths;
+    assert_int_equal(glob(pattern, 0, NULL, &paths), 0);
+    for (size_t i = 0; i < paths.gl_pathc; i++)
+        action(paths.gl_pathv[i]);
+    globfree(&paths);
+}
+
+static void expect_private(const char *path)
+{
+    struct stat status;
+    assert_int_equal(stat(path, &status), 0);
+    assert_int_equal(status.st_mode & (S_IRWXG | S_IRWXO), 0);
+}
+
+static bool keeps_the_cache_private(void)
+{
+    umask(0);
+    assert_true(runs());
+    expect_private("cache");
+    for_each_path("cache/*", expect_private);
+    for_each_path(ENTRIES, expect_private);
+    /* Anyone could now put another folder in the cache's place, between the check of an entry and its loading. */
+    assert_int_equal(chmod(".", 0777), 0);
+    assert_true(runs_without_compiling(FROM_MEMORY));
+    assert_int_equal(chmod(".", 0777 | S_ISVTX), 0);
+    return runs_without_compiling(FROM_CACHE);
+}
+
+HOST_TEST(no_other_user_can_read_or_swap_an_entry)
+{
+    in_empty_folder(keeps_the_cache_private);
+}
+
+static void give_away(const char *path)
+{
+    assert_int_equal(chown(path, geteuid() + 1, -1), 0);
+}
+
+static bool ignores_what_others_own(void)
+{
+    assert_true(runs());
+    for_each_path(ENTRIES, give_away);
+    assert_false(runs_without_compiling(FROM_CACHE));
+    assert_true(runs_without_compiling(FROM_CACHE));
+    for_each_path("cache/*", give_away);
+    long before = child_activity();
+    return run_program(1) == FROM_MEMORY && child_activity() != before;
+}
+
+HOST_TEST(another_users_entries_and_folders_are_ignored)
+{
+    if (geteuid() != 0)
+        skip();
+    in_empty_folder(ignores_what_others_own);
+}
