@@ -40,6 +40,7 @@ static void find_and_identify(struct job *job, enum tool tool, struct text *path
     struct stat status;
     if (!tool_find(tool, path, &job->outputs[JOB_LOG]) || stat(path->data + start, &status) != 0) {
         job->lacks_tool = true;
+        job->words.failed |= path->failed;
         return;
     }
     int64_t identity[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
@@ -78,6 +79,11 @@ int job_add_input(struct job *job, const struct text *contents)
     text_append(&job->inputs, &(struct job_input){contents->data, contents->size}, sizeof(struct job_input));
     job->inputs.failed |= contents->failed;
     return descriptor;
+}
+
+bool job_is_whole(const struct job *job)
+{
+    return !job->lacks_tool && !job->words.failed && !job->inputs.failed;
 }
 
 struct digest job_key(const struct job *job)
@@ -213,8 +219,9 @@ enum build_result job_run(struct job *job)
         return BUILD_NO_MEMORY;
     struct text guard = {0};
     if (job->lacks_tool || !tool_find(TOOL_GUARD, &guard, &job->outputs[JOB_LOG])) {
+        enum build_result reason = guard.failed ? BUILD_NO_MEMORY : BUILD_NO_COMPILER;
         text_free(&guard);
-        return BUILD_NO_COMPILER;
+        return reason;
     }
     int cancel_state; /* The host's locks and ours may be held, and waitpid is a cancellation point. */
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);

@@ -44,6 +44,8 @@ void job_depend_on(struct job *job, enum tool tool);
 /* Returns the descriptor where the tools find these bytes, which must last as long as the job. */
 int job_add_input(struct job *job, const struct text *contents);
 
+/* If a tool or some memory was lacking, the key may be that of another job. */
+bool job_is_whole(const struct job *job);
 struct digest job_key(const struct job *job);
 enum build_result job_run(struct job *job);
 

@@ -104,7 +104,7 @@ enum build_result kernel_compile(const struct kernel_request *request, struct te
     add_kernel_command(&job, request, "object");
     struct digest key = job_key(&job);
     enum build_result result = BUILD_SUCCEEDED;
-    bool is_cached = !job.lacks_tool && cache_load(key, job.outputs);
+    bool is_cached = job_is_whole(&job) && cache_load(key, job.outputs);
     if (!is_cached) {
         result = job_run(&job);
         if (result == BUILD_SUCCEEDED && !request->target->compute_capability)

@@ -12,7 +12,7 @@ enum { DEFAULT_SOURCE_MEGABYTES = 256 };
 static enum build_result run_or_recall(struct job *job, const struct clang_inputs *inputs)
 {
     struct digest key = job_key(job);
-    if (!job->lacks_tool && cache_load(key, job->outputs)) {
+    if (job_is_whole(job) && cache_load(key, job->outputs)) {
         if (includes_are_unchanged(&job->outputs[JOB_INCLUDES]))
             return BUILD_SUCCEEDED;
         for (int output = 0; output < JOB_OUTPUT_COUNT; output++)
@@ -125,7 +125,8 @@ void module_expect_reload(const struct module *module)
         return;
     struct job job = {0};
     add_description_command(&job, module);
-    cache_store(job_key(&job), (struct text[JOB_OUTPUT_COUNT]){[JOB_METADATA] = module->metadata});
+    if (job_is_whole(&job))
+        cache_store(job_key(&job), (struct text[JOB_OUTPUT_COUNT]){[JOB_METADATA] = module->metadata});
     struct text log = {0};
     job_finish(&job, &log);
     text_free(&log);

@@ -106,7 +106,7 @@ static bool builds_for_long(void)
     struct fixture *cl = open_cpu();
     enter_sandbox(cl, "endurance");
     expect_flat("programs from the cache", build_once, cl, SCALED(10000));
-    AWAIT(count_mappings("/sandbox-endurance/") == 0);
+    assert_int_equal(count_mappings("/sandbox-endurance/"), 0);
     assert_int_equal(chmod(".", 0777), 0);
     expect_flat("programs from memory", build_once, cl, SCALED(10000));
     return true;

@@ -1,49 +1,71 @@
 /* Fails each allocation in turn. The sanitisers have allocators of their own, which this one cannot stand in front of.
  */
 #include "objects.h"
+#include "toolchain/sandbox.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <malloc.h>
 #include <stdlib.h>
 
 /* Counts down to the allocation of this thread's that fails. */
 static _Thread_local long countdown = -1;
+static atomic_long live_blocks;
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define CAN_FAIL_ALLOCATIONS false
-#else
-#define CAN_FAIL_ALLOCATIONS true
+#if !IS_SANITISED
 #define INTERPOSED __attribute__((visibility("default")))
 
 void *__libc_malloc(size_t size);
 void *__libc_calloc(size_t count, size_t size);
+void *__libc_realloc(void *block, size_t size);
+void __libc_free(void *block);
 
 static bool may_allocate(void)
 {
-    if (countdown < 0)
+    if (countdown < 0 || countdown-- > 0)
         return true;
-    return countdown-- > 0;
+    errno = ENOMEM;
+    return false;
+}
+
+static void *counted(void *block)
+{
+    live_blocks += block != NULL;
+    return block;
 }
 
 INTERPOSED void *malloc(size_t size)
 {
-    return may_allocate() ? __libc_malloc(size) : NULL;
+    return may_allocate() ? counted(__libc_malloc(size)) : NULL;
 }
 
 INTERPOSED void *calloc(size_t nmemb, size_t size)
 {
-    return may_allocate() ? __libc_calloc(nmemb, size) : NULL;
+    return may_allocate() ? counted(__libc_calloc(nmemb, size)) : NULL;
+}
+
+INTERPOSED void *realloc(void *ptr, size_t size)
+{
+    if (!ptr)
+        return malloc(size);
+    return may_allocate() ? __libc_realloc(ptr, size) : NULL;
 }
 
 INTERPOSED void *aligned_alloc(size_t alignment, size_t size)
 {
-    return may_allocate() ? memalign(alignment, size) : NULL;
+    return may_allocate() ? counted(memalign(alignment, size)) : NULL;
 }
 
 INTERPOSED int posix_memalign(void **memptr, size_t alignment, size_t size)
 {
     *memptr = aligned_alloc(alignment, size);
     return *memptr ? 0 : ENOMEM;
+}
+
+INTERPOSED void free(void *ptr)
+{
+    live_blocks -= ptr != NULL;
+    __libc_free(ptr);
 }
 #endif
 
@@ -128,7 +150,7 @@ static cl_int use_new_context(cl_device_id device)
 
 TEST(each_failed_allocation_is_an_error_and_leaks_no_object)
 {
-    if (!CAN_FAIL_ALLOCATIONS)
+    if (IS_SANITISED)
         skip();
     ASSERT_SUCCESS(use_new_context(cl->device));
     long errors = 0;
@@ -142,4 +164,133 @@ TEST(each_failed_allocation_is_an_error_and_leaks_no_object)
         errors += status != CL_SUCCESS;
     }
     assert_true(errors >= 15);
+}
+
+/* The steps of a program's life. Each adds to this, and gives the first error that it meets. */
+struct life {
+    struct fixture *cl;
+    cl_program source, loaded;
+    cl_kernel kernel;
+    cl_mem buffer;
+};
+
+static cl_int build_source(struct life *life)
+{
+    const char *source = "#include \"answer.h\"\n" ANSWER_KERNEL;
+    cl_int status;
+    life->source = clCreateProgramWithSource(life->cl->context, 1, &source, NULL, &status);
+    return status ? status : clBuildProgram(life->source, 0, NULL, "-I . -D HALF=21", NULL, NULL);
+}
+
+static cl_int reload_binary(struct life *life)
+{
+    static unsigned char bytes[1 << 16];
+    const unsigned char *binary = bytes;
+    size_t size = QUERY(size_t, clGetProgramInfo, life->source, CL_PROGRAM_BINARY_SIZES);
+    cl_int status = clGetProgramInfo(life->source, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL);
+    if (!status)
+        life->loaded =
+            clCreateProgramWithBinary(life->cl->context, 1, &life->cl->device, &size, &binary, NULL, &status);
+    return status ? status : clBuildProgram(life->loaded, 0, NULL, "", NULL, NULL);
+}
+
+static cl_int compile_and_link(struct life *life)
+{
+    const char *source = ANSWER_KERNEL;
+    cl_int status;
+    life->source = clCreateProgramWithSource(life->cl->context, 1, &source, NULL, &status);
+    if (!status)
+        status = clCompileProgram(life->source, 0, NULL, "-D ANSWER=42", 0, NULL, NULL, NULL, NULL);
+    if (!status)
+        life->loaded = clLinkProgram(life->cl->context, 0, NULL, "", 1, &life->source, NULL, NULL, &status);
+    return status;
+}
+
+static cl_int launch_kernel(struct life *life)
+{
+    cl_int status, result = 0;
+    life->kernel = clCreateKernel(life->loaded ? life->loaded : life->source, "k", &status);
+    if (!status)
+        life->buffer = clCreateBuffer(life->cl->context, 0, sizeof result, NULL, &status);
+    if (!status)
+        status = clSetKernelArg(life->kernel, 0, sizeof(cl_mem), &life->buffer);
+    if (!status)
+        status = clEnqueueTask(life->cl->queue, life->kernel, NO_EVENTS);
+    if (!status)
+        status = clEnqueueReadBuffer(life->cl->queue, life->buffer, CL_TRUE, 0, sizeof result, &result, NO_EVENTS);
+    assert_true(status || result == 42);
+    return status;
+}
+
+struct trial {
+    const char *name;
+    cl_int (*before)(struct life *), (*step)(struct life *);
+    bool has_cold_cache;
+};
+
+/* Returns whether the step got as far as the allocation at that position. */
+static bool fail_once(struct fixture *cl, const struct trial *trial, long position)
+{
+    struct life life = {.cl = cl};
+    if (trial->before)
+        ASSERT_SUCCESS(trial->before(&life));
+    setenv("CLARION_CACHE_DIR", trial->has_cold_cache ? "cold" : "cache", 1);
+    countdown = position;
+    cl_int status = trial->step(&life);
+    bool was_reached = countdown < 0;
+    countdown = -1;
+    setenv("CLARION_CACHE_DIR", "cache", 1);
+    remove_folder("cold");
+    if (status == CL_SUCCESS && !life.kernel)
+        ASSERT_SUCCESS(launch_kernel(&life));
+    if (status != CL_SUCCESS && status != CL_OUT_OF_HOST_MEMORY && status != CL_OUT_OF_RESOURCES &&
+        status != CL_MEM_OBJECT_ALLOCATION_FAILURE)
+        FAIL("%s gave %d when allocation %ld failed", trial->name, status, position);
+    ASSERT_SUCCESS(clFinish(cl->queue));
+    clReleaseMemObject(life.buffer);
+    clReleaseKernel(life.kernel);
+    clReleaseProgram(life.loaded);
+    clReleaseProgram(life.source);
+    return was_reached;
+}
+
+/* The C library keeps some blocks for later, and a worker may still hold some. Only a leak grows each time. */
+static bool fail_without_leak(struct fixture *cl, const struct trial *trial, long position)
+{
+    for (int attempt = 0; attempt < 5; attempt++) {
+        long blocks = live_blocks;
+        bool was_reached = fail_once(cl, trial, position);
+        if (live_blocks <= blocks)
+            return was_reached;
+    }
+    FAIL("%s leaks when allocation %ld fails", trial->name, position);
+}
+
+static bool fails_each_allocation_of_a_program(void)
+{
+    static const struct trial trials[] = {
+        {"a cold build", NULL, build_source, true},           {"a warm build", NULL, build_source, false},
+        {"a cold launch", build_source, launch_kernel, true}, {"a warm launch", build_source, launch_kernel, false},
+        {"a reload", build_source, reload_binary, false},     {"a link", NULL, compile_and_link, false},
+    };
+    struct fixture *cl = open_cpu();
+    enter_sandbox(cl, "out-of-memory");
+    write_file("answer.h", "#define ANSWER (2 * HALF)\n");
+    size_t descriptors = count_paths("/proc/self/fd/*");
+    for (const struct trial *trial = trials; trial < trials + COUNT_OF(trials); trial++) {
+        assert_false(fail_once(cl, trial, LONG_MAX));
+        long position = 0;
+        while (fail_without_leak(cl, trial, position))
+            position++;
+        print_message("%s makes %ld allocations\n", trial->name, position);
+        assert_true(position >= 10);
+    }
+    return count_paths("/proc/self/fd/*") == descriptors;
+}
+
+HOST_TEST(building_and_launching_survive_each_failed_allocation)
+{
+    if (IS_SANITISED)
+        skip();
+    in_new_process(NULL, NULL, fails_each_allocation_of_a_program);
 }

@@ -186,6 +186,35 @@ static void for_each_path(const char *pattern, void (*action)(const char *path))
     globfree(&paths);
 }
 
+static void overwrite_a_part(const char *path)
+{
+    int file = open(path, O_WRONLY);
+    assert_int_equal(pwrite(file, "damage", 6, 0x300), 6);
+    close(file);
+}
+
+static void cut_short(const char *path)
+{
+    assert_int_equal(truncate(path, 0x300), 0);
+}
+
+static bool replaces_damaged_code(void)
+{
+    assert_true(runs());
+    void (*harms[])(const char *) = {overwrite_a_part, cut_short};
+    for (size_t i = 0; i < COUNT_OF(harms); i++) {
+        for_each_path(ENTRIES, harms[i]);
+        assert_false(runs_without_compiling(FROM_CACHE));
+        assert_true(runs_without_compiling(FROM_CACHE));
+    }
+    return true;
+}
+
+HOST_TEST(damaged_machine_code_is_never_loaded)
+{
+    in_empty_folder(replaces_damaged_code);
+}
+
 static void expect_private(const char *path)
 {
     struct stat status;
