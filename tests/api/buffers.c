@@ -110,7 +110,7 @@ TEST(mapping_gives_the_host_pointer_itself)
     assert_int_equal(QUERY(cl_uint, clGetMemObjectInfo, buffer, CL_MEM_MAP_COUNT), 0);
 }
 
-TEST(a_new_buffer_holds_zeros_where_another_has_been)
+CPU_TEST(a_new_buffer_holds_zeros_where_another_has_been)
 {
     for (size_t size = 500; size < 5000000; size *= 20) {
         unsigned char *used = numbered_bytes(cl, size), *zeros = allocate(cl, size);
@@ -157,7 +157,7 @@ TEST(a_released_sub_buffer_leaves_no_mapping)
     map_bytes(cl, buffer, CL_MAP_WRITE, 0, 512);
 }
 
-TEST(equal_buffers_are_aligned_but_start_at_different_offsets_in_a_page)
+CPU_TEST(equal_buffers_are_aligned_but_start_at_different_offsets_in_a_page)
 {
     for (size_t size = 1 << 16; size <= 1 << 22; size <<= 6) {
         uintptr_t offsets[2];
@@ -207,7 +207,7 @@ static void CL_CALLBACK scale_first(void *arguments)
     scaling->values[0] *= scaling->factor;
 }
 
-TEST(a_native_kernel_gets_a_copy_of_its_arguments_with_addresses)
+CPU_TEST(a_native_kernel_gets_a_copy_of_its_arguments_with_addresses)
 {
     listen_to_errors(cl);
     cl_int value = 6;
@@ -225,7 +225,7 @@ TEST(a_native_kernel_gets_a_copy_of_its_arguments_with_addresses)
     assert_int_equal(value, 42);
 }
 
-TEST(allocating_more_than_the_global_memory_fails)
+CPU_TEST(allocating_more_than_the_global_memory_fails)
 {
     cl_ulong total = QUERY(cl_ulong, clGetDeviceInfo, cl->device, CL_DEVICE_GLOBAL_MEM_SIZE);
     cl_ulong most = QUERY(cl_ulong, clGetDeviceInfo, cl->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);

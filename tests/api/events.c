@@ -100,7 +100,7 @@ static void await_flag(void *flag)
     AWAIT(*(atomic_int *)flag);
 }
 
-TEST(a_waiting_thread_takes_on_no_work_that_it_does_not_wait_for)
+CPU_TEST(a_waiting_thread_takes_on_no_work_that_it_does_not_wait_for)
 {
     cl_command_queue other = create_queue(cl, 0);
     for (int round = 0; round < 20; round++) {

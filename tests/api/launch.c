@@ -103,22 +103,30 @@ TEST(a_kernel_is_not_compiled_for_ever)
     assert_int_equal(after.ru_minflt, before.ru_minflt);
 }
 
+static const char *const aliasing_source =
+    "kernel void k(global int *a, global int *b, int i, global int *seen) { a[i] = 1; *b = 2; *seen = a[i]; }";
+
 TEST(buffers_that_share_memory_are_not_taken_as_distinct)
 {
-    cl_kernel kernel = build_kernel(
-        cl, "kernel void k(global int *a, global int *b, int i, global int *seen) { a[i] = 1; *b = 2; *seen = a[i]; }",
-        "");
+    cl_kernel kernel = build_kernel(cl, aliasing_source, "");
     cl_mem whole = create_buffer(cl, NULL, 512), other = create_buffer(cl, NULL, 512);
     cl_mem part =
         own_memory(cl, clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){256, 256}, NULL));
-    cl_int *host = allocate(cl, 512), seen[4];
-    cl_mem first = own_memory(cl, clCreateBuffer(cl->context, CL_MEM_USE_HOST_PTR, 512, host, NULL));
-    cl_mem second = own_memory(cl, clCreateBuffer(cl->context, CL_MEM_USE_HOST_PTR, 256, host + 64, NULL));
+    cl_int seen[3];
     LAUNCH(cl, kernel, GLOBAL(1), VALUE(whole), VALUE(other), VALUE(0), OUT(seen[0]));
     LAUNCH(cl, kernel, GLOBAL(1), VALUE(whole), VALUE(whole), VALUE(0), OUT(seen[1]));
     LAUNCH(cl, kernel, GLOBAL(1), VALUE(whole), VALUE(part), VALUE(64), OUT(seen[2]));
-    LAUNCH(cl, kernel, GLOBAL(1), VALUE(first), VALUE(second), VALUE(64), OUT(seen[3]));
-    ASSERT_ELEMENTS(seen, 1, 2, 2, 2);
+    ASSERT_ELEMENTS(seen, 1, 2, 2);
+}
+
+CPU_TEST(buffers_that_share_host_memory_are_not_taken_as_distinct)
+{
+    cl_kernel kernel = build_kernel(cl, aliasing_source, "");
+    cl_int *host = allocate(cl, 512), seen[1];
+    cl_mem first = own_memory(cl, clCreateBuffer(cl->context, CL_MEM_USE_HOST_PTR, 512, host, NULL));
+    cl_mem second = own_memory(cl, clCreateBuffer(cl->context, CL_MEM_USE_HOST_PTR, 256, host + 64, NULL));
+    LAUNCH(cl, kernel, GLOBAL(1), VALUE(first), VALUE(second), VALUE(64), OUT(seen));
+    assert_int_equal(seen[0], 2);
 
     cl_mem result = create_buffer(cl, NULL, sizeof(cl_int));
     ASSERT_SUCCESS(clSetKernelArgSVMPointer(kernel, 1, host + 64));
@@ -154,7 +162,7 @@ static void *launch_big_array(void *fixture)
     return sum == 16 * 3 ? fixture : NULL;
 }
 
-TEST(a_thread_with_a_small_stack_runs_a_large_kernel)
+CPU_TEST(a_thread_with_a_small_stack_runs_a_large_kernel)
 {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -167,7 +175,7 @@ TEST(a_thread_with_a_small_stack_runs_a_large_kernel)
     assert_non_null(result);
 }
 
-TEST(private_memory_beyond_the_machine_is_refused)
+CPU_TEST(private_memory_beyond_the_machine_is_refused)
 {
     cl_kernel kernel = build_kernel(cl, big_array_source, "-DWORDS=(1UL<<42)");
     ASSERT_SUCCESS(clSetKernelArg(kernel, 0, sizeof(cl_mem), NULL));
@@ -229,7 +237,7 @@ TEST(threads_may_race_to_a_first_launch)
     assert_int_equal(count, 100 + COUNT_OF(threads));
 }
 
-TEST(a_small_overrun_spares_the_other_buffers)
+CPU_TEST(a_small_overrun_spares_the_other_buffers)
 {
     const cl_int first[] = {1, 2};
     cl_mem buffers[16];

@@ -85,10 +85,24 @@ static inline void CL_CALLBACK run_host_call(void *arguments)
     call->function(call->data);
 }
 
-/* Runs the function as a native kernel. Both events may be NULL. */
+static inline void CL_CALLBACK call_in_place_of_freeing(cl_command_queue queue, cl_uint count, void *pointers[],
+                                                        void *data)
+{
+    (void)queue, (void)count;
+    ((void (*)(void *))pointers[0])(data);
+}
+
+/* Runs the function as a command: a native kernel, where the device has them. Both events may be NULL. */
 static inline cl_int enqueue_call(cl_command_queue queue, void (*function)(void *), void *data, cl_event after,
                                   cl_event *event)
 {
+    cl_device_id device = NULL;
+    cl_device_exec_capabilities capabilities = 0;
+    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_EXECUTION_CAPABILITIES, sizeof capabilities, &capabilities, NULL);
+    if (!(capabilities & CL_EXEC_NATIVE_KERNEL))
+        return clEnqueueSVMFree(queue, 1, (void *[]){(void *)function}, call_in_place_of_freeing, data, after != NULL,
+                                after ? &after : NULL, event);
     struct host_call call = {function, data};
     return clEnqueueNativeKernel(queue, run_host_call, &call, sizeof call, 0, NULL, NULL, after != NULL,
                                  after ? &after : NULL, event);

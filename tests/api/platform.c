@@ -1,6 +1,7 @@
 /* The platform, its devices, and what the ICD loader sees. */
 #include "abi/cpu_level.h"
 #include "objects.h"
+#include "support/settings.h"
 
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
@@ -78,7 +79,7 @@ TEST(a_root_device_counts_no_references)
     assert_int_equal(QUERY(cl_uint, clGetDeviceInfo, cl->device, CL_DEVICE_REFERENCE_COUNT), 1);
 }
 
-TEST_AT_EACH_LEVEL(the_level_sets_the_native_width)
+CPU_TEST_AT_EACH_LEVEL(the_level_sets_the_native_width)
 {
     const char *level = getenv("CLARION_CPU");
     if (!level)
@@ -102,7 +103,7 @@ TEST(the_dispatch_table_has_no_empty_entry)
 
 TEST(the_library_exports_only_what_a_loader_needs)
 {
-    void *library = dlopen(TEST_BUILD_DIR "/lib/libclarion.so", RTLD_NOW | RTLD_NOLOAD);
+    void *library = dlopen(format_text(cl, "%s/lib/libclarion.so", build_folder()), RTLD_NOW | RTLD_NOLOAD);
     if (!library)
         FAIL("the driver is not loaded");
     assert_non_null(dlsym(library, "clIcdGetPlatformIDsKHR"));

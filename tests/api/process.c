@@ -144,7 +144,7 @@ static void find_blocked_signals(void *signals)
     pthread_sigmask(SIG_BLOCK, NULL, signals);
 }
 
-TEST(workers_take_none_of_the_applications_signals)
+CPU_TEST(workers_take_none_of_the_applications_signals)
 {
     sigset_t of_worker, of_caller;
     atomic_int done = 0;

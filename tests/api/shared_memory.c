@@ -5,7 +5,7 @@ TEST(allocations_are_aligned_as_asked)
 {
     for (cl_uint alignment = 0; alignment <= 4096; alignment = alignment ? 8 * alignment : 1) {
         for (size_t size = 1; size <= 1 << 22; size <<= 11) {
-            void *pointer = clSVMAlloc(cl->context, CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS, size, alignment);
+            void *pointer = clSVMAlloc(cl->context, 0, size, alignment);
             assert_non_null(pointer);
             assert_int_equal((uintptr_t)pointer % (alignment > 128 ? alignment : 128), 0);
             clSVMFree(cl->context, pointer);
@@ -27,7 +27,7 @@ TEST(commands_work_on_allocations_and_on_any_memory)
     ASSERT_ELEMENTS(plain, 7, 9, 7, 0);
 }
 
-TEST(a_running_kernel_and_the_host_talk_through_atomics)
+CPU_TEST(a_running_kernel_and_the_host_talk_through_atomics)
 {
     const char *source =
         "kernel void k(global atomic_int *turn) {"

@@ -23,7 +23,7 @@ static cpu_set_t cores_of(cl_device_id device)
     return cores;
 }
 
-TEST(sub_devices_run_on_separate_cores)
+CPU_TEST(sub_devices_run_on_separate_cores)
 {
     cpu_set_t all, shared;
     find_cores(&all);
@@ -45,7 +45,7 @@ TEST(sub_devices_run_on_separate_cores)
     assert_int_equal(CPU_COUNT(&shared), 0);
 }
 
-TEST(equal_parts_serve_their_parents_context_and_outlive_their_release)
+CPU_TEST(equal_parts_serve_their_parents_context_and_outlive_their_release)
 {
     if (units_of(cl->device) < 2)
         skip();
@@ -71,7 +71,7 @@ TEST(equal_parts_serve_their_parents_context_and_outlive_their_release)
     assert_int_equal(ran, count);
 }
 
-TEST(a_build_for_the_parent_serves_a_sub_device)
+CPU_TEST(a_build_for_the_parent_serves_a_sub_device)
 {
     cl_device_partition_property one_unit[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
     cl_device_id devices[] = {NULL, cl->device};
@@ -90,7 +90,7 @@ TEST(a_build_for_the_parent_serves_a_sub_device)
     ASSERT_SUCCESS(clReleaseDevice(devices[0]));
 }
 
-TEST(impossible_partitions_are_refused)
+CPU_TEST(impossible_partitions_are_refused)
 {
     cl_device_partition_property too_many = units_of(cl->device) + 1;
     const struct {

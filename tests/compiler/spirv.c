@@ -1,5 +1,6 @@
 /* Runs the modules in modules/, which the build assembles. */
 #include "support/harness.h"
+#include "support/settings.h"
 
 #include <stdio.h>
 
@@ -11,7 +12,7 @@ struct module {
 static struct module *read_module(struct fixture *cl, const char *name)
 {
     struct module *module = allocate(cl, sizeof *module);
-    FILE *file = fopen(format_text(cl, "%s/tests/compiler/%s.spv", TEST_BUILD_DIR, name), "rb");
+    FILE *file = fopen(format_text(cl, "%s/tests/compiler/%s.spv", build_folder(), name), "rb");
     if (!file)
         FAIL("the module %s has not been assembled", name);
     module->count = fread(module->words, sizeof(cl_uint), COUNT_OF(module->words), file);

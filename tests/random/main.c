@@ -18,6 +18,7 @@ static const char usage[] = "usage: random-kernels [OPTION...] FIRST[-LAST]\n"
                             "\n"
                             "Runs each seed's kernel at every width, and saves one that fails as random-SEED.cl.\n"
                             "\n"
+                            "  --device TYPE  cpu, the default, or gpu, which has neither widths nor levels\n"
                             "  --width N      only this width; 0 is the compiler's choice\n"
                             "  --level NAME   only this CPU level; without it, each width gets another level\n"
                             "  --all-levels   each width at every CPU level of this machine\n"
@@ -31,6 +32,7 @@ static const unsigned all_widths[] = {DEFAULT_WIDTH, 1, 4, 8, 16, 32};
 
 struct options {
     uint64_t first, last;
+    cl_device_type device_type;
     unsigned widths[COUNT_OF(all_widths)], width_count;
     enum cpu_level levels[CPU_LEVEL_COUNT];
     unsigned level_count, jobs;
@@ -72,7 +74,9 @@ static void report_failure(const struct options *options, struct kernel *kernel,
                            struct verdict verdict)
 {
     const char *where =
-        text("--width %u --level %s %" PRIu64, settings.width, cpu_level_name(settings.level), kernel->seed);
+        settings.device_type == CL_DEVICE_TYPE_GPU
+            ? text("--device gpu %" PRIu64, kernel->seed)
+            : text("--width %u --level %s %" PRIu64, settings.width, cpu_level_name(settings.level), kernel->seed);
     printf("FAILED %s: %s\n", where, verdict.reason);
     if (options->source_path)
         return;
@@ -90,6 +94,10 @@ static void report_failure(const struct options *options, struct kernel *kernel,
 
 static size_t choose_settings(const struct options *options, uint64_t program, struct settings *settings)
 {
+    if (options->device_type == CL_DEVICE_TYPE_GPU) {
+        settings[0] = GPU_SETTINGS;
+        return 1;
+    }
     size_t count = 0;
     /* Options alternate between programs, so each pair gets the same settings. */
     uint64_t turn = program / 2;
@@ -99,7 +107,7 @@ static size_t choose_settings(const struct options *options, uint64_t program, s
         unsigned chosen_level = (unsigned)((turn / options->width_count + width) % options->level_count);
         for (unsigned level = 0; level < options->level_count; level++)
             if (options->all_levels || level == chosen_level)
-                settings[count++] = (struct settings){options->levels[level], options->widths[width]};
+                settings[count++] = CPU_SETTINGS(options->levels[level], options->widths[width]);
     }
     return count;
 }
@@ -207,21 +215,18 @@ static void choose_levels(struct options *options, const char *name)
 static struct options parse_options(int argc, char **argv)
 {
     static const struct option known[] = {
-        {"width", required_argument, NULL, 'w'},
-        {"level", required_argument, NULL, 'l'},
-        {"all-levels", no_argument, NULL, 'a'},
-        {"rotate", no_argument, NULL, 'o'},
-        {"jobs", required_argument, NULL, 'j'},
-        {"reduce", no_argument, NULL, 'r'},
-        {"print", no_argument, NULL, 'p'},
-        {"source", required_argument, NULL, 's'},
-        {0},
+        {"device", required_argument, NULL, 'd'}, {"width", required_argument, NULL, 'w'},
+        {"level", required_argument, NULL, 'l'},  {"all-levels", no_argument, NULL, 'a'},
+        {"rotate", no_argument, NULL, 'o'},       {"jobs", required_argument, NULL, 'j'},
+        {"reduce", no_argument, NULL, 'r'},       {"print", no_argument, NULL, 'p'},
+        {"source", required_argument, NULL, 's'}, {0},
     };
-    struct options options = {.width_count = COUNT_OF(all_widths), .jobs = 1};
+    struct options options = {.device_type = CL_DEVICE_TYPE_CPU, .width_count = COUNT_OF(all_widths), .jobs = 1};
     memcpy(options.widths, all_widths, sizeof all_widths);
     choose_levels(&options, NULL);
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         switch (option) {
+        case 'd': options.device_type = device_type_named(optarg); break;
         case 'w':
             options.widths[0] = (unsigned)parse_number(optarg, NULL);
             options.width_count = 1;
@@ -248,6 +253,13 @@ static struct options parse_options(int argc, char **argv)
     return options;
 }
 
+static bool has_gpu(void *unused)
+{
+    (void)unused;
+    cl_device_id devices[MAX_TEST_DEVICES];
+    return find_test_devices(CL_DEVICE_TYPE_GPU, devices) > 0;
+}
+
 int main(int argc, char **argv)
 {
     struct options options = parse_options(argc, argv);
@@ -259,6 +271,9 @@ int main(int argc, char **argv)
         }
         return EXIT_SUCCESS;
     }
+
+    if (options.device_type == CL_DEVICE_TYPE_GPU && !run_with_settings(GPU_SETTINGS, has_gpu, NULL))
+        return EXIT_SKIPPED;
 
     struct tally *tally = map_shared(sizeof *tally);
     for (unsigned job = 0; job < options.jobs; job++) {

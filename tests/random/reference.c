@@ -235,5 +235,5 @@ static bool run_job(void *argument)
 bool run_reference(struct kernel *const *kernels, struct results *results, size_t count, bool quiet)
 {
     struct job job = {kernels, results, count, quiet};
-    return run_with_settings((struct settings){DEFAULT_CPU_LEVEL, DEFAULT_WIDTH}, run_job, &job);
+    return run_with_settings(CPU_SETTINGS(DEFAULT_CPU_LEVEL, DEFAULT_WIDTH), run_job, &job);
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "generator/text.h"
+#include "support/kept_programs.h"
 
 /* A kernel that loops for ever soon uses up the second limit, which does not count the compiler's processes. */
 #define TIME_LIMIT_SECONDS 180
@@ -17,6 +18,7 @@ struct progress {
 };
 
 struct trial {
+    cl_device_type device_type;
     struct kernel *const *kernels;
     const struct results *expected;
     size_t count;
@@ -92,6 +94,8 @@ static cl_int launch(const struct target *target, const struct kernel *kernel, c
                                          results->memory[i], 0, NULL, NULL);
         clReleaseMemObject(buffers[i]);
     }
+    if (status == CL_SUCCESS)
+        keep_program_of(handle);
     clReleaseEvent(done);
     clReleaseKernel(handle);
     return status;
@@ -117,7 +121,7 @@ static bool run_remaining_kernels(void *argument)
     struct progress *progress = trial->progress;
     cl_device_id devices[MAX_TEST_DEVICES];
     struct target targets[MAX_TEST_DEVICES];
-    unsigned device_count = find_test_devices(devices);
+    unsigned device_count = find_test_devices(trial->device_type, devices);
     for (unsigned i = 0; i < device_count; i++)
         targets[i] = open_target(trial, devices[i]);
     for (; device_count > 0 && progress->next < trial->count; progress->next++) {
@@ -136,7 +140,7 @@ void run_trial(struct settings settings, struct kernel *const *kernels, const st
                struct verdict *verdicts)
 {
     struct progress *progress = map_shared(sizeof *progress);
-    struct trial trial = {kernels, expected, count, progress};
+    struct trial trial = {settings.device_type, kernels, expected, count, progress};
     while (progress->next < count && !run_with_settings(settings, run_remaining_kernels, &trial)) {
         /* A failure at exit, such as a sanitiser's report of a leak, counts against the last kernel. */
         size_t culprit = progress->next < count ? progress->next : count - 1;

@@ -63,6 +63,13 @@ DEFINE_OWN(event, cl_event, clReleaseEvent)
 DEFINE_OWN(sampler, cl_sampler, clReleaseSampler)
 DEFINE_OWN(queue, cl_command_queue, clReleaseCommandQueue)
 
+void for_each_owned_kernel(struct fixture *cl, void (*visit)(cl_kernel kernel))
+{
+    for (const struct owned_object *owned = cl->owned; owned; owned = owned->next)
+        if (owned->release == release_kernel)
+            visit(owned->object);
+}
+
 static cl_int release_allocation(void *allocation)
 {
     free(allocation);

@@ -24,6 +24,8 @@ cl_event own_event(struct fixture *cl, cl_event event);
 cl_sampler own_sampler(struct fixture *cl, cl_sampler sampler);
 cl_command_queue own_queue(struct fixture *cl, cl_command_queue queue);
 
+void for_each_owned_kernel(struct fixture *cl, void (*visit)(cl_kernel kernel));
+
 /* Zeroed host memory, aligned for any OpenCL type. */
 void *allocate(struct fixture *cl, size_t size);
 __attribute__((format(printf, 2, 3))) char *format_text(struct fixture *cl, const char *format, ...);

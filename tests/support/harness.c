@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "support/kept_programs.h"
 #include "support/settings.h"
 
 #define MAX_TESTS 256
@@ -20,6 +21,7 @@ struct group {
     struct settings settings;
     struct test_run runs[MAX_TESTS];
     size_t count;
+    bool needs_device;
 };
 
 static struct test *first_test;
@@ -53,6 +55,8 @@ static void run_body(void **state)
     if (!run->device && run->test->scope != TEST_SCOPE_HOST)
         skip();
     run->test->body(run->device ? &run->fixture : NULL);
+    if (run->test->device_types & CL_DEVICE_TYPE_GPU)
+        for_each_owned_kernel(&run->fixture, keep_program_of);
 }
 
 static bool run_group(struct group *group, cl_device_id device, const char *title)
@@ -62,7 +66,9 @@ static bool run_group(struct group *group, cl_device_id device, const char *titl
         group->runs[i].device = device;
         tests[i] = (struct CMUnitTest){group->runs[i].test->name, run_body, set_up, tear_down, &group->runs[i]};
     }
-    printf("%s, CPU level %s", title, cpu_level_name(group->settings.level));
+    printf("%s", title);
+    if (group->settings.level != DEFAULT_CPU_LEVEL)
+        printf(", CPU level %s", cpu_level_name(group->settings.level));
     if (group->settings.width != DEFAULT_WIDTH)
         printf(", width %u", group->settings.width);
     printf("\n");
@@ -81,7 +87,9 @@ static bool run_on_each_device(void *argument)
         return run_group(group, NULL, "Missing from this processor");
 
     cl_device_id devices[MAX_TEST_DEVICES];
-    unsigned count = find_test_devices(devices);
+    unsigned count = find_test_devices(group->settings.device_type, devices);
+    if (count == 0 && !group->needs_device)
+        return run_group(group, NULL, "No GPU");
     bool passed = count > 0;
     for (unsigned i = 0; i < count; i++) {
         char name[256] = "";
@@ -99,8 +107,16 @@ static bool has_width(const struct test *test, unsigned width)
     return false;
 }
 
+static bool belongs(const struct test *test, enum test_scope scope, struct settings settings)
+{
+    if (scope != TEST_SCOPE_HOST && !(test->device_types & settings.device_type))
+        return false;
+    return settings.device_type == CL_DEVICE_TYPE_GPU || (test->scope == scope && has_width(test, settings.width));
+}
+
 struct session {
     const char *pattern;
+    cl_device_type device_types;
     size_t selected;
     bool failed;
 };
@@ -108,27 +124,31 @@ struct session {
 static void run_scope(struct session *session, enum test_scope scope, struct settings settings)
 {
     struct group group = {.settings = settings};
+    group.needs_device = settings.device_type == CL_DEVICE_TYPE_CPU || settings.device_type == session->device_types;
     for (const struct test *test = first_test; test; test = test->next) {
-        if (test->scope != scope || !has_width(test, settings.width) || fnmatch(session->pattern, test->name, 0) != 0)
+        if (!belongs(test, scope, settings) || fnmatch(session->pattern, test->name, 0) != 0)
             continue;
         if (group.count == MAX_TESTS)
             FAIL("a program can have only %d tests", MAX_TESTS);
         group.runs[group.count++].test = test;
     }
     session->selected += group.count;
-    if (group.count &&
+    if (group.count && (session->device_types & settings.device_type) &&
         !run_with_settings(settings, scope == TEST_SCOPE_HOST ? run_on_host : run_on_each_device, &group))
         session->failed = true;
 }
 
 int main(int argc, char **argv)
 {
-    struct session session = {.pattern = argc > 1 ? argv[1] : "*"};
+    const char *device = getenv("CLARION_TEST_DEVICE");
+    struct session session = {.pattern = argc > 1 ? argv[1] : "*",
+                              .device_types = device ? device_type_named(device) : CL_DEVICE_TYPE_ALL};
     setvbuf(stdout, NULL, _IOLBF, 0);
-    run_scope(&session, TEST_SCOPE_HOST, (struct settings){DEFAULT_CPU_LEVEL, DEFAULT_WIDTH});
+    run_scope(&session, TEST_SCOPE_HOST, CPU_SETTINGS(DEFAULT_CPU_LEVEL, DEFAULT_WIDTH));
+    run_scope(&session, TEST_SCOPE_DEVICES, GPU_SETTINGS);
     for (unsigned width = DEFAULT_WIDTH; width <= MAX_PACKET_WIDTH; width++) {
-        run_scope(&session, TEST_SCOPE_DEVICES, (struct settings){DEFAULT_CPU_LEVEL, width});
-#define RUN_LEVEL(id, ...) run_scope(&session, TEST_SCOPE_CPU_LEVELS, (struct settings){CPU_LEVEL_##id, width});
+        run_scope(&session, TEST_SCOPE_DEVICES, CPU_SETTINGS(DEFAULT_CPU_LEVEL, width));
+#define RUN_LEVEL(id, ...) run_scope(&session, TEST_SCOPE_CPU_LEVELS, CPU_SETTINGS(CPU_LEVEL_##id, width));
         HOST_LEVELS(RUN_LEVEL)
     }
     if (!session.selected)

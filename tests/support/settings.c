@@ -1,5 +1,7 @@
 #include "support/settings.h"
 
+#include <err.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +9,13 @@
 #include <unistd.h>
 
 #define MAX_PLATFORMS 16
+
+cl_device_type device_type_named(const char *name)
+{
+    if (strcmp(name, "cpu") != 0 && strcmp(name, "gpu") != 0)
+        errx(2, "the type of device is cpu or gpu, not '%s'", name);
+    return strcmp(name, "cpu") == 0 ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
+}
 
 const char *cpu_level_name(enum cpu_level level)
 {
@@ -49,7 +58,7 @@ bool run_with_settings(struct settings settings, bool (*function)(void *), void 
     return status == 0;
 }
 
-unsigned find_test_devices(cl_device_id devices[MAX_TEST_DEVICES])
+unsigned find_test_devices(cl_device_type type, cl_device_id devices[MAX_TEST_DEVICES])
 {
     const char *wanted = getenv("CLARION_TEST_PLATFORM");
     if (!wanted)
@@ -61,10 +70,22 @@ unsigned find_test_devices(cl_device_id devices[MAX_TEST_DEVICES])
         char name[256] = "";
         cl_uint count = 0;
         clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL);
-        if (strstr(name, wanted) &&
-            clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_TEST_DEVICES, devices, &count) == CL_SUCCESS)
+        if (strstr(name, wanted) && clGetDeviceIDs(platforms[i], type, MAX_TEST_DEVICES, devices, &count) == CL_SUCCESS)
             return count < MAX_TEST_DEVICES ? count : MAX_TEST_DEVICES;
     }
-    fprintf(stderr, "found no device of the platform %s: is OCL_ICD_VENDORS set?\n", wanted);
+    fprintf(stderr, "found no %s of the platform %s%s\n", type == CL_DEVICE_TYPE_GPU ? "GPU" : "CPU", wanted,
+            getenv("OCL_ICD_VENDORS") ? "" : ": OCL_ICD_VENDORS is not set");
     return 0;
+}
+
+const char *build_folder(void)
+{
+    static char path[PATH_MAX];
+    if (!path[0] && realpath("/proc/self/exe", path))
+        for (char *slash; (slash = strrchr(path, '/'));) {
+            *slash = '\0';
+            if (strcmp(slash + 1, "tests") == 0)
+                break;
+        }
+    return path;
 }

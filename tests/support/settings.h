@@ -9,6 +9,7 @@
 #include "device/cpu/level.h"
 
 #define MAX_TEST_DEVICES 16
+#define EXIT_SKIPPED 77
 
 /* Leaves the choice to the driver, or to the environment. */
 #define DEFAULT_CPU_LEVEL CPU_LEVEL_COUNT
@@ -17,7 +18,14 @@
 struct settings {
     enum cpu_level level;
     unsigned width;
+    cl_device_type device_type;
 };
+
+#define CPU_SETTINGS(level, width) ((struct settings){(level), (width), CL_DEVICE_TYPE_CPU})
+#define GPU_SETTINGS ((struct settings){DEFAULT_CPU_LEVEL, DEFAULT_WIDTH, CL_DEVICE_TYPE_GPU})
+
+/* Exits unless the name is "cpu" or "gpu". */
+cl_device_type device_type_named(const char *name);
 
 const char *cpu_level_name(enum cpu_level level);
 bool cpu_level_is_available(enum cpu_level level);
@@ -27,6 +35,9 @@ bool cpu_level_is_available(enum cpu_level level);
 bool run_with_settings(struct settings settings, bool (*function)(void *), void *argument);
 
 /* Finds the devices of Clarion, or of the platform that CLARION_TEST_PLATFORM names. Says so if there is none. */
-unsigned find_test_devices(cl_device_id devices[MAX_TEST_DEVICES]);
+unsigned find_test_devices(cl_device_type type, cl_device_id devices[MAX_TEST_DEVICES]);
+
+/* The build folder that holds this program, wherever it has been copied. */
+const char *build_folder(void);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "support/harness.h"
 #include "support/process.h"
+#include "support/settings.h"
 
 #include <ftw.h>
 #include <stdio.h>
@@ -28,7 +29,7 @@ static inline void remove_folder(const char *folder)
 /* Moves to an empty folder, whose sub-folder "cache" is the cache, with the usual limits. */
 static inline void enter_sandbox(struct fixture *cl, const char *name)
 {
-    const char *folder = format_text(cl, TEST_BUILD_DIR "/tests/toolchain/sandbox-%s", name);
+    const char *folder = format_text(cl, "%s/tests/toolchain/sandbox-%s", build_folder(), name);
     remove_folder(folder);
     assert_int_equal(mkdir(folder, 0700), 0);
     assert_int_equal(chdir(folder), 0);

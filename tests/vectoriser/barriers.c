@@ -71,7 +71,7 @@ TEST_AT_WIDTHS(a_private_array_keeps_its_alignment_across_a_barrier, 0, 1)
 }
 
 /* A group's 60 MB would be 4 GB on each thread if every work-item were allowed a whole packet's worth. */
-TEST_AT_WIDTHS(uneven_groups_ask_only_for_the_stack_that_they_need, 64)
+CPU_TEST_AT_WIDTHS(uneven_groups_ask_only_for_the_stack_that_they_need, 64)
 {
     const char *source = "kernel void k(global int *p) { int x = get_global_id(0), array[60000];"
                          "array[p[x]] = x; barrier(CLK_GLOBAL_MEM_FENCE); p[x] = array[p[x]]; }";
