@@ -24,6 +24,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("suite", type=Path, help="the suite's build folder")
     parser.add_argument("results", type=Path, help="a folder for the results, and the logs of failures")
     parser.add_argument("select", nargs="*", default=["*"], metavar="PROGRAM[:TEST]", help="patterns: 'api:get_*'")
+    parser.add_argument("--device", choices=["cpu", "gpu"], help="its type; without this, the platform's default")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="processes side by side")
     parser.add_argument("--time-limit", type=float, default=600, metavar="SECONDS", help="for one sub-test")
     parser.add_argument("--deadline", type=float, default=math.inf, metavar="SECONDS", help="stop after this long")
@@ -90,6 +91,8 @@ def run_all(runner: Runner, work: list[tuple[Program, str]], jobs: int) -> None:
 
 def main() -> int:
     options = parse_arguments()
+    if options.device:
+        os.environ["CL_DEVICE_TYPE"] = options.device
     deadline = time.monotonic() + options.deadline
     suite = options.suite.resolve() / "test_conformance"
     tests = {
