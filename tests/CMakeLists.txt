@@ -26,6 +26,12 @@ function(clarion_add_test name)
         ENVIRONMENT_MODIFICATION ASAN_OPTIONS=path_list_append:intercept_tls_get_addr=0)
 endfunction()
 
+# clarion_use_software_opengl(TEST...): the same renderer on every machine, with no threads or files of its own.
+function(clarion_use_software_opengl)
+    set_property(TEST ${ARGN} APPEND PROPERTY ENVIRONMENT
+        LIBGL_ALWAYS_SOFTWARE=1 LP_NUM_THREADS=0 MESA_SHADER_CACHE_DISABLE=true)
+endfunction()
+
 # clarion_add_test_programs(FOLDER): makes the target test-AREA-NAME and the test AREA.NAME from each FOLDER/NAME.c.
 function(clarion_add_test_programs folder)
     get_filename_component(area ${folder} NAME)

@@ -33,6 +33,7 @@
     ROW(cl_khr_create_command_queue, 1, 0, 0)                                                                          \
     ROW(cl_khr_device_uuid, 1, 0, 0)                                                                                   \
     ROW(cl_khr_extended_versioning, 1, 0, 0)                                                                           \
+    ROW(cl_khr_gl_sharing, 1, 0, 0)                                                                                    \
     ROW(cl_khr_icd, 1, 0, 0)                                                                                           \
     ROW(cl_khr_il_program, 1, 0, 0)                                                                                    \
     ROW(cl_khr_image2d_from_buffer, 1, 0, 0)                                                                           \

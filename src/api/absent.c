@@ -37,7 +37,7 @@ cl_int CL_API_CALL absent_status(void)
 {
     struct call call = {.name = "a call of an extension"};
     api_error(&call, CL_INVALID_OPERATION,
-              "Clarion has no sharing with OpenGL, EGL or Direct3D, nor cl_ext_device_fission");
+              "Clarion has no sharing with EGL images or Direct3D, no cl_khr_gl_event, nor cl_ext_device_fission");
     return call.status;
 }
 

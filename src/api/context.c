@@ -1,4 +1,5 @@
 #include "core/context.h"
+#include "api/gl.h"
 #include "api/info.h"
 #include "api/platform.h"
 #include "api/properties.h"
@@ -13,7 +14,7 @@ struct context_request {
 
 static bool check_request(struct call *call, const struct context_request *request)
 {
-    static const cl_properties known[] = {CL_CONTEXT_PLATFORM, CL_CONTEXT_INTEROP_USER_SYNC, 0};
+    static const cl_properties known[] = {CL_CONTEXT_PLATFORM, CL_CONTEXT_INTEROP_USER_SYNC, GL_PROPERTY_NAMES, 0};
     cl_properties bad = find_bad_property(request->properties, known);
     if (bad)
         return api_error(call, CL_INVALID_PROPERTY, BAD_PROPERTY, "properties", bad);
@@ -47,7 +48,10 @@ static cl_context create_context(struct call *call, const struct context_request
     context->listener = request->listener;
     context->listener_data = request->listener_data;
     context->property_count = copy_properties(context->properties, request->properties);
-    return context;
+    if (attach_gl(call, context))
+        return context;
+    object_release(context);
+    return NULL;
 }
 
 cl_context CL_API_CALL clCreateContext(const cl_context_properties *properties, cl_uint num_devices,

@@ -2,6 +2,7 @@
 #include "api/platform.h"
 
 #include "abi/extensions.h"
+#include "api/gl.h"
 #include "api/program.h"
 #include "api/version.h"
 #include "util/clock.h"
@@ -89,6 +90,7 @@ static const struct {
     {"clIcdGetPlatformIDsKHR", (void *)clIcdGetPlatformIDsKHR},
     {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
     {"clCreateProgramWithILKHR", (void *)clCreateProgramWithIL},
+    {"clGetGLContextInfoKHR", (void *)clGetGLContextInfoKHR},
     {"clGetKernelSuggestedLocalWorkSizeKHR", (void *)clGetKernelSuggestedLocalWorkSize},
 };
 

@@ -6,8 +6,8 @@
 typedef void CL_CALLBACK context_listener(const char *message, const void *data, size_t size, void *user_data);
 typedef void CL_CALLBACK context_destructor(cl_context context, void *user_data);
 
-/* A platform, CL_CONTEXT_INTEROP_USER_SYNC and the terminator. */
-#define MAX_CONTEXT_PROPERTIES 5
+/* A platform, CL_CONTEXT_INTEROP_USER_SYNC, the five of cl_khr_gl_sharing, and the terminator. */
+#define MAX_CONTEXT_PROPERTIES 15
 
 struct _cl_context {
     struct object object;
@@ -15,6 +15,7 @@ struct _cl_context {
     void *listener_data;
     struct destructor *_Atomic destructors;
     void *shared_allocations; /* see core/svm.h */
+    struct gl_link *gl;       /* NULL unless it shares with OpenGL */
     size_t property_count;
     cl_properties properties[MAX_CONTEXT_PROPERTIES];
     cl_uint device_count;

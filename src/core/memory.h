@@ -34,6 +34,7 @@ struct _cl_mem {
     _Atomic cl_uint map_count;
     struct destructor *_Atomic destructors;
     struct image_layout image;
+    struct gl_object *gl; /* NULL unless it was created from an OpenGL object */
 };
 
 /* Uses the bytes given, or allocates its own for NULL. NULL when out of memory. */

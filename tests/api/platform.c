@@ -122,7 +122,7 @@ TEST(absent_features_are_refused)
                    NULL, NULL);
     ASSERT_REFUSED(CL_INVALID_OPERATION, "device-side", clSetDefaultDeviceCommandQueue, cl->context, cl->device,
                    cl->queue);
-    assert_null(clCreateFromGLTexture(cl->context, 0, 0, 0, 1, &status));
+    assert_null(clCreateFromEGLImageKHR(cl->context, NULL, NULL, 0, NULL, &status));
     ASSERT_STATUS(CL_INVALID_OPERATION, status);
-    ASSERT_STATUS(CL_INVALID_OPERATION, clEnqueueAcquireGLObjects(cl->queue, 0, NULL, NO_EVENTS));
+    ASSERT_STATUS(CL_INVALID_OPERATION, clEnqueueAcquireEGLObjectsKHR(cl->queue, 0, NULL, NO_EVENTS));
 }
