@@ -49,7 +49,7 @@ function(clarion_add_test_programs folder)
 endfunction()
 
 file(GLOB areas CONFIGURE_DEPENDS *)
-list(REMOVE_ITEM areas ${CMAKE_CURRENT_SOURCE_DIR}/support ${CMAKE_CURRENT_SOURCE_DIR}/ptx)
+list(FILTER areas EXCLUDE REGEX "/(board|emulation|ptx|support)$")
 foreach(area IN LISTS areas)
     if(EXISTS ${area}/CMakeLists.txt)
         add_subdirectory(${area})

@@ -1,3 +1,5 @@
+add_compile_definitions(_FILE_OFFSET_BITS=64) # or fstat may fail on 32-bit ARM
+
 # The command writes records too.
 add_library(trace_writer STATIC writer.c)
 

@@ -32,6 +32,11 @@ static inline size_t round_up(size_t value, size_t multiple)
 }
 
 /* SIZE_MAX stands for any result that is too large, and fails every check against a limit. */
+static inline size_t saturating_size(uint64_t value)
+{
+    return value < SIZE_MAX ? (size_t)value : SIZE_MAX;
+}
+
 static inline size_t saturating_add(size_t a, size_t b)
 {
     size_t sum;

@@ -87,6 +87,9 @@ static bool run_clang(const char *source_path, const char *library_path)
 {
     const char *arguments[] = {
         "clang-19",
+#ifdef __aarch64__
+        "--target=aarch64-linux-gnu", /* under emulation, clang is the host's */
+#endif
         "-x",
         "c",
         source_path,

@@ -171,8 +171,8 @@ void bench_image_memory(struct bench *bench, int variant)
     struct session *session = bench->session;
     size_t texels = min_size(large_size(bench), 512 * MIB) / sizeof(cl_uint4);
     size_t width =
-        power_of_two_below(min_size(property(bench, CL_DEVICE_IMAGE2D_MAX_WIDTH), min_size(4096, texels / 64)));
-    size_t height = power_of_two_below(min_size(property(bench, CL_DEVICE_IMAGE2D_MAX_HEIGHT), texels / width));
+        power_of_two_below(min_size(size_property(bench, CL_DEVICE_IMAGE2D_MAX_WIDTH), min_size(4096, texels / 64)));
+    size_t height = power_of_two_below(min_size(size_property(bench, CL_DEVICE_IMAGE2D_MAX_HEIGHT), texels / width));
     if (!require(bench, height >= TEXELS_SUMMED, "the device does not say how large an image can be"))
         return;
     uint32_t *words = session_allocate(session, width * height, sizeof(cl_uint4));

@@ -29,7 +29,7 @@ void per_item_measure(struct bench *bench, const struct per_item *kernel)
     uint32_t *table = session_allocate(session, words, sizeof *table);
     for (size_t i = 0; i < words; i++)
         table[i] = pattern_byte(i);
-    size_t units = max_size(property(bench, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
+    size_t units = max_size(size_property(bench, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
     size_t most = bench->quick ? 4 * LARGEST_GROUP : min_size(units * 256 * LARGEST_GROUP, 16 * MIB);
 
     struct trial trial = {.bench = bench, .reset = zero_output, .check = check, .context = kernel};
@@ -51,6 +51,6 @@ unsigned native_width(const struct bench *bench, cl_device_info query)
 {
     if (!is_cpu(bench))
         return 4;
-    size_t reported = bench->session->version >= 110 ? property(bench, query) : 0;
+    size_t reported = bench->session->version >= 110 ? size_property(bench, query) : 0;
     return (unsigned)power_of_two_below(min_size(max_size(reported, 2), 16));
 }

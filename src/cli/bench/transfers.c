@@ -92,8 +92,8 @@ static uint32_t *allocate_pages(struct session *session, size_t size)
 void bench_transfer(struct bench *bench, int variant)
 {
     struct session *session = bench->session;
-    size_t room =
-        min_size(property(bench, CL_DEVICE_MAX_MEM_ALLOC_SIZE), property(bench, CL_DEVICE_GLOBAL_MEM_SIZE) / 8);
+    size_t room = min_size(size_property(bench, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                           size_property(bench, CL_DEVICE_GLOBAL_MEM_SIZE) / 8);
     size_t size = bench->quick ? MIB : power_of_two_below(min_size(128 * MIB, max_size(room, MIB)));
     struct transfer transfer = {variant, size, allocate_pages(session, size), allocate_pages(session, size)};
     for (size_t i = 0; i < size / sizeof(uint32_t); i++)

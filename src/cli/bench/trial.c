@@ -34,7 +34,8 @@ static double time_runs(struct trial *trial, size_t runs)
 size_t trial_grow(struct trial *trial, size_t most)
 {
     size_t *items = &trial->launch.global[0];
-    *items = min_size(trial->launch.local * max_size(property(trial->bench, CL_DEVICE_MAX_COMPUTE_UNITS), 1), most);
+    *items =
+        min_size(trial->launch.local * max_size(size_property(trial->bench, CL_DEVICE_MAX_COMPUTE_UNITS), 1), most);
     time_runs(trial, 1);
     /* The quicker of two, since a driver may compile anew for a size. */
     while (*items * 2 <= most && fmin(time_runs(trial, 1), time_runs(trial, 1)) < trial->bench->trial_seconds / 32)
@@ -153,6 +154,11 @@ void set_arguments(cl_kernel kernel, const cl_mem *memory, size_t memory_count, 
 cl_ulong property(const struct bench *bench, cl_device_info query)
 {
     return device_number(bench->session->device, query);
+}
+
+size_t size_property(const struct bench *bench, cl_device_info query)
+{
+    return saturating_size(property(bench, query));
 }
 
 bool is_cpu(const struct bench *bench)

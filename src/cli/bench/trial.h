@@ -71,6 +71,8 @@ void set_arguments(cl_kernel kernel, const cl_mem *memory, size_t memory_count, 
 #define NO_VALUES NULL, 0
 
 cl_ulong property(const struct bench *bench, cl_device_info query);
+/* A 32-bit program may be told of more memory than it can count. */
+size_t size_property(const struct bench *bench, cl_device_info query);
 bool is_cpu(const struct bench *bench);
 /* The size for a quick run, for a CPU or embedded device, or for a large GPU. */
 size_t application_size(const struct bench *bench, size_t quick, size_t usual, size_t large);

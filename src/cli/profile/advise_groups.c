@@ -3,8 +3,6 @@
 #include "cli/profile/words.h"
 
 #include <CL/cl.h>
-#include <inttypes.h>
-
 enum {
     FEWEST_ITEMS = 1024,
     WIDEST_CPU_LANES = 16, /* CPU drivers prefer multiples as large as 128, but lose no lanes at this one. */
@@ -14,7 +12,7 @@ enum {
 struct groups {
     const struct kernel_use *use;
     const struct command_record *launch;
-    uint64_t items, lanes, largest, compute_units;
+    size_t items, lanes, largest, compute_units;
 };
 
 static json_t *advise(json_t *list, const struct groups *groups, json_t *fix)
@@ -25,15 +23,15 @@ static json_t *advise(json_t *list, const struct groups *groups, json_t *fix)
     return advice;
 }
 
-static uint64_t good_size(const struct groups *groups, uint64_t at_most)
+static size_t good_size(const struct groups *groups, size_t at_most)
 {
-    uint64_t size = min_size(min_size(groups->largest, USUAL_GROUP), at_most);
+    size_t size = min_size(min_size(groups->largest, USUAL_GROUP), at_most);
     return max_size(size / groups->lanes, 1) * groups->lanes;
 }
 
 static json_t *rounding_fix(const struct groups *groups)
 {
-    return json_format("Use a multiple of %" PRIu64 " work-items, such as %" PRIu64 ". Round the global size up to "
+    return json_format("Use a multiple of %zu work-items, such as %zu. Round the global size up to "
                        "match, and let the extra work-items return early.",
                        groups->lanes, good_size(groups, groups->items / groups->compute_units));
 }
@@ -41,30 +39,30 @@ static json_t *rounding_fix(const struct groups *groups)
 static void check_given_size(json_t *list, const struct groups *groups)
 {
     const struct command_record *launch = groups->launch;
-    uint64_t size = 1;
+    size_t size = 1;
     for (size_t i = 0; i < launch->dimensions; i++)
-        size *= launch->local[i];
+        size = saturating_multiply(size, saturating_size(launch->local[i]));
     if (!size || size > groups->largest)
         return;
     double used = percentage(size, round_up(size, groups->lanes));
-    uint64_t count = divide_up(groups->items, size);
+    size_t count = divide_up(groups->items, size);
     if (used < 80)
         advice_evidence(advise(list, groups, rounding_fix(groups)),
-                        "The local size is %s, and the device runs %" PRIu64 " work-items of a group at a time, so "
+                        "The local size is %s, and the device runs %zu work-items of a group at a time, so "
                         "only %.0f%% of its lanes have work.",
                         range_words(launch->local, launch->dimensions).text, groups->lanes, used);
     else if (count * 2 <= groups->compute_units && size >= 2 * groups->lanes)
         advice_evidence(advise(list, groups,
-                               json_format("Use smaller groups, such as %" PRIu64 ", or give each launch more work.",
+                               json_format("Use smaller groups, such as %zu, or give each launch more work.",
                                            good_size(groups, groups->items / groups->compute_units))),
-                        "The local size is %s, which makes %" PRIu64 " work-group%s for %" PRIu64 " compute units.",
+                        "The local size is %s, which makes %zu work-group%s for %zu compute units.",
                         range_words(launch->local, launch->dimensions).text, count, plural(count),
                         groups->compute_units);
 }
 
-static uint64_t largest_divisor(uint64_t number, uint64_t at_most)
+static size_t largest_divisor(uint64_t number, size_t at_most)
 {
-    uint64_t divisor = max_size(min_size(number, at_most), 1);
+    size_t divisor = max_size(min_size(saturating_size(number), at_most), 1);
     while (number % divisor)
         divisor--;
     return divisor;
@@ -73,13 +71,13 @@ static uint64_t largest_divisor(uint64_t number, uint64_t at_most)
 static void check_drivers_choice(json_t *list, const struct groups *groups)
 {
     const struct command_record *launch = groups->launch;
-    uint64_t best = 1;
+    size_t best = 1;
     for (size_t i = 0; i < launch->dimensions; i++)
-        best *= largest_divisor(launch->global[i], groups->largest);
-    if (best * 2 <= groups->lanes)
+        best = saturating_multiply(best, largest_divisor(launch->global[i], groups->largest));
+    if (best <= groups->lanes / 2)
         advice_evidence(advise(list, groups, rounding_fix(groups)),
                         "The driver chooses the local size, which must divide the global size, %s. The largest that "
-                        "does is %" PRIu64 ", and the device runs %" PRIu64 " work-items of a group at a time.",
+                        "does is %zu, and the device runs %zu work-items of a group at a time.",
                         range_words(launch->global, launch->dimensions).text, best, groups->lanes);
 }
 
@@ -90,10 +88,10 @@ void advise_on_local_size(json_t *list, const struct kernel_use *use)
         return;
     struct groups groups = {.use = use,
                             .launch = command->record,
-                            .items = work_items(command->record),
-                            .lanes = max_size(command->limits->preferred_multiple, 1),
-                            .largest = min_size(command->limits->largest_group, MIB),
-                            .compute_units = max_size(command->device->record->compute_units, 1)};
+                            .items = saturating_size(work_items(command->record)),
+                            .lanes = max_size(saturating_size(command->limits->preferred_multiple), 1),
+                            .largest = min_size(saturating_size(command->limits->largest_group), MIB),
+                            .compute_units = max_size(saturating_size(command->device->record->compute_units), 1)};
     if (command->device->record->type & CL_DEVICE_TYPE_CPU)
         groups.lanes = min_size(groups.lanes, WIDEST_CPU_LANES);
     if (groups.items < FEWEST_ITEMS || groups.lanes > groups.largest)

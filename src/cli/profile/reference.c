@@ -10,7 +10,7 @@
 
 static uint64_t reference_bytes(const struct traced_command *launch)
 {
-    return min_size(round_up(launch->record->bytes, 2 * COPY_MULTIPLE), 512 * MIB);
+    return round_up(min_size(saturating_size(launch->record->bytes), 512 * MIB), 2 * COPY_MULTIPLE);
 }
 
 const struct traced_reference *reference_find(const struct recording *recording, const struct traced_command *launch)
