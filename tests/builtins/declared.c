@@ -17,7 +17,7 @@ static FILE *preprocess_header(void)
 {
     char extensions[] = "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLE) LANGUAGE_FEATURES(ENABLE);
     char *macros[] = {LANGUAGE_EXTENSIONS(DEFINE) LANGUAGE_FEATURES(DEFINE)};
-    char *command[] = {CLANG_PATH,
+    char *command[] = {"clang-19",
                        "-cc1",
                        "-triple",
                        "spir64",
@@ -41,7 +41,7 @@ static FILE *preprocess_header(void)
     posix_spawn_file_actions_adddup2(&actions, fileno(header), STDOUT_FILENO);
     pid_t child;
     int status;
-    assert_int_equal(posix_spawn(&child, words[0], &actions, NULL, words, environ), 0);
+    assert_int_equal(posix_spawnp(&child, words[0], &actions, NULL, words, environ), 0);
     posix_spawn_file_actions_destroy(&actions);
     assert_true(waitpid(child, &status, 0) == child && status == 0);
     assert_int_equal(fseek(header, 0, SEEK_SET), 0);

@@ -150,7 +150,7 @@ static bool builds(struct fixture *cl, const struct module *module, size_t count
 }
 
 /* SPIR-V has no checksum, so a flipped bit may only make another module. */
-TEST(a_damaged_module_is_an_error_at_worst)
+CPU_TEST(a_damaged_module_is_an_error_at_worst)
 {
     enum { STEP = 11 };
     struct module *module = read_module(cl, "constants");

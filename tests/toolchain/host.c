@@ -12,7 +12,7 @@ static void check_success_and_failure(struct fixture *cl)
     ASSERT_CONTAINS(log_of(cl, ANSWER_KERNEL, "", CL_BUILD_PROGRAM_FAILURE), "ANSWER");
 }
 
-TEST(the_host_may_ignore_children)
+CPU_TEST(the_host_may_ignore_children)
 {
     enter_sandbox(cl, "ignore");
     signal(SIGCHLD, SIG_IGN);
@@ -29,7 +29,7 @@ static void reap_children(int number)
     errno = saved;
 }
 
-TEST(the_host_may_reap_children)
+CPU_TEST(the_host_may_reap_children)
 {
     enter_sandbox(cl, "reap");
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = reap_children}, NULL);
@@ -37,7 +37,7 @@ TEST(the_host_may_reap_children)
     signal(SIGCHLD, SIG_DFL);
 }
 
-TEST(the_host_may_have_closed_its_standard_descriptors)
+CPU_TEST(the_host_may_have_closed_its_standard_descriptors)
 {
     enter_sandbox(cl, "closed");
     setenv("CLARION_CACHE", "0", 1);
@@ -56,7 +56,7 @@ TEST(the_host_may_have_closed_its_standard_descriptors)
     assert_int_equal(reopened, 0);
 }
 
-TEST(the_hosts_limit_on_file_size_fails_the_build_and_raises_no_signal)
+CPU_TEST(the_hosts_limit_on_file_size_fails_the_build_and_raises_no_signal)
 {
     enter_sandbox(cl, "file-size");
     struct rlimit usual;
@@ -69,7 +69,7 @@ TEST(the_hosts_limit_on_file_size_fails_the_build_and_raises_no_signal)
     ASSERT_CONTAINS(build_log(cl, program), "File too large");
 }
 
-TEST(a_released_program_leaves_no_descriptor_or_child)
+CPU_TEST(a_released_program_leaves_no_descriptor_or_child)
 {
     enter_sandbox(cl, "leaks");
     setenv("CLARION_CACHE", "0", 1);
@@ -82,7 +82,7 @@ TEST(a_released_program_leaves_no_descriptor_or_child)
     assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);
 }
 
-TEST(the_compiler_finds_its_libraries_by_the_library_path)
+CPU_TEST(the_compiler_finds_its_libraries_by_the_library_path)
 {
     enter_sandbox(cl, "library-path");
     write_file("libstdc++.so.6", "not a library");

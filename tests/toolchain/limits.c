@@ -32,7 +32,7 @@ static const char *endless_source(struct fixture *cl)
     return format_text(cl, "%s#if M60\n#endif\n", source);
 }
 
-TEST(limits_stop_a_compiler_that_never_ends)
+CPU_TEST(limits_stop_a_compiler_that_never_ends)
 {
     enter_sandbox(cl, "limits");
     setenv("CLARION_COMPILE_SECONDS", "1", 1);
@@ -45,7 +45,7 @@ TEST(limits_stop_a_compiler_that_never_ends)
 }
 
 /* Its messages are long, so that it is quick. */
-TEST(a_flood_of_warnings_is_cut_short)
+CPU_TEST(a_flood_of_warnings_is_cut_short)
 {
     enter_sandbox(cl, "flood");
     write_file("noisy.h", format_text(cl, "#warning %s\n", repeat(cl, "x", 1 << 16)));
@@ -54,7 +54,7 @@ TEST(a_flood_of_warnings_is_cut_short)
     ASSERT_CONTAINS(log, "more than 64 MB of messages");
 }
 
-TEST(deep_nesting_fails_the_build)
+CPU_TEST(deep_nesting_fails_the_build)
 {
     enum { DEPTH = 100000 };
     enter_sandbox(cl, "nested");
@@ -65,7 +65,7 @@ TEST(deep_nesting_fails_the_build)
     expect_next_build_to_work(cl);
 }
 
-TEST(source_and_headers_have_a_limit_on_their_size)
+CPU_TEST(source_and_headers_have_a_limit_on_their_size)
 {
     enter_sandbox(cl, "large");
     const char *half = repeat(cl, "       \n", (1 << 19) / 8), *name = "header.h";
@@ -121,7 +121,7 @@ static void *kill_our_compiler(void *score)
     return NULL;
 }
 
-TEST(a_killed_or_crashed_compiler_fails_the_build)
+CPU_TEST(a_killed_or_crashed_compiler_fails_the_build)
 {
     enter_sandbox(cl, "killed");
     expect_failure(cl, "#pragma clang __debug crash\n", "crashed: signal");
