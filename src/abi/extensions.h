@@ -40,6 +40,9 @@
     ROW(cl_khr_spirv_queries, 1, 0, 0)                                                                                 \
     ROW(cl_khr_suggested_local_work_size, 1, 0, 0)
 
+/* Those that a GPU adds. */
+#define GPU_API_EXTENSIONS(ROW) ROW(cl_khr_pci_bus_info, 1, 0, 0) ROW(cl_nv_device_attribute_query, 1, 0, 0)
+
 /* The optional features of OpenCL C 3.0. */
 #define LANGUAGE_FEATURES(ROW)                                                                                         \
     ROW(__opencl_c_3d_image_writes, 3, 0, 0)                                                                           \

@@ -2,8 +2,6 @@
 #include "api/transfer.h"
 #include "core/svm.h"
 
-#include <string.h>
-
 static bool check_buffer_size(struct call *call, size_t size, const void *host_ptr)
 {
     size_t shared = host_ptr ? svm_bytes_from(call->context, host_ptr) : 0;
@@ -22,9 +20,9 @@ static cl_mem create_buffer(struct call *call, cl_context context, const cl_mem_
     if (!check_memory_created(call, buffer, size))
         return NULL;
     buffer->has_property_list = properties != NULL;
-    if (host_ptr && host_ptr != buffer->bytes)
-        memcpy(buffer->bytes, host_ptr, size);
-    return buffer;
+    struct region region = plain_bytes(size);
+    return give_contents(call, buffer,
+                         (struct copy_work){packed(buffer->bytes, region), packed(host_ptr, region), region});
 }
 
 cl_mem CL_API_CALL clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,

@@ -42,6 +42,11 @@ static bool check_devices(struct call *call, const cl_device_id *devices, cl_uin
 static cl_context create_context(struct call *call, const struct context_request *request, const cl_device_id *devices,
                                  cl_uint count)
 {
+    for (cl_uint i = 0; i < count; i++) {
+        const char *fault = gpu_operations(devices[i]) ? gpu_operations(devices[i])->start(devices[i]->backend) : NULL;
+        if (!api_require(call, !fault, CL_DEVICE_NOT_AVAILABLE, "%s", fault))
+            return NULL;
+    }
     cl_context context = context_create(devices, count);
     if (!check_allocated(call, context))
         return NULL;

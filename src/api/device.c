@@ -86,6 +86,8 @@ cl_int CL_API_CALL clCreateSubDevices(cl_device_id in_device, const cl_device_pa
     struct call call = API_CALL;
     struct partition partition = {.properties = properties};
     if (!check_object(&call, in_device, OBJECT_DEVICE, "in_device") ||
+        !api_require(&call, !gpu_operations(in_device), CL_INVALID_VALUE,
+                     "in_device is a GPU, which cannot be divided") ||
         !read_partition(&call, &partition, device_description(in_device)->compute_units))
         return call.status;
     if (num_devices_ret)

@@ -1,5 +1,5 @@
 #include "abi/extensions.h"
-#include "abi/launch.h"
+#include "api/gpu_info.h"
 #include "api/version.h"
 #include "core/image_format.h"
 #include "util/clock.h"
@@ -65,7 +65,15 @@ static void vendor(const void *subject, struct info_reply *reply)
 
 static void max_sub_groups(const void *subject, struct info_reply *reply)
 {
-    INFO_APPEND(reply, cl_uint, MAX_WORK_GROUP_SIZE / ((const struct device_description *)subject)->sub_group_size);
+    const struct device_description *description = subject;
+    INFO_APPEND(reply, cl_uint, (cl_uint)description->max_group_size / description->sub_group_size);
+}
+
+static void max_item_sizes(const void *subject, struct info_reply *reply)
+{
+    const struct device_description *description = subject;
+    const size_t sizes[] = {description->max_group_size, description->max_group_size, description->max_group_depth};
+    info_append(reply, sizes, sizeof sizes);
 }
 
 static void work_group_multiple(const void *subject, struct info_reply *reply)
@@ -100,6 +108,8 @@ static const struct info_row description_info[] = {
     DESCRIBED(CL_DEVICE_GLOBAL_MEM_SIZE, cl_ulong, global_memory_size),
     DESCRIBED(CL_DEVICE_MAX_MEM_ALLOC_SIZE, cl_ulong, max_allocation_size),
     DESCRIBED(CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong, local_memory_size),
+    DESCRIBED(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, max_group_size),
+    INFO_COMPUTED(CL_DEVICE_MAX_WORK_ITEM_SIZES, max_item_sizes),
     INFO_COMPUTED(CL_DEVICE_MAX_NUM_SUB_GROUPS, max_sub_groups),
     INFO_COMPUTED(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, work_group_multiple),
     INFO_COMPUTED(CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR, native_width_1),
@@ -174,8 +184,6 @@ static const struct info_row device_info[] = {
     INFO_CONSTANT(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_command_queue_properties,
                   CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
     INFO_CONSTANT(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
-    INFO_CONSTANT(CL_DEVICE_MAX_WORK_ITEM_SIZES, size_t, MAX_WORK_GROUP_SIZE, MAX_WORK_GROUP_SIZE, MAX_WORK_GROUP_SIZE),
-    INFO_CONSTANT(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, MAX_WORK_GROUP_SIZE),
     INFO_CONSTANT(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
     INFO_CONSTANT(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_TRUE),
     INFO_CONSTANT(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_FALSE),
@@ -271,6 +279,8 @@ cl_int CL_API_CALL clGetDeviceInfo(cl_device_id device, cl_device_info param_nam
     struct info_request request = {param_value_size, param_value, param_value_size_ret};
     if (!check_object(&call, device, OBJECT_DEVICE, "device"))
         return call.status;
+    if (gpu_operations(device) && info_has(gpu_info, param_name))
+        return info_answer(&call, gpu_info, as_gpu(device->backend), param_name, request);
     if (info_has(description_info, param_name))
         return info_answer(&call, description_info, device_description(device), param_name, request);
     return info_answer(&call, device_info, device, param_name, request);

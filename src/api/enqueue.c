@@ -10,9 +10,26 @@ bool check_event_list(struct call *call, const cl_event *events, cl_uint count)
     return true;
 }
 
+bool check_device_runs(struct call *call, cl_command_queue queue)
+{
+    const char *fault = device_fault(queue->device);
+    return api_require(call, !fault, CL_OUT_OF_RESOURCES, "%s", fault);
+}
+
+bool place_on_device(struct call *call, cl_command_queue queue, cl_mem memory, char **address)
+{
+    if (!memory || !memory->residence)
+        return true;
+    *address = residence_address(memory, queue->device, *address);
+    return *address ||
+           (check_device_runs(call, queue) &&
+            api_error(call, CL_MEM_OBJECT_ALLOCATION_FAILURE, "the GPU has no room for a memory object of %zu bytes",
+                      (memory->parent ? memory->parent : memory)->size));
+}
+
 bool check_enqueue(struct call *call, const struct enqueue *enqueue)
 {
-    if (!check_queue(call, enqueue->queue))
+    if (!check_queue(call, enqueue->queue) || !check_device_runs(call, enqueue->queue))
         return false;
     if (!enqueue->wait_list != !enqueue->wait_count)
         return api_error(call, CL_INVALID_EVENT_WAIT_LIST,
@@ -38,6 +55,8 @@ cl_event enqueue_prepare(struct call *call, const struct enqueue *enqueue, struc
 static bool wait_for_command(struct call *call, cl_event command)
 {
     cl_int status = event_wait(command);
+    if (status < 0 && !check_device_runs(call, command->queue))
+        return false;
     if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
         return api_error(call, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
                          "an event in event_wait_list, or a command ahead in the queue, failed");
@@ -46,6 +65,7 @@ static bool wait_for_command(struct call *call, cl_event command)
 
 bool enqueue_submit(struct call *call, const struct enqueue *enqueue, cl_event command)
 {
+    command->work.is_observed = enqueue->event || enqueue->blocking;
     bool succeeded =
         check_allocated(call, queue_submit(command, enqueue->wait_list, enqueue->wait_count, enqueue->blocking)) &&
         (!enqueue->blocking || wait_for_command(call, command));

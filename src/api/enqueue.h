@@ -21,7 +21,13 @@ struct enqueue {
 /* For the calls that need at least one event, and name them event_list. */
 bool check_event_list(struct call *call, const cl_event *events, cl_uint count);
 
-/* Checks the queue and the wait list. */
+/* Fails with CL_OUT_OF_RESOURCES if the queue's device runs no more commands. */
+bool check_device_runs(struct call *call, cl_command_queue queue);
+
+/* Turns the address of an object's byte into the one that the queue's device uses. Fails if that has no room. */
+bool place_on_device(struct call *call, cl_command_queue queue, cl_mem memory, char **address);
+
+/* Checks the queue, its device and the wait list. */
 bool check_enqueue(struct call *call, const struct enqueue *enqueue);
 
 /* A command whose details the caller fills in, then submits or releases. NULL, with the call failed, without memory. */

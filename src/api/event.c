@@ -63,6 +63,7 @@ cl_int CL_API_CALL clReleaseEvent(cl_event event)
 
 static void execution_status(const void *subject, struct info_reply *reply)
 {
+    event_hurry((cl_event)subject);
     INFO_APPEND(reply, cl_int, event_status((cl_event)subject));
 }
 

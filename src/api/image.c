@@ -193,15 +193,15 @@ static cl_mem create_view(struct call *call, const struct image_request *request
     return image;
 }
 
-static void copy_pixels(cl_mem image, const struct image_layout *layout, const char *pixels,
-                        const struct image_layout *given)
+/* As a GPU's texture units need. */
+#define GPU_ROW_ALIGNMENT 32
+
+static void align_rows(struct image_layout *layout, cl_mem_object_type type)
 {
-    struct placement to = image_placement(image->type, layout, image->bytes);
-    struct placement from = image_placement(image->type, given, pixels);
-    for (size_t slice = 0; slice < layout->extent[2]; slice++)
-        for (size_t row = 0; row < layout->extent[1]; row++)
-            memcpy(to.start + slice * to.slice_pitch + row * to.row_pitch,
-                   from.start + slice * from.slice_pitch + row * from.row_pitch, layout->row_pitch);
+    if (find_kind(type)->dimensions[1] != HEIGHT)
+        return;
+    layout->row_pitch = round_up(layout->row_pitch, GPU_ROW_ALIGNMENT);
+    layout->slice_pitch = slice_size(layout, type);
 }
 
 static cl_mem create_whole(struct call *call, const struct image_request *request, struct image_layout *layout)
@@ -215,10 +215,17 @@ static cl_mem create_whole(struct call *call, const struct image_request *reques
     if (!api_require(call, size <= limit, CL_INVALID_IMAGE_SIZE,
                      "the image takes %zu bytes, beyond CL_DEVICE_MAX_MEM_ALLOC_SIZE, %zu", size, limit))
         return NULL;
+    if (!uses_host_ptr && call->context->first_gpu) {
+        align_rows(layout, type);
+        size = image_size(layout, type);
+    }
     cl_mem image = memory_create(call->context, type, request->flags, size, uses_host_ptr ? request->host_ptr : NULL);
-    if (check_memory_created(call, image, size) && request->host_ptr && !uses_host_ptr)
-        copy_pixels(image, layout, request->host_ptr, &given);
-    return image;
+    if (!check_memory_created(call, image, size))
+        return NULL;
+    struct copy_work contents = {image_placement(type, layout, image->bytes),
+                                 image_placement(type, &given, request->host_ptr),
+                                 {layout->extent[0] * layout->pixel_size, layout->extent[1], layout->extent[2]}};
+    return give_contents(call, image, contents);
 }
 
 static cl_mem create_image(const char *name, cl_context context, struct image_request request, cl_int *errcode_ret)

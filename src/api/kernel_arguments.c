@@ -138,7 +138,7 @@ cl_int CL_API_CALL clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index,
     return call.status;
 }
 
-/* The device reaches all of the host's memory anyway. What matters is that the kernel may find pointers in it. */
+/* A device reaches all shared memory anyway. What matters is that the kernel may find pointers in it. */
 cl_int CL_API_CALL clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size,
                                        const void *param_value)
 {
@@ -149,7 +149,9 @@ cl_int CL_API_CALL clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info par
                     "param_name 0x%x is not a setting of this call", param_name) &&
         api_require(&call, is_list ? param_value_size % sizeof(void *) == 0 : param_value_size == sizeof(cl_bool),
                     CL_INVALID_VALUE, "param_value_size %zu does not suit param_name", param_value_size) &&
-        api_require(&call, param_value || !param_value_size, CL_INVALID_VALUE, "param_value is NULL"))
+        api_require(&call, param_value || !param_value_size, CL_INVALID_VALUE, "param_value is NULL") &&
+        api_require(&call, is_list || !*(const cl_bool *)param_value || call.context->has_cpu, CL_INVALID_OPERATION,
+                    "param_name asks for all of the host's memory, which a GPU cannot reach"))
         kernel->follows_pointers |= is_list ? param_value_size > 0 : *(const cl_bool *)param_value;
     return call.status;
 }

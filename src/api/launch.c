@@ -1,6 +1,7 @@
 /* Enqueueing kernels. */
 #include "api/enqueue.h"
 #include "api/program.h"
+#include "device/groups.h"
 #include "util/numbers.h"
 
 #include <inttypes.h>
@@ -78,9 +79,11 @@ static bool check_local_size(struct call *call, const struct launch_request *req
     struct group_limits limits = kernel_group_limits(request->built);
     uint64_t items = 1;
     for (int dimension = 0; dimension < 3; dimension++) {
-        if (!api_require(call, local[dimension] <= MAX_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE,
-                         "local_work_size[%d] is %" PRIu64 ", but the most is %d", dimension, local[dimension],
-                         MAX_WORK_GROUP_SIZE) ||
+        size_t most =
+            dimension == 2 ? request->device->description.max_group_depth : request->device->description.max_group_size;
+        if (!api_require(call, local[dimension] <= most, CL_INVALID_WORK_ITEM_SIZE,
+                         "local_work_size[%d] is %" PRIu64 ", but the most is %zu", dimension, local[dimension],
+                         most) ||
             !api_require(call, !required[0] || local[dimension] == required[dimension], CL_INVALID_WORK_GROUP_SIZE,
                          "local_work_size[%d] is %" PRIu64 ", but the kernel requires %" PRIu64, dimension,
                          local[dimension], required[dimension]) ||
@@ -105,7 +108,7 @@ static bool settle_local_size(struct call *call, struct launch_request *request,
     struct launch *range = &request->range;
     if (!local && !required[0]) {
         if (is_seen)
-            request->device->operations->choose_local_size(request->device, kernel_group_limits(request->built), range);
+            choose_local_size(request->device, kernel_group_limits(request->built), range);
         return true;
     }
     for (cl_uint dimension = 0; dimension < range->work_dim; dimension++)
@@ -144,10 +147,33 @@ static struct launch_work *fill_command(cl_event command, const struct launch_re
                              .distinct_arguments = kernel_distinct_arguments(kernel),
                              .local_argument_bytes = request->local_argument_bytes};
     command->release_details = release_launch;
-    for (cl_uint index = 0; index < kernel->metadata->argument_count; index++)
-        if (kernel->arguments[index].memory)
-            command_use_memory(command, kernel->arguments[index].memory);
     return &details->work;
+}
+
+/* Programs do write to buffers that they called read-only, so that flag counts only where it can save a copy. */
+static unsigned use_flags(const struct argument_metadata *parameter, cl_mem memory)
+{
+    bool only_reads = parameter->access_qualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY ||
+                      parameter->address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
+                      (memory->flags & CL_MEM_READ_ONLY && memory->context->device_count > 1);
+    return only_reads ? USE_READS : USE_READS | USE_WRITES;
+}
+
+_Static_assert(offsetof(struct image_descriptor, address) == 0, "an image's slot starts as a buffer's does");
+
+static bool use_arguments(struct call *call, cl_event command, cl_kernel kernel, char *arguments)
+{
+    for (cl_uint index = 0; index < kernel->metadata->argument_count; index++) {
+        cl_mem memory = kernel->arguments[index].memory;
+        if (!memory)
+            continue;
+        command_use(command, use_of_whole(memory, use_flags(&kernel->parameters[index], memory)));
+        char *address = memory->bytes;
+        if (memory->residence && !place_on_device(call, command->queue, memory, &address))
+            return false;
+        memcpy(arguments + kernel->parameters[index].offset, (void *)&address, sizeof address);
+    }
+    return true;
 }
 
 static void submit_launch(struct call *call, const struct enqueue *enqueue, cl_command_type type,
@@ -159,7 +185,10 @@ static void submit_launch(struct call *call, const struct enqueue *enqueue, cl_c
     if (!command)
         return;
     struct text log = {0};
-    if (request->device->operations->prepare_launch(request->device, fill_command(command, request), &log)) {
+    struct launch_work *launch = fill_command(command, request);
+    if (!use_arguments(call, command, request->kernel, (char *)launch->arguments)) {
+        object_release(command);
+    } else if (request->device->operations->prepare_launch(request->device, launch, &log)) {
         enqueue_submit(call, enqueue, command);
     } else {
         object_release(command);

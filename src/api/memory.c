@@ -80,6 +80,15 @@ bool check_memory_created(struct call *call, const void *memory, size_t size)
     return api_require(call, memory, CL_MEM_OBJECT_ALLOCATION_FAILURE, "there is no memory left for %zu bytes", size);
 }
 
+cl_mem give_contents(struct call *call, cl_mem memory, struct copy_work contents)
+{
+    if (!(memory->flags & CL_MEM_COPY_HOST_PTR) || memory_initialise(memory, contents))
+        return memory;
+    check_memory_created(call, NULL, memory->size);
+    object_release(memory);
+    return NULL;
+}
+
 bool check_host_access(struct call *call, cl_mem memory, cl_map_flags access, const char *argument)
 {
     bool reads = access & CL_MAP_READ, writes = access & WRITING_MAP_FLAGS;
@@ -102,16 +111,6 @@ bool check_migration_flags(struct call *call, cl_mem_migration_flags flags)
     return check_flags(call, flags, CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, "flags");
 }
 
-/* Mapping and migrating move no bytes. Their commands only keep the objects alive. */
-static cl_event prepare_in_place(struct call *call, const struct enqueue *enqueue, cl_command_type type,
-                                 const cl_mem *memories, cl_uint count)
-{
-    cl_event command = enqueue_prepare(call, enqueue, (struct command_shape){.type = type, .memory_count = count});
-    for (cl_uint i = 0; command && i < count; i++)
-        command_use_memory(command, memories[i]);
-    return command;
-}
-
 static bool add_mapping(struct call *call, cl_mem memory, struct area area, bool writes)
 {
     enum mapping_result result = mapping_add(memory, area, writes);
@@ -126,12 +125,45 @@ void *enqueue_map(struct call *call, const struct enqueue *enqueue, cl_mem memor
     if (!check_map_flags(call, flags) || !check_host_access(call, memory, flags, is_image ? "image" : "buffer") ||
         !add_mapping(call, memory, area, writes))
         return NULL;
-    cl_event command =
-        prepare_in_place(call, enqueue, is_image ? CL_COMMAND_MAP_IMAGE : CL_COMMAND_MAP_BUFFER, &memory, 1);
-    if (command && enqueue_submit(call, enqueue, command))
-        return area.placement.start;
-    mapping_remove(memory, area.placement.start, writes);
+    residence_expect_map(memory, region_size(&area.region));
+    struct command_shape shape = {is_image ? CL_COMMAND_MAP_IMAGE : CL_COMMAND_MAP_BUFFER, .memory_count = 1};
+    cl_event command = enqueue_prepare(call, enqueue, shape);
+    if (command) {
+        bool reads = flags != CL_MAP_WRITE_INVALIDATE_REGION || has_gaps(&area.placement, &area.region);
+        command_use(command, use_of_area(memory, area, reads ? USE_READS | USE_ON_HOST : 0));
+        if (enqueue_submit(call, enqueue, command))
+            return area.placement.start;
+    }
+    mapping_remove(memory, area.placement.start, writes, &area);
     return NULL;
+}
+
+/* What the host wrote goes to the queue's device at once, if that has a copy of its own. */
+static bool return_written(struct call *call, cl_event command, cl_mem memory, struct area area)
+{
+    struct copy_work *copy = command->work.details;
+    *copy = (struct copy_work){area.placement, area.placement, area.region};
+    command_use(command, use_of_area(memory, area, USE_WRITES | USE_KEEPS_HOST));
+    if (!place_on_device(call, command->queue, memory, &copy->to.start))
+        return false;
+    if (copy->to.start != copy->from.start)
+        command->work.kind = WORK_COPY;
+    return true;
+}
+
+/* A pointer can stand for mappings of both kinds. Ending the one for writing first refuses no correct program. */
+static bool end_mapping(struct call *call, cl_event command, cl_mem memory, const void *pointer)
+{
+    struct area area;
+    if (!mapping_remove(memory, pointer, true, &area)) {
+        command_use(command, use_of_whole(memory, 0));
+        return api_require(call, mapping_remove(memory, pointer, false, &area), CL_INVALID_VALUE,
+                           "mapped_ptr %p is not a current mapping of memobj", pointer);
+    }
+    if (return_written(call, command, memory, area))
+        return true;
+    mapping_add(memory, area, true);
+    return false;
 }
 
 cl_int CL_API_CALL clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, void *mapped_ptr,
@@ -141,15 +173,11 @@ cl_int CL_API_CALL clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_me
     struct enqueue enqueue = ENQUEUE(false);
     if (!check_enqueue(&call, &enqueue) || !check_memory(&call, memobj, "memobj"))
         return call.status;
-    cl_event command = prepare_in_place(&call, &enqueue, CL_COMMAND_UNMAP_MEM_OBJECT, &memobj, 1);
-    if (!command)
-        return call.status;
-    /* A pointer can stand for mappings of both kinds. Ending the one for writing first refuses no correct program. */
-    bool was_mapped = mapping_remove(memobj, mapped_ptr, true) || mapping_remove(memobj, mapped_ptr, false);
-    if (api_require(&call, was_mapped, CL_INVALID_VALUE, "mapped_ptr %p is not a current mapping of memobj",
-                    mapped_ptr))
+    struct command_shape shape = {CL_COMMAND_UNMAP_MEM_OBJECT, WORK_NONE, sizeof(struct copy_work), 1};
+    cl_event command = enqueue_prepare(&call, &enqueue, shape);
+    if (command && end_mapping(&call, command, memobj, mapped_ptr))
         enqueue_submit(&call, &enqueue, command);
-    else
+    else if (command)
         object_release(command);
     return call.status;
 }
@@ -162,12 +190,20 @@ cl_int CL_API_CALL clEnqueueMigrateMemObjects(cl_command_queue command_queue, cl
     if (!check_enqueue(&call, &enqueue) || !check_list(&call, mem_objects, num_mem_objects, "mem_objects") ||
         !check_migration_flags(&call, flags))
         return call.status;
+    unsigned use = (flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED ? USE_WRITES : USE_READS) |
+                   (flags & CL_MIGRATE_MEM_OBJECT_HOST ? USE_ON_HOST : 0);
     for (cl_uint i = 0; i < num_mem_objects; i++)
-        if (!check_memory(&call, mem_objects[i], "an entry of mem_objects"))
+        if (!check_memory(&call, mem_objects[i], "an entry of mem_objects") ||
+            (!(use & USE_ON_HOST) &&
+             !place_on_device(&call, command_queue, mem_objects[i], &(char *){mem_objects[i]->bytes})))
             return call.status;
-    cl_event command = prepare_in_place(&call, &enqueue, CL_COMMAND_MIGRATE_MEM_OBJECTS, mem_objects, num_mem_objects);
-    if (command)
-        enqueue_submit(&call, &enqueue, command);
+    struct command_shape shape = {CL_COMMAND_MIGRATE_MEM_OBJECTS, .memory_count = num_mem_objects};
+    cl_event command = enqueue_prepare(&call, &enqueue, shape);
+    if (!command)
+        return call.status;
+    for (cl_uint i = 0; i < num_mem_objects; i++)
+        command_use(command, use_of_whole(mem_objects[i], use));
+    enqueue_submit(&call, &enqueue, command);
     return call.status;
 }
 

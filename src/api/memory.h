@@ -26,6 +26,9 @@ bool check_allocation_size(struct call *call, size_t size);
 /* Fails with CL_MEM_OBJECT_ALLOCATION_FAILURE for NULL. */
 bool check_memory_created(struct call *call, const void *memory, size_t size);
 
+/* Copies the application's bytes into a new object, if its flags ask for that. Returns it, or releases it and fails. */
+cl_mem give_contents(struct call *call, cl_mem memory, struct copy_work contents);
+
 /* The host may do what CL_MAP_READ and CL_MAP_WRITE in the access stand for. */
 bool check_host_access(struct call *call, cl_mem memory, cl_map_flags access, const char *argument);
 

@@ -41,8 +41,10 @@ cl_int CL_API_CALL clEnqueueNativeKernel(cl_command_queue command_queue, native_
 {
     struct call call = API_CALL;
     struct enqueue enqueue = ENQUEUE(false);
-    if (!check_enqueue(&call, &enqueue) || !check_pointer(&call, user_func, "user_func") ||
-        !check_optional_list(&call, args, cb_args, "args") ||
+    if (!check_enqueue(&call, &enqueue) ||
+        !api_require(&call, !gpu_operations(command_queue->device), CL_INVALID_OPERATION,
+                     "command_queue is a GPU's, which runs no native kernels") ||
+        !check_pointer(&call, user_func, "user_func") || !check_optional_list(&call, args, cb_args, "args") ||
         !check_buffers(&call, mem_list, args_mem_loc, num_mem_objects, args, cb_args))
         return call.status;
     struct command_shape shape = {CL_COMMAND_NATIVE_KERNEL, WORK_CALL,

@@ -8,6 +8,8 @@
 #include "util/clock.h"
 #include "util/numbers.h"
 
+#include <dlfcn.h>
+#include <execinfo.h>
 #include <string.h>
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -119,6 +121,18 @@ bool find_devices(struct call *call, cl_device_type type, cl_device_id devices[M
     return api_require(call, *count, CL_DEVICE_NOT_FOUND, "device_type 0x%lx matches none of Clarion's devices", type);
 }
 
+/* Inside clGetPlatformIDs, ocl-icd counts every platform's GPUs in order to sort them. That must not initialise CUDA
+ * for a program that wants only the CPU, and nothing but the stack tells its question from the application's. */
+static bool is_loader_sorting(void)
+{
+    void *frames[12];
+    Dl_info caller;
+    for (int count = backtrace(frames, ARRAY_LENGTH(frames)); count-- > 0;)
+        if (dladdr(frames[count], &caller) && caller.dli_sname && strcmp(caller.dli_sname, "clGetPlatformIDs") == 0)
+            return true;
+    return false;
+}
+
 cl_int CL_API_CALL clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_uint num_entries,
                                   cl_device_id *devices, cl_uint *num_devices)
 {
@@ -126,6 +140,10 @@ cl_int CL_API_CALL clGetDeviceIDs(cl_platform_id platform, cl_device_type device
     if (!check_platform(&call, platform, "platform") ||
         !check_list_request(&call, num_entries, devices, num_devices, "devices"))
         return call.status;
+    if (!devices && device_type & CL_DEVICE_TYPE_GPU && cuda_is_installed() && is_loader_sorting()) {
+        *num_devices = platform_guess_device_count(device_type);
+        return CL_SUCCESS;
+    }
     cl_device_id found[MAX_ROOT_DEVICES];
     cl_uint count;
     if (find_devices(&call, device_type, found, &count) && devices)

@@ -10,7 +10,8 @@
 static bool check_placement(struct call *call, cl_context context, cl_device_id device)
 {
     return check_context(call, context) && check_object(call, device, OBJECT_DEVICE, "device") &&
-           api_require(call, context_has_device(context, device), CL_INVALID_DEVICE, "device is not in the context");
+           api_require(call, context_has_device(context, device), CL_INVALID_DEVICE, "device is not in the context") &&
+           api_require(call, !device_fault(device), CL_OUT_OF_RESOURCES, "%s", device_fault(device));
 }
 
 static bool check_queue_properties(struct call *call, const cl_queue_properties *properties)
@@ -122,8 +123,8 @@ cl_int CL_API_CALL clFlush(cl_command_queue command_queue)
 cl_int CL_API_CALL clFinish(cl_command_queue command_queue)
 {
     struct call call = API_CALL;
-    if (check_queue(&call, command_queue))
-        check_allocated(&call, queue_finish(command_queue));
+    if (check_queue(&call, command_queue) && check_allocated(&call, queue_finish(command_queue)))
+        check_device_runs(&call, command_queue);
     return call.status;
 }
 

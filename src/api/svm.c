@@ -13,6 +13,8 @@ void *CL_API_CALL clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t 
         check_memory_flags(&call, flags, KERNEL_ACCESS_FLAGS | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS) &&
         api_require(&call, !(flags & CL_MEM_SVM_ATOMICS) || flags & CL_MEM_SVM_FINE_GRAIN_BUFFER, CL_INVALID_VALUE,
                     "flags has CL_MEM_SVM_ATOMICS without CL_MEM_SVM_FINE_GRAIN_BUFFER") &&
+        api_require(&call, !(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) || !context->first_gpu, CL_INVALID_VALUE,
+                    "flags has CL_MEM_SVM_FINE_GRAIN_BUFFER, but the context has a GPU, which shares only coarsely") &&
         check_allocation_size(&call, size) &&
         api_require(&call, !alignment || (is_power_of_two(alignment) && alignment <= MAX_STORAGE_ALIGNMENT),
                     CL_INVALID_VALUE, "alignment %u is not a power of two up to %d", alignment, MAX_STORAGE_ALIGNMENT);

@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-static struct placement packed(const char *start, struct region region)
-{
-    return (struct placement){(char *)start, region.row_bytes, region.row_bytes * region.rows};
-}
-
 bool host_side(struct call *call, const void *pointer, struct region region, const char *argument, struct side *side)
 {
     *side = (struct side){NULL, packed(pointer, region)};
@@ -58,36 +53,40 @@ bool check_pattern(struct call *call, const void *pattern, size_t pattern_size, 
                        size);
 }
 
-static void use_side(cl_event command, struct side side)
+static void use_side(cl_event command, struct side side, struct region region, unsigned flags)
 {
     if (side.memory)
-        command_use_memory(command, side.memory);
+        command_use(command, use_of_area(side.memory, (struct area){side.placement, region}, flags));
 }
 
 bool enqueue_copy(struct call *call, const struct enqueue *enqueue, cl_command_type type, struct side to,
                   struct side from, struct region region)
 {
-    cl_event command =
-        enqueue_prepare(call, enqueue, (struct command_shape){type, WORK_COPY, sizeof(struct copy_work), 2});
+    struct copy_work copy = {to.placement, from.placement, region};
+    if (!place_on_device(call, enqueue->queue, to.memory, &copy.to.start) ||
+        !place_on_device(call, enqueue->queue, from.memory, &copy.from.start))
+        return false;
+    cl_event command = enqueue_prepare(call, enqueue, (struct command_shape){type, WORK_COPY, sizeof copy, 2});
     if (!command)
         return false;
-    *(struct copy_work *)command->work.details = (struct copy_work){to.placement, from.placement, region};
-    use_side(command, to);
-    use_side(command, from);
+    *(struct copy_work *)command->work.details = copy;
+    use_side(command, from, region, USE_READS);
+    use_side(command, to, region, USE_WRITES);
     return enqueue_submit(call, enqueue, command);
 }
 
 bool enqueue_fill(struct call *call, const struct enqueue *enqueue, cl_command_type type, struct side to,
                   struct region region, const void *pattern, size_t pattern_size)
 {
-    cl_event command =
-        enqueue_prepare(call, enqueue, (struct command_shape){type, WORK_FILL, sizeof(struct fill_work), 1});
+    struct fill_work fill = {.to = to.placement, .region = region, .pattern_size = pattern_size};
+    memcpy(fill.pattern, pattern, pattern_size);
+    if (!place_on_device(call, enqueue->queue, to.memory, &fill.to.start))
+        return false;
+    cl_event command = enqueue_prepare(call, enqueue, (struct command_shape){type, WORK_FILL, sizeof fill, 1});
     if (!command)
         return false;
-    struct fill_work *fill = command->work.details;
-    *fill = (struct fill_work){.to = to.placement, .region = region, .pattern_size = pattern_size};
-    memcpy(fill->pattern, pattern, pattern_size);
-    use_side(command, to);
+    *(struct fill_work *)command->work.details = fill;
+    use_side(command, to, region, USE_WRITES);
     return enqueue_submit(call, enqueue, command);
 }
 

@@ -27,6 +27,7 @@ bool callback_add(cl_event event, cl_int trigger, event_listener *listener, void
     *callback = (struct event_callback){atomic_load(&event->callbacks), event, trigger, listener, user_data};
     atomic_store(&event->callbacks, callback);
     process_unlock();
+    event_hurry(event);
     if (event_status(event) <= trigger) {
         callbacks_collect(event);
         callbacks_run();

@@ -38,6 +38,10 @@ cl_context context_create(const cl_device_id *devices, cl_uint device_count)
             continue;
         object_retain(devices[i]);
         context->devices[context->device_count++] = devices[i];
+        if (!gpu_operations(devices[i]))
+            context->has_cpu = true;
+        else if (!context->first_gpu)
+            context->first_gpu = devices[i];
     }
     return context;
 }

@@ -18,6 +18,8 @@ struct _cl_context {
     struct gl_link *gl;       /* NULL unless it shares with OpenGL */
     size_t property_count;
     cl_properties properties[MAX_CONTEXT_PROPERTIES];
+    cl_device_id first_gpu; /* NULL if it has none */
+    bool has_cpu;
     cl_uint device_count;
     cl_device_id devices[]; /* each once */
 };

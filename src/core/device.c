@@ -14,14 +14,43 @@ static void open_cpu(void)
     cpu.backend = cpu_device_open();
 }
 
+static cl_device_id gpus[MAX_GPUS];
+static cl_uint gpu_count;
+
+static void open_gpus(void)
+{
+    struct device *backends[MAX_GPUS];
+    unsigned found = cuda_devices_open(backends);
+    for (; gpu_count < found; gpu_count++) {
+        cl_device_id gpu = gpus[gpu_count] = calloc(1, sizeof *gpu);
+        if (!gpu)
+            return;
+        object_init(&gpu->object, OBJECT_DEVICE, NULL);
+        gpu->backend = backends[gpu_count];
+    }
+}
+
 cl_uint platform_devices(cl_device_type types, cl_device_id devices[MAX_ROOT_DEVICES])
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!(types & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT)))
-        return 0;
-    pthread_once(&once, open_cpu);
-    devices[0] = &cpu;
-    return cpu.backend ? 1 : 0;
+    static pthread_once_t cpu_once = PTHREAD_ONCE_INIT, gpu_once = PTHREAD_ONCE_INIT;
+    cl_uint count = 0;
+    if (types & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT)) {
+        pthread_once(&gpu_once, open_gpus);
+        for (; count < gpu_count && (count == 0 || types & CL_DEVICE_TYPE_GPU); count++)
+            devices[count] = gpus[count];
+    }
+    if (types & CL_DEVICE_TYPE_CPU || (types & CL_DEVICE_TYPE_DEFAULT && count == 0)) {
+        pthread_once(&cpu_once, open_cpu);
+        if (cpu.backend)
+            devices[count++] = &cpu;
+    }
+    return count;
+}
+
+cl_uint platform_guess_device_count(cl_device_type types)
+{
+    cl_device_id devices[MAX_ROOT_DEVICES];
+    return platform_devices(types & CL_DEVICE_TYPE_CPU, devices) + (types & CL_DEVICE_TYPE_GPU && cuda_is_installed());
 }
 
 static void destroy_sub_device(void *object)

@@ -4,7 +4,7 @@
 
 #include "abi/printf.h"
 #include "core/object.h"
-#include "device/device.h"
+#include "device/gpu.h"
 
 /* Limits that all devices share. */
 #define MAX_PARAMETER_SIZE 4096
@@ -27,9 +27,12 @@ struct _cl_device_id {
 
 extern struct _cl_platform_id the_platform;
 
-/* The root devices of these types, the default one first; the first call opens them. Returns how many there are. */
-#define MAX_ROOT_DEVICES 1
+/* The root devices of these types, the default one first. Only those are opened. Returns how many there are. */
+#define MAX_ROOT_DEVICES (MAX_GPUS + 1)
 cl_uint platform_devices(cl_device_type types, cl_device_id devices[MAX_ROOT_DEVICES]);
+
+/* The same count, but with a guess of one GPU where asking would initialise CUDA. */
+cl_uint platform_guess_device_count(cl_device_type types);
 
 /* NULL when out of memory. */
 cl_device_id sub_device_create(cl_device_id parent, cl_uint first_unit, cl_uint unit_count,
@@ -38,6 +41,18 @@ cl_device_id sub_device_create(cl_device_id parent, cl_uint first_unit, cl_uint 
 static inline const struct device_description *device_description(cl_device_id device)
 {
     return &device->backend->description;
+}
+
+/* NULL for the CPU. */
+static inline const struct gpu_operations *gpu_operations(cl_device_id device)
+{
+    return device->backend->operations->gpu;
+}
+
+/* Why the device runs no more commands, or NULL. */
+static inline const char *device_fault(cl_device_id device)
+{
+    return gpu_operations(device) ? as_gpu(device->backend)->fault : NULL;
 }
 
 #endif

@@ -1,5 +1,6 @@
 /* The graph takes no lock. Each event has a list of those that wait for it, which its end closes, and each command
- * counts what it still waits for. Whoever brings that count to zero moves the command on. */
+ * counts what it still waits for. Whoever brings that count to zero moves the command on.
+ * A second list, of those that a GPU's stream will keep in order, closes as soon as the command is in the stream. */
 #include "core/event.h"
 
 #include "core/callback.h"
@@ -12,6 +13,7 @@
 #include <limits.h>
 #include <stdalign.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* About what it costs to sleep and be woken. */
 #define WAIT_SPIN_NANOSECONDS 50000
@@ -25,7 +27,7 @@ static void release_resources(cl_event command)
         command->release_details(command->work.details);
     command->release_details = NULL;
     while (command->memory_count)
-        object_drop(command->memories[--command->memory_count]);
+        object_drop(command->uses[--command->memory_count].memory);
 }
 
 static void destroy_event(void *object)
@@ -50,8 +52,10 @@ static cl_event allocate_event(cl_context context, cl_command_type type, cl_int 
 cl_event command_create(cl_command_queue queue, const struct command_shape *shape, cl_uint wait_count)
 {
     size_t edge_count = (size_t)wait_count + 1; /* the queue's order adds one */
-    size_t memories_offset = sizeof(struct _cl_event) + edge_count * sizeof(struct edge);
-    size_t details_offset = round_up(memories_offset + shape->memory_count * sizeof(cl_mem), alignof(max_align_t));
+    size_t state_size = queue->stream ? gpu_operations(queue->device)->state_size : 0;
+    size_t uses_offset = sizeof(struct _cl_event) + edge_count * sizeof(struct edge);
+    size_t state_offset = round_up(uses_offset + shape->memory_count * sizeof(struct memory_use), alignof(max_align_t));
+    size_t details_offset = round_up(state_offset + state_size, alignof(max_align_t));
     size_t size;
     if (__builtin_add_overflow(details_offset, shape->details_size, &size))
         return NULL;
@@ -61,11 +65,16 @@ cl_event command_create(cl_command_queue queue, const struct command_shape *shap
     object_hold(queue);
     command->queue = queue;
     command->spare_edges = (struct edge *)(command + 1);
-    command->memories = (cl_mem *)((char *)command + memories_offset);
+    command->uses = (struct memory_use *)((char *)command + uses_offset);
     command->work = (struct work){.kind = shape->kind, .details = (char *)command + details_offset, .sequence = queue};
     command->is_profiled = atomic_load(&queue->flags) & CL_QUEUE_PROFILING_ENABLE;
     if (command->is_profiled)
         command->times[TIME_QUEUED] = clock_nanoseconds();
+    if (queue->stream) {
+        command->work.sequence = queue->stream;
+        command->work.is_timed = command->is_profiled;
+        command->work.state = memset((char *)command + state_offset, 0, state_size);
+    }
     return command;
 }
 
@@ -77,10 +86,16 @@ cl_event user_event_create(cl_context context)
     return event;
 }
 
+void command_use(cl_event command, struct memory_use use)
+{
+    object_hold(use.memory);
+    command->uses[command->memory_count++] = use;
+    command->work.must_gather |= use.memory->residence && use.flags & (USE_READS | USE_WRITES);
+}
+
 void command_use_memory(cl_event command, cl_mem memory)
 {
-    object_hold(memory);
-    command->memories[command->memory_count++] = memory;
+    command_use(command, use_of_whole(memory, USE_READS | USE_WRITES | USE_ON_HOST));
 }
 
 cl_int event_status(cl_event event)
@@ -90,23 +105,50 @@ cl_int event_status(cl_event event)
     return lost_in_fork ? CL_OUT_OF_RESOURCES : status;
 }
 
-static bool add_dependent(cl_event event, cl_event command)
+static bool add_edge(struct edge *_Atomic *list, cl_event command)
 {
     struct edge *edge = command->spare_edges++;
-    *edge = (struct edge){atomic_load(&event->dependents), command};
+    *edge = (struct edge){atomic_load(list), command};
     atomic_fetch_add(&command->blockers, 1);
     while (edge->next != &closed_list)
-        if (atomic_compare_exchange_weak(&event->dependents, &edge->next, edge))
+        if (atomic_compare_exchange_weak(list, &edge->next, edge))
             return true;
     atomic_fetch_sub(&command->blockers, 1);
     return false;
 }
 
+static bool is_streamed(cl_event event)
+{
+    return event->queue && event->queue->stream;
+}
+
+void event_hurry(cl_event event)
+{
+    if (is_streamed(event) && event_status(event) > CL_COMPLETE && !atomic_exchange(&event->work.is_urgent, true))
+        gpu_operations(event->queue->device)->hurry(event->queue->stream);
+}
+
+/* Returns whether the command has to wait. */
+static bool link_to(cl_event command, cl_event event)
+{
+    if (event_status(event) <= CL_COMPLETE)
+        return false;
+    if (event->queue == command->queue && is_streamed(event))
+        return add_edge(&event->followers, command);
+    event_hurry(event);
+    return add_edge(&event->dependents, command);
+}
+
 void event_depend(cl_event command, cl_event event)
 {
-    bool has_ended = event_status(event) <= CL_COMPLETE || !add_dependent(event, command);
-    if (has_ended && event_status(event) < 0)
+    if (!link_to(command, event) && (event_status(event) < 0 || atomic_load(&event->doomed)))
         atomic_store(&command->doomed, true);
+}
+
+void event_follow(cl_event command, cl_event earlier)
+{
+    if (earlier)
+        link_to(command, earlier);
 }
 
 static void record_time(cl_event event, enum event_time time)
@@ -121,26 +163,33 @@ static void change_status(cl_event event, cl_int status)
     callbacks_collect(event);
 }
 
-/* Adds to *ready the commands that waited for nothing else, and drops the hold that the event had while it ran. */
-static void end_event(cl_event event, cl_int status, cl_event *ready)
+/* Adds to *ready the commands that waited for nothing else. */
+static void close_list(struct edge *_Atomic *list, bool has_failed, cl_event *ready)
 {
-    record_time(event, TIME_ENDED);
-    release_resources(event);
-    change_status(event, status);
-    if (atomic_load(&event->has_sleepers))
-        futex_wake(&event->status, INT_MAX);
-    if (event->queue)
-        queue_forget(event);
-    for (struct edge *edge = atomic_exchange(&event->dependents, &closed_list), *next; edge; edge = next) {
+    for (struct edge *edge = atomic_exchange(list, &closed_list), *next; edge; edge = next) {
         next = edge->next;
         cl_event dependent = edge->dependent;
-        if (status < 0)
+        if (has_failed)
             atomic_store(&dependent->doomed, true);
         if (atomic_fetch_sub(&dependent->blockers, 1) == 1) {
             dependent->next_ready = *ready;
             *ready = dependent;
         }
     }
+}
+
+/* Drops the hold that the event had while it ran. */
+static void end_event(cl_event event, cl_int status, cl_event *ready)
+{
+    if (!event->work.is_timed)
+        record_time(event, TIME_ENDED);
+    release_resources(event);
+    change_status(event, status);
+    if (atomic_load(&event->has_sleepers))
+        futex_wake(&event->status, INT_MAX);
+    if (event->queue)
+        queue_forget(event);
+    close_list(&event->dependents, status < 0, ready);
     object_drop(event);
 }
 
@@ -149,15 +198,33 @@ static struct device *device_of(cl_event command)
     return command->queue->device->backend;
 }
 
-/* Returns whether a command that has become ready needs its device. Otherwise it has ended. */
-static bool prepare_for_device(cl_event command, cl_event *ready)
+static void join_stream(cl_event command, bool caller_waits, cl_event *ready)
 {
+    struct device *device = device_of(command);
+    bool is_doomed = atomic_load(&command->doomed);
+    command->work.failure = is_doomed ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS;
+    record_time(command, TIME_SUBMITTED);
+    change_status(command, CL_SUBMITTED);
+    object_hold(command); /* another thread may end it at once */
+    if (!device->operations->submit(device, &command->work, caller_waits))
+        end_event(command, CL_OUT_OF_RESOURCES, ready);
+    close_list(&command->followers, is_doomed, ready);
+    object_drop(command);
+}
+
+/* Returns whether a command that has become ready is still to be submitted. Otherwise it has ended or is streamed. */
+static bool prepare_for_device(cl_event command, bool caller_waits, cl_event *ready)
+{
+    if (command->queue->stream) {
+        join_stream(command, caller_waits, ready);
+        return false;
+    }
     if (atomic_load(&command->doomed)) {
         end_event(command, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, ready);
         return false;
     }
     record_time(command, TIME_SUBMITTED);
-    if (command->work.kind == WORK_NONE) {
+    if (command->work.kind == WORK_NONE && !command->work.must_gather) {
         record_time(command, TIME_STARTED);
         end_event(command, CL_COMPLETE, ready);
         return false;
@@ -182,7 +249,7 @@ static struct work *advance(cl_event ready, const struct device *idle_device)
     while (ready) {
         cl_event command = ready;
         ready = command->next_ready;
-        if (!prepare_for_device(command, &ready))
+        if (!prepare_for_device(command, false, &ready))
             continue;
         if (!ready && device_of(command) == idle_device && !callbacks_are_due())
             return &command->work;
@@ -198,7 +265,7 @@ void event_launch(cl_event command, bool caller_waits)
     if (atomic_fetch_sub(&command->blockers, 1) != 1)
         return;
     cl_event ready = NULL;
-    if (prepare_for_device(command, &ready))
+    if (prepare_for_device(command, caller_waits, &ready))
         submit(command, caller_waits, &ready);
     advance(ready, NULL);
 }
@@ -219,6 +286,21 @@ static cl_event command_of(struct work *work)
     return (cl_event)((char *)work - offsetof(struct _cl_event, work));
 }
 
+cl_int work_gather(struct work *work, bool may_copy)
+{
+    cl_event command = command_of(work);
+    for (const struct memory_use *use = command->uses; use < command->uses + command->memory_count; use++) {
+        cl_int status = residence_claim(use, command->queue->device, may_copy);
+        if (status < 0 && may_copy)
+            context_report(command->context, "a command failed: its %zu bytes could not be moved between devices",
+                           use->size);
+        if (status != CL_COMPLETE)
+            return may_copy ? status : CL_QUEUED;
+    }
+    work->must_gather = false;
+    return CL_COMPLETE;
+}
+
 void work_started(struct work *work)
 {
     cl_event command = command_of(work);
@@ -234,6 +316,21 @@ struct work *work_finished(struct work *work, cl_int status)
     cl_event ready = NULL;
     end_event(command, status, &ready);
     return advance(ready, device);
+}
+
+void work_retired(struct work *work, const struct work_outcome *outcome, cl_event *ready)
+{
+    cl_event command = command_of(work);
+    if (outcome->reason)
+        context_report(command->context, "a command failed: CL_OUT_OF_RESOURCES: %s", outcome->reason);
+    command->times[TIME_STARTED] = outcome->start;
+    command->times[TIME_ENDED] = outcome->end;
+    end_event(command, outcome->status, ready);
+}
+
+void work_advance(cl_event ready)
+{
+    advance(ready, NULL);
 }
 
 static bool help_device(cl_event event)
@@ -267,6 +364,7 @@ cl_int event_wait(cl_event event)
     cl_int status = event_status(event);
     if (status <= CL_COMPLETE)
         return status;
+    event_hurry(event);
     atomic_store(&event->has_sleepers, true);
     while ((status = event_status(event)) > CL_COMPLETE)
         futex_wait(&event->status, status);

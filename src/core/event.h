@@ -2,7 +2,7 @@
 #ifndef CLARION_CORE_EVENT_H
 #define CLARION_CORE_EVENT_H
 
-#include "core/context.h"
+#include "core/residence.h"
 
 /* An entry in the list of those that wait for an event. It lies in the waiting command's allocation. */
 struct edge {
@@ -26,6 +26,7 @@ struct _cl_event {
     bool follows_queue;       /* it ends after all earlier commands of its queue */
     bool is_profiled;
     struct edge *_Atomic dependents;
+    struct edge *_Atomic followers; /* of its own stream: they wait only until it has joined that */
     struct edge *spare_edges;
     struct event_callback *_Atomic callbacks;
     cl_event next_ready;
@@ -33,7 +34,7 @@ struct _cl_event {
     struct work work;
     /* Optional. Frees what the details refer to, once: when the command ends, run or not, or is never submitted. */
     void (*release_details)(void *details);
-    cl_mem *memories;
+    struct memory_use *uses;
     cl_uint memory_count;
     cl_ulong times[TIME_COUNT];
 };
@@ -43,18 +44,28 @@ struct command_shape {
     cl_command_type type;
     enum work_kind kind;
     size_t details_size;  /* of work.details, which is aligned as by malloc and not cleared */
-    cl_uint memory_count; /* the most calls of command_use_memory */
+    cl_uint memory_count; /* the most calls of command_use and command_use_memory */
 };
 
 /* Both return NULL when out of memory. */
 cl_event command_create(cl_command_queue queue, const struct command_shape *shape, cl_uint wait_count);
 cl_event user_event_create(cl_context context);
 
-/* Keeps a memory object alive until the command ends. */
+/* Keeps a memory object alive until the command ends, and has its bytes ready when the command runs. */
+void command_use(cl_event command, struct memory_use use);
+
+/* The same for reading and writing all of it, on the host. */
 void command_use_memory(cl_event command, cl_mem memory);
 
 /* Before event_launch: the command will wait for the event, and fail if that does. */
 void event_depend(cl_event command, cl_event event);
+
+/* The same for an earlier command of its queue, or NULL. A failure spreads to the commands that were already queued
+ * behind it, and not to those that come afterwards. */
+void event_follow(cl_event command, cl_event earlier);
+
+/* Says that the event's end matters to more than a thread in event_wait. */
+void event_hurry(cl_event event);
 
 /* Lets a command start once its dependencies are done. */
 void event_launch(cl_event command, bool caller_waits);

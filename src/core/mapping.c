@@ -52,7 +52,7 @@ static void remove_at(struct mapping **link)
     free(mapping);
 }
 
-bool mapping_remove(cl_mem memory, const void *pointer, bool writes)
+bool mapping_remove(cl_mem memory, const void *pointer, bool writes, struct area *area)
 {
     process_lock();
     struct mapping **link = list_of(memory);
@@ -60,8 +60,10 @@ bool mapping_remove(cl_mem memory, const void *pointer, bool writes)
            ((*link)->memory != memory || (*link)->area.placement.start != pointer || (*link)->writes != writes))
         link = &(*link)->next;
     bool found = *link != NULL;
-    if (found)
+    if (found) {
+        *area = (*link)->area;
         remove_at(link);
+    }
     process_unlock();
     return found;
 }

@@ -1,12 +1,16 @@
 #include "core/memory.h"
 
 #include "core/mapping.h"
+#include "core/residence.h"
+#include "core/svm.h"
 
 #include <stdlib.h>
 
 static void destroy_memory(void *object)
 {
     cl_mem memory = object;
+    if (memory->residence && !memory->parent)
+        residence_destroy(memory);
     for (struct destructor next; destructor_take(&memory->destructors, &next);)
         ((memory_destructor *)next.function)(memory, next.user_data);
     mapping_remove_all(memory);
@@ -17,13 +21,15 @@ static void destroy_memory(void *object)
     free(memory);
 }
 
-cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size, void *bytes)
+static cl_mem create_object(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size, void *bytes)
 {
     cl_mem memory = malloc(sizeof *memory);
     if (!memory)
         return NULL;
     *memory = (struct _cl_mem){.context = context, .type = type, .flags = flags, .bytes = bytes, .size = size};
-    if (!bytes)
+    if (!bytes && !context->has_cpu)
+        memory->bytes = storage_reserve(&memory->storage, size, MEMORY_ALIGNMENT);
+    else if (!bytes)
         memory->bytes = storage_allocate(&memory->storage, size, MEMORY_ALIGNMENT, context_memory_size(context));
     if (!memory->bytes) {
         free(memory);
@@ -34,6 +40,15 @@ cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags f
     return memory;
 }
 
+cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size, void *bytes)
+{
+    cl_mem memory = create_object(context, type, flags, size, bytes);
+    if (!memory || !context->first_gpu || (bytes && svm_bytes_from(context, bytes)) || residence_create(memory))
+        return memory;
+    object_release(memory);
+    return NULL;
+}
+
 cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset, size_t size)
 {
     flags |= parent->flags & HOST_POINTER_FLAGS;
@@ -41,12 +56,13 @@ cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags f
         flags |= parent->flags & KERNEL_ACCESS_FLAGS;
     if (!(flags & HOST_ACCESS_FLAGS))
         flags |= parent->flags & HOST_ACCESS_FLAGS;
-    cl_mem view = memory_create(parent->context, type, flags, size, parent->bytes + offset);
+    cl_mem view = create_object(parent->context, type, flags, size, parent->bytes + offset);
     if (!view)
         return NULL;
     object_retain(parent);
     view->parent = parent;
     view->offset = offset;
+    view->residence = parent->residence;
     return view;
 }
 

@@ -1,4 +1,4 @@
-/* Buffers and images. Their bytes are plain memory of the host. */
+/* Buffers and images. Their bytes are plain memory of the host, and GPUs have copies: see core/residence.h. */
 #ifndef CLARION_CORE_MEMORY_H
 #define CLARION_CORE_MEMORY_H
 
@@ -29,6 +29,7 @@ struct _cl_mem {
     cl_mem parent; /* whose bytes a sub-buffer or an image uses */
     size_t offset; /* of a sub-buffer */
     struct storage storage;
+    struct residence *residence; /* shared with its views; NULL if every device uses the host's bytes */
     bool has_property_list;
     struct mapping *mappings; /* those of its views too */
     _Atomic cl_uint map_count;

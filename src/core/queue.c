@@ -7,6 +7,8 @@
 static void destroy_queue(void *object)
 {
     cl_command_queue queue = object;
+    if (queue->stream)
+        gpu_operations(queue->device)->close_stream(queue->stream);
     object_release(queue->context);
     object_release(queue->device);
     free(queue);
@@ -18,17 +20,14 @@ cl_command_queue queue_create(cl_context context, cl_device_id device, cl_comman
     if (!queue)
         return NULL;
     *queue = (struct _cl_command_queue){.context = context, .device = device, .flags = flags};
+    if (gpu_operations(device) && !(queue->stream = gpu_operations(device)->open_stream(device->backend))) {
+        free(queue);
+        return NULL;
+    }
     object_init(&queue->object, OBJECT_QUEUE, destroy_queue);
     object_retain(context);
     object_retain(device);
     return queue;
-}
-
-/* A failure spreads to the commands that were already queued behind it, and not to those that come afterwards. */
-static void follow(cl_event command, cl_event earlier)
-{
-    if (earlier && event_status(earlier) > CL_COMPLETE)
-        event_depend(command, earlier);
 }
 
 static void append(cl_event command)
@@ -39,7 +38,7 @@ static void append(cl_event command)
     if (!previous)
         return;
     atomic_store_explicit(&previous->is_followed, true, memory_order_relaxed);
-    follow(command, previous);
+    event_follow(command, previous);
     object_drop(previous);
 }
 
@@ -63,7 +62,7 @@ static bool place_out_of_order(cl_event command, bool has_wait_list)
         append(command);
     process_lock();
     if (!follows_all)
-        follow(command, atomic_load(&queue->barrier));
+        event_follow(command, atomic_load(&queue->barrier));
     if (is_barrier) {
         object_hold(command);
         replaced = atomic_exchange(&queue->barrier, command);
@@ -100,6 +99,7 @@ bool queue_finish(cl_command_queue queue)
     cl_event marker = create_marker(queue, 0);
     if (!marker)
         return false;
+    marker->work.is_observed = true;
     append(marker);
     event_launch(marker, true);
     event_wait(marker);

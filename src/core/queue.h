@@ -12,6 +12,7 @@ struct _cl_command_queue {
     cl_context context;
     cl_device_id device;
     _Atomic cl_command_queue_properties flags;
+    void *stream; /* NULL but on a GPU */
     size_t property_count;
     cl_queue_properties properties[MAX_QUEUE_PROPERTIES];
 
@@ -20,7 +21,7 @@ struct _cl_command_queue {
     _Atomic cl_event barrier; /* out of order: what each new command waits for */
 };
 
-/* NULL when out of memory. */
+/* NULL when the host, or a GPU, is out of memory. */
 cl_command_queue queue_create(cl_context context, cl_device_id device, cl_command_queue_properties flags);
 
 /* Places a command after its wait list and after what the queue's order demands, and lets it start. The caller keeps

@@ -16,6 +16,9 @@
 #define STAGGER_STEPS 32
 #define STAGGER_FROM (32 * KIB)
 
+/* Each mapping counts towards a limit of some 65,000 in a process. */
+#define LEAST_RESERVED_MAPPING (512 * KIB)
+
 static _Atomic size_t total_size;
 
 static size_t next_stagger(void)
@@ -24,10 +27,10 @@ static size_t next_stagger(void)
     return atomic_fetch_add(&count, 1) % STAGGER_STEPS * STAGGER_STEP;
 }
 
-static void *map_huge_pages(struct storage *storage, size_t size)
+static void *map_huge_pages(struct storage *storage, size_t size, int flags)
 {
     size_t length = round_up(size, (size_t)sysconf(_SC_PAGESIZE));
-    char *mapping = mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *mapping = mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
     if (mapping == MAP_FAILED)
         return NULL;
     size_t lead = -(uintptr_t)mapping % HUGE_PAGE;
@@ -48,7 +51,7 @@ static void *allocate_block(struct storage *storage, size_t size, size_t alignme
     size_t stagger = size >= STAGGER_FROM ? next_stagger() : 0;
     if (size >= HUGE_PAGE) {
         stagger = round_up(stagger, alignment);
-        storage->block = map_huge_pages(storage, stagger + size);
+        storage->block = map_huge_pages(storage, stagger + size, 0);
     } else {
         /* Unlike an aligned allocation and a memset, calloc leaves fresh pages untouched. */
         size_t boundary = size >= STAGGER_FROM ? 4 * KIB : alignment;
@@ -67,6 +70,14 @@ void *storage_allocate(struct storage *storage, size_t size, size_t alignment, s
     if (!bytes)
         atomic_fetch_sub(&total_size, size);
     return bytes;
+}
+
+void *storage_reserve(struct storage *storage, size_t size, size_t alignment)
+{
+    *storage = (struct storage){0};
+    if (size < LEAST_RESERVED_MAPPING)
+        return allocate_block(storage, size, alignment);
+    return storage->block = map_huge_pages(storage, size, MAP_NORESERVE);
 }
 
 void storage_free(const struct storage *storage)

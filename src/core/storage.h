@@ -6,7 +6,7 @@
 
 struct storage {
     void *block;
-    size_t size;
+    size_t size;        /* as the budget counts it */
     size_t mapped_size; /* 0 for a block from calloc */
 };
 
@@ -16,6 +16,10 @@ struct storage {
  * grant more than there is, and kill the process later. The alignment is a power of two.
  * The bytes are zeros. OpenCL does not promise that, but there are programs that crash otherwise. */
 void *storage_allocate(struct storage *storage, size_t size, size_t alignment, size_t budget);
+
+/* For the host's copy of what lives on a GPU, which may never be touched and so has no budget. Unless it is small, it
+ * has whole pages to itself. */
+void *storage_reserve(struct storage *storage, size_t size, size_t alignment);
 
 /* Also takes a storage of zeros. */
 void storage_free(const struct storage *storage);

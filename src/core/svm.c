@@ -2,6 +2,7 @@
 
 #include "core/process.h"
 #include "core/storage.h"
+#include "util/numbers.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 struct allocation {
     uintptr_t start, end;
     struct storage storage;
+    cl_device_id gpu; /* which gave the storage its block, or NULL */
 };
 
 /* Ranges that overlap are equal, so that any byte finds its allocation. */
@@ -21,15 +23,26 @@ static int compare_ranges(const void *left, const void *right)
 static void free_allocation(void *node)
 {
     struct allocation *allocation = node;
-    storage_free(&allocation->storage);
+    if (allocation->gpu)
+        gpu_operations(allocation->gpu)->release(allocation->gpu->backend, allocation->storage.block);
+    else
+        storage_free(&allocation->storage);
     free(allocation);
+}
+
+static void *allocate_bytes(struct allocation *allocation, cl_context context, size_t size, size_t alignment)
+{
+    cl_device_id gpu = allocation->gpu = context->first_gpu;
+    if (!gpu)
+        return storage_allocate(&allocation->storage, size, alignment, context_memory_size(context));
+    allocation->storage.block = gpu_operations(gpu)->allocate(gpu->backend, size + alignment - MEMORY_ALIGNMENT, true);
+    return (void *)round_up((uintptr_t)allocation->storage.block, alignment);
 }
 
 void *svm_allocate(cl_context context, size_t size, size_t alignment)
 {
     struct allocation *allocation = malloc(sizeof *allocation);
-    void *bytes =
-        allocation ? storage_allocate(&allocation->storage, size, alignment, context_memory_size(context)) : NULL;
+    void *bytes = allocation ? allocate_bytes(allocation, context, size, alignment) : NULL;
     if (!bytes) {
         free(allocation);
         return NULL;

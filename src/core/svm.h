@@ -1,4 +1,4 @@
-/* Shared virtual memory. Kernels can use any address of the host, so a context only remembers what to free. */
+/* Shared virtual memory. Every device uses the host's addresses, so a context only remembers what to free. */
 #ifndef CLARION_CORE_SVM_H
 #define CLARION_CORE_SVM_H
 

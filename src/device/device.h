@@ -18,6 +18,34 @@ struct placement {
     size_t row_pitch, slice_pitch;
 };
 
+static inline size_t region_size(const struct region *region)
+{
+    return region->row_bytes * region->rows * region->slices;
+}
+
+static inline bool has_gaps(const struct placement *placement, const struct region *region)
+{
+    return (region->rows > 1 && placement->row_pitch != region->row_bytes) ||
+           (region->slices > 1 && placement->slice_pitch != region->row_bytes * region->rows);
+}
+
+/* Rows and slices that follow each other without gaps. */
+static inline struct placement packed(const char *start, struct region region)
+{
+    return (struct placement){(char *)start, region.row_bytes, region.row_bytes * region.rows};
+}
+
+static inline char *byte_at(const struct placement *placement, size_t column, size_t row, size_t slice)
+{
+    return placement->start + slice * placement->slice_pitch + row * placement->row_pitch + column;
+}
+
+/* From the first byte to just past the last. */
+static inline size_t placed_size(const struct placement *placement, const struct region *region)
+{
+    return (size_t)(byte_at(placement, region->row_bytes, region->rows - 1, region->slices - 1) - placement->start);
+}
+
 struct copy_work {
     struct placement to, from;
     struct region region;
@@ -39,7 +67,7 @@ struct call_work {
 
 /* Each kind says what a work's details are. */
 enum work_kind {
-    WORK_NONE,   /* nothing: the command only orders others, and never reaches a device */
+    WORK_NONE,   /* nothing: the command only orders others, and may never reach a device */
     WORK_COPY,   /* struct copy_work */
     WORK_FILL,   /* struct fill_work */
     WORK_CALL,   /* struct call_work */
@@ -49,9 +77,17 @@ enum work_kind {
 /* A device's view of a command. */
 struct work {
     enum work_kind kind;
+    bool must_gather; /* see work_gather */
     void *details;
-    const void *sequence; /* the same for all work of one queue */
-    struct work *next;    /* the device's own, from submit until work_finished */
+    void *sequence;    /* the same for all work of one queue */
+    struct work *next; /* the device's own, from submit until work_finished */
+
+    /* For a GPU only. */
+    cl_int failure; /* an error to end with, in its turn, instead of running */
+    bool is_timed;
+    bool is_observed;       /* the application can tell when it ends, so that must not wait for later work */
+    _Atomic bool is_urgent; /* something waits for its end, and no thread may be helping */
+    void *state;
 };
 
 /* What a waiting thread may run without delaying itself. */
@@ -70,6 +106,8 @@ struct device_description {
     cl_uchar uuid[CL_UUID_SIZE_KHR];
     const char *target; /* the name that `clarion-cc kernel --target` takes */
     cl_uint compute_units;
+    size_t max_group_size;
+    size_t max_group_depth; /* in dimension 2 */
     cl_uint vector_bytes;
     cl_uint sub_group_size;
     cl_uint cache_line_size;
@@ -96,9 +134,6 @@ struct device_operations {
     struct device_program *(*open_program)(const struct device *device, const struct module *module);
     void (*close_program)(struct device_program *program);
 
-    /* Sets the local size of a range that has none. */
-    void (*choose_local_size)(const struct device *device, struct group_limits limits, struct launch *range);
-
     /* Before a launch is submitted: compiles what it needs. A failure leaves its reason in the log, unless that is the
      * host's memory. */
     bool (*prepare_launch)(const struct device *device, struct launch_work *launch, struct text *log);
@@ -106,17 +141,24 @@ struct device_operations {
     /* In MHz. Slow to find, so not part of the description. */
     cl_uint (*clock_frequency)(const struct device *device);
 
-    /* A device made of some of this one's compute units, or NULL when out of memory. */
+    /* A device made of some of this one's compute units, or NULL when out of memory. A GPU lacks this. */
     struct device *(*partition)(const struct device *device, cl_uint first_unit, cl_uint unit_count);
 
     /* For the result of partition, once it has no work. Any thread may call it, the device's own too. */
     void (*destroy)(struct device *device);
+
+    const struct gpu_operations *gpu; /* see device/gpu.h; NULL for the CPU */
 };
 
 /* NULL if the settings rule the device out, which it then says on standard error, or when out of memory. */
 struct device *cpu_device_open(void);
 
-/* The core provides these. A device calls them in this order for each work, holding no lock: they run the
+/* From the core, for work that must gather, before it runs: brings the bytes that it uses to where it uses them.
+ * Returns CL_COMPLETE or an error; or CL_QUEUED, if that would take a copy and the caller allows none. A caller may
+ * allow them only when all that the work depends on has finished. */
+cl_int work_gather(struct work *work, bool may_copy);
+
+/* The core provides these too. A device calls them in this order for each work, holding no lock: they run the
  * application's callbacks. */
 void work_started(struct work *work);
 

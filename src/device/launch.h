@@ -46,6 +46,7 @@ struct launch_work {
     /* The device's own, from prepare_launch on. */
     void *code;
     uint64_t stack_bytes;
+    uint32_t shared_bytes; /* dynamic, on a GPU */
     bool prints;
 };
 

@@ -4,7 +4,6 @@
 #include "device/cpu/level.h"
 #include "device/cpu/machine.h"
 #include "device/cpu/processor.h"
-#include "device/cpu/tiling.h"
 #include "device/cpu/transfer.h"
 #include "util/environment.h"
 #include "util/numbers.h"
@@ -30,6 +29,9 @@ static const struct {
 
 static cl_int run_work(struct pool *pool, struct work *work)
 {
+    cl_int status = work->must_gather ? work_gather(work, true) : CL_COMPLETE;
+    if (status != CL_COMPLETE)
+        return status;
     work_started(work);
     switch (work->kind) {
     case WORK_COPY: run_copy(pool, work); break;
@@ -102,7 +104,6 @@ static const struct device_operations operations = {
     .help = help,
     .open_program = cpu_open_program,
     .close_program = cpu_close_program,
-    .choose_local_size = cpu_choose_local_size,
     .prepare_launch = cpu_prepare_launch,
     .clock_frequency = clock_frequency,
     .partition = partition,
@@ -139,6 +140,8 @@ static struct device_description describe(enum cpu_level level, const struct all
         .uuid = "Clarion CPU ",
         .target = levels[level].name,
         .compute_units = (cl_uint)environment_number("CLARION_THREADS", 1, CPU_SETSIZE, allowance->core_count),
+        .max_group_size = MAX_WORK_GROUP_SIZE,
+        .max_group_depth = MAX_WORK_GROUP_SIZE,
         .vector_bytes = levels[level].lanes * 4,
         .sub_group_size = levels[level].lanes,
         .cache_line_size = CACHE_LINE,

@@ -6,12 +6,12 @@
 #include "device/cpu/pool.h"
 
 #include "device/cpu/job.h"
+#include "device/thread.h"
 #include "util/clock.h"
 #include "util/futex.h"
 #include "util/numbers.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 
 #define SEARCH_NANOSECONDS 150000
@@ -48,20 +48,10 @@ static struct pool *all_pools;
 
 static void *run_worker(void *argument);
 
-/* The thread inherits a mask of all signals but those of its own faults, so that the application's handlers run only
- * on the application's threads. */
 static bool start_worker(struct pool *pool)
 {
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS};
-    sigset_t blocked, previous;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < ARRAY_LENGTH(faults); i++)
-        sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     pthread_t thread;
-    bool started = pthread_create(&thread, NULL, run_worker, pool) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    if (!started)
+    if (!thread_start(&thread, run_worker, pool))
         return false;
     pthread_setaffinity_np(thread, sizeof pool->cores, &pool->cores);
     pthread_detach(thread);

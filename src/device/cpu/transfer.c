@@ -29,18 +29,7 @@ static struct span next_span(const struct region *region, struct span span, size
 
 static char *span_start(const struct placement *placement, struct span span)
 {
-    return placement->start + span.slice * placement->slice_pitch + span.row * placement->row_pitch + span.column;
-}
-
-static size_t region_size(const struct region *region)
-{
-    return region->row_bytes * region->rows * region->slices;
-}
-
-static bool has_gaps(const struct placement *placement, const struct region *region)
-{
-    return (region->rows > 1 && placement->row_pitch != region->row_bytes) ||
-           (region->slices > 1 && placement->slice_pitch != region->row_bytes * region->rows);
+    return byte_at(placement, span.column, span.row, span.slice);
 }
 
 static void copy_chunk(void *data, size_t first, size_t end)

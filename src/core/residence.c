@@ -1,0 +1,159 @@
+/* A range counts as valid on a GPU from the moment that the command which writes it is in a stream. Whatever may read
+ * it depends on that command, and so is either behind it in that stream or waits for its end. Copies between places
+ * have no such order to lean on, since two queues may read the same bytes, so they finish under the object's lock. */
+#include "core/residence.h"
+
+#include "core/spans.h"
+#include "util/futex.h"
+#include "util/numbers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A set of places has a bit for each GPU and this one. Bytes that were never written are valid nowhere. */
+#define HOST ((uint32_t)1 << MAX_GPUS)
+
+struct residence {
+    cl_mem whole;
+    struct lock lock;
+    struct spans valid;
+    _Atomic unsigned large_maps;
+    bool is_pinned;
+    struct gpu_copy {
+        struct device *device;
+        char *_Atomic bytes;
+    } copies[MAX_GPUS];
+};
+
+bool residence_create(cl_mem memory)
+{
+    struct residence *residence = calloc(1, sizeof *residence);
+    if (!residence || !spans_init(&residence->valid, memory->size, memory->flags & CL_MEM_USE_HOST_PTR ? HOST : 0)) {
+        free(residence);
+        return false;
+    }
+    residence->whole = memory;
+    memory->residence = residence;
+    return true;
+}
+
+void residence_destroy(cl_mem memory)
+{
+    struct residence *residence = memory->residence;
+    cl_device_id gpu = memory->context->first_gpu;
+    if (residence->is_pinned)
+        gpu_operations(gpu)->unpin(gpu->backend, memory->storage.block);
+    for (const struct gpu_copy *copy = residence->copies; copy < residence->copies + MAX_GPUS; copy++)
+        if (copy->bytes)
+            copy->device->operations->gpu->release(copy->device, copy->bytes);
+    free(residence->valid.list);
+    free(residence);
+}
+
+char *residence_address(cl_mem memory, cl_device_id device, char *byte)
+{
+    struct residence *residence = memory->residence;
+    if (!residence || !gpu_operations(device))
+        return byte;
+    struct gpu_copy *copy = &residence->copies[as_gpu(device->backend)->index];
+    if (!copy->bytes) {
+        lock_acquire(&residence->lock);
+        if (!copy->bytes) {
+            copy->device = device->backend;
+            copy->bytes = gpu_operations(device)->allocate(device->backend, residence->whole->size, false);
+        }
+        lock_release(&residence->lock);
+    }
+    return copy->bytes ? copy->bytes + (byte - residence->whole->bytes) : NULL;
+}
+
+static uint32_t place_of(cl_device_id device)
+{
+    return gpu_operations(device) ? (uint32_t)1 << as_gpu(device->backend)->index : HOST;
+}
+
+/* Between the host and the first GPU of a set. */
+static bool move(const struct residence *residence, uint32_t gpus, bool to_host, size_t first, size_t end)
+{
+    const struct gpu_copy *copy = &residence->copies[__builtin_ctz(gpus)];
+    struct region region = {end - first, 1, 1};
+    struct placement host = packed(residence->whole->bytes + first, region), gpu = packed(copy->bytes + first, region);
+    return copy->device->operations->gpu->copy_now(
+        copy->device, (struct copy_work){to_host ? host : gpu, to_host ? gpu : host, region});
+}
+
+/* For bytes that lie in one span, which is valid in those places. */
+static cl_int claim_part(struct residence *residence, size_t first, size_t end, uint32_t valid, uint32_t place,
+                         unsigned flags, bool may_copy)
+{
+    uint32_t wanted = valid | place;
+    if (flags & USE_READS && valid && !(valid & place)) {
+        if (!may_copy)
+            return CL_QUEUED;
+        if ((!(valid & HOST) && !move(residence, valid, true, first, end)) ||
+            (place != HOST && !move(residence, place, false, first, end)))
+            return CL_OUT_OF_RESOURCES;
+        wanted |= HOST;
+    }
+    if (flags & USE_WRITES)
+        wanted &= flags & USE_KEEPS_HOST ? place | HOST : place;
+    return wanted == valid || spans_set(&residence->valid, first, end, wanted) ? CL_COMPLETE : CL_OUT_OF_HOST_MEMORY;
+}
+
+/* A context's only device may as well have all that was never written. Scattered writes then add no spans. */
+static void adopt_unwritten(struct residence *residence, uint32_t place)
+{
+    if (place != HOST && residence->whole->context->device_count == 1 && residence->valid.count == 1 &&
+        !residence->valid.list[0].places)
+        residence->valid.list[0].places = place;
+}
+
+cl_int residence_claim(const struct memory_use *use, cl_device_id device, bool may_copy)
+{
+    struct residence *residence = use->memory->residence;
+    if (!residence || !(use->flags & (USE_READS | USE_WRITES)))
+        return CL_COMPLETE;
+    uint32_t place = use->flags & USE_ON_HOST ? HOST : place_of(device);
+    size_t first = (size_t)(use->start - residence->whole->bytes), end = first + use->size;
+    cl_int status = CL_COMPLETE;
+    lock_acquire(&residence->lock);
+    adopt_unwritten(residence, place);
+    while (first < end && status == CL_COMPLETE) {
+        struct span span = *spans_find(&residence->valid, first);
+        status = claim_part(residence, first, min_size(span.end, end), span.places, place, use->flags, may_copy);
+        first = span.end;
+    }
+    lock_release(&residence->lock);
+    return status;
+}
+
+/* Pinning touches every page and takes longer than one staged copy, so it waits for a second large mapping. */
+void residence_expect_map(cl_mem memory, size_t size)
+{
+    struct residence *residence = memory->residence;
+    if (!residence || !residence->whole->storage.mapped_size)
+        return;
+    cl_mem whole = residence->whole;
+    bool is_asked_for = whole->flags & CL_MEM_ALLOC_HOST_PTR;
+    if ((!is_asked_for && size < whole->size / 4) || atomic_fetch_add(&residence->large_maps, 1) != !is_asked_for)
+        return;
+    cl_device_id gpu = whole->context->first_gpu;
+    lock_acquire(&residence->lock);
+    residence->is_pinned = gpu_operations(gpu)->pin(gpu->backend, whole->storage.block, whole->storage.mapped_size);
+    lock_release(&residence->lock);
+}
+
+bool memory_initialise(cl_mem memory, struct copy_work copy)
+{
+    cl_device_id gpu = memory->context->device_count == 1 ? memory->context->first_gpu : NULL;
+    if (memory->residence)
+        memory->residence->valid.list[0].places = gpu ? place_of(gpu) : HOST;
+    if (gpu) {
+        copy.to.start = residence_address(memory, gpu, copy.to.start);
+        return copy.to.start && gpu_operations(gpu)->copy_now(gpu->backend, copy);
+    }
+    for (size_t slice = 0; slice < copy.region.slices; slice++)
+        for (size_t row = 0; row < copy.region.rows; row++)
+            memcpy(byte_at(&copy.to, 0, row, slice), byte_at(&copy.from, 0, row, slice), copy.region.row_bytes);
+    return true;
+}

@@ -1,0 +1,128 @@
+#include "device/cuda/keeper.h"
+
+#include "device/cuda/memory.h"
+#include "device/cuda/stream.h"
+#include "device/thread.h"
+#include "util/clock.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Times are in nanoseconds. */
+#define SHORTEST_NAP 10000
+#define LONGEST_NAP 2000000
+#define URGENT_NAP_SHARE 8 /* of the time since something moved */
+#define IDLE_TIME_TO_COLLECT 10000000
+#define IDLE_TIME_TO_SLEEP 100000000
+#define PATIENCE_AT_EXIT 2000000000
+
+enum { AWAKE, NAPPING, ASLEEP };
+
+struct keeper {
+    struct keeper *next;
+    struct gpu *gpu;
+    pthread_t thread;
+    _Atomic int state;
+    _Atomic bool has_news;
+    _Atomic bool is_working; /* and so perhaps inside CUDA */
+};
+
+static struct keeper *_Atomic keepers;
+static _Atomic bool is_exiting;
+
+void keeper_notify(struct gpu *gpu, bool is_urgent)
+{
+    struct keeper *keeper = gpu->keeper;
+    if (!keeper->has_news)
+        keeper->has_news = true;
+    if ((is_urgent || keeper->state == ASLEEP) && atomic_exchange(&keeper->state, AWAKE) != AWAKE)
+        futex_wake(&keeper->state, 1);
+}
+
+struct round {
+    bool has_moved, is_busy, is_urgent;
+};
+
+static struct round tend_streams(const struct gpu *gpu)
+{
+    struct round round = {0};
+    for (struct stream *stream = gpu->streams; stream; stream = stream->next) {
+        if (!stream->first)
+            continue;
+        round.is_busy = true;
+        round.is_urgent |= stream->is_urgent;
+        round.has_moved |= !stream->waiters && stream_tend(stream);
+    }
+    return round;
+}
+
+static uint64_t nap_length(bool is_urgent, uint64_t since_movement)
+{
+    uint64_t length = SHORTEST_NAP + since_movement / URGENT_NAP_SHARE;
+    return is_urgent && length < LONGEST_NAP ? length : LONGEST_NAP;
+}
+
+/* The state is set before each look, so that whatever the look misses has changed the state, and the wait ends at once.
+ */
+static void *keep(void *argument)
+{
+    struct keeper *keeper = argument;
+    pthread_setname_np(pthread_self(), "clarion-gpu");
+    uint64_t last_busy = clock_nanoseconds(), last_movement = last_busy;
+    for (keeper->is_working = true; !is_exiting; keeper->is_working = true) {
+        uint64_t now = clock_nanoseconds();
+        bool was_woken =
+            atomic_exchange(&keeper->state, now - last_busy > IDLE_TIME_TO_SLEEP ? ASLEEP : NAPPING) == AWAKE;
+        bool has_news = atomic_exchange(&keeper->has_news, false);
+        struct round round = tend_streams(keeper->gpu);
+        if (has_news || round.is_busy)
+            last_busy = now;
+        if (was_woken || round.has_moved)
+            last_movement = now;
+        if (garbage_amount(keeper->gpu) > (now - last_busy > IDLE_TIME_TO_COLLECT ? GARBAGE_NONE : GARBAGE_SOME))
+            garbage_collect(keeper->gpu);
+        keeper->is_working = false;
+        if (now - last_busy > IDLE_TIME_TO_SLEEP)
+            futex_wait(&keeper->state, ASLEEP);
+        else if (!round.has_moved)
+            futex_wait_for(&keeper->state, NAPPING, (long)nap_length(round.is_urgent, now - last_movement));
+    }
+    keeper->is_working = false;
+    return NULL;
+}
+
+/* It runs before the handler that CUDA registered as it started, which pulls down what the keepers use. */
+static void stop_keepers(void)
+{
+    is_exiting = true;
+    uint64_t deadline = clock_nanoseconds() + PATIENCE_AT_EXIT;
+    for (const struct keeper *keeper = keepers; keeper && !cuda_is_forked(); keeper = keeper->next)
+        while (keeper->is_working && !pthread_equal(keeper->thread, pthread_self()) && clock_nanoseconds() < deadline)
+            usleep(100);
+}
+
+bool keeper_stand_in(void)
+{
+    if (!is_exiting)
+        return false;
+    for (const struct keeper *keeper = keepers; keeper; keeper = keeper->next)
+        tend_streams(keeper->gpu);
+    return true;
+}
+
+bool keeper_start(struct gpu *gpu)
+{
+    struct keeper *keeper = gpu->keeper = calloc(1, sizeof *keeper);
+    if (!keeper)
+        return false;
+    keeper->gpu = gpu;
+    if (atexit(stop_keepers) != 0 || !thread_start(&keeper->thread, keep, keeper)) {
+        free(keeper);
+        return false;
+    }
+    pthread_detach(keeper->thread);
+    keeper->next = keepers;
+    while (!atomic_compare_exchange_weak(&keepers, &keeper->next, keeper)) {
+    }
+    return true;
+}

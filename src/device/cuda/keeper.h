@@ -1,0 +1,17 @@
+/* Each GPU's one thread. It tends the streams that no thread of the application waits for, and collects garbage. */
+#ifndef CLARION_DEVICE_CUDA_KEEPER_H
+#define CLARION_DEVICE_CUDA_KEEPER_H
+
+#include "device/cuda/cuda.h"
+
+/* False when there is no memory, or no thread. */
+bool keeper_start(struct gpu *gpu);
+
+/* Says that there is new work or garbage. That costs a system call only if it is urgent or the GPU has long been idle.
+ */
+void keeper_notify(struct gpu *gpu, bool is_urgent);
+
+/* The keepers stop when the process starts to exit. After that, this takes one of their steps and is true. */
+bool keeper_stand_in(void);
+
+#endif

@@ -1,0 +1,52 @@
+#include "device/cuda/library.h"
+
+#include "device/gpu.h"
+#include "util/environment.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+
+struct cuda_library cuda;
+static bool is_installed;
+
+static void *find_symbol(void *library, const char *name)
+{
+    void *symbol = dlsym(library, name);
+    if (!symbol && is_installed && environment_flag("CLARION_LOG", false))
+        fprintf(stderr, "clarion: no GPU device: NVIDIA's driver is too old to have %s\n", name);
+    is_installed &= symbol != NULL;
+    return symbol;
+}
+
+static void load_library(void)
+{
+    if (sizeof(void *) != sizeof(uint64_t) || !environment_flag("CLARION_GPU", true))
+        return;
+    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (!library) {
+        dlerror(); /* so that the application does not take it for its own */
+        return;
+    }
+    is_installed = true;
+#define FIND(name, symbol, ...) cuda.name = (__typeof__(cuda.name))find_symbol(library, #symbol);
+    CUDA_FUNCTIONS(FIND)
+}
+
+bool cuda_is_installed(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_library);
+    return is_installed;
+}
+
+struct cuda_message cuda_describe(cuda_result error)
+{
+    struct cuda_message message;
+    const char *name, *text;
+    if (cuda.error_name(error, &name) == CUDA_SUCCESS && cuda.error_text(error, &text) == CUDA_SUCCESS)
+        snprintf(message.text, sizeof message.text, "%s (%s)", name, text);
+    else
+        snprintf(message.text, sizeof message.text, "CUDA's error %d", error);
+    return message;
+}

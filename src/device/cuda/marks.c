@@ -1,0 +1,93 @@
+#include "device/cuda/marks.h"
+
+#include "util/clock.h"
+
+#include <stdlib.h>
+
+/* CUDA's times are floats, so a long one is coarse; and its clock drifts from the host's. */
+#define LONGEST_TRUSTED_GAP 1000000000
+
+static void recycle(struct marks *marks, struct mark *mark)
+{
+    if (!mark)
+        return;
+    struct mark *_Atomic *list = &marks->spare[mark->is_timed];
+    mark->next = *list;
+    while (!atomic_compare_exchange_weak(list, &mark->next, mark)) {
+    }
+}
+
+static cuda_result take(struct marks *marks, bool is_timed, struct mark **taken)
+{
+    struct mark *mark = marks->spare[is_timed];
+    while (mark && !atomic_compare_exchange_weak(&marks->spare[is_timed], &mark, mark->next)) {
+    }
+    if (!mark) {
+        if (!(mark = malloc(sizeof *mark)))
+            return CUDA_OUT_OF_MEMORY;
+        mark->is_timed = is_timed;
+        cuda_result result = cuda.create_event(&mark->event, is_timed ? 0 : CUDA_EVENT_DISABLE_TIMING);
+        if (result != CUDA_SUCCESS) {
+            free(mark);
+            return result;
+        }
+    }
+    *taken = mark;
+    return CUDA_SUCCESS;
+}
+
+cuda_result mark_record(struct marks *marks, cuda_stream stream, bool is_timed, struct mark **mark)
+{
+    struct mark *taken = NULL;
+    cuda_result result = take(marks, is_timed, &taken);
+    if (result == CUDA_SUCCESS)
+        result = cuda.record_event(taken->event, stream);
+    if (result == CUDA_SUCCESS)
+        *mark = taken;
+    else
+        recycle(marks, taken);
+    return result;
+}
+
+static uint64_t nanoseconds_between(const struct gpu *gpu, const struct mark *start, const struct mark *end)
+{
+    float milliseconds = 0;
+    gpu_enter(gpu);
+    gpu_leave(cuda.time_between(&milliseconds, start->event, end->event));
+    return milliseconds > 0 ? (uint64_t)((double)milliseconds * 1e6) : 0;
+}
+
+static uint64_t later(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* CUDA tells only the time between two events. Work starts no sooner than it was issued, and as long after the work
+ * before it as the GPU says, but not so late that it would end in the future. */
+static void time_on_gpu(struct marks *marks, const struct gpu *gpu, struct progress *progress)
+{
+    uint64_t length = nanoseconds_between(gpu, progress->start_mark, progress->end_mark);
+    uint64_t gap = marks->latest ? nanoseconds_between(gpu, marks->latest, progress->start_mark) : UINT64_MAX;
+    if (gap < LONGEST_TRUSTED_GAP) {
+        uint64_t by_gpu = marks->latest_time + gap, at_latest = clock_nanoseconds() - length;
+        progress->start = later(progress->start, by_gpu < at_latest ? by_gpu : at_latest);
+    }
+    progress->end = marks->latest_time = progress->start + length;
+    recycle(marks, marks->latest);
+    marks->latest = progress->end_mark;
+    progress->end_mark = NULL;
+}
+
+void marks_time(struct marks *marks, const struct gpu *gpu, struct progress *progress)
+{
+    progress->start = later(progress->start, marks->last_end);
+    if (progress->start_mark)
+        time_on_gpu(marks, gpu, progress);
+    progress->end = marks->last_end = later(progress->end, progress->start);
+}
+
+void marks_recycle(struct marks *marks, struct progress *progress)
+{
+    recycle(marks, progress->start_mark);
+    recycle(marks, progress->end_mark);
+}

@@ -1,0 +1,227 @@
+#include "device/cuda/memory.h"
+
+#include "device/cuda/keeper.h"
+#include "util/numbers.h"
+
+#include <search.h>
+#include <stdlib.h>
+
+#define GRANULE 256
+#define MOST_GARBAGE_BLOCKS 1024
+#define GARBAGE_SHARE_OF_MEMORY 8 /* an eighth */
+
+/* A range of memory, or else a module. */
+struct block {
+    char *start;
+    size_t size;
+    enum memory_kind kind;
+    cuda_module module;
+    struct block *next; /* in the garbage */
+};
+
+struct garbage {
+    struct lock collecting; /* so that an allocation that fails can wait for the frees under way */
+    struct lock lock;
+    struct block *first;
+    _Atomic size_t count, bytes;
+};
+
+/* The ranges of all GPUs, which share one space of addresses. */
+static struct lock known_lock;
+static void *known;
+
+/* Ranges that overlap are equal, so that any byte finds its block. */
+static int compare_blocks(const void *left, const void *right)
+{
+    const struct block *a = left, *b = right;
+    uintptr_t a_start = (uintptr_t)a->start, b_start = (uintptr_t)b->start;
+    return (a_start >= b_start + b->size) - (a_start + a->size <= b_start);
+}
+
+static struct block *find_locked(const void *byte)
+{
+    struct block **found = tfind(&(struct block){.start = (char *)byte, .size = 1}, &known, compare_blocks);
+    return found ? *found : NULL;
+}
+
+static struct block *find(const void *byte)
+{
+    lock_acquire(&known_lock);
+    struct block *block = find_locked(byte);
+    lock_release(&known_lock);
+    return block;
+}
+
+enum memory_kind memory_kind_of(const struct placement *placement, const struct region *region)
+{
+    lock_acquire(&known_lock);
+    const struct block *block = find_locked(placement->start);
+    bool holds_all = block && placed_size(placement, region) <= block->size - (size_t)(placement->start - block->start);
+    enum memory_kind kind = holds_all ? block->kind : MEMORY_PAGEABLE;
+    lock_release(&known_lock);
+    return kind;
+}
+
+static bool remember(struct block model)
+{
+    struct block *block = malloc(sizeof *block);
+    if (!block)
+        return false;
+    *block = model;
+    lock_acquire(&known_lock);
+    bool is_added = tsearch(block, &known, compare_blocks);
+    lock_release(&known_lock);
+    if (!is_added)
+        free(block);
+    return is_added;
+}
+
+/* Before CUDA hears of it, since that may give the same address to another thread. */
+static void forget(struct block *block)
+{
+    lock_acquire(&known_lock);
+    if (block->size)
+        tdelete(block, &known, compare_blocks);
+    lock_release(&known_lock);
+    free(block);
+}
+
+static void give_back(struct gpu *gpu, struct block block)
+{
+    gpu_enter(gpu);
+    if (block.module)
+        gpu_leave(cuda.unload_module(block.module));
+    else
+        gpu_leave((block.kind == MEMORY_PINNED ? cuda.release_pinned : cuda.release)(block.start));
+}
+
+struct garbage *garbage_create(void)
+{
+    return calloc(1, sizeof(struct garbage));
+}
+
+enum garbage_amount garbage_amount(const struct gpu *gpu)
+{
+    const struct garbage *garbage = gpu->garbage;
+    if (garbage->count > MOST_GARBAGE_BLOCKS ||
+        garbage->bytes > gpu->base.device.description.global_memory_size / GARBAGE_SHARE_OF_MEMORY)
+        return GARBAGE_TOO_MUCH;
+    return garbage->count ? GARBAGE_SOME : GARBAGE_NONE;
+}
+
+static void discard(struct gpu *gpu, struct block *block)
+{
+    struct garbage *garbage = gpu->garbage;
+    lock_acquire(&garbage->lock);
+    block->next = garbage->first;
+    garbage->first = block;
+    garbage->count++;
+    garbage->bytes += block->size;
+    lock_release(&garbage->lock);
+    keeper_notify(gpu, false);
+}
+
+/* A block of that size and kind, or any for NULL. */
+static struct block *take_garbage(struct garbage *garbage, const struct block *like)
+{
+    lock_acquire(&garbage->lock);
+    struct block **link = &garbage->first;
+    while (*link && like && ((*link)->size != like->size || (*link)->kind != like->kind))
+        link = &(*link)->next;
+    struct block *block = *link;
+    if (block) {
+        *link = block->next;
+        garbage->count--;
+        garbage->bytes -= block->size;
+    }
+    lock_release(&garbage->lock);
+    return block;
+}
+
+void garbage_collect(struct gpu *gpu)
+{
+    lock_acquire(&gpu->garbage->collecting);
+    struct block *block;
+    for (size_t left = gpu->garbage->count; left && (block = take_garbage(gpu->garbage, NULL)); left--) {
+        struct block taken = *block;
+        forget(block);
+        give_back(gpu, taken);
+    }
+    lock_release(&gpu->garbage->collecting);
+}
+
+static cuda_result ask_cuda(struct gpu *gpu, struct block *block)
+{
+    void **bytes = (void **)&block->start;
+    gpu_enter(gpu);
+    switch (block->kind) {
+    case MEMORY_PINNED:
+        return gpu_leave(cuda.allocate_pinned(bytes, block->size, CUDA_PINNED_PORTABLE | CUDA_PINNED_MAPPED));
+    case MEMORY_MANAGED: return gpu_leave(cuda.allocate_managed(bytes, block->size, CUDA_ATTACH_GLOBAL));
+    default: return gpu_leave(cuda.allocate(bytes, block->size));
+    }
+}
+
+void *gpu_allocate(struct device *device, size_t size, bool is_shared)
+{
+    struct gpu *gpu = gpu_of(device);
+    if (gpu->base.fault)
+        return NULL;
+    struct block block = {.size = round_up(size, GRANULE), .kind = MEMORY_DEVICE};
+    if (is_shared)
+        block.kind = gpu->manages_memory ? MEMORY_MANAGED : MEMORY_PINNED;
+    const struct block *used = take_garbage(gpu->garbage, &block);
+    if (used)
+        return used->start;
+    cuda_result result = ask_cuda(gpu, &block);
+    if (result == CUDA_OUT_OF_MEMORY) {
+        garbage_collect(gpu);
+        result = ask_cuda(gpu, &block);
+    }
+    if (result != CUDA_SUCCESS)
+        return NULL;
+    if (remember(block))
+        return block.start;
+    give_back(gpu, block);
+    return NULL;
+}
+
+void gpu_release(struct device *device, void *bytes)
+{
+    if (!cuda_is_forked())
+        discard(gpu_of(device), find(bytes));
+}
+
+void gpu_release_module(struct gpu *gpu, cuda_module module)
+{
+    if (cuda_is_forked())
+        return;
+    struct block model = {.module = module}, *block = malloc(sizeof *block);
+    if (!block) {
+        give_back(gpu, model);
+        return;
+    }
+    *block = model;
+    discard(gpu, block);
+}
+
+bool gpu_pin(struct device *device, void *bytes, size_t size)
+{
+    struct gpu *gpu = gpu_of(device);
+    if (gpu->base.fault)
+        return false;
+    gpu_enter(gpu);
+    bool is_pinned = cuda.pin(bytes, size, CUDA_PINNED_PORTABLE) == CUDA_SUCCESS;
+    bool is_known = is_pinned && remember((struct block){.start = bytes, .size = size, .kind = MEMORY_PINNED});
+    gpu_leave(is_pinned && !is_known ? cuda.unpin(bytes) : CUDA_SUCCESS);
+    return is_known;
+}
+
+void gpu_unpin(struct device *device, void *bytes)
+{
+    if (cuda_is_forked())
+        return;
+    forget(find(bytes));
+    gpu_enter(gpu_of(device));
+    gpu_leave(cuda.unpin(bytes));
+}

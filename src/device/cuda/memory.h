@@ -1,0 +1,33 @@
+/* Memory that CUDA knows. Freeing it can wait for every running kernel, so what is released lies as garbage until the
+ * GPU is idle, and an allocation of the same size may take it back. */
+#ifndef CLARION_DEVICE_CUDA_MEMORY_H
+#define CLARION_DEVICE_CUDA_MEMORY_H
+
+#include "device/cuda/cuda.h"
+
+enum memory_kind {
+    MEMORY_PAGEABLE, /* the host's, which CUDA does not know */
+    MEMORY_PINNED,
+    MEMORY_DEVICE,
+    MEMORY_MANAGED,
+};
+
+/* The kind of all of a region's bytes. Pageable if they differ. */
+enum memory_kind memory_kind_of(const struct placement *placement, const struct region *region);
+
+/* The operations of device/gpu.h. */
+void *gpu_allocate(struct device *device, size_t size, bool is_shared);
+void gpu_release(struct device *device, void *bytes);
+bool gpu_pin(struct device *device, void *bytes, size_t size);
+void gpu_unpin(struct device *device, void *bytes);
+
+void gpu_release_module(struct gpu *gpu, cuda_module module);
+
+/* NULL when out of memory. */
+struct garbage *garbage_create(void);
+
+enum garbage_amount { GARBAGE_NONE, GARBAGE_SOME, GARBAGE_TOO_MUCH };
+enum garbage_amount garbage_amount(const struct gpu *gpu);
+void garbage_collect(struct gpu *gpu);
+
+#endif

@@ -1,0 +1,44 @@
+#include "device/cuda/patience.h"
+
+#include "util/clock.h"
+#include "util/futex.h"
+
+#include <stdbool.h>
+#include <time.h>
+
+/* Times are in nanoseconds. */
+#define FIRST_SPIN 400000
+#define LEAST_MARGIN 150000 /* of the second spin, to either side */
+#define LONGEST_NAP 1000000
+#define MARGIN_SHARE 32
+#define NAP_SHARE 16
+
+/* How much longer than asked a nap has lately been: 0.06 ms on plain Linux, and far more in some sandboxes. */
+static _Atomic uint64_t oversleep = 60000;
+
+static uint64_t shorter(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static void nap(uint64_t length, uint64_t now)
+{
+    nanosleep(&(struct timespec){.tv_nsec = (long)length}, NULL);
+    uint64_t slept = clock_nanoseconds() - now;
+    if (slept > length)
+        oversleep = (3 * oversleep + shorter(slept - length, LONGEST_NAP)) / 4;
+}
+
+void patience_pause(struct patience *patience)
+{
+    uint64_t now = clock_nanoseconds();
+    if (!patience->start)
+        patience->start = now;
+    uint64_t waited = patience->waited = now - patience->start, length = shorter(waited / NAP_SHARE, LONGEST_NAP);
+    uint64_t margin = LEAST_MARGIN + shorter(patience->expected / MARGIN_SHARE, 2 * LONGEST_NAP);
+    bool is_due = waited + length + oversleep + margin > patience->expected && waited < patience->expected + margin;
+    if (waited < FIRST_SPIN || is_due)
+        spin_pause();
+    else
+        nap(length, now);
+}

@@ -1,0 +1,241 @@
+#include "device/cuda/program.h"
+
+#include "abi/gpu_launch.h"
+#include "device/cuda/memory.h"
+#include "device/cuda/staging.h"
+#include "device/variants.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LOAD_LOG_SIZE 2048
+
+struct gpu_variant {
+    struct variant variant;
+    struct gpu *gpu;
+    struct gpu_kernel kernel; /* without its texts */
+    cuda_module module;
+    cuda_function function;
+    size_t static_shared_bytes;
+    _Atomic bool has_all_shared_memory;
+};
+
+struct gpu_program {
+    struct gpu *gpu;
+    struct kernel_request base; /* the target and the module */
+    struct slow_lock initialising;
+    void *_Atomic variables; /* once they have their first values */
+    struct variant_set kernels[];
+};
+
+/* NVIDIA's driver compiles the PTX here, or finds it in a cache of its own. */
+static bool load_code(struct gpu_variant *loaded, const char *code, struct text *log)
+{
+    memcpy(&loaded->kernel, code, sizeof loaded->kernel);
+    char messages[LOAD_LOG_SIZE] = "";
+    enum cuda_load_option options[] = {CUDA_ERROR_LOG, CUDA_ERROR_LOG_SIZE};
+    void *values[] = {messages, (void *)(sizeof messages - 1)};
+    int shared_bytes = 0;
+    gpu_enter(loaded->gpu);
+    cuda_result result =
+        cuda.load_module(&loaded->module, code + loaded->kernel.ptx, ARRAY_LENGTH(options), options, values);
+    bool has_module = result == CUDA_SUCCESS;
+    if (has_module)
+        result = cuda.find_function(&loaded->function, loaded->module, code + loaded->kernel.entry_name);
+    if (result == CUDA_SUCCESS)
+        result = cuda.function_attribute(&shared_bytes, CUDA_STATIC_SHARED_BYTES, loaded->function);
+    loaded->static_shared_bytes = (size_t)shared_bytes;
+    if (gpu_leave(result) == CUDA_SUCCESS)
+        return true;
+    if (has_module)
+        gpu_release_module(loaded->gpu, loaded->module);
+    text_print(log, "error: cannot load kernel %s: %s%s%s\n", loaded->variant.request.name, cuda_describe(result).text,
+               *messages ? ": " : "", messages);
+    return false;
+}
+
+static bool load_variant(const struct device *device, struct variant *variant, struct text *log)
+{
+    struct gpu_variant *loaded = (struct gpu_variant *)variant;
+    struct text code = {0}, path = {0};
+    loaded->gpu = gpu_of(device);
+    bool is_loaded =
+        kernel_compile(&variant->request, &code, &path, log) == BUILD_SUCCEEDED && load_code(loaded, code.data, log);
+    if (is_loaded)
+        explain_kernel(code.data + loaded->kernel.explanation);
+    text_free(&code);
+    text_free(&path);
+    return is_loaded;
+}
+
+static void unload_variant(const struct device *device, struct variant *variant)
+{
+    gpu_release_module(gpu_of(device), ((struct gpu_variant *)variant)->module);
+}
+
+static const struct variant_loader loader = {sizeof(struct gpu_variant), load_variant, unload_variant};
+
+struct device_program *gpu_open_program(const struct device *device, const struct module *module)
+{
+    uint32_t count = module_metadata(module)->kernel_count;
+    struct gpu_program *program = calloc(1, sizeof *program + count * sizeof *program->kernels);
+    if (!program)
+        return NULL;
+    program->gpu = gpu_of(device);
+    program->base = (struct kernel_request){.target = target_find(device->description.target), .module = module};
+    for (uint32_t index = 0; index < count; index++)
+        variant_set_init(&program->kernels[index], device, &loader, &program->base, &module_kernels(module)[index]);
+    return (struct device_program *)program;
+}
+
+void gpu_close_program(struct device_program *handle)
+{
+    struct gpu_program *program = (struct gpu_program *)handle;
+    for (uint32_t index = 0; index < module_metadata(program->base.module)->kernel_count; index++)
+        variant_set_free(&program->kernels[index]);
+    if (program->variables)
+        gpu_release(&program->gpu->base.device, program->variables);
+    free(program);
+}
+
+const char *launch_kernel_name(const struct launch_work *launch)
+{
+    return ((const struct gpu_variant *)launch->code)->variant.request.name;
+}
+
+/* Moves on to the next grid of a range that is beyond CUDA's limits. False after the last. */
+static bool next_grid(const struct gpu_variant *variant, struct gpu_launch *header)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t dimension = variant->kernel.axis[axis];
+        header->first_group[dimension] += variant->gpu->max_grid[axis];
+        if (header->first_group[dimension] < header->range.group_count[dimension])
+            return true;
+        header->first_group[dimension] = 0;
+    }
+    return false;
+}
+
+cuda_result issue_launch(cuda_stream stream, const struct launch_work *launch)
+{
+    const struct gpu_variant *variant = launch->code;
+    const uint32_t whole_group[3] = {(uint32_t)size_product(launch->range.local_size), 1, 1};
+    const uint32_t *block = variant->kernel.block[0] ? variant->kernel.block : whole_group;
+    struct gpu_launch header = {.range = launch->range};
+    void *parameters[] = {&header, (void *)launch->arguments};
+    cuda_result result;
+    do {
+        unsigned grid[3];
+        for (int axis = 0; axis < 3; axis++) {
+            uint32_t dimension = variant->kernel.axis[axis];
+            grid[axis] = (unsigned)min_size(header.range.group_count[dimension] - header.first_group[dimension],
+                                            variant->gpu->max_grid[axis]);
+        }
+        result = cuda.launch(variant->function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+                             launch->shared_bytes, stream, parameters, NULL);
+    } while (result == CUDA_SUCCESS && next_grid(variant, &header));
+    return result;
+}
+
+static void count_groups(const struct gpu_variant *variant, bool uses_groups, struct launch *range)
+{
+    for (int dimension = 0; dimension < 3; dimension++) {
+        if (!uses_groups)
+            range->local_size[dimension] = max_size(variant->kernel.tile[dimension], 1);
+        range->group_count[dimension] = divide_up(range->global_size[dimension], range->local_size[dimension]);
+    }
+}
+
+static cuda_result issue_initialiser(cuda_stream stream, void *data)
+{
+    const struct launch_work *launch = data;
+    const struct module *module = ((const struct gpu_variant *)launch->code)->variant.request.module;
+    cuda_result result = cuda.set_8(launch->range.variables, 0, module_metadata(module)->variable_bytes, stream);
+    return result == CUDA_SUCCESS ? issue_launch(stream, launch) : result;
+}
+
+static void initialise_variables(struct gpu_program *program, uint64_t size, struct text *log)
+{
+    struct device *device = &program->gpu->base.device;
+    struct gpu_variant initialiser = {.variant.request = program->base};
+    initialiser.variant.request.name = VARIABLE_INITIALISER_KERNEL;
+    if (!load_variant(device, &initialiser.variant, log))
+        return;
+    struct launch_work launch = {.range = {.global_size = {1, 1, 1}, .work_dim = 1},
+                                 .code = &initialiser,
+                                 .shared_bytes = initialiser.kernel.shared_bytes};
+    count_groups(&initialiser, false, &launch.range);
+    void *variables = launch.range.variables = gpu_allocate(device, size, false);
+    cuda_result result = variables ? issue_and_wait(program->gpu, issue_initialiser, &launch) : CUDA_OUT_OF_MEMORY;
+    unload_variant(device, &initialiser.variant);
+    if (result == CUDA_SUCCESS) {
+        program->variables = variables;
+        return;
+    }
+    text_print(log, "error: cannot give the program's variables their first values: %s\n", cuda_describe(result).text);
+    if (variables)
+        gpu_release(device, variables);
+}
+
+static bool provide_variables(struct gpu_program *program, struct text *log)
+{
+    uint64_t size = module_metadata(program->base.module)->variable_bytes;
+    if (size && !program->variables) {
+        slow_lock_take(&program->initialising);
+        if (!program->variables)
+            initialise_variables(program, size, log);
+        slow_lock_give(&program->initialising);
+    }
+    return !size || program->variables;
+}
+
+static uint64_t dynamic_shared_bytes(const struct variant_set *set, const struct launch_work *launch)
+{
+    const struct gpu_kernel *kernel = &((const struct gpu_variant *)launch->code)->kernel;
+    const struct argument_metadata *parameters = metadata_at(set->general.module, set->metadata->arguments);
+    uint64_t total = kernel->shared_bytes + kernel->shared_bytes_per_item * size_product(launch->range.local_size);
+    for (uint32_t index = 0; launch->local_argument_bytes && index < set->metadata->argument_count; index++) {
+        uint64_t size = 0;
+        if (parameters[index].kind == ARGUMENT_LOCAL)
+            memcpy(&size, launch->arguments + parameters[index].offset, sizeof size);
+        total += round_up(size, MAX_TYPE_ALIGNMENT);
+    }
+    return total;
+}
+
+/* Padding and the compiler's own needs can take a kernel beyond the local memory that the device reports. */
+static bool provide_shared_memory(const struct variant_set *set, struct launch_work *launch, struct text *log)
+{
+    struct gpu_variant *variant = launch->code;
+    uint64_t dynamic = dynamic_shared_bytes(set, launch), total = dynamic + variant->static_shared_bytes;
+    size_t most = variant->gpu->max_shared_bytes;
+    launch->shared_bytes = (uint32_t)dynamic;
+    if (total <= USUAL_SHARED_BYTES)
+        return true;
+    if (total <= most && !variant->has_all_shared_memory) {
+        gpu_enter(variant->gpu);
+        variant->has_all_shared_memory =
+            gpu_leave(cuda.set_function_attribute(variant->function, CUDA_MAX_DYNAMIC_SHARED_BYTES,
+                                                  (int)(most - variant->static_shared_bytes))) == CUDA_SUCCESS;
+    }
+    if (total <= most && variant->has_all_shared_memory)
+        return true;
+    text_print(log, "error: kernel %s needs %" PRIu64 " bytes of shared memory, which the GPU cannot give a block\n",
+               set->general.name, total);
+    return false;
+}
+
+bool gpu_prepare_launch(const struct device *device, struct launch_work *launch, struct text *log)
+{
+    (void)device;
+    struct gpu_program *program = (struct gpu_program *)launch->program;
+    struct variant_set *set = &program->kernels[launch->kernel_index];
+    launch->code = variant_for_launch(set, launch, log);
+    if (!launch->code || !provide_variables(program, log))
+        return false;
+    count_groups(launch->code, set->metadata->flags & KERNEL_USES_GROUPS, &launch->range);
+    launch->range.variables = program->variables;
+    launch->prints = set->metadata->flags & KERNEL_USES_PRINTF;
+    return provide_shared_memory(set, launch, log);
+}

@@ -1,0 +1,21 @@
+/* Programs and launches on a GPU. */
+#ifndef CLARION_DEVICE_CUDA_PROGRAM_H
+#define CLARION_DEVICE_CUDA_PROGRAM_H
+
+#include "device/cuda/cuda.h"
+#include "util/numbers.h"
+
+/* What a block may have without asking. */
+#define USUAL_SHARED_BYTES (48 * KIB)
+
+/* The operations of device.h. */
+struct device_program *gpu_open_program(const struct device *device, const struct module *module);
+void gpu_close_program(struct device_program *program);
+bool gpu_prepare_launch(const struct device *device, struct launch_work *launch, struct text *log);
+
+/* The caller has entered the GPU. */
+cuda_result issue_launch(cuda_stream stream, const struct launch_work *launch);
+
+const char *launch_kernel_name(const struct launch_work *launch);
+
+#endif

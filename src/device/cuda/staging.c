@@ -1,0 +1,273 @@
+#include "device/cuda/staging.h"
+
+#include "device/cpu/machine.h"
+#include "device/cpu/transfer.h"
+#include "device/cuda/memory.h"
+#include "device/cuda/patience.h"
+#include "device/cuda/transfer.h"
+
+#include <stdlib.h>
+
+#define SLOT_COUNT 32
+#define RING_LENGTH 4
+#define LEAST_PIECE (256 * KIB)
+#define LARGEST_PIECE (4 * MIB)
+#define USUAL_PIECE_COUNT 8
+
+/* One core copies about a fifth of what a bus carries. */
+#define MOST_COPYING_THREADS 8
+
+/* What one copy needs to itself. */
+struct channel {
+    struct channel *next;
+    cuda_stream stream;
+    cuda_event piece_copied[RING_LENGTH];
+    char *ring;
+    size_t piece_capacity;
+};
+
+struct staging {
+    struct pool *pool;
+    struct lock lock;
+    struct channel *idle_channels;
+    char *slots;
+    uint32_t taken_slots;
+};
+
+struct staging *staging_create(void)
+{
+    struct staging *staging = calloc(1, sizeof *staging);
+    if (!staging)
+        return NULL;
+    struct allowance allowance = machine_allowance();
+    staging->pool =
+        pool_create((unsigned)min_size(allowance.core_count, MOST_COPYING_THREADS), &allowance.cores, false, NULL);
+    if (staging->pool)
+        return staging;
+    free(staging);
+    return NULL;
+}
+
+enum route route_of(const struct copy_work *copy)
+{
+    enum memory_kind to = memory_kind_of(&copy->to, &copy->region), from = memory_kind_of(&copy->from, &copy->region);
+    if (to < MEMORY_DEVICE && from < MEMORY_DEVICE)
+        return ROUTE_HOST;
+    if (from == MEMORY_PAGEABLE)
+        return ROUTE_UPLOAD;
+    return to == MEMORY_PAGEABLE ? ROUTE_DOWNLOAD : ROUTE_DIRECT;
+}
+
+static char *allocate_pinned(const struct gpu *gpu, size_t size)
+{
+    void *bytes;
+    gpu_enter(gpu);
+    return gpu_leave(cuda.allocate_pinned(&bytes, size, 0)) == CUDA_SUCCESS ? bytes : NULL;
+}
+
+char *slot_take(struct gpu *gpu)
+{
+    struct staging *staging = gpu->staging;
+    char *slot = NULL;
+    lock_acquire(&staging->lock);
+    if (!staging->slots)
+        staging->slots = allocate_pinned(gpu, SLOT_COUNT * SLOT_SIZE);
+    if (staging->slots && staging->taken_slots != UINT32_MAX) {
+        unsigned index = (unsigned)__builtin_ctz(~staging->taken_slots);
+        staging->taken_slots |= (uint32_t)1 << index;
+        slot = staging->slots + index * SLOT_SIZE;
+    }
+    lock_release(&staging->lock);
+    return slot;
+}
+
+void slot_return(struct gpu *gpu, const char *slot)
+{
+    struct staging *staging = gpu->staging;
+    lock_acquire(&staging->lock);
+    staging->taken_slots &= ~((uint32_t)1 << (size_t)(slot - staging->slots) / SLOT_SIZE);
+    lock_release(&staging->lock);
+}
+
+void copy_on_host(const struct gpu *gpu, struct copy_work copy)
+{
+    run_copy(gpu->staging->pool, &(struct work){.details = &copy});
+}
+
+void fill_on_host(const struct gpu *gpu, struct fill_work fill)
+{
+    run_fill(gpu->staging->pool, &(struct work){.details = &fill});
+}
+
+static void return_channel(struct staging *staging, struct channel *channel)
+{
+    lock_acquire(&staging->lock);
+    channel->next = staging->idle_channels;
+    staging->idle_channels = channel;
+    lock_release(&staging->lock);
+}
+
+/* What a failure leaves missing, the next use makes. */
+static cuda_result complete_channel(const struct gpu *gpu, struct channel *channel)
+{
+    gpu_enter(gpu);
+    cuda_result result =
+        channel->stream ? CUDA_SUCCESS : cuda.create_stream(&channel->stream, CUDA_STREAM_NON_BLOCKING);
+    for (size_t index = 0; index < RING_LENGTH && result == CUDA_SUCCESS; index++)
+        if (!channel->piece_copied[index])
+            result = cuda.create_event(&channel->piece_copied[index], CUDA_EVENT_DISABLE_TIMING);
+    return gpu_leave(result);
+}
+
+static cuda_result take_channel(const struct gpu *gpu, struct channel **taken)
+{
+    struct staging *staging = gpu->staging;
+    lock_acquire(&staging->lock);
+    struct channel *channel = staging->idle_channels;
+    if (channel)
+        staging->idle_channels = channel->next;
+    lock_release(&staging->lock);
+    if (!channel && !(channel = calloc(1, sizeof *channel)))
+        return CUDA_OUT_OF_MEMORY;
+    cuda_result result = complete_channel(gpu, channel);
+    if (result != CUDA_SUCCESS)
+        return_channel(staging, channel);
+    *taken = channel;
+    return result;
+}
+
+static cuda_result await(struct gpu *gpu, cuda_stream stream, cuda_event event)
+{
+    struct patience patience = {0};
+    cuda_result result;
+    while ((result = gpu_query(gpu, stream, event)) == CUDA_NOT_READY)
+        patience_pause(&patience);
+    return result;
+}
+
+/* Waits even after a failure, so that nothing is left in flight. Returns the first error. */
+static cuda_result finish_channel(struct gpu *gpu, struct channel *channel, cuda_result result)
+{
+    cuda_result ending = await(gpu, channel->stream, NULL);
+    return_channel(gpu->staging, channel);
+    return result == CUDA_SUCCESS ? ending : result;
+}
+
+cuda_result issue_and_wait(struct gpu *gpu, cuda_result (*issue)(cuda_stream stream, void *data), void *data)
+{
+    struct channel *channel;
+    cuda_result result = take_channel(gpu, &channel);
+    if (result != CUDA_SUCCESS)
+        return result;
+    gpu_enter(gpu);
+    return finish_channel(gpu, channel, gpu_leave(issue(channel->stream, data)));
+}
+
+/* A copy cut into boxes of one shape, each of which passes through a part of a channel's ring. */
+struct pieces {
+    struct copy_work whole;
+    struct region shape;
+    size_t across, down, count;
+    const struct channel *channel;
+};
+
+static struct pieces cut_into_pieces(struct copy_work copy, size_t size, const struct channel *channel)
+{
+    struct pieces pieces = {.whole = copy_simplified(copy), .channel = channel};
+    struct region whole = pieces.whole.region, *shape = &pieces.shape;
+    shape->row_bytes = min_size(whole.row_bytes, size);
+    shape->rows = min_size(whole.rows, size / shape->row_bytes);
+    shape->slices = min_size(whole.slices, size / shape->row_bytes / shape->rows);
+    pieces.across = divide_up(whole.row_bytes, shape->row_bytes);
+    pieces.down = divide_up(whole.rows, shape->rows);
+    pieces.count = pieces.across * pieces.down * divide_up(whole.slices, shape->slices);
+    return pieces;
+}
+
+/* One piece's way into the ring, or out of it. */
+static struct copy_work leg_of(const struct pieces *pieces, size_t index, bool is_inward)
+{
+    struct copy_work leg = pieces->whole;
+    size_t column = index % pieces->across * pieces->shape.row_bytes;
+    size_t row = index / pieces->across % pieces->down * pieces->shape.rows;
+    size_t slice = index / pieces->across / pieces->down * pieces->shape.slices;
+    leg.to.start = byte_at(&leg.to, column, row, slice);
+    leg.from.start = byte_at(&leg.from, column, row, slice);
+    leg.region = (struct region){min_size(pieces->shape.row_bytes, leg.region.row_bytes - column),
+                                 min_size(pieces->shape.rows, leg.region.rows - row),
+                                 min_size(pieces->shape.slices, leg.region.slices - slice)};
+    const struct channel *channel = pieces->channel;
+    *(is_inward ? &leg.to : &leg.from) =
+        packed(channel->ring + index % RING_LENGTH * channel->piece_capacity, leg.region);
+    return leg;
+}
+
+static cuda_result start_piece(const struct gpu *gpu, const struct pieces *pieces, size_t index, bool uploads)
+{
+    const struct channel *channel = pieces->channel;
+    if (uploads)
+        copy_on_host(gpu, leg_of(pieces, index, true));
+    gpu_enter(gpu);
+    cuda_result result = issue_copy(gpu, channel->stream, leg_of(pieces, index, !uploads));
+    if (result == CUDA_SUCCESS)
+        result = cuda.record_event(channel->piece_copied[index % RING_LENGTH], channel->stream);
+    return gpu_leave(result);
+}
+
+static cuda_result finish_piece(struct gpu *gpu, const struct pieces *pieces, size_t index, bool uploads)
+{
+    cuda_result result = await(gpu, NULL, pieces->channel->piece_copied[index % RING_LENGTH]);
+    if (result == CUDA_SUCCESS && !uploads)
+        copy_on_host(gpu, leg_of(pieces, index, false));
+    return result;
+}
+
+/* Pinning is slow, so a program that copies little gets a small ring. */
+static bool provide_ring(const struct gpu *gpu, struct channel *channel, size_t piece_size)
+{
+    if (piece_size <= channel->piece_capacity)
+        return true;
+    size_t capacity = piece_size > LEAST_PIECE ? LARGEST_PIECE : LEAST_PIECE;
+    char *ring = allocate_pinned(gpu, RING_LENGTH * capacity);
+    if (!ring)
+        return false;
+    gpu_enter(gpu);
+    gpu_leave(channel->ring ? cuda.release_pinned(channel->ring) : CUDA_SUCCESS);
+    channel->ring = ring;
+    channel->piece_capacity = capacity;
+    return true;
+}
+
+static cuda_result copy_in_pieces(struct gpu *gpu, struct channel *channel, struct copy_work copy, bool uploads)
+{
+    size_t share = region_size(&copy.region) / USUAL_PIECE_COUNT / LEAST_PIECE * LEAST_PIECE;
+    size_t size = min_size(max_size(share, LEAST_PIECE), LARGEST_PIECE);
+    if (!provide_ring(gpu, channel, size))
+        return CUDA_OUT_OF_MEMORY;
+    struct pieces pieces = cut_into_pieces(copy, size, channel);
+    cuda_result result = CUDA_SUCCESS;
+    for (size_t index = 0; index < pieces.count + RING_LENGTH && result == CUDA_SUCCESS; index++) {
+        if (index >= RING_LENGTH)
+            result = finish_piece(gpu, &pieces, index - RING_LENGTH, uploads);
+        if (index < pieces.count && result == CUDA_SUCCESS)
+            result = start_piece(gpu, &pieces, index, uploads);
+    }
+    return result;
+}
+
+cuda_result copy_and_wait(struct gpu *gpu, struct copy_work copy)
+{
+    enum route route = route_of(&copy);
+    if (route == ROUTE_HOST) {
+        copy_on_host(gpu, copy);
+        return CUDA_SUCCESS;
+    }
+    struct channel *channel;
+    cuda_result result = take_channel(gpu, &channel);
+    if (result != CUDA_SUCCESS)
+        return result;
+    if (route != ROUTE_DIRECT)
+        return finish_channel(gpu, channel, copy_in_pieces(gpu, channel, copy, route == ROUTE_UPLOAD));
+    gpu_enter(gpu);
+    return finish_channel(gpu, channel, gpu_leave(issue_copy(gpu, channel->stream, copy)));
+}

@@ -1,0 +1,278 @@
+#include "device/cuda/stream.h"
+
+#include "device/cuda/keeper.h"
+#include "device/cuda/patience.h"
+#include "device/cuda/program.h"
+#include "util/clock.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* So that a stream which never drains still lets go of its commands. */
+#define MOST_UNMARKED 256
+
+void *stream_open(struct device *device)
+{
+    struct gpu *gpu = gpu_of(device);
+    for (struct stream *stream = gpu->streams; stream; stream = stream->next)
+        if (!atomic_exchange(&stream->is_open, true))
+            return stream;
+    struct stream *stream = malloc(sizeof *stream);
+    if (!stream)
+        return NULL;
+    *stream = (struct stream){.next = gpu->streams, .gpu = gpu, .is_open = true};
+    gpu_enter(gpu);
+    if (gpu_leave(cuda.create_stream(&stream->handle, CUDA_STREAM_NON_BLOCKING)) != CUDA_SUCCESS) {
+        free(stream);
+        return NULL;
+    }
+    while (!atomic_compare_exchange_weak(&gpu->streams, &stream->next, stream)) {
+    }
+    return stream;
+}
+
+void stream_close(void *stream)
+{
+    ((struct stream *)stream)->is_open = false;
+}
+
+void stream_hurry(void *handle)
+{
+    struct stream *stream = handle;
+    stream->is_urgent = true;
+    keeper_notify(stream->gpu, true);
+}
+
+/* While observed work is the last, the end of the CUDA stream shows its end. It needs a mark only once more follows. */
+static void mark_if_owed(struct stream *stream)
+{
+    if (stream->last_issued && stream->unmarked && (stream->owes_mark || stream->unmarked >= MOST_UNMARKED)) {
+        mark_record(&stream->marks, stream->handle, false, &progress_of(stream->last_issued)->end_mark);
+        stream->unmarked = 0;
+    }
+    stream->owes_mark = false;
+}
+
+static void put_on_gpu(struct stream *stream, struct work *work)
+{
+    struct progress *progress = progress_of(work);
+    cuda_result result = CUDA_SUCCESS;
+    gpu_enter(stream->gpu);
+    mark_if_owed(stream);
+    if (work->is_timed) {
+        progress->start = clock_nanoseconds();
+        result = mark_record(&stream->marks, stream->handle, true, &progress->start_mark);
+    }
+    if (result == CUDA_SUCCESS)
+        result = work_issue(stream->gpu, stream->handle, work);
+    if (result == CUDA_SUCCESS && work->is_timed)
+        result = mark_record(&stream->marks, stream->handle, true, &progress->end_mark);
+    progress->error = gpu_leave(result);
+    progress->is_on_gpu = true;
+    stream->unmarked = progress->end_mark ? 0 : stream->unmarked + 1;
+    if (progress->writes_host)
+        stream->host_writers++;
+}
+
+static bool try_to_issue(struct stream *stream, struct work *work)
+{
+    if (!work->failure && stream->gpu->base.fault)
+        work->failure = CL_OUT_OF_RESOURCES;
+    if (work->failure)
+        return true;
+    if (work->is_timed && !progress_of(work)->start && !work_has_effect(work))
+        progress_of(work)->start = clock_nanoseconds();
+    if (work->must_gather && work_gather(work, false) != CL_COMPLETE)
+        return false;
+    if (!work_has_effect(work))
+        return true;
+    if (!work_plan(stream->gpu, work, stream->host_writers))
+        return false;
+    put_on_gpu(stream, work);
+    return true;
+}
+
+/* Under the lock. Stops after a failure, which is to spread to those behind it. Returns whether it issued any. */
+static bool issue_what_can_go(struct stream *stream)
+{
+    const struct work *was_next = stream->unissued;
+    for (struct work *work; (work = stream->unissued); stream->unissued = work->next) {
+        if ((stream->last_issued && progress_of(stream->last_issued)->error) || !try_to_issue(stream, work))
+            break;
+        stream->last_issued = work;
+        stream->owes_mark |= work->is_observed;
+    }
+    return stream->unissued != was_next;
+}
+
+bool stream_submit(struct device *device, struct work *work, bool caller_waits)
+{
+    if (cuda_is_forked())
+        return false;
+    struct stream *stream = work->sequence;
+    lock_acquire(&stream->lock);
+    work->next = NULL;
+    if (stream->first)
+        stream->last->next = work;
+    else
+        stream->first = work;
+    stream->last = work;
+    if (!stream->unissued) {
+        stream->unissued = work;
+        issue_what_can_go(stream);
+    }
+    bool is_held_back = stream->unissued == work;
+    lock_release(&stream->lock);
+    keeper_notify(gpu_of(device), false);
+    if (work->is_urgent || (is_held_back && !caller_waits))
+        stream_hurry(stream);
+    return true;
+}
+
+/* The work up to `last` is over when the GPU has reached the event, or else the end of the CUDA stream. */
+struct batch {
+    struct work *first, *last;
+    bool is_on_gpu;
+    cuda_event event;
+};
+
+static struct batch next_batch(struct stream *stream)
+{
+    struct batch batch = {0};
+    lock_acquire(&stream->lock);
+    batch.first = stream->first;
+    for (struct work *work = batch.first; work != stream->unissued && !batch.event; work = work->next) {
+        const struct progress *progress = progress_of(work);
+        if (progress->is_on_gpu && batch.last && !batch.is_on_gpu)
+            break;
+        batch.last = work;
+        batch.is_on_gpu |= progress->is_on_gpu;
+        batch.event = progress->end_mark ? progress->end_mark->event : NULL;
+    }
+    lock_release(&stream->lock);
+    return batch;
+}
+
+/* Returns the first work that it leaves. */
+static struct work *detach(struct stream *stream, const struct batch *batch, bool spreads_failure)
+{
+    lock_acquire(&stream->lock);
+    struct work *rest = stream->first = batch->last->next;
+    if (stream->last_issued == batch->last) {
+        stream->last_issued = NULL;
+        stream->unmarked = 0;
+    }
+    for (struct work *work = stream->unissued; spreads_failure && work; work = work->next)
+        work->failure = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    if (!rest)
+        stream->is_urgent = false;
+    lock_release(&stream->lock);
+    return rest;
+}
+
+static const char *explain_error(const struct gpu *gpu, const struct work *work, char *text, size_t size)
+{
+    if (gpu->base.fault)
+        return gpu->base.fault;
+    bool is_launch = work->kind == WORK_LAUNCH;
+    snprintf(text, size, "%s%s: %s", is_launch ? "kernel " : "a transfer",
+             is_launch ? launch_kernel_name(work->details) : "", cuda_describe(progress_of(work)->error).text);
+    return text;
+}
+
+/* A fault takes a whole batch with it, and the application hears of it once. */
+static void retire(struct stream *stream, struct work *work, cuda_result fault, bool is_first, cl_event *ready)
+{
+    struct progress *progress = progress_of(work);
+    if (progress->is_on_gpu) {
+        cuda_result result = work_conclude(stream->gpu, work, !fault && !progress->error);
+        if (!progress->error)
+            progress->error = result;
+        if (progress->writes_host)
+            stream->host_writers--;
+    }
+    char text[400];
+    struct work_outcome outcome = {.status = work->failure};
+    if (!outcome.status && (fault || progress->error)) {
+        outcome.status = CL_OUT_OF_RESOURCES;
+        outcome.reason = !fault || is_first ? explain_error(stream->gpu, work, text, sizeof text) : NULL;
+    }
+    if (work->is_timed && outcome.status == CL_COMPLETE) {
+        marks_time(&stream->marks, stream->gpu, progress);
+        outcome.start = progress->start;
+        outcome.end = progress->end;
+    }
+    marks_recycle(&stream->marks, progress);
+    work_retired(work, &outcome, ready);
+}
+
+static bool retire_if_over(struct stream *stream, const struct batch *batch, cl_event *ready)
+{
+    cuda_result fault = batch->is_on_gpu ? gpu_query(stream->gpu, stream->handle, batch->event) : CUDA_SUCCESS;
+    if (fault == CUDA_NOT_READY)
+        return false;
+    const struct work *rest = detach(stream, batch, progress_of(batch->last)->error);
+    for (struct work *work = batch->first, *next; work != rest; work = next) {
+        next = work->next;
+        retire(stream, work, fault, work == batch->first, ready);
+    }
+    return true;
+}
+
+static bool resume(struct stream *stream)
+{
+    lock_acquire(&stream->lock);
+    bool has_issued = issue_what_can_go(stream);
+    lock_release(&stream->lock);
+    return has_issued;
+}
+
+/* For unissued work with nothing ahead of it. No other thread touches it, since none issues while work is held back. */
+static void run_first(struct stream *stream, struct work *work)
+{
+    struct progress *progress = progress_of(work);
+    progress->start = clock_nanoseconds();
+    if (work->must_gather) {
+        work->failure = work_gather(work, true);
+    } else {
+        progress->error = work_run_on_host(stream->gpu, work);
+        work->kind = WORK_NONE;
+    }
+    progress->end = clock_nanoseconds();
+}
+
+bool stream_tend(struct stream *stream)
+{
+    if (!stream->first || atomic_exchange(&stream->is_tended, true))
+        return false;
+    cl_event ready = NULL;
+    struct batch batch = next_batch(stream);
+    bool has_moved = batch.last ? retire_if_over(stream, &batch, &ready) : batch.first != NULL;
+    if (has_moved && stream->first && !resume(stream) && !batch.last) {
+        run_first(stream, batch.first);
+        resume(stream);
+    }
+    stream->is_tended = false;
+    work_advance(ready);
+    return has_moved;
+}
+
+bool stream_help(struct device *device, const struct awaited *awaited)
+{
+    (void)device;
+    struct stream *stream = awaited->work->sequence;
+    if (!stream->first)
+        return keeper_stand_in();
+    struct patience patience = {.expected = stream->last_wait};
+    stream->waiters++;
+    while (*awaited->status > CL_COMPLETE && stream->first) {
+        if (!stream_tend(stream)) {
+            patience_pause(&patience);
+        } else if (patience.start) {
+            stream->last_wait = patience.waited;
+            patience = (struct patience){.expected = patience.waited};
+        }
+    }
+    stream->waiters--;
+    return true;
+}

@@ -1,0 +1,43 @@
+/* A queue's commands, from when they are submitted until they are retired, in one list:
+ *
+ *     first ... last_issued   are in the CUDA stream, or need nothing there
+ *     unissued ... last       are held back by the first of them, which needs those before it to be over
+ *
+ * The thread that submits work issues it. Any one thread at a time tends the stream: it asks how far the GPU has got,
+ * retires what is done, and issues or runs what was held back. */
+#ifndef CLARION_DEVICE_CUDA_STREAM_H
+#define CLARION_DEVICE_CUDA_STREAM_H
+
+#include "device/cuda/marks.h"
+
+struct stream {
+    struct stream *next; /* of the GPU */
+    struct gpu *gpu;
+    cuda_stream handle;
+    _Atomic bool is_open;
+
+    struct lock lock;
+    struct work *_Atomic first;
+    struct work *last_issued, *unissued, *last;
+    unsigned unmarked;             /* work on the GPU since the last mark */
+    bool owes_mark;                /* some of that is observed */
+    _Atomic unsigned host_writers; /* issued work with writes_host */
+    _Atomic bool is_urgent;        /* until the list is next empty */
+    struct marks marks;
+
+    _Atomic bool is_tended;
+    _Atomic unsigned waiters; /* the application's threads that keep tending it */
+    _Atomic uint64_t last_wait;
+};
+
+/* The operations of device.h and device/gpu.h. */
+void *stream_open(struct device *device);
+void stream_close(void *stream);
+void stream_hurry(void *stream);
+bool stream_submit(struct device *device, struct work *work, bool caller_waits);
+bool stream_help(struct device *device, const struct awaited *awaited);
+
+/* Takes one step, unless another thread is at it. Returns whether anything moved. */
+bool stream_tend(struct stream *stream);
+
+#endif

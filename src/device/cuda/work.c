@@ -1,0 +1,131 @@
+#include "device/cuda/work.h"
+
+#include "device/cuda/memory.h"
+#include "device/cuda/program.h"
+#include "device/cuda/transfer.h"
+#include "device/printf.h"
+
+#include <stdlib.h>
+
+bool work_has_effect(const struct work *work)
+{
+    switch (work->kind) {
+    case WORK_NONE: return false;
+    case WORK_COPY: return region_size(&((const struct copy_work *)work->details)->region);
+    case WORK_FILL: return region_size(&((const struct fill_work *)work->details)->region);
+    default: return true;
+    }
+}
+
+/* An upload reads the application's memory as it is issued, which is too soon if a download ahead may write that. */
+static bool plan_copy(struct gpu *gpu, const struct copy_work *copy, struct progress *progress, bool host_is_pending)
+{
+    enum route route = progress->route = route_of(copy);
+    progress->writes_host =
+        route == ROUTE_DOWNLOAD || (route == ROUTE_DIRECT && memory_kind_of(&copy->to, &copy->region) == MEMORY_PINNED);
+    if (route == ROUTE_DIRECT)
+        return true;
+    if (route == ROUTE_HOST || region_size(&copy->region) > SLOT_SIZE || (route == ROUTE_UPLOAD && host_is_pending))
+        return false;
+    progress->slot = slot_take(gpu);
+    return progress->slot != NULL;
+}
+
+bool work_plan(struct gpu *gpu, struct work *work, bool host_is_pending)
+{
+    struct progress *progress = progress_of(work);
+    const struct fill_work *fill = work->details;
+    switch (work->kind) {
+    case WORK_COPY: return plan_copy(gpu, work->details, progress, host_is_pending);
+    case WORK_FILL: return memory_kind_of(&fill->to, &fill->region) >= MEMORY_DEVICE;
+    case WORK_LAUNCH: /* One that prints waits for the last such, so that a stream needs one buffer. */
+        progress->writes_host = ((const struct launch_work *)work->details)->prints;
+        return !progress->writes_host || !host_is_pending;
+    default: return false;
+    }
+}
+
+static cuda_result issue_staged(const struct gpu *gpu, cuda_stream stream, struct copy_work copy,
+                                const struct progress *progress)
+{
+    if (progress->route == ROUTE_DOWNLOAD) {
+        copy.to = packed(progress->slot, copy.region);
+    } else if (progress->route == ROUTE_UPLOAD) {
+        copy_on_host(gpu, (struct copy_work){packed(progress->slot, copy.region), copy.from, copy.region});
+        copy.from = packed(progress->slot, copy.region);
+    }
+    return issue_copy(gpu, stream, copy);
+}
+
+static cuda_result provide_printf_buffer(struct gpu *gpu, cuda_stream stream, struct launch *range)
+{
+    _Static_assert(offsetof(struct printf_buffer, capacity) == 0, "the header's first word is the low half of this");
+    range->printf_buffer = gpu_allocate(&gpu->base.device, sizeof(struct printf_buffer) + PRINTF_BUFFER_SIZE, false);
+    if (!range->printf_buffer)
+        return CUDA_OUT_OF_MEMORY;
+    cuda_result result = cuda.set_8(range->printf_buffer, 0, sizeof(struct printf_buffer), stream);
+    if (result != CUDA_SUCCESS)
+        return result;
+    return cuda.set_32(range->printf_buffer, PRINTF_BUFFER_SIZE / sizeof(uint64_t), 1, stream);
+}
+
+cuda_result work_issue(struct gpu *gpu, cuda_stream stream, struct work *work)
+{
+    if (work->kind == WORK_COPY)
+        return issue_staged(gpu, stream, *(const struct copy_work *)work->details, progress_of(work));
+    if (work->kind == WORK_FILL)
+        return issue_fill(gpu, stream, work->details);
+    struct launch_work *launch = work->details;
+    cuda_result result = launch->prints ? provide_printf_buffer(gpu, stream, &launch->range) : CUDA_SUCCESS;
+    return result == CUDA_SUCCESS ? issue_launch(stream, launch) : result;
+}
+
+cuda_result work_run_on_host(struct gpu *gpu, struct work *work)
+{
+    if (work->kind == WORK_COPY)
+        return copy_and_wait(gpu, *(const struct copy_work *)work->details);
+    if (work->kind == WORK_FILL)
+        fill_on_host(gpu, *(const struct fill_work *)work->details);
+    else
+        ((struct call_work *)work->details)->function(work->details);
+    return CUDA_SUCCESS;
+}
+
+static cuda_result download(struct gpu *gpu, void *to, const void *from, size_t size)
+{
+    struct region region = {size, 1, 1};
+    return copy_and_wait(gpu, (struct copy_work){packed(to, region), packed(from, region), region});
+}
+
+static cuda_result print(struct gpu *gpu, const struct printf_buffer *on_gpu)
+{
+    struct printf_buffer *buffer = printf_buffer_create();
+    if (!buffer)
+        return CUDA_OUT_OF_MEMORY;
+    cuda_result result = download(gpu, buffer, on_gpu, sizeof *buffer);
+    if (result == CUDA_SUCCESS && buffer->written) {
+        buffer->written = min_size(buffer->written, PRINTF_BUFFER_SIZE / sizeof(uint64_t));
+        result = download(gpu, buffer + 1, on_gpu + 1, buffer->written * sizeof(uint64_t));
+    }
+    if (result == CUDA_SUCCESS)
+        printf_buffer_print(buffer, stdout);
+    free(buffer);
+    return result;
+}
+
+cuda_result work_conclude(struct gpu *gpu, struct work *work, bool has_succeeded)
+{
+    const struct progress *progress = progress_of(work);
+    if (progress->slot) {
+        const struct copy_work *copy = work->details;
+        if (has_succeeded && progress->route == ROUTE_DOWNLOAD)
+            copy_on_host(gpu, (struct copy_work){copy->to, packed(progress->slot, copy->region), copy->region});
+        slot_return(gpu, progress->slot);
+    }
+    void *printed = work->kind == WORK_LAUNCH ? ((struct launch_work *)work->details)->range.printf_buffer : NULL;
+    if (!printed)
+        return CUDA_SUCCESS;
+    cuda_result result = has_succeeded ? print(gpu, printed) : CUDA_SUCCESS;
+    gpu_release(&gpu->base.device, printed);
+    return result;
+}

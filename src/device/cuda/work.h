@@ -1,0 +1,43 @@
+/* The steps of each kind of work. Most of it goes into a CUDA stream. What needs a thread of the host for long runs on
+ * one, once the stream has drained. */
+#ifndef CLARION_DEVICE_CUDA_WORK_H
+#define CLARION_DEVICE_CUDA_WORK_H
+
+#include "device/cuda/cuda.h"
+#include "device/cuda/staging.h"
+
+/* A work's state. */
+struct progress {
+    bool is_on_gpu;   /* something of it is in the CUDA stream */
+    bool writes_host; /* until it is retired, the host's memory or the output lacks what it makes */
+    cuda_result error;
+    enum route route;
+    char *slot;
+
+    /* The stream's own. */
+    struct mark *start_mark; /* before timed work */
+    struct mark *end_mark;   /* after timed work, and some other */
+    uint64_t start, end;     /* when it was issued; or when it ran on the host */
+};
+
+static inline struct progress *progress_of(const struct work *work)
+{
+    return work->state;
+}
+
+/* Whether there is anything left to issue or to run. */
+bool work_has_effect(const struct work *work);
+
+/* Whether it can be issued now, in which case it must be. The flag says whether work ahead of it writes the host. */
+bool work_plan(struct gpu *gpu, struct work *work, bool host_is_pending);
+
+/* The caller has entered the GPU. */
+cuda_result work_issue(struct gpu *gpu, cuda_stream stream, struct work *work);
+
+/* For work that cannot be issued even when nothing is ahead of it. */
+cuda_result work_run_on_host(struct gpu *gpu, struct work *work);
+
+/* Once the GPU is past issued work: delivers its results if it succeeded, and frees what it had. */
+cuda_result work_conclude(struct gpu *gpu, struct work *work, bool has_succeeded);
+
+#endif

@@ -1,0 +1,81 @@
+/* What a GPU adds to device.h: memory of its own, and streams.
+ *
+ * A stream takes every command of one queue, those with no work and those that have failed too, and ends them in the
+ * order that it got them. So the core hands a command over as soon as the ones that it waits for are in the same
+ * stream. */
+#ifndef CLARION_DEVICE_GPU_H
+#define CLARION_DEVICE_GPU_H
+
+#include "device/device.h"
+
+#define MAX_GPUS 16
+
+struct gpu_description {
+    cl_uint capability_major, capability_minor;
+    cl_uint registers_per_block, copy_engines;
+    cl_bool overlaps_copies, has_time_limit, is_integrated, corrects_errors;
+    cl_device_pci_bus_info_khr bus;
+};
+
+/* It begins the GPU's own structure. */
+struct gpu_device {
+    struct device device;
+    struct gpu_description description;
+    unsigned index; /* among the GPUs */
+
+    /* Why it runs no more commands, or NULL. Once set, it stays. */
+    const char *_Atomic fault;
+};
+
+struct gpu_operations {
+    size_t state_size; /* of work.state, which starts as zeros */
+
+    /* Before any other operation, and as often as wished. Returns NULL, or why the GPU cannot be used. */
+    const char *(*start)(struct device *device);
+
+    /* The sequence of a queue's work, or NULL. It is closed once it is empty. */
+    void *(*open_stream)(struct device *device);
+    void (*close_stream)(void *stream);
+
+    /* Says that some of the stream's work has become urgent. */
+    void (*hurry)(void *stream);
+
+    /* Memory at a multiple of 256 bytes, or NULL. Shared memory has that address on the host and on every GPU. */
+    void *(*allocate)(struct device *device, size_t size, bool is_shared);
+    void (*release)(struct device *device, void *bytes);
+
+    /* Makes copies to and from these whole pages of the host faster, if it can. */
+    bool (*pin)(struct device *device, void *bytes, size_t size);
+    void (*unpin)(struct device *device, void *bytes);
+
+    /* Outside any stream. Returns when the bytes have arrived. */
+    bool (*copy_now)(struct device *device, struct copy_work copy);
+};
+
+/* NULL for the CPU. */
+static inline struct gpu_device *as_gpu(struct device *device)
+{
+    return device->operations->gpu ? (struct gpu_device *)device : NULL;
+}
+
+/* Whether NVIDIA's driver is installed. It is loaded, but not initialised. */
+bool cuda_is_installed(void);
+
+/* Only once. Returns how many it found. */
+unsigned cuda_devices_open(struct device *devices[MAX_GPUS]);
+
+/* The core provides these two, which a stream calls in place of work_started and work_finished. */
+
+struct work_outcome {
+    cl_int status;
+    const char *reason;  /* of a failure, if the application is to hear of it */
+    uint64_t start, end; /* for timed work, by clock_nanoseconds */
+};
+
+/* Adds to a list, which starts as NULL, the commands that now have nothing to wait for. The work may be gone. */
+void work_retired(struct work *work, const struct work_outcome *outcome, cl_event *ready);
+
+/* Submits that list, and runs the events' callbacks. */
+void work_advance(cl_event ready);
+
+#endif

@@ -1,0 +1,40 @@
+#include "device/groups.h"
+
+#include "util/numbers.h"
+
+#define GROUPS_PER_UNIT 8 /* enough for compute units to even out their loads */
+#define USUAL_GROUP_ITEMS 256
+
+/* The largest multiple of step, up to most, that divides the size; or 0. */
+static uint64_t largest_divisor(uint64_t size, uint64_t most, uint64_t step)
+{
+    uint64_t divisor = min_size(size, most) / step * step;
+    while (divisor && size % divisor)
+        divisor -= step;
+    return divisor;
+}
+
+static uint64_t choose_side(uint64_t size, uint64_t most, uint64_t lanes, bool must_divide)
+{
+    uint64_t whole_vectors = largest_divisor(size, most, lanes);
+    if (whole_vectors)
+        return whole_vectors;
+    uint64_t divisor = largest_divisor(size, most, 1);
+    return must_divide || divisor >= min_size(min_size(size, most), lanes) ? divisor : min_size(size, most);
+}
+
+void choose_local_size(const struct device *device, struct group_limits limits, struct launch *range)
+{
+    uint64_t lanes = device->description.sub_group_size;
+    uint64_t share = size_product(range->global_size) / device->description.compute_units / GROUPS_PER_UNIT;
+    uint64_t most = limits.most_items;
+    while (most > USUAL_GROUP_ITEMS || (most > lanes && most > share))
+        most /= 2;
+    for (int dimension = 0; dimension < 3; dimension++) {
+        if (dimension == 2)
+            most = min_size(most, device->description.max_group_depth);
+        range->local_size[dimension] =
+            choose_side(range->global_size[dimension], most, dimension == 0 ? lanes : 1, limits.must_divide);
+        most /= max_size(range->local_size[dimension], 1);
+    }
+}

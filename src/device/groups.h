@@ -1,0 +1,9 @@
+#ifndef CLARION_DEVICE_GROUPS_H
+#define CLARION_DEVICE_GROUPS_H
+
+#include "device/device.h"
+
+/* Sets the local size of a range that has none, for a kernel that uses groups, before it is compiled. */
+void choose_local_size(const struct device *device, struct group_limits limits, struct launch *range);
+
+#endif
