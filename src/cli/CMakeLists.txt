@@ -1,6 +1,8 @@
 find_library(CLARION_JANSSON_LIBRARY jansson REQUIRED)
 
-file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cl *.css *.html *.js verify/standalone/*)
+file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+    *.cl *.css *.html *.js new/project/* verify/standalone/*)
+list(REMOVE_DUPLICATES embedded_files)
 add_custom_command(
     OUTPUT embedded_files.c
     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/embedded_files.c "-DFILES=${embedded_files}" -P embed.cmake
@@ -9,7 +11,7 @@ add_custom_command(
     VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/build/(no_)?analysis.c$|/cli/main.c$")
+list(FILTER sources EXCLUDE REGEX "/build/(no_)?analysis.c$|/(cli|new/project)/main.c$")
 add_library(command STATIC ${sources} embedded_files.c)
 add_executable(clarion main.c)
 target_link_libraries(clarion PRIVATE command)

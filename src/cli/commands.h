@@ -4,9 +4,15 @@
 
 #include "cli/support/options.h"
 
-#define COMMANDS(ROW) ROW(info) ROW(doctor) ROW(explain) ROW(build) ROW(run) ROW(bench) ROW(verify) ROW(profile)
+#define COMMANDS(ROW)                                                                                                  \
+    ROW(info) ROW(doctor) ROW(explain) ROW(new) ROW(build) ROW(run) ROW(bench) ROW(verify) ROW(profile)
 
 #define DECLARE_COMMAND(name) extern const struct command name##_command;
 COMMANDS(DECLARE_COMMAND)
+
+/* Ends with NULL. */
+extern const struct command *const commands[];
+/* NULL if there is none of that name. */
+const struct command *find_command(const char *name);
 
 #endif

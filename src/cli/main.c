@@ -1,4 +1,6 @@
 #include "cli/commands.h"
+#include "cli/shell/complete.h"
+#include "cli/shell/manual.h"
 #include "cli/support/terminal.h"
 
 #include <errno.h>
@@ -8,25 +10,19 @@
 #include <string.h>
 #include <unistd.h>
 
-#define COMMAND_ADDRESS(name) &name##_command,
-static const struct command *const commands[] = {COMMANDS(COMMAND_ADDRESS)};
-
 static void print_overview(void)
 {
     printf("Usage: clarion COMMAND [OPTION...]\n\nExplains, tests and measures any vendor's OpenCL.\n\n");
     print_coloured(COLOUR_BOLD, "Commands:\n");
-    for (size_t i = 0; i < ARRAY_LENGTH(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         printf("  %-9s %s\n", commands[i]->name, commands[i]->summary);
     printf("\n`clarion COMMAND --help` gives options and examples, and `clarion --version` the version.\n"
            "Exit status: 0 all is well, 1 a fault was found, 2 wrong usage or file, 3 no such device.\n");
 }
 
-static const struct command *find_command(const char *name)
+static _Noreturn void reject_command(const char *name)
 {
-    for (size_t i = 0; i < ARRAY_LENGTH(commands); i++)
-        if (strcmp(commands[i]->name, name) == 0)
-            return commands[i];
-    for (size_t i = 0; i < ARRAY_LENGTH(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         if (is_misspelling(name, commands[i]->name))
             fail(STATUS_USAGE, "there is no command '%s'; did you mean '%s'?", name, commands[i]->name);
     fail(STATUS_USAGE, "there is no command '%s'; see `clarion --help`", name);
@@ -39,6 +35,14 @@ static int dispatch(char **arguments)
         puts("clarion " CLARION_VERSION);
         return STATUS_OK;
     }
+    if (strcmp(name, "--complete") == 0) {
+        print_completions(arguments + 1);
+        return STATUS_OK;
+    }
+    if (strcmp(name, "--manual") == 0) {
+        print_manual();
+        return STATUS_OK;
+    }
     if (string_has_word("help --help -h", name)) {
         if (arguments[0] && arguments[1])
             return dispatch((char *[]){arguments[1], "--help", NULL});
@@ -46,6 +50,8 @@ static int dispatch(char **arguments)
         return STATUS_OK;
     }
     const struct command *command = find_command(name);
+    if (!command)
+        reject_command(name);
     int count = parse_arguments(command, arguments + 1);
     return command->run(count, arguments + 1);
 }

@@ -51,3 +51,5 @@ else()
 endif()
 link_libraries(test-command)
 clarion_add_test_programs(${CMAKE_CURRENT_SOURCE_DIR})
+# Sanitised builds cannot be installed.
+set_tests_properties(cli.installed PROPERTIES LABELS unsanitised)

@@ -1,4 +1,4 @@
-/* The .cl, .css, .html and .js files under src/cli, which the build puts inside the command. */
+/* The kernels, pages and templates under src/cli, which the build puts inside the command. */
 #ifndef CLARION_CLI_SUPPORT_EMBEDDED_H
 #define CLARION_CLI_SUPPORT_EMBEDDED_H
 

@@ -12,13 +12,33 @@ enum { HELP_COLUMN = 26 };
 
 struct shared_options shared_options;
 
+const struct option help_option = {.name = "help", .letter = 'h', .help = "show this help"};
+
+char *option_spelling(const struct option *option)
+{
+    char *spelling = NULL;
+    if (option->letter)
+        string_append(&spelling, "-%c%s", option->letter, option->name ? ", " : "");
+    if (option->name)
+        string_append(&spelling, "--%s", option->name);
+    if (option->value)
+        string_append(&spelling, " %s", option->value);
+    return spelling;
+}
+
+char *command_usage(const struct command *command)
+{
+    char *usage = string_format("clarion %s%s", command->name, command->options->help ? " [OPTION...]" : "");
+    if (command->operands)
+        string_append(&usage, " %s", command->operands);
+    return usage;
+}
+
 static void print_option(const struct option *option)
 {
-    int column = option->letter ? printf("  -%c%s", option->letter, option->name ? ", " : "") : printf("%6s", "");
-    if (option->name)
-        column += printf("--%s", option->name);
-    if (option->value)
-        column += printf(" %s", option->value);
+    char *spelling = option_spelling(option);
+    int column = printf("%*s%s", option->letter ? 2 : 6, "", spelling);
+    free(spelling);
     if (column >= HELP_COLUMN - 1)
         column = printf("\n") - 1;
     printf("%*s", HELP_COLUMN - column, "");
@@ -27,15 +47,14 @@ static void print_option(const struct option *option)
 
 static void print_help(const struct command *command)
 {
-    printf("Usage: clarion %s [OPTION...]", command->name);
-    if (command->operands)
-        printf(" %s", command->operands);
-    printf("\n\n");
+    char *usage = command_usage(command);
+    printf("Usage: %s\n\n", usage);
+    free(usage);
     print_wrapped(0, command->description);
     print_coloured(COLOUR_BOLD, "\nOptions:\n");
     for (const struct option *option = command->options; option->help; option++)
         print_option(option);
-    print_option(&(struct option){.name = "help", .letter = 'h', .help = "show this help"});
+    print_option(&help_option);
     print_coloured(COLOUR_BOLD, "\nExamples:\n");
     for (const struct example *example = command->examples; example->command; example++)
         printf("  %s\n      %s\n", example->command, example->purpose);
@@ -66,8 +85,7 @@ static _Noreturn void reject_option(const struct command *command, const char *a
     fail(STATUS_USAGE, "%s has no option %s; see `clarion %s --help`", command->name, argument, command->name);
 }
 
-/* Sets *value to what is attached to the option, as in --name=value or -Xvalue. */
-static const struct option *find_option(const struct command *command, const char *argument, const char **value)
+const struct option *find_option(const struct command *command, const char *argument, const char **value)
 {
     bool is_long = argument[1] == '-';
     size_t length = is_long ? strcspn(argument + 2, "=") : 0;
@@ -79,7 +97,7 @@ static const struct option *find_option(const struct command *command, const cha
             return option;
         }
     }
-    reject_option(command, argument);
+    return NULL;
 }
 
 static void store_value(const struct option *option, const char *value)
@@ -102,6 +120,8 @@ static int take_option(const struct command *command, char **arguments)
 {
     const char *value;
     const struct option *option = find_option(command, arguments[0], &value);
+    if (!option)
+        reject_option(command, arguments[0]);
     if (option->flag && value)
         fail(STATUS_USAGE, "--%s takes no value", option->name);
     if (option->flag) {

@@ -1,4 +1,4 @@
-/* A subcommand describes itself in tables, from which come both its parser and its --help. */
+/* A subcommand describes itself in tables, from which come its parser, --help, manual and completions. */
 #ifndef CLARION_CLI_SUPPORT_OPTIONS_H
 #define CLARION_CLI_SUPPORT_OPTIONS_H
 
@@ -52,6 +52,16 @@ extern struct shared_options {
 #define OPTION_JSON {"json", 0, NULL, "print the report as JSON", .flag = &shared_options.json}
 #define OPTION_TIMEOUT                                                                                                 \
     {"timeout", 0, "SECONDS", "how long a driver may take over one step", .number = &shared_options.timeout}
+
+/* Every subcommand has it, without listing it. */
+extern const struct option help_option;
+
+/* Such as "-o, --output FILE" and "clarion new FOLDER". The caller frees them. */
+char *option_spelling(const struct option *option);
+char *command_usage(const struct command *command);
+
+/* The option that an argument such as --name=value or -Xvalue names, or NULL. Sets *value to what is attached. */
+const struct option *find_option(const struct command *command, const char *argument, const char **value);
 
 /* Stores the options among the arguments, moves the operands to the front and returns their number.
  * Exits after --help or a mistake. */

@@ -1,0 +1,71 @@
+# What `cmake --install` and CPack take. The parts find each other by relative paths, so the layout is fixed.
+
+# Every target under src that is built into bin, lib or libexec is installed in the same place.
+get_directory_property(folders DIRECTORY ../src SUBDIRECTORIES)
+foreach(folder IN LISTS folders)
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+        foreach(kind RUNTIME LIBRARY)
+            get_target_property(place ${target} ${kind}_OUTPUT_DIRECTORY)
+            if(place)
+                file(RELATIVE_PATH place ${CMAKE_BINARY_DIR} ${place})
+                install(TARGETS ${target} DESTINATION ${place})
+            endif()
+        endforeach()
+    endforeach()
+endforeach()
+
+install(FILES completion/clarion.bash DESTINATION share/bash-completion/completions RENAME clarion)
+install(FILES completion/clarion.fish DESTINATION share/fish/vendor_completions.d)
+# Debian's zsh looks in one folder below /usr, and in the other below /usr/local.
+foreach(folder vendor-completions site-functions)
+    install(FILES completion/clarion.zsh DESTINATION share/zsh/${folder} RENAME _clarion)
+endforeach()
+install(PROGRAMS uninstall DESTINATION libexec/clarion COMPONENT uninstall)
+
+file(GLOB pages CONFIGURE_DEPENDS ../docs/*.md)
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+    set(manual ${CMAKE_BINARY_DIR}/share/man/man1/clarion.1)
+    set(command ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:clarion>)
+    add_custom_command(
+        OUTPUT ${manual}
+        COMMAND ${CMAKE_COMMAND} -DOUTPUT=${manual} "-DCLARION=${command}" "-DPAGES=${pages}"
+                -DVERSION=${PROJECT_VERSION} -P ${CMAKE_CURRENT_SOURCE_DIR}/manual/generate.cmake
+        DEPENDS clarion manual/clarion.1.in manual/generate.cmake ${pages}
+        VERBATIM)
+    add_custom_target(manual ALL DEPENDS ${manual})
+    install(FILES ${manual} DESTINATION share/man/man1)
+endif()
+
+set(documents share/doc/clarion)
+install(FILES ../README.md ../LICENSE DESTINATION ${documents})
+install(FILES ${pages} DESTINATION ${documents}/docs)
+install(DIRECTORY ../samples DESTINATION ${documents} PATTERN build EXCLUDE)
+
+# Debian's notice for LLVM is also its notice for libclc, which is built from the same source.
+install(FILES copyright DESTINATION ${documents})
+install(FILES /usr/share/doc/libxxhash-dev/copyright DESTINATION ${documents}/licences RENAME xxHash)
+install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${documents}/licences)
+if(CLARION_COMMAND_ONLY)
+    return()
+endif()
+install(FILES /usr/share/doc/llvm-19-dev/copyright DESTINATION ${documents}/licences RENAME LLVM)
+install(DIRECTORY ${CLARION_SHARE_DIR} DESTINATION share)
+install(SCRIPT register.cmake COMPONENT register)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/components.cmake)
+set(CPACK_PACKAGE_NAME clarion)
+set(CPACK_PACKAGE_CONTACT Clarion)
+set(CPACK_PACKAGE_FILE_NAME clarion-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "OpenCL driver, and a command that explains any OpenCL")
+set(CPACK_PACKAGE_DESCRIPTION "Clarion runs unchanged OpenCL programs. Its command lists, diagnoses,\nverifies, measures and profiles any vendor's OpenCL.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, clang-19, llvm-spirv-15, ocl-icd-libopencl1 | libopencl1")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, gcc, libc6-dev, make, ocl-icd-opencl-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clinfo, libpng-dev")
+set(CPACK_DEBIAN_PACKAGE_PROVIDES opencl-icd)
+include(CPack)

@@ -1,0 +1,32 @@
+# Writes the man page OUTPUT. Its commands come from the tables of the program CLARION, and its variables from the
+# tables in the Markdown PAGES, so neither is written twice.
+execute_process(COMMAND ${CLARION} --manual OUTPUT_VARIABLE commands COMMAND_ERROR_IS_FATAL ANY)
+
+function(roff_from_markdown name)
+    string(REPLACE "\\" "\\e" text "${${name}}")
+    string(REGEX REPLACE "\\[([^]]*)\\]\\([^)]*\\)" "\\1" text "${text}")
+    string(REGEX REPLACE "`([^`]*)`" "\\\\fB\\1\\\\fR" text "${text}")
+    string(REPLACE "-" "\\-" text "${text}")
+    set(${name} "\\&${text}" PARENT_SCOPE)
+endfunction()
+
+set(names "")
+foreach(page IN LISTS PAGES)
+    file(STRINGS ${page} rows REGEX "^\\| `CLARION_" ENCODING UTF-8)
+    foreach(row IN LISTS rows)
+        if(row MATCHES "^\\| `(CLARION_[A-Z0-9_]+)` \\| ([^|]+) \\| ([^|]+) \\|$")
+            list(APPEND names ${CMAKE_MATCH_1})
+            set(${CMAKE_MATCH_1} "${CMAKE_MATCH_2}. Default: ${CMAKE_MATCH_3}.")
+        endif()
+    endforeach()
+endforeach()
+list(REMOVE_DUPLICATES names)
+list(SORT names)
+foreach(name IN LISTS names)
+    roff_from_markdown(${name})
+    string(APPEND variables ".TP\n.B ${name}\n${${name}}\n")
+endforeach()
+
+file(READ ${CMAKE_CURRENT_LIST_DIR}/clarion.1.in page)
+string(CONFIGURE "${page}" page @ONLY)
+file(WRITE ${OUTPUT} "${page}")
