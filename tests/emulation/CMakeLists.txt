@@ -10,7 +10,8 @@ file(WRITE ${root}/cc "#!/bin/sh\nexec '${CMAKE_C_COMPILER}' --sysroot='${CMAKE_
 file(CHMOD ${root}/cc PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 
 set(preload ${CMAKE_CURRENT_BINARY_DIR}/libemulated-exec.so)
-set(emulator /usr/bin/env ${CLARION_QEMU} -L ${root} -E LD_PRELOAD=${preload})
+set(emulator /usr/bin/env ${CLARION_QEMU} -L ${root} -E LD_PRELOAD=${preload}
+    -E CLARION_TEST_SKIP=${CMAKE_CURRENT_SOURCE_DIR}/skipped.txt)
 set(CMAKE_CROSSCOMPILING_EMULATOR ${emulator} PARENT_SCOPE)
 list(JOIN emulator "\",\"" emulator_words)
 

@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/kept_programs.h"
 #include "support/settings.h"
@@ -49,10 +50,24 @@ static int tear_down(void **state)
     return 0;
 }
 
+/* CLARION_TEST_SKIP names a file with a test's name on each line. */
+static bool is_listed_to_skip(const char *name)
+{
+    const char *path = getenv("CLARION_TEST_SKIP");
+    FILE *file = path ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    bool is_listed = false;
+    for (char line[256]; !is_listed && fgets(line, sizeof line, file);)
+        is_listed = strcspn(line, "\n") == strlen(name) && !strncmp(line, name, strlen(name));
+    fclose(file);
+    return is_listed;
+}
+
 static void run_body(void **state)
 {
     struct test_run *run = *state;
-    if (!run->device && run->test->scope != TEST_SCOPE_HOST)
+    if ((!run->device && run->test->scope != TEST_SCOPE_HOST) || is_listed_to_skip(run->test->name))
         skip();
     run->test->body(run->device ? &run->fixture : NULL);
     if (run->test->device_types & CL_DEVICE_TYPE_GPU)
