@@ -92,15 +92,20 @@ static inline void CL_CALLBACK call_in_place_of_freeing(cl_command_queue queue, 
     ((void (*)(void *))pointers[0])(data);
 }
 
-/* Runs the function as a command: a native kernel, where the device has them. Both events may be NULL. */
-static inline cl_int enqueue_call(cl_command_queue queue, void (*function)(void *), void *data, cl_event after,
-                                  cl_event *event)
+static inline bool has_native_kernels(cl_command_queue queue)
 {
     cl_device_id device = NULL;
     cl_device_exec_capabilities capabilities = 0;
     clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
     clGetDeviceInfo(device, CL_DEVICE_EXECUTION_CAPABILITIES, sizeof capabilities, &capabilities, NULL);
-    if (!(capabilities & CL_EXEC_NATIVE_KERNEL))
+    return capabilities & CL_EXEC_NATIVE_KERNEL;
+}
+
+/* Runs the function as a command: a native kernel, where the device has them. Both events may be NULL. */
+static inline cl_int enqueue_call(cl_command_queue queue, void (*function)(void *), void *data, cl_event after,
+                                  cl_event *event)
+{
+    if (!has_native_kernels(queue))
         return clEnqueueSVMFree(queue, 1, (void *[]){(void *)function}, call_in_place_of_freeing, data, after != NULL,
                                 after ? &after : NULL, event);
     struct host_call call = {function, data};

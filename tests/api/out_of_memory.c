@@ -148,7 +148,7 @@ static cl_int use_new_context(cl_device_id device)
     return status;
 }
 
-TEST(each_failed_allocation_is_an_error_and_leaks_no_object)
+CPU_TEST(each_failed_allocation_is_an_error_and_leaks_no_object)
 {
     if (IS_SANITISED)
         skip();

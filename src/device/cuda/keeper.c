@@ -29,6 +29,7 @@ struct keeper {
 
 static struct keeper *_Atomic keepers;
 static _Atomic bool is_exiting;
+static _Thread_local bool is_keeper;
 
 void keeper_notify(struct gpu *gpu, bool is_urgent)
 {
@@ -68,6 +69,7 @@ static void *keep(void *argument)
 {
     struct keeper *keeper = argument;
     pthread_setname_np(pthread_self(), "clarion-gpu");
+    is_keeper = true;
     uint64_t last_busy = clock_nanoseconds(), last_movement = last_busy;
     for (keeper->is_working = true; !is_exiting; keeper->is_working = true) {
         uint64_t now = clock_nanoseconds();
@@ -103,7 +105,7 @@ static void stop_keepers(void)
 
 bool keeper_stand_in(void)
 {
-    if (!is_exiting)
+    if (!is_exiting && !is_keeper)
         return false;
     for (const struct keeper *keeper = keepers; keeper; keeper = keeper->next)
         tend_streams(keeper->gpu);

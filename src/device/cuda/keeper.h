@@ -11,7 +11,8 @@ bool keeper_start(struct gpu *gpu);
  */
 void keeper_notify(struct gpu *gpu, bool is_urgent);
 
-/* The keepers stop when the process starts to exit. After that, this takes one of their steps and is true. */
+/* Takes one of the keepers' steps and is true, when they cannot: the process has started to exit, or the caller is a
+ * keeper that waits inside an application's callback. */
 bool keeper_stand_in(void);
 
 #endif
