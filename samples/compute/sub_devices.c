@@ -17,13 +17,24 @@ static bool splits_by_counts(cl_device_id device)
     return false;
 }
 
+/* Few GPUs can be split. */
+static cl_device_id or_else_cpu(cl_device_id device)
+{
+    cl_device_id cpu;
+    if (splits_by_counts(device) ||
+        clGetDeviceIDs(platform_of(device), CL_DEVICE_TYPE_CPU, 1, &cpu, NULL) != CL_SUCCESS)
+        return device;
+    puts("That device has no sub-devices, so this takes the platform's CPU");
+    return cpu;
+}
+
 /* Returns the compute units in each part. */
 static cl_uint split(cl_device_id device, cl_device_id parts[PARTS])
 {
     cl_uint units;
     check(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL), "counting units");
     require(units >= PARTS, "a second compute unit");
-    require(splits_by_counts(device), "sub-devices, which mostly CPUs have; SAMPLE_DEVICE=N chooses another");
+    require(splits_by_counts(device), "sub-devices");
     const cl_device_partition_property halves[] = {CL_DEVICE_PARTITION_BY_COUNTS, units / PARTS, units / PARTS,
                                                    CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
     check(clCreateSubDevices(device, halves, PARTS, parts, NULL), "splitting the device");
@@ -50,7 +61,7 @@ int main(void)
     static cl_uchar is_prime[PARTS * SHARE];
     cl_device_id devices[PARTS];
     struct sample parts[PARTS];
-    cl_uint units = split(choose_device(), devices);
+    cl_uint units = split(or_else_cpu(choose_device()), devices);
     for (int i = 0; i < PARTS; i++) {
         parts[i] = sample_open(devices[i], NULL);
         start_share(&parts[i], i * SHARE, is_prime);
