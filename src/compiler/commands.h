@@ -25,10 +25,12 @@ int link_command(int argc, char **argv);
  *   --scale N              a hint for a GPU: an enum range_scale
  *   --constant INDEX=WORD  an image argument's format word, or a sampler argument's bits, in hexadecimal
  * or choose the code:
- *   --width N              work-items per packet, a power of two, in place of the compiler's choice
+ *   --width N              work-items per packet, or per thread of a GPU: a power of two, in place of the compiler's
+ * choice
  *   --no-optimise          for -cl-opt-disable
+ *   --exact-roots          for -cl-fp32-correctly-rounded-divide-sqrt
  *   --emit KIND            object (the default; `ld -shared` makes it loadable, given libc, libm and libgcc_s
- *                          as needed), ir, asm, or report
+ *                          as needed; for a GPU, abi/gpu_launch.h's gpu_kernel), ir, asm, or report
  *
  * The report is JSON, with source positions when the program has line tables, else "" and 0:
  *   {"kernel", "target", "width", "lane_dimension", "rows", "reason", "barriers", "stack_bytes",

@@ -1,5 +1,6 @@
 #include "compiler/commands.h"
 
+#include "compiler/gpu/gpu.h"
 #include "compiler/support/fail.h"
 #include "compiler/target/cpu.h"
 
@@ -36,16 +37,28 @@ static void parse_extent(struct variant *variant, const char *option, const char
     }
 }
 
-static void parse_valued_option(struct variant *variant, const char *option, const char *value)
+static void parse_target(struct variant *variant, const char *option, const char *text)
 {
 #define LEVEL_NAME(id, name, processor, lanes) name,
-    static const char *const levels[] = {CPU_LEVELS(LEVEL_NAME)}, *const outputs[] = {"object", "ir", "asm", "report"};
+#define GPU_ROW(name, capability, ptx_version) {name, ptx_version},
+    static const char *const levels[] = {CPU_LEVELS(LEVEL_NAME)};
+    static const struct gpu_target gpus[] = {GPU_TARGETS(GPU_ROW)};
+    for (size_t i = 0; i < COUNT_OF(gpus); i++)
+        if (!strcmp(text, gpus[i].name))
+            variant->gpu = &gpus[i];
+    if (!variant->gpu)
+        variant->level = parse_choice(option, text, levels, COUNT_OF(levels));
+}
+
+static void parse_valued_option(struct variant *variant, const char *option, const char *value)
+{
+    static const char *const outputs[] = {"object", "ir", "asm", "report"};
     if (!strcmp(option, "--name")) {
         variant->kernel = value;
     } else if (!strcmp(option, "-o")) {
         variant->output_path = value;
     } else if (!strcmp(option, "--target")) {
-        variant->level = parse_choice(option, value, levels, COUNT_OF(levels));
+        parse_target(variant, option, value);
     } else if (!strcmp(option, "--emit")) {
         variant->output = parse_choice(option, value, outputs, COUNT_OF(outputs));
     } else if (!strcmp(option, "--local-size")) {
@@ -56,6 +69,10 @@ static void parse_valued_option(struct variant *variant, const char *option, con
             parse_extent(variant, option, value);
     } else if (!strcmp(option, "--distinct")) {
         variant->distinct_buffers = parse_number(option, &value, 16, '\0');
+    } else if (!strcmp(option, "--round")) {
+        variant->round_arguments = parse_number(option, &value, 16, '\0');
+    } else if (!strcmp(option, "--scale")) {
+        variant->scale = (enum range_scale)parse_number(option, &value, 16, '\0');
     } else if (!strcmp(option, "--constant")) {
         unsigned index = (unsigned)parse_number(option, &value, 10, '=');
         PUSH(variant->constants, {index, (uint32_t)parse_number(option, &value, 16, '\0')});
@@ -79,6 +96,8 @@ int kernel_command(int argc, char **argv)
             variant.small_ids = true;
         } else if (!strcmp(argv[i], "--no-optimise")) {
             variant.optimise = false;
+        } else if (!strcmp(argv[i], "--exact-roots")) {
+            variant.needs_exact_roots = true;
         } else if (i + 1 < argc) {
             parse_valued_option(&variant, argv[i], argv[i + 1]);
             i++;
@@ -88,6 +107,6 @@ int kernel_command(int argc, char **argv)
     }
     if (!variant.kernel || !variant.program_path || !variant.output_path)
         fail("usage: clarion-cc kernel --name KERNEL --target LEVEL [OPTION...] -o OUTPUT PROGRAM.bc");
-    compile_for_cpu(&variant);
+    (variant.gpu ? compile_for_gpu : compile_for_cpu)(&variant);
     return 0;
 }

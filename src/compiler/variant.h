@@ -3,6 +3,7 @@
 #define CLARION_COMPILER_VARIANT_H
 
 #include "abi/cpu_level.h"
+#include "abi/gpu_launch.h"
 #include "compiler/support/arena.h"
 
 #include <stdbool.h>
@@ -15,17 +16,24 @@ struct constant_argument {
     uint32_t word;
 };
 
+struct gpu_target {
+    const char *name;
+    unsigned ptx_version;
+};
+
 struct variant {
     const char *kernel, *program_path, *output_path;
     enum output_kind output;
+    const struct gpu_target *gpu; /* null for a CPU */
     enum cpu_level level;
     bool knows_local_size;
     unsigned extent[3]; /* the local size if it is known, else the hint */
     bool small_ids;
-    uint64_t distinct_buffers;
+    uint64_t distinct_buffers, round_arguments;
+    enum range_scale scale;
     ARRAY(struct constant_argument) constants;
     unsigned width; /* 0 leaves it to the compiler */
-    bool optimise;
+    bool optimise, needs_exact_roots;
 };
 
 #endif

@@ -45,6 +45,8 @@ static void add_kernel_command(struct job *job, const struct kernel_request *req
     }
     if (request->module->flags & MODULE_NOT_OPTIMISED)
         JOB_ADD_WORDS(job, "--no-optimise");
+    if (request->module->flags & MODULE_NEEDS_EXACT_ROOTS)
+        JOB_ADD_WORDS(job, "--exact-roots");
     JOB_ADD_WORDS(job, "-o", JOB_PRODUCT_PATH);
     text_add_word(&job->words, JOB_FILE, job_add_input(job, &request->module->bitcode));
 }

@@ -20,7 +20,7 @@ static const struct {
     {"-cl-denorms-are-zero", ANY_STEP, false, 0},
     {"-cl-fast-relaxed-math", ANY_STEP, true, 0},
     {"-cl-finite-math-only", ANY_STEP, true, 0},
-    {"-cl-fp32-correctly-rounded-divide-sqrt", STEP_COMPILE, true, 0},
+    {"-cl-fp32-correctly-rounded-divide-sqrt", STEP_COMPILE, true, MODULE_NEEDS_EXACT_ROOTS},
     {"-cl-kernel-arg-info", STEP_COMPILE, true, 0},
     {"-cl-mad-enable", STEP_COMPILE, true, 0},
     {"-cl-no-signed-zeros", ANY_STEP, true, 0},

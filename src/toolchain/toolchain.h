@@ -36,6 +36,7 @@ enum module_kind { MODULE_NONE = 0, MODULE_OBJECT = 1, MODULE_LIBRARY = 2, MODUL
 enum module_flag {
     MODULE_NOT_OPTIMISED = 1 << 0,
     MODULE_NEEDS_UNIFORM_GROUPS = 1 << 1,
+    MODULE_NEEDS_EXACT_ROOTS = 1 << 2,
 };
 
 /* A program as portable bitcode. */

@@ -49,6 +49,18 @@ static inline size_t saturating_multiply(size_t a, size_t b)
     return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
 }
 
+/* The greatest power of two that divides the value. */
+static inline uint64_t lowest_bit(uint64_t value)
+{
+    return value & -value;
+}
+
+/* 1 for 0. */
+static inline size_t power_of_two_below(size_t value)
+{
+    return value > 1 ? (size_t)1 << (63 - __builtin_clzll(value)) : 1;
+}
+
 static inline bool is_power_of_two(size_t value)
 {
     return value && !(value & (value - 1));

@@ -129,14 +129,6 @@ cl_program bench_build(struct bench *bench, const char *file, const char *option
     return program;
 }
 
-size_t power_of_two_below(size_t value)
-{
-    size_t power = 1;
-    while (power <= value / 2)
-        power *= 2;
-    return power;
-}
-
 size_t group_size(struct bench *bench, cl_kernel kernel)
 {
     return power_of_two_below(min_size(session_group_limit(bench->session, kernel), LARGEST_GROUP));

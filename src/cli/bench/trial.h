@@ -61,7 +61,6 @@ cl_program bench_build(struct bench *bench, const char *file, const char *option
 void enqueue(cl_command_queue queue, const struct launch *launch);
 /* The kernel's largest group that is a power of two, up to LARGEST_GROUP. */
 size_t group_size(struct bench *bench, cl_kernel kernel);
-size_t power_of_two_below(size_t value);
 
 /* Every kernel takes memory objects, then uints. */
 void set_arguments(cl_kernel kernel, const cl_mem *memory, size_t memory_count, const cl_uint *values,

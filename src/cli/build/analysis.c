@@ -39,7 +39,7 @@ static bool add_code(json_t *entry, struct kernel_request request, const struct 
     for (int dimension = 0; dimension < 3 && (kernel->flags & KERNEL_USES_GROUPS); dimension++)
         request.local_size[dimension] = (uint32_t)kernel->required_local_size[dimension];
     struct text code = {0};
-    if (kernel_emit(&request, kind, &code, log) != BUILD_SUCCEEDED)
+    if (kernel_emit(&request, strcmp(kind, "ptx") == 0 ? "asm" : kind, &code, log) != BUILD_SUCCEEDED)
         return false;
     json_t *text = json_text(text_string(&code));
     text_free(&code);

@@ -28,8 +28,11 @@ static void check_settings(char **paths, const char *targets)
         fail(STATUS_USAGE, "--target and --emit use Clarion's compiler with no device; leave out --device");
     if (settings.target && (strchr(settings.target, ' ') || !string_has_word(targets, settings.target)))
         fail(STATUS_USAGE, "there is no target '%s'; the targets are: %s", settings.target, targets);
-    if (settings.emit && strcmp(settings.emit, "ir") != 0 && strcmp(settings.emit, "asm") != 0)
-        fail(STATUS_USAGE, "--emit takes ir or asm, not '%s'", settings.emit);
+    if (settings.emit && (strchr(settings.emit, ' ') || !string_has_word("ir asm ptx", settings.emit)))
+        fail(STATUS_USAGE, "--emit takes ir, asm or ptx, not '%s'", settings.emit);
+    if (settings.emit && !strcmp(settings.emit, "ptx") &&
+        !string_starts_with(settings.target ? settings.target : "", "sm_"))
+        fail(STATUS_USAGE, "--emit ptx needs a GPU's target, as in --target sm_90");
     for (; settings.output && *paths; paths++)
         if (is_same_file(*paths, settings.output))
             fail(STATUS_USAGE, "-o %s would overwrite a source file", settings.output);
@@ -233,9 +236,9 @@ static const struct option options[] = {
     {"options", 0, "TEXT", "more options for clBuildProgram, such as '-cl-std=CL3.0 -Werror'",
      .list = &settings.options},
     OPTION_DEVICE,
-    {"target", 0, "LEVEL", "compile for sse2, sse4, avx2, avx512 or neon in place of this processor",
+    {"target", 0, "LEVEL", "compile for sse2, sse4, avx2, avx512, neon, or a GPU from sm_70 to sm_90",
      .text = &settings.target},
-    {"emit", 0, "ir|asm", "print the code in place of the report", .text = &settings.emit},
+    {"emit", 0, "ir|asm|ptx", "print the code in place of the report", .text = &settings.emit},
     {"kernel", 'k', "NAME", "show only this kernel", .text = &settings.kernel},
     {"quiet", 'q', NULL, "print only errors and warnings", .flag = &settings.quiet},
     OPTION_JSON,

@@ -7,6 +7,7 @@
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
+#include <string.h>
 
 /* The linker reads an internal function's body only once something refers to it, so the program's other kernels cost
  * next to nothing. */
@@ -58,10 +59,25 @@ static void make_self_contained(LLVMModuleRef module, LLVMValueRef kernel)
     }
 }
 
-struct extracted_kernel extract_kernel(const char *program_path, const char *name)
+/* See builtins/gpu. */
+static void prefer_gpu_builtins(LLVMModuleRef module, bool needs_exact_roots)
 {
-    struct extracted_kernel kernel = {.module = read_one_kernel(program_path, name)};
-    kernel.function = LLVMGetNamedFunction(kernel.module, name);
+    FOR_EACH_FUNCTION (function, module) {
+        const char *symbol = name_of(function), *name = source_name(symbol);
+        if (!LLVMIsDeclaration(function) || name == symbol || (needs_exact_roots && !strcmp(name, "sqrt")))
+            continue;
+        const char *own = arena_format("_Z%zu__gpu_%s", strlen("__gpu_") + strlen(name), strstr(symbol, name));
+        if (library_defines(own))
+            set_name(function, own);
+    }
+}
+
+struct extracted_kernel extract_kernel(const struct variant *variant)
+{
+    struct extracted_kernel kernel = {.module = read_one_kernel(variant->program_path, variant->kernel)};
+    kernel.function = LLVMGetNamedFunction(kernel.module, variant->kernel);
+    if (variant->gpu)
+        prefer_gpu_builtins(kernel.module, variant->needs_exact_roots);
     kernel.arguments = describe_kernel(kernel.function, &kernel.metadata);
     library_link(kernel.module);
     check_remaining_declarations(&kernel);

@@ -4,6 +4,7 @@
 
 #include "abi/metadata.h"
 #include "compiler/support/ir.h"
+#include "compiler/variant.h"
 
 struct extracted_kernel {
     LLVMModuleRef module;
@@ -18,6 +19,6 @@ struct extracted_kernel {
  *  - images, samplers and events are i64, and no target extension type remains;
  *  - program-scope variables and printf have become accesses through their primitives;
  *  - local variables are still globals in SPACE_LOCAL, and instructions alone use them. */
-struct extracted_kernel extract_kernel(const char *program_path, const char *name);
+struct extracted_kernel extract_kernel(const struct variant *variant);
 
 #endif

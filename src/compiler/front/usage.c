@@ -40,11 +40,8 @@ static const struct flag_row primitives[] = {
 /* The library's builtins, by a part of their name; the first row that matches counts. Judging by name spares linking
  * the library while a program builds. extract_kernel checks the result against the primitives that they reach. */
 static const struct flag_row builtin_families[] = {
-    {"sub_group", SUB_GROUPS},
-    {"group", GROUPS},
-    {"barrier", GROUPS},
-    {"get_local_", GROUPS},
-    {"__clarion_printf_", KERNEL_USES_PRINTF},
+    {"sub_group", SUB_GROUPS}, {"__gpu_work_group", SUB_GROUPS}, {"group", GROUPS},
+    {"barrier", GROUPS},       {"get_local_", GROUPS},           {"__clarion_printf_", KERNEL_USES_PRINTF},
 };
 
 static const struct flag_row *find_primitive(const char *symbol)

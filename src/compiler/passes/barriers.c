@@ -4,6 +4,7 @@
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/divergence.h"
 #include "compiler/passes/work_item.h"
+#include "util/numbers.h"
 
 enum { MAX_RECOMPUTED = 12 };
 
@@ -143,7 +144,7 @@ static LLVMValueRef recompute(struct cut *cut, LLVMValueRef value)
 static unsigned slot_alignment(LLVMValueRef value)
 {
     uint64_t multiples = size_of(module_of(value), LLVMTypeOf(value)) | CACHE_LINE_BYTES;
-    return (unsigned)(multiples & -multiples);
+    return (unsigned)lowest_bit(multiples);
 }
 
 static void find_crossings(struct cut *cut)

@@ -2,6 +2,7 @@
 #include "compiler/passes/passes.h"
 
 #include "compiler/analysis/access.h"
+#include "util/numbers.h"
 
 enum { WORD_BYTES = 4, MAX_UNROLLED_UNITS = 32 };
 
@@ -18,7 +19,7 @@ static unsigned unit_of(LLVMValueRef call, bool copies)
     uint64_t multiples = WORD_BYTES | parameter_alignment(call, 0) | (length ? LLVMConstIntGetZExtValue(length) : 1);
     if (copies)
         multiples |= parameter_alignment(call, 1);
-    return (unsigned)(multiples & -multiples);
+    return (unsigned)lowest_bit(multiples);
 }
 
 static void move_unit(LLVMBuilderRef builder, LLVMValueRef call, unsigned unit, LLVMValueRef offset)

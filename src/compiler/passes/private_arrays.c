@@ -3,6 +3,7 @@
 #include "abi/cpu_level.h"
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/divergence.h"
+#include "util/numbers.h"
 
 enum { MAX_GRANULE = 8 };
 
@@ -104,7 +105,7 @@ static bool adopt(struct family *family, LLVMValueRef pointer)
 static unsigned natural_piece(LLVMValueRef access, unsigned limit)
 {
     uint64_t multiples = limit | LLVMGetAlignment(access) | size_of(module_of(access), element_of(access));
-    return (unsigned)(multiples & -multiples);
+    return (unsigned)lowest_bit(multiples);
 }
 
 /* The commonest size of access. Filling and copying have no preference, so they count for little. */

@@ -1,6 +1,7 @@
 #include "compiler/passes/rows.h"
 
 #include "compiler/analysis/access.h"
+#include "compiler/passes/outline.h"
 #include "compiler/passes/work_item.h"
 #include "compiler/support/map.h"
 
@@ -74,7 +75,8 @@ static bool can_speculate(const struct joining *joining, LLVMValueRef terminator
     return !value->is_data && !can_reach_itself(terminator);
 }
 
-static bool find_branches(const struct joining *joining, value_list *branches)
+/* Gathers the branches that depend on the row. Returns the first that cannot be speculated, if any. */
+static LLVMValueRef find_branches(const struct joining *joining, value_list *branches)
 {
     struct map after_side_effect = {0};
     FOR_EACH_INSTRUCTION_IN (instruction, joining->function)
@@ -85,10 +87,10 @@ static bool find_branches(const struct joining *joining, value_list *branches)
         if (!map_get(&joining->values, terminator))
             continue;
         if (!can_speculate(joining, terminator, &after_side_effect))
-            return false;
+            return terminator;
         PUSH(*branches, terminator);
     }
-    return true;
+    return NULL;
 }
 
 static void repeat_parameter(struct joining *joining, unsigned parameter, unsigned step)
@@ -140,26 +142,39 @@ static void bail_unless_rows_agree(struct joining *joining, LLVMValueRef branch)
                         joining->bail);
 }
 
+static void mark_row_values(struct joining *joining, const unsigned *parameters, size_t count)
+{
+    joining->values = (struct map){0};
+    for (size_t i = 0; i < count; i++)
+        mark(joining, LLVMGetParam(joining->function, parameters[i]), false);
+    /* Each work-item has its own variables, and its own turn at an atomic operation or a call. */
+    FOR_EACH_INSTRUCTION_IN (instruction, joining->function)
+        if (LLVMIsAAllocaInst(instruction) ||
+            (has_side_effects(instruction) && !LLVMIsAStoreInst(instruction) && !is_barrier(instruction)))
+            mark(joining, instruction, true);
+}
+
 enum rows_outcome join_rows(LLVMValueRef function, struct rows rows)
 {
     struct joining joining = {.rows = rows, .function = function};
     const unsigned parameters[] = {ITEM_LOCAL_ID + rows.dimension, ITEM_GLOBAL_ID + rows.dimension, ITEM_PACKET};
-    for (size_t i = 0; i < COUNT_OF(parameters); i++)
-        mark(&joining, LLVMGetParam(function, parameters[i]), false);
-    /* Each work-item has its own variables, and its own turn at an atomic operation or a call. */
-    FOR_EACH_INSTRUCTION_IN (instruction, function)
-        if (LLVMIsAAllocaInst(instruction) || (has_side_effects(instruction) && !LLVMIsAStoreInst(instruction)))
-            mark(&joining, instruction, true);
     value_list branches = {0}, repeated = {0};
-    if (!find_branches(&joining, &branches))
-        return ROWS_LEFT_APART;
+    for (;; branches.count = 0) {
+        mark_row_values(&joining, parameters, COUNT_OF(parameters));
+        LLVMValueRef parting = find_branches(&joining, &branches);
+        if (!parting)
+            break;
+        /* As a call, the code around the branch is repeated for each row like any other instruction. */
+        if (!rows.may_take_turns || !outline_branch(parting))
+            return ROWS_LEFT_APART;
+    }
     FOR_EACH_INSTRUCTION_IN (instruction, function)
         if (!LLVMIsATerminatorInst(instruction) && map_get(&joining.values, instruction))
             PUSH(repeated, instruction);
 
     joining.builder = LLVMCreateBuilder();
     for (size_t i = 0; i < COUNT_OF(parameters); i++)
-        repeat_parameter(&joining, parameters[i], parameters[i] == ITEM_PACKET ? rows.packets_per_row : 1);
+        repeat_parameter(&joining, parameters[i], parameters[i] == ITEM_PACKET ? rows.packets_per_row : rows.step);
     repeat_instructions(&joining, repeated);
     FOR_EACH (branch, branches)
         bail_unless_rows_agree(&joining, *branch);

@@ -7,13 +7,15 @@
 
 struct rows {
     unsigned count, dimension;
+    unsigned step; /* from one row to the next */
     unsigned packets_per_row;
-    bool may_bail; /* if the rows would branch differently before any side effect */
+    bool may_bail;       /* if the rows would branch differently before any side effect */
+    bool may_take_turns; /* where they branch differently otherwise */
 };
 
 enum rows_outcome { ROWS_LEFT_APART, ROWS_JOINED, ROWS_JOINED_AND_MAY_BAIL };
 
-/* Changes nothing if the rows could take different paths. */
+/* Leaves the rows apart if they could take different paths in a way that is not allowed for. */
 enum rows_outcome join_rows(LLVMValueRef function, struct rows rows);
 
 #endif

@@ -6,6 +6,7 @@
 #include "compiler/front/usage.h"
 #include "compiler/passes/passes.h"
 #include "compiler/support/constants.h"
+#include "util/numbers.h"
 
 #include <string.h>
 
@@ -100,7 +101,7 @@ static void call_kernel(const struct item *item, LLVMBuilderRef builder)
             add_attribute(item->function, ITEM_FIRST_ARGUMENT + i + 1, "noalias", 0);
             add_attribute(item->function, ITEM_FIRST_ARGUMENT + i + 1, "readonly", 0);
             uint32_t multiples = item->kernel->arguments[i].offset | MAX_TYPE_ALIGNMENT;
-            add_attribute(item->function, ITEM_FIRST_ARGUMENT + i + 1, "align", multiples & -multiples);
+            add_attribute(item->function, ITEM_FIRST_ARGUMENT + i + 1, "align", lowest_bit(multiples));
         }
     }
     LLVMBuildRet(builder, const_i32(PACKET_FINISHED));

@@ -148,16 +148,43 @@ LLVMValueRef end_loop(LLVMBuilderRef builder, struct counted_loop loop)
     return branch;
 }
 
-/* A loop's metadata must refer to itself. */
-void forbid_unrolling(LLVMValueRef back_branch)
+static value_list loop_properties(LLVMValueRef back_branch)
 {
-    static const char property[] = "llvm.loop.unroll.disable";
+    LLVMValueRef node = LLVMGetMetadata(back_branch, LLVMGetMDKindID("llvm.loop", sizeof "llvm.loop" - 1));
+    value_list properties = {0};
+    for (unsigned i = 1; node && i < operand_count(node); i++)
+        PUSH(properties, LLVMGetOperand(node, i));
+    return properties;
+}
+
+bool has_loop_property(LLVMValueRef back_branch, const char *prefix)
+{
+    value_list properties = loop_properties(back_branch);
+    FOR_EACH (property, properties) {
+        LLVMValueRef name = operand_count(*property) ? LLVMGetOperand(*property, 0) : NULL;
+        unsigned length = 0;
+        const char *text = name ? LLVMGetMDString(name, &length) : NULL;
+        if (length >= strlen(prefix) && text && !memcmp(text, prefix, strlen(prefix)))
+            return true;
+    }
+    return false;
+}
+
+/* A loop's metadata must refer to itself. */
+void set_loop_property(LLVMValueRef back_branch, const char *name, LLVMValueRef value)
+{
     LLVMContextRef context = LLVMGetGlobalContext();
-    LLVMMetadataRef name = LLVMMDStringInContext2(context, property, sizeof property - 1);
-    LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(context, NULL, 0), LLVMMDNodeInContext2(context, &name, 1)};
+    LLVMValueRef property =
+        LLVMMDNode((LLVMValueRef[]){LLVMMDString(name, (unsigned)strlen(name)), value}, value ? 2 : 1);
+    LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(context, NULL, 0), LLVMValueAsMetadata(property)};
     LLVMValueRef node = LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, parts, COUNT_OF(parts)));
     LLVMMetadataReplaceAllUsesWith(parts[0], LLVMValueAsMetadata(node));
     set_metadata(back_branch, "llvm.loop", node);
+}
+
+void forbid_unrolling(LLVMValueRef back_branch)
+{
+    set_loop_property(back_branch, "llvm.loop.unroll.disable", NULL);
 }
 
 void prepare_for_inlining(LLVMValueRef function)

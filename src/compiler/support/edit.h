@@ -40,6 +40,9 @@ struct counted_loop {
 struct counted_loop begin_loop(LLVMBuilderRef builder, LLVMValueRef start, LLVMValueRef end, uint64_t step);
 /* Returns the branch back. */
 LLVMValueRef end_loop(LLVMBuilderRef builder, struct counted_loop loop);
+bool has_loop_property(LLVMValueRef back_branch, const char *prefix);
+/* Replaces any others. The value may be null. */
+void set_loop_property(LLVMValueRef back_branch, const char *name, LLVMValueRef value);
 void forbid_unrolling(LLVMValueRef back_branch);
 
 /* The next always-inline pass inlines the function everywhere, and deletes it. */

@@ -2,6 +2,7 @@
 #include "compiler/target/cpu.h"
 
 #include "compiler/passes/passes.h"
+#include "compiler/passes/pipeline.h"
 #include "compiler/passes/private_arrays.h"
 #include "compiler/passes/rows.h"
 #include "compiler/support/fail.h"
@@ -13,12 +14,6 @@
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Support.h>
-#include <stdlib.h>
-
-#define COMBINE "instcombine<no-verify-fixpoint>"
-#define HOIST "loop-mssa(loop-instsimplify,loop-rotate,licm<allowspeculation>)"
-/* What the divergence analysis needs. It must come last, since simplifycfg would undo it. */
-#define NORMALISE "function(lower-switch,fix-irreducible,loop-simplify,lcssa)"
 
 /* A larger kernel is compiled once, masked, as its edges cost it little and a second copy much. */
 enum { MAX_SIZE_WITH_EDGE_CODE = 1500 };
@@ -34,25 +29,12 @@ struct pipeline {
     struct item item;
     struct plan plan;
     struct group_code code;
-    bool is_huge, traces;
+    bool is_huge;
 };
 
-/* With CLARION_CC_TRACE set, the module is printed and verified before each run of LLVM's passes. */
 static void run(const struct pipeline *pipeline, const char *passes)
 {
-    if (pipeline->traces) {
-        fprintf(stderr, "; before %s\n", passes);
-        LLVMDumpModule(pipeline->module);
-        verify_module(pipeline->module, "our passes");
-    }
-    run_passes(pipeline->module, pipeline->machine.llvm, passes);
-}
-
-static void for_each_function(const struct pipeline *pipeline, void (*pass)(LLVMValueRef function))
-{
-    FOR_EACH_FUNCTION (function, pipeline->module)
-        if (!LLVMIsDeclaration(function))
-            pass(function);
+    run_traced(pipeline->module, pipeline->machine.llvm, passes);
 }
 
 static void save_time_if_huge(struct pipeline *pipeline)
@@ -72,7 +54,7 @@ static void optimise_work_item(struct pipeline *pipeline)
 {
     run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg)");
     if (may_widen(&pipeline->item))
-        for_each_function(pipeline, expand_memory_intrinsics);
+        for_each_function(pipeline->module, expand_memory_intrinsics);
     run(pipeline,
         "cgscc(function-attrs),function(" HOIST ",simplifycfg," COMBINE ",loop(loop-deletion,loop-unroll-full),sroa)");
     if (may_widen(&pipeline->item) && has_own_vectors(&pipeline->item)) {
@@ -109,9 +91,8 @@ static struct packet_code join_planned_rows(struct pipeline *pipeline, LLVMValue
 {
     const struct plan *plan = &pipeline->plan;
     unsigned packets_per_row = (pipeline->variant->extent[plan->lane_dimension] + plan->width - 1) / plan->width;
-    enum rows_outcome outcome =
-        plan->rows > 1 ? join_rows(function, (struct rows){plan->rows, plan->row_dimension, packets_per_row, may_bail})
-                       : ROWS_LEFT_APART;
+    struct rows rows = {plan->rows, plan->row_dimension, .step = 1, packets_per_row, may_bail};
+    enum rows_outcome outcome = plan->rows > 1 ? join_rows(function, rows) : ROWS_LEFT_APART;
     *bails |= outcome == ROWS_JOINED_AND_MAY_BAIL;
     return (struct packet_code){function, plan->width, outcome == ROWS_LEFT_APART ? 1 : plan->rows};
 }
@@ -195,22 +176,22 @@ void compile_for_cpu(const struct variant *variant)
     /* To save registers, LLVM's scheduler would run one chain after another, where we interleaved them on purpose. */
     static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=400", "-enable-misched=false"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
-    struct extracted_kernel kernel = extract_kernel(variant->program_path, variant->kernel);
-    struct pipeline pipeline = {variant, create_machine(variant), kernel.module, .traces = getenv("CLARION_CC_TRACE")};
+    struct extracted_kernel kernel = extract_kernel(variant);
+    struct pipeline pipeline = {variant, create_machine(variant), kernel.module, .is_huge = false};
     unsigned lanes = pipeline.machine.registers.lanes;
     if (variant->output != OUTPUT_REPORT)
         LLVMStripModuleDebugInfo(kernel.module);
     retarget(kernel.module, &pipeline.machine);
 
-    for_each_function(&pipeline, guard_division);
+    for_each_function(kernel.module, guard_division);
     pipeline.item = build_item(&kernel, variant, lanes);
     if (variant->optimise || may_widen(&pipeline.item))
         optimise_work_item(&pipeline);
     save_time_if_huge(&pipeline);
     run(&pipeline, NORMALISE);
     if (may_widen(&pipeline.item)) {
-        for_each_function(&pipeline, access_narrow_vectors_as_words);
-        for_each_function(&pipeline, interleave_private_arrays);
+        for_each_function(kernel.module, access_narrow_vectors_as_words);
+        for_each_function(kernel.module, interleave_private_arrays);
     }
     pipeline.plan = make_plan(&pipeline.item, pipeline.machine.registers);
     json_t *report = survey_kernel(&pipeline.item, &pipeline.plan, lanes);

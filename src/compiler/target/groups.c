@@ -5,6 +5,7 @@
 #include "abi/image.h"
 #include "abi/launch.h"
 #include "compiler/target/sweep.h"
+#include "util/numbers.h"
 
 #include <stddef.h>
 
@@ -29,7 +30,7 @@ static LLVMValueRef load_field(LLVMBuilderRef builder, LLVMTypeRef type, LLVMVal
 {
     uint64_t multiples = offset | sizeof(uint64_t);
     return build_aligned_load(builder, type, build_byte_offset(builder, base, const_i64(offset)),
-                              (unsigned)(multiples & -multiples));
+                              (unsigned)lowest_bit(multiples));
 }
 
 static LLVMValueRef load_size(LLVMBuilderRef builder, LLVMValueRef launch, size_t array, unsigned dimension)

@@ -1,6 +1,7 @@
 #include "compiler/target/object.h"
 
 #include "abi/launch.h"
+#include "compiler/passes/pipeline.h"
 #include "compiler/support/fail.h"
 
 #include <llvm-c/Support.h>
@@ -42,14 +43,10 @@ struct machine create_machine(const struct variant *variant)
 
 void retarget(LLVMModuleRef module, const struct machine *machine)
 {
-    static const char *const spir_attributes[] = {"target-cpu", "target-features", "min-legal-vector-width",
-                                                  "frame-pointer"};
+    forget_spir_attributes(module);
     LLVMSetTarget(module, LLVMGetTargetMachineTriple(machine->llvm));
     LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine->llvm));
     FOR_EACH_FUNCTION (function, module) {
-        for (size_t i = 0; i < COUNT_OF(spir_attributes); i++)
-            LLVMRemoveStringAttributeAtIndex(function, WHOLE_FUNCTION, spir_attributes[i],
-                                             (unsigned)strlen(spir_attributes[i]));
         /* The code generator calls memcpy or fmaf by name, and must not get a kernel's own function of that name. */
         if (!LLVMIsDeclaration(function) && !starts_with(name_of(function), "_Z"))
             set_name(function, arena_format("cl.%s", name_of(function)));

@@ -3,6 +3,7 @@
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/pressure.h"
 #include "compiler/vectorize/butterfly.h"
+#include "util/numbers.h"
 
 #include <stdlib.h>
 
@@ -104,11 +105,6 @@ static unsigned smaller(unsigned a, uint64_t b)
     return b < a ? (unsigned)b : a;
 }
 
-static unsigned power_of_two_below(unsigned value)
-{
-    return value > 1 ? 1u << (31 - __builtin_clz(value)) : 1;
-}
-
 static bool uses_sub_groups(const struct item *item)
 {
     return item->kernel->metadata.flags & KERNEL_USES_SUB_GROUPS;
@@ -169,7 +165,7 @@ static unsigned choose_copies(const struct divergence *divergence, const struct 
     /* A large stride is often a power of two, and then more lanes than the cache has ways evict each other. */
     if (profile->far_strides * 4 > profile->accesses)
         copies = 1;
-    return power_of_two_below(copies);
+    return (unsigned)power_of_two_below(copies);
 }
 
 /* The widest packet, down to one register, that divides a known local size; or the narrowest that covers a short one.
@@ -221,7 +217,7 @@ static unsigned choose_rows(const struct item *item, unsigned extent, unsigned c
 {
     if (item->is_flat || (item->has_barriers && !item->variant->knows_local_size))
         return 1;
-    unsigned rows = power_of_two_below(smaller(smaller(MAX_ROWS, extent), copies));
+    unsigned rows = (unsigned)power_of_two_below(smaller(smaller(MAX_ROWS, extent), copies));
     while (item->variant->knows_local_size && extent % rows)
         rows /= 2;
     return rows;
@@ -241,7 +237,7 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
         plan->reason = uses_sub_groups(item) ? "a packet is a sub-group" : "that width was asked for";
     } else {
         unsigned along_lanes = smaller(copies, most_copies_along_lanes(&profile, row_extent > 1, shares_rows));
-        unsigned wanted = power_of_two_below(
+        unsigned wanted = (unsigned)power_of_two_below(
             smaller(smaller(registers.lanes * along_lanes, MAX_PACKET_WIDTH), divergence->shortest_period));
         plan->width = fit_width(variant, variant->extent[plan->lane_dimension], wanted, registers.lanes);
         plan->reason = arena_format("about %u registers of %u are live for each %u work-items%s",

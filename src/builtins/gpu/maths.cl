@@ -1,0 +1,91 @@
+/* The float functions for which a GPU has instructions. A program's call to NAME goes to __gpu_NAME where that exists;
+ * the library's own calls do not, so they keep the accuracy that they count on. */
+#ifndef TEMPLATE
+#define TEMPLATE "builtins/gpu/maths.cl"
+
+#include "builtins/maths/maths.h"
+
+#define INSTRUCTION(name, intrinsic) __attribute__((const)) float name(float x) __asm__("llvm.nvvm." intrinsic)
+/* Each of these is within 2 ulp, and takes denormals. */
+INSTRUCTION(root, "sqrt.approx.f");
+INSTRUCTION(inverse_root, "rsqrt.approx.f");
+INSTRUCTION(two_to_the, "ex2.approx.f");
+/* These take denormals for zero, and are one instruction each. */
+INSTRUCTION(rough_root, "sqrt.approx.ftz.f");
+INSTRUCTION(rough_inverse_root, "rsqrt.approx.ftz.f");
+INSTRUCTION(rough_two_to_the, "ex2.approx.ftz.f");
+INSTRUCTION(rough_log2, "lg2.approx.ftz.f");
+INSTRUCTION(rough_inverse, "rcp.approx.ftz.f");
+INSTRUCTION(rough_sin, "sin.approx.ftz.f");
+INSTRUCTION(rough_cos, "cos.approx.ftz.f");
+
+#define LOG2_E_LOW 0x1.4ae0cp-26f
+#define LOG10_2 ((float)(M_LN2 / M_LN10))
+
+/* e^x is 2^n times 2^f. The power is applied in two steps, so that overflow and denormals need no special case. */
+HELPER float accurate_exp(float x)
+{
+    const float rounder = 0x1.8p23f + 2 * 127;
+    x = limit(x, -110.0f, 110.0f);
+    float rounded = __builtin_elementwise_fma(x, M_LOG2E_F, rounder);
+    float f = __builtin_elementwise_fma(x, LOG2_E_LOW, __builtin_elementwise_fma(x, M_LOG2E_F, rounder - rounded));
+    uint both = as_uint(rounded), first = both >> 1;
+    return rough_two_to_the(f) * as_float(first << 23) * as_float((both - first) << 23);
+}
+
+/* clang-format off */
+#define FOR_UNARY(F)                                                                                                   \
+    F(sqrt, root(x)) F(rsqrt, inverse_root(x)) F(exp, accurate_exp(x)) F(exp2, two_to_the(x))                          \
+    F(half_sqrt, root(x)) F(half_rsqrt, inverse_root(x)) F(half_exp2, two_to_the(x))                                   \
+    F(half_exp, two_to_the(x * M_LOG2E_F))                                                                             \
+    F(native_sqrt, rough_root(x)) F(native_rsqrt, rough_inverse_root(x)) F(native_recip, rough_inverse(x))             \
+    F(native_exp2, rough_two_to_the(x)) F(native_exp, rough_two_to_the(x * M_LOG2E_F))                                 \
+    F(native_exp10, rough_two_to_the(x * (1 / LOG10_2))) F(native_log2, rough_log2(x))                                 \
+    F(native_log, rough_log2(x) * M_LN2_F) F(native_log10, rough_log2(x) * LOG10_2)                                    \
+    F(native_sin, rough_sin(x)) F(native_cos, rough_cos(x)) F(native_tan, rough_sin(x) * rough_inverse(rough_cos(x)))
+#define FOR_BINARY(F)                                                                                                  \
+    F(native_divide, x * rough_inverse(y)) F(native_powr, rough_two_to_the(y * rough_log2(x)))
+/* clang-format on */
+
+#define SCALAR_UNARY(name, result) UNARY(T, __gpu_##name, result)
+#define SCALAR_BINARY(name, result) BINARY(T, __gpu_##name, result)
+#define VECTOR_UNARY(name, result) UNARY_BY_COMPONENT(float, __gpu_##name)
+#define VECTOR_BINARY(name, result) BINARY_BY_COMPONENT(__gpu_##name, float)
+
+#define SCALAR float
+#include "builtins/template/each_width.h"
+#else
+
+#if IS_VECTOR
+FOR_UNARY(VECTOR_UNARY)
+FOR_BINARY(VECTOR_BINARY)
+#else
+FOR_UNARY(SCALAR_UNARY)
+FOR_BINARY(SCALAR_BINARY)
+#endif
+
+#if WIDTH + 0 <= 4
+UNARY(float, __gpu_fast_length, root(dot(x, x)))
+BINARY(float, __gpu_fast_distance, __gpu_fast_length(x - y))
+
+BUILTIN T __gpu_fast_normalize(T x)
+{
+    float square = dot(x, x);
+    return x * (square == 0 ? 1 : inverse_root(square));
+}
+#endif
+
+/* The portable functions take the vectors whose squares are near the ends of the range. */
+#if IS_VECTOR && WIDTH + 0 <= 4
+HELPER bool is_moderate(T x)
+{
+    float square = dot(x, x);
+    return __builtin_expect((square >= 0x1p-100f) & (square <= 0x1p100f), 1);
+}
+
+UNARY(float, __gpu_length, is_moderate(x) ? rough_root(dot(x, x)) : length(x))
+BINARY(float, __gpu_distance, __gpu_length(x - y))
+UNARY(T, __gpu_normalize, is_moderate(x) ? x *rough_inverse_root(dot(x, x)) : normalize(x))
+#endif
+
+#endif

@@ -1,0 +1,43 @@
+#include "compiler/gpu/thread.h"
+
+#include "compiler/passes/rows.h"
+
+static LLVMValueRef copy_item_function(const struct item *item)
+{
+    LLVMModuleRef module = item->kernel->module;
+    LLVMValueRef copy = LLVMAddFunction(module, "clarion.items", LLVMGlobalGetValueType(item->function));
+    LLVMValueRef *parameters = NEW(LLVMValueRef, item->parameter_count);
+    LLVMGetParams(copy, parameters);
+    LLVMBuilderRef builder = LLVMCreateBuilder();
+    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlock(copy, ""));
+    LLVMValueRef call = build_call(builder, item->function, parameters, item->parameter_count);
+    add_attribute(call, WHOLE_FUNCTION, "alwaysinline", 0);
+    LLVMBuildRet(builder, call);
+    LLVMDisposeBuilder(builder);
+    run_passes(module, NULL, "always-inline,function(mergereturn,loop-simplify)");
+    return copy;
+}
+
+struct joined_items join_items(const struct item *item, struct layout *layout)
+{
+    if (items_per_thread(layout) == 1)
+        return (struct joined_items){0};
+    struct joined_items joined = {.function = copy_item_function(item)};
+    for (unsigned axis = 0; axis < 3; axis++) {
+        struct copies *copies = &layout->copies[axis];
+        struct rows rows = {.count = copies->count,
+                            .dimension = layout->dimension[axis],
+                            .step = copies->step,
+                            .may_bail = !item->has_barriers,
+                            .may_take_turns = true};
+        enum rows_outcome outcome = copies->count > 1 ? join_rows(joined.function, rows) : ROWS_JOINED;
+        joined.may_bail |= outcome == ROWS_JOINED_AND_MAY_BAIL;
+        if (outcome == ROWS_LEFT_APART) {
+            layout->threads[axis] *= uses_groups(item) ? copies->count : 1;
+            layout->reason = "more would take different paths";
+            *copies = (struct copies){1, 1};
+        }
+    }
+    prepare_for_inlining(joined.function);
+    return items_per_thread(layout) > 1 ? joined : (struct joined_items){0};
+}

@@ -1,0 +1,273 @@
+#include "compiler/gpu/layout.h"
+
+#include "compiler/analysis/access.h"
+#include "compiler/analysis/pressure.h"
+#include "compiler/gpu/alignment.h"
+#include "compiler/vectorize/plan.h"
+#include "util/numbers.h"
+
+#include <stdlib.h>
+
+enum {
+    BLOCK_THREADS = 256,
+    SMALL_BLOCK_THREADS = 64, /* also the fewest with which the blocks of a multiprocessor can fill it */
+    MOST_THREADS_ALONG_Z = 64,
+    SQUARE_WARP_WIDTH = 8,
+    SECTOR_BYTES = 32,
+    BANK_BYTES = 4,
+    USUAL_COPIES = 4,
+    STENCIL_ACCESSES = 6,
+    STREAM_SIZE_LIMIT = 400, /* longer code has enough to do while it waits for memory */
+    COPIED_SIZE_LIMIT = 4000,
+    COPIED_REGISTER_LIMIT = 96,
+};
+
+/* How a kernel looks to threads that lie along one dimension. Counts are weighted by loop depth. */
+struct survey {
+    double transactions; /* of a warp */
+    double accesses, far_accesses, shared_in_loops;
+    unsigned narrowest; /* of the contiguous accesses to global memory, in bytes */
+    unsigned registers;
+    bool is_aligned; /* those accesses can all be joined into wide ones */
+    bool has_loop, has_divergent_loop;
+};
+
+static unsigned smaller(unsigned a, unsigned b)
+{
+    return (unsigned)min_size(a, b);
+}
+
+bool uses_groups(const struct item *item)
+{
+    return item->kernel->metadata.flags & KERNEL_USES_GROUPS;
+}
+
+bool has_neighbouring_items(const struct layout *layout)
+{
+    return layout->copies[0].count > 1 && layout->copies[0].step == 1;
+}
+
+unsigned items_per_thread(const struct layout *layout)
+{
+    return layout->copies[0].count * layout->copies[1].count * layout->copies[2].count;
+}
+
+static double transactions_of(struct shape address, LLVMValueRef access)
+{
+    bool is_local = space_reached_by(address_of(access)) == SPACE_LOCAL;
+    if (!has_stride(address, address.stride))
+        return is_local ? USUAL_COPIES : WARP_SIZE;
+    uint64_t stride = (uint64_t)llabs(address.stride);
+    if (is_local) /* Threads that meet in one bank take turns. */
+        return stride ? (double)min_size(max_size(lowest_bit(stride) / BANK_BYTES, 1), WARP_SIZE) : 1;
+    return (double)max_size(min_size(stride, SECTOR_BYTES) * WARP_SIZE / SECTOR_BYTES, 1);
+}
+
+static void survey_access(struct survey *survey, const struct item *item, unsigned dimension,
+                          const struct divergence *divergence, LLVMValueRef access)
+{
+    const struct block *block = block_holding(divergence->cfg, access);
+    struct shape address = shape_of(divergence, address_of(access));
+    enum access_pattern pattern = pattern_of(divergence, access);
+    double weight = block_weight(block);
+    survey->transactions += weight * transactions_of(address, access);
+    survey->accesses += weight;
+    if (block->loop && is_uniform(address) && LLVMIsALoadInst(access))
+        survey->shared_in_loops += weight;
+    if (space_reached_by(address_of(access)) == SPACE_LOCAL || pattern == PATTERN_UNIFORM)
+        return;
+    unsigned bytes = (unsigned)accessed_bytes(access);
+    survey->far_accesses += pattern == PATTERN_CONTIGUOUS ? 0 : weight;
+    survey->narrowest = pattern == PATTERN_CONTIGUOUS ? smaller(survey->narrowest, bytes) : survey->narrowest;
+    survey->is_aligned &= pattern == PATTERN_CONTIGUOUS && address.stride > 0 && address.certainty != AWAY_FROM_EDGES &&
+                          is_round_address(item, dimension, address_of(access));
+}
+
+static struct survey survey_along(const struct item *item, unsigned dimension)
+{
+    const struct divergence *divergence = analyse_along(item, dimension, WARP_SIZE, false);
+    struct survey survey = {.narrowest = ROUND_MULTIPLE, .registers = live_registers(divergence), .is_aligned = true};
+    FOR_EACH (block, divergence->cfg->order) {
+        survey.has_loop |= (*block)->loop != NULL;
+        survey.has_divergent_loop |= flow_of(divergence, *block)->heads_divergent_loop;
+        if (!(*block)->ref)
+            continue;
+        FOR_EACH_INSTRUCTION (instruction, (*block)->ref) {
+            LLVMValueRef pointer = address_of(instruction);
+            if (pointer && space_reached_by(pointer) != SPACE_PRIVATE &&
+                origin_of(pointer) != LLVMGetParam(item->function, ITEM_ARGUMENTS))
+                survey_access(&survey, item, dimension, divergence, instruction);
+        }
+    }
+    return survey;
+}
+
+/* Code that was written for NVIDIA's GPUs uses volatile accesses where it counts on the make-up of a warp. */
+static bool can_tell_warps(const struct item *item)
+{
+    FOR_EACH_FUNCTION (function, item->kernel->module)
+        FOR_EACH_INSTRUCTION_IN (instruction, function)
+            if (address_of(instruction) && !is_atomic(instruction) && LLVMGetVolatile(instruction))
+                return true;
+    return item->kernel->metadata.flags & KERNEL_USES_SUB_GROUPS;
+}
+
+/* A dimension that the kernel ignores is surely not launched, whatever the hint. */
+static unsigned extent_of(const struct item *item, unsigned dimension)
+{
+    const unsigned *extent = item->variant->extent;
+    if (uses_groups(item))
+        return extent[dimension];
+    if (dimension && !LLVMGetFirstUse(LLVMGetParam(item->function, ITEM_GLOBAL_ID + dimension)))
+        return 1;
+    return extent[dimension];
+}
+
+static void choose_axes(const struct item *item, struct layout *layout, struct survey surveys[3])
+{
+    unsigned first = 0;
+    for (unsigned dimension = 0; dimension < 3; dimension++)
+        if (!dimension || extent_of(item, dimension) > 1)
+            surveys[dimension] = survey_along(item, dimension);
+    bool may_swap =
+        item->variant->optimise && !can_tell_warps(item) && (!uses_groups(item) || item->variant->knows_local_size);
+    for (unsigned dimension = 1; may_swap && dimension < 3; dimension++) {
+        unsigned extent = extent_of(item, dimension), old_extent = extent_of(item, first);
+        bool is_cheaper = surveys[dimension].transactions < 0.7 * surveys[first].transactions;
+        if (extent > 1 && (old_extent == 1 || (is_cheaper && extent >= smaller(old_extent, SQUARE_WARP_WIDTH))))
+            first = dimension;
+    }
+    unsigned second = first == 0, third = first == 2 ? 1 : 2;
+    bool skips_second = may_swap && extent_of(item, second) == 1 && extent_of(item, third) > 1;
+    layout->dimension[0] = first;
+    layout->dimension[1] = skips_second ? third : second;
+    layout->dimension[2] = skips_second ? second : third;
+}
+
+static const char *reason_for_one_item(const struct item *item)
+{
+    if (!item->variant->optimise)
+        return "optimisation is off";
+    if (uses_groups(item) && !item->variant->knows_local_size)
+        return "the size of a group is not known";
+    if (can_tell_warps(item))
+        return "the kernel can tell which work-items share a warp";
+    FOR_EACH_INSTRUCTION_IN (instruction, item->function) {
+        if (LLVMIsAAllocaInst(instruction) && !item->variant->width)
+            return "it keeps private arrays in memory";
+        /* One work-item may be waiting for another. */
+        if (is_atomic(instruction) || LLVMIsAFenceInst(instruction) || item->orders_memory_between_groups)
+            return "it uses atomic operations";
+    }
+    return item->variant->width || item->variant->scale != SCALE_SMALL ? NULL : "the range is small";
+}
+
+static void limit_copies(const struct item *item, const struct survey *survey, unsigned counts[2])
+{
+    unsigned size = count_instructions(item->function);
+    while (counts[0] * counts[1] > 1 && (counts[0] * counts[1] * size > COPIED_SIZE_LIMIT ||
+                                         counts[0] * counts[1] * survey->registers > COPIED_REGISTER_LIMIT))
+        counts[counts[1] > counts[0]] /= 2;
+}
+
+static bool shares_loads(const struct survey *survey)
+{
+    return 4 * survey->shared_in_loops > survey->accesses && !survey->has_divergent_loop;
+}
+
+static const char *count_copies_in_range(const struct item *item, const struct survey *along,
+                                         const struct survey *across, unsigned counts[2])
+{
+    bool is_large = item->variant->scale == SCALE_LARGE;
+    if (along->has_loop) {
+        unsigned wanted = is_large ? USUAL_COPIES : across ? 2 : 1;
+        counts[0] = shares_loads(along) && !along->far_accesses ? wanted : 1;
+        counts[1] = across && shares_loads(across) ? wanted : 1;
+        return counts[0] * counts[1] > 1 ? "they share what their loop loads" : "its loops keep the GPU busy";
+    }
+    if (!is_large)
+        return "the GPU has room for nearly all";
+    if (across && along->accesses >= STENCIL_ACCESSES && 2 * along->far_accesses < along->accesses) {
+        counts[1] = USUAL_COPIES;
+        return "neighbouring rows may share loads";
+    }
+    if (count_instructions(item->function) > STREAM_SIZE_LIMIT)
+        return "it has enough to do while it waits for memory";
+    counts[0] = smaller(ROUND_MULTIPLE / along->narrowest, along->is_aligned ? ROUND_MULTIPLE : 2 * USUAL_COPIES);
+    counts[0] = (unsigned)power_of_two_below(counts[0]);
+    return counts[0] > 1 ? "its accesses are narrow" : "its accesses are wide enough";
+}
+
+static void lay_out_range(const struct item *item, struct layout *layout, const struct survey surveys[3])
+{
+    unsigned extents[3], counts[] = {1, 1}, width = item->variant->width;
+    for (unsigned axis = 0; axis < 3; axis++)
+        extents[axis] = extent_of(item, layout->dimension[axis]);
+    const struct survey *along = &surveys[layout->dimension[0]];
+    const struct survey *across = extents[1] > 1 ? &surveys[layout->dimension[1]] : NULL;
+    if (!across && extents[2] == 1)
+        extents[0] = ROUND_MULTIPLE * BLOCK_THREADS;
+    if (!layout->reason && width) {
+        counts[0] = smaller(width, across ? USUAL_COPIES : ROUND_MULTIPLE);
+        counts[1] = across ? smaller(width / counts[0], USUAL_COPIES) : 1;
+        layout->reason = "that many were asked for";
+    } else if (!layout->reason) {
+        layout->reason = count_copies_in_range(item, along, across, counts);
+        counts[0] = smaller(counts[0], (unsigned)max_size(extents[0] / (along->is_aligned ? 4 : WARP_SIZE), 1));
+        counts[1] = smaller(counts[1], extents[1]);
+        limit_copies(item, along, counts);
+    }
+
+    unsigned room = item->variant->scale == SCALE_SMALL ? SMALL_BLOCK_THREADS : BLOCK_THREADS, most = room;
+    /* Work-items that are near in both dimensions tend to loop alike, and to gather from the same lines. */
+    if (across && (along->has_divergent_loop || 2 * along->far_accesses >= along->accesses))
+        most = along->has_divergent_loop ? SQUARE_WARP_WIDTH : 2 * SQUARE_WARP_WIDTH;
+    else if (across)
+        most = counts[0] * counts[1] > USUAL_COPIES && along->has_loop ? WARP_SIZE / 2 : 2 * WARP_SIZE;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        unsigned count = axis < 2 ? counts[axis] : 1, needed = (unsigned)max_size(extents[axis] / count, 1);
+        layout->threads[axis] = smaller(smaller(needed, room), axis == 0   ? most
+                                                               : axis == 2 ? MOST_THREADS_ALONG_Z
+                                                                           : room);
+        layout->copies[axis] = (struct copies){count, axis == 0 && !along->is_aligned ? layout->threads[0] : 1};
+        room /= layout->threads[axis];
+    }
+}
+
+/* Fewer threads wait at each barrier, and each has several accesses in flight. A warp keeps its neighbours. */
+static void lay_out_group(const struct item *item, struct layout *layout, const struct survey surveys[3])
+{
+    const struct variant *variant = item->variant;
+    unsigned outer = 0, items = 1, counts[] = {variant->width ? variant->width : USUAL_COPIES, 1};
+    for (unsigned axis = 0; variant->knows_local_size && axis < 3; axis++) {
+        layout->threads[axis] = variant->extent[layout->dimension[axis]];
+        items *= layout->threads[axis];
+        outer = layout->threads[axis] > 1 ? axis : outer;
+    }
+    if (layout->reason)
+        return;
+    const struct survey *survey = &surveys[layout->dimension[outer]];
+    layout->reason = variant->width ? "that many were asked for" : "fewer threads then wait for each other";
+    if (!variant->width) {
+        if (variant->scale != SCALE_LARGE || survey->has_divergent_loop)
+            counts[0] = 1;
+        limit_copies(item, survey, counts);
+    }
+    while (counts[0] > 1 &&
+           (layout->threads[outer] % counts[0] ||
+            (!variant->width && (items / counts[0] < SMALL_BLOCK_THREADS || items / counts[0] % WARP_SIZE))))
+        counts[0] /= 2;
+    if (counts[0] == 1)
+        layout->reason = "no more would gain";
+    layout->threads[outer] /= counts[0];
+    layout->copies[outer] = (struct copies){counts[0], layout->threads[outer]};
+}
+
+struct layout choose_layout(const struct item *item)
+{
+    struct layout layout = {.copies = {{1, 1}, {1, 1}, {1, 1}}, .reason = reason_for_one_item(item)};
+    struct survey surveys[3] = {0};
+    choose_axes(item, &layout, surveys);
+    (uses_groups(item) ? lay_out_group : lay_out_range)(item, &layout, surveys);
+    return layout;
+}

@@ -1,0 +1,30 @@
+/* The passes that only a GPU needs. */
+#ifndef CLARION_COMPILER_GPU_PASSES_H
+#define CLARION_COMPILER_GPU_PASSES_H
+
+#include "compiler/passes/work_item.h"
+
+/* Before the work-item function is built: answers the primitives that it would answer as a CPU does, and aligns the
+ * accesses to pixels, since no image on a GPU lies in the application's memory. */
+void settle_machine_facts(LLVMModuleRef module);
+
+/* Turns barriers, shuffles and ballots into NVIDIA's intrinsics. The work-item function must be in normal form. */
+void lower_warp_primitives(const struct item *item);
+void lower_barriers(LLVMValueRef function);
+
+/* LLVM 19 drops the ordering of an atomic operation for NVPTX, or cannot select it. Fences take its place. */
+void lower_atomics(LLVMValueRef function);
+
+/* Uses the GPU's own division where the program allows its error. Runs last, since it hides the division from LLVM. */
+void lower_divisions(LLVMValueRef function);
+
+/* Marks the loads from memory that nothing writes during the launch. They take the read-only cache, and may move. */
+void mark_unchanging_loads(const struct item *item);
+
+/* Asks that loops be unrolled whole where that would move a private array into registers. */
+void unroll_around_arrays(LLVMValueRef function);
+
+/* Asks for a long unrolling of short loops that load, for launches with too few threads to hide the latency. */
+void unroll_loading_loops(LLVMValueRef function);
+
+#endif

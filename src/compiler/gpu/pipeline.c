@@ -1,0 +1,111 @@
+/* The GPU's pipeline: one work-item, then those of a thread, then PTX. docs/gpu.md tells why. */
+#include "compiler/gpu/gpu.h"
+
+#include "compiler/gpu/passes.h"
+#include "compiler/gpu/ptx.h"
+#include "compiler/gpu/thread.h"
+#include "compiler/passes/passes.h"
+#include "compiler/passes/pipeline.h"
+#include "compiler/support/fail.h"
+#include "compiler/vectorize/report.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Support.h>
+
+#define UNROLL_WHOLE "loop(loop-deletion,loop-unroll-full),sroa," COMBINE ",simplifycfg"
+
+/* Until it is retargeted, the module has OpenCL's address spaces, which NVPTX's analyses would misread. */
+static void optimise_work_item(LLVMModuleRef module)
+{
+    run_traced(module, NULL,
+               "function(sroa,early-cse," COMBINE ",simplifycfg),cgscc(function-attrs),function(scalarizer," HOIST
+               ",simplifycfg," COMBINE "," UNROLL_WHOLE ")," NORMALISE);
+    for_each_function(module, unroll_around_arrays);
+    run_traced(module, NULL,
+               "function(" UNROLL_WHOLE ",gvn<no-pre;no-load-pre>," HOIST ",correlated-propagation," COMBINE
+               ",dse,adce,simplifycfg)");
+}
+
+/* Constant offsets are split from addresses before accesses are joined, so that neighbours are seen to be so. */
+static void optimise_thread(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant)
+{
+    run_traced(module, machine,
+               "function(sroa,infer-address-spaces," COMBINE
+               ",simplifycfg,correlated-propagation,early-cse<memssa>," HOIST "," COMBINE
+               ",gvn<no-pre;no-load-pre>,dse,simplifycfg)," NORMALISE);
+    if (variant->scale == SCALE_SMALL)
+        for_each_function(module, unroll_loading_loops);
+    run_traced(module, machine,
+               "function(loop-unroll<O3;no-peeling>,sroa," COMBINE ",simplifycfg,infer-alignment,"
+               "separate-const-offset-from-gep,early-cse<memssa>,infer-alignment,load-store-vectorizer,"
+               "loop-mssa(licm),adce)");
+}
+
+static const char *explain_layout(const struct variant *variant, const struct layout *layout,
+                                  const struct gpu_kernel *header)
+{
+    const char *block =
+        header->block[0] ? arena_format("blocks of %u threads", header->block[0] * header->block[1] * header->block[2])
+                         : "blocks of any size";
+    unsigned items = items_per_thread(layout);
+    return arena_format("kernel %s, for %s: warps along dimension %u in %s; %u work-item%s to a thread, as %s\n",
+                        variant->kernel, variant->gpu->name, layout->dimension[0], block, items, items > 1 ? "s" : "",
+                        layout->reason);
+}
+
+static void write_report(const struct item *item, const struct layout *layout)
+{
+    struct plan plan = {.lane_dimension = layout->dimension[0],
+                        .width = WARP_SIZE,
+                        .rows = items_per_thread(layout),
+                        .reason = layout->reason};
+    json_t *report = survey_kernel(item, &plan, WARP_SIZE);
+    add_outcome(report, item, &plan, item->variant->gpu->name, 0);
+    if (json_dump_file(report, item->variant->output_path, JSON_COMPACT))
+        fail("cannot write %s", item->variant->output_path);
+}
+
+void compile_for_gpu(const struct variant *variant)
+{
+    /* A remainder after the unrolled loop, and not before it, leaves that loop's addresses aligned. */
+    static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=800", "-unroll-partial-threshold=200",
+                                               "-pragma-unroll-threshold=8000", "-unroll-runtime-epilog"};
+    LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
+    struct extracted_kernel kernel = extract_kernel(variant);
+    LLVMTargetMachineRef machine = create_gpu_machine(variant, &kernel.metadata);
+    LLVMModuleRef module = kernel.module;
+    LLVMMetadataRef source_function = LLVMGetSubprogram(kernel.function);
+    if (!source_function)
+        LLVMStripModuleDebugInfo(module);
+    forget_spir_attributes(module);
+    LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine));
+
+    for_each_function(module, guard_division);
+    settle_machine_facts(module);
+    struct item item = build_item(&kernel, variant, WARP_SIZE);
+    if (variant->optimise)
+        optimise_work_item(module);
+    run_traced(module, NULL, NORMALISE);
+    struct layout layout = choose_layout(&item);
+    if (variant->output == OUTPUT_REPORT) {
+        write_report(&item, &layout);
+        return;
+    }
+    mark_unchanging_loads(&item);
+    lower_warp_primitives(&item);
+
+    struct gpu_kernel header = {0};
+    LLVMValueRef entry = build_thread(&item, &layout, join_items(&item, &layout), &header);
+    run_traced(module, NULL, "always-inline");
+    for_each_function(module, lower_barriers);
+    for_each_function(module, lower_atomics);
+    run_traced(module, NULL, "globaldce");
+    LLVMSetSubprogram(entry, source_function);
+
+    module = retarget_to_gpu(entry, entry_name(variant->kernel), &header, machine);
+    if (variant->optimise)
+        optimise_thread(module, machine, variant);
+    for_each_function(module, lower_divisions);
+    verify_module(module, "lowering");
+    write_gpu_code(module, machine, variant, header, explain_layout(variant, &layout, &header));
+}

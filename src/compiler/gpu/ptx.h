@@ -1,0 +1,20 @@
+/* The NVPTX machine, a module for it, and the file that results. */
+#ifndef CLARION_COMPILER_GPU_PTX_H
+#define CLARION_COMPILER_GPU_PTX_H
+
+#include "compiler/front/front.h"
+#include "compiler/variant.h"
+
+LLVMTargetMachineRef create_gpu_machine(const struct variant *variant, const struct kernel_metadata *kernel);
+
+/* The kernel's own name, unless PTX cannot take it. */
+const char *entry_name(const char *kernel);
+
+/* Returns a module with NVPTX's address spaces, in which the entry is a kernel. Disposes of the entry's module. */
+LLVMModuleRef retarget_to_gpu(LLVMValueRef entry, const char *name, const struct gpu_kernel *header,
+                              LLVMTargetMachineRef machine);
+
+void write_gpu_code(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant,
+                    struct gpu_kernel header, const char *explanation);
+
+#endif

@@ -1,0 +1,350 @@
+#include "compiler/gpu/thread.h"
+
+#include "abi/image.h"
+#include "util/numbers.h"
+
+#include <stddef.h>
+
+enum { PARAMETER_ALIGNMENT = 16, MOST_STATIC_SHARED_BYTES = 48 << 10 };
+
+struct thread {
+    const struct item *item;
+    const struct layout *layout;
+    struct gpu_kernel *header;
+    LLVMBuilderRef builder;
+    LLVMValueRef function;
+    LLVMTypeRef id_type;
+    LLVMValueRef *values; /* for the work-item function's parameters */
+    LLVMValueRef shared, shared_used;
+    LLVMValueRef positions[3]; /* by axis: the first work-item's global id, without the offset */
+    LLVMBasicBlockRef done;
+};
+
+static LLVMValueRef launch_field(const struct thread *thread, LLVMTypeRef type, size_t offset)
+{
+    LLVMValueRef address = build_byte_offset(thread->builder, LLVMGetParam(thread->function, 0), const_i64(offset));
+    return LLVMBuildLoad2(thread->builder, type, address, "");
+}
+
+/* A narrower type takes the number's low half. */
+#define LAUNCH_NUMBER(thread, type, array, dimension)                                                                  \
+    launch_field(thread, type, offsetof(struct gpu_launch, array) + (dimension) * sizeof(uint64_t))
+
+static LLVMValueRef special_register(const struct thread *thread, const char *name, unsigned axis, uint64_t end)
+{
+    const char *intrinsic = arena_format("llvm.nvvm.read.ptx.sreg.%s.%c", name, "xyz"[axis]);
+    if (end == 1)
+        return const_i32(0);
+    LLVMValueRef value = build_intrinsic(thread->builder, intrinsic, NULL, 0, NULL, 0);
+    set_metadata(value, "range", LLVMMDNode((LLVMValueRef[]){const_i32(0), const_i32(end)}, 2));
+    return value;
+}
+
+static LLVMValueRef as_id(const struct thread *thread, LLVMValueRef number)
+{
+    return LLVMBuildZExt(thread->builder, number, thread->id_type, "");
+}
+
+static LLVMValueRef times(const struct thread *thread, LLVMValueRef number, uint64_t factor)
+{
+    return LLVMBuildNUWMul(thread->builder, number, LLVMConstInt(LLVMTypeOf(number), factor, false), "");
+}
+
+/* For ids that lie inside the range. */
+static LLVMValueRef add_ids(const struct thread *thread, LLVMValueRef a, LLVMValueRef b)
+{
+    LLVMValueRef sum = LLVMBuildNUWAdd(thread->builder, a, b, "");
+    if (LLVMIsAInstruction(sum) && thread->item->variant->small_ids)
+        LLVMSetNSW(sum, true);
+    return sum;
+}
+
+static void go_on_if(const struct thread *thread, LLVMValueRef condition, LLVMBasicBlockRef otherwise)
+{
+    LLVMBasicBlockRef next = append_block(thread->builder, "");
+    build_likely_branch(thread->builder, condition, next, otherwise);
+    LLVMPositionBuilderAtEnd(thread->builder, next);
+}
+
+static LLVMValueRef add_shared_array(const struct thread *thread, uint64_t bytes, unsigned alignment)
+{
+    LLVMTypeRef type = LLVMArrayType2(LLVMInt8Type(), bytes);
+    LLVMValueRef array = LLVMAddGlobalInAddressSpace(thread->item->kernel->module, type, "local", SPACE_LOCAL);
+    LLVMSetAlignment(array, alignment);
+    if (bytes) {
+        LLVMSetInitializer(array, LLVMGetUndef(type));
+        LLVMSetLinkage(array, LLVMInternalLinkage);
+    }
+    return array;
+}
+
+static LLVMValueRef take_dynamic_shared(struct thread *thread, LLVMValueRef bytes)
+{
+    LLVMBuilderRef builder = thread->builder;
+    if (!thread->shared)
+        thread->shared = add_shared_array(thread, 0, MAX_TYPE_ALIGNMENT);
+    LLVMValueRef start = build_byte_offset(builder, thread->shared, thread->shared_used);
+    bytes = LLVMBuildAdd(builder, bytes, const_i32(MAX_TYPE_ALIGNMENT - 1), "");
+    bytes = LLVMBuildAnd(builder, bytes, const_i32(-(uint32_t)MAX_TYPE_ALIGNMENT), "");
+    thread->shared_used = LLVMBuildNSWAdd(builder, thread->shared_used, bytes, "");
+    return start;
+}
+
+static void provide_local_variables(struct thread *thread)
+{
+    const struct item *item = thread->item;
+    LLVMValueRef *value = thread->values + ITEM_FIRST_ARGUMENT + item->kernel->metadata.argument_count;
+    uint64_t static_bytes = 0;
+    FOR_EACH (variable, item->local_variables) {
+        unsigned alignment = (unsigned)max_size(variable->alignment, ROUND_MULTIPLE);
+        static_bytes += align_up(variable->bytes, alignment) + alignment;
+        if (variable->bytes && static_bytes <= MOST_STATIC_SHARED_BYTES) {
+            *value++ = add_shared_array(thread, variable->bytes, alignment);
+        } else {
+            *value++ = take_dynamic_shared(thread, const_i32(variable->bytes));
+            thread->header->shared_bytes += (uint32_t)align_up(variable->bytes, MAX_TYPE_ALIGNMENT);
+        }
+    }
+}
+
+static LLVMValueRef provide_argument(struct thread *thread, unsigned index)
+{
+    LLVMBuilderRef builder = thread->builder;
+    const struct argument_metadata *argument = &thread->item->kernel->arguments[index];
+    LLVMTypeRef type = thread->item->parameter_types[ITEM_FIRST_ARGUMENT + index];
+    LLVMValueRef slot = build_byte_offset(builder, LLVMGetParam(thread->function, 1), const_i64(argument->offset));
+    unsigned alignment = (unsigned)lowest_bit(argument->offset | PARAMETER_ALIGNMENT);
+    bool is_round = index < 64 && thread->item->variant->round_arguments >> index & 1;
+    LLVMValueRef value;
+    switch (argument->kind) {
+    case ARGUMENT_BUFFER:
+        value = LLVMBuildLoad2(builder, pointer_type(SPACE_GLOBAL), slot, "");
+        if (is_round)
+            set_metadata(value, "align", LLVMMDNode((LLVMValueRef[]){const_i64(ROUND_MULTIPLE)}, 1));
+        return LLVMBuildAddrSpaceCast(builder, value, type, "");
+    case ARGUMENT_LOCAL: return take_dynamic_shared(thread, LLVMBuildLoad2(builder, LLVMInt32Type(), slot, ""));
+    case ARGUMENT_SAMPLER: return LLVMBuildZExt(builder, LLVMBuildLoad2(builder, LLVMInt32Type(), slot, ""), type, "");
+    case ARGUMENT_IMAGE:
+        slot = build_byte_offset(builder, slot, const_i64(offsetof(struct image_descriptor, format)));
+        value = LLVMBuildZExt(builder, LLVMBuildLoad2(builder, LLVMInt32Type(), slot, ""), type, "");
+        value = LLVMBuildShl(builder, value, const_i64(IMAGE_HANDLE_FORMAT_SHIFT), "");
+        return LLVMBuildOr(builder, value, const_i64(argument->offset), "");
+    default:
+        if (LLVMGetTypeKind(type) == LLVMPointerTypeKind) /* a structure */
+            return LLVMBuildAddrSpaceCast(builder, slot, type, "");
+        value = build_aligned_load(builder, type, slot, alignment);
+        is_round &= LLVMGetTypeKind(type) == LLVMIntegerTypeKind;
+        return is_round ? LLVMBuildAnd(builder, value, LLVMConstInt(type, -(uint64_t)ROUND_MULTIPLE, true), "") : value;
+    }
+}
+
+static void provide_memory(struct thread *thread)
+{
+    const struct item *item = thread->item;
+    LLVMValueRef *values = thread->values;
+    LLVMTypeRef global = pointer_type(SPACE_GLOBAL);
+    values[ITEM_VARIABLES] = launch_field(thread, global, offsetof(struct gpu_launch, range.variables));
+    values[ITEM_PRINTF_BUFFER] = launch_field(thread, global, offsetof(struct gpu_launch, range.printf_buffer));
+    if (item->kernel->metadata.argument_block_size)
+        values[ITEM_ARGUMENTS] = LLVMBuildAddrSpaceCast(thread->builder, LLVMGetParam(thread->function, 1),
+                                                        pointer_type(SPACE_CONSTANT), "");
+    provide_local_variables(thread);
+    for (unsigned i = 0; i < item->kernel->metadata.argument_count; i++)
+        values[ITEM_FIRST_ARGUMENT + i] = provide_argument(thread, i);
+    if (item->uses_group_scratch) {
+        values[ITEM_GROUP_SCRATCH] = take_dynamic_shared(thread, const_i32(0));
+        thread->header->shared_bytes += sizeof(uint64_t);
+        thread->header->shared_bytes_per_item = sizeof(uint64_t);
+    }
+}
+
+static void provide_range(struct thread *thread)
+{
+    LLVMValueRef *values = thread->values;
+    values[ITEM_WORK_DIM] = launch_field(thread, LLVMInt32Type(), offsetof(struct gpu_launch, range.work_dim));
+    for (unsigned axis = 0; axis < 3; axis++) {
+        unsigned d = thread->header->axis[axis];
+        values[ITEM_GLOBAL_OFFSET + d] = LAUNCH_NUMBER(thread, thread->id_type, range.global_offset, d);
+        values[ITEM_GLOBAL_SIZE + d] = LAUNCH_NUMBER(thread, thread->id_type, range.global_size, d);
+        values[ITEM_GROUP_COUNT + d] = LAUNCH_NUMBER(thread, thread->id_type, range.group_count, d);
+        values[ITEM_GROUP_ID + d] = add_ids(thread, as_id(thread, special_register(thread, "ctaid", axis, INT32_MAX)),
+                                            LAUNCH_NUMBER(thread, thread->id_type, first_group, d));
+    }
+}
+
+/* A block is one row of threads, so that a warp is a sub-group even in a group that the range cuts short. */
+static void place_in_group(struct thread *thread)
+{
+    LLVMBuilderRef builder = thread->builder;
+    const struct layout *layout = thread->layout;
+    const struct variant *variant = thread->item->variant;
+    LLVMValueRef *values = thread->values, linear_id, rest, items = const_i32(1);
+    rest = linear_id =
+        special_register(thread, "tid", 0, variant->knows_local_size ? thread->header->block[0] : MAX_GPU_GROUP_SIZE);
+    values[ITEM_LANE] = LLVMBuildAnd(builder, linear_id, const_i32(WARP_SIZE - 1), "");
+    for (unsigned axis = 0; axis < 3; axis++) {
+        unsigned d = layout->dimension[axis];
+        LLVMValueRef enqueued = variant->knows_local_size ? const_i32(variant->extent[d])
+                                                          : LAUNCH_NUMBER(thread, LLVMInt32Type(), range.local_size, d);
+        LLVMValueRef first = LLVMBuildNUWMul(builder, values[ITEM_GROUP_ID + d], as_id(thread, enqueued), "");
+        LLVMValueRef size = enqueued, threads = const_i32(layout->threads[axis]);
+        if (!variant->knows_local_size) {
+            LLVMValueRef left = LLVMBuildSub(builder, values[ITEM_GLOBAL_SIZE + d], first, "");
+            threads = size =
+                LLVMBuildTrunc(builder, build_minimum(builder, left, as_id(thread, enqueued)), LLVMInt32Type(), "");
+        }
+        LLVMValueRef id = axis < 2 ? LLVMBuildURem(builder, rest, threads, "") : rest;
+        rest = LLVMBuildUDiv(builder, rest, threads, "");
+        items = LLVMBuildMul(builder, items, threads, "");
+        values[ITEM_ENQUEUED_SIZE + d] = enqueued;
+        values[ITEM_LOCAL_SIZE + d] = size;
+        values[ITEM_LOCAL_ID + d] = thread->item->is_flat ? (d ? const_i32(0) : linear_id) : id;
+        first = add_ids(thread, first, values[ITEM_GLOBAL_OFFSET + d]);
+        values[ITEM_GLOBAL_ID + d] = thread->item->is_flat ? first : add_ids(thread, first, as_id(thread, id));
+    }
+    if (!variant->knows_local_size)
+        go_on_if(thread, LLVMBuildICmp(builder, LLVMIntULT, linear_id, items, ""), thread->done);
+}
+
+static void place_in_range(struct thread *thread)
+{
+    for (unsigned axis = 0; axis < 3; axis++) {
+        unsigned d = thread->layout->dimension[axis];
+        struct copies copies = thread->layout->copies[axis];
+        LLVMValueRef id = as_id(thread, special_register(thread, "tid", axis, thread->layout->threads[axis]));
+        thread->positions[axis] =
+            LLVMBuildNUWAdd(thread->builder, times(thread, thread->values[ITEM_GROUP_ID + d], thread->header->tile[d]),
+                            times(thread, id, copies.step == 1 ? copies.count : 1), "");
+    }
+}
+
+/* Calls the function for the work-item that lies these many steps along each axis from the thread's first. If the one
+ * that lies at `last_steps` is outside the range, goes to `outside` instead. */
+static LLVMValueRef call_items(const struct thread *thread, LLVMValueRef function, LLVMValueRef const steps[3],
+                               LLVMValueRef const last_steps[3], LLVMBasicBlockRef outside)
+{
+    LLVMBuilderRef builder = thread->builder;
+    unsigned count = thread->item->parameter_count;
+    LLVMValueRef *values = NEW(LLVMValueRef, count), is_inside = LLVMConstAllOnes(LLVMInt1Type());
+    for (unsigned i = 0; i < count; i++)
+        values[i] = thread->values[i];
+    for (unsigned axis = 0; axis < 3; axis++) {
+        unsigned d = thread->layout->dimension[axis], step = thread->layout->copies[axis].step;
+        LLVMValueRef distance = times(thread, steps[axis], step), offset = values[ITEM_GLOBAL_OFFSET + d];
+        if (uses_groups(thread->item)) {
+            values[ITEM_LOCAL_ID + d] = add_ids(thread, values[ITEM_LOCAL_ID + d], distance);
+            values[ITEM_GLOBAL_ID + d] = add_ids(thread, values[ITEM_GLOBAL_ID + d], as_id(thread, distance));
+            continue;
+        }
+        LLVMValueRef last =
+            LLVMBuildNUWAdd(builder, thread->positions[axis], as_id(thread, times(thread, last_steps[axis], step)), "");
+        is_inside = LLVMBuildAnd(builder, is_inside,
+                                 LLVMBuildICmp(builder, LLVMIntULT, last, values[ITEM_GLOBAL_SIZE + d], ""), "");
+        if (axis == 0 && function != thread->item->function && has_neighbouring_items(thread->layout)) {
+            LLVMValueRef round = LLVMBuildAnd(
+                builder, offset, LLVMConstInt(thread->id_type, -(uint64_t)thread->layout->copies[0].count, true), "");
+            is_inside = LLVMBuildAnd(builder, is_inside, LLVMBuildICmp(builder, LLVMIntEQ, round, offset, ""), "");
+            offset = round;
+        }
+        values[ITEM_GLOBAL_ID + d] =
+            add_ids(thread, add_ids(thread, thread->positions[axis], as_id(thread, distance)), offset);
+    }
+    go_on_if(thread, is_inside, outside);
+    return build_call(builder, function, values, count);
+}
+
+static void run_items_in_turn(const struct thread *thread)
+{
+    LLVMBuilderRef builder = thread->builder;
+    struct counted_loop loop = begin_loop(builder, const_i32(0), const_i32(items_per_thread(thread->layout)), 1);
+    LLVMValueRef steps[3], rest = loop.counter;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        LLVMValueRef count = const_i32(thread->layout->copies[axis].count);
+        steps[axis] = LLVMBuildURem(builder, rest, count, "");
+        rest = LLVMBuildUDiv(builder, rest, count, "");
+    }
+    LLVMBasicBlockRef next = append_block(builder, "");
+    call_items(thread, thread->item->function, steps, steps, next);
+    LLVMBuildBr(builder, next);
+    LLVMPositionBuilderAtEnd(builder, next);
+    forbid_unrolling(end_loop(builder, loop));
+}
+
+/* A thread at the range's edge, or whose work-items would part, runs them one after another. */
+static void run_items(const struct thread *thread, struct joined_items joined)
+{
+    LLVMBuilderRef builder = thread->builder;
+    LLVMValueRef first[3], last[3];
+    for (unsigned axis = 0; axis < 3; axis++) {
+        first[axis] = const_i32(0);
+        last[axis] = const_i32(thread->layout->copies[axis].count - 1);
+    }
+    bool needs_turns = joined.function && (joined.may_bail || !uses_groups(thread->item));
+    LLVMBasicBlockRef otherwise = needs_turns ? append_block(builder, "turns") : thread->done;
+    LLVMValueRef result =
+        call_items(thread, joined.function ? joined.function : thread->item->function, first, last, otherwise);
+    if (needs_turns) {
+        build_likely_branch(builder, LLVMBuildIsNull(builder, result, ""), thread->done, otherwise);
+        LLVMPositionBuilderAtEnd(builder, otherwise);
+        run_items_in_turn(thread);
+    }
+    LLVMBuildBr(builder, thread->done);
+}
+
+static void describe_launch(const struct item *item, const struct layout *layout, struct gpu_kernel *header)
+{
+    const unsigned *threads = layout->threads;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        header->axis[axis] = layout->dimension[axis];
+        if (uses_groups(item)) {
+            header->block[axis] = axis ? item->variant->knows_local_size : threads[0] * threads[1] * threads[2];
+        } else {
+            header->block[axis] = threads[axis];
+            header->tile[layout->dimension[axis]] = threads[axis] * layout->copies[axis].count;
+        }
+    }
+}
+
+static LLVMValueRef declare_entry(const struct item *item)
+{
+    LLVMTypeRef pointers[] = {pointer_type(SPACE_PRIVATE), pointer_type(SPACE_PRIVATE)};
+    uint64_t sizes[] = {sizeof(struct gpu_launch), item->kernel->metadata.argument_block_size};
+    unsigned count = sizes[1] ? 2 : 1;
+    LLVMValueRef entry = LLVMAddFunction(item->kernel->module, "clarion.thread",
+                                         LLVMFunctionType(LLVMVoidType(), pointers, count, false));
+    for (unsigned i = 0; i < count; i++) {
+        unsigned kind = LLVMGetEnumAttributeKindForName("byval", sizeof "byval" - 1);
+        LLVMTypeRef bytes = LLVMArrayType2(LLVMInt8Type(), sizes[i]);
+        LLVMAddAttributeAtIndex(entry, i + 1, LLVMCreateTypeAttribute(LLVMGetGlobalContext(), kind, bytes));
+        add_attribute(entry, i + 1, "align", PARAMETER_ALIGNMENT);
+    }
+    add_attribute(entry, WHOLE_FUNCTION, "convergent", 0);
+    return entry;
+}
+
+LLVMValueRef build_thread(const struct item *item, const struct layout *layout, struct joined_items joined,
+                          struct gpu_kernel *header)
+{
+    struct thread thread = {.item = item,
+                            .layout = layout,
+                            .header = header,
+                            .builder = LLVMCreateBuilder(),
+                            .function = declare_entry(item),
+                            .id_type = item->parameter_types[ITEM_GLOBAL_ID],
+                            .values = NEW(LLVMValueRef, item->parameter_count),
+                            .shared_used = const_i32(0)};
+    for (unsigned i = 0; i < item->parameter_count; i++)
+        thread.values[i] = LLVMConstNull(item->parameter_types[i]);
+    describe_launch(item, layout, header);
+    LLVMPositionBuilderAtEnd(thread.builder, LLVMAppendBasicBlock(thread.function, ""));
+    thread.done = append_block(thread.builder, "done");
+    provide_memory(&thread);
+    provide_range(&thread);
+    (uses_groups(item) ? place_in_group : place_in_range)(&thread);
+    run_items(&thread, joined);
+    LLVMPositionBuilderAtEnd(thread.builder, thread.done);
+    LLVMBuildRetVoid(thread.builder);
+    LLVMDisposeBuilder(thread.builder);
+    prepare_for_inlining(item->function);
+    return thread.function;
+}
