@@ -1,5 +1,5 @@
 # libclarion.so: the entry points and all that lies behind them.
-file(GLOB driver_sources CONFIGURE_DEPENDS *.c ../core/*.c ../gl/*.c ../device/*.c ../device/*/*.c)
+file(GLOB driver_sources CONFIGURE_DEPENDS *.c ../core/*.c ../gl/*.c ../device/*.c ../device/*/*.c ../device/cpu/*/*.c)
 add_library(driver SHARED ${driver_sources})
 set_target_properties(driver PROPERTIES OUTPUT_NAME clarion LIBRARY_OUTPUT_DIRECTORY ${CLARION_LIB_DIR})
 foreach(version 1_0 1_1 1_2 2_0 2_1 2_2)

@@ -2,6 +2,7 @@
 #include "api/gpu_info.h"
 #include "api/version.h"
 #include "core/image_format.h"
+#include "toolchain/inspection.h"
 #include "util/clock.h"
 #include "util/numbers.h"
 
@@ -95,6 +96,19 @@ DEFINE_NATIVE_WIDTH(8)
 #define DESCRIBED(query, type, member) INFO_FIELD(query, struct device_description, type, member)
 
 /* The subject is the device's description. */
+/* Programs that keep binaries tell drivers apart by this, so they build anew and get line tables. */
+static void driver_version(const void *subject, struct info_reply *reply)
+{
+    static const char *const versions[] = {
+        CLARION_VERSION,
+        [INSPECTION_CHECK] = CLARION_VERSION "+check",
+        [INSPECTION_DEBUG] = CLARION_VERSION "+debug",
+        [INSPECTION_CHECK | INSPECTION_DEBUG] = CLARION_VERSION "+check.debug",
+    };
+    (void)subject;
+    info_append_string(reply, versions[chosen_inspections()]);
+}
+
 static const struct info_row description_info[] = {
     DESCRIBED(CL_DEVICE_TYPE, cl_device_type, type),
     INFO_COMPUTED(CL_DEVICE_NAME, name),
@@ -146,7 +160,7 @@ static const struct info_row device_info[] = {
     INFO_STRING(CL_DEVICE_PROFILE, "FULL_PROFILE"),
     INFO_STRING(CL_DEVICE_VERSION, OPENCL_VERSION_TEXT),
     INFO_CONSTANT(CL_DEVICE_NUMERIC_VERSION, cl_version, OPENCL_VERSION),
-    INFO_STRING(CL_DRIVER_VERSION, CLARION_VERSION),
+    INFO_COMPUTED(CL_DRIVER_VERSION, driver_version),
     INFO_STRING(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"), /* never submitted to Khronos */
     INFO_ARRAY(CL_DRIVER_UUID_KHR, driver_uuid),
     INFO_CONSTANT(CL_DEVICE_LUID_VALID_KHR, cl_bool, CL_FALSE),

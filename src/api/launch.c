@@ -2,6 +2,7 @@
 #include "api/enqueue.h"
 #include "api/program.h"
 #include "device/groups.h"
+#include "toolchain/inspection.h"
 #include "util/numbers.h"
 
 #include <inttypes.h>
@@ -21,7 +22,19 @@ struct launch_request {
 struct launch_details {
     struct launch_work work;
     struct build *build;
+    struct memory_range argument_memory[];
 };
+
+static cl_uint count_checked_arguments(cl_kernel kernel)
+{
+    return chosen_inspections() & INSPECTION_CHECK ? kernel->metadata->argument_count : 0;
+}
+
+static struct memory_range range_of(cl_mem memory)
+{
+    return memory ? (struct memory_range){memory->bytes, memory->size, memory->flags & CL_MEM_READ_ONLY}
+                  : (struct memory_range){0};
+}
 
 static bool check_arguments(struct call *call, struct launch_request *request)
 {
@@ -136,7 +149,10 @@ static struct launch_work *fill_command(cl_event command, const struct launch_re
     cl_kernel kernel = request->kernel;
     struct build *build = request->built->build;
     struct launch_details *details = command->work.details;
-    char *arguments = (char *)round_up((uintptr_t)(details + 1), MAX_TYPE_ALIGNMENT);
+    cl_uint checked_count = count_checked_arguments(kernel);
+    for (cl_uint index = 0; index < checked_count; index++)
+        details->argument_memory[index] = range_of(kernel->arguments[index].memory);
+    char *arguments = (char *)round_up((uintptr_t)(details->argument_memory + checked_count), MAX_TYPE_ALIGNMENT);
     memcpy(arguments, kernel->block, kernel->metadata->argument_block_size);
     details->build = build_retain(build);
     details->work =
@@ -145,7 +161,8 @@ static struct launch_work *fill_command(cl_event command, const struct launch_re
                              .range = request->range,
                              .arguments = arguments,
                              .distinct_arguments = kernel_distinct_arguments(kernel),
-                             .local_argument_bytes = request->local_argument_bytes};
+                             .local_argument_bytes = request->local_argument_bytes,
+                             .argument_memory = details->argument_memory};
     command->release_details = release_launch;
     return &details->work;
 }
@@ -179,7 +196,9 @@ static bool use_arguments(struct call *call, cl_event command, cl_kernel kernel,
 static void submit_launch(struct call *call, const struct enqueue *enqueue, cl_command_type type,
                           const struct launch_request *request)
 {
-    size_t size = sizeof(struct launch_details) + MAX_TYPE_ALIGNMENT + request->kernel->metadata->argument_block_size;
+    size_t size = sizeof(struct launch_details) +
+                  count_checked_arguments(request->kernel) * sizeof(struct memory_range) + MAX_TYPE_ALIGNMENT +
+                  request->kernel->metadata->argument_block_size;
     cl_event command =
         enqueue_prepare(call, enqueue, (struct command_shape){type, WORK_LAUNCH, size, request->memory_count});
     if (!command)

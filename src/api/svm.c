@@ -20,7 +20,7 @@ void *CL_API_CALL clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t 
                     CL_INVALID_VALUE, "alignment %u is not a power of two up to %d", alignment, MAX_STORAGE_ALIGNMENT);
     if (!is_valid)
         return NULL;
-    void *bytes = svm_allocate(context, size, max_size(alignment, MEMORY_ALIGNMENT));
+    void *bytes = svm_allocate(context, size, max_size(alignment, MEMORY_ALIGNMENT), flags & CL_MEM_READ_ONLY);
     check_memory_created(&call, bytes, size);
     return bytes;
 }

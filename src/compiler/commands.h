@@ -7,10 +7,11 @@
  * Writes bitcode for `link` to standard output, from SPIR-V 1.4 or below. TRANSLATOR is the path of llvm-spirv. */
 int spirv_command(int argc, char **argv);
 
-/* clarion-cc link [--library] -o OUTPUT.bc [--metadata OUTPUT.meta] INPUT.bc...
+/* clarion-cc link [--library] [--as-written] -o OUTPUT.bc [--metadata OUTPUT.meta] INPUT.bc...
  *
  * Joins spir64 bitcode into one portable program, rejects what clang accepts but OpenCL does not, and describes its
- * kernels (abi/metadata.h). Linking its own output again changes nothing. A library may leave symbols undefined. */
+ * kernels (abi/metadata.h). Linking its own output again changes nothing. A library may leave symbols undefined.
+ * --as-written keeps every variable and access, for kernels that are to be checked or debugged. */
 int link_command(int argc, char **argv);
 
 /* clarion-cc kernel --name KERNEL --target LEVEL [OPTION...] -o OUTPUT PROGRAM.bc
@@ -29,6 +30,8 @@ int link_command(int argc, char **argv);
  * choice
  *   --no-optimise          for -cl-opt-disable
  *   --exact-roots          for -cl-fp32-correctly-rounded-divide-sqrt
+ *   --check                with the checks of abi/check.h
+ *   --debug                keeps debug information; needs --no-optimise
  *   --emit KIND            object (the default; `ld -shared` makes it loadable, given libc, libm and libgcc_s
  *                          as needed; for a GPU, abi/gpu_launch.h's gpu_kernel), ir, asm, or report
  *

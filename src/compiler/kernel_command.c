@@ -98,6 +98,10 @@ int kernel_command(int argc, char **argv)
             variant.optimise = false;
         } else if (!strcmp(argv[i], "--exact-roots")) {
             variant.needs_exact_roots = true;
+        } else if (!strcmp(argv[i], "--check")) {
+            variant.check = true;
+        } else if (!strcmp(argv[i], "--debug")) {
+            variant.debug = true;
         } else if (i + 1 < argc) {
             parse_valued_option(&variant, argv[i], argv[i + 1]);
             i++;

@@ -34,6 +34,7 @@ struct variant {
     ARRAY(struct constant_argument) constants;
     unsigned width; /* 0 leaves it to the compiler */
     bool optimise, needs_exact_roots;
+    bool check, debug;
 };
 
 #endif

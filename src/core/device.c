@@ -1,5 +1,7 @@
 #include "core/device.h"
 
+#include "toolchain/inspection.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +41,9 @@ cl_uint platform_devices(cl_device_type types, cl_device_id devices[MAX_ROOT_DEV
         for (; count < gpu_count && (count == 0 || types & CL_DEVICE_TYPE_GPU); count++)
             devices[count] = gpus[count];
     }
-    if (types & CL_DEVICE_TYPE_CPU || (types & CL_DEVICE_TYPE_DEFAULT && count == 0)) {
+    /* Only the CPU checks and debugs kernels, so it then serves a program that insists on a GPU. */
+    cl_device_type stands_in_for = CL_DEVICE_TYPE_DEFAULT | (chosen_inspections() ? CL_DEVICE_TYPE_GPU : 0);
+    if (types & CL_DEVICE_TYPE_CPU || (types & stands_in_for && count == 0)) {
         pthread_once(&cpu_once, open_cpu);
         if (cpu.backend)
             devices[count++] = &cpu;

@@ -1,5 +1,6 @@
 #include "core/svm.h"
 
+#include "core/event.h"
 #include "core/process.h"
 #include "core/storage.h"
 #include "util/numbers.h"
@@ -11,6 +12,7 @@ struct allocation {
     uintptr_t start, end;
     struct storage storage;
     cl_device_id gpu; /* which gave the storage its block, or NULL */
+    bool is_read_only; /* for kernels */
 };
 
 /* Ranges that overlap are equal, so that any byte finds its allocation. */
@@ -39,7 +41,7 @@ static void *allocate_bytes(struct allocation *allocation, cl_context context, s
     return (void *)round_up((uintptr_t)allocation->storage.block, alignment);
 }
 
-void *svm_allocate(cl_context context, size_t size, size_t alignment)
+void *svm_allocate(cl_context context, size_t size, size_t alignment, bool is_read_only)
 {
     struct allocation *allocation = malloc(sizeof *allocation);
     void *bytes = allocation ? allocate_bytes(allocation, context, size, alignment) : NULL;
@@ -49,6 +51,7 @@ void *svm_allocate(cl_context context, size_t size, size_t alignment)
     }
     allocation->start = (uintptr_t)bytes;
     allocation->end = allocation->start + size;
+    allocation->is_read_only = is_read_only;
     process_lock();
     bool added = tsearch(allocation, &context->shared_allocations, compare_ranges);
     process_unlock();
@@ -81,6 +84,19 @@ bool svm_free(cl_context context, void *pointer)
 void svm_free_all(cl_context context)
 {
     tdestroy(context->shared_allocations, free_allocation);
+}
+
+struct memory_range work_shared_memory(const struct work *work, const void *address)
+{
+    const struct _cl_event *command = (const void *)((const char *)work - offsetof(struct _cl_event, work));
+    struct memory_range range = {0};
+    process_lock();
+    const struct allocation *allocation = find_allocation(command->context, address);
+    if (allocation)
+        range = (struct memory_range){(const char *)allocation->start, allocation->end - allocation->start,
+                                      allocation->is_read_only};
+    process_unlock();
+    return range;
 }
 
 size_t svm_bytes_from(cl_context context, const void *pointer)

@@ -5,7 +5,7 @@
 #include "core/context.h"
 
 /* NULL when out of memory. */
-void *svm_allocate(cl_context context, size_t size, size_t alignment);
+void *svm_allocate(cl_context context, size_t size, size_t alignment, bool is_read_only);
 
 /* False if no allocation of the context starts there. */
 bool svm_free(cl_context context, void *pointer);

@@ -158,6 +158,9 @@ struct device *cpu_device_open(void);
  * allow them only when all that the work depends on has finished. */
 cl_int work_gather(struct work *work, bool may_copy);
 
+/* From the core: the allocation of shared virtual memory, in the work's context, that holds an address. */
+struct memory_range work_shared_memory(const struct work *work, const void *address);
+
 /* The core provides these too. A device calls them in this order for each work, holding no lock: they run the
  * application's callbacks. */
 void work_started(struct work *work);

@@ -35,6 +35,13 @@ struct group_limits {
     bool must_divide;
 };
 
+/* Bytes that a checked kernel may use. All zeros where there are none. */
+struct memory_range {
+    const char *start;
+    size_t size;
+    bool is_read_only;
+};
+
 struct launch_work {
     struct device_program *program;
     uint32_t kernel_index;
@@ -42,6 +49,7 @@ struct launch_work {
     const char *arguments;
     uint64_t distinct_arguments; /* a bit for each buffer that the kernel can reach in no other way */
     uint64_t local_argument_bytes;
+    const struct memory_range *argument_memory; /* of each argument's memory object, if kernels are checked */
 
     /* The device's own, from prepare_launch on. */
     void *code;

@@ -2,6 +2,7 @@
 
 #include "abi/extensions.h"
 #include "toolchain/includes.h"
+#include "toolchain/inspection.h"
 #include "toolchain/media.h"
 #include "toolchain/source.h"
 #include "util/numbers.h"
@@ -15,7 +16,8 @@
 #define HEADER_FOLDER VIRTUAL_FOLDER "/embedded/headers"
 /* A source without a path lies among the embedded headers, so that an #include with quotes finds those first too. */
 #define UNNAMED_SOURCE HEADER_FOLDER "/<source>"
-#define UNNAMED_SOURCE_TITLE "#line 1 \"<source>\"\n"
+#define UNNAMED_SOURCE_TITLE "<source>"
+#define SAVED_SOURCE_NAME "source.cl"
 
 /* OpenCL C 3.1 differs from this only in which features are optional. */
 enum { NEWEST_CLANG_VERSION = 300 };
@@ -86,6 +88,26 @@ static void add_virtual_file(struct job *job, struct text *overlay, const char *
     text_print(overlay, "\", external-contents: " JOB_FILE "},\n", job_add_input(job, contents));
 }
 
+/* The title, if any, is its name in messages and line tables. A debugger needs a real file there. */
+static void prepare_source(const struct source_file *file, const char *title, bool is_in_memory, struct text *source)
+{
+    struct text clean = {0}, path = {0};
+    source_clean(file->data, file->size, &clean);
+    if (is_in_memory && chosen_inspections() & INSPECTION_DEBUG &&
+        save_source(title ? SAVED_SOURCE_NAME : file->name, &clean, &path))
+        title = path.data;
+    if (title) {
+        text_print(source, "#line 1 \"");
+        for (; *title; title++)
+            text_print(source, *title == '"' || *title == '\\' || *title == '\n' ? "\\%03o" : "%c", *title);
+        text_print(source, "\"\n");
+    }
+    text_append(source, clean.data, clean.size);
+    source->failed |= clean.failed;
+    text_free(&clean);
+    text_free(&path);
+}
+
 static void add_sources(struct job *job, const struct compile_request *request, const char *main_name,
                         struct clang_inputs *inputs)
 {
@@ -95,12 +117,11 @@ static void add_sources(struct job *job, const struct compile_request *request, 
         return;
     }
     inputs->source_count = 1 + request->header_count;
-    if (main_name != request->source.name)
-        text_print(&inputs->sources[0], UNNAMED_SOURCE_TITLE);
     for (size_t index = 0; index < inputs->source_count; index++) {
         const struct source_file *file = index ? &request->headers[index - 1] : &request->source;
         const char *name = index ? file->name : main_name;
-        source_clean(file->data, file->size, &inputs->sources[index]);
+        bool is_unnamed = name != file->name;
+        prepare_source(file, is_unnamed ? UNNAMED_SOURCE_TITLE : NULL, index || is_unnamed, &inputs->sources[index]);
         inputs->defeats_cache |= source_defeats_cache(&inputs->sources[index]);
         add_virtual_file(job, &inputs->overlay, index && name[0] != '/' ? HEADER_FOLDER "/" : "", name,
                          &inputs->sources[index]);
@@ -132,10 +153,14 @@ static void add_search_path(struct job *job, const struct options *options, cons
         text_add_word(searched, "%.*s", (int)(slash - main_name), main_name);
 }
 
-static void add_debug_information(struct job *job)
+/* A check's report needs only lines, and quotes them from the embedded source. */
+static void add_debug_information(struct job *job, bool describes_variables)
 {
     char *folder = get_current_dir_name();
-    JOB_ADD_WORDS(job, "-debug-info-kind=limited", "-dwarf-version=4");
+    JOB_ADD_WORDS(job, describes_variables ? "-debug-info-kind=limited" : "-debug-info-kind=line-tables-only");
+    JOB_ADD_WORDS(job, "-dwarf-version=4");
+    if (chosen_inspections() & INSPECTION_CHECK)
+        JOB_ADD_WORDS(job, "-gembed-source");
     text_add_word(&job->words, "-fdebug-compilation-dir=%s", folder ? folder : ".");
     free(folder);
 }
@@ -156,8 +181,8 @@ void clang_add_command(struct job *job, const struct compile_request *request, c
     size_t version = min_size(options->language_version, NEWEST_CLANG_VERSION);
     text_add_word(&job->words, "-cl-std=CL%zu.%zu", version / 100, version / 10 % 10);
     add_capabilities(job, request->target, options->language_version);
-    if (options->flags & OPTION_DEBUG)
-        add_debug_information(job);
+    if (options->flags & OPTION_DEBUG || chosen_inspections())
+        add_debug_information(job, options->flags & OPTION_DEBUG || chosen_inspections() & INSPECTION_DEBUG);
     text_append(&job->words, options->clang_words.data, options->clang_words.size);
     inputs->defeats_cache = source_defeats_cache(&options->clang_words);
 

@@ -1,5 +1,6 @@
 /* Compiling one kernel of an executable module. */
 #include "toolchain/cache.h"
+#include "toolchain/inspection.h"
 
 #include <elf.h>
 #include <inttypes.h>
@@ -43,7 +44,11 @@ static void add_kernel_command(struct job *job, const struct kernel_request *req
         JOB_ADD_WORDS(job, "--width");
         text_add_word(&job->words, "%u", request->width);
     }
-    if (request->module->flags & MODULE_NOT_OPTIMISED)
+    if (request->inspections & INSPECTION_CHECK)
+        JOB_ADD_WORDS(job, "--check");
+    if (request->inspections & INSPECTION_DEBUG)
+        JOB_ADD_WORDS(job, "--debug");
+    if (request->module->flags & MODULE_NOT_OPTIMISED || request->inspections & INSPECTION_DEBUG)
         JOB_ADD_WORDS(job, "--no-optimise");
     if (request->module->flags & MODULE_NEEDS_EXACT_ROOTS)
         JOB_ADD_WORDS(job, "--exact-roots");

@@ -2,6 +2,7 @@
 #include "toolchain/cache.h"
 #include "toolchain/clang.h"
 #include "toolchain/includes.h"
+#include "toolchain/inspection.h"
 #include "toolchain/source.h"
 #include "util/environment.h"
 #include "util/numbers.h"
@@ -48,6 +49,8 @@ static void add_link_command(struct job *job, enum module_kind kind)
     job_add_command(job, TOOL_COMPILER);
     job_depend_on(job, TOOL_BUILTINS);
     JOB_ADD_WORDS(job, "link", "-o", JOB_PRODUCT_PATH);
+    if (chosen_inspections())
+        JOB_ADD_WORDS(job, "--as-written");
     if (kind == MODULE_LIBRARY)
         JOB_ADD_WORDS(job, "--library");
     else

@@ -101,6 +101,7 @@ struct kernel_request {
     uint64_t constant_arguments;    /* a bit for each argument whose word is known */
     const uint32_t *constant_words; /* by argument */
     unsigned width;
+    unsigned inspections; /* enum inspection */
 };
 
 /* The kind is "ir", "asm" or "report". */

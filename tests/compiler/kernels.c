@@ -1,6 +1,23 @@
 /* Kernels as the linker describes them, and as they are taken out of their programs. */
 #include "support/harness.h"
 
+TEST(a_division_that_clang_folds_costs_no_other_store)
+{
+    const char *source = "kernel void k(global int *p) {\n"
+                         "    p[0] = 1;\n"
+                         "    if (1 / 0) p[1] = 2; else p[2] = 2;\n"
+                         "    p[3] = p[(INT_MIN / -1) & 1] > 9;\n"
+                         "    p[4 + ((int2)(1, 1) % (int2)(0, 2)).x * 0] = 4;\n"
+                         "    for (int i = 0; i < ((int)1e20f & 1); i++) p[5] = 0;\n"
+                         "    p[6] = 6;\n"
+                         "}";
+    cl_int data[7] = {0};
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN_OUT(data));
+    data[1] += data[2];
+    data[2] = 0;
+    ASSERT_ELEMENTS(data, 1, 2, 0, 0, 4, 0, 6);
+}
+
 TEST(arguments_of_every_alignment_arrive)
 {
     struct __attribute__((aligned(64))) record {

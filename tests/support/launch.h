@@ -43,4 +43,8 @@ struct test_argument {
 void launch_and_wait(struct fixture *cl, cl_kernel kernel, struct test_range range,
                      const struct test_argument *arguments, cl_uint argument_count);
 
+/* The same for a launch that may fail. Returns its event's status. */
+cl_int launch_for_status(struct fixture *cl, cl_kernel kernel, struct test_range range,
+                         const struct test_argument *arguments, cl_uint argument_count);
+
 #endif

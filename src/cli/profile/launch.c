@@ -9,9 +9,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <link.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -83,58 +81,18 @@ static char *create_recording(const struct launch *launch)
     return path;
 }
 
-static volatile sig_atomic_t running;
+struct preparation {
+    const struct launch *launch;
+    const char *library, *path;
+};
 
-static void pass_on(int signal)
+static void prepare_program(const void *data)
 {
-    if (running > 0)
-        kill(running, signal);
-}
-
-/* The terminal sends the first two to the program as well. Either way it ends first, and is reported on. */
-static int wait_for(pid_t child)
-{
-    static const int signals[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP};
-    struct sigaction previous[ARRAY_LENGTH(signals)];
-    running = child;
-    for (size_t i = 0; i < ARRAY_LENGTH(signals); i++)
-        sigaction(signals[i], &(struct sigaction){.sa_handler = i < 2 ? SIG_IGN : pass_on}, &previous[i]);
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    running = 0;
-    for (size_t i = 0; i < ARRAY_LENGTH(signals); i++)
-        sigaction(signals[i], &previous[i], NULL);
-    return status;
-}
-
-static _Noreturn void become_program(const struct launch *launch, const char *library, const char *path, int report)
-{
-    setenv(RECORDING_VARIABLE, path, 1);
-    hook(library, launch->preload);
-    if (launch->divert_output)
+    const struct preparation *preparation = data;
+    setenv(RECORDING_VARIABLE, preparation->path, 1);
+    hook(preparation->library, preparation->launch->preload);
+    if (preparation->launch->divert_output)
         dup2(STDERR_FILENO, STDOUT_FILENO);
-    execvp(launch->program[0], launch->program);
-    int error = errno;
-    (void)!write(report, &error, sizeof error);
-    _exit(STATUS_CANNOT_EXECUTE);
-}
-
-/* Returns 0 or an errno, which comes through a pipe that starting the program closes. */
-static int start_program(const struct launch *launch, const char *library, const char *path, pid_t *child)
-{
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return errno;
-    signal(SIGCHLD, SIG_DFL);
-    *child = fork();
-    int error = *child < 0 ? errno : 0;
-    if (!*child)
-        become_program(launch, library, path, ends[1]);
-    close(ends[1]);
-    (void)!read(ends[0], &error, sizeof error);
-    close(ends[0]);
-    return error;
 }
 
 int launch_recorded(const struct launch *launch)
@@ -154,12 +112,12 @@ int launch_recorded(const struct launch *launch)
     }
 
     pid_t child = 0;
-    int error = start_program(launch, library, path, &child);
+    int error = start_program(launch->program, prepare_program, &(struct preparation){launch, library, path}, &child);
     if (error) {
         unlink(path);
         fail_to_execute(launch->program[0], error);
     }
-    int status = wait_for(child);
+    int status = wait_for_program(child);
     struct exit_record ending = {clock_nanoseconds(), WIFEXITED(status) ? (uint64_t)WEXITSTATUS(status) : 0,
                                  WIFSIGNALED(status) ? (uint64_t)WTERMSIG(status) : 0};
     writer_append(&writer, 0, RECORD(RECORD_EXIT, ending, NULL));

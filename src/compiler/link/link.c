@@ -14,7 +14,7 @@
 static const char linked_mark[] = "clarion.linked";
 
 struct link_options {
-    bool library;
+    bool library, as_written;
     const char *output, *metadata;
     ARRAY(const char *) inputs;
 };
@@ -25,6 +25,8 @@ static struct link_options parse_options(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         if (!strcmp(argv[i], "--library"))
             options.library = true;
+        else if (!strcmp(argv[i], "--as-written"))
+            options.as_written = true;
         else if (!strcmp(argv[i], "-o") && i + 1 < argc)
             options.output = argv[++i];
         else if (!strcmp(argv[i], "--metadata") && i + 1 < argc)
@@ -35,7 +37,7 @@ static struct link_options parse_options(int argc, char **argv)
             PUSH(options.inputs, argv[i]);
     }
     if (!options.output || !options.inputs.count)
-        fail("usage: clarion-cc link [--library] -o OUTPUT.bc [--metadata OUTPUT.meta] INPUT.bc...");
+        fail("usage: clarion-cc link [--library] [--as-written] -o OUTPUT.bc [--metadata OUTPUT.meta] INPUT.bc...");
     return options;
 }
 
@@ -115,20 +117,23 @@ static void allow_optimisation(LLVMModuleRef module)
 
 /* Divisions are guarded before anything is folded, or a divisor found to be zero would make the code around it vanish.
  */
-static void tidy(LLVMModuleRef module)
+static void tidy(LLVMModuleRef module, bool as_written)
 {
-    run_passes(module, NULL, "globaldce,function(sroa)");
+    FOR_EACH_FUNCTION (function, module)
+        replace_poison(function);
+    run_passes(module, NULL, as_written ? "globaldce" : "globaldce,function(sroa)");
     FOR_EACH_FUNCTION (function, module)
         if (!LLVMIsDeclaration(function))
             guard_division(function);
-    run_passes(module, NULL, "function(early-cse,simplifycfg),globaldce");
+    if (!as_written)
+        run_passes(module, NULL, "function(early-cse,simplifycfg),globaldce");
 }
 
-static void finish_program(LLVMModuleRef module)
+static void finish_program(LLVMModuleRef module, bool as_written)
 {
     remove_attribute_lists(module);
     keep_only_kernels_external(module);
-    tidy(module);
+    tidy(module, as_written);
     allow_optimisation(module);
     lower_printf(module);
     check_program(module);
@@ -146,7 +151,7 @@ int link_command(int argc, char **argv)
     if (LLVMGetNamedMetadata(module, linked_mark, strlen(linked_mark)))
         check_program(module);
     else if (!options.library)
-        finish_program(module);
+        finish_program(module, options.as_written);
     if (options.metadata)
         write_metadata(options.library ? LLVMModuleCreateWithName("") : module, options.metadata);
     if (LLVMWriteBitcodeToFile(module, options.output))

@@ -10,6 +10,9 @@ void adapt_translated_spirv(LLVMModuleRef module);
 /* Fails if the two modules define the same symbol. */
 void check_duplicates(LLVMModuleRef program, LLVMModuleRef input);
 
+/* Puts zeros in place of the constants that clang found no value for. */
+void replace_poison(LLVMValueRef function);
+
 /* Lists all that would keep a kernel from running, and fails if there is any. Needs: unreachable code removed. */
 void check_program(LLVMModuleRef module);
 
@@ -21,6 +24,14 @@ void lower_printf(LLVMModuleRef module);
 void lower_variables(LLVMModuleRef module);
 /* The size of that block, in a module that has been lowered. */
 uint64_t variable_bytes(LLVMModuleRef module);
+
+struct program_variable {
+    const char *name;
+    uint64_t size;
+};
+
+/* The variable whose address an instruction finds in that block. The name is null for any other instruction. */
+struct program_variable program_variable_at(LLVMValueRef instruction);
 
 /* Writes the block of abi/metadata.h. */
 void write_metadata(LLVMModuleRef module, const char *path);

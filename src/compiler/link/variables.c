@@ -2,6 +2,7 @@
 #include "abi/metadata.h"
 #include "compiler/link/link.h"
 #include "compiler/support/constants.h"
+#include "compiler/support/edit.h"
 #include "compiler/support/fail.h"
 #include "compiler/support/map.h"
 
@@ -10,6 +11,8 @@
 
 /* An attribute of the initialiser kernel. */
 static const char size_attribute[] = "clarion-variable-bytes";
+/* Metadata of an instruction: see program_variable_at. */
+static const char variable_tag[] = "clarion.variable";
 
 struct block {
     LLVMModuleRef module;
@@ -112,7 +115,11 @@ static LLVMValueRef build_block_address(LLVMBuilderRef builder, const struct blo
 
 static LLVMValueRef build_replacement(LLVMBuilderRef builder, LLVMValueRef variable, void *block)
 {
-    return LLVMBuildPointerCast(builder, build_block_address(builder, block, variable), LLVMTypeOf(variable), "");
+    LLVMValueRef address = build_block_address(builder, block, variable);
+    LLVMValueRef facts[] = {LLVMMDString(name_of(variable), (unsigned)strlen(name_of(variable))),
+                            const_i64(size_of(module_of(address), LLVMGlobalGetValueType(variable)))};
+    set_metadata(address, variable_tag, LLVMMDNode(facts, COUNT_OF(facts)));
+    return LLVMBuildPointerCast(builder, address, LLVMTypeOf(variable), "");
 }
 
 static void add_initialiser(const struct block *block)
@@ -149,6 +156,19 @@ void lower_variables(LLVMModuleRef module)
         LLVMReplaceAllUsesWith(*variable, LLVMGetPoison(LLVMTypeOf(*variable)));
         LLVMDeleteGlobal(*variable);
     }
+}
+
+struct program_variable program_variable_at(LLVMValueRef instruction)
+{
+    LLVMValueRef facts = LLVMIsAGetElementPtrInst(instruction)
+                             ? LLVMGetMetadata(instruction, LLVMGetMDKindID(variable_tag, sizeof variable_tag - 1))
+                             : NULL;
+    if (!facts)
+        return (struct program_variable){0};
+    unsigned length;
+    const char *name = LLVMGetMDString(LLVMGetOperand(facts, 0), &length);
+    return (struct program_variable){arena_format("%.*s", (int)length, name),
+                                     LLVMConstIntGetZExtValue(LLVMGetOperand(facts, 1))};
 }
 
 uint64_t variable_bytes(LLVMModuleRef module)

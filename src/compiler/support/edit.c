@@ -190,7 +190,8 @@ void forbid_unrolling(LLVMValueRef back_branch)
 void prepare_for_inlining(LLVMValueRef function)
 {
     LLVMSetLinkage(function, LLVMInternalLinkage);
-    add_attribute(function, WHOLE_FUNCTION, "alwaysinline", 0);
+    if (!find_attribute(function, WHOLE_FUNCTION, "optnone"))
+        add_attribute(function, WHOLE_FUNCTION, "alwaysinline", 0);
 }
 
 void set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node)

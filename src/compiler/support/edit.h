@@ -45,7 +45,7 @@ bool has_loop_property(LLVMValueRef back_branch, const char *prefix);
 void set_loop_property(LLVMValueRef back_branch, const char *name, LLVMValueRef value);
 void forbid_unrolling(LLVMValueRef back_branch);
 
-/* The next always-inline pass inlines the function everywhere, and deletes it. */
+/* The next always-inline pass inlines the function everywhere, and deletes it, unless it is kept for a debugger. */
 void prepare_for_inlining(LLVMValueRef function);
 void set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node);
 /* Returns `to`. */

@@ -1,6 +1,8 @@
 /* The CPU's pipeline: one work-item, then a packet of them, then the groups around it. docs/vectoriser.md tells why. */
 #include "compiler/target/cpu.h"
 
+#include "compiler/check/check.h"
+#include "compiler/check/debug.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/passes/private_arrays.h"
@@ -179,12 +181,18 @@ void compile_for_cpu(const struct variant *variant)
     struct extracted_kernel kernel = extract_kernel(variant);
     struct pipeline pipeline = {variant, create_machine(variant), kernel.module, .is_huge = false};
     unsigned lanes = pipeline.machine.registers.lanes;
-    if (variant->output != OUTPUT_REPORT)
+    /* The widener keeps no debug information, and sub-groups need it. */
+    bool debugs = variant->debug && !(kernel.metadata.flags & KERNEL_USES_SUB_GROUPS);
+    struct debugged_module *debugged = debugs ? begin_debugging(&kernel) : NULL;
+    struct checked_module *checked = variant->check ? begin_checks(&kernel) : NULL;
+    if (variant->output != OUTPUT_REPORT && !debugged && !checked)
         LLVMStripModuleDebugInfo(kernel.module);
     retarget(kernel.module, &pipeline.machine);
 
     for_each_function(kernel.module, guard_division);
     pipeline.item = build_item(&kernel, variant, lanes);
+    if (checked)
+        add_checks(checked, &pipeline.item);
     if (variant->optimise || may_widen(&pipeline.item))
         optimise_work_item(&pipeline);
     save_time_if_huge(&pipeline);
@@ -195,7 +203,10 @@ void compile_for_cpu(const struct variant *variant)
     }
     pipeline.plan = make_plan(&pipeline.item, pipeline.machine.registers);
     json_t *report = survey_kernel(&pipeline.item, &pipeline.plan, lanes);
-    LLVMStripModuleDebugInfo(kernel.module);
+    if (debugged)
+        prepare_for_debugger(debugged, &pipeline.item);
+    else
+        LLVMStripModuleDebugInfo(kernel.module);
 
     make_sweeps(&pipeline);
     struct entry entry = build_entry(&pipeline.item, &pipeline.plan, &pipeline.code);

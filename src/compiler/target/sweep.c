@@ -180,7 +180,8 @@ void run_group(struct group *group)
                         const_i64(code->regions.shared_bytes));
         LLVMValueRef dispatch = LLVMBuildSwitch(builder, next, finished, 0);
         struct map seen = {0};
-        for (unsigned region = 1; lowest && region < code->sweeps.count; region++)
+        bool may_go_anywhere = lowest || group->item->variant->debug; /* whose regions are mere calls */
+        for (unsigned region = 1; may_go_anywhere && region < code->sweeps.count; region++)
             add_cases(dispatch, const_i32(region), starts, &seen);
         FOR_EACH_BLOCK (block, code->sweeps.items[i].main.function)
             if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))

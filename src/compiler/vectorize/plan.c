@@ -1,5 +1,6 @@
 #include "compiler/vectorize/plan.h"
 
+#include "abi/launch.h"
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/pressure.h"
 #include "compiler/vectorize/butterfly.h"
@@ -124,6 +125,8 @@ bool may_widen(const struct item *item)
 
 static const char *reason_for_one_lane(const struct item *item)
 {
+    if (item->variant->check)
+        return "it is checked";
     if (!item->variant->optimise)
         return "optimisation is off";
     if (item->reason_not_to_widen)
@@ -258,6 +261,8 @@ struct plan make_plan(const struct item *item, struct registers registers)
         .row_dimension = 1, .width = 1, .edge_width = 1, .rows = 1, .tile = {LONG_TILE, SQUARE_TILE, 1}};
     if (!may_widen(item)) {
         plan.reason = reason_for_one_lane(item);
+        if (variant->check || variant->debug) /* These read a tile's local ids, as if it were a group. */
+            plan.tile[0] = MAX_WORK_GROUP_SIZE / SQUARE_TILE;
         return plan;
     }
     plan.lane_dimension = uses_sub_groups(item) ? 0 : choose_lane_dimension(item, registers.lanes);

@@ -5,6 +5,7 @@
 #include "device/cpu/machine.h"
 #include "device/cpu/processor.h"
 #include "device/cpu/transfer.h"
+#include "toolchain/inspection.h"
 #include "util/environment.h"
 #include "util/numbers.h"
 
@@ -139,7 +140,8 @@ static struct device_description describe(enum cpu_level level, const struct all
         .vendor_id = VENDOR_ID,
         .uuid = "Clarion CPU ",
         .target = levels[level].name,
-        .compute_units = (cl_uint)environment_number("CLARION_THREADS", 1, CPU_SETSIZE, allowance->core_count),
+        .compute_units = (cl_uint)environment_number(
+            "CLARION_THREADS", 1, CPU_SETSIZE, chosen_inspections() & INSPECTION_DEBUG ? 1 : allowance->core_count),
         .max_group_size = MAX_WORK_GROUP_SIZE,
         .max_group_depth = MAX_WORK_GROUP_SIZE,
         .vector_bytes = levels[level].lanes * 4,

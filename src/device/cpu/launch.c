@@ -1,9 +1,11 @@
 /* Running a launch on the pool. */
 #include "device/cpu/launch.h"
 
+#include "device/cpu/check/check.h"
 #include "device/cpu/loader.h"
 #include "device/cpu/stack.h"
 #include "device/printf.h"
+#include "toolchain/inspection.h"
 #include "util/clock.h"
 #include "util/numbers.h"
 
@@ -64,6 +66,8 @@ static void share_groups(struct pool *pool, const struct work *work, struct run 
 static cl_int run_all_groups(struct pool *pool, const struct work *work, const struct launch_work *launch)
 {
     struct run run = {.launch = launch, .variant = launch->code};
+    if (run.variant->variant.request.inspections & INSPECTION_CHECK)
+        return run_checked_launch(pool, work, launch);
     uint64_t count = size_product(launch->range.group_count);
     if (count == 1)
         run_untimed(&run, 0, 1);

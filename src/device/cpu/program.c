@@ -4,6 +4,7 @@
 #include "device/cpu/loader.h"
 #include "device/cpu/stack.h"
 #include "device/cpu/tiling.h"
+#include "toolchain/inspection.h"
 #include "util/environment.h"
 #include "util/numbers.h"
 
@@ -11,7 +12,7 @@
 #include <stdlib.h>
 
 struct device_program {
-    struct kernel_request base; /* the target, the module and the width */
+    struct kernel_request base; /* the target, the module, the width and the inspections */
     struct slow_lock initialising;
     void *variable_block;
     void *_Atomic variables; /* in that block, once they have their first values */
@@ -32,8 +33,10 @@ struct device_program *cpu_open_program(const struct device *device, const struc
     struct device_program *program = calloc(1, sizeof *program + count * sizeof *program->kernels);
     if (!program)
         return NULL;
-    program->base = (struct kernel_request){
-        .target = target_find(device->description.target), .module = module, .width = forced_width()};
+    program->base = (struct kernel_request){.target = target_find(device->description.target),
+                                            .module = module,
+                                            .width = chosen_inspections() ? 1 : forced_width(),
+                                            .inspections = chosen_inspections()};
     for (uint32_t index = 0; index < count; index++)
         variant_set_init(&program->kernels[index], device, &cpu_loader, &program->base, &module_kernels(module)[index]);
     return program;
@@ -59,6 +62,7 @@ static void initialise_variables(struct device_program *program, uint64_t size, 
     struct kernel_request request = program->base;
     request.name = VARIABLE_INITIALISER_KERNEL;
     request.width = 1;
+    request.inspections = 0;
     if (!program->variable_block && !(program->variable_block = calloc(1, size + MAX_TYPE_ALIGNMENT)))
         return;
     struct loaded_kernel initialiser;

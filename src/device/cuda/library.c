@@ -1,6 +1,7 @@
 #include "device/cuda/library.h"
 
 #include "device/gpu.h"
+#include "toolchain/inspection.h"
 #include "util/environment.h"
 
 #include <dlfcn.h>
@@ -21,7 +22,7 @@ static void *find_symbol(void *library, const char *name)
 
 static void load_library(void)
 {
-    if (sizeof(void *) != sizeof(uint64_t) || !environment_flag("CLARION_GPU", true))
+    if (sizeof(void *) != sizeof(uint64_t) || !environment_flag("CLARION_GPU", !chosen_inspections()))
         return;
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
     if (!library) {

@@ -1,0 +1,67 @@
+/* What a checked kernel and the CPU device tell each other. See docs/debugging.md. */
+#ifndef CLARION_ABI_CHECK_H
+#define CLARION_ABI_CHECK_H
+
+#include <stdint.h>
+
+/* An origin is the object that a pointer was derived from: its index among a site's names, and these bits. The
+ * kernel's arguments have the first indices. */
+enum origin_bits {
+    ORIGIN_INDEX = 0xffffff,
+    ORIGIN_READ_ONLY = 1 << 24,
+    ORIGIN_LOCAL = 1 << 25,
+    ORIGIN_NULL = 1 << 26,
+    ORIGIN_UNKNOWN = 1 << 27, /* the size is 0 and the offset is the address */
+    ORIGIN_SHARED = 1 << 28,  /* an allocation of shared virtual memory */
+    ORIGIN_NAMELESS = ORIGIN_INDEX,
+};
+
+/* These go with each pointer. An offset before the object's start wraps round. */
+struct bounds {
+    uint64_t offset, size;
+    uint32_t origin;
+};
+
+struct check_site {
+    const char *position; /* indented lines of text, or "" if the program has no line table */
+    const char *const *names;
+};
+
+enum access_bits {
+    ACCESS_WRITES = 1 << 0,
+    ACCESS_ATOMIC = 1 << 1,
+    ACCESS_VOLATILE = 1 << 2,
+};
+
+enum synchronisation {
+    SYNC_BARRIER,
+    SYNC_SUB_GROUP_BARRIER,
+    SYNC_ATOMIC, /* one that may order other accesses */
+    SYNC_RETURN, /* only in a kernel with barriers */
+};
+
+/* The device runs one group at a time on each thread, so `item` is a local linear id. */
+struct checker {
+    /* Called for an access that is not plainly allowed, and for each one to local memory. Returns whether it may
+     * happen. `value` is what will be written, or null; the hook may write it too. */
+    uint32_t (*examine)(const struct check_site *site, uint32_t item, uint32_t access, const void *value,
+                        uint64_t bytes, uint64_t offset, uint64_t size, uint32_t origin);
+    /* Each barrier has a site of its own. */
+    void (*synchronise)(const struct check_site *site, uint32_t item, uint32_t synchronisation);
+    void (*declare_local)(uint64_t address, uint64_t size, uint32_t origin);
+
+    /* These carry bounds through memory. The slot is where the pointer is kept, or 0. */
+    void (*remember)(uint64_t slot, uint64_t pointer, uint64_t offset, uint64_t size, uint32_t origin);
+    void (*recall)(uint64_t slot, uint64_t pointer, struct bounds *bounds);
+
+    /* Set at the launch's first fault. A work-item looks here wherever it might wait for another, and returns. */
+    _Atomic uint32_t has_stopped;
+};
+
+/* This follows the argument block, at the next multiple of MAX_TYPE_ALIGNMENT. */
+struct check_block {
+    struct checker *checker;
+    struct bounds arguments[]; /* of the buffers and the local arguments */
+};
+
+#endif

@@ -1,0 +1,268 @@
+/* Gives each function what its checks need: the bounds of its parameters, the checker and the work-item. */
+#include "compiler/check/checked.h"
+#include "compiler/link/link.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+/* A function's own parameters are followed by these, and then by the bounds of each that is a pointer. */
+enum { EXTRA_CHECKER, EXTRA_ITEM, EXTRA_SITE, EXTRA_BOUNDS };
+
+static void mark_program_variable(struct checked_module *checked, LLVMValueRef address, const char *name, uint64_t size)
+{
+    LLVMTypeRef types[] = {LLVMTypeOf(address), LLVMInt64Type(), LLVMInt32Type()};
+    LLVMValueRef marker = declare_function(checked->module, VARIABLE_MARKER, LLVMFunctionType(*types, types, 3, false));
+    LLVMValueRef origin = const_i32(add_origin(checked, describe_variable("global variable", name)));
+    LLVMBuilderRef builder = builder_before(LLVMGetNextInstruction(address));
+    LLVMValueRef call = build_call(builder, marker, (LLVMValueRef[]){address, const_i64(size), origin}, 3);
+    LLVMReplaceAllUsesWith(address, call);
+    LLVMSetOperand(call, 0, address);
+    LLVMDisposeBuilder(builder);
+}
+
+static const char *last_part(const char *name)
+{
+    return strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
+}
+
+struct checked_module *begin_checks(const struct extracted_kernel *kernel)
+{
+    struct checked_module *checked = NEW(struct checked_module, 1);
+    checked->module = kernel->module;
+    for (unsigned i = 0; i < kernel->metadata.argument_count; i++) {
+        const char *name = name_of(LLVMGetParam(kernel->function, i));
+        add_origin(checked, *name ? arena_format("argument %u '%s'", i, name) : arena_format("argument %u", i));
+    }
+    FOR_EACH_GLOBAL (global, kernel->module)
+        if (space_of(global) == SPACE_LOCAL)
+            add_origin(checked, describe_variable("local variable", last_part(name_of(global))));
+    FOR_EACH_FUNCTION (function, kernel->module) {
+        FOR_EACH_INSTRUCTION_IN (instruction, function) {
+            struct program_variable variable = program_variable_at(instruction);
+            if (variable.name)
+                mark_program_variable(checked, instruction, last_part(variable.name), variable.size);
+        }
+    }
+    return checked;
+}
+
+static void remove_calls_of(LLVMValueRef function)
+{
+    value_list calls = function ? users_of(function) : (value_list){0};
+    FOR_EACH (call, calls)
+        replace_instruction(*call, LLVMGetOperand(*call, 0));
+    if (function)
+        LLVMDeleteFunction(function);
+}
+
+static bool holds_pointer(LLVMTypeRef type)
+{
+    for (unsigned i = 0; i < LLVMGetNumContainedTypes(type); i++) {
+        bool is_struct = LLVMGetTypeKind(type) == LLVMStructTypeKind;
+        if (holds_pointer(is_struct ? LLVMStructGetTypeAtIndex(type, i) : LLVMGetElementType(type)))
+            return true;
+    }
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+}
+
+/* Bounds follow a pointer best in registers. But sroa drops an access that it sees to be out of bounds, so a call
+ * pins each variable that holds no pointer. */
+static void promote_pointers(LLVMModuleRef module)
+{
+    run_passes(module, NULL, "function(mem2reg)");
+    LLVMTypeRef pointer = pointer_type(SPACE_PRIVATE);
+    LLVMValueRef pin = LLVMAddFunction(module, "clarion.pin", LLVMFunctionType(pointer, &pointer, 1, false));
+    LLVMBuilderRef builder = LLVMCreateBuilder();
+    FOR_EACH_FUNCTION (function, module) {
+        FOR_EACH_INSTRUCTION_IN (instruction, function) {
+            if (LLVMIsAAllocaInst(instruction) && !holds_pointer(LLVMGetAllocatedType(instruction))) {
+                position_after(builder, instruction);
+                build_call(builder, pin, (LLVMValueRef[]){instruction}, 1);
+            }
+        }
+    }
+    LLVMDisposeBuilder(builder);
+    run_passes(module, NULL, "function(sroa)");
+    remove_calls_of(pin);
+}
+
+/* The body moves to a new function, which has none of the old one's promises about memory. */
+static LLVMValueRef add_parameters(LLVMValueRef old)
+{
+    ARRAY(LLVMTypeRef) types = {0};
+    unsigned count = LLVMCountParams(old);
+    for (unsigned i = 0; i < count; i++)
+        PUSH(types, LLVMTypeOf(LLVMGetParam(old, i)));
+    PUSH(types, pointer_type(SPACE_PRIVATE));
+    PUSH(types, LLVMInt32Type());
+    PUSH(types, pointer_type(SPACE_PRIVATE));
+    for (unsigned i = 0; i < count; i++)
+        for (unsigned part = 0; is_pointer(LLVMGetParam(old, i)) && part < BOUNDS_PARTS; part++)
+            PUSH(types, LLVMTypeOf(whole_object(0, 0).parts[part]));
+    const char *name = arena_format("%s", name_of(old));
+    set_name(old, "");
+    LLVMValueRef function = LLVMAddFunction(
+        LLVMGetGlobalParent(old), name,
+        LLVMFunctionType(LLVMGetReturnType(LLVMGlobalGetValueType(old)), types.items, types.count, false));
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    LLVMSetSubprogram(function, LLVMGetSubprogram(old));
+    for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(old));) {
+        LLVMRemoveBasicBlockFromParent(block);
+        LLVMAppendExistingBasicBlock(function, block);
+    }
+    for (unsigned i = 0; i < count; i++)
+        LLVMReplaceAllUsesWith(LLVMGetParam(old, i), LLVMGetParam(function, i));
+    return function;
+}
+
+static void take_parameters(struct checked_function *f, unsigned count)
+{
+    f->checker = LLVMGetParam(f->function, count + EXTRA_CHECKER);
+    f->item = LLVMGetParam(f->function, count + EXTRA_ITEM);
+    f->caller_site = LLVMGetParam(f->function, count + EXTRA_SITE);
+    for (unsigned i = 0, next = count + EXTRA_BOUNDS; i < count; i++) {
+        if (!is_pointer(LLVMGetParam(f->function, i)))
+            continue;
+        struct bounds_values bounds;
+        for (unsigned part = 0; part < BOUNDS_PARTS; part++)
+            bounds.parts[part] = LLVMGetParam(f->function, next++);
+        set_bounds(f, LLVMGetParam(f->function, i), bounds);
+    }
+}
+
+static void pass_parameters(struct checked_function *f, LLVMValueRef call, LLVMValueRef callee)
+{
+    value_list arguments = {0};
+    unsigned count = LLVMGetNumArgOperands(call);
+    for (unsigned i = 0; i < count; i++)
+        PUSH(arguments, LLVMGetOperand(call, i));
+    PUSH(arguments, f->checker);
+    PUSH(arguments, f->item);
+    PUSH(arguments, site_of(f, call));
+    for (unsigned i = 0; i < count; i++)
+        for (unsigned part = 0; is_pointer(LLVMGetOperand(call, i)) && part < BOUNDS_PARTS; part++)
+            PUSH(arguments, bounds_of(f, LLVMGetOperand(call, i)).parts[part]);
+    LLVMPositionBuilderBefore(f->builder, call);
+    LLVMValueRef result = build_call(f->builder, callee, arguments.items, arguments.count);
+    if (is_pointer(call))
+        set_bounds(f, result, bounds_of(f, call));
+    LLVMReplaceAllUsesWith(call, result);
+    return_if_stopped(f, call);
+}
+
+static LLVMValueRef build_linear_id(const struct item *item, LLVMBuilderRef builder)
+{
+    LLVMValueRef id = const_i32(0);
+    for (unsigned i = item->is_flat ? 1 : 3; i-- > 0;)
+        id = LLVMBuildAdd(builder, LLVMBuildMul(builder, id, LLVMGetParam(item->function, ITEM_LOCAL_SIZE + i), ""),
+                          LLVMGetParam(item->function, ITEM_LOCAL_ID + i), "");
+    return id;
+}
+
+static struct bounds_values bounds_of_argument(struct checked_function *f, LLVMValueRef block, unsigned index)
+{
+    const struct item *item = f->checked->item;
+    unsigned count = item->kernel->metadata.argument_count;
+    if (index >= count)
+        return whole_object(item->local_variables.items[index - count].bytes, index | ORIGIN_LOCAL);
+    if (item->kernel->arguments[index].kind == ARGUMENT_VALUE)
+        return whole_object(item->kernel->arguments[index].size, index);
+    size_t offset = offsetof(struct check_block, arguments) + index * sizeof(struct bounds);
+    return load_bounds(f->builder, build_byte_offset(f->builder, block, const_i64(offset)));
+}
+
+static void start_work_item(struct checked_function *f)
+{
+    const struct item *item = f->checked->item;
+    LLVMValueRef block =
+        build_byte_offset(f->builder, LLVMGetParam(f->function, ITEM_ARGUMENTS),
+                          const_i64(align_up(item->kernel->metadata.argument_block_size, MAX_TYPE_ALIGNMENT)));
+    f->checker = LLVMBuildLoad2(f->builder, pointer_type(SPACE_PRIVATE), block, "");
+    f->item = build_linear_id(item, f->builder);
+    f->caller_site = make_site(f->checked, NULL);
+    /* Only the builtins use these, and the lookup of a program-scope variable goes by its marker. */
+    for (unsigned i = ITEM_ARGUMENTS; i < ITEM_FIRST_ARGUMENT; i++)
+        set_bounds(f, LLVMGetParam(f->function, i), whole_object(UINT64_MAX, ORIGIN_NAMELESS));
+    for (unsigned i = ITEM_FIRST_ARGUMENT; i < item->parameter_count; i++) {
+        LLVMValueRef pointer = LLVMGetParam(f->function, i);
+        if (!is_pointer(pointer))
+            continue;
+        struct bounds_values bounds = bounds_of_argument(f, block, i - ITEM_FIRST_ARGUMENT);
+        set_bounds(f, pointer, bounds);
+        if (space_of(pointer) == SPACE_LOCAL)
+            BUILD_HOOK(f, declare_local, LLVMVoidType(), build_address(f->builder, pointer), bounds.parts[BOUNDS_SIZE],
+                       bounds.parts[BOUNDS_ORIGIN]);
+    }
+    return_if_stopped(f, f->start);
+}
+
+/* Splitting the entry block must leave every variable in it. */
+static LLVMValueRef gather_variables(LLVMBuilderRef builder, LLVMValueRef function)
+{
+    LLVMValueRef start = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+    while (LLVMIsAAllocaInst(start))
+        start = LLVMGetNextInstruction(start);
+    LLVMPositionBuilderBefore(builder, start);
+    for (LLVMValueRef instruction = start, next; instruction; instruction = next) {
+        next = LLVMGetNextInstruction(instruction);
+        if (LLVMIsAAllocaInst(instruction))
+            move_instruction(builder, instruction);
+    }
+    return start;
+}
+
+/* `successors` maps each function to the one with more parameters that replaces it. */
+static void check_function(struct checked_module *checked, LLVMValueRef old, const struct map *successors)
+{
+    LLVMValueRef successor = map_get(successors, old);
+    struct checked_function f = {checked, successor ? successor : old, .builder = LLVMCreateBuilder()};
+    value_list instructions = instructions_of(f.function), old_calls = {0};
+    /* A mark that stays in place while the instructions after it are guarded. */
+    LLVMPositionBuilderBefore(f.builder, gather_variables(f.builder, f.function));
+    f.start = LLVMBuildFreeze(f.builder, const_i32(0), "");
+    LLVMPositionBuilderBefore(f.builder, f.start);
+    if (successor)
+        take_parameters(&f, LLVMCountParams(old));
+    else
+        start_work_item(&f);
+    FOR_EACH (instruction, instructions) {
+        LLVMValueRef callee = callee_of(*instruction) ? map_get(successors, callee_of(*instruction)) : NULL;
+        if (callee) {
+            pass_parameters(&f, *instruction, callee);
+            PUSH(old_calls, *instruction);
+        } else {
+            guard_instruction(&f, *instruction);
+        }
+    }
+    FOR_EACH (call, old_calls)
+        LLVMInstructionEraseFromParent(*call);
+    LLVMInstructionEraseFromParent(f.start);
+    LLVMDisposeBuilder(f.builder);
+}
+
+void add_checks(struct checked_module *checked, const struct item *item)
+{
+    checked->item = item;
+    if (!item->variant->debug)
+        promote_pointers(checked->module);
+    value_list functions = {0};
+    struct map successors = {0};
+    FOR_EACH_FUNCTION (function, checked->module) {
+        if (!LLVMIsDeclaration(function) && function != item->function)
+            PUSH(functions, function);
+        FOR_EACH_INSTRUCTION_IN (instruction, function)
+            checked->has_fences |= LLVMIsAFenceInst(instruction) != NULL;
+    }
+    FOR_EACH (function, functions)
+        map_put(&successors, *function, add_parameters(*function));
+    check_function(checked, item->function, &successors);
+    FOR_EACH (function, functions)
+        check_function(checked, *function, &successors);
+    FOR_EACH (function, functions)
+        LLVMDeleteFunction(*function);
+    remove_calls_of(LLVMGetNamedFunction(checked->module, VARIABLE_MARKER));
+    finish_sites(checked);
+    if (!item->variant->debug)
+        LLVMStripModuleDebugInfo(checked->module);
+    verify_module(checked->module, "adding checks");
+}

@@ -1,0 +1,74 @@
+/* What the files of this folder share while they add checks. */
+#ifndef CLARION_COMPILER_CHECKED_H
+#define CLARION_COMPILER_CHECKED_H
+
+#include "abi/check.h"
+#include "compiler/check/check.h"
+#include "compiler/support/map.h"
+
+#include <stddef.h>
+
+/* A call that returns its first argument, the address of a program-scope variable. The others are its size and origin.
+ */
+#define VARIABLE_MARKER "clarion.variable"
+
+/* A struct bounds, as values. */
+enum { BOUNDS_OFFSET, BOUNDS_SIZE, BOUNDS_ORIGIN, BOUNDS_PARTS };
+struct bounds_values {
+    LLVMValueRef parts[BOUNDS_PARTS];
+};
+
+struct checked_module {
+    LLVMModuleRef module;
+    const struct item *item;
+    ARRAY(const char *) names; /* of origins: the arguments, the local variables, and then the rest */
+    LLVMValueRef name_table;   /* stands in until they are all known */
+    struct map sites;          /* by debug location */
+    struct map source_lines;   /* by file */
+    bool has_fences;
+};
+
+struct checked_function {
+    struct checked_module *checked;
+    LLVMValueRef function;
+    LLVMBuilderRef builder;
+    LLVMValueRef start;               /* the first of its own instructions that is no alloca */
+    LLVMValueRef checker, item;       /* see struct checker */
+    LLVMValueRef caller_site;         /* for code that has no lines of its own, as the builtins have not */
+    struct map bounds;                /* by pointer */
+    LLVMBasicBlockRef return_at_once; /* made when first needed */
+};
+
+/* sites.c */
+
+uint32_t add_origin(struct checked_module *checked, const char *description);
+/* Such as "private variable 'sum'", from a value that clang named. */
+const char *describe_variable(const char *kind, const char *name);
+LLVMValueRef site_of(struct checked_function *f, LLVMValueRef instruction);
+LLVMValueRef make_site(struct checked_module *checked, LLVMMetadataRef location);
+void finish_sites(struct checked_module *checked);
+
+/* bounds.c */
+
+void set_bounds(struct checked_function *f, LLVMValueRef pointer, struct bounds_values bounds);
+struct bounds_values whole_object(uint64_t size, uint32_t origin);
+struct bounds_values load_bounds(LLVMBuilderRef builder, LLVMValueRef address);
+/* Moves the builder. The values are ready wherever the pointer is. */
+struct bounds_values bounds_of(struct checked_function *f, LLVMValueRef pointer);
+/* Before an instruction that hands the pointer over without its bounds. The slot may be null. */
+void remember_bounds(struct checked_function *f, LLVMValueRef instruction, LLVMValueRef slot, LLVMValueRef pointer);
+
+/* guards.c */
+
+bool is_pointer(LLVMValueRef value);
+LLVMValueRef build_address(LLVMBuilderRef builder, LLVMValueRef pointer);
+LLVMValueRef build_hook(struct checked_function *f, size_t member, LLVMTypeRef result, LLVMValueRef *arguments,
+                        unsigned count);
+#define BUILD_HOOK(f, member, result, ...)                                                                             \
+    build_hook(f, offsetof(struct checker, member), result, (LLVMValueRef[]){__VA_ARGS__},                             \
+               COUNT_OF(((LLVMValueRef[]){__VA_ARGS__})))
+void return_if_stopped(struct checked_function *f, LLVMValueRef before);
+/* Adds whatever the instruction needs, unless it calls one of the program's functions. */
+void guard_instruction(struct checked_function *f, LLVMValueRef instruction);
+
+#endif

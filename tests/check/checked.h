@@ -1,0 +1,60 @@
+/* Puts a test program in checked mode, and reads its reports. */
+#ifndef CLARION_TESTS_CHECKED_H
+#define CLARION_TESTS_CHECKED_H
+
+#include "support/harness.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { MAX_REPORT_BYTES = 4096 };
+
+static int report_log;
+
+__attribute__((constructor)) static void check_kernels(void)
+{
+    char path[64];
+    report_log = memfd_create("reports", 0);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", report_log);
+    setenv("CLARION_CHECK_LOG", path, 1);
+    setenv("CLARION_CHECK", "1", 1);
+}
+
+static const char *take_report(struct fixture *cl, cl_int status)
+{
+    char *report = allocate(cl, MAX_REPORT_BYTES);
+    assert_true(pread(report_log, report, MAX_REPORT_BYTES - 1, 0) >= 0);
+    assert_int_equal(ftruncate(report_log, 0), 0);
+    ASSERT_STATUS(*report ? CL_OUT_OF_RESOURCES : CL_COMPLETE, status);
+    return report;
+}
+
+/* As LAUNCH, but returns the report, or "" if the launch succeeds. */
+#define REPORT_OF(cl, kernel, range, ...)                                                                              \
+    take_report((cl), launch_for_status((cl), (kernel), (range), (struct test_argument[]){__VA_ARGS__},                \
+                                        COUNT_OF(((struct test_argument[]){__VA_ARGS__}))))
+
+/* Cases share a kernel, whose last argument chooses among them. */
+struct checked_case {
+    const char *code;
+    const char *fault, *detail; /* parts of the report; null for correct code */
+};
+
+static const char *source_of_cases(struct fixture *cl, const char *head, const struct checked_case *cases, size_t count)
+{
+    const char *source = format_text(cl, "%s\nswitch (which) {\n", head);
+    for (size_t i = 0; i < count; i++)
+        source = format_text(cl, "%scase %zu: { %s } break;\n", source, i, cases[i].code);
+    return format_text(cl, "%s}}", source);
+}
+
+static void judge_case(const struct checked_case *tested, const char *report)
+{
+    if (tested->fault ? !strstr(report, tested->fault) || !strstr(report, tested->detail) : *report)
+        FAIL("%s\nshould give %s, %s\nbut gave: %s", tested->code, tested->fault ? tested->fault : "nothing",
+             tested->fault ? tested->detail : "as it is correct", report);
+}
+
+#endif

@@ -1,0 +1,108 @@
+/* clarion run --check and --debug, the second with a real gdb. */
+#include "cli/support/command.h"
+
+#define HOST TEST_BUILD_DIR "/tests/check/check-host"
+
+static const char overrun[] = "kernel void compute(global int *out) {\n"
+                              "    out[get_global_id(0) + 1] = 1;\n"
+                              "}";
+
+HOST_TEST(a_fault_shows_in_the_exit_status_though_the_program_ignores_it)
+{
+    struct outcome outcome = CLARION("run", "--check", "--", HOST, overrun);
+    ASSERT_EXIT(outcome, 1);
+    ASSERT_CONTAINS(outcome.err, "offset 32 of argument 0 'out', which has 32 bytes");
+    assert_string_equal(outcome.out, "0 1 1 1 1 1 1 1\n");
+
+    outcome = CLARION("run", "--check", "--", HOST, "kernel void compute(global int *out) { out[7] = 3; }");
+    ASSERT_EXIT(outcome, 0);
+    assert_string_equal(outcome.err, "");
+    assert_string_equal(outcome.out, "0 0 0 0 0 0 0 3\n");
+
+    ASSERT_EXIT(CLARION("run", "--check", "--", "sh", "-c", "\"$0\" \"$1\"; exit 42", HOST, overrun), 42);
+    ASSERT_EXIT(CLARION("run", "--check", "--", "sh", "-c", "kill -KILL $$"), 137);
+    ASSERT_ONE_LINE_ERROR(CLARION("run", "--check", "--", "no-such-program"), 127, "no-such-program");
+}
+
+HOST_TEST(the_users_log_keeps_earlier_reports)
+{
+    const char *log = write_text("reports.txt", "earlier\n"), *setting = "CLARION_CHECK_LOG=reports.txt";
+    ASSERT_EXIT(RUN(setting, COMMAND_PATH, "run", "--check", "true"), 0);
+    ASSERT_EXIT(RUN(setting, COMMAND_PATH, "run", "--check", HOST, overrun), 1);
+    ASSERT_CONTAINS(read_bytes(log, &(size_t){0}), "earlier\nclarion: write out of bounds");
+}
+
+HOST_TEST(a_binary_without_lines_is_checked_all_the_same)
+{
+    const char *source =
+        "kernel void compute(global int *out) { local int t[4]; t[0] = get_local_id(0); *out = t[0]; }";
+    ASSERT_EXIT(CLARION("run", HOST, source, "plain.bin"), 0);
+    struct outcome outcome = CLARION("run", "--check", HOST, "", "plain.bin");
+    ASSERT_CONTAINS(outcome.err, "offset 0 of local variable 't'");
+    ASSERT_CONTAINS(outcome.err, "at an unknown line");
+
+    ASSERT_EXIT(CLARION("run", "--check", HOST, overrun, "checked.bin"), 1);
+    ASSERT_CONTAINS(CLARION("run", "--check", HOST, "", "checked.bin").err, "at <source>:2:31: out[");
+}
+
+static const char debugged[] = "constant int offsets[2] = {10, 20};\n"
+                               "int twice(int value) {\n"
+                               "    return 2 * value;\n"
+                               "}\n"
+                               "kernel void compute(global int *out) {\n"
+                               "    local int tile[4];\n"
+                               "    int id = get_local_id(0), mine[2] = {id, offsets[id & 1]};\n"
+                               "    float4 vector = (float4)(1, 2, 3, id);\n"
+                               "    tile[id] = twice(get_global_id(0));\n"
+                               "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                               "    out[get_global_id(0)] = tile[3 - id] + mine[1] + vector.x;\n"
+                               "}";
+
+static const char *debug(const char *source, const char *commands)
+{
+    const char *script = write_text("commands.gdb", formatted("set breakpoint pending on\n%s", commands));
+    struct outcome outcome = RUN(formatted("TMPDIR=%s", scratch("")), "LSAN_OPTIONS=detect_leaks=0", COMMAND_PATH,
+                                 "run", "--debug", "--", "gdb", "-nx", "-batch", "-x", script, "--args", HOST, source);
+    ASSERT_EXIT(outcome, 0);
+    return outcome.out;
+}
+
+HOST_TEST(gdb_stops_in_a_chosen_work_item_on_both_sides_of_a_barrier)
+{
+    const char *out = debug(debugged, "break source.cl:3 if work_item.global_id[0] == 5\n"
+                                      "run\n"
+                                      "print value\n"
+                                      "backtrace\n"
+                                      "break source.cl:11 if work_item.global_id[0] == 6\n"
+                                      "continue\n"
+                                      "print work_item\n"
+                                      "print id\n"
+                                      "print mine\n"
+                                      "print vector\n"
+                                      "print tile\n"
+                                      "print out[5]\n"
+                                      "print offsets\n"
+                                      "continue\n");
+    ASSERT_CONTAINS(out, "    return 2 * value;\n$1 = 5\n");
+    ASSERT_CONTAINS(out, " in compute (out=0x");
+    ASSERT_CONTAINS(out, "$2 = {global_id = {6, 0, 0}, local_id = {2, 0, 0}, group_id = {1, 0, 0}}\n"
+                         "$3 = 2\n"
+                         "$4 = {2, 10}\n"
+                         "$5 = {1, 2, 3, 2}\n"
+                         "$6 = {8, 10, 12, 14}\n"
+                         "$7 = 33\n"
+                         "$8 = {10, 20}\n");
+    ASSERT_CONTAINS(out, "17 25 13 21 25 33 21 29\n");
+}
+
+HOST_TEST(gdb_finds_a_kernel_by_name_and_steps_through_it)
+{
+    const char *source = "kernel void compute(global int *out) {\n"
+                         "    int id = get_global_id(0);\n"
+                         "    int square = id * id;\n"
+                         "    out[id] = square;\n"
+                         "}";
+    const char *out = debug(source, "break compute\nignore 1 3\nrun\nnext\nnext\ninfo locals\nprint work_item\n");
+    ASSERT_CONTAINS(out, "    int id = get_global_id(0);\n");
+    ASSERT_CONTAINS(out, "    out[id] = square;\nid = 3\nsquare = 9\n$1 = {global_id = {3, 0, 0}}\n");
+}

@@ -1,0 +1,84 @@
+#include "check/checked.h"
+
+#define RACE "race on local memory"
+#define BARRIER "barrier that not all work-items reach"
+
+CPU_TEST(a_race_report_names_both_accesses)
+{
+    const char *source = "kernel void k(global int *out) {\n"
+                         "    local int tile[2];\n"
+                         "    if (get_group_id(0) == 1 && get_local_id(0) == 1) tile[1] = 1;\n"
+                         "    *out = tile[1];\n"
+                         "}";
+    cl_int out;
+    assert_string_equal(REPORT_OF(cl, build_kernel(cl, source, ""), RANGE(.global = {4}, .local = {2}), OUT(out)),
+                        "clarion: race on local memory in kernel 'k'\n"
+                        "  4 bytes at offset 4 of local variable 'tile', which has 8 bytes\n"
+                        "  read by work-item (2), which is (0) of group (1)\n"
+                        "    at <source>:4:12: *out = tile[1];\n"
+                        "  written by work-item (3), which is (1) of group (1)\n"
+                        "    at <source>:3:63: if (get_group_id(0) == 1 && get_local_id(0) == 1) tile[1] = 1;\n"
+                        "  with no barrier between them\n");
+}
+
+static const char group_head[] = "#define WAIT barrier(CLK_LOCAL_MEM_FENCE)\n"
+                                 "__attribute__((noinline)) void put(int *p, int value) { *p = value; }\n"
+                                 "kernel void k(global int *all, local int *t, int which) {\n"
+                                 "int i = get_local_linear_id(), n = get_local_size(0) * get_local_size(1);\n"
+                                 "global int *out = all + get_global_linear_id();";
+
+static void run_group_cases(struct fixture *cl, const struct checked_case *cases, size_t count)
+{
+    cl_kernel kernel = build_kernel(cl, source_of_cases(cl, group_head, cases, count), "-cl-std=CL2.0");
+    cl_int all[20 * 7];
+    for (cl_int i = 0; i < (cl_int)count; i++) /* The last groups are smaller. */
+        judge_case(&cases[i], REPORT_OF(cl, kernel, RANGE(.global = {20, 7}, .local = {8, 4}), OUT(all),
+                                        LOCAL_BYTES(33 * sizeof(cl_int)), VALUE(i)));
+}
+
+CPU_TEST(work_items_must_share_barriers_and_local_memory_in_order)
+{
+    static const struct checked_case cases[] = {
+        {"t[i] = i; *out = t[(i + 1) % n];", RACE, "argument 1 't'"},
+        {"t[i] = 0; *out = t[i ? i - 1 : 0];", RACE, "read by"},
+        {"t[0] = i;", RACE, "offset 0"},
+        {"put(t, i);", RACE, "*p = value"},
+        {"t[i] = i; WAIT; *out = t[0]; if (i == n - 1) t[0] = 0;", RACE, "read by"},
+        {"t[i] = i; mem_fence(CLK_LOCAL_MEM_FENCE); *out = t[0];", RACE, "read by"},
+        {"if (!i) t[0] = 0; atomic_inc(t);", RACE, "written atomically"},
+        {"if (!i) t[0] = 0; if (i == 1) *out = ((local char *)t)[3];", RACE, "1 byte at offset 3"},
+        {"event_t e = async_work_group_copy(t, all, n, 0); *out = t[0]; wait_group_events(1, &e);", RACE, "async_"},
+        {"if (i) WAIT;", BARRIER, "the kernel's end was reached"},
+        {"if (i == n - 1) return; WAIT;", BARRIER, "the kernel's end was reached"},
+        {"if (i & 1) WAIT; else WAIT;", BARRIER, "another was reached"},
+        {"for (int j = 0; j <= i; j++) WAIT;", BARRIER, "for (int j"},
+        {"if (i) *out = work_group_any(i);", BARRIER, "work_group_any"},
+        {"if (!i) t[0] = 0; WAIT; while (!t[0]) { WAIT; if (!i) t[0] = t[33]; WAIT; }", "read out of bounds", "'t'"},
+
+        {"t[i] = i; for (int s = 16; s; s /= 2) { WAIT; if (i < s && i + s < n) t[i] += t[i + s]; }"},
+        {"t[0] = 5; *out = t[0];"},
+        {"((local char *)t)[i] = i; *out = ((local char *)t)[i];"},
+        {"vstore3((uchar3)(i), i, (local uchar *)t);"},
+        {"if (!i) t[0] = 0; WAIT; atomic_inc(t); WAIT; *out = t[0];"},
+        {"volatile local int *v = t; int old; do old = *v; while (atomic_cmpxchg(v, old, old + 1) != old);"},
+        {"local atomic_int *turn = (local atomic_int *)t; if (!i) atomic_store(turn, 0); WAIT;"
+         "if (!i) { t[1] = 9; atomic_store(turn, 1); } else if (atomic_load(turn)) *out = t[1];"},
+        {"*out = work_group_reduce_add(i) + work_group_scan_inclusive_add(i) + work_group_broadcast(i, 1, 1);"},
+        {"event_t e = async_work_group_copy(t, all, n, 0); wait_group_events(1, &e); *out = t[n - 1 - i];"},
+        {"if (get_group_id(0) & 1) return; WAIT;"},
+    };
+    run_group_cases(cl, cases, COUNT_OF(cases));
+}
+
+CPU_TEST(a_sub_group_barrier_orders_only_its_sub_group)
+{
+    static const struct checked_case cases[] = {
+        {"t[i] = i; sub_group_barrier(CLK_LOCAL_MEM_FENCE); *out = t[0];", RACE, "'t'"},
+        {"t[i] = i; *out = t[i ^ 1];", RACE, "'t'"},
+        {"if (get_sub_group_local_id()) WAIT;", BARRIER, "the kernel's end"},
+        {"t[i + 2] = sub_group_broadcast(i, 0);", "write out of bounds", "which is (7, 3) of group"},
+        {"t[i] = i; sub_group_barrier(CLK_LOCAL_MEM_FENCE); *out = t[i ^ 1]; WAIT; t[i] = sub_group_reduce_add(i);"},
+        {"t[0] = 5; *out = t[0];"},
+    };
+    run_group_cases(cl, cases, COUNT_OF(cases));
+}
