@@ -5,9 +5,24 @@
 
 #include "common/sample.h"
 
-enum { BINS = 256, WORK_ITEMS = 1 << 16 };
+enum { BINS = 256, GROUPS_PER_UNIT = 8 };
 
 static const cl_uint count = 1 << 22;
+
+/* Each group ends with an atomic for every bin, so there are only enough of them to keep the device busy. */
+static double launch_groups(const struct sample *sample, cl_kernel kernel)
+{
+    cl_uint units;
+    size_t group;
+    check(clGetDeviceInfo(sample->device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL), "counting units");
+    check(clGetKernelWorkGroupInfo(kernel, sample->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof group, &group, NULL),
+          "asking for the largest group");
+    group = group < BINS ? group : BINS;
+    const size_t range = group * units * GROUPS_PER_UNIT;
+    cl_event event;
+    check(clEnqueueNDRangeKernel(sample->queue, kernel, 1, NULL, &range, &group, 0, NULL, &event), "launching");
+    return finish_command(event);
+}
 
 /* Returns the seconds that it took. */
 static double count_on_device(const struct sample *sample, cl_uchar *bytes, cl_uint totals[BINS])
@@ -23,7 +38,7 @@ static double count_on_device(const struct sample *sample, cl_uchar *bytes, cl_u
     SET_ARGUMENT(kernel, 0, input);
     SET_ARGUMENT(kernel, 1, count);
     SET_ARGUMENT(kernel, 2, output);
-    double seconds = launch(sample, kernel, WORK_ITEMS, 1);
+    double seconds = launch_groups(sample, kernel);
     read_buffer(sample, output, sizeof(cl_uint[BINS]), totals);
     clReleaseKernel(kernel);
     clReleaseMemObject(output);
