@@ -125,6 +125,7 @@ struct batch {
     const struct scalar_type *type;
     int width;
     const char *suffix; /* the width, as in a type's name */
+    const char *options;
     union carrier operands[OPERAND_COUNT][SAMPLE_COUNT];
     union carrier (*results)[SAMPLE_COUNT];
     unsigned expression_count;
@@ -138,6 +139,7 @@ static inline struct batch *start_batch(struct fixture *cl, const struct scalar_
     struct batch *batch = allocate(cl, sizeof *batch);
     batch->type = type;
     batch->width = width;
+    batch->options = "";
     batch->suffix = width > 1 ? format_text(cl, "%d", width) : "";
     batch->writer = open_memstream(&batch->source, &batch->source_size);
     fprintf(batch->writer,
@@ -168,7 +170,7 @@ static inline void run_batch(struct fixture *cl, struct batch *batch)
 {
     fputs("}\n", batch->writer);
     fclose(batch->writer);
-    cl_kernel kernel = build_kernel(cl, batch->source, "-cl-std=CL3.0");
+    cl_kernel kernel = build_kernel(cl, batch->source, format_text(cl, "-cl-std=CL3.0 %s", batch->options));
     free(batch->source);
     size_t size = batch->expression_count * sizeof *batch->results;
     batch->results = allocate(cl, size);

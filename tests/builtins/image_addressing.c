@@ -219,7 +219,8 @@ TEST(writes_outside_an_image_are_dropped)
         images[i] = create_image(cl, &shapes[i], memory[i] = create_pixels(cl, &shapes[i], 1));
     LAUNCH(cl, kernel, GLOBAL(WIDTH + 4, HEIGHT + 2, DEPTH + 2), ALL_OF(images), VALUE(2.0f));
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        size_t region[] = {WIDTH, 1, 1}, row_pitch, slice_pitch;
+        size_t region[] = {WIDTH, shapes[i].size[1], 1}, row_pitch, slice_pitch;
+        region[shapes[i].dimensions == 1 ? 1 : 2] = shapes[i].size[2];
         cl_int status;
         void *mapped = clEnqueueMapImage(cl->queue, images[i], CL_TRUE, CL_MAP_READ, (size_t[3]){0}, region, &row_pitch,
                                          &slice_pitch, 0, NULL, NULL, &status);

@@ -64,7 +64,8 @@ static long double gamma_sign(long double x)
 }
 
 /* Each row: a name, OpenCL C, the exact value in C, and the bounds in ulps for half and for wider types.
- * Adding 0 hides the sign of a zero where either is right. */
+ * Adding 0 hides the sign of a zero where either is right. A GPU's conversions may lose the sign of a NaN, so
+ * fmax keeps those from the functions that show it. */
 /* clang-format off */
 #define PLAIN(ROW, name, ...) ROW(name, #name "(x)", name##l(x), __VA_ARGS__)
 #define TRUTH(ROW, name, ...) ROW(name, #name "(" #__VA_ARGS__ ") & 1", name(__VA_ARGS__) != 0, 0, 0)
@@ -74,7 +75,7 @@ static long double gamma_sign(long double x)
     PLAIN(ROW, erf, 4, 16) PLAIN(ROW, erfc, 4, 16) PLAIN(ROW, exp, 2, 3) PLAIN(ROW, exp2, 2, 3)                        \
     PLAIN(ROW, exp10, 2, 3) PLAIN(ROW, expm1, 2, 3) PLAIN(ROW, log, 2, 3) PLAIN(ROW, log2, 2, 3)                       \
     PLAIN(ROW, log10, 2, 3) PLAIN(ROW, log1p, 2, 2) PLAIN(ROW, sin, 2, 4) PLAIN(ROW, sinh, 2, 4) PLAIN(ROW, tan, 2, 5) \
-    PLAIN(ROW, tanh, 2, 5) PLAIN(ROW, tgamma, 4, 16) PLAIN(ROW, sqrt, 0.5, 0.5) PLAIN(ROW, logb, 0, 0)                 \
+    PLAIN(ROW, tanh, 2, 5) PLAIN(ROW, tgamma, 4, 16) PLAIN(ROW, sqrt, 0.5, 3) PLAIN(ROW, logb, 0, 0)                   \
     PLAIN(ROW, fabs, 0, 0) PLAIN(ROW, ceil, 0, 0) PLAIN(ROW, floor, 0, 0) PLAIN(ROW, rint, 0, 0)                       \
     PLAIN(ROW, round, 0, 0) PLAIN(ROW, trunc, 0, 0)                                                                    \
     ROW(acospi, "acospi(x)", acosl(x) / M_PIl, 2, 5)                                                                   \
@@ -111,7 +112,7 @@ static long double gamma_sign(long double x)
     ROW(modf, "modf(x, &second)", modfl(x, &y), 0, 0)                                                                  \
     ROW(modf_whole, "second", truncl(x), 0, 0)                                                                         \
     ROW(nextafter, "nextafter(x, y)", next_after(type, x, y), 0, 0)                                                    \
-    ROW(copysign, "copysign(x, y)", copysignl(x, y), 0, 0)                                                             \
+    ROW(copysign, "copysign(x, fmax(y, (T)-1))", copysignl(x, fmaxl(y, -1)), 0, 0)                                     \
     ROW(fmax, "fmax(x, y) + (T)0", fmaxl(x, y) + 0, 0, 0)                                                              \
     ROW(fmin, "fmin(x, y) + (T)0", fminl(x, y) + 0, 0, 0)                                                              \
     ROW(maxmag, "maxmag(x, y) + (T)0", by_magnitude(x, y, fmaxl) + 0, 0, 0)                                            \
@@ -125,19 +126,33 @@ static long double gamma_sign(long double x)
     ROW(sign, "sign(x)", isnan(x) ? 0 : copysignl(x != 0, x), 0, 0)                                                    \
     TRUTH(ROW, isfinite, x) TRUTH(ROW, isinf, x) TRUTH(ROW, isnan, x) TRUTH(ROW, isgreater, x, y)                      \
     TRUTH(ROW, isgreaterequal, x, y) TRUTH(ROW, isless, x, y) TRUTH(ROW, islessequal, x, y)                            \
-    TRUTH(ROW, islessgreater, x, y) TRUTH(ROW, isunordered, x, y) TRUTH(ROW, signbit, x)                               \
+    TRUTH(ROW, islessgreater, x, y) TRUTH(ROW, isunordered, x, y)                                                      \
+    ROW(signbit, "signbit(fmax(x, (T)-1)) & 1", signbit(fmaxl(x, -1)) != 0, 0, 0)                                      \
     ROW(isnormal, "isnormal(x) & 1", isfinite(x) && ilogbl(x) > -largest_exponent(type), 0, 0)
 /* clang-format on */
 
 #define APPROXIMATE_FUNCTIONS(ROW)                                                                                     \
     ROW(half_sin, "half_sin(x)", sinl(x), 0, 8192)                                                                     \
+    ROW(half_powr, "half_powr(x, y)", positive_power(x, y), 0, 8192)
+
+/* The CPU's promise. */
+#define NATIVE_FUNCTIONS(ROW)                                                                                          \
     ROW(native_cos, "native_cos(fmod(x, 65536))", cosl(fmodl(x, 65536)), 0, 8192)                                      \
     ROW(native_sin, "islessequal(fabs(native_sin(x)), 1) & 1", !isnan(x), 0, 0)                                        \
     ROW(native_tan, "native_tan(fmod(x, 65536))", tanl(fmodl(x, 65536)), 0, 8192)                                      \
-    ROW(half_powr, "half_powr(x, y)", positive_power(x, y), 0, 8192)                                                   \
     ROW(native_exp, "native_exp(x)", expl(x), 0, 8192)                                                                 \
     ROW(native_log2, "native_log2(x)", log2l(x), 0, 8192)                                                              \
     ROW(native_divide, "native_divide(x, y)", x / y, 0, 8192)
+
+/* A GPU's instructions are good only for moderate arguments, and away from a result of zero. */
+#define MODERATE(ROW, name, exact)                                                                                     \
+    ROW(moderate_##name, "native_" #name "(clamp(x, 0.25f, 0.75f))", exact(fminl(fmaxl(x, 0.25L), 0.75L)), 0, 8192)
+/* clang-format off */
+#define MODERATE_FUNCTIONS(ROW)                                                                                        \
+    MODERATE(ROW, sin, sinl) MODERATE(ROW, cos, cosl) MODERATE(ROW, tan, tanl) MODERATE(ROW, exp, expl)                \
+    MODERATE(ROW, exp2, exp2l) MODERATE(ROW, exp10, exp10l) MODERATE(ROW, log, logl) MODERATE(ROW, log2, log2l)        \
+    MODERATE(ROW, log10, log10l) MODERATE(ROW, sqrt, sqrtl) MODERATE(ROW, rsqrt, 1 / sqrtl) MODERATE(ROW, recip, 1 /)
+/* clang-format on */
 
 #define UNUSED __attribute__((unused))
 #define DEFINE_REFERENCE(name, source, exact, ...)                                                                     \
@@ -148,6 +163,8 @@ static long double gamma_sign(long double x)
     }
 FUNCTIONS(DEFINE_REFERENCE)
 APPROXIMATE_FUNCTIONS(DEFINE_REFERENCE)
+NATIVE_FUNCTIONS(DEFINE_REFERENCE)
+MODERATE_FUNCTIONS(DEFINE_REFERENCE)
 
 struct function {
     const char *source;
@@ -157,7 +174,9 @@ struct function {
 
 #define TABLE_ROW(name, source, exact, half_bound, bound) {source, exact_##name, half_bound, bound},
 static const struct function functions[] = {FUNCTIONS(TABLE_ROW){0}};
-static const struct function approximate_functions[] = {APPROXIMATE_FUNCTIONS(TABLE_ROW){0}};
+static const struct function approximate_functions[] = {APPROXIMATE_FUNCTIONS(TABLE_ROW)
+                                                            MODERATE_FUNCTIONS(TABLE_ROW){0}};
+static const struct function native_functions[] = {NATIVE_FUNCTIONS(TABLE_ROW){0}};
 
 #define SPECIAL_COUNT 32UL
 
@@ -244,9 +263,11 @@ static bool is_within_bound(const struct batch *batch, const struct function *fu
     return true;
 }
 
-static void check_functions(struct fixture *cl, const struct function *table, int type, int width)
+static void check_with_options(struct fixture *cl, const struct function *table, int type, int width,
+                               const char *options)
 {
     struct batch *batch = start_batch(cl, &scalar_types[type], width);
+    batch->options = options;
     choose_operands(batch);
     for (const struct function *function = table; function->source; function++)
         add_expression(batch, batch->type, function->source);
@@ -255,6 +276,11 @@ static void check_functions(struct fixture *cl, const struct function *table, in
     for (unsigned i = 0; i < batch->expression_count; i++)
         failures += !is_within_bound(batch, &table[i], batch->results[i]);
     assert_int_equal(failures, 0);
+}
+
+static void check_functions(struct fixture *cl, const struct function *table, int type, int width)
+{
+    check_with_options(cl, table, type, width, "");
 }
 
 TEST(half_functions_keep_their_bounds)
@@ -278,7 +304,20 @@ TEST(vector_functions_keep_their_bounds)
     check_functions(cl, functions, FLOAT, 3);
 }
 
+TEST(roots_and_quotients_are_exact_on_request)
+{
+    static const struct function exact_functions[] = {
+        {"sqrt(x)", exact_sqrt, 0, 0.5}, {"x / y", exact_native_divide, 0, 0.5}, {0}};
+    check_with_options(cl, exact_functions, FLOAT, 2, "-cl-fp32-correctly-rounded-divide-sqrt");
+    check_functions(cl, exact_functions, DOUBLE, 1);
+}
+
 TEST(approximate_functions_keep_their_bounds)
 {
     check_functions(cl, approximate_functions, FLOAT, 2);
+}
+
+CPU_TEST(native_functions_take_any_argument)
+{
+    check_functions(cl, native_functions, FLOAT, 2);
 }

@@ -184,3 +184,21 @@ void lower_divisions(LLVMValueRef function)
         LLVMDisposeBuilder(builder);
     }
 }
+
+void split_unaligned_loads(LLVMValueRef function)
+{
+    value_list instructions = instructions_of(function);
+    FOR_EACH (load, instructions) {
+        LLVMTypeRef type = LLVMTypeOf(*load);
+        if (!LLVMIsALoadInst(*load) || LLVMGetTypeKind(type) != LLVMVectorTypeKind ||
+            LLVMGetElementType(type) != LLVMInt8Type() || LLVMGetVectorSize(type) % ROUND_MULTIPLE ||
+            LLVMGetAlignment(*load) >= ROUND_MULTIPLE)
+            continue;
+        LLVMBuilderRef builder = builder_before(*load);
+        LLVMTypeRef words = LLVMVectorType(LLVMInt32Type(), LLVMGetVectorSize(type) / sizeof(uint32_t));
+        LLVMValueRef loaded = build_aligned_load(builder, words, address_of(*load), LLVMGetAlignment(*load));
+        LLVMSetVolatile(loaded, LLVMGetVolatile(*load));
+        replace_instruction(*load, LLVMBuildBitCast(builder, loaded, type, ""));
+        LLVMDisposeBuilder(builder);
+    }
+}

@@ -18,6 +18,9 @@ void lower_atomics(LLVMValueRef function);
 /* Uses the GPU's own division where the program allows its error. Runs last, since it hides the division from LLVM. */
 void lower_divisions(LLVMValueRef function);
 
+/* LLVM 19 loads 16 bytes with one instruction whatever their alignment, but splits a load of words as it should. */
+void split_unaligned_loads(LLVMValueRef function);
+
 /* Marks the loads from memory that nothing writes during the launch. They take the read-only cache, and may move. */
 void mark_unchanging_loads(const struct item *item);
 

@@ -106,6 +106,7 @@ void compile_for_gpu(const struct variant *variant)
     if (variant->optimise)
         optimise_thread(module, machine, variant);
     for_each_function(module, lower_divisions);
+    for_each_function(module, split_unaligned_loads);
     verify_module(module, "lowering");
     write_gpu_code(module, machine, variant, header, explain_layout(variant, &layout, &header));
 }

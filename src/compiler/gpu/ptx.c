@@ -47,13 +47,19 @@ static bool skip_prefix(const char **text, const char *prefix)
     return found;
 }
 
-/* Whether the line's cast is between two of the spaces that NVPTX calls generic. */
-static bool casts_within_generic(const char *cast)
+static bool stays_generic(const char *type)
 {
-    const char *end = strchr(cast, '\n');
-    size_t length = (size_t)(end - cast);
-    return !memmem(cast, length, "addrspace(1)", strlen("addrspace(1)")) &&
-           !memmem(cast, length, "addrspace(3)", strlen("addrspace(3)"));
+    const char *space = strstr(type, "ptr") + strlen("ptr");
+    return !starts_with(space, " addrspace(1)") && !starts_with(space, " addrspace(3)");
+}
+
+/* Whether a cast, as an instruction or a constant, is between two of the spaces that NVPTX calls generic. */
+static bool casts_within_generic(const char *operand)
+{
+    const char *next = operand + (*operand == '(');
+    for (int depth = 0; depth > 0 || !starts_with(next, " to "); next++)
+        depth += (*next == '(') - (*next == ')');
+    return stays_generic(operand) && stays_generic(next);
 }
 
 /* LLVM cannot change a value's type, so this edits the module's text. Constant and generic pointers both become
@@ -66,9 +72,10 @@ static void rewrite(const char *text, FILE *out)
             fputc(*text++, out);
         } else if (skip_prefix(&text, "    #dbg_")) {
             text = strchr(text, '\n');
-        } else if (starts_with(text, "= addrspacecast ") && casts_within_generic(text)) {
-            text += strlen("= addrspacecast ");
-            fputs("= bitcast ", out);
+        } else if (skip_prefix(&text, " addrspacecast (ptr addrspace(3) null to ptr addrspace(4))")) {
+            fputs(" null", out); /* which would otherwise be the start of shared memory */
+        } else if (skip_prefix(&text, " addrspacecast ")) {
+            fputs(casts_within_generic(text) ? " bitcast " : " addrspacecast ", out);
         } else if (skip_prefix(&text, "emissionKind: FullDebug") ||
                    skip_prefix(&text, "emissionKind: LineTablesOnly")) {
             fputs("emissionKind: DebugDirectivesOnly", out);
