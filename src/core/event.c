@@ -204,7 +204,8 @@ static void join_stream(cl_event command, bool caller_waits, cl_event *ready)
     bool is_doomed = atomic_load(&command->doomed);
     command->work.failure = is_doomed ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS;
     record_time(command, TIME_SUBMITTED);
-    change_status(command, CL_SUBMITTED);
+    if (!is_doomed)
+        change_status(command, CL_SUBMITTED);
     object_hold(command); /* another thread may end it at once */
     if (!device->operations->submit(device, &command->work, caller_waits))
         end_event(command, CL_OUT_OF_RESOURCES, ready);

@@ -179,9 +179,7 @@ TEST(callbacks_get_their_trigger_or_the_error)
         ASSERT_SUCCESS(clSetUserEventStatus(gate, outcome));
         for (cl_int trigger = CL_COMPLETE; trigger <= CL_SUBMITTED; trigger++) {
             AWAIT(seen[trigger] != NOT_CALLED);
-            /* A GPU's doomed command keeps its place in the stream, so it is submitted. */
-            if (seen[trigger] != CL_SUBMITTED || trigger != CL_SUBMITTED)
-                assert_int_equal(seen[trigger], outcome ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : trigger);
+            assert_int_equal(seen[trigger], outcome ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : trigger);
         }
         ASSERT_SUCCESS(clSetEventCallback(gate, CL_COMPLETE, keep_status, &late));
         assert_int_equal(late, outcome);

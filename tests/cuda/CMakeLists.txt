@@ -1,0 +1,22 @@
+# These tests link a fake libcuda.so.1, so that is the one which the driver's dlopen finds, with or without a real one.
+set(fake_folder ${CMAKE_BINARY_DIR}/tests/cuda/fake)
+file(GLOB fake_sources CONFIGURE_DEPENDS fake/*.c)
+add_library(fake-cuda SHARED ${fake_sources})
+set_target_properties(fake-cuda PROPERTIES
+    OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${fake_folder} C_VISIBILITY_PRESET default)
+target_include_directories(fake-cuda PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(fake-cuda PRIVATE pthread)
+target_link_options(fake-cuda INTERFACE LINKER:--disable-new-dtags) # a path that comes before LD_LIBRARY_PATH
+
+clarion_add_test_programs(${CMAKE_CURRENT_SOURCE_DIR})
+get_directory_property(programs BUILDSYSTEM_TARGETS)
+list(REMOVE_ITEM programs fake-cuda)
+foreach(program IN LISTS programs)
+    target_link_libraries(${program} PRIVATE fake-cuda)
+endforeach()
+
+# The API's own tests that launch no kernel also run on it.
+foreach(name buffers contexts events image_objects platform shared_memory)
+    clarion_add_test(cuda.api-${name} test-api-${name})
+    set_property(TEST cuda.api-${name} APPEND PROPERTY ENVIRONMENT LD_LIBRARY_PATH=${fake_folder} CLARION_TEST_DEVICE=gpu)
+endforeach()

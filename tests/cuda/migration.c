@@ -1,0 +1,159 @@
+/* A context with two GPUs and the CPU. */
+#include "gpus.h"
+
+#include <stdlib.h>
+
+static cl_command_queue queues[DEVICE_COUNT];
+
+static void open_all_devices(struct fixture *cl, cl_command_queue_properties flags)
+{
+    fixture_close(cl);
+    const cl_device_id devices[] = {device_numbered(FIRST_GPU), device_numbered(SECOND_GPU), device_numbered(THE_CPU)};
+    cl->context = clCreateContext(NULL, DEVICE_COUNT, devices, keep_message, last_message, NULL);
+    cl->queue = clCreateCommandQueue(cl->context, cl->device, 0, NULL);
+    for (size_t index = 0; index < DEVICE_COUNT; index++)
+        queues[index] = own_queue(cl, clCreateCommandQueue(cl->context, devices[index], flags, NULL));
+}
+
+static cl_mem part_of(struct fixture *cl, cl_mem buffer, size_t origin, size_t size)
+{
+    return own_memory(
+        cl, clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){origin, size}, NULL));
+}
+
+enum { MODEL_SIZE = 2048 };
+
+/* Does one thing to a range of the buffer, and the same to a model of it. */
+static void take_random_step(cl_mem buffer, unsigned char *model, unsigned *seed)
+{
+    cl_command_queue queue = queues[rand_r(seed) % DEVICE_COUNT];
+    size_t size = 1 + (size_t)rand_r(seed) % (MODEL_SIZE / 4), offset = (size_t)rand_r(seed) % (MODEL_SIZE - size);
+    size_t other = offset >= MODEL_SIZE / 2 ? 0 : MODEL_SIZE - size;
+    unsigned char value = (unsigned char)rand_r(seed), read[MODEL_SIZE], *mapped;
+    switch (rand_r(seed) % 5) {
+    case 0:
+        ASSERT_SUCCESS(clEnqueueFillBuffer(queue, buffer, &value, 1, offset, size, NO_EVENTS));
+        memset(model + offset, value, size);
+        break;
+    case 1:
+        ASSERT_SUCCESS(clEnqueueCopyBuffer(queue, buffer, buffer, other, offset, size, NO_EVENTS));
+        memcpy(model + offset, model + other, size);
+        break;
+    case 2:
+        mapped = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, offset, size, NO_EVENTS, NULL);
+        ASSERT_ARRAYS_EQUAL(mapped, model + offset, size);
+        mapped[size / 2] = model[offset + size / 2] = value;
+        queue = queues[value % DEVICE_COUNT];
+        ASSERT_SUCCESS(clEnqueueUnmapMemObject(queue, buffer, mapped, NO_EVENTS));
+        break;
+    case 3:
+        ASSERT_SUCCESS(
+            clEnqueueMigrateMemObjects(queue, 1, &buffer, value % 2 * CL_MIGRATE_MEM_OBJECT_HOST, NO_EVENTS));
+        break;
+    default:
+        ASSERT_SUCCESS(clEnqueueReadBuffer(queue, buffer, CL_TRUE, offset, size, read, NO_EVENTS));
+        ASSERT_ARRAYS_EQUAL(read, model + offset, size);
+        break;
+    }
+    ASSERT_SUCCESS(clFinish(queue));
+}
+
+CPU_TEST(random_commands_on_three_devices_match_a_model)
+{
+    open_all_devices(cl, 0);
+    const cl_mem_flags origins[] = {CL_MEM_COPY_HOST_PTR, CL_MEM_USE_HOST_PTR};
+    for (unsigned index = 0, seed = 1; index < COUNT_OF(origins); index++) {
+        cl_mem buffer = new_buffer(cl, origins[index], MODEL_SIZE, numbered_bytes(cl, MODEL_SIZE));
+        unsigned char *model = numbered_bytes(cl, MODEL_SIZE);
+        for (int step = 0; step < 400; step++)
+            take_random_step(buffer, model, &seed);
+    }
+}
+
+CPU_TEST(bytes_move_when_a_command_is_ready_not_when_it_is_enqueued)
+{
+    open_all_devices(cl, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_mem buffer = create_buffer(cl, "....", 4);
+    cl_event gate = create_gate(cl), last = gate, now;
+    for (size_t index = 0; index < DEVICE_COUNT; index++) {
+        ASSERT_SUCCESS(fill_with(queues[index], buffer, (unsigned char)('a' + index), 3 - index, last, &last));
+        own_event(cl, last);
+    }
+    char read[5] = "";
+    ASSERT_SUCCESS(clEnqueueReadBuffer(queues[FIRST_GPU], buffer, CL_FALSE, 0, 4, read, 1, &last, NULL));
+    ASSERT_SUCCESS(fill_with(queues[SECOND_GPU], buffer, 'n', 4, NULL, &now));
+    ASSERT_SUCCESS(clWaitForEvents(1, (cl_event[]){own_event(cl, now)}));
+    ASSERT_SUCCESS(clSetUserEventStatus(gate, CL_COMPLETE));
+    ASSERT_SUCCESS(clFinish(queues[FIRST_GPU]));
+    assert_string_equal(read, "cban");
+}
+
+CPU_TEST(devices_fill_their_own_sub_buffers_at_once_and_nothing_is_copied)
+{
+    open_all_devices(cl, 0);
+    const size_t part = 256, copied = fake.bytes_copied;
+    cl_mem buffer = new_buffer(cl, 0, DEVICE_COUNT * part, NULL);
+    unsigned char *expected = allocate(cl, DEVICE_COUNT * part);
+    for (size_t index = 0; index < DEVICE_COUNT; index++) {
+        memset(expected + index * part, (int)index + 1, part);
+        ASSERT_SUCCESS(fill_with(queues[index], part_of(cl, buffer, index * part, part), expected[index * part], part,
+                                 NULL, NULL));
+    }
+    for (size_t index = 0; index < DEVICE_COUNT; index++)
+        ASSERT_SUCCESS(clFinish(queues[index]));
+    assert_int_equal(fake.bytes_copied, copied);
+    assert_int_equal(
+        GROWTH(fake.bytes_copied, assert_holds(cl, queues[THE_CPU], buffer, expected, DEVICE_COUNT * part)), 2 * part);
+}
+
+CPU_TEST(a_move_that_fails_fails_its_command_and_loses_nothing)
+{
+    open_all_devices(cl, 0);
+    cl_mem buffer = new_buffer(cl, 0, 4, NULL);
+    ASSERT_SUCCESS(clEnqueueWriteBuffer(queues[FIRST_GPU], buffer, CL_TRUE, 0, 4, "abc", NO_EVENTS));
+    for (size_t index = SECOND_GPU; index < DEVICE_COUNT; index++) {
+        fake.next_result[FAKE_cuMemcpyAsync] = CUDA_OUT_OF_MEMORY;
+        ASSERT_STATUS(CL_OUT_OF_RESOURCES,
+                      clEnqueueReadBuffer(queues[index], buffer, CL_TRUE, 0, 4, (char[4]){0}, NO_EVENTS));
+    }
+    assert_holds(cl, queues[SECOND_GPU], buffer, "abc", 4);
+}
+
+CPU_TEST(shared_memory_has_one_address_on_all_devices)
+{
+    open_all_devices(cl, 0);
+    char *shared = clSVMAlloc(cl->context, 0, DEVICE_COUNT, 4096);
+    assert_true(shared && (uintptr_t)shared % 4096 == 0);
+    for (size_t index = 0; index < DEVICE_COUNT; index++) {
+        ASSERT_SUCCESS(clEnqueueSVMMemFill(queues[index], shared + index, &"abc"[index], 1, 1, NO_EVENTS));
+        ASSERT_SUCCESS(clFinish(queues[index]));
+    }
+    assert_holds(cl, queues[SECOND_GPU], new_buffer(cl, CL_MEM_USE_HOST_PTR, DEVICE_COUNT, shared), "abc",
+                 DEVICE_COUNT);
+    assert_memory_equal(shared, "abc", DEVICE_COUNT);
+}
+
+static cuda_result increment(const struct fake_launch *launch)
+{
+    ++*(cl_int *)launch->arguments[0];
+    return CUDA_SUCCESS;
+}
+
+CPU_TEST(one_program_runs_on_all_devices_and_its_buffer_follows)
+{
+    open_all_devices(cl, 0);
+    fake.kernel = increment;
+    fake.argument_size = sizeof(void *);
+    cl_program program = create_program(cl, "kernel void k(global int *p) { ++*p; }");
+    ASSERT_SUCCESS(clBuildProgram(program, 0, NULL, "", NULL, NULL));
+    cl_kernel kernel = create_kernel(cl, program, "k");
+    cl_mem buffer = create_buffer(cl, &(cl_int){10}, sizeof(cl_int));
+    ASSERT_SUCCESS(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer));
+    cl_event last = NULL;
+    for (size_t turn = 0; turn < 7; turn++) {
+        ASSERT_SUCCESS(
+            clEnqueueTask(queues[turn % DEVICE_COUNT], kernel, last != NULL, last ? (cl_event[]){last} : NULL, &last));
+        own_event(cl, last);
+    }
+    assert_holds(cl, queues[FIRST_GPU], buffer, &(cl_int){17}, sizeof(cl_int));
+}
