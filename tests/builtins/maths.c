@@ -106,7 +106,7 @@ static long double gamma_sign(long double x)
     ROW(ldexp, "ldexp(x, n)", ldexpl(x, n), 0.5, 0.5)                                                                  \
     ROW(frexp, "frexp(x, &whole)", frexpl(x, &n), 0, 0)                                                                \
     ROW(frexp_exponent, "whole", isnormal(x) ? ilogbl(x) + 1 : 0, 0, 0)                                                \
-    ROW(ilogb, "ilogb(x)", isnan(x) ? INT_MAX : ilogbl(x), 0, 0)                                                       \
+    ROW(ilogb, "ilogb(x)", isnan(x) ? INT_MAX : x == 0 ? INT_MIN : ilogbl(x), 0, 0)                                               \
     ROW(fract, "fract(x, &second)", fraction(type, x), 0.5, 0.5)                                                       \
     ROW(fract_whole, "second", floorl(x), 0, 0)                                                                        \
     ROW(modf, "modf(x, &second)", modfl(x, &y), 0, 0)                                                                  \

@@ -89,6 +89,7 @@ static bool run_clang(const char *source_path, const char *library_path)
         "clang-19",
 #ifdef __aarch64__
         "--target=aarch64-linux-gnu", /* under emulation, clang is the host's */
+        "-mno-outline-atomics",
 #endif
         "-x",
         "c",

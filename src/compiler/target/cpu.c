@@ -8,8 +8,8 @@
 #include "compiler/passes/private_arrays.h"
 #include "compiler/passes/rows.h"
 #include "compiler/support/fail.h"
+#include "compiler/target/late.h"
 #include "compiler/target/object.h"
-#include "compiler/target/x86.h"
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/report.h"
 #include "compiler/vectorize/widen.h"
@@ -215,6 +215,8 @@ void compile_for_cpu(const struct variant *variant)
     /* Code that was not widened has been through much the same passes already. */
     if (variant->optimise && !(pipeline.is_huge && pipeline.plan.width == 1))
         optimise_groups(&pipeline);
+    if (variant->level == CPU_LEVEL_NEON)
+        for_each_function(kernel.module, round_longs_once);
 
     entry.stack_bytes += bound_stack(kernel.module);
     add_outcome(report, &pipeline.item, &pipeline.plan, pipeline.machine.name, entry.stack_bytes);

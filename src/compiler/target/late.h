@@ -1,6 +1,6 @@
-/* Late passes for x86 before AVX-512, which has no mask registers. */
-#ifndef CLARION_COMPILER_X86_H
-#define CLARION_COMPILER_X86_H
+/* Late passes that suit the code to an instruction set. The first two are for those with no mask registers. */
+#ifndef CLARION_COMPILER_LATE_H
+#define CLARION_COMPILER_LATE_H
 
 #include "abi/cpu_level.h"
 #include "compiler/support/edit.h"
@@ -12,5 +12,9 @@ void lower_masked_accesses(LLVMValueRef function, enum cpu_level level);
 /* LLVM packs a vector of i1 into narrow elements between blocks, and unpacks it for each use. This passes masks as the
  * 32-bit elements that comparisons give and blends take. No instcombine may follow. */
 void keep_masks_wide(LLVMValueRef function, unsigned lanes);
+
+/* For NEON, LLVM converts a vector of longs to floats by way of doubles, and so rounds twice. This makes the first
+ * step exact. */
+void round_longs_once(LLVMValueRef function);
 
 #endif

@@ -1,4 +1,4 @@
-#include "compiler/target/x86.h"
+#include "compiler/target/late.h"
 
 #include "compiler/support/map.h"
 
