@@ -84,7 +84,9 @@ cl_mem give_contents(struct call *call, cl_mem memory, struct copy_work contents
 {
     if (!(memory->flags & CL_MEM_COPY_HOST_PTR) || memory_initialise(memory, contents))
         return memory;
-    check_memory_created(call, NULL, memory->size);
+    const char *fault = device_fault(memory->context->first_gpu);
+    if (api_require(call, !fault, CL_OUT_OF_RESOURCES, "%s", fault))
+        check_memory_created(call, NULL, memory->size);
     object_release(memory);
     return NULL;
 }

@@ -195,6 +195,14 @@ struct variant *variant_for_launch(struct variant_set *set, const struct launch_
     return variant;
 }
 
+unsigned forced_width(void)
+{
+    size_t width = environment_number("CLARION_WIDTH", 0, MAX_PACKET_WIDTH, 0);
+    while (width && !is_power_of_two(width))
+        width--;
+    return (unsigned)width;
+}
+
 void explain_kernel(const char *explanation)
 {
     size_t length = strlen(explanation);

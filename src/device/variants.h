@@ -45,6 +45,9 @@ void variant_set_free(struct variant_set *set);
 /* Compiles one if need be. NULL as the loader fails. */
 struct variant *variant_for_launch(struct variant_set *set, const struct launch_work *launch, struct text *log);
 
+/* The width that CLARION_WIDTH demands, or 0. */
+unsigned forced_width(void);
+
 /* Prints what the compiler did to a kernel, if CLARION_EXPLAIN asks for that. */
 void explain_kernel(const char *explanation);
 

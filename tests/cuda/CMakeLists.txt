@@ -20,3 +20,6 @@ foreach(name buffers contexts events image_objects platform shared_memory)
     clarion_add_test(cuda.api-${name} test-api-${name})
     set_property(TEST cuda.api-${name} APPEND PROPERTY ENVIRONMENT LD_LIBRARY_PATH=${fake_folder} CLARION_TEST_DEVICE=gpu)
 endforeach()
+
+# The second GPU differs only in its shared memory, so the slower tests do without it.
+set_property(TEST cuda.api-buffers cuda.api-events cuda.streams cuda.transfers APPEND PROPERTY ENVIRONMENT FAKE_CUDA_ONE_GPU=1)

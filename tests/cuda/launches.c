@@ -193,6 +193,7 @@ static bool survives_a_fault(void)
     const char *reason = "CUDA_ERROR_ILLEGAL_ADDRESS (a stray access)";
     ASSERT_REFUSED(CL_OUT_OF_RESOURCES, reason, clFinish, cl->queue);
     ASSERT_REFUSED(CL_OUT_OF_RESOURCES, reason, clEnqueueTask, other, kernel, NO_EVENTS);
+    ASSERT_NOT_CREATED(CL_OUT_OF_RESOURCES, reason, clCreateBuffer, cl->context, CL_MEM_COPY_HOST_PTR, 4, "abc");
     ASSERT_SUCCESS(clSetUserEventStatus(gate, CL_COMPLETE));
     ASSERT_STATUS(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, clWaitForEvents(1, &held));
     assert_int_equal(STATUS_OF(own_event(cl, faulting)), CL_OUT_OF_RESOURCES);

@@ -1,11 +1,9 @@
 /* A program's code and variables, and getting a launch ready. */
-#include "abi/cpu_level.h"
 #include "device/cpu/launch.h"
 #include "device/cpu/loader.h"
 #include "device/cpu/stack.h"
 #include "device/cpu/tiling.h"
 #include "toolchain/inspection.h"
-#include "util/environment.h"
 #include "util/numbers.h"
 
 #include <inttypes.h>
@@ -18,14 +16,6 @@ struct device_program {
     void *_Atomic variables; /* in that block, once they have their first values */
     struct variant_set kernels[];
 };
-
-static unsigned forced_width(void)
-{
-    size_t width = environment_number("CLARION_WIDTH", 0, MAX_PACKET_WIDTH, 0);
-    while (width && !is_power_of_two(width))
-        width--;
-    return (unsigned)width;
-}
 
 struct device_program *cpu_open_program(const struct device *device, const struct module *module)
 {

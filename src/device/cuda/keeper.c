@@ -11,7 +11,7 @@
 /* Times are in nanoseconds. */
 #define SHORTEST_NAP 10000
 #define LONGEST_NAP 2000000
-#define URGENT_NAP_SHARE 8 /* of the time since something moved */
+#define URGENT_NAP_SHARE 32 /* of the time since something moved */
 #define IDLE_TIME_TO_COLLECT 10000000
 #define IDLE_TIME_TO_SLEEP 100000000
 #define PATIENCE_AT_EXIT 2000000000

@@ -178,8 +178,10 @@ void *gpu_allocate(struct device *device, size_t size, bool is_shared)
         garbage_collect(gpu);
         result = ask_cuda(gpu, &block);
     }
-    if (result != CUDA_SUCCESS)
+    if (result != CUDA_SUCCESS) {
+        gpu_query(gpu, NULL, NULL); /* the cause may be a fault that nobody has seen yet */
         return NULL;
+    }
     if (remember(block))
         return block.start;
     give_back(gpu, block);

@@ -23,7 +23,7 @@ struct gpu_variant {
 
 struct gpu_program {
     struct gpu *gpu;
-    struct kernel_request base; /* the target and the module */
+    struct kernel_request base; /* the target, the module and the width */
     struct slow_lock initialising;
     void *_Atomic variables; /* once they have their first values */
     struct variant_set kernels[];
@@ -83,7 +83,8 @@ struct device_program *gpu_open_program(const struct device *device, const struc
     if (!program)
         return NULL;
     program->gpu = gpu_of(device);
-    program->base = (struct kernel_request){.target = target_find(device->description.target), .module = module};
+    program->base = (struct kernel_request){
+        .target = target_find(device->description.target), .module = module, .width = forced_width()};
     for (uint32_t index = 0; index < count; index++)
         variant_set_init(&program->kernels[index], device, &loader, &program->base, &module_kernels(module)[index]);
     return (struct device_program *)program;
@@ -160,6 +161,7 @@ static void initialise_variables(struct gpu_program *program, uint64_t size, str
     struct device *device = &program->gpu->base.device;
     struct gpu_variant initialiser = {.variant.request = program->base};
     initialiser.variant.request.name = VARIABLE_INITIALISER_KERNEL;
+    initialiser.variant.request.width = 1;
     if (!load_variant(device, &initialiser.variant, log))
         return;
     struct launch_work launch = {.range = {.global_size = {1, 1, 1}, .work_dim = 1},

@@ -77,7 +77,7 @@ cuda_result cuGetErrorString(cuda_result error, const char **text)
 
 cuda_result cuDeviceGetCount(int *count)
 {
-    *count = GPU_COUNT;
+    *count = getenv("FAKE_CUDA_ONE_GPU") ? 1 : GPU_COUNT;
     return CUDA_SUCCESS;
 }
 

@@ -88,6 +88,8 @@ static cuda_result answer_query(bool is_over)
 cuda_result cuStreamQuery(cuda_stream stream)
 {
     BEGIN(cuStreamQuery);
+    if (!stream)
+        return CUDA_SUCCESS;
     pthread_mutex_lock(&stream->mutex);
     bool is_over = !stream->first;
     pthread_mutex_unlock(&stream->mutex);
