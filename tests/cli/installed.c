@@ -98,6 +98,7 @@ HOST_TEST(completion_knows_what_each_word_is_for)
     assert_string_equal(CLARION("--complete", "build", "--", "-").out, "files\n");
     assert_string_equal(CLARION("--complete", "build", "--emit", "a").out, "words\nasm\t\n");
     assert_string_equal(CLARION("--complete", "build", "--target", "avx").out, "words\navx2\t\navx512\t\n");
+    assert_string_equal(CLARION("--complete", "build", "--target", "sm_9").out, "words\nsm_90\t\n");
     assert_string_equal(CLARION("--complete", "explain", "CL_MAP").out, "words\nCL_MAP_FAILURE\t\n");
     assert_string_equal(CLARION("--complete", "profile", "-o", "run", "--", "ls", "-").out, "program 4\n");
     assert_string_equal(CLARION("--complete", "nonsense", "-").out, "words\n");

@@ -1,6 +1,7 @@
 #include "cli/shell/complete.h"
 
 #include "abi/cpu_level.h"
+#include "abi/gpu_launch.h"
 #include "cli/commands.h"
 #include "cli/opencl/errors.h"
 #include "cli/support/strings.h"
@@ -10,6 +11,7 @@
 #include <string.h>
 
 #define LEVEL_NAME(id, name, ...) name "|"
+#define GPU_NAME(name, ...) name "|"
 
 /* What the placeholders in --help stand for. */
 static const struct {
@@ -17,7 +19,7 @@ static const struct {
 } known_values[] = {
     {"WHICH", "cpu|gpu|accelerator|all"},
     {"HOW", "layer|preload"},
-    {"LEVEL", CPU_LEVELS(LEVEL_NAME)},
+    {"LEVEL", CPU_LEVELS(LEVEL_NAME) GPU_TARGETS(GPU_NAME)},
 };
 
 static void offer(const char *typed, const char *description, char *candidate)
