@@ -30,6 +30,8 @@ endfunction()
 function(clarion_use_software_opengl)
     set_property(TEST ${ARGN} APPEND PROPERTY ENVIRONMENT
         LIBGL_ALWAYS_SOFTWARE=1 LP_NUM_THREADS=0 MESA_SHADER_CACHE_DISABLE=true)
+    # Mesa leaks when it is unloaded, and by then it has no name for a suppression to match.
+    set_property(TEST ${ARGN} APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 endfunction()
 
 # clarion_add_test_programs(FOLDER): makes the target test-AREA-NAME and the test AREA.NAME from each FOLDER/NAME.c.

@@ -85,14 +85,25 @@ EXPORTED cl_int CL_API_CALL clGetPlatformInfo(cl_platform_id platform, cl_platfo
                        (struct info_request){param_value_size, param_value, param_value_size_ret});
 }
 
+#define NAMED(function) {#function, (void *)function}
+
 static const struct {
     const char *name;
     void *function;
 } extension_functions[] = {
-    {"clIcdGetPlatformIDsKHR", (void *)clIcdGetPlatformIDsKHR},
+    NAMED(clIcdGetPlatformIDsKHR),
     {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
     {"clCreateProgramWithILKHR", (void *)clCreateProgramWithIL},
-    {"clGetGLContextInfoKHR", (void *)clGetGLContextInfoKHR},
+    NAMED(clCreateFromGLBuffer),
+    NAMED(clCreateFromGLRenderbuffer),
+    NAMED(clCreateFromGLTexture),
+    NAMED(clCreateFromGLTexture2D),
+    NAMED(clCreateFromGLTexture3D),
+    NAMED(clEnqueueAcquireGLObjects),
+    NAMED(clEnqueueReleaseGLObjects),
+    NAMED(clGetGLContextInfoKHR),
+    NAMED(clGetGLObjectInfo),
+    NAMED(clGetGLTextureInfo),
     {"clGetKernelSuggestedLocalWorkSizeKHR", (void *)clGetKernelSuggestedLocalWorkSize},
 };
 

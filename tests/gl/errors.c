@@ -35,6 +35,15 @@ SHARING_TEST(every_device_can_share)
     ASSERT_STATUS(CL_INVALID_VALUE, ask(PROPERTIES_OF(window, 1, 1), CL_DEVICES_FOR_GL_CONTEXT_KHR, 0, NULL, &size));
 }
 
+TEST(every_entry_is_found_by_name)
+{
+    const char *names[] = {"clCreateFromGLBuffer",      "clCreateFromGLRenderbuffer", "clCreateFromGLTexture",
+                           "clCreateFromGLTexture2D",   "clCreateFromGLTexture3D",    "clEnqueueAcquireGLObjects",
+                           "clEnqueueReleaseGLObjects", "clGetGLObjectInfo",          "clGetGLTextureInfo"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_non_null(clGetExtensionFunctionAddressForPlatform(cl->platform, names[i]));
+}
+
 TEST(an_ordinary_context_shares_nothing)
 {
     listen_to_errors(cl);
@@ -51,7 +60,8 @@ SHARING_TEST(unsuitable_objects_are_refused)
     ASSERT_NOT_CREATED(CL_INVALID_VALUE, "flags", clCreateFromGLBuffer, context, CL_MEM_ALLOC_HOST_PTR, 1);
 
     GLuint texture = new_texture(GL_TEXTURE_2D);
-    ASSERT_NOT_CREATED(CL_INVALID_GL_OBJECT, "no storage", clCreateFromGLTexture, context, 0, GL_TEXTURE_2D, 0, texture);
+    ASSERT_NOT_CREATED(CL_INVALID_GL_OBJECT, "no storage", clCreateFromGLTexture, context, 0, GL_TEXTURE_2D, 0,
+                       texture);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, 4, 4, 0, GL_RGB, GL_UNSIGNED_BYTE, NULL);
     const struct {
         GLenum target;
