@@ -1,0 +1,18 @@
+# build/bench holds the runner, its worker and the kernels, so that `python3 build/bench` works wherever build/ is.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS worker/*.c)
+add_executable(bench-worker ${sources})
+set_target_properties(bench-worker PROPERTIES OUTPUT_NAME worker)
+target_include_directories(bench-worker PRIVATE worker)
+target_compile_definitions(bench-worker PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+target_compile_options(bench-worker PRIVATE -Wall -Wextra -Werror -fopenmp)
+# A driver may bring an OpenMP runtime of its own, so ours is static, and exports nothing.
+target_link_libraries(bench-worker PRIVATE sample-common libgomp.a)
+
+file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} kernels/*.cl)
+foreach(kernel IN LISTS kernels)
+    configure_file(${kernel} ${kernel} COPYONLY)
+endforeach()
+file(GLOB modules CONFIGURE_DEPENDS runner/*.py)
+foreach(module IN LISTS modules)
+    configure_file(${module} . COPYONLY)
+endforeach()

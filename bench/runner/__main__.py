@@ -1,0 +1,118 @@
+"""Times this build of Clarion beside other OpenCL drivers, and checks their results against each other."""
+
+import argparse
+import json
+import sys
+import tempfile
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from chart import draw_chart
+from measures import measure_cores, measure_kernels, measure_memory, measure_threads
+from report import Report
+from workers import HERE, Driver, Settings, Worker, from_icd_file, register
+
+INSTALLED = Path("/etc/OpenCL/vendors")
+MEASURES = {"memory": measure_memory, "cores": measure_cores, "threads": measure_threads}
+
+
+def named_path(argument: str) -> tuple[str, Path]:
+    name, _, path = argument.partition("=")
+    if not name or not path or not Path(path).expanduser().exists():
+        raise argparse.ArgumentTypeError(f"{argument} is not NAME=PATH with a folder or .icd file that exists")
+    return name, Path(path).expanduser().resolve()
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    add = parser.add_argument
+    add("drivers", nargs="*", type=named_path, metavar="NAME=PATH", help="vendors folders or .icd files")
+    add("--device", choices=["cpu", "gpu"], default="cpu", help="its type; a GPU gets larger sizes")
+    add("--only", action="append", metavar="PATTERN", help="a kernel, a family, kernels, memory, cores or threads")
+    add("--rounds", type=int, default=3, help="the turns that each driver gets")
+    add("--tiny", action="store_true", help="sizes that only test for right results")
+    add("--json", action="store_true", help="print JSON, and the tables on standard error")
+    add("--svg", type=Path, metavar="FILE", help="write a chart of the kernels' ratios")
+    arguments = parser.parse_intermixed_args()
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    if len(dict(arguments.drivers)) < len(arguments.drivers):
+        parser.error("two drivers have the same name")
+    return arguments
+
+
+def find_drivers(named: dict[str, Path], settings: Settings) -> dict[Driver, str]:
+    """Each driver that has a device, with that device. This build comes first, unless another is named clarion."""
+    paths = named or {path.stem: path for path in sorted(INSTALLED.glob("*.icd")) if path.stem != "clarion"}
+    drivers = {"clarion": register("clarion", str(HERE.parent / "lib/libclarion.so"), settings.scratch)}
+    for name, path in paths.items():
+        drivers[name] = Driver(name, path) if path.is_dir() else from_icd_file(name, path, settings.scratch)
+    devices = {}
+    for driver in drivers.values():
+        worker = Worker(driver, settings)
+        if device := worker.ask("device"):
+            devices[driver] = device
+        elif named or driver.name == "clarion":
+            sys.exit(f"bench: {driver.name}: {worker.failure or f'it has no {settings.device} device'}")
+        worker.close()
+    return devices
+
+
+def select(patterns: list[str], driver: Driver, settings: Settings) -> tuple[list[str], list[str]]:
+    """The kernels, and the other measures."""
+    worker = Worker(driver, settings)
+    kernels = [["kernels", *entry.split("/")] for entry in (worker.ask("list") or "").split()]
+    worker.close()
+    choices = kernels + [[name] for name in MEASURES if name != "cores" or settings.device == "cpu"]
+    chosen: set[str] = set()
+    for pattern in patterns:
+        matches = {names[-1] for names in choices if any(fnmatchcase(name, pattern) for name in names)}
+        if not matches:
+            sys.exit(f"bench: --only {pattern} matches none of: {', '.join(names[-1] for names in choices)}")
+        chosen |= matches
+    return [names[-1] for names in kernels if names[-1] in chosen], [name for name in MEASURES if name in chosen]
+
+
+def run(arguments: argparse.Namespace, settings: Settings) -> Report:
+    def show(text: str) -> None:
+        print(text, file=sys.stderr if arguments.json else sys.stdout, flush=True)
+
+    devices = find_drivers(dict(arguments.drivers), settings)
+    drivers = list(devices)
+    kernels, parts = select(arguments.only or ["*"], drivers[0], settings)
+    if arguments.svg and (len(drivers) < 2 or not kernels):
+        sys.exit("bench: a chart needs a second driver, and at least one kernel")
+    report = Report(settings.device, settings.tiny, {driver.name: device for driver, device in devices.items()})
+    show("\n".join(f"{name}: {device}" for name, device in report.devices.items()))
+    if kernels:
+        show(report.kernel_heading())
+        for kernel, results in measure_kernels(kernels, drivers, settings):
+            report.kernels[kernel] = results
+            show(report.kernel_line(kernel))
+        show(report.mean_line())
+    for part in parts:
+        report.parts[part] = MEASURES[part](drivers, settings)
+        show(report.part_lines(part))
+    for name, driver, result in report.faults():
+        show(f"{name} on {driver}: {result.failure or result.status}")
+    return report
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    with tempfile.TemporaryDirectory(prefix="clarion-bench-") as scratch:
+        report = run(arguments, Settings(arguments.device, arguments.tiny, arguments.rounds, Path(scratch)))
+    if arguments.json:
+        print(json.dumps(report.as_json(), indent=2))
+    if arguments.svg:
+        arguments.svg.write_text(draw_chart(report), "utf-8")
+    return any(driver == report.contender for _, driver, _ in report.faults())
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(int(main()))
+    except OSError as error:
+        sys.exit(f"bench: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
