@@ -21,6 +21,7 @@ int link_command(int argc, char **argv);
  *   --extent X,Y,Z         a hint in its place: about the size of a group, or of the range for a kernel that uses no
  *                          groups, rounded to powers of two up to MAX_PACKET_WIDTH
  *   --small-ids            global offset plus global size is below 2^31 in each dimension
+ *   --no-offset            the global offset is zero
  *   --distinct MASK        bit i, in hexadecimal: the kernel can reach buffer argument i's memory in no other way
  *   --round MASK           likewise: argument i is an address or a 32- or 64-bit integer, and a multiple of 16
  *   --scale N              a hint for a GPU: an enum range_scale

@@ -96,6 +96,8 @@ int kernel_command(int argc, char **argv)
             variant.small_ids = true;
         } else if (!strcmp(argv[i], "--no-optimise")) {
             variant.optimise = false;
+        } else if (!strcmp(argv[i], "--no-offset")) {
+            variant.no_offset = true;
         } else if (!strcmp(argv[i], "--exact-roots")) {
             variant.needs_exact_roots = true;
         } else if (!strcmp(argv[i], "--check")) {

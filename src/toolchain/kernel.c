@@ -31,6 +31,8 @@ static void add_kernel_command(struct job *job, const struct kernel_request *req
     add_size(job, "--extent", request->extent);
     if (request->has_small_ids)
         JOB_ADD_WORDS(job, "--small-ids");
+    if (request->has_no_offset)
+        JOB_ADD_WORDS(job, "--no-offset");
     add_number(job, "--distinct", request->distinct_arguments);
     add_number(job, "--round", request->round_arguments);
     add_number(job, "--scale", request->scale);

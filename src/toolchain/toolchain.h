@@ -94,7 +94,7 @@ struct kernel_request {
     const char *name;
     uint32_t local_size[3];
     uint32_t extent[3];
-    bool has_small_ids;
+    bool has_small_ids, has_no_offset;
     uint64_t distinct_arguments;
     uint64_t round_arguments;
     unsigned scale;                 /* enum range_scale */

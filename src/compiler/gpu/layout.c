@@ -42,11 +42,6 @@ bool uses_groups(const struct item *item)
     return item->kernel->metadata.flags & KERNEL_USES_GROUPS;
 }
 
-bool has_neighbouring_items(const struct layout *layout)
-{
-    return layout->copies[0].count > 1 && layout->copies[0].step == 1;
-}
-
 unsigned items_per_thread(const struct layout *layout)
 {
     return layout->copies[0].count * layout->copies[1].count * layout->copies[2].count;

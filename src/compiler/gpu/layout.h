@@ -20,8 +20,6 @@ struct layout {
 bool uses_groups(const struct item *item);
 struct layout choose_layout(const struct item *item);
 
-/* Whether each thread's work-items along the first axis are neighbours, so that their accesses can be joined. */
-bool has_neighbouring_items(const struct layout *layout);
 unsigned items_per_thread(const struct layout *layout);
 
 #endif

@@ -24,6 +24,9 @@ void split_unaligned_loads(LLVMValueRef function);
 /* Marks the loads from memory that nothing writes during the launch. They take the read-only cache, and may move. */
 void mark_unchanging_loads(const struct item *item);
 
+/* Computes addresses that differ by a constant from one another. */
+void share_address_bases(LLVMValueRef function);
+
 /* Asks that loops be unrolled whole where that would move a private array into registers. */
 void unroll_around_arrays(LLVMValueRef function);
 

@@ -1,6 +1,7 @@
 /* The GPU's pipeline: one work-item, then those of a thread, then PTX. docs/gpu.md tells why. */
 #include "compiler/gpu/gpu.h"
 
+#include "compiler/gpu/alignment.h"
 #include "compiler/gpu/passes.h"
 #include "compiler/gpu/ptx.h"
 #include "compiler/gpu/thread.h"
@@ -26,19 +27,22 @@ static void optimise_work_item(LLVMModuleRef module)
                ",dse,adce,simplifycfg)");
 }
 
-/* Constant offsets are split from addresses before accesses are joined, so that neighbours are seen to be so. */
 static void optimise_thread(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant)
 {
     run_traced(module, machine,
-               "function(sroa,infer-address-spaces," COMBINE
-               ",simplifycfg,correlated-propagation,early-cse<memssa>," HOIST "," COMBINE
-               ",gvn<no-pre;no-load-pre>,dse,simplifycfg)," NORMALISE);
+               "function(sroa,infer-address-spaces," COMBINE ",simplifycfg,correlated-propagation,early-cse<memssa>," HOIST
+               "," COMBINE ",gvn<no-pre;no-load-pre>,dse,simplifycfg)," NORMALISE);
     if (variant->scale == SCALE_SMALL)
         for_each_function(module, unroll_loading_loops);
-    run_traced(module, machine,
-               "function(loop-unroll<O3;no-peeling>,sroa," COMBINE ",simplifycfg,infer-alignment,"
-               "separate-const-offset-from-gep,early-cse<memssa>,infer-alignment,load-store-vectorizer,"
-               "loop-mssa(licm),adce)");
+    run_traced(module, machine, "function(loop-unroll<O3;no-peeling>,sroa," COMBINE ",simplifycfg,infer-alignment)");
+}
+
+static void join_accesses(LLVMModuleRef module, LLVMTargetMachineRef machine)
+{
+    for_each_function(module, raise_alignments);
+    for_each_function(module, share_address_bases);
+    run_traced(module, machine, "function(instsimplify,early-cse<memssa>,load-store-vectorizer," COMBINE ",adce)");
+    for_each_function(module, access_narrow_vectors_as_words);
 }
 
 static const char *explain_layout(const struct variant *variant, const struct layout *layout,
@@ -68,7 +72,7 @@ static void write_report(const struct item *item, const struct layout *layout)
 void compile_for_gpu(const struct variant *variant)
 {
     /* A remainder after the unrolled loop, and not before it, leaves that loop's addresses aligned. */
-    static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=800", "-unroll-partial-threshold=200",
+    static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=800", "-unroll-partial-threshold=300",
                                                "-pragma-unroll-threshold=8000", "-unroll-runtime-epilog"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
     struct extracted_kernel kernel = extract_kernel(variant);
@@ -103,8 +107,10 @@ void compile_for_gpu(const struct variant *variant)
     LLVMSetSubprogram(entry, source_function);
 
     module = retarget_to_gpu(entry, entry_name(variant->kernel), &header, machine);
-    if (variant->optimise)
+    if (variant->optimise) {
         optimise_thread(module, machine, variant);
+        join_accesses(module, machine);
+    }
     for_each_function(module, lower_divisions);
     for_each_function(module, split_unaligned_loads);
     verify_module(module, "lowering");

@@ -164,7 +164,7 @@ static void provide_range(struct thread *thread)
     values[ITEM_WORK_DIM] = launch_field(thread, LLVMInt32Type(), offsetof(struct gpu_launch, range.work_dim));
     for (unsigned axis = 0; axis < 3; axis++) {
         unsigned d = thread->header->axis[axis];
-        values[ITEM_GLOBAL_OFFSET + d] = LAUNCH_NUMBER(thread, thread->id_type, range.global_offset, d);
+        values[ITEM_GLOBAL_OFFSET + d] = thread->item->variant->no_offset ? LLVMConstNull(thread->id_type) : LAUNCH_NUMBER(thread, thread->id_type, range.global_offset, d);
         values[ITEM_GLOBAL_SIZE + d] = LAUNCH_NUMBER(thread, thread->id_type, range.global_size, d);
         values[ITEM_GROUP_COUNT + d] = LAUNCH_NUMBER(thread, thread->id_type, range.group_count, d);
         values[ITEM_GROUP_ID + d] = add_ids(thread, as_id(thread, special_register(thread, "ctaid", axis, INT32_MAX)),
@@ -240,12 +240,6 @@ static LLVMValueRef call_items(const struct thread *thread, LLVMValueRef functio
             LLVMBuildNUWAdd(builder, thread->positions[axis], as_id(thread, times(thread, last_steps[axis], step)), "");
         is_inside = LLVMBuildAnd(builder, is_inside,
                                  LLVMBuildICmp(builder, LLVMIntULT, last, values[ITEM_GLOBAL_SIZE + d], ""), "");
-        if (axis == 0 && function != thread->item->function && has_neighbouring_items(thread->layout)) {
-            LLVMValueRef round = LLVMBuildAnd(
-                builder, offset, LLVMConstInt(thread->id_type, -(uint64_t)thread->layout->copies[0].count, true), "");
-            is_inside = LLVMBuildAnd(builder, is_inside, LLVMBuildICmp(builder, LLVMIntEQ, round, offset, ""), "");
-            offset = round;
-        }
         values[ITEM_GLOBAL_ID + d] =
             add_ids(thread, add_ids(thread, thread->positions[axis], as_id(thread, distance)), offset);
     }
