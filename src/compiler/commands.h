@@ -7,7 +7,7 @@
  * Writes bitcode for `link` to standard output, from SPIR-V 1.4 or below. TRANSLATOR is the path of llvm-spirv. */
 int spirv_command(int argc, char **argv);
 
-/* clarion-cc link [--library] [--as-written] -o OUTPUT.bc [--metadata OUTPUT.meta] INPUT.bc...
+/* clarion-cc link [--library] [--allow-ptx] [--as-written] -o OUTPUT.bc [--metadata OUTPUT.meta] INPUT.bc...
  *
  * Joins spir64 bitcode into one portable program, rejects what clang accepts but OpenCL does not, and describes its
  * kernels (abi/metadata.h). Linking its own output again changes nothing. A library may leave symbols undefined.
@@ -19,7 +19,7 @@ int link_command(int argc, char **argv);
  * Compiles one kernel of a linked program. Options are promises about every launch of the result:
  *   --local-size X,Y,Z     every group has exactly this size; only for a kernel that uses groups
  *   --extent X,Y,Z         a hint in its place: about the size of a group, or of the range for a kernel that uses no
- *                          groups, rounded to powers of two up to MAX_PACKET_WIDTH
+ *                          groups, rounded to powers of two
  *   --small-ids            global offset plus global size is below 2^31 in each dimension
  *   --no-offset            the global offset is zero
  *   --distinct MASK        bit i, in hexadecimal: the kernel can reach buffer argument i's memory in no other way

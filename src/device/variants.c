@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LONG_GPU_ROW 512
 #define SMALL_ID_LIMIT ((uint64_t)1 << 31)
 
 /* The bounds of enum range_scale, in work-items for each multiprocessor. */
@@ -55,12 +56,15 @@ void variant_set_free(struct variant_set *set)
 }
 
 /* Few classes, so that a program which tries many sizes compiles little. In a single row, shortness decides nothing. */
-static uint32_t rough_extent(const uint64_t sizes[3], int dimension)
+static uint32_t rough_extent(const uint64_t sizes[3], int dimension, bool for_gpu)
 {
     uint64_t size = sizes[dimension];
     if (size == 1)
         return 1;
-    if (size >= MAX_PACKET_WIDTH || sizes[(dimension + 1) % 3] * sizes[(dimension + 2) % 3] == 1)
+    bool is_single_row = sizes[(dimension + 1) % 3] * sizes[(dimension + 2) % 3] == 1;
+    if (for_gpu && !is_single_row && size >= LONG_GPU_ROW)
+        return LONG_GPU_ROW;
+    if (size >= MAX_PACKET_WIDTH || is_single_row)
         return MAX_PACKET_WIDTH;
     return size >= 8 ? 16 : 4;
 }
@@ -100,10 +104,12 @@ static struct kernel_request describe_launch(struct variant_set *set, const stru
         if (has_exact_size)
             request.local_size[dimension] = (uint32_t)range->local_size[dimension];
         else
-            request.extent[dimension] = rough_extent((uses_groups ? range->local_size : range->global_size), dimension);
+            request.extent[dimension] = rough_extent((uses_groups ? range->local_size : range->global_size), dimension,
+                                                     request.target->compute_capability);
     }
     if (request.target->compute_capability) {
         request.round_arguments = keep_round_arguments(set, launch);
+        request.has_no_offset = !(range->global_offset[0] | range->global_offset[1] | range->global_offset[2]);
         request.scale = scale_of(set->device, range);
     }
     request.distinct_arguments = launch->distinct_arguments;
@@ -127,7 +133,8 @@ static bool same_size(const uint32_t a[3], const uint32_t b[3])
 static bool can_serve(const struct kernel_request *variant, const struct kernel_request *launch)
 {
     if ((variant->local_size[0] && !same_size(variant->local_size, launch->local_size)) ||
-        variant->has_small_ids > launch->has_small_ids || (variant->distinct_arguments & ~launch->distinct_arguments) ||
+        variant->has_small_ids > launch->has_small_ids || variant->has_no_offset > launch->has_no_offset ||
+        (variant->distinct_arguments & ~launch->distinct_arguments) ||
         (variant->round_arguments & ~launch->round_arguments))
         return false;
     FOR_EACH_BIT(index, variant->constant_arguments)
@@ -140,7 +147,7 @@ static bool is_best(const struct kernel_request *variant, const struct kernel_re
 {
     return same_size(variant->extent, launch->extent) && same_size(variant->local_size, launch->local_size) &&
            variant->has_small_ids == launch->has_small_ids && variant->scale == launch->scale &&
-           variant->round_arguments == launch->round_arguments &&
+           variant->has_no_offset == launch->has_no_offset && variant->round_arguments == launch->round_arguments &&
            variant->distinct_arguments == launch->distinct_arguments && can_serve(variant, launch);
 }
 

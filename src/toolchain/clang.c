@@ -122,6 +122,8 @@ static void add_sources(struct job *job, const struct compile_request *request, 
         const char *name = index ? file->name : main_name;
         bool is_unnamed = name != file->name;
         prepare_source(file, is_unnamed ? UNNAMED_SOURCE_TITLE : NULL, index || is_unnamed, &inputs->sources[index]);
+        if (request->target->compute_capability)
+            source_generalise_assembly(&inputs->sources[index]);
         inputs->defeats_cache |= source_defeats_cache(&inputs->sources[index]);
         add_virtual_file(job, &inputs->overlay, index && name[0] != '/' ? HEADER_FOLDER "/" : "", name,
                          &inputs->sources[index]);

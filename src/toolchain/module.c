@@ -44,13 +44,15 @@ static enum build_result make_module(struct job *job, const struct clang_inputs 
 }
 
 /* The inputs' paths must follow. */
-static void add_link_command(struct job *job, enum module_kind kind)
+static void add_link_command(struct job *job, enum module_kind kind, uint32_t flags)
 {
     job_add_command(job, TOOL_COMPILER);
     job_depend_on(job, TOOL_BUILTINS);
     JOB_ADD_WORDS(job, "link", "-o", JOB_PRODUCT_PATH);
     if (chosen_inspections())
         JOB_ADD_WORDS(job, "--as-written");
+    if (flags & MODULE_MAY_HOLD_PTX)
+        JOB_ADD_WORDS(job, "--allow-ptx");
     if (kind == MODULE_LIBRARY)
         JOB_ADD_WORDS(job, "--library");
     else
@@ -89,12 +91,13 @@ static enum build_result translate(const struct compile_request *request, enum m
     if (result == BUILD_SUCCEEDED) {
         struct job job = {0};
         struct clang_inputs inputs = {0};
+        options.flags |= request->target->compute_capability ? MODULE_MAY_HOLD_PTX : 0;
         if (request->is_spirv)
             add_spirv_command(&job, &(struct text){.data = (char *)request->source.data, .size = request->source.size});
         else
             clang_add_command(&job, request, &options, &inputs);
         if (kind == MODULE_EXECUTABLE) {
-            add_link_command(&job, kind);
+            add_link_command(&job, kind, options.flags);
             JOB_ADD_WORDS(&job, JOB_PIPE_PATH);
         }
         result = make_module(&job, request->is_spirv ? NULL : &inputs, kind, options.flags, module, log);
@@ -162,11 +165,11 @@ static enum build_result link_with_options(const struct module *const *inputs, s
         return reload(inputs[0], flags, module, log);
     enum module_kind kind = flags & OPTION_CREATE_LIBRARY ? MODULE_LIBRARY : MODULE_EXECUTABLE;
     struct job job = {0};
-    add_link_command(&job, kind);
-    for (size_t index = 0; index < count; index++) {
-        text_add_word(&job.words, JOB_FILE, job_add_input(&job, &inputs[index]->bitcode));
+    for (size_t index = 0; index < count; index++)
         flags |= inputs[index]->flags;
-    }
+    add_link_command(&job, kind, flags);
+    for (size_t index = 0; index < count; index++)
+        text_add_word(&job.words, JOB_FILE, job_add_input(&job, &inputs[index]->bitcode));
     return make_module(&job, NULL, kind, flags, module, log);
 }
 

@@ -64,6 +64,19 @@ void source_clean(const char *data, size_t size, struct text *clean)
     }
 }
 
+/* Only in an asm statement can a bracket follow a string. */
+void source_generalise_assembly(struct text *source)
+{
+    const char *end = source->data + source->size;
+    for (char *at = source->data; source->size && (at = memchr(at, '"', (size_t)(end - at))); at++) {
+        if (at[1] != '=' && at[1] != '+')
+            continue;
+        char *letter = at + 2 + (at[2] == '&');
+        if (*letter && strchr("hlfd", *letter) && letter[1] == '"' && letter[2 + strspn(letter + 2, " \t")] == '(')
+            *letter = 'r';
+    }
+}
+
 static bool mentions(const struct text *text, const char *part)
 {
     return memmem(text_string(text), text->size, part, strlen(part)) != NULL;

@@ -37,6 +37,7 @@ enum module_flag {
     MODULE_NOT_OPTIMISED = 1 << 0,
     MODULE_NEEDS_UNIFORM_GROUPS = 1 << 1,
     MODULE_NEEDS_EXACT_ROOTS = 1 << 2,
+    MODULE_MAY_HOLD_PTX = 1 << 3,
 };
 
 /* A program as portable bitcode. */

@@ -59,6 +59,15 @@ static void make_self_contained(LLVMModuleRef module, LLVMValueRef kernel)
     }
 }
 
+/* A binary that was built for a GPU may be loaded for a CPU. */
+static void refuse_assembly(LLVMModuleRef module)
+{
+    FOR_EACH_FUNCTION (function, module)
+        FOR_EACH_INSTRUCTION_IN (instruction, function)
+            if (is_assembly(instruction))
+                fail("'%s' holds inline PTX, which cannot run on a CPU", demangle(name_of(function)));
+}
+
 /* See builtins/gpu. */
 static void prefer_gpu_builtins(LLVMModuleRef module, bool needs_exact_roots)
 {
@@ -78,6 +87,8 @@ struct extracted_kernel extract_kernel(const struct variant *variant)
     kernel.function = LLVMGetNamedFunction(kernel.module, variant->kernel);
     if (variant->gpu)
         prefer_gpu_builtins(kernel.module, variant->needs_exact_roots);
+    else
+        refuse_assembly(kernel.module);
     kernel.arguments = describe_kernel(kernel.function, &kernel.metadata);
     library_link(kernel.module);
     check_remaining_declarations(&kernel);

@@ -54,11 +54,13 @@ static void add_product(struct polynomial *sum, const struct polynomial *left, c
     sum->is_too_long |= left->is_too_long || right->is_too_long;
     for (unsigned i = 0; i <= left->count; i++) {
         for (unsigned j = 0; j <= right->count; j++) {
-            struct term a = term_at(left, i), b = term_at(right, j), product = {.coefficient = a.coefficient * b.coefficient};
+            struct term a = term_at(left, i), b = term_at(right, j),
+                        product = {.coefficient = a.coefficient * b.coefficient};
             unsigned from_a = 0, from_b = 0;
             for (unsigned k = 0; k < MAX_FACTORS; k++)
                 product.factors[k] = a.factors[from_a] > b.factors[from_b] ? a.factors[from_a++] : b.factors[from_b++];
-            sum->is_too_long |= (from_a < MAX_FACTORS && a.factors[from_a]) || (from_b < MAX_FACTORS && b.factors[from_b]);
+            sum->is_too_long |=
+                (from_a < MAX_FACTORS && a.factors[from_a]) || (from_b < MAX_FACTORS && b.factors[from_b]);
             add_term(sum, product);
         }
     }
@@ -84,7 +86,8 @@ static struct polynomial expand(LLVMValueRef value, enum reading reading, unsign
 {
     struct polynomial whole = {{{{(uintptr_t)value + reading}, 1}}, .count = 1}, result = {0};
     if (LLVMIsAConstantInt(value)) {
-        result.constant = reading == AS_UNSIGNED ? LLVMConstIntGetZExtValue(value) : (uint64_t)LLVMConstIntGetSExtValue(value);
+        result.constant =
+            reading == AS_UNSIGNED ? LLVMConstIntGetZExtValue(value) : (uint64_t)LLVMConstIntGetSExtValue(value);
         return result;
     }
     if (!LLVMIsAInstruction(value) || depth == MAX_DEPTH)
@@ -117,7 +120,8 @@ static struct base expand_pointer(LLVMValueRef pointer)
         struct offset offset = offset_of(base.origin);
         base.offset.constant += offset.constant;
         FOR_EACH (term, offset.terms) {
-            struct polynomial index = expand(term->index, LLVMTypeOf(term->index) == LLVMInt64Type() ? AS_IT_IS : AS_SIGNED, 0);
+            struct polynomial index =
+                expand(term->index, LLVMTypeOf(term->index) == LLVMInt64Type() ? AS_IT_IS : AS_SIGNED, 0);
             add_scaled(&base.offset, &index, term->scale);
         }
     }
@@ -148,7 +152,8 @@ static void share_bases_in(LLVMBasicBlockRef block, LLVMBuilderRef builder, stru
         } else if (own.offset.count) {
             LLVMPositionBuilderBefore(builder, access);
             LLVMValueRef distance = const_i64(own.offset.constant - known->offset.constant);
-            LLVMSetOperand(access, LLVMIsAStoreInst(access) != NULL, build_byte_offset(builder, known->pointer, distance));
+            LLVMSetOperand(access, LLVMIsAStoreInst(access) != NULL,
+                           build_byte_offset(builder, known->pointer, distance));
         }
     }
 }

@@ -95,6 +95,7 @@ void raise_alignments(LLVMValueRef function)
     FOR_EACH_INSTRUCTION_IN (access, function) {
         search.steps_left = STEPS;
         if (LLVMIsALoadInst(access) || LLVMIsAStoreInst(access))
-            LLVMSetAlignment(access, (unsigned)max_size(LLVMGetAlignment(access), factor_of(&search, address_of(access))));
+            LLVMSetAlignment(access,
+                             (unsigned)max_size(LLVMGetAlignment(access), factor_of(&search, address_of(access))));
     }
 }

@@ -23,7 +23,8 @@ struct joined_items join_items(const struct item *item, struct layout *layout)
     if (items_per_thread(layout) == 1)
         return (struct joined_items){0};
     struct joined_items joined = {.function = copy_item_function(item)};
-    for (unsigned axis = 0; axis < 3; axis++) {
+    /* The axis that is joined last has its accesses side by side. */
+    for (unsigned axis = 3; axis--;) {
         struct copies *copies = &layout->copies[axis];
         struct rows rows = {.count = copies->count,
                             .dimension = layout->dimension[axis],

@@ -97,12 +97,13 @@ static struct survey survey_along(const struct item *item, unsigned dimension)
     return survey;
 }
 
-/* Code that was written for NVIDIA's GPUs uses volatile accesses where it counts on the make-up of a warp. */
+/* Code that was written for NVIDIA's GPUs counts on the make-up of a warp in volatile accesses and inline PTX. */
 static bool can_tell_warps(const struct item *item)
 {
     FOR_EACH_FUNCTION (function, item->kernel->module)
         FOR_EACH_INSTRUCTION_IN (instruction, function)
-            if (address_of(instruction) && !is_atomic(instruction) && LLVMGetVolatile(instruction))
+            if (is_assembly(instruction) ||
+                (address_of(instruction) && !is_atomic(instruction) && LLVMGetVolatile(instruction)))
                 return true;
     return item->kernel->metadata.flags & KERNEL_USES_SUB_GROUPS;
 }

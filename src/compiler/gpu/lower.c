@@ -202,3 +202,24 @@ void split_unaligned_loads(LLVMValueRef function)
         LLVMDisposeBuilder(builder);
     }
 }
+
+void keep_stores_whole(LLVMValueRef function)
+{
+    LLVMTypeRef word = LLVMInt32Type();
+    FOR_EACH_INSTRUCTION_IN (store, function) {
+        if (!LLVMIsAStoreInst(store) || !LLVMIsABitCastInst(LLVMGetOperand(store, 0)) ||
+            LLVMGetTypeKind(accessed_type(store)) != LLVMVectorTypeKind ||
+            LLVMGetElementType(accessed_type(store)) != word)
+            continue;
+        LLVMBuilderRef builder = builder_before(store);
+        LLVMValueRef words = LLVMGetOperand(store, 0), result = LLVMGetPoison(LLVMTypeOf(words));
+        for (unsigned i = 0; i < LLVMGetVectorSize(LLVMTypeOf(words)); i++) {
+            LLVMValueRef hidden = LLVMBuildExtractElement(builder, words, const_i32(i), "");
+            hidden =
+                build_assembly(builder, "mov.b32 $0, $1;", "=r,r", LLVMFunctionType(word, &word, 1, false), &hidden);
+            result = LLVMBuildInsertElement(builder, result, hidden, const_i32(i), "");
+        }
+        LLVMSetOperand(store, 0, result);
+        LLVMDisposeBuilder(builder);
+    }
+}

@@ -8,6 +8,9 @@
  * accesses to pixels, since no image on a GPU lies in the application's memory. */
 void settle_machine_facts(LLVMModuleRef module);
 
+/* Undoes source_generalise_assembly, of toolchain/source.h. */
+void restore_register_classes(LLVMValueRef function);
+
 /* Turns barriers, shuffles and ballots into NVIDIA's intrinsics. The work-item function must be in normal form. */
 void lower_warp_primitives(const struct item *item);
 void lower_barriers(LLVMValueRef function);
@@ -21,6 +24,9 @@ void lower_divisions(LLVMValueRef function);
 /* LLVM 19 loads 16 bytes with one instruction whatever their alignment, but splits a load of words as it should. */
 void split_unaligned_loads(LLVMValueRef function);
 
+/* The code generator would split a store of words that were made from narrower elements. */
+void keep_stores_whole(LLVMValueRef function);
+
 /* Marks the loads from memory that nothing writes during the launch. They take the read-only cache, and may move. */
 void mark_unchanging_loads(const struct item *item);
 
@@ -30,7 +36,7 @@ void share_address_bases(LLVMValueRef function);
 /* Asks that loops be unrolled whole where that would move a private array into registers. */
 void unroll_around_arrays(LLVMValueRef function);
 
-/* Asks for a long unrolling of short loops that load, for launches with too few threads to hide the latency. */
-void unroll_loading_loops(LLVMValueRef function);
+/* Asks that short loops which load be unrolled: further, if the launch has too few threads to hide the latency. */
+void unroll_loading_loops(LLVMValueRef function, enum range_scale scale);
 
 #endif

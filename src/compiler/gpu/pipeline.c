@@ -30,10 +30,12 @@ static void optimise_work_item(LLVMModuleRef module)
 static void optimise_thread(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant)
 {
     run_traced(module, machine,
-               "function(sroa,infer-address-spaces," COMBINE ",simplifycfg,correlated-propagation,early-cse<memssa>," HOIST
-               "," COMBINE ",gvn<no-pre;no-load-pre>,dse,simplifycfg)," NORMALISE);
-    if (variant->scale == SCALE_SMALL)
-        for_each_function(module, unroll_loading_loops);
+               "function(sroa,infer-address-spaces," COMBINE
+               ",simplifycfg,correlated-propagation,early-cse<memssa>," HOIST "," COMBINE
+               ",gvn<no-pre;no-load-pre>,dse,simplifycfg)," NORMALISE);
+    FOR_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function))
+            unroll_loading_loops(function, variant->scale);
     run_traced(module, machine, "function(loop-unroll<O3;no-peeling>,sroa," COMBINE ",simplifycfg,infer-alignment)");
 }
 
@@ -43,6 +45,7 @@ static void join_accesses(LLVMModuleRef module, LLVMTargetMachineRef machine)
     for_each_function(module, share_address_bases);
     run_traced(module, machine, "function(instsimplify,early-cse<memssa>,load-store-vectorizer," COMBINE ",adce)");
     for_each_function(module, access_narrow_vectors_as_words);
+    for_each_function(module, keep_stores_whole);
 }
 
 static const char *explain_layout(const struct variant *variant, const struct layout *layout,
@@ -85,6 +88,7 @@ void compile_for_gpu(const struct variant *variant)
     LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine));
 
     for_each_function(module, guard_division);
+    for_each_function(module, restore_register_classes);
     settle_machine_facts(module);
     struct item item = build_item(&kernel, variant, WARP_SIZE);
     if (variant->optimise)

@@ -164,7 +164,9 @@ static void provide_range(struct thread *thread)
     values[ITEM_WORK_DIM] = launch_field(thread, LLVMInt32Type(), offsetof(struct gpu_launch, range.work_dim));
     for (unsigned axis = 0; axis < 3; axis++) {
         unsigned d = thread->header->axis[axis];
-        values[ITEM_GLOBAL_OFFSET + d] = thread->item->variant->no_offset ? LLVMConstNull(thread->id_type) : LAUNCH_NUMBER(thread, thread->id_type, range.global_offset, d);
+        values[ITEM_GLOBAL_OFFSET + d] = thread->item->variant->no_offset
+                                             ? LLVMConstNull(thread->id_type)
+                                             : LAUNCH_NUMBER(thread, thread->id_type, range.global_offset, d);
         values[ITEM_GLOBAL_SIZE + d] = LAUNCH_NUMBER(thread, thread->id_type, range.global_size, d);
         values[ITEM_GROUP_COUNT + d] = LAUNCH_NUMBER(thread, thread->id_type, range.group_count, d);
         values[ITEM_GROUP_ID + d] = add_ids(thread, as_id(thread, special_register(thread, "ctaid", axis, INT32_MAX)),

@@ -3,7 +3,7 @@
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/divergence.h"
 
-enum { REGISTER_ARRAY_BYTES = 1024, SHORT_LOOP_SIZE = 24, LONG_UNROLLING = 32 };
+enum { REGISTER_ARRAY_BYTES = 1024, SHORT_LOOP_SIZE = 24, SHORT_UNROLLING = 4, LONG_UNROLLING = 32 };
 
 /* Null if the program has its own wish for the loop. */
 static LLVMValueRef free_back_branch(const struct loop *loop)
@@ -58,13 +58,14 @@ static bool is_short_and_only_loads(LLVMBasicBlockRef block)
     return loads && size <= SHORT_LOOP_SIZE;
 }
 
-void unroll_loading_loops(LLVMValueRef function)
+void unroll_loading_loops(LLVMValueRef function, enum range_scale scale)
 {
     const struct cfg *cfg = build_cfg(function);
     FOR_EACH (block, cfg->order) {
         bool is_whole_loop = is_header(*block) && (*block)->loop->end->index == (*block)->index + 1;
         LLVMValueRef branch = is_whole_loop ? free_back_branch((*block)->loop) : NULL;
         if (branch && is_short_and_only_loads((*block)->ref))
-            set_loop_property(branch, "llvm.loop.unroll.count", const_i32(LONG_UNROLLING));
+            set_loop_property(branch, "llvm.loop.unroll.count",
+                              const_i32(scale == SCALE_SMALL ? LONG_UNROLLING : SHORT_UNROLLING));
     }
 }

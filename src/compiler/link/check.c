@@ -75,6 +75,7 @@ static void check_declaration(LLVMValueRef function)
 struct walk {
     struct map seen, finished;
     value_list path;
+    bool allows_ptx;
 };
 
 static void report_recursion(const struct walk *walk, LLVMValueRef call)
@@ -93,8 +94,10 @@ static void check_function(struct walk *walk, LLVMValueRef function);
 static void check_call(struct walk *walk, LLVMValueRef call)
 {
     LLVMValueRef callee = LLVMGetCalledValue(call);
-    if (LLVMIsAInlineAsm(callee))
-        report(call, "inline assembly is not supported");
+    if (is_assembly(call) && walk->allows_ptx)
+        return;
+    if (is_assembly(call))
+        report(call, "inline assembly is not supported on a CPU");
     else if (!LLVMIsAFunction(callee))
         report(call, "OpenCL does not allow calls through a pointer");
     else if (LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(callee))
@@ -124,9 +127,9 @@ static void check_function(struct walk *walk, LLVMValueRef function)
     set_add(&walk->finished, function);
 }
 
-void check_program(LLVMModuleRef module)
+void check_program(LLVMModuleRef module, bool allows_ptx)
 {
-    struct walk walk = {0};
+    struct walk walk = {.allows_ptx = allows_ptx};
     FOR_EACH_FUNCTION (function, module)
         check_function(&walk, function);
     FOR_EACH_GLOBAL (global, module)

@@ -14,7 +14,7 @@
 static const char linked_mark[] = "clarion.linked";
 
 struct link_options {
-    bool library, as_written;
+    bool library, as_written, allows_ptx;
     const char *output, *metadata;
     ARRAY(const char *) inputs;
 };
@@ -25,6 +25,8 @@ static struct link_options parse_options(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         if (!strcmp(argv[i], "--library"))
             options.library = true;
+        else if (!strcmp(argv[i], "--allow-ptx"))
+            options.allows_ptx = true;
         else if (!strcmp(argv[i], "--as-written"))
             options.as_written = true;
         else if (!strcmp(argv[i], "-o") && i + 1 < argc)
@@ -37,7 +39,7 @@ static struct link_options parse_options(int argc, char **argv)
             PUSH(options.inputs, argv[i]);
     }
     if (!options.output || !options.inputs.count)
-        fail("usage: clarion-cc link [--library] [--as-written] -o OUTPUT.bc [--metadata OUTPUT.meta] INPUT.bc...");
+        fail("usage: clarion-cc link [OPTION...] -o OUTPUT.bc [--metadata OUTPUT.meta] INPUT.bc...");
     return options;
 }
 
@@ -129,14 +131,14 @@ static void tidy(LLVMModuleRef module, bool as_written)
         run_passes(module, NULL, "function(early-cse,simplifycfg),globaldce");
 }
 
-static void finish_program(LLVMModuleRef module, bool as_written)
+static void finish_program(LLVMModuleRef module, const struct link_options *options)
 {
     remove_attribute_lists(module);
     keep_only_kernels_external(module);
-    tidy(module, as_written);
+    tidy(module, options->as_written);
     allow_optimisation(module);
     lower_printf(module);
-    check_program(module);
+    check_program(module, options->allows_ptx);
     lower_variables(module);
     FOR_EACH_GLOBAL (global, module)
         if (space_of(global) == SPACE_LOCAL)
@@ -149,9 +151,9 @@ int link_command(int argc, char **argv)
     struct link_options options = parse_options(argc, argv);
     LLVMModuleRef module = join_inputs(&options);
     if (LLVMGetNamedMetadata(module, linked_mark, strlen(linked_mark)))
-        check_program(module);
+        check_program(module, options.allows_ptx);
     else if (!options.library)
-        finish_program(module, options.as_written);
+        finish_program(module, &options);
     if (options.metadata)
         write_metadata(options.library ? LLVMModuleCreateWithName("") : module, options.metadata);
     if (LLVMWriteBitcodeToFile(module, options.output))

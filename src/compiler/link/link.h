@@ -14,7 +14,7 @@ void check_duplicates(LLVMModuleRef program, LLVMModuleRef input);
 void replace_poison(LLVMValueRef function);
 
 /* Lists all that would keep a kernel from running, and fails if there is any. Needs: unreachable code removed. */
-void check_program(LLVMModuleRef module);
+void check_program(LLVMModuleRef module, bool allows_ptx);
 
 /* Turns calls to printf into calls to the library's functions that fill the buffer of abi/printf.h. */
 void lower_printf(LLVMModuleRef module);

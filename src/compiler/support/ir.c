@@ -66,6 +66,11 @@ LLVMValueRef callee_of(LLVMValueRef value)
     return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
 }
 
+bool is_assembly(LLVMValueRef value)
+{
+    return LLVMIsACallInst(value) && LLVMIsAInlineAsm(LLVMGetCalledValue(value));
+}
+
 bool calls(LLVMValueRef value, const char *prefix)
 {
     LLVMValueRef callee = callee_of(value);

@@ -46,6 +46,7 @@ bool is_kernel(LLVMValueRef function);
 
 /* The function that a value calls, or null if it is no direct call. */
 LLVMValueRef callee_of(LLVMValueRef value);
+bool is_assembly(LLVMValueRef value);
 /* Whether a value calls a function whose name starts with the prefix. */
 bool calls(LLVMValueRef value, const char *prefix);
 
