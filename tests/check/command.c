@@ -95,6 +95,22 @@ HOST_TEST(gdb_stops_in_a_chosen_work_item_on_both_sides_of_a_barrier)
     ASSERT_CONTAINS(out, "17 25 13 21 25 33 21 29\n");
 }
 
+HOST_TEST(gdb_shows_global_variables_and_kernels_with_sub_groups)
+{
+    const char *source = "global int before = 1, total = 40;\n"
+                         "kernel void compute(global int *out) {\n"
+                         "    int id = get_global_id(0), sum = id;\n"
+                         "    for (int i = 0; i < 2; i++) {\n"
+                         "        sum = sub_group_reduce_add(sum);\n"
+                         "        if (id & 2) sum += sub_group_shuffle_xor(id, 1);\n"
+                         "    }\n"
+                         "    out[id] = sum + total + before + sub_group_any(id == 7);\n"
+                         "}";
+    const char *out = debug(source, "break source.cl:8 if id == 6\nrun\nprint sum\nprint total\ncontinue\n");
+    ASSERT_CONTAINS(out, "$1 = 108\n$2 = 40\n");
+    ASSERT_CONTAINS(out, "70 70 73 72 143 143 150 149\n");
+}
+
 HOST_TEST(gdb_finds_a_kernel_by_name_and_steps_through_it)
 {
     const char *source = "kernel void compute(global int *out) {\n"

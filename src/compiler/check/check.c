@@ -150,15 +150,6 @@ static void pass_parameters(struct checked_function *f, LLVMValueRef call, LLVMV
     return_if_stopped(f, call);
 }
 
-static LLVMValueRef build_linear_id(const struct item *item, LLVMBuilderRef builder)
-{
-    LLVMValueRef id = const_i32(0);
-    for (unsigned i = item->is_flat ? 1 : 3; i-- > 0;)
-        id = LLVMBuildAdd(builder, LLVMBuildMul(builder, id, LLVMGetParam(item->function, ITEM_LOCAL_SIZE + i), ""),
-                          LLVMGetParam(item->function, ITEM_LOCAL_ID + i), "");
-    return id;
-}
-
 static struct bounds_values bounds_of_argument(struct checked_function *f, LLVMValueRef block, unsigned index)
 {
     const struct item *item = f->checked->item;
@@ -178,7 +169,7 @@ static void start_work_item(struct checked_function *f)
         build_byte_offset(f->builder, LLVMGetParam(f->function, ITEM_ARGUMENTS),
                           const_i64(align_up(item->kernel->metadata.argument_block_size, MAX_TYPE_ALIGNMENT)));
     f->checker = LLVMBuildLoad2(f->builder, pointer_type(SPACE_PRIVATE), block, "");
-    f->item = build_linear_id(item, f->builder);
+    f->item = build_local_linear_id(item, f->builder);
     f->caller_site = make_site(f->checked, NULL);
     /* Only the builtins use these, and the lookup of a program-scope variable goes by its marker. */
     for (unsigned i = ITEM_ARGUMENTS; i < ITEM_FIRST_ARGUMENT; i++)
@@ -196,21 +187,6 @@ static void start_work_item(struct checked_function *f)
     return_if_stopped(f, f->start);
 }
 
-/* Splitting the entry block must leave every variable in it. */
-static LLVMValueRef gather_variables(LLVMBuilderRef builder, LLVMValueRef function)
-{
-    LLVMValueRef start = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
-    while (LLVMIsAAllocaInst(start))
-        start = LLVMGetNextInstruction(start);
-    LLVMPositionBuilderBefore(builder, start);
-    for (LLVMValueRef instruction = start, next; instruction; instruction = next) {
-        next = LLVMGetNextInstruction(instruction);
-        if (LLVMIsAAllocaInst(instruction))
-            move_instruction(builder, instruction);
-    }
-    return start;
-}
-
 /* `successors` maps each function to the one with more parameters that replaces it. */
 static void check_function(struct checked_module *checked, LLVMValueRef old, const struct map *successors)
 {
@@ -218,7 +194,7 @@ static void check_function(struct checked_module *checked, LLVMValueRef old, con
     struct checked_function f = {checked, successor ? successor : old, .builder = LLVMCreateBuilder()};
     value_list instructions = instructions_of(f.function), old_calls = {0};
     /* A mark that stays in place while the instructions after it are guarded. */
-    LLVMPositionBuilderBefore(f.builder, gather_variables(f.builder, f.function));
+    LLVMPositionBuilderBefore(f.builder, gather_variables(f.function));
     f.start = LLVMBuildFreeze(f.builder, const_i32(0), "");
     LLVMPositionBuilderBefore(f.builder, f.start);
     if (successor)

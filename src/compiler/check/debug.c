@@ -1,5 +1,6 @@
 #include "compiler/check/debug.h"
 
+#include "compiler/link/link.h"
 #include "compiler/passes/barriers.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -7,18 +8,20 @@
 
 enum { DWARF_DEREFERENCE = 0x06, DWARF_UNSIGNED = 0x08 };
 
-/* LLVM-C reaches these only as operands of their nodes. */
-enum {
-    EXPRESSION_VARIABLE = 0,
-    EXPRESSION_LOCATION = 1,
-    VARIABLE_NAME = 1,
-    VARIABLE_TYPE = 3,
-    VARIABLE_SHOWN_NAME = 4
+/* The operand of a DIGlobalVariableExpression, which LLVM-C cannot set by name. */
+enum { EXPRESSION_LOCATION = 1 };
+
+/* A local or program-scope variable, which lies at an offset from a parameter of the item function. */
+struct outer_variable {
+    LLVMValueRef stand_in;
+    unsigned parameter;
+    LLVMValueRef offset;
 };
 
 struct debugged_module {
     LLVMMetadataRef kernel;
-    value_list local_variables; /* their descriptions, or null, in the order of the item's */
+    ARRAY(struct outer_variable) outer_variables;
+    bool uses_sub_groups;
 };
 
 /* A variable that is not in the function's frame. The debugger finds it through a pointer that is. */
@@ -28,7 +31,7 @@ struct indirect_variable {
 
 struct describer {
     const struct item *item;
-    LLVMMetadataRef kernel, file;
+    LLVMMetadataRef file;
     LLVMDIBuilderRef debug;
     LLVMBuilderRef builder;
     ARRAY(struct indirect_variable) indirect;
@@ -45,31 +48,44 @@ static LLVMValueRef as_value(LLVMMetadataRef node)
     return LLVMMetadataAsValue(LLVMGetGlobalContext(), node);
 }
 
-/* Null if the global has no DIGlobalVariableExpression. */
-static LLVMValueRef description_of(LLVMValueRef global)
+/* Only a debugger reads it, so it must not look unused. */
+static void make_thread_variable(LLVMValueRef global)
 {
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
-    LLVMValueRef description = NULL;
-    for (unsigned i = 0; i < count; i++)
-        if (LLVMValueMetadataEntriesGetKind(entries, i) == LLVMGetMDKindID("dbg", strlen("dbg")))
-            description = as_value(LLVMValueMetadataEntriesGetMetadata(entries, i));
-    LLVMDisposeValueMetadataEntries(entries);
-    return description;
+    LLVMSetLinkage(global, LLVMExternalLinkage);
+    LLVMSetVisibility(global, LLVMHiddenVisibility);
+    LLVMSetThreadLocal(global, true);
 }
 
-struct debugged_module *begin_debugging(const struct extracted_kernel *kernel)
+static void add_outer_variable(struct debugged_module *debugged, struct outer_variable variable)
+{
+    if (!variable.stand_in || LLVMIsThreadLocal(variable.stand_in))
+        return;
+    make_thread_variable(variable.stand_in);
+    PUSH(debugged->outer_variables, variable);
+}
+
+struct debugged_module *begin_debugging(struct extracted_kernel *kernel)
 {
     if (!LLVMGetSubprogram(kernel->function))
         return NULL;
     struct debugged_module *debugged = NEW(struct debugged_module, 1);
     debugged->kernel = LLVMGetSubprogram(kernel->function);
+    debugged->uses_sub_groups = kernel->metadata.flags & KERNEL_USES_SUB_GROUPS;
+    kernel->metadata.flags &= ~(uint32_t)KERNEL_USES_SUB_GROUPS; /* which would have it widened */
+    unsigned parameter = ITEM_FIRST_ARGUMENT + kernel->metadata.argument_count;
     FOR_EACH_GLOBAL (global, kernel->module)
         if (space_of(global) == SPACE_LOCAL)
-            PUSH(debugged->local_variables, description_of(global));
-    FOR_EACH_FUNCTION (function, kernel->module)
+            add_outer_variable(debugged, (struct outer_variable){add_stand_in(global), parameter++, const_i64(0)});
+    FOR_EACH_FUNCTION (function, kernel->module) {
         if (LLVMGetSubprogram(function))
             add_attribute(function, WHOLE_FUNCTION, "noinline", 0);
+        FOR_EACH_INSTRUCTION_IN (instruction, function) {
+            LLVMValueRef stand_in = program_variable_at(instruction).stand_in;
+            if (stand_in)
+                add_outer_variable(debugged,
+                                   (struct outer_variable){stand_in, ITEM_VARIABLES, LLVMGetOperand(instruction, 1)});
+        }
+    }
     return debugged;
 }
 
@@ -102,23 +118,6 @@ static void relocate_variables(struct describer *d, LLVMValueRef function)
     }
 }
 
-static void describe_local_variable(struct describer *d, LLVMValueRef description, LLVMValueRef address)
-{
-    LLVMValueRef variable = LLVMGetOperand(description, EXPRESSION_VARIABLE);
-    unsigned length, line = LLVMDIVariableGetLine(LLVMValueAsMetadata(variable));
-    const char *name = LLVMGetMDString(LLVMGetOperand(variable, VARIABLE_NAME), &length);
-    LLVMMetadataRef copy =
-        LLVMDIBuilderCreateAutoVariable(d->debug, d->kernel, name, length, d->file, line,
-                                        LLVMValueAsMetadata(LLVMGetOperand(variable, VARIABLE_TYPE)), false, 0, 0);
-    /* The original has lost its address, and would hide the copy. */
-    LLVMReplaceMDNodeOperandWith(variable, VARIABLE_SHOWN_NAME, NULL);
-    LLVMValueRef holder = add_holder(d, address);
-    LLVMValueRef arguments[] = {as_value(LLVMValueAsMetadata(holder)), as_value(copy),
-                                as_value(make_location(d, true))};
-    LLVMInstructionSetDebugLoc(build_intrinsic(d->builder, "llvm.dbg.declare", NULL, 0, arguments, COUNT_OF(arguments)),
-                               LLVMDIBuilderCreateDebugLocation(LLVMGetGlobalContext(), line, 0, d->kernel, NULL));
-}
-
 /* A kernel that uses no groups runs in tiles, whose ids would only mislead. */
 static unsigned count_work_item_fields(const struct item *item)
 {
@@ -147,8 +146,7 @@ static void add_work_item_variable(struct describer *d)
     LLVMTypeRef type = LLVMArrayType2(LLVMInt64Type(), 3 * COUNT_OF(work_item_fields));
     d->work_item = LLVMAddGlobal(d->item->kernel->module, type, name);
     LLVMSetInitializer(d->work_item, LLVMConstNull(type));
-    LLVMSetVisibility(d->work_item, LLVMHiddenVisibility);
-    LLVMSetThreadLocal(d->work_item, true);
+    make_thread_variable(d->work_item);
     LLVMMetadataRef file = LLVMDIBuilderCreateFile(d->debug, name, sizeof name - 1, "", 0);
     LLVMMetadataRef unit =
         LLVMDIBuilderCreateCompileUnit(d->debug, LLVMDWARFSourceLanguageOpenCL, file, "", 0, false, "", 0, 0, "", 0,
@@ -174,45 +172,41 @@ static void show_work_item(const struct describer *d, LLVMValueRef before)
     }
 }
 
-static LLVMValueRef first_after_variables(LLVMValueRef function)
+static void describe_variables(struct describer *d)
 {
-    LLVMValueRef instruction = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
-    while (LLVMIsAAllocaInst(instruction))
-        instruction = LLVMGetNextInstruction(instruction);
-    return instruction;
-}
-
-static void describe_variables(struct describer *d, const struct debugged_module *debugged)
-{
-    const struct item *item = d->item;
-    LLVMPositionBuilderBefore(d->builder, LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(item->function)));
-    FOR_EACH_FUNCTION (function, item->kernel->module)
+    LLVMModuleRef module = d->item->kernel->module;
+    LLVMPositionBuilderAtEnd(d->builder, LLVMGetEntryBasicBlock(d->item->function));
+    FOR_EACH_FUNCTION (function, module)
         relocate_variables(d, function);
-    FOR_EACH_GLOBAL (global, item->kernel->module)
-        if (description_of(global))
-            LLVMReplaceMDNodeOperandWith(description_of(global), EXPRESSION_LOCATION, make_location(d, false));
-    unsigned parameter = ITEM_FIRST_ARGUMENT + item->kernel->metadata.argument_count;
-    for (unsigned i = 0; i < debugged->local_variables.count; i++)
-        if (debugged->local_variables.items[i])
-            describe_local_variable(d, debugged->local_variables.items[i], LLVMGetParam(item->function, parameter + i));
+    FOR_EACH_GLOBAL (global, module)
+        if (global_metadata(global, "dbg"))
+            LLVMReplaceMDNodeOperandWith(global_metadata(global, "dbg"), EXPRESSION_LOCATION,
+                                         make_location(d, LLVMIsThreadLocal(global)));
     add_work_item_variable(d);
 }
 
-void prepare_for_debugger(const struct debugged_module *debugged, const struct item *item)
+void prepare_for_debugger(const struct debugged_module *debugged, struct item *item, unsigned sub_group_size)
 {
+    if (debugged->uses_sub_groups)
+        run_lanes_in_turn(item, sub_group_size);
     LLVMModuleRef module = item->kernel->module;
-    struct describer d = {item, debugged->kernel, LLVMDIScopeGetFile(debugged->kernel), LLVMCreateDIBuilder(module),
+    struct describer d = {item, LLVMDIScopeGetFile(debugged->kernel), LLVMCreateDIBuilder(module),
                           .builder = LLVMCreateBuilder()};
     /* Its code was inlined by a call that had no position, so it is still in the kernel's scope. */
     LLVMSetSubprogram(item->function, debugged->kernel);
     set_name(item->function, arena_format("cl.%s", item->variant->kernel));
     LLVMSetIsNewDbgInfoFormat(module, false); /* LLVM-C can edit calls, but not the records that stand for them. */
-    describe_variables(&d, debugged);
+    describe_variables(&d);
     LLVMSetIsNewDbgInfoFormat(module, true);
     LLVMDIBuilderFinalize(d.debug);
 
     value_list instructions = instructions_of(item->function);
-    show_work_item(&d, first_after_variables(item->function));
+    show_work_item(&d, gather_variables(item->function));
+    FOR_EACH (variable, debugged->outer_variables)
+        LLVMBuildStore(
+            d.builder,
+            build_byte_offset(d.builder, LLVMGetParam(item->function, variable->parameter), variable->offset),
+            variable->stand_in);
     FOR_EACH (instruction, instructions)
         if (is_barrier(*instruction))
             show_work_item(&d, LLVMGetNextInstruction(*instruction));

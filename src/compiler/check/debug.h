@@ -7,9 +7,12 @@
 struct debugged_module;
 
 /* Notes what build_item is about to dissolve. Null if the kernel has no debug information. */
-struct debugged_module *begin_debugging(const struct extracted_kernel *kernel);
+struct debugged_module *begin_debugging(struct extracted_kernel *kernel);
 
 /* The last step before the function is cut at its barriers. No pass of LLVM's changes it afterwards. */
-void prepare_for_debugger(const struct debugged_module *debugged, const struct item *item);
+void prepare_for_debugger(const struct debugged_module *debugged, struct item *item, unsigned sub_group_size);
+
+/* A part of that: makes sub-groups work without packets. Needs: what build_cfg needs. */
+void run_lanes_in_turn(struct item *item, unsigned lane_count);
 
 #endif

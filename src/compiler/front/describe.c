@@ -2,6 +2,7 @@
 
 #include "abi/image.h"
 #include "compiler/front/usage.h"
+#include "compiler/support/edit.h"
 #include "compiler/support/fail.h"
 
 #include <CL/cl.h>
@@ -23,20 +24,13 @@ static const struct {
 
 value_list kernel_annotation(LLVMValueRef kernel, const char *name)
 {
-    unsigned kind = LLVMGetMDKindID(name, (unsigned)strlen(name));
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
+    LLVMValueRef node = global_metadata(kernel, name);
     value_list operands = {0};
-    for (unsigned i = 0; i < count; i++) {
-        if (LLVMValueMetadataEntriesGetKind(entries, i) != kind)
-            continue;
-        LLVMValueRef node =
-            LLVMMetadataAsValue(LLVMGetGlobalContext(), LLVMValueMetadataEntriesGetMetadata(entries, i));
+    if (node) {
         operands.count = operands.capacity = LLVMGetMDNodeNumOperands(node);
         operands.items = NEW(LLVMValueRef, operands.count);
         LLVMGetMDNodeOperands(node, operands.items);
     }
-    LLVMDisposeValueMetadataEntries(entries);
     return operands;
 }
 

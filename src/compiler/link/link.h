@@ -28,6 +28,7 @@ uint64_t variable_bytes(LLVMModuleRef module);
 struct program_variable {
     const char *name;
     uint64_t size;
+    LLVMValueRef stand_in; /* or null: see add_stand_in */
 };
 
 /* The variable whose address an instruction finds in that block. The name is null for any other instruction. */

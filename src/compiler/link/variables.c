@@ -18,6 +18,7 @@ struct block {
     LLVMModuleRef module;
     value_list variables;
     struct map offsets; /* from a variable to its offset, as an LLVM constant */
+    struct map stand_ins;
     uint64_t size;
 };
 
@@ -113,11 +114,15 @@ static LLVMValueRef build_block_address(LLVMBuilderRef builder, const struct blo
     return build_byte_offset(builder, build_call(builder, primitive, NULL, 0), map_get(&block->offsets, variable));
 }
 
-static LLVMValueRef build_replacement(LLVMBuilderRef builder, LLVMValueRef variable, void *block)
+static LLVMValueRef build_replacement(LLVMBuilderRef builder, LLVMValueRef variable, void *context)
 {
+    struct block *block = context;
+    if (!map_get(&block->stand_ins, variable))
+        map_put(&block->stand_ins, variable, add_stand_in(variable));
     LLVMValueRef address = build_block_address(builder, block, variable);
     LLVMValueRef facts[] = {LLVMMDString(name_of(variable), (unsigned)strlen(name_of(variable))),
-                            const_i64(size_of(module_of(address), LLVMGlobalGetValueType(variable)))};
+                            const_i64(size_of(module_of(address), LLVMGlobalGetValueType(variable))),
+                            map_get(&block->stand_ins, variable)};
     set_metadata(address, variable_tag, LLVMMDNode(facts, COUNT_OF(facts)));
     return LLVMBuildPointerCast(builder, address, LLVMTypeOf(variable), "");
 }
@@ -168,7 +173,7 @@ struct program_variable program_variable_at(LLVMValueRef instruction)
     unsigned length;
     const char *name = LLVMGetMDString(LLVMGetOperand(facts, 0), &length);
     return (struct program_variable){arena_format("%.*s", (int)length, name),
-                                     LLVMConstIntGetZExtValue(LLVMGetOperand(facts, 1))};
+                                     LLVMConstIntGetZExtValue(LLVMGetOperand(facts, 1)), LLVMGetOperand(facts, 2)};
 }
 
 uint64_t variable_bytes(LLVMModuleRef module)

@@ -75,10 +75,14 @@ static void move_private_variables(struct cut *cut, value_list instructions)
 static void split_at_barriers(struct cut *cut)
 {
     value_list barriers = {0};
+    FOR_EACH_INSTRUCTION_IN (instruction, cut->function) /* The lowest regions run first. */
+        if (calls(instruction, LANE_BARRIER))
+            PUSH(barriers, instruction);
     FOR_EACH_INSTRUCTION_IN (instruction, cut->function) {
         if (!is_barrier(instruction))
             continue;
-        PUSH(barriers, instruction);
+        if (!calls(instruction, LANE_BARRIER))
+            PUSH(barriers, instruction);
         const struct block *block = block_holding(cut->across_group->cfg, instruction);
         cut->regions.packets_may_disagree |= block && flow_of(cut->across_group, block)->mask_owner->parent;
     }

@@ -43,6 +43,15 @@ bool is_unaliased(const struct item *item, unsigned argument)
            !item->has_pointers_from_elsewhere;
 }
 
+LLVMValueRef build_local_linear_id(const struct item *item, LLVMBuilderRef builder)
+{
+    LLVMValueRef id = const_i32(0);
+    for (unsigned i = item->is_flat ? 1 : 3; i-- > 0;)
+        id = LLVMBuildAdd(builder, LLVMBuildMul(builder, id, LLVMGetParam(item->function, ITEM_LOCAL_SIZE + i), ""),
+                          LLVMGetParam(item->function, ITEM_LOCAL_ID + i), "");
+    return id;
+}
+
 static bool is_used(LLVMModuleRef module, const char *name)
 {
     LLVMValueRef function = LLVMGetNamedFunction(module, name);

@@ -73,7 +73,12 @@ struct item {
 /* Inlines the kernel, and all that reaches its launch, into a new function. */
 struct item build_item(const struct extracted_kernel *kernel, const struct variant *variant, unsigned sub_group_size);
 
+/* A barrier that only a sub-group need reach: see check/sub_groups.c. is_barrier holds for it too. */
+#define LANE_BARRIER "__clarion_barrier.lanes"
+
 bool is_barrier(LLVMValueRef instruction);
+/* In the item function, as an i32. */
+LLVMValueRef build_local_linear_id(const struct item *item, LLVMBuilderRef builder);
 /* Whether the argument is a buffer that LLVM may treat as unaliased while a group runs. */
 bool is_unaliased(const struct item *item, unsigned argument);
 /* Tells LLVM that a parameter is the argument block, which never changes. */

@@ -59,6 +59,22 @@ void move_instruction(LLVMBuilderRef builder, LLVMValueRef instruction)
     LLVMInsertIntoBuilderWithName(builder, instruction, name);
 }
 
+LLVMValueRef gather_variables(LLVMValueRef function)
+{
+    LLVMValueRef start = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+    while (LLVMIsAAllocaInst(start))
+        start = LLVMGetNextInstruction(start);
+    LLVMBuilderRef builder = builder_before(start);
+    LLVMSetCurrentDebugLocation2(builder, NULL);
+    for (LLVMValueRef instruction = start, next; instruction; instruction = next) {
+        next = LLVMGetNextInstruction(instruction);
+        if (LLVMIsAAllocaInst(instruction))
+            move_instruction(builder, instruction);
+    }
+    LLVMDisposeBuilder(builder);
+    return start;
+}
+
 /* The head moves, not the tail, since LLVM-C cannot tell the successors' phis of a new predecessor. */
 LLVMBasicBlockRef split_before(LLVMBuilderRef builder, LLVMValueRef instruction)
 {
@@ -197,6 +213,30 @@ void prepare_for_inlining(LLVMValueRef function)
 void set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node)
 {
     LLVMSetMetadata(instruction, LLVMGetMDKindID(kind, (unsigned)strlen(kind)), node);
+}
+
+LLVMValueRef global_metadata(LLVMValueRef global, const char *kind)
+{
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+    LLVMValueRef node = NULL;
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == LLVMGetMDKindID(kind, (unsigned)strlen(kind)))
+            node = LLVMMetadataAsValue(LLVMGetGlobalContext(), LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
+    return node;
+}
+
+LLVMValueRef add_stand_in(LLVMValueRef global)
+{
+    LLVMValueRef description = global_metadata(global, "dbg");
+    if (!description)
+        return NULL;
+    LLVMValueRef stand_in = LLVMAddGlobal(LLVMGetGlobalParent(global), pointer_type(SPACE_PRIVATE), "clarion.stand_in");
+    LLVMSetInitializer(stand_in, LLVMConstNull(pointer_type(SPACE_PRIVATE)));
+    LLVMSetLinkage(stand_in, LLVMInternalLinkage);
+    LLVMGlobalSetMetadata(stand_in, LLVMGetMDKindID("dbg", strlen("dbg")), LLVMValueAsMetadata(description));
+    return stand_in;
 }
 
 LLVMValueRef copy_fast_math(LLVMValueRef from, LLVMValueRef to)

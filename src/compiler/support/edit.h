@@ -16,6 +16,9 @@ LLVMBasicBlockRef append_block(LLVMBuilderRef builder, const char *name);
 /* Appends an instruction that is in another block. */
 void move_instruction(LLVMBuilderRef builder, LLVMValueRef instruction);
 
+/* Moves the entry block's allocas to its head, and returns the instruction after them. */
+LLVMValueRef gather_variables(LLVMValueRef function);
+
 /* Moves all that precedes the instruction to a new block, which takes over the incoming edges. The new block has no
  * terminator, and the builder is left at its end. */
 LLVMBasicBlockRef split_before(LLVMBuilderRef builder, LLVMValueRef instruction);
@@ -48,6 +51,11 @@ void forbid_unrolling(LLVMValueRef back_branch);
 /* The next always-inline pass inlines the function everywhere, and deletes it, unless it is kept for a debugger. */
 void prepare_for_inlining(LLVMValueRef function);
 void set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node);
+/* The node of that kind on a function or global variable, or null. */
+LLVMValueRef global_metadata(LLVMValueRef global, const char *kind);
+/* For a global variable that is about to go: an unused pointer that takes over its debug information. Null if it has
+ * none. */
+LLVMValueRef add_stand_in(LLVMValueRef global);
 /* Returns `to`. */
 LLVMValueRef copy_fast_math(LLVMValueRef from, LLVMValueRef to);
 

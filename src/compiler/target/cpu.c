@@ -181,9 +181,7 @@ void compile_for_cpu(const struct variant *variant)
     struct extracted_kernel kernel = extract_kernel(variant);
     struct pipeline pipeline = {variant, create_machine(variant), kernel.module, .is_huge = false};
     unsigned lanes = pipeline.machine.registers.lanes;
-    /* The widener keeps no debug information, and sub-groups need it. */
-    bool debugs = variant->debug && !(kernel.metadata.flags & KERNEL_USES_SUB_GROUPS);
-    struct debugged_module *debugged = debugs ? begin_debugging(&kernel) : NULL;
+    struct debugged_module *debugged = variant->debug ? begin_debugging(&kernel) : NULL;
     struct checked_module *checked = variant->check ? begin_checks(&kernel) : NULL;
     if (variant->output != OUTPUT_REPORT && !debugged && !checked)
         LLVMStripModuleDebugInfo(kernel.module);
@@ -204,7 +202,7 @@ void compile_for_cpu(const struct variant *variant)
     pipeline.plan = make_plan(&pipeline.item, pipeline.machine.registers);
     json_t *report = survey_kernel(&pipeline.item, &pipeline.plan, lanes);
     if (debugged)
-        prepare_for_debugger(debugged, &pipeline.item);
+        prepare_for_debugger(debugged, &pipeline.item, lanes);
     else
         LLVMStripModuleDebugInfo(kernel.module);
 

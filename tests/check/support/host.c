@@ -43,7 +43,7 @@ int main(int argc, char **argv)
     cl_program program = load_program(context, device, argv[2]);
     if (!program)
         program = clCreateProgramWithSource(context, 1, (const char **)&argv[1], NULL, NULL);
-    clBuildProgram(program, 0, NULL, "", NULL, NULL);
+    clBuildProgram(program, 0, NULL, "-cl-std=CL3.0", NULL, NULL);
     if (argv[2])
         save_program(program, argv[2]);
 

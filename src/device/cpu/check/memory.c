@@ -70,7 +70,7 @@ void remember_pointer(struct checked_thread *thread, struct remembered_pointer p
 struct bounds recall_pointer(struct checked_thread *thread, uint64_t slot, uint64_t pointer)
 {
     const struct remembered_pointer *known = place_for(thread, slot, pointer);
-    if (pointer && known->slot == slot && known->pointer == pointer)
+    if ((slot || pointer) && known->slot == slot && known->pointer == pointer)
         return known->bounds;
     struct span span = object_at(thread, pointer);
     /* Where two objects meet, it may just as well be the end of the first. */

@@ -1,0 +1,108 @@
+/* Under a debugger the lanes of a sub-group run one after another. They wait for each other at barriers of their own,
+ * and pass values through the group's scratch memory. The group always resumes the earliest of these that any work-item
+ * waits at, so lanes that have diverged meet again just where the lanes of a packet would. */
+#include "compiler/analysis/cfg.h"
+#include "compiler/check/debug.h"
+
+struct lanes {
+    LLVMBuilderRef builder;
+    LLVMValueRef scratch, barrier;
+    unsigned count;
+    LLVMValueRef self, first, items; /* local linear ids, and how many the group has */
+};
+
+static LLVMValueRef build_slot(const struct lanes *lanes, LLVMValueRef item)
+{
+    return LLVMBuildGEP2(lanes->builder, LLVMInt64Type(), lanes->scratch, &item, 1, "");
+}
+
+/* An absent lane's slot lies in the padding of the scratch memory. */
+static LLVMValueRef build_value_of(const struct lanes *lanes, LLVMValueRef lane)
+{
+    return LLVMBuildLoad2(lanes->builder, LLVMInt64Type(),
+                          build_slot(lanes, LLVMBuildAdd(lanes->builder, lanes->first, lane, "")), "");
+}
+
+static LLVMValueRef build_votes(const struct lanes *lanes)
+{
+    LLVMBuilderRef builder = lanes->builder;
+    LLVMValueRef votes = const_i32(0), present = LLVMBuildSub(builder, lanes->items, lanes->first, "");
+    for (unsigned lane = 0; lane < lanes->count; lane++) {
+        LLVMValueRef agrees =
+            LLVMBuildAnd(builder, LLVMBuildIsNotNull(builder, build_value_of(lanes, const_i32(lane)), ""),
+                         LLVMBuildICmp(builder, LLVMIntULT, const_i32(lane), present, ""), "");
+        votes =
+            LLVMBuildOr(builder, votes, LLVMBuildSelect(builder, agrees, const_i32(1u << lane), const_i32(0), ""), "");
+    }
+    return votes;
+}
+
+static LLVMValueRef build_exchange(const struct lanes *lanes, LLVMValueRef call)
+{
+    LLVMBuilderRef builder = lanes->builder;
+    LLVMBuildStore(builder, LLVMBuildZExt(builder, LLVMGetOperand(call, 0), LLVMInt64Type(), ""),
+                   build_slot(lanes, lanes->self));
+    build_call(builder, lanes->barrier, NULL, 0);
+    if (calls(call, "__clarion_ballot"))
+        return build_votes(lanes);
+    LLVMValueRef lane = LLVMBuildAnd(builder, LLVMGetOperand(call, 1), const_i32(lanes->count - 1), "");
+    return LLVMBuildTrunc(builder, build_value_of(lanes, lane), LLVMTypeOf(call), "");
+}
+
+/* Returns whether the instruction was one in which lanes meet. */
+static bool lower_meeting(const struct lanes *lanes, LLVMValueRef call)
+{
+    bool exchanges = calls(call, "__clarion_shuffle_") || calls(call, "__clarion_ballot");
+    if (!exchanges && !calls(call, "__clarion_sub_group_barrier"))
+        return false;
+    LLVMPositionBuilderBefore(lanes->builder, call);
+    if (exchanges)
+        LLVMReplaceAllUsesWith(call, build_exchange(lanes, call));
+    build_call(lanes->builder, lanes->barrier, NULL, 0);
+    LLVMInstructionEraseFromParent(call);
+    return true;
+}
+
+/* Otherwise a lane could go round, and start an earlier region without the others. */
+static void wait_at_end_of_loops(const struct lanes *lanes, struct loop *loop, struct map *done)
+{
+    for (; loop && set_add(done, loop); loop = loop->parent) {
+        FOR_EACH (latch, loop->header->predecessors) {
+            if (loop_contains(loop, *latch)) {
+                LLVMPositionBuilderBefore(lanes->builder, LLVMGetBasicBlockTerminator((*latch)->ref));
+                build_call(lanes->builder, lanes->barrier, NULL, 0);
+            }
+        }
+    }
+}
+
+void run_lanes_in_turn(struct item *item, unsigned lane_count)
+{
+    LLVMValueRef function = item->function;
+    struct lanes lanes = {LLVMCreateBuilder(), LLVMGetParam(function, ITEM_GROUP_SCRATCH), .count = lane_count};
+    lanes.barrier =
+        LLVMAddFunction(item->kernel->module, LANE_BARRIER, LLVMFunctionType(LLVMVoidType(), NULL, 0, false));
+    LLVMPositionBuilderBefore(lanes.builder, gather_variables(function));
+    LLVMSetCurrentDebugLocation2(lanes.builder, NULL);
+    lanes.self = build_local_linear_id(item, lanes.builder);
+    lanes.first = LLVMBuildAnd(lanes.builder, lanes.self, const_i32(~(lane_count - 1)), "");
+    lanes.items = const_i32(1);
+    for (unsigned i = 0; i < 3; i++)
+        lanes.items = LLVMBuildMul(lanes.builder, lanes.items, LLVMGetParam(function, ITEM_LOCAL_SIZE + i), "");
+    LLVMReplaceAllUsesWith(LLVMGetParam(function, ITEM_LANE), LLVMBuildSub(lanes.builder, lanes.self, lanes.first, ""));
+
+    struct cfg *cfg = build_cfg(function);
+    struct map waiting_loops = {0};
+    value_list instructions = instructions_of(function);
+    FOR_EACH (instruction, instructions) {
+        struct block *block = block_holding(cfg, *instruction);
+        if (lower_meeting(&lanes, *instruction) && block)
+            wait_at_end_of_loops(&lanes, block->loop, &waiting_loops);
+    }
+    FOR_EACH (block, cfg->order) /* Regions are numbered as their barriers are laid out. */
+        if ((*block)->ref && (*block)->index)
+            LLVMMoveBasicBlockAfter((*block)->ref, LLVMGetLastBasicBlock(function));
+    item->has_barriers |= LLVMGetFirstUse(lanes.barrier) != NULL;
+    item->uses_group_scratch = true;
+    LLVMDisposeBuilder(lanes.builder);
+}
