@@ -10,4 +10,4 @@ set_source_files_properties(reference.c PROPERTIES
 foreach(seeds 0-79 80-159 160-239 240-319)
     clarion_add_test(random.${seeds} random-kernels --rotate ${seeds})
 endforeach()
-clarion_add_test(random.gpu random-kernels --device gpu 0-319)
+clarion_add_test(random.gpu random-kernels --device gpu --rotate 0-319)

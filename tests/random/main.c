@@ -18,7 +18,7 @@ static const char usage[] = "usage: random-kernels [OPTION...] FIRST[-LAST]\n"
                             "\n"
                             "Runs each seed's kernel at every width, and saves one that fails as random-SEED.cl.\n"
                             "\n"
-                            "  --device TYPE  cpu, the default, or gpu, which has neither widths nor levels\n"
+                            "  --device TYPE  cpu, the default, or gpu, which has no levels\n"
                             "  --width N      only this width; 0 is the compiler's choice\n"
                             "  --level NAME   only this CPU level; without it, each width gets another level\n"
                             "  --all-levels   each width at every CPU level of this machine\n"
@@ -75,7 +75,7 @@ static void report_failure(const struct options *options, struct kernel *kernel,
 {
     const char *where =
         settings.device_type == CL_DEVICE_TYPE_GPU
-            ? text("--device gpu %" PRIu64, kernel->seed)
+            ? text("--width %u --device gpu %" PRIu64, settings.width, kernel->seed)
             : text("--width %u --level %s %" PRIu64, settings.width, cpu_level_name(settings.level), kernel->seed);
     printf("FAILED %s: %s\n", where, verdict.reason);
     if (options->source_path)
@@ -94,10 +94,6 @@ static void report_failure(const struct options *options, struct kernel *kernel,
 
 static size_t choose_settings(const struct options *options, uint64_t program, struct settings *settings)
 {
-    if (options->device_type == CL_DEVICE_TYPE_GPU) {
-        settings[0] = GPU_SETTINGS;
-        return 1;
-    }
     size_t count = 0;
     /* Options alternate between programs, so each pair gets the same settings. */
     uint64_t turn = program / 2;
@@ -107,7 +103,8 @@ static size_t choose_settings(const struct options *options, uint64_t program, s
         unsigned chosen_level = (unsigned)((turn / options->width_count + width) % options->level_count);
         for (unsigned level = 0; level < options->level_count; level++)
             if (options->all_levels || level == chosen_level)
-                settings[count++] = CPU_SETTINGS(options->levels[level], options->widths[width]);
+                settings[count++] =
+                    (struct settings){options->levels[level], options->widths[width], options->device_type};
     }
     return count;
 }
@@ -241,6 +238,10 @@ static struct options parse_options(int argc, char **argv)
         default: reject(argv[optind - 1]);
         }
     }
+    if (options.device_type == CL_DEVICE_TYPE_GPU) {
+        options.levels[0] = DEFAULT_CPU_LEVEL;
+        options.level_count = 1;
+    }
     if (optind != argc - 1) {
         fputs(usage, stderr);
         exit(2);
@@ -272,7 +273,7 @@ int main(int argc, char **argv)
         return EXIT_SUCCESS;
     }
 
-    if (options.device_type == CL_DEVICE_TYPE_GPU && !run_with_settings(GPU_SETTINGS, has_gpu, NULL))
+    if (options.device_type == CL_DEVICE_TYPE_GPU && !run_with_settings(GPU_SETTINGS(DEFAULT_WIDTH), has_gpu, NULL))
         return EXIT_SKIPPED;
 
     struct tally *tally = map_shared(sizeof *tally);

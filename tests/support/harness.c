@@ -126,7 +126,7 @@ static bool belongs(const struct test *test, enum test_scope scope, struct setti
 {
     if (scope != TEST_SCOPE_HOST && !(test->device_types & settings.device_type))
         return false;
-    return settings.device_type == CL_DEVICE_TYPE_GPU || (test->scope == scope && has_width(test, settings.width));
+    return (test->scope == scope || settings.device_type == CL_DEVICE_TYPE_GPU) && has_width(test, settings.width);
 }
 
 struct session {
@@ -160,8 +160,8 @@ int main(int argc, char **argv)
                               .device_types = device ? device_type_named(device) : CL_DEVICE_TYPE_ALL};
     setvbuf(stdout, NULL, _IOLBF, 0);
     run_scope(&session, TEST_SCOPE_HOST, CPU_SETTINGS(DEFAULT_CPU_LEVEL, DEFAULT_WIDTH));
-    run_scope(&session, TEST_SCOPE_DEVICES, GPU_SETTINGS);
     for (unsigned width = DEFAULT_WIDTH; width <= MAX_PACKET_WIDTH; width++) {
+        run_scope(&session, TEST_SCOPE_DEVICES, GPU_SETTINGS(width));
         run_scope(&session, TEST_SCOPE_DEVICES, CPU_SETTINGS(DEFAULT_CPU_LEVEL, width));
 #define RUN_LEVEL(id, ...) run_scope(&session, TEST_SCOPE_CPU_LEVELS, CPU_SETTINGS(CPU_LEVEL_##id, width));
         HOST_LEVELS(RUN_LEVEL)

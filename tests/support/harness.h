@@ -43,8 +43,8 @@ void register_test(struct test *test);
 #define CPU_TEST(name) DEFINE_TEST(name, TEST_SCOPE_DEVICES, CL_DEVICE_TYPE_CPU, 0)
 #define GPU_TEST(name) DEFINE_TEST(name, TEST_SCOPE_DEVICES, CL_DEVICE_TYPE_GPU, 0)
 
-/* Runs at each CLARION_CPU level, and is reported as skipped at those that this processor lacks. A GPU has neither
- * levels nor widths, so it runs such tests once. */
+/* Runs at each CLARION_CPU level, and is reported as skipped at those that this processor lacks. A GPU runs it
+ * once. */
 #define TEST_AT_EACH_LEVEL(name) DEFINE_TEST(name, TEST_SCOPE_CPU_LEVELS, CL_DEVICE_TYPE_ALL, 0)
 #define CPU_TEST_AT_EACH_LEVEL(name) DEFINE_TEST(name, TEST_SCOPE_CPU_LEVELS, CL_DEVICE_TYPE_CPU, 0)
 

@@ -22,7 +22,7 @@ struct settings {
 };
 
 #define CPU_SETTINGS(level, width) ((struct settings){(level), (width), CL_DEVICE_TYPE_CPU})
-#define GPU_SETTINGS ((struct settings){DEFAULT_CPU_LEVEL, DEFAULT_WIDTH, CL_DEVICE_TYPE_GPU})
+#define GPU_SETTINGS(width) ((struct settings){DEFAULT_CPU_LEVEL, (width), CL_DEVICE_TYPE_GPU})
 
 /* Exits unless the name is "cpu" or "gpu". */
 cl_device_type device_type_named(const char *name);

@@ -33,6 +33,15 @@ TEST_AT_EACH_LEVEL(indices_meet_edges_inside_a_packet)
     COMPARE(edges, GLOBAL(301), 75);
 }
 
+TEST(a_narrow_index_wraps_without_optimisation)
+{
+    const char *source = "kernel void k(global int *p) { int x = get_global_id(0); p[128 + (char)(x + 125)] = x + 1; }";
+    cl_int data[512];
+    LAUNCH(cl, build_kernel(cl, source, "-cl-opt-disable"), GLOBAL(5), OUT(data));
+    ASSERT_ELEMENTS(data, 4, 5, 0);
+    assert_int_equal(data[255], 3);
+}
+
 TEST_AT_WIDTHS(an_idle_lane_may_wrap_round, 0, 4)
 {
     COMPARE(idle_first_lane, GLOBAL(100), 0);

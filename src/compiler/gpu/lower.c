@@ -3,6 +3,7 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/divergence.h"
+#include "compiler/support/map.h"
 
 #include <string.h>
 
@@ -222,4 +223,35 @@ void keep_stores_whole(LLVMValueRef function)
         LLVMSetOperand(store, 0, result);
         LLVMDisposeBuilder(builder);
     }
+}
+
+static bool may_wrap_unseen(LLVMValueRef value)
+{
+    return LLVMIsATruncInst(value) || (LLVMIsABinaryOperator(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) < 32);
+}
+
+/* Follows what LLVM follows in its search for a constant. */
+static void shield_index(LLVMValueRef value, struct map *seen)
+{
+    if (!LLVMIsAInstruction(value) || LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMIntegerTypeKind ||
+        !set_add(seen, value))
+        return;
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    bool extends = opcode == LLVMSExt || opcode == LLVMZExt;
+    if (extends && may_wrap_unseen(LLVMGetOperand(value, 0))) {
+        LLVMBuilderRef builder = builder_before(value);
+        LLVMSetOperand(value, 0, LLVMBuildFreeze(builder, LLVMGetOperand(value, 0), ""));
+        LLVMDisposeBuilder(builder);
+    } else if (extends || opcode == LLVMTrunc || opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMOr) {
+        for (unsigned i = 0; i < operand_count(value); i++)
+            shield_index(LLVMGetOperand(value, i), seen);
+    }
+}
+
+void shield_wrapping_indices(LLVMValueRef function)
+{
+    struct map seen = {0};
+    FOR_EACH_INSTRUCTION_IN (instruction, function)
+        for (unsigned i = 1; LLVMIsAGetElementPtrInst(instruction) && i < operand_count(instruction); i++)
+            shield_index(LLVMGetOperand(instruction, i), &seen);
 }

@@ -27,6 +27,10 @@ void split_unaligned_loads(LLVMValueRef function);
 /* The code generator would split a store of words that were made from narrower elements. */
 void keep_stores_whole(LLVMValueRef function);
 
+/* The code generator moves a constant out of an index even if that wraps, as in p[(char)(i + 125)]. It does not look
+ * through a freeze. */
+void shield_wrapping_indices(LLVMValueRef function);
+
 /* Marks the loads from memory that nothing writes during the launch. They take the read-only cache, and may move. */
 void mark_unchanging_loads(const struct item *item);
 

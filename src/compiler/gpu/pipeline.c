@@ -117,6 +117,7 @@ void compile_for_gpu(const struct variant *variant)
     }
     for_each_function(module, lower_divisions);
     for_each_function(module, split_unaligned_loads);
+    for_each_function(module, shield_wrapping_indices);
     verify_module(module, "lowering");
     write_gpu_code(module, machine, variant, header, explain_layout(variant, &layout, &header));
 }
