@@ -170,7 +170,8 @@ int main(int argc, char **argv)
         scale = is_gpu ? SCALE_GPU : SCALE_CPU;
 
     /* What a driver prints must not pass for a reply. */
-    replies = fdopen(dup(STDOUT_FILENO), "w");
+    int descriptor = dup(STDOUT_FILENO);
+    replies = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (!replies || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
         err(EXIT_FAILURE, "cannot open the output");
     for (char line[256]; fgets(line, sizeof line, stdin);) {

@@ -64,8 +64,9 @@ static bool level_is_in_range(const struct gl_link *gl, const struct gl_object *
     GLint base = 0, limit = 0, extents = 0;
     gl->GetTexParameteriv(target->binding, GL_TEXTURE_BASE_LEVEL, &base);
     gl->GetTexParameteriv(target->binding, GL_TEXTURE_MAX_LEVEL, &limit);
-    for (int i = 0; i < target->shrinking_dimensions; i++)
-        extents |= ask_level(gl, object, base, extent_queries[i]);
+    for (int i = 0; i < 3; i++)
+        if (i < target->shrinking_dimensions)
+            extents |= ask_level(gl, object, base, extent_queries[i]);
     GLint last = base;
     while ((extents >>= 1) && last < limit)
         last++;
