@@ -87,12 +87,10 @@ static struct bounds_values bounds_of_select(struct checked_function *f, LLVMVal
     return yes;
 }
 
-/* Clang names a kernel's own constants after the kernel, and an array's first values `__const.function.array`. */
 static struct bounds_values bounds_of_constant(struct checked_module *checked, LLVMValueRef global)
 {
-    const char *name = strrchr(name_of(global), '.') + 1;
-    uint32_t origin = add_origin(checked, strstr(name_of(global), "..str") ? "a string literal"
-                                                                           : describe_variable("constant", name));
+    uint32_t origin = add_origin(
+        checked, strstr(name_of(global), "..str") ? "a string literal" : describe_global("constant", name_of(global)));
     return whole_object(size_of(checked->module, LLVMGlobalGetValueType(global)), origin | ORIGIN_READ_ONLY);
 }
 

@@ -3,7 +3,6 @@
 #include "compiler/link/link.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
 
 /* A function's own parameters are followed by these, and then by the bounds of each that is a pointer. */
 enum { EXTRA_CHECKER, EXTRA_ITEM, EXTRA_SITE, EXTRA_BOUNDS };
@@ -12,17 +11,12 @@ static void mark_program_variable(struct checked_module *checked, LLVMValueRef a
 {
     LLVMTypeRef types[] = {LLVMTypeOf(address), LLVMInt64Type(), LLVMInt32Type()};
     LLVMValueRef marker = declare_function(checked->module, VARIABLE_MARKER, LLVMFunctionType(*types, types, 3, false));
-    LLVMValueRef origin = const_i32(add_origin(checked, describe_variable("global variable", name)));
+    LLVMValueRef origin = const_i32(add_origin(checked, describe_global("global variable", name)));
     LLVMBuilderRef builder = builder_before(LLVMGetNextInstruction(address));
     LLVMValueRef call = build_call(builder, marker, (LLVMValueRef[]){address, const_i64(size), origin}, 3);
     LLVMReplaceAllUsesWith(address, call);
     LLVMSetOperand(call, 0, address);
     LLVMDisposeBuilder(builder);
-}
-
-static const char *last_part(const char *name)
-{
-    return strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
 }
 
 struct checked_module *begin_checks(const struct extracted_kernel *kernel)
@@ -35,12 +29,12 @@ struct checked_module *begin_checks(const struct extracted_kernel *kernel)
     }
     FOR_EACH_GLOBAL (global, kernel->module)
         if (space_of(global) == SPACE_LOCAL)
-            add_origin(checked, describe_variable("local variable", last_part(name_of(global))));
+            add_origin(checked, describe_global("local variable", name_of(global)));
     FOR_EACH_FUNCTION (function, kernel->module) {
         FOR_EACH_INSTRUCTION_IN (instruction, function) {
             struct program_variable variable = program_variable_at(instruction);
             if (variable.name)
-                mark_program_variable(checked, instruction, last_part(variable.name), variable.size);
+                mark_program_variable(checked, instruction, variable.name, variable.size);
         }
     }
     return checked;
@@ -171,7 +165,7 @@ static void start_work_item(struct checked_function *f)
     f->checker = LLVMBuildLoad2(f->builder, pointer_type(SPACE_PRIVATE), block, "");
     f->item = build_local_linear_id(item, f->builder);
     f->caller_site = make_site(f->checked, NULL);
-    /* Only the builtins use these, and the lookup of a program-scope variable goes by its marker. */
+    /* Only the builtins use these, apart from the program's variables, which have their markers. */
     for (unsigned i = ITEM_ARGUMENTS; i < ITEM_FIRST_ARGUMENT; i++)
         set_bounds(f, LLVMGetParam(f->function, i), whole_object(UINT64_MAX, ORIGIN_NAMELESS));
     for (unsigned i = ITEM_FIRST_ARGUMENT; i < item->parameter_count; i++) {

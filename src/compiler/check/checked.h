@@ -44,6 +44,7 @@ struct checked_function {
 uint32_t add_origin(struct checked_module *checked, const char *description);
 /* Such as "private variable 'sum'", from a value that clang named. */
 const char *describe_variable(const char *kind, const char *name);
+const char *describe_global(const char *kind, const char *name);
 LLVMValueRef site_of(struct checked_function *f, LLVMValueRef instruction);
 LLVMValueRef make_site(struct checked_module *checked, LLVMMetadataRef location);
 void finish_sites(struct checked_module *checked);

@@ -1,6 +1,7 @@
 /* The text that a report takes from the compiler: where an instruction is, and what an object is called. */
 #include "compiler/check/checked.h"
 
+#include <ctype.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -14,11 +15,21 @@ uint32_t add_origin(struct checked_module *checked, const char *description)
     return checked->names.count - 1;
 }
 
-/* LLVM appends digits to a name that is taken, after the dot that it adds when inlining. */
+/* Inlining adds to a name, after a dot. */
 const char *describe_variable(const char *kind, const char *name)
 {
     int length = (int)strcspn(name, ".");
     return length ? arena_format("%s '%.*s'", kind, length, name) : arena_format("a %s", kind);
+}
+
+/* The scopes come first, as in `kernel.tile`, and a number last if the name was taken. */
+const char *describe_global(const char *kind, const char *name)
+{
+    const char *own = name;
+    for (const char *dot = name; (dot = strchr(dot, '.')); dot++)
+        if (!isdigit((unsigned char)dot[1]))
+            own = dot + 1;
+    return describe_variable(kind, own);
 }
 
 static bool renumbers_lines(const char *line)
@@ -27,7 +38,7 @@ static bool renumbers_lines(const char *line)
     if (*line++ != '#')
         return false;
     line += strspn(line, " \t");
-    return starts_with(line, "line") || (*line >= '0' && *line <= '9');
+    return starts_with(line, "line") || isdigit((unsigned char)*line);
 }
 
 /* Empty unless the source is embedded, and its lines are known to have these numbers. */
