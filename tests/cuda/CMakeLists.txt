@@ -13,6 +13,7 @@ get_directory_property(programs BUILDSYSTEM_TARGETS)
 list(REMOVE_ITEM programs fake-cuda)
 foreach(program IN LISTS programs)
     target_link_libraries(${program} PRIVATE fake-cuda)
+    set_target_properties(${program} PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
 endforeach()
 
 # The API's own tests that launch no kernel also run on it.

@@ -153,7 +153,8 @@ GPU_TEST(memory_is_taken_on_first_use_and_given_back_when_the_gpu_is_idle)
     ASSERT_REFUSED(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the GPU has no room", clEnqueueWriteBuffer, cl->queue, buffers[4],
                    CL_TRUE, 0, 4, "abc", NO_EVENTS);
     assert_null(clCreateBuffer(cl->context, CL_MEM_COPY_HOST_PTR, MIB, allocate(cl, MIB), NULL));
-    ASSERT_SUCCESS(clFinish(cl->queue));
+    ASSERT_SUCCESS(
+        fill_with(cl->queue, buffers[0], 'a', MIB, NULL, NULL)); /* in flight, so its memory is not yet free */
     ASSERT_SUCCESS(clReleaseMemObject(buffers[0]));
     ASSERT_SUCCESS(fill_with(cl->queue, buffers[4], 'b', 4, NULL, NULL));
     assert_holds(cl, cl->queue, buffers[4], "bbbb", 4);

@@ -4,13 +4,15 @@
 #include "device/cuda/stream.h"
 #include "device/thread.h"
 #include "util/clock.h"
+#include "util/numbers.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
 /* Times are in nanoseconds. */
 #define SHORTEST_NAP 10000
-#define LONGEST_NAP 2000000
+#define LONGEST_URGENT_NAP 1000000
+#define USUAL_NAP 10000000  /* each look contends with the threads that launch */
 #define URGENT_NAP_SHARE 32 /* of the time since something moved */
 #define IDLE_TIME_TO_COLLECT 10000000
 #define IDLE_TIME_TO_SLEEP 100000000
@@ -60,7 +62,7 @@ static struct round tend_streams(const struct gpu *gpu)
 static uint64_t nap_length(bool is_urgent, uint64_t since_movement)
 {
     uint64_t length = SHORTEST_NAP + since_movement / URGENT_NAP_SHARE;
-    return is_urgent && length < LONGEST_NAP ? length : LONGEST_NAP;
+    return is_urgent ? min_size(length, LONGEST_URGENT_NAP) : USUAL_NAP;
 }
 
 /* The state is set before each look, so that whatever the look misses has changed the state, and the wait ends at once.
@@ -101,6 +103,18 @@ static void stop_keepers(void)
     for (const struct keeper *keeper = keepers; keeper && !cuda_is_forked(); keeper = keeper->next)
         while (keeper->is_working && !pthread_equal(keeper->thread, pthread_self()) && clock_nanoseconds() < deadline)
             usleep(100);
+}
+
+bool keeper_hurry_all(const struct gpu *gpu)
+{
+    bool is_busy = false;
+    for (struct stream *stream = gpu->streams; stream; stream = stream->next) {
+        if (stream->first) {
+            is_busy = true;
+            stream_hurry(stream);
+        }
+    }
+    return is_busy;
 }
 
 bool keeper_stand_in(void)

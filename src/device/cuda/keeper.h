@@ -11,6 +11,9 @@ bool keeper_start(struct gpu *gpu);
  */
 void keeper_notify(struct gpu *gpu, bool is_urgent);
 
+/* Has all work retired as soon as it is over. Returns whether there is any. */
+bool keeper_hurry_all(const struct gpu *gpu);
+
 /* Takes one of the keepers' steps and is true, when they cannot: the process has started to exit, or the caller is a
  * keeper that waits inside an application's callback. */
 bool keeper_stand_in(void);

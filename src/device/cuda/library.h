@@ -94,7 +94,7 @@ struct cuda_copy_2d {
     ROW(query_event, cuEventQuery, cuda_event event)                                                                   \
     ROW(time_between, cuEventElapsedTime, float *milliseconds, cuda_event start, cuda_event end)                       \
     ROW(load_module, cuModuleLoadDataEx, cuda_module *module, const void *image, unsigned option_count,                \
-        enum cuda_load_option *options, void **values)                                                                 \
+        const enum cuda_load_option *options, void **values)                                                           \
     ROW(unload_module, cuModuleUnload, cuda_module module)                                                             \
     ROW(find_function, cuModuleGetFunction, cuda_function *function, cuda_module module, const char *name)             \
     ROW(function_attribute, cuFuncGetAttribute, int *value, enum cuda_function_attribute attribute,                    \

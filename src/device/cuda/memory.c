@@ -1,14 +1,18 @@
 #include "device/cuda/memory.h"
 
 #include "device/cuda/keeper.h"
+#include "util/clock.h"
 #include "util/numbers.h"
 
 #include <search.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define GRANULE 256
 #define MOST_GARBAGE_BLOCKS 1024
-#define GARBAGE_SHARE_OF_MEMORY 8 /* an eighth */
+#define GARBAGE_SHARE_OF_MEMORY 8      /* an eighth */
+#define PATIENCE_FOR_MEMORY 5000000000 /* in nanoseconds */
+#define MICROSECONDS_BETWEEN_TRIES 2000
 
 /* A range of memory, or else a module. */
 struct block {
@@ -162,6 +166,21 @@ static cuda_result ask_cuda(struct gpu *gpu, struct block *block)
     }
 }
 
+/* Commands in flight may hold objects that the application has released. A stream looks idle a moment before its last
+ * commands let go of them, so it gets a last turn. */
+static cuda_result ask_while_work_ends(struct gpu *gpu, struct block *block)
+{
+    uint64_t deadline = clock_nanoseconds() + PATIENCE_FOR_MEMORY;
+    for (bool is_busy = true;;) {
+        garbage_collect(gpu);
+        cuda_result result = ask_cuda(gpu, block);
+        if (result != CUDA_OUT_OF_MEMORY || !is_busy || clock_nanoseconds() > deadline)
+            return result;
+        is_busy = keeper_hurry_all(gpu);
+        usleep(MICROSECONDS_BETWEEN_TRIES);
+    }
+}
+
 void *gpu_allocate(struct device *device, size_t size, bool is_shared)
 {
     struct gpu *gpu = gpu_of(device);
@@ -174,10 +193,8 @@ void *gpu_allocate(struct device *device, size_t size, bool is_shared)
     if (used)
         return used->start;
     cuda_result result = ask_cuda(gpu, &block);
-    if (result == CUDA_OUT_OF_MEMORY) {
-        garbage_collect(gpu);
-        result = ask_cuda(gpu, &block);
-    }
+    if (result == CUDA_OUT_OF_MEMORY)
+        result = ask_while_work_ends(gpu, &block);
     if (result != CUDA_SUCCESS) {
         gpu_query(gpu, NULL, NULL); /* the cause may be a fault that nobody has seen yet */
         return NULL;

@@ -10,7 +10,7 @@
 
 /* The operations of device.h. */
 struct device_program *gpu_open_program(const struct device *device, const struct module *module);
-void gpu_close_program(struct device_program *program);
+void gpu_close_program(struct device_program *handle);
 bool gpu_prepare_launch(const struct device *device, struct launch_work *launch, struct text *log);
 
 /* The caller has entered the GPU. */

@@ -171,13 +171,19 @@ struct pieces {
     const struct channel *channel;
 };
 
+static size_t fitting(size_t count, size_t room)
+{
+    size_t most = min_size(count, room);
+    return most ? most : 1;
+}
+
 static struct pieces cut_into_pieces(struct copy_work copy, size_t size, const struct channel *channel)
 {
     struct pieces pieces = {.whole = copy_simplified(copy), .channel = channel};
     struct region whole = pieces.whole.region, *shape = &pieces.shape;
-    shape->row_bytes = min_size(whole.row_bytes, size);
-    shape->rows = min_size(whole.rows, size / shape->row_bytes);
-    shape->slices = min_size(whole.slices, size / shape->row_bytes / shape->rows);
+    shape->row_bytes = fitting(whole.row_bytes, size);
+    shape->rows = fitting(whole.rows, size / shape->row_bytes);
+    shape->slices = fitting(whole.slices, size / shape->row_bytes / shape->rows);
     pieces.across = divide_up(whole.row_bytes, shape->row_bytes);
     pieces.down = divide_up(whole.rows, shape->rows);
     pieces.count = pieces.across * pieces.down * divide_up(whole.slices, shape->slices);

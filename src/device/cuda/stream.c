@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* So that a stream which never drains still lets go of its commands. */
-#define MOST_UNMARKED 256
+#define MOST_UNMARKED 1024
 
 void *stream_open(struct device *device)
 {
@@ -43,13 +43,22 @@ void stream_hurry(void *handle)
     keeper_notify(stream->gpu, true);
 }
 
+static cuda_result mark_end(struct stream *stream, struct work *work, bool is_timed)
+{
+    stream->unmarked = 0;
+    cuda_result result = mark_record(&stream->marks, stream->handle, is_timed, &progress_of(work)->end_mark);
+    if (result == CUDA_SUCCESS) {
+        *(stream->first_marked ? &progress_of(stream->last_marked)->next_marked : &stream->first_marked) = work;
+        stream->last_marked = work;
+    }
+    return result;
+}
+
 /* While observed work is the last, the end of the CUDA stream shows its end. It needs a mark only once more follows. */
 static void mark_if_owed(struct stream *stream)
 {
-    if (stream->last_issued && stream->unmarked && (stream->owes_mark || stream->unmarked >= MOST_UNMARKED)) {
-        mark_record(&stream->marks, stream->handle, false, &progress_of(stream->last_issued)->end_mark);
-        stream->unmarked = 0;
-    }
+    if (stream->last_issued && stream->unmarked && (stream->owes_mark || stream->unmarked >= MOST_UNMARKED))
+        mark_end(stream, stream->last_issued, false);
     stream->owes_mark = false;
 }
 
@@ -65,11 +74,11 @@ static void put_on_gpu(struct stream *stream, struct work *work)
     }
     if (result == CUDA_SUCCESS)
         result = work_issue(stream->gpu, stream->handle, work);
+    stream->unmarked++;
     if (result == CUDA_SUCCESS && work->is_timed)
-        result = mark_record(&stream->marks, stream->handle, true, &progress->end_mark);
+        result = mark_end(stream, work, true);
     progress->error = gpu_leave(result);
     progress->is_on_gpu = true;
-    stream->unmarked = progress->end_mark ? 0 : stream->unmarked + 1;
     if (progress->writes_host)
         stream->host_writers++;
 }
@@ -136,18 +145,18 @@ struct batch {
     cuda_event event;
 };
 
+/* It walks no list, since the thread that launches is kept waiting meanwhile. */
 static struct batch next_batch(struct stream *stream)
 {
-    struct batch batch = {0};
     lock_acquire(&stream->lock);
-    batch.first = stream->first;
-    for (struct work *work = batch.first; work != stream->unissued && !batch.event; work = work->next) {
-        const struct progress *progress = progress_of(work);
-        if (progress->is_on_gpu && batch.last && !batch.is_on_gpu)
-            break;
-        batch.last = work;
-        batch.is_on_gpu |= progress->is_on_gpu;
-        batch.event = progress->end_mark ? progress->end_mark->event : NULL;
+    struct batch batch = {.first = stream->first};
+    if (batch.first != stream->unissued) {
+        batch.is_on_gpu = progress_of(batch.first)->is_on_gpu;
+        batch.last = batch.is_on_gpu ? stream->last_issued : batch.first;
+    }
+    if (batch.is_on_gpu && stream->first_marked) {
+        batch.last = stream->first_marked;
+        batch.event = progress_of(batch.last)->end_mark->event;
     }
     lock_release(&stream->lock);
     return batch;
@@ -158,6 +167,8 @@ static struct work *detach(struct stream *stream, const struct batch *batch, boo
 {
     lock_acquire(&stream->lock);
     struct work *rest = stream->first = batch->last->next;
+    if (stream->first_marked == batch->last)
+        stream->first_marked = progress_of(batch->last)->next_marked;
     if (stream->last_issued == batch->last) {
         stream->last_issued = NULL;
         stream->unmarked = 0;

@@ -19,10 +19,11 @@ struct stream {
     struct lock lock;
     struct work *_Atomic first;
     struct work *last_issued, *unissued, *last;
-    unsigned unmarked;             /* work on the GPU since the last mark */
-    bool owes_mark;                /* some of that is observed */
-    _Atomic unsigned host_writers; /* issued work with writes_host */
-    _Atomic bool is_urgent;        /* until the list is next empty */
+    struct work *first_marked, *last_marked; /* the issued work that has an end mark */
+    unsigned unmarked;                       /* work on the GPU since the last mark */
+    bool owes_mark;                          /* some of that is observed */
+    _Atomic unsigned host_writers;           /* issued work with writes_host */
+    _Atomic bool is_urgent;                  /* until the list is next empty */
     struct marks marks;
 
     _Atomic bool is_tended;
@@ -33,7 +34,7 @@ struct stream {
 /* The operations of device.h and device/gpu.h. */
 void *stream_open(struct device *device);
 void stream_close(void *stream);
-void stream_hurry(void *stream);
+void stream_hurry(void *handle);
 bool stream_submit(struct device *device, struct work *work, bool caller_waits);
 bool stream_help(struct device *device, const struct awaited *awaited);
 

@@ -17,7 +17,8 @@ struct progress {
     /* The stream's own. */
     struct mark *start_mark; /* before timed work */
     struct mark *end_mark;   /* after timed work, and some other */
-    uint64_t start, end;     /* when it was issued; or when it ran on the host */
+    struct work *next_marked;
+    uint64_t start, end; /* when it was issued; or when it ran on the host */
 };
 
 static inline struct progress *progress_of(const struct work *work)

@@ -18,14 +18,6 @@ static _Thread_local int depth;
 static _Thread_local bool is_exiting_thread;
 static _Atomic bool is_torn_down;
 
-void insist(bool condition, const char *rule)
-{
-    if (condition)
-        return;
-    fprintf(stderr, "fake libcuda: broken rule: %s\n", rule);
-    abort();
-}
-
 int fake_context_depth(void)
 {
     return depth;
@@ -151,7 +143,7 @@ struct cuda_function {
 };
 
 cuda_result cuModuleLoadDataEx(cuda_module *module, const void *image, unsigned option_count,
-                               enum cuda_load_option *options, void **values)
+                               const enum cuda_load_option *options, void **values)
 {
     insist(strstr(image, ".entry"), "a module is PTX");
     insist(option_count == 2 && options[0] == CUDA_ERROR_LOG && options[1] == CUDA_ERROR_LOG_SIZE, "there is a log");

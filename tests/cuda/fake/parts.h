@@ -4,6 +4,8 @@
 
 #include "fake.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct cuda_context {
@@ -12,7 +14,13 @@ struct cuda_context {
 };
 
 /* Aborts, unless the driver has kept the rule. */
-void insist(bool condition, const char *rule);
+static inline void insist(bool condition, const char *rule)
+{
+    if (condition)
+        return;
+    fprintf(stderr, "fake libcuda: broken rule: %s\n", rule);
+    abort();
+}
 
 cuda_context current_context(void);
 
