@@ -1,6 +1,7 @@
 /* A context with two GPUs and the CPU. */
 #include "gpus.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 static cl_command_queue queues[DEVICE_COUNT];
@@ -104,6 +105,55 @@ CPU_TEST(devices_fill_their_own_sub_buffers_at_once_and_nothing_is_copied)
     assert_int_equal(fake.bytes_copied, copied);
     assert_int_equal(
         GROWTH(fake.bytes_copied, assert_holds(cl, queues[THE_CPU], buffer, expected, DEVICE_COUNT * part)), 2 * part);
+}
+
+enum { RELAY_BYTES = 128 };
+
+struct relay {
+    pthread_t thread;
+    unsigned seed;
+    cl_mem input, own;
+    unsigned char result[RELAY_BYTES];
+    cl_int status;
+};
+
+/* Passes one byte along its own sub-buffer, each step on any queue and after the one before. */
+static void *run_relay(void *argument)
+{
+    struct relay *relay = argument;
+    cl_event last = NULL, next;
+    for (size_t step = 0; step < RELAY_BYTES && !relay->status; step++, last = next) {
+        cl_command_queue queue = queues[rand_r(&relay->seed) % DEVICE_COUNT];
+        relay->status = step ? clEnqueueCopyBuffer(queue, relay->own, relay->own, step - 1, step, 1, 1, &last, &next)
+                             : clEnqueueCopyBuffer(queue, relay->input, relay->own, 0, 0, 1, 0, NULL, &next);
+        if (last)
+            clReleaseEvent(last);
+        if (step % 50 == 0)
+            clFinish(queue);
+    }
+    relay->status |=
+        clEnqueueReadBuffer(queues[FIRST_GPU], relay->own, CL_TRUE, 0, RELAY_BYTES, relay->result, 1, &last, NULL);
+    clReleaseEvent(last);
+    return NULL;
+}
+
+CPU_TEST(threads_share_the_queues_and_a_buffer)
+{
+    for (cl_command_queue_properties flags = 0; flags < 4; flags++) { /* out of order, and profiling */
+        open_all_devices(cl, flags);
+        cl_mem input = create_buffer(cl, "x", 1);
+        struct relay relays[4];
+        cl_mem buffer = new_buffer(cl, 0, COUNT_OF(relays) * RELAY_BYTES, NULL);
+        for (unsigned index = 0; index < COUNT_OF(relays); index++) {
+            relays[index] = (struct relay){.seed = index, input, part_of(cl, buffer, index * RELAY_BYTES, RELAY_BYTES)};
+            assert_int_equal(pthread_create(&relays[index].thread, NULL, run_relay, &relays[index]), 0);
+        }
+        for (unsigned index = 0; index < COUNT_OF(relays); index++) {
+            pthread_join(relays[index].thread, NULL);
+            ASSERT_SUCCESS(relays[index].status);
+            assert_memory_equal(relays[index].result, memset(allocate(cl, RELAY_BYTES), 'x', RELAY_BYTES), RELAY_BYTES);
+        }
+    }
 }
 
 CPU_TEST(a_move_that_fails_fails_its_command_and_loses_nothing)
