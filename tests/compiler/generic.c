@@ -25,3 +25,21 @@ TEST_AT_WIDTHS(pointers_reach_and_name_each_space, 1, 0)
     ASSERT_ELEMENTS(values, 101, 201, 301, 401, 501);
     ASSERT_ELEMENTS(spaces, 1, 2, 4, 1, 2);
 }
+
+TEST(null_is_the_same_in_every_space)
+{
+    const char *nulls =
+        "kernel void k(global int *out, local int *given) {"
+        "    local int declared, *none = 0, *either = get_global_id(0) ? given : 0;"
+        "    global int *no_buffer = 0;"
+        "    int *p = none, *q = either, *r = get_global_id(0) ? (int *)&declared : 0;"
+        "    out[get_global_id(0)] = (p == no_buffer) + 2 * !q + 4 * !(local int *)r +"
+        "        8 * (out == (global int *)(int *)&declared) + 16 * (out == (global int *)(int *)given);"
+        "}";
+    const char *options[] = {"-cl-std=CL3.0", "-cl-std=CL3.0 -cl-opt-disable"};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        cl_int out[2];
+        LAUNCH(cl, build_kernel(cl, nulls, options[i]), RANGE(.global = {2}, .local = {2}), OUT(out), LOCAL_BYTES(4));
+        ASSERT_ELEMENTS(out, 7, 1);
+    }
+}

@@ -11,6 +11,13 @@ void settle_machine_facts(LLVMModuleRef module);
 /* Undoes source_generalise_assembly, of toolchain/source.h. */
 void restore_register_classes(LLVMValueRef function);
 
+/* A null pointer stays null through a cast, where the GPU would make it the start of local memory. Runs after inlining,
+ * and before LLVM can join casts. */
+void keep_null_pointers(LLVMModuleRef module);
+
+/* LLVM joins two casts into one between local and global memory, which its code generator then refuses. */
+void cast_through_generic(LLVMModuleRef module);
+
 /* Turns barriers, shuffles and ballots into NVIDIA's intrinsics. The work-item function must be in normal form. */
 void lower_warp_primitives(const struct item *item);
 void lower_barriers(LLVMValueRef function);

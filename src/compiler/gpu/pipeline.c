@@ -91,6 +91,7 @@ void compile_for_gpu(const struct variant *variant)
     for_each_function(module, restore_register_classes);
     settle_machine_facts(module);
     struct item item = build_item(&kernel, variant, WARP_SIZE);
+    keep_null_pointers(module);
     if (variant->optimise)
         optimise_work_item(module);
     run_traced(module, NULL, NORMALISE);
@@ -114,10 +115,14 @@ void compile_for_gpu(const struct variant *variant)
     if (variant->optimise) {
         optimise_thread(module, machine, variant);
         join_accesses(module, machine);
+    } else {
+        /* As the code generator would, too late for cast_through_generic. */
+        run_traced(module, machine, "function(sroa,infer-address-spaces)");
     }
     for_each_function(module, lower_divisions);
     for_each_function(module, split_unaligned_loads);
     for_each_function(module, shield_wrapping_indices);
+    cast_through_generic(module);
     verify_module(module, "lowering");
     write_gpu_code(module, machine, variant, header, explain_layout(variant, &layout, &header));
 }

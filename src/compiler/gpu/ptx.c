@@ -72,8 +72,6 @@ static void rewrite(const char *text, FILE *out)
             fputc(*text++, out);
         } else if (skip_prefix(&text, "    #dbg_")) {
             text = strchr(text, '\n');
-        } else if (skip_prefix(&text, " addrspacecast (ptr addrspace(3) null to ptr addrspace(4))")) {
-            fputs(" null", out); /* which would otherwise be the start of shared memory */
         } else if (skip_prefix(&text, " addrspacecast ")) {
             fputs(casts_within_generic(text) ? " bitcast " : " addrspacecast ", out);
         } else if (skip_prefix(&text, "emissionKind: FullDebug") ||
