@@ -60,3 +60,15 @@ foreach(area IN LISTS areas)
     endif()
 endforeach()
 add_subdirectory(ptx) # Last, since it follows the other tests.
+
+if(CLARION_QEMU)
+    # The other emulated tests borrow the host's clarion-cc and clarion-guard, and have the usual page size.
+    clarion_add_test(emulation.compiler test-compiler-variables)
+    set_property(TEST emulation.compiler APPEND PROPERTY ENVIRONMENT CLARION_TEST_EMULATE_COMPILER=1 CLARION_CACHE=0)
+    clarion_add_test(emulation.large_pages.buffers test-api-buffers)
+    clarion_add_test(emulation.large_pages.launch test-api-launch)
+    clarion_add_test(emulation.large_pages.profile test-cli-profile records_by_*)
+    foreach(name buffers launch profile)
+        set_property(TEST emulation.large_pages.${name} APPEND PROPERTY ENVIRONMENT QEMU_PAGESIZE=65536)
+    endforeach()
+endif()

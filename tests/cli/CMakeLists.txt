@@ -49,6 +49,7 @@ if(CLARION_SANITIZE)
 else()
     add_compile_definitions(SANITISER_FLAG="-fno-sanitize=all")
 endif()
+add_compile_definitions(HAS_POCL=$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>)
 link_libraries(test-command)
 clarion_add_test_programs(${CMAKE_CURRENT_SOURCE_DIR})
 # Sanitised builds cannot be installed.

@@ -41,7 +41,7 @@ static void assert_only_advice(const char *vendors, const char *scenario, const 
 
 HOST_TEST(records_by_either_hook_however_the_program_finds_opencl)
 {
-    for (int way = 0; way < 8; way++) {
+    for (int way = 0; way < (HAS_POCL ? 8 : 4); way++) {
         struct outcome outcome = PROFILE(way & 4 ? POCL_ICD : OWN_ICD, "--hook", way & 1 ? "preload" : "layer", "--",
                                          way & 2 ? WORKLOAD "-dlopen" : WORKLOAD, "tidy");
         ASSERT_EXIT(outcome, 0);
@@ -80,7 +80,7 @@ HOST_TEST(the_program_sees_no_difference)
 
 HOST_TEST(explains_the_strided_byte_copy_on_any_driver)
 {
-    for (int pocl = 0; pocl < 2; pocl++) {
+    for (int pocl = 0; pocl <= HAS_POCL; pocl++) {
         json_t *report = report_on(pocl ? POCL_ICD : OWN_ICD, "strided");
         json_t *advice = entry(report, "advice", "kind", "uncoalesced-access");
         assert_int_equal(length_at(advice, "places"), 2);
@@ -104,8 +104,10 @@ HOST_TEST(explains_the_strided_byte_copy_on_any_driver)
 HOST_TEST(each_habit_gets_its_advice_and_no_other)
 {
     assert_only_advice(OWN_ICD, "lockstep", "wait-after-launch", "20 of 20 launches");
-    assert_only_advice(POCL_ICD, "small_groups", "local-size", "The local size is 1,");
-    assert_only_advice(POCL_ICD, "prime_range", "local-size", "65521");
+    if (HAS_POCL) {
+        assert_only_advice(POCL_ICD, "small_groups", "local-size", "The local size is 1,");
+        assert_only_advice(POCL_ICD, "prime_range", "local-size", "65521");
+    }
     assert_only_advice(OWN_ICD, "copies", "zero-copy", "5 reads or writes");
     assert_only_advice(OWN_ICD, "rebuilds", "rebuilt-program", "program with add was built 2 times");
     assert_only_advice(OWN_ICD, "shared_queue", "shared-queue", "2 threads");
