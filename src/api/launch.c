@@ -91,7 +91,8 @@ static bool check_local_size(struct call *call, const struct launch_request *req
     const uint64_t *required = request->built->metadata->required_local_size;
     struct group_limits limits = kernel_group_limits(request->built);
     uint64_t items = 1;
-    for (int dimension = 0; dimension < 3; dimension++) {
+    int dimensions = required[0] ? 3 : (int)request->range.work_dim; /* the others have a size of 1 */
+    for (int dimension = 0; dimension < dimensions; dimension++) {
         size_t most =
             dimension == 2 ? request->device->description.max_group_depth : request->device->description.max_group_size;
         if (!api_require(call, local[dimension] <= most, CL_INVALID_WORK_ITEM_SIZE,
@@ -184,9 +185,13 @@ static bool use_arguments(struct call *call, cl_event command, cl_kernel kernel,
         cl_mem memory = kernel->arguments[index].memory;
         if (!memory)
             continue;
+        if (!memory->residence) {
+            command_use(command, (struct memory_use){.memory = memory});
+            continue;
+        }
         command_use(command, use_of_whole(memory, use_flags(&kernel->parameters[index], memory)));
         char *address = memory->bytes;
-        if (memory->residence && !place_on_device(call, command->queue, memory, &address))
+        if (!place_on_device(call, command->queue, memory, &address))
             return false;
         memcpy(arguments + kernel->parameters[index].offset, (void *)&address, sizeof address);
     }
