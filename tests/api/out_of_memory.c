@@ -22,7 +22,9 @@ void __libc_free(void *block);
 
 static bool may_allocate(void)
 {
-    if (countdown < 0 || countdown-- > 0)
+    if (countdown < 0)
+        return true;
+    if (countdown-- > 0)
         return true;
     errno = ENOMEM;
     return false;

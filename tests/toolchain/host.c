@@ -67,6 +67,15 @@ CPU_TEST(the_hosts_limit_on_file_size_fails_the_build_and_raises_no_signal)
     setrlimit(RLIMIT_FSIZE, &usual);
     ASSERT_STATUS(CL_BUILD_PROGRAM_FAILURE, status);
     ASSERT_CONTAINS(build_log(cl, program), "File too large");
+
+    ASSERT_SUCCESS(clBuildProgram(program, 0, NULL, "-DANSWER=6", NULL, NULL));
+    cl_kernel kernel = create_kernel(cl, program, "k");
+    ASSERT_SUCCESS(clSetKernelArg(kernel, 0, sizeof(cl_mem), NULL));
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){10, usual.rlim_max});
+    status = clEnqueueTask(cl->queue, kernel, 0, NULL, NULL);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    ASSERT_STATUS(CL_OUT_OF_RESOURCES, status);
+    assert_int_equal(answer_of(cl, program), 6);
 }
 
 CPU_TEST(a_released_program_leaves_no_descriptor_or_child)
