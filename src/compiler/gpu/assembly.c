@@ -1,4 +1,4 @@
-/* Inline PTX, which programs written for NVIDIA's driver contain. */
+/* Inline PTX: that of programs written for NVIDIA's driver, and our own. */
 #include "compiler/gpu/passes.h"
 
 #include <string.h>
@@ -37,4 +37,18 @@ void restore_register_classes(LLVMValueRef function)
     FOR_EACH_INSTRUCTION_IN (instruction, function)
         if (is_assembly(instruction))
             restore_in_call(instruction);
+}
+
+LLVMValueRef build_assembly(LLVMBuilderRef builder, const char *text, const char *constraints, LLVMTypeRef type,
+                            LLVMValueRef *arguments)
+{
+    bool has_effects = strstr(constraints, "~{memory}");
+    LLVMValueRef code = LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), has_effects, false,
+                                         LLVMInlineAsmDialectATT, false);
+    LLVMValueRef call = LLVMBuildCall2(builder, type, code, arguments, LLVMCountParamTypes(type), "");
+    if (!has_effects) {
+        add_attribute(call, WHOLE_FUNCTION, "memory", 0);
+        add_attribute(call, WHOLE_FUNCTION, "nounwind", 0);
+    }
+    return call;
 }

@@ -17,6 +17,7 @@ enum {
     BANK_BYTES = 4,
     USUAL_COPIES = 4,
     STENCIL_ACCESSES = 6,
+    ENOUGH_BYTES_IN_FLIGHT = 48,
     STREAM_SIZE_LIMIT = 400, /* longer code has enough to do while it waits for memory */
     COPIED_SIZE_LIMIT = 4000,
     COPIED_REGISTER_LIMIT = 96,
@@ -26,7 +27,9 @@ enum {
 struct survey {
     double transactions; /* of a warp */
     double accesses, far_accesses, shared_in_loops;
-    unsigned narrowest; /* of the contiguous accesses to global memory, in bytes */
+    double own_walks;           /* far accesses in loops whose addresses no load in the loop decides */
+    double global_bytes;        /* that each work-item moves for itself */
+    unsigned narrowest, widest; /* of the contiguous accesses to global memory, in bytes */
     unsigned registers;
     bool is_aligned; /* those accesses can all be joined into wide ones */
     bool has_loop, has_divergent_loop;
@@ -58,6 +61,17 @@ static double transactions_of(struct shape address, LLVMValueRef access)
     return (double)max_size(min_size(stride, SECTOR_BYTES) * WARP_SIZE / SECTOR_BYTES, 1);
 }
 
+static bool follows_loaded_value(const struct cfg *cfg, const struct loop *loop, LLVMValueRef value, struct map *seen)
+{
+    if (!LLVMIsAInstruction(value) || !set_add(seen, value) || !block_holding(cfg, value) ||
+        !loop_contains(loop, block_holding(cfg, value)))
+        return false;
+    for (unsigned i = 0; i < operand_count(value); i++)
+        if (address_of(value) || follows_loaded_value(cfg, loop, LLVMGetOperand(value, i), seen))
+            return true;
+    return false;
+}
+
 static void survey_access(struct survey *survey, const struct item *item, unsigned dimension,
                           const struct divergence *divergence, LLVMValueRef access)
 {
@@ -72,6 +86,11 @@ static void survey_access(struct survey *survey, const struct item *item, unsign
     if (space_reached_by(address_of(access)) == SPACE_LOCAL || pattern == PATTERN_UNIFORM)
         return;
     unsigned bytes = (unsigned)accessed_bytes(access);
+    if (pattern != PATTERN_CONTIGUOUS && block->loop &&
+        !follows_loaded_value(divergence->cfg, block->loop, address_of(access), &(struct map){0}))
+        survey->own_walks += weight;
+    survey->global_bytes += weight * bytes;
+    survey->widest = (unsigned)max_size(survey->widest, bytes);
     survey->far_accesses += pattern == PATTERN_CONTIGUOUS ? 0 : weight;
     survey->narrowest = pattern == PATTERN_CONTIGUOUS ? smaller(survey->narrowest, bytes) : survey->narrowest;
     survey->is_aligned &= pattern == PATTERN_CONTIGUOUS && address.stride > 0 && address.certainty != AWAY_FROM_EDGES &&
@@ -81,7 +100,8 @@ static void survey_access(struct survey *survey, const struct item *item, unsign
 static struct survey survey_along(const struct item *item, unsigned dimension)
 {
     const struct divergence *divergence = analyse_along(item, dimension, WARP_SIZE, false);
-    struct survey survey = {.narrowest = ROUND_MULTIPLE, .registers = live_registers(divergence), .is_aligned = true};
+    struct survey survey = {
+        .narrowest = ROUND_MULTIPLE, .widest = 1, .registers = live_registers(divergence), .is_aligned = true};
     FOR_EACH (block, divergence->cfg->order) {
         survey.has_loop |= (*block)->loop != NULL;
         survey.has_divergent_loop |= flow_of(divergence, *block)->heads_divergent_loop;
@@ -187,11 +207,20 @@ static const char *count_copies_in_range(const struct item *item, const struct s
         counts[1] = USUAL_COPIES;
         return "neighbouring rows may share loads";
     }
-    if (count_instructions(item->function) > STREAM_SIZE_LIMIT)
+    if (count_instructions(item->function) > STREAM_SIZE_LIMIT || along->global_bytes > ENOUGH_BYTES_IN_FLIGHT)
         return "it has enough to do while it waits for memory";
-    counts[0] = smaller(ROUND_MULTIPLE / along->narrowest, along->is_aligned ? ROUND_MULTIPLE : 2 * USUAL_COPIES);
+    counts[0] = smaller(ROUND_MULTIPLE / along->narrowest,
+                        along->is_aligned ? smaller(ROUND_MULTIPLE, SECTOR_BYTES / along->widest) : 2 * USUAL_COPIES);
     counts[0] = (unsigned)power_of_two_below(counts[0]);
     return counts[0] > 1 ? "its accesses are narrow" : "its accesses are wide enough";
+}
+
+static unsigned block_size(const struct item *item, const struct survey *survey, bool is_one_row)
+{
+    /* Blocks of one warp halve the threads in a multiprocessor, so that its cache can hold the lines that they walk. */
+    if (is_one_row && 2 * survey->own_walks >= survey->accesses && survey->own_walks > 0)
+        return WARP_SIZE;
+    return item->variant->scale == SCALE_SMALL ? SMALL_BLOCK_THREADS : BLOCK_THREADS;
 }
 
 static void lay_out_range(const struct item *item, struct layout *layout, const struct survey surveys[3])
@@ -214,7 +243,7 @@ static void lay_out_range(const struct item *item, struct layout *layout, const 
         limit_copies(item, along, counts);
     }
 
-    unsigned room = item->variant->scale == SCALE_SMALL ? SMALL_BLOCK_THREADS : BLOCK_THREADS, most = room;
+    unsigned room = block_size(item, along, !across), most = room;
     /* Work-items that are near in both dimensions tend to loop alike, and to gather from the same lines. */
     if (across && (along->has_divergent_loop || 2 * along->far_accesses >= along->accesses))
         most = along->has_divergent_loop ? SQUARE_WARP_WIDTH : 2 * SQUARE_WARP_WIDTH;
@@ -245,7 +274,8 @@ static void lay_out_group(const struct item *item, struct layout *layout, const 
     const struct survey *survey = &surveys[layout->dimension[outer]];
     layout->reason = variant->width ? "that many were asked for" : "fewer threads then wait for each other";
     if (!variant->width) {
-        if (variant->scale != SCALE_LARGE || survey->has_divergent_loop)
+        if (variant->scale != SCALE_LARGE || survey->has_divergent_loop ||
+            (!item->has_barriers && survey->global_bytes > ENOUGH_BYTES_IN_FLIGHT))
             counts[0] = 1;
         limit_copies(item, survey, counts);
     }

@@ -20,20 +20,6 @@ static LLVMValueRef build_nvvm(LLVMBuilderRef builder, const char *name, LLVMVal
     return build_intrinsic(builder, arena_format("llvm.nvvm.%s", name), NULL, 0, arguments, count);
 }
 
-static LLVMValueRef build_assembly(LLVMBuilderRef builder, const char *text, const char *constraints, LLVMTypeRef type,
-                                   LLVMValueRef *arguments)
-{
-    bool has_effects = LLVMGetReturnType(type) == LLVMVoidType();
-    LLVMValueRef code = LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), has_effects, false,
-                                         LLVMInlineAsmDialectATT, false);
-    LLVMValueRef call = LLVMBuildCall2(builder, type, code, arguments, LLVMCountParamTypes(type), "");
-    if (!has_effects) {
-        add_attribute(call, WHOLE_FUNCTION, "memory", 0);
-        add_attribute(call, WHOLE_FUNCTION, "nounwind", 0);
-    }
-    return call;
-}
-
 static LLVMValueRef classify_address(LLVMBuilderRef builder, LLVMValueRef address)
 {
     LLVMValueRef pointer = LLVMBuildIntToPtr(builder, address, pointer_type(SPACE_PRIVATE), "");
@@ -184,74 +170,4 @@ void lower_divisions(LLVMValueRef function)
         replace_instruction(*division, build_assembly(builder, "div.full.f32 $0, $1, $2;", "=f,f,f", type, operands));
         LLVMDisposeBuilder(builder);
     }
-}
-
-void split_unaligned_loads(LLVMValueRef function)
-{
-    value_list instructions = instructions_of(function);
-    FOR_EACH (load, instructions) {
-        LLVMTypeRef type = LLVMTypeOf(*load);
-        if (!LLVMIsALoadInst(*load) || LLVMGetTypeKind(type) != LLVMVectorTypeKind ||
-            LLVMGetElementType(type) != LLVMInt8Type() || LLVMGetVectorSize(type) % ROUND_MULTIPLE ||
-            LLVMGetAlignment(*load) >= ROUND_MULTIPLE)
-            continue;
-        LLVMBuilderRef builder = builder_before(*load);
-        LLVMTypeRef words = LLVMVectorType(LLVMInt32Type(), LLVMGetVectorSize(type) / sizeof(uint32_t));
-        LLVMValueRef loaded = build_aligned_load(builder, words, address_of(*load), LLVMGetAlignment(*load));
-        LLVMSetVolatile(loaded, LLVMGetVolatile(*load));
-        replace_instruction(*load, LLVMBuildBitCast(builder, loaded, type, ""));
-        LLVMDisposeBuilder(builder);
-    }
-}
-
-void keep_stores_whole(LLVMValueRef function)
-{
-    LLVMTypeRef word = LLVMInt32Type();
-    FOR_EACH_INSTRUCTION_IN (store, function) {
-        if (!LLVMIsAStoreInst(store) || !LLVMIsABitCastInst(LLVMGetOperand(store, 0)) ||
-            LLVMGetTypeKind(accessed_type(store)) != LLVMVectorTypeKind ||
-            LLVMGetElementType(accessed_type(store)) != word)
-            continue;
-        LLVMBuilderRef builder = builder_before(store);
-        LLVMValueRef words = LLVMGetOperand(store, 0), result = LLVMGetPoison(LLVMTypeOf(words));
-        for (unsigned i = 0; i < LLVMGetVectorSize(LLVMTypeOf(words)); i++) {
-            LLVMValueRef hidden = LLVMBuildExtractElement(builder, words, const_i32(i), "");
-            hidden =
-                build_assembly(builder, "mov.b32 $0, $1;", "=r,r", LLVMFunctionType(word, &word, 1, false), &hidden);
-            result = LLVMBuildInsertElement(builder, result, hidden, const_i32(i), "");
-        }
-        LLVMSetOperand(store, 0, result);
-        LLVMDisposeBuilder(builder);
-    }
-}
-
-static bool may_wrap_unseen(LLVMValueRef value)
-{
-    return LLVMIsATruncInst(value) || (LLVMIsABinaryOperator(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) < 32);
-}
-
-/* Follows what LLVM follows in its search for a constant. */
-static void shield_index(LLVMValueRef value, struct map *seen)
-{
-    if (!LLVMIsAInstruction(value) || LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMIntegerTypeKind ||
-        !set_add(seen, value))
-        return;
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
-    bool extends = opcode == LLVMSExt || opcode == LLVMZExt;
-    if (extends && may_wrap_unseen(LLVMGetOperand(value, 0))) {
-        LLVMBuilderRef builder = builder_before(value);
-        LLVMSetOperand(value, 0, LLVMBuildFreeze(builder, LLVMGetOperand(value, 0), ""));
-        LLVMDisposeBuilder(builder);
-    } else if (extends || opcode == LLVMTrunc || opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMOr) {
-        for (unsigned i = 0; i < operand_count(value); i++)
-            shield_index(LLVMGetOperand(value, i), seen);
-    }
-}
-
-void shield_wrapping_indices(LLVMValueRef function)
-{
-    struct map seen = {0};
-    FOR_EACH_INSTRUCTION_IN (instruction, function)
-        for (unsigned i = 1; LLVMIsAGetElementPtrInst(instruction) && i < operand_count(instruction); i++)
-            shield_index(LLVMGetOperand(instruction, i), &seen);
 }

@@ -8,6 +8,9 @@
  * accesses to pixels, since no image on a GPU lies in the application's memory. */
 void settle_machine_facts(LLVMModuleRef module);
 
+/* Code that clobbers no memory counts as pure. */
+LLVMValueRef build_assembly(LLVMBuilderRef builder, const char *text, const char *constraints, LLVMTypeRef type,
+                            LLVMValueRef *arguments);
 /* Undoes source_generalise_assembly, of toolchain/source.h. */
 void restore_register_classes(LLVMValueRef function);
 
@@ -28,15 +31,11 @@ void lower_atomics(LLVMValueRef function);
 /* Uses the GPU's own division where the program allows its error. Runs last, since it hides the division from LLVM. */
 void lower_divisions(LLVMValueRef function);
 
-/* LLVM 19 loads 16 bytes with one instruction whatever their alignment, but splits a load of words as it should. */
-void split_unaligned_loads(LLVMValueRef function);
+void simplify_roots(LLVMValueRef function);
 
-/* The code generator would split a store of words that were made from narrower elements. */
-void keep_stores_whole(LLVMValueRef function);
-
-/* The code generator moves a constant out of an index even if that wraps, as in p[(char)(i + 125)]. It does not look
- * through a freeze. */
-void shield_wrapping_indices(LLVMValueRef function);
+/* Runs last. The second takes the PTX, and returns it mended. */
+void work_around_back_end(LLVMValueRef function);
+const char *work_around_assembler(const char *ptx);
 
 /* Marks the loads from memory that nothing writes during the launch. They take the read-only cache, and may move. */
 void mark_unchanging_loads(const struct item *item);

@@ -45,7 +45,6 @@ static void join_accesses(LLVMModuleRef module, LLVMTargetMachineRef machine)
     for_each_function(module, share_address_bases);
     run_traced(module, machine, "function(instsimplify,early-cse<memssa>,load-store-vectorizer," COMBINE ",adce)");
     for_each_function(module, access_narrow_vectors_as_words);
-    for_each_function(module, keep_stores_whole);
 }
 
 static const char *explain_layout(const struct variant *variant, const struct layout *layout,
@@ -111,7 +110,7 @@ void compile_for_gpu(const struct variant *variant)
     run_traced(module, NULL, "globaldce");
     LLVMSetSubprogram(entry, source_function);
 
-    module = retarget_to_gpu(entry, entry_name(variant->kernel), &header, machine);
+    module = retarget_to_gpu(entry, entry_name(variant->kernel), &header, variant->scale, machine);
     if (variant->optimise) {
         optimise_thread(module, machine, variant);
         join_accesses(module, machine);
@@ -119,9 +118,9 @@ void compile_for_gpu(const struct variant *variant)
         /* As the code generator would, too late for cast_through_generic. */
         run_traced(module, machine, "function(sroa,infer-address-spaces)");
     }
+    for_each_function(module, simplify_roots);
     for_each_function(module, lower_divisions);
-    for_each_function(module, split_unaligned_loads);
-    for_each_function(module, shield_wrapping_indices);
+    for_each_function(module, work_around_back_end);
     cast_through_generic(module);
     verify_module(module, "lowering");
     write_gpu_code(module, machine, variant, header, explain_layout(variant, &layout, &header));

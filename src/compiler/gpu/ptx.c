@@ -1,5 +1,6 @@
 #include "compiler/gpu/ptx.h"
 
+#include "compiler/gpu/passes.h"
 #include "compiler/support/fail.h"
 
 #include <ctype.h>
@@ -102,7 +103,7 @@ static void name_symbols(LLVMModuleRef module, LLVMValueRef entry, const char *n
 }
 
 LLVMModuleRef retarget_to_gpu(LLVMValueRef entry, const char *name, const struct gpu_kernel *header,
-                              LLVMTargetMachineRef machine)
+                              enum range_scale scale, LLVMTargetMachineRef machine)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(entry);
     name_symbols(module, entry, name);
@@ -112,6 +113,9 @@ LLVMModuleRef retarget_to_gpu(LLVMValueRef entry, const char *name, const struct
         annotate(entry, "maxntidx", MAX_GPU_GROUP_SIZE);
     for (unsigned axis = 0; header->block[0] && axis < 3; axis++)
         annotate(entry, arena_format("reqntid%c", "xyz"[axis]), header->block[axis]);
+    /* With few threads to hide the latency, ptxas should spend registers on loading far ahead. */
+    if (scale == SCALE_SMALL)
+        annotate(entry, "minctasm", 1);
     LLVMSetTarget(module, triple);
     LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine));
 
@@ -153,7 +157,8 @@ void write_gpu_code(LLVMModuleRef module, LLVMTargetMachineRef machine, const st
     }
     if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMAssemblyFile, &message, &buffer))
         fail("cannot make PTX: %s", message);
-    const char *ptx = arena_format("%.*s", (int)LLVMGetBufferSize(buffer), LLVMGetBufferStart(buffer));
+    const char *ptx =
+        work_around_assembler(arena_format("%.*s", (int)LLVMGetBufferSize(buffer), LLVMGetBufferStart(buffer)));
     LLVMDisposeMemoryBuffer(buffer);
     if (variant->output == OUTPUT_ASSEMBLY)
         write_file(variant->output_path, ptx, strlen(ptx));

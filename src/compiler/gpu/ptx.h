@@ -12,7 +12,7 @@ const char *entry_name(const char *kernel);
 
 /* Returns a module with NVPTX's address spaces, in which the entry is a kernel. Disposes of the entry's module. */
 LLVMModuleRef retarget_to_gpu(LLVMValueRef entry, const char *name, const struct gpu_kernel *header,
-                              LLVMTargetMachineRef machine);
+                              enum range_scale scale, LLVMTargetMachineRef machine);
 
 void write_gpu_code(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant,
                     struct gpu_kernel header, const char *explanation);

@@ -1,0 +1,193 @@
+/* What LLVM 19's code generator or NVIDIA's assembler would otherwise get wrong, or make slow. */
+#include "compiler/gpu/passes.h"
+
+#include "compiler/analysis/access.h"
+#include "compiler/support/map.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { WIDE_LOADS_THAT_DRIFT = 4 };
+
+/* LLVM 19 loads 16 bytes with one instruction whatever their alignment, but splits a load of words as it should. */
+static void split_unaligned_loads(LLVMValueRef function)
+{
+    value_list instructions = instructions_of(function);
+    FOR_EACH (load, instructions) {
+        LLVMTypeRef type = LLVMTypeOf(*load);
+        if (!LLVMIsALoadInst(*load) || LLVMGetTypeKind(type) != LLVMVectorTypeKind ||
+            LLVMGetElementType(type) != LLVMInt8Type() || LLVMGetVectorSize(type) % ROUND_MULTIPLE ||
+            LLVMGetAlignment(*load) >= ROUND_MULTIPLE)
+            continue;
+        LLVMBuilderRef builder = builder_before(*load);
+        LLVMTypeRef words = LLVMVectorType(LLVMInt32Type(), LLVMGetVectorSize(type) / sizeof(uint32_t));
+        LLVMValueRef loaded = build_aligned_load(builder, words, address_of(*load), LLVMGetAlignment(*load));
+        LLVMSetVolatile(loaded, LLVMGetVolatile(*load));
+        replace_instruction(*load, LLVMBuildBitCast(builder, loaded, type, ""));
+        LLVMDisposeBuilder(builder);
+    }
+}
+
+/* The code generator would split a store of words that were made from narrower elements. */
+static void keep_stores_whole(LLVMValueRef function)
+{
+    LLVMTypeRef word = LLVMInt32Type();
+    FOR_EACH_INSTRUCTION_IN (store, function) {
+        if (!LLVMIsAStoreInst(store) || !LLVMIsABitCastInst(LLVMGetOperand(store, 0)) ||
+            LLVMGetTypeKind(accessed_type(store)) != LLVMVectorTypeKind ||
+            LLVMGetElementType(accessed_type(store)) != word)
+            continue;
+        LLVMBuilderRef builder = builder_before(store);
+        LLVMValueRef words = LLVMGetOperand(store, 0), result = LLVMGetPoison(LLVMTypeOf(words));
+        for (unsigned i = 0; i < LLVMGetVectorSize(LLVMTypeOf(words)); i++) {
+            LLVMValueRef hidden = LLVMBuildExtractElement(builder, words, const_i32(i), "");
+            hidden =
+                build_assembly(builder, "mov.b32 $0, $1;", "=r,r", LLVMFunctionType(word, &word, 1, false), &hidden);
+            result = LLVMBuildInsertElement(builder, result, hidden, const_i32(i), "");
+        }
+        LLVMSetOperand(store, 0, result);
+        LLVMDisposeBuilder(builder);
+    }
+}
+
+static bool may_wrap_unseen(LLVMValueRef value)
+{
+    return LLVMIsATruncInst(value) || (LLVMIsABinaryOperator(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) < 32);
+}
+
+/* Follows what LLVM follows in its search for a constant. */
+static void shield_index(LLVMValueRef value, struct map *seen)
+{
+    if (!LLVMIsAInstruction(value) || LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMIntegerTypeKind ||
+        !set_add(seen, value))
+        return;
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    bool extends = opcode == LLVMSExt || opcode == LLVMZExt;
+    if (extends && may_wrap_unseen(LLVMGetOperand(value, 0))) {
+        LLVMBuilderRef builder = builder_before(value);
+        LLVMSetOperand(value, 0, LLVMBuildFreeze(builder, LLVMGetOperand(value, 0), ""));
+        LLVMDisposeBuilder(builder);
+    } else if (extends || opcode == LLVMTrunc || opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMOr) {
+        for (unsigned i = 0; i < operand_count(value); i++)
+            shield_index(LLVMGetOperand(value, i), seen);
+    }
+}
+
+/* The code generator moves a constant out of an index even if that wraps, as in p[(char)(i + 125)]. It does not look
+ * through a freeze. */
+static void shield_wrapping_indices(LLVMValueRef function)
+{
+    struct map seen = {0};
+    FOR_EACH_INSTRUCTION_IN (instruction, function)
+        for (unsigned i = 1; LLVMIsAGetElementPtrInst(instruction) && i < operand_count(instruction); i++)
+            shield_index(LLVMGetOperand(instruction, i), &seen);
+}
+
+static bool is_wide_global_load(LLVMValueRef instruction)
+{
+    return LLVMIsALoadInst(instruction) && space_of(address_of(instruction)) == SPACE_GLOBAL &&
+           !LLVMGetVolatile(instruction) && LLVMGetAlignment(instruction) >= ROUND_MULTIPLE &&
+           LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMVectorTypeKind &&
+           accessed_bytes(instruction) > ROUND_MULTIPLE && accessed_bytes(instruction) % ROUND_MULTIPLE == 0;
+}
+
+static void load_in_order(LLVMValueRef load)
+{
+    LLVMBuilderRef builder = builder_before(load);
+    LLVMTypeRef word = LLVMInt32Type(), pointer = pointer_type(SPACE_GLOBAL);
+    LLVMTypeRef type =
+        LLVMFunctionType(LLVMStructType((LLVMTypeRef[]){word, word, word, word}, 4, false), &pointer, 1, false);
+    unsigned count = (unsigned)(accessed_bytes(load) / sizeof(uint32_t));
+    LLVMValueRef words = LLVMGetPoison(LLVMVectorType(word, count)), part = NULL, address = address_of(load);
+    for (unsigned i = 0; i < count; i++) {
+        if (i % 4 == 0)
+            part = build_assembly(
+                builder, arena_format("ld.relaxed.cta.global.v4.b32 {$0, $1, $2, $3}, [$4+%zu];", i * sizeof(uint32_t)),
+                "=r,=r,=r,=r,l,~{memory}", type, &address);
+        words =
+            LLVMBuildInsertElement(builder, words, LLVMBuildExtractValue(builder, part, i % 4, ""), const_i32(i), "");
+    }
+    replace_instruction(load, LLVMBuildBitCast(builder, words, LLVMTypeOf(load), ""));
+    LLVMDisposeBuilder(builder);
+}
+
+/* To save registers, ptxas loads the first part of every float16 before the second part of any, and each sector is then
+ * fetched twice. It keeps relaxed loads in order, and those of a block's own scope still use the first-level cache. */
+static void keep_wide_loads_together(LLVMValueRef function)
+{
+    FOR_EACH_BLOCK (block, function) {
+        value_list loads = {0};
+        FOR_EACH_INSTRUCTION (instruction, block)
+            if (is_wide_global_load(instruction))
+                PUSH(loads, instruction);
+        for (unsigned i = 0; loads.count >= WIDE_LOADS_THAT_DRIFT && i < loads.count; i++)
+            load_in_order(loads.items[i]);
+    }
+}
+
+static bool shows_its_bits(LLVMValueRef value, struct map *seen)
+{
+    if (!set_add(seen, value))
+        return false;
+    FOR_EACH_USE (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+        bool passes_on = opcode == LLVMSelect || opcode == LLVMPHI || opcode == LLVMFNeg || opcode == LLVMFreeze ||
+                         opcode == LLVMInsertElement || opcode == LLVMExtractElement || opcode == LLVMShuffleVector;
+        if (opcode == LLVMBitCast || opcode == LLVMStore || opcode == LLVMRet || calls(user, "llvm.copysign") ||
+            (passes_on && shows_its_bits(user, seen)))
+            return true;
+    }
+    return false;
+}
+
+/* LLVM turns a mask of the sign bit into fabs or fneg, but the GPU's abs and neg make any NaN of a NaN. */
+static void change_signs_as_bits(LLVMValueRef function)
+{
+    value_list instructions = instructions_of(function);
+    FOR_EACH (change, instructions) {
+        bool negates = LLVMGetInstructionOpcode(*change) == LLVMFNeg;
+        if (!(negates || calls(*change, "llvm.fabs")) || !shows_its_bits(*change, &(struct map){0}))
+            continue;
+        LLVMTypeRef type = LLVMTypeOf(*change);
+        unsigned length = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : 0;
+        unsigned bits = 8 * (unsigned)size_of(module_of(*change), length ? LLVMGetElementType(type) : type);
+        LLVMBuilderRef builder = builder_before(*change);
+        LLVMValueRef mask = LLVMConstInt(LLVMIntType(bits), (1ull << (bits - 1)) - !negates, false);
+        mask = length ? build_splat(builder, mask, length) : mask;
+        LLVMValueRef value = LLVMBuildBitCast(builder, LLVMGetOperand(*change, 0), LLVMTypeOf(mask), "");
+        value = LLVMBuildBinOp(builder, negates ? LLVMXor : LLVMAnd, value, mask, "");
+        replace_instruction(*change, LLVMBuildBitCast(builder, value, type, ""));
+        LLVMDisposeBuilder(builder);
+    }
+}
+
+void work_around_back_end(LLVMValueRef function)
+{
+    keep_wide_loads_together(function);
+    split_unaligned_loads(function);
+    keep_stores_whole(function);
+    shield_wrapping_indices(function);
+    change_signs_as_bits(function);
+}
+
+/* ptxas takes the result of abs.s16 and neg.s16 to be sign-extended already, which for -32768 it is not. */
+const char *work_around_assembler(const char *ptx)
+{
+    ARRAY(char) mended = {0};
+    while (*ptx) {
+        size_t length = strcspn(ptx, "\n");
+        length += ptx[length] != '\0';
+        const char *line = arena_format("%.*s", (int)length, ptx);
+        char operation[4], result[32], operand[32];
+        if (sscanf(line, " %3[absneg].s16 %31[^,], %31[^;];", operation, result, operand) == 3)
+            line =
+                arena_format("\t{ .reg .s32 wide; cvt.s32.s16 wide, %s; %s.s32 wide, wide; cvt.u16.u32 %s, wide; }\n",
+                             operand, operation, result);
+        while (*line)
+            PUSH(mended, *line++);
+        ptx += length;
+    }
+    PUSH(mended, '\0');
+    return mended.items;
+}
