@@ -23,20 +23,40 @@ static cl_kernel plain_kernel(struct fixture *cl, cuda_result (*stand_in)(const 
     return kernel;
 }
 
-GPU_TEST(a_launch_costs_one_call_of_cuda_whether_streamed_or_waited_for)
+GPU_TEST(a_streamed_launch_costs_one_call_of_cuda)
 {
     cl_kernel kernel = plain_kernel(cl, NULL);
     unsigned before[FAKE_FUNCTION_COUNT];
     for (int function = 0; function < FAKE_FUNCTION_COUNT; function++)
         before[function] = fake.calls[function];
-    for (int round = 0; round < 100; round++) {
+    for (int round = 0; round < 100; round++)
         ASSERT_SUCCESS(clEnqueueTask(cl->queue, kernel, NO_EVENTS));
-        ASSERT_SUCCESS(round < 50 ? clFinish(cl->queue) : CL_SUCCESS);
-    }
-    ASSERT_SUCCESS(clFinish(cl->queue));
     for (int function = 0; function < FAKE_FUNCTION_COUNT; function++)
         if (function != FAKE_cuStreamQuery && function != FAKE_cuMemFree_v2 && function != FAKE_cuModuleUnload)
             assert_int_equal(fake.calls[function] - before[function], function == FAKE_cuLaunchKernel ? 100 : 0);
+    ASSERT_SUCCESS(clFinish(cl->queue));
+}
+
+static _Atomic int launches_run;
+
+static cuda_result count_launch(const struct fake_launch *launch)
+{
+    (void)launch;
+    launches_run++;
+    return CUDA_SUCCESS;
+}
+
+GPU_TEST(a_launch_is_over_when_its_wait_ends_with_or_without_a_word_to_watch)
+{
+    launches_run = 0;
+    cl_kernel kernel = plain_kernel(cl, count_launch);
+    for (int round = 2; round <= 40; round++) {
+        fake.next_result[FAKE_cuStreamWriteValue32_v2] = round > 20 ? CUDA_INVALID_VALUE : CUDA_SUCCESS;
+        ASSERT_SUCCESS(clEnqueueTask(cl->queue, kernel, NO_EVENTS));
+        ASSERT_SUCCESS(clFinish(cl->queue));
+        assert_int_equal(launches_run, round);
+    }
+    fake.next_result[FAKE_cuStreamWriteValue32_v2] = CUDA_SUCCESS;
 }
 
 static _Atomic int launches_allowed;
@@ -203,6 +223,19 @@ static bool survives_a_fault(void)
     fixture_open(cl, device_numbered(SECOND_GPU));
     assert_holds(cl, cl->queue, create_buffer(cl, "abc", 4), "abc", 4);
     return true;
+}
+
+static bool waits_for_a_lone_fault(void)
+{
+    struct fixture *cl = open_gpu();
+    cl_kernel kernel = plain_kernel(cl, NULL);
+    fake.kernel = fault;
+    return clEnqueueTask(cl->queue, kernel, NO_EVENTS) == CL_SUCCESS && clFinish(cl->queue) == CL_OUT_OF_RESOURCES;
+}
+
+HOST_TEST(a_fault_ends_a_wait_for_a_word_that_is_never_written)
+{
+    in_new_process(NULL, NULL, waits_for_a_lone_fault);
 }
 
 HOST_TEST(after_a_fault_every_command_of_that_gpu_fails_with_the_reason)

@@ -89,6 +89,7 @@ struct cuda_copy_2d {
         cuda_stream stream)                                                                                            \
     ROW(create_stream, cuStreamCreate, cuda_stream *stream, unsigned flags)                                            \
     ROW(query_stream, cuStreamQuery, cuda_stream stream)                                                               \
+    ROW(write_word, cuStreamWriteValue32_v2, cuda_stream stream, void *word, unsigned value, unsigned flags)           \
     ROW(create_event, cuEventCreate, cuda_event *event, unsigned flags)                                                \
     ROW(record_event, cuEventRecord, cuda_event event, cuda_stream stream)                                             \
     ROW(query_event, cuEventQuery, cuda_event event)                                                                   \

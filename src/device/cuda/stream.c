@@ -11,6 +11,9 @@
 /* So that a stream which never drains still lets go of its commands. */
 #define MOST_UNMARKED 1024
 
+/* Work that was issued longer ago may well be over, and then one question is quicker than the bell. */
+#define FRESH_NANOSECONDS 5000
+
 void *stream_open(struct device *device)
 {
     struct gpu *gpu = gpu_of(device);
@@ -74,7 +77,7 @@ static void put_on_gpu(struct stream *stream, struct work *work)
     }
     if (result == CUDA_SUCCESS)
         result = work_issue(stream->gpu, stream->handle, work);
-    stream->unmarked++;
+    stream->lone_issue_time = stream->unmarked++ ? 0 : clock_nanoseconds();
     if (result == CUDA_SUCCESS && work->is_timed)
         result = mark_end(stream, work, true);
     progress->error = gpu_leave(result);
@@ -143,13 +146,14 @@ struct batch {
     struct work *first, *last;
     bool is_on_gpu;
     cuda_event event;
+    uint64_t lone_issue_time;
 };
 
 /* It walks no list, since the thread that launches is kept waiting meanwhile. */
 static struct batch next_batch(struct stream *stream)
 {
     lock_acquire(&stream->lock);
-    struct batch batch = {.first = stream->first};
+    struct batch batch = {.first = stream->first, .lone_issue_time = stream->lone_issue_time};
     if (batch.first != stream->unissued) {
         batch.is_on_gpu = progress_of(batch.first)->is_on_gpu;
         batch.last = batch.is_on_gpu ? stream->last_issued : batch.first;
@@ -217,9 +221,20 @@ static void retire(struct stream *stream, struct work *work, cuda_result fault, 
     work_retired(work, &outcome, ready);
 }
 
+static cuda_result ask_about(struct stream *stream, const struct batch *batch)
+{
+    struct progress *last = progress_of(batch->last);
+    if (!batch->event && !last->ticket && !last->error && stream->waiters &&
+        clock_nanoseconds() - batch->lone_issue_time < FRESH_NANOSECONDS)
+        last->ticket = bell_arm(&stream->bell, stream->gpu, stream->handle);
+    if (last->ticket && !batch->event)
+        return bell_query(&stream->bell, last->ticket, stream->gpu, stream->handle);
+    return gpu_query(stream->gpu, stream->handle, batch->event);
+}
+
 static bool retire_if_over(struct stream *stream, const struct batch *batch, cl_event *ready)
 {
-    cuda_result fault = batch->is_on_gpu ? gpu_query(stream->gpu, stream->handle, batch->event) : CUDA_SUCCESS;
+    cuda_result fault = batch->is_on_gpu ? ask_about(stream, batch) : CUDA_SUCCESS;
     if (fault == CUDA_NOT_READY)
         return false;
     const struct work *rest = detach(stream, batch, progress_of(batch->last)->error);

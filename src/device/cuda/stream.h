@@ -8,6 +8,7 @@
 #ifndef CLARION_DEVICE_CUDA_STREAM_H
 #define CLARION_DEVICE_CUDA_STREAM_H
 
+#include "device/cuda/bell.h"
 #include "device/cuda/marks.h"
 
 struct stream {
@@ -24,7 +25,9 @@ struct stream {
     bool owes_mark;                          /* some of that is observed */
     _Atomic unsigned host_writers;           /* issued work with writes_host */
     _Atomic bool is_urgent;                  /* until the list is next empty */
+    uint64_t lone_issue_time;                /* of the only unmarked work on the GPU, or 0 */
     struct marks marks;
+    struct bell bell;
 
     _Atomic bool is_tended;
     _Atomic unsigned waiters; /* the application's threads that keep tending it */

@@ -96,6 +96,25 @@ cuda_result cuStreamQuery(cuda_stream stream)
     return answer_query(is_over);
 }
 
+struct word_write {
+    _Atomic unsigned *word;
+    unsigned value;
+};
+
+static cuda_result write_word(void *data)
+{
+    const struct word_write *write = data;
+    *write->word = write->value;
+    return CUDA_SUCCESS;
+}
+
+cuda_result cuStreamWriteValue32_v2(cuda_stream stream, void *word, unsigned value, unsigned flags)
+{
+    BEGIN(cuStreamWriteValue32_v2);
+    insist(!flags, "a word is written after a fence");
+    return stream_add(stream, write_word, &(struct word_write){word, value}, sizeof(struct word_write));
+}
+
 cuda_result cuEventCreate(cuda_event *event, unsigned flags)
 {
     BEGIN(cuEventCreate);
