@@ -52,7 +52,7 @@ static void publish(struct text *report)
 static void print_ids(struct text *report, const char *before, const uint64_t ids[3], uint32_t dimensions)
 {
     text_print(report, "%s(", before);
-    for (uint32_t dimension = 0; dimension < dimensions; dimension++)
+    for (uint32_t dimension = 0; dimension < dimensions && dimension < 3; dimension++)
         text_print(report, "%s%" PRIu64, dimension ? ", " : "", ids[dimension]);
     text_print(report, ")");
 }
