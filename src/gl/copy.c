@@ -79,7 +79,10 @@ static void copy_renderbuffer(const struct gl_link *gl, const struct gl_object *
     texture.target = gl_find_texture_target(GL_TEXTURE_2D);
     gl->GenTextures(1, &texture.name);
     gl->BindTexture(GL_TEXTURE_2D, texture.name);
-    gl->TexStorage2D(GL_TEXTURE_2D, 1, object->format->internal, width, height);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST); /* Only a complete texture can be copied. */
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, object->internal_format, width, height, 0, object->format->layout,
+                   object->format->type, NULL);
     if (direction == TO_OPENGL)
         copy_texture(gl, &texture, direction);
     const struct gl_object *from = direction == TO_OPENGL ? &texture : object;

@@ -18,6 +18,7 @@ static enum gl_fault describe_pixels(struct gl_object *object, GLint internal_fo
 {
     if (!object->extent[0] || !object->extent[1] || !object->extent[2])
         return GL_FAULT_EMPTY;
+    object->internal_format = internal_format;
     bool is_unsized = internal_format == GL_RGBA || internal_format == GL_BGRA;
     object->format = gl_find_format(is_unsized && red_bits == 8 ? GL_RGBA8 : (GLenum)internal_format);
     return object->format ? GL_FAULT_NONE : GL_FAULT_FORMAT;

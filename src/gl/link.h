@@ -38,7 +38,8 @@
     ROW(MapBufferRange, MAPBUFFERRANGE)                                                                                \
     ROW(PixelStorei, PIXELSTOREI)                                                                                      \
     ROW(ReadPixels, READPIXELS)                                                                                        \
-    ROW(TexStorage2D, TEXSTORAGE2D)                                                                                    \
+    ROW(TexImage2D, TEXIMAGE2D)                                                                                        \
+    ROW(TexParameteri, TEXPARAMETERI)                                                                                  \
     ROW(TexSubImage1D, TEXSUBIMAGE1D)                                                                                  \
     ROW(TexSubImage2D, TEXSUBIMAGE2D)                                                                                  \
     ROW(TexSubImage3D, TEXSUBIMAGE3D)

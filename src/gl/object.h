@@ -12,6 +12,7 @@ struct gl_object {
 
     /* gl_describe finds these. */
     const struct gl_format *format; /* NULL for a buffer */
+    GLint internal_format;          /* as the application gave it, perhaps without a size */
     GLint extent[3];
     GLuint buffer; /* that holds the bytes of a buffer or a buffer texture */
     GLint buffer_offset;

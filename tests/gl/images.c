@@ -129,9 +129,9 @@ SHARING_TEST(every_target_and_level_is_shared)
     check_target(cl, GL_TEXTURE_RECTANGLE, 0, name, plane, SHAPE(2D));
 }
 
-SHARING_TEST(a_kernel_paints_over_what_opengl_drew)
+static void paint_over_renderbuffer(struct fixture *cl, GLenum format)
 {
-    GLuint name = new_renderbuffer(GL_RGBA8, 0, 2, 2), framebuffer;
+    GLuint name = new_renderbuffer(format, 0, 2, 2), framebuffer;
     cl_mem image = own_memory(cl, clCreateFromGLRenderbuffer(cl->context, CL_MEM_WRITE_ONLY, name, NULL));
     const char *source = "kernel void k(write_only image2d_t image) {"
                          "    write_imagef(image, (int2)(1, 0), (float4)(0, 1, 0, 1));"
@@ -142,11 +142,19 @@ SHARING_TEST(a_kernel_paints_over_what_opengl_drew)
     glClearColor(1, 0, 0, 0);
     glClear(GL_COLOR_BUFFER_BIT);
     ACQUIRE(image);
+    assert_pixels(cl, image, (size_t[]){1, 1, 1}, (unsigned char[]){255, 0, 0, 0});
     LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), VALUE(image));
     RELEASE(image);
     cl_uint pixels[4];
     glReadPixels(0, 0, 2, 2, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     ASSERT_ELEMENTS(pixels, 0xff, 0xff00ff00, 0xff, 0xff);
+}
+
+SHARING_TEST(a_kernel_paints_over_what_opengl_drew)
+{
+    paint_over_renderbuffer(cl, GL_RGBA8);
+    if (!window.is_es)
+        paint_over_renderbuffer(cl, GL_RGBA);
 }
 
 SHARING_TEST(the_applications_state_neither_matters_nor_changes)
