@@ -5,7 +5,6 @@ target_compile_definitions(board-driver PRIVATE FAULT=NO_FAULT CL_USE_DEPRECATED
 target_link_options(board-driver PRIVATE LINKER:-Bsymbolic)
 
 add_executable(board-application application.c)
-target_compile_definitions(board-application PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 target_link_libraries(board-application PRIVATE board-driver)
 
 add_test(NAME board.command

@@ -1,4 +1,5 @@
 /* Something for `clarion profile` to watch, in the few calls that the board's driver has. */
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 
 int main(void)
