@@ -35,6 +35,18 @@ HOST_TEST(the_report_gives_each_lines_pattern)
                     "patterns.cl:6:17:   strided     global load, 4 bytes every 256\n");
 }
 
+HOST_TEST(ptx_needs_no_gpu_and_keeps_the_lines)
+{
+    write_text("rows.cl", "kernel void rows(global int *p)\n{ p[get_global_id(0) * 512 + get_global_id(1)] = 1; }\n");
+    const char *ptx = CLARION("build", "--target", "sm_90", "--emit", "ptx", "--options", "-g", "rows.cl").out;
+    ASSERT_CONTAINS(ptx, ".target sm_90\n");
+    ASSERT_CONTAINS(ptx, ".entry rows(");
+    ASSERT_CONTAINS(ptx, ".loc\t1 2 ");
+    json_t *kernel = at(CLARION("build", "--target", "sm_90", "--json", "rows.cl").json, "builds.0.kernels.0");
+    assert_int_equal(NUMBER_AT(kernel, "lane_dimension"), 1);
+    ASSERT_CONTAINS(CLARION("build", "--emit", "ptx", "rows.cl").err, "--target sm_90");
+}
+
 HOST_TEST(another_driver_gives_resources_and_clarion_the_lines)
 {
     write_text("rows.cl", "kernel void rows(global int *p) { p[get_global_id(0) * 512 + get_global_id(1)] = 1; }\n");

@@ -1,0 +1,50 @@
+/* What a GPU's own instructions, or NVIDIA's assembler, would get wrong. */
+#include "support/harness.h"
+
+#include <math.h>
+
+TEST(the_least_short_is_its_own_negative)
+{
+    const char *source = "kernel void k(global const short *in, global int *out)"
+                         "{ out[0] = (short)abs(in[0]); out[1] = (short)-in[1]; }";
+    cl_short in[] = {CL_SHRT_MIN, CL_SHRT_MIN};
+    cl_int out[2];
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN(in), OUT(out));
+    ASSERT_ELEMENTS(out, CL_SHRT_MIN, CL_SHRT_MIN);
+}
+
+TEST(masking_the_sign_of_a_nan_keeps_its_other_bits)
+{
+    const char *source = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
+                         "kernel void k(global float *f, global double *d) {"
+                         "  f[0] = as_float(as_uint(f[0]) & 0x7fffffff); f[1] = as_float(as_uint(f[1]) ^ 0x80000000);"
+                         "  d[0] = as_double(as_ulong(d[0]) & LONG_MAX); }";
+    cl_uint floats[] = {0xffc01234, 0x7fc04321};
+    cl_ulong doubles[] = {0xfff8000000001234};
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN_OUT(floats), IN_OUT(doubles));
+    ASSERT_ELEMENTS(floats, 0x7fc01234, 0xffc04321);
+    ASSERT_ELEMENTS(doubles, 0x7ff8000000001234);
+}
+
+TEST(a_sum_of_squares_may_be_denormal)
+{
+    const char *source = "kernel void k(global float *p)"
+                         "{ p[0] = rsqrt(p[0] * p[0] + 0x1p-140f); p[1] = rsqrt(p[1] * p[1] + 16); }";
+    cl_float data[] = {0, 3};
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN_OUT(data));
+    assert_true(fabsf(data[0] * 0x1p-70f - 1) <= 2 * CL_FLT_EPSILON);
+    assert_true(fabsf(data[1] * 5 - 1) <= 3 * CL_FLT_EPSILON);
+}
+
+TEST(many_wide_loads_keep_their_elements_in_place)
+{
+    const char *source = "kernel void k(global const int16 *in, global int16 *out)"
+                         "{ out[0] = in[0] + 2 * in[1] + 4 * in[2] + 8 * in[3]; }";
+    cl_int in[64], out[16], expected[16] = {0};
+    for (int i = 0; i < 64; i++) {
+        in[i] = i * i;
+        expected[i % 16] += in[i] << i / 16;
+    }
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN(in), OUT(out));
+    ASSERT_ARRAYS_EQUAL(out, expected, 16);
+}
