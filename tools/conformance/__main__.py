@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from programs import LONG_PROGRAMS, PROGRAMS, Program
+from programs import LONG_PROGRAMS, PROGRAMS, SLOW_TESTS, Program
 from results import Results, tally
 from runner import Runner, list_tests
 
@@ -63,9 +63,12 @@ def is_due(results: Results, program: Program, test: str, rerun: str | None) -> 
 
 
 def in_running_order(tests: dict[Program, list[str]]) -> list[tuple[Program, str]]:
-    """The long programs come last and advance together, so that a deadline leaves a sample of each."""
+    """The long programs come last and advance together, so that a deadline leaves a sample of each.
+
+    Slow sub-tests come first, so that the run does not end with most cores idle.
+    """
     progress = {
-        (program, test): (program in LONG_PROGRAMS, index / len(names))
+        (program, test): (program in LONG_PROGRAMS, not matches_any(test, SLOW_TESTS), index / len(names))
         for program, names in tests.items()
         for index, test in enumerate(names)
     }

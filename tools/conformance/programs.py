@@ -108,4 +108,7 @@ LONG_PROGRAMS = [
     kernel_images("read_write", "read_write CL_RGBA"),
 ]
 
+# Sub-tests of the short programs that take many times as long as the others.
+SLOW_TESTS = ("async_*copy_*", "astype", "vload_*", "vstore_*", "vector_*", "progvar_prog_scope_*init", "imagedim_*")
+
 PROGRAMS = SHORT_PROGRAMS + LONG_PROGRAMS
