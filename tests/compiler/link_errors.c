@@ -48,7 +48,7 @@ TEST(recursion_shows_its_cycle)
     ASSERT_CONTAINS(log_of_failed_build(cl, source, ""), "does not allow recursion: even -> odd -> even");
 }
 
-TEST(extensions_of_c_that_no_device_can_run_are_named)
+CPU_TEST(extensions_of_c_that_a_cpu_cannot_run_are_named)
 {
     const char *log = log_of_failed_build(cl,
                                           "kernel void assembly(void) { __asm__ volatile(\"nop\"); }\n"

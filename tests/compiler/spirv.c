@@ -57,6 +57,18 @@ TEST(instructions_that_the_translator_lacks)
     ASSERT_ELEMENTS(required, 2, 1, 1);
 }
 
+TEST(a_division_rounds_as_it_does_in_source)
+{
+    cl_kernel from_module = kernel_from(cl, "quotient", "divide");
+    cl_kernel from_source = build_kernel(cl, "kernel void divide(global float *p) { p[0] /= p[1]; }", "");
+    for (int divisor = 3; divisor < 100; divisor += 2) {
+        cl_float first[] = {1000, (float)divisor}, second[] = {1000, (float)divisor};
+        LAUNCH(cl, from_module, GLOBAL(1), IN_OUT(first));
+        LAUNCH(cl, from_source, GLOBAL(1), IN_OUT(second));
+        ASSERT_ARRAYS_EQUAL(first, second, 1);
+    }
+}
+
 TEST(images_and_samplers)
 {
     cl_uchar pixels[] = {1, 2, 3, 4, 5, 200};

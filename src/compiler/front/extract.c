@@ -3,6 +3,7 @@
 #include "compiler/front/symbols.h"
 #include "compiler/front/usage.h"
 #include "compiler/library/library.h"
+#include "compiler/support/edit.h"
 #include "compiler/support/fail.h"
 
 #include <llvm-c/BitReader.h>
@@ -81,6 +82,20 @@ static void prefer_gpu_builtins(LLVMModuleRef module, bool needs_exact_roots)
     }
 }
 
+/* Clang marks the divisions that may be 2.5 ulp off. SPIR-V's may be too, and should give the same results. */
+static void allow_inexact_divisions(LLVMModuleRef module)
+{
+    LLVMValueRef bound = LLVMConstReal(LLVMFloatType(), 2.5), accuracy = LLVMMDNode(&bound, 1);
+    FOR_EACH_FUNCTION (function, module) {
+        FOR_EACH_INSTRUCTION_IN (instruction, function) {
+            LLVMTypeRef type = LLVMTypeOf(instruction);
+            if (LLVMGetInstructionOpcode(instruction) == LLVMFDiv &&
+                (LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type) == LLVMFloatType())
+                set_metadata(instruction, "fpmath", accuracy);
+        }
+    }
+}
+
 struct extracted_kernel extract_kernel(const struct variant *variant)
 {
     struct extracted_kernel kernel = {.module = read_one_kernel(variant->program_path, variant->kernel)};
@@ -89,6 +104,8 @@ struct extracted_kernel extract_kernel(const struct variant *variant)
         prefer_gpu_builtins(kernel.module, variant->needs_exact_roots);
     else
         refuse_assembly(kernel.module);
+    if (variant->gpu && !variant->needs_exact_roots)
+        allow_inexact_divisions(kernel.module);
     kernel.arguments = describe_kernel(kernel.function, &kernel.metadata);
     library_link(kernel.module);
     check_remaining_declarations(&kernel);

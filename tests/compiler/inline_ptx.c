@@ -1,0 +1,22 @@
+/* Inline PTX, as programs written for NVIDIA's driver use it. */
+#include "support/harness.h"
+
+GPU_TEST(each_class_of_register_reaches_inline_ptx)
+{
+    const char *source =
+        "kernel void k(global double *out) {"
+        "    size_t id = get_global_id(0);"
+        "    uint lane; float other; ulong wide; double twice; ushort narrow;"
+        "    asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(lane));"
+        "    asm volatile(\"shfl.sync.bfly.b32 %0, %1, 1, 31, -1;\" : \"=f\"(other) : \"f\"(id + 0.5f));"
+        "    asm(\"shl.b64 %0, %1, 40;\" : \"=l\"(wide) : \"l\"(id));"
+        "    asm(\"add.f64 %0, %1, %1;\" : \"=d\"(twice) : \"d\"((double)id));"
+        "    asm(\"not.b16 %0, %1;\" : \"=h\"(narrow) : \"h\"((ushort)id));"
+        "    out += 5 * id;"
+        "    out[0] = lane, out[1] = other, out[2] = wide, out[3] = twice, out[4] = narrow;"
+        "}";
+    cl_double out[4 * 32][5];
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {COUNT_OF(out)}, .local = {64}), OUT(out));
+    for (unsigned id = 0; id < COUNT_OF(out); id++)
+        ASSERT_ELEMENTS(out[id], id % 32, (id ^ 1) + 0.5, id * 0x1p40, 2.0 * id, 65535 - id);
+}
