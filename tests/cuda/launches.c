@@ -211,6 +211,7 @@ static bool survives_a_fault(void)
                                        NULL, &read));
     fake.is_paused = false;
     const char *reason = "CUDA_ERROR_ILLEGAL_ADDRESS (a stray access)";
+    ASSERT_STATUS(CL_OUT_OF_RESOURCES, clFinish(cl->queue)); /* until now, another thread may write the message */
     ASSERT_REFUSED(CL_OUT_OF_RESOURCES, reason, clFinish, cl->queue);
     ASSERT_REFUSED(CL_OUT_OF_RESOURCES, reason, clEnqueueTask, other, kernel, NO_EVENTS);
     ASSERT_NOT_CREATED(CL_OUT_OF_RESOURCES, reason, clCreateBuffer, cl->context, CL_MEM_COPY_HOST_PTR, 4, "abc");
