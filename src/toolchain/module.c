@@ -122,6 +122,8 @@ static void add_description_command(struct job *job, const struct module *execut
 {
     job_add_command(job, TOOL_COMPILER);
     JOB_ADD_WORDS(job, "link", "-o", "/dev/null", "--metadata", JOB_METADATA_PATH);
+    if (executable->flags & MODULE_MAY_HOLD_PTX)
+        JOB_ADD_WORDS(job, "--allow-ptx");
     text_add_word(&job->words, JOB_FILE, job_add_input(job, &executable->bitcode));
 }
 

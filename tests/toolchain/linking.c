@@ -123,3 +123,13 @@ TEST(any_damage_to_a_binary_is_noticed)
         assert_null(load(cl, (struct binary){binary.bytes, offset}, offset ? CL_INVALID_BINARY : CL_INVALID_VALUE));
     }
 }
+
+GPU_TEST(a_binary_with_inline_ptx_loads_without_the_cache)
+{
+    enter_sandbox(cl, "inline-ptx");
+    setenv("CLARION_CACHE", "0", 1);
+    const char *source = "kernel void k(global int *p) { int x; asm(\"mov.u32 %0, 42;\" : \"=r\"(x)); *p = x; }";
+    cl_program loaded = save_and_load(cl, build_program(cl, source, ""), CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+    ASSERT_SUCCESS(clBuildProgram(loaded, 0, NULL, "", NULL, NULL));
+    assert_int_equal(answer_of(cl, loaded), 42);
+}
