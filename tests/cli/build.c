@@ -86,8 +86,8 @@ TEST(the_binary_loads_and_runs)
                                   "kernel void k(global int *p) { *p = NEAR + FAR + SUM + MORE; }\n");
     static const char *const ways[] = {"--target=sse2", "--device=clarion"};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        struct outcome outcome = CLARION("build", "-q", ways[i], "-Iinclude", "-D", "SUM=1 + 2", "--options",
-                                         "-D MORE=4000", "-o", "sum.bin", "a folder/sum.cl");
+        struct outcome outcome = RUN("CLARION_GPU=0", COMMAND_PATH, "build", "-q", ways[i], "-Iinclude", "-D",
+                                     "SUM=1 + 2", "--options", "-D MORE=4000", "-o", "sum.bin", "a folder/sum.cl");
         ASSERT_EXIT(outcome, 0);
         assert_string_equal(outcome.out, "");
         size_t size;

@@ -57,6 +57,7 @@ HOST_TEST(one_selector_takes_an_index_a_type_or_a_name)
         {"clarion, 0", "Board;Clarion;"},
     };
     const char *vendors = VENDORS("embedded", "pocl");
+    setenv("CLARION_GPU", "0", 1); /* so that the machine's own GPUs do not match */
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_string_equal(platforms_of(CLARION_WITH(vendors, "info", "--json", "-d", cases[i][0])), cases[i][1]);
     ASSERT_ONE_LINE_ERROR(CLARION_WITH(vendors, "info", "--device", "77"), 3, "no device matches '77'");

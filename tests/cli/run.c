@@ -38,7 +38,8 @@ HOST_TEST(a_moved_tree_uses_its_own_driver)
 
 HOST_TEST(explain_says_how_each_kernel_was_vectorised)
 {
-    struct outcome outcome = CLARION("run", "--explain", TEST_BUILD_DIR "/samples/mandelbrot");
+    struct outcome outcome =
+        RUN("CLARION_GPU=0", COMMAND_PATH, "run", "--explain", TEST_BUILD_DIR "/samples/mandelbrot");
     ASSERT_EXIT(outcome, 0);
     ASSERT_CONTAINS(outcome.err, "kernel mandelbrot, for ");
     ASSERT_CONTAINS(outcome.err, " wide along dimension 0, as ");

@@ -31,6 +31,8 @@ void keep_program_of(cl_kernel kernel)
     if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS)
         return; /* It has several devices. */
     unsigned char *binary = malloc(size);
+    if (!binary)
+        FAIL("out of memory");
     ASSERT_SUCCESS(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
     save_once(folder, binary, size);
     free(binary);
