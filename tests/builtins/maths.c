@@ -273,7 +273,7 @@ static void check_with_options(struct fixture *cl, const struct function *table,
         add_expression(batch, batch->type, function->source);
     run_batch(cl, batch);
     unsigned failures = 0;
-    for (unsigned i = 0; i < batch->expression_count; i++)
+    for (unsigned i = 0; table[i].source; i++)
         failures += !is_within_bound(batch, &table[i], batch->results[i]);
     assert_int_equal(failures, 0);
 }

@@ -14,7 +14,7 @@
 static void save_once(const char *folder, const void *binary, size_t size)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s-%016" PRIx64, folder, program_invocation_short_name, XXH64(binary, size, 0));
+    snprintf(path, sizeof path, "%s/%s-%016" PRIx64, folder, program_invocation_short_name, XXH3_64bits(binary, size));
     FILE *file = fopen(path, "wx");
     if (file ? fwrite(binary, 1, size, file) != size || fclose(file) != 0 : errno != EEXIST)
         FAIL("cannot write %s", path);
