@@ -37,7 +37,7 @@ int link_command(int argc, char **argv);
  *                          as needed; for a GPU, abi/gpu_launch.h's gpu_kernel), ir, asm, or report
  *
  * The report is JSON, with source positions when the program has line tables, else "" and 0:
- *   {"kernel", "target", "width", "lane_dimension", "rows", "reason", "barriers", "stack_bytes",
+ *   {"kernel", "target", "width", "lane_dimension", "rows", "interleaved", "reason", "barriers", "stack_bytes",
  *    "accesses": [{"file", "line", "column", "operation": "load" | "store" | "atomic",
  *                  "space": "global" | "constant" | "local" | "private" | "generic", "bytes",
  *                  "pattern": "uniform" | "contiguous" | "strided" | "scattered",

@@ -1,8 +1,8 @@
 #include "compiler/commands.h"
 
+#include "compiler/cpu/cpu.h"
 #include "compiler/gpu/gpu.h"
 #include "compiler/support/fail.h"
-#include "compiler/target/cpu.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -129,8 +129,10 @@ static struct derivation derive_select(const struct divergence *divergence, LLVM
         return no_rule;
     if (has_stride(no, yes.stride) && !yes.stride_is_dynamic)
         return (struct derivation){.rule = RULE_SELECT, .shape = at_most(join_shapes(yes, no), AWAY_FROM_EDGES)};
-    unsigned moving = has_stride(yes, 0) ? 2 : 1;
-    if (!has_stride(moving == 1 ? no : yes, 0))
+    /* The other side is then a border's constant, or its mirror image. */
+    unsigned moving = has_stride(yes, 0) || (yes.stride < 0 && no.stride > 0) ? 2 : 1;
+    struct shape other = moving == 1 ? no : yes;
+    if (!has_stride(other, 0) && !(other.stride < 0 && (moving == 1 ? yes : no).stride > 0))
         return no_rule;
     return (struct derivation){RULE_SELECT_ONE_SIDE, at_most(moving == 1 ? yes : no, AWAY_FROM_EDGES),
                                .moving = moving};

@@ -2,22 +2,6 @@
 
 #include "compiler/passes/rows.h"
 
-static LLVMValueRef copy_item_function(const struct item *item)
-{
-    LLVMModuleRef module = item->kernel->module;
-    LLVMValueRef copy = LLVMAddFunction(module, "clarion.items", LLVMGlobalGetValueType(item->function));
-    LLVMValueRef *parameters = NEW(LLVMValueRef, item->parameter_count);
-    LLVMGetParams(copy, parameters);
-    LLVMBuilderRef builder = LLVMCreateBuilder();
-    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlock(copy, ""));
-    LLVMValueRef call = build_call(builder, item->function, parameters, item->parameter_count);
-    add_attribute(call, WHOLE_FUNCTION, "alwaysinline", 0);
-    LLVMBuildRet(builder, call);
-    LLVMDisposeBuilder(builder);
-    run_passes(module, NULL, "always-inline,function(mergereturn,loop-simplify)");
-    return copy;
-}
-
 struct joined_items join_items(const struct item *item, struct layout *layout)
 {
     if (items_per_thread(layout) == 1)

@@ -72,6 +72,14 @@ static bool follows_loaded_value(const struct cfg *cfg, const struct loop *loop,
     return false;
 }
 
+/* Whether each work-item steps through memory of its own in a loop, and no load in that loop says where to. */
+static bool walks_own_lines(const struct divergence *divergence, LLVMValueRef access)
+{
+    const struct loop *loop = block_holding(divergence->cfg, access)->loop;
+    return loop && pattern_of(divergence, access) > PATTERN_CONTIGUOUS &&
+           !follows_loaded_value(divergence->cfg, loop, address_of(access), &(struct map){0});
+}
+
 static void survey_access(struct survey *survey, const struct item *item, unsigned dimension,
                           const struct divergence *divergence, LLVMValueRef access)
 {
@@ -86,9 +94,7 @@ static void survey_access(struct survey *survey, const struct item *item, unsign
     if (space_reached_by(address_of(access)) == SPACE_LOCAL || pattern == PATTERN_UNIFORM)
         return;
     unsigned bytes = (unsigned)accessed_bytes(access);
-    if (pattern != PATTERN_CONTIGUOUS && block->loop &&
-        !follows_loaded_value(divergence->cfg, block->loop, address_of(access), &(struct map){0}))
-        survey->own_walks += weight;
+    survey->own_walks += walks_own_lines(divergence, access) ? weight : 0;
     survey->global_bytes += weight * bytes;
     survey->widest = (unsigned)max_size(survey->widest, bytes);
     survey->far_accesses += pattern == PATTERN_CONTIGUOUS ? 0 : weight;

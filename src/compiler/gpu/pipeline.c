@@ -64,6 +64,7 @@ static void write_report(const struct item *item, const struct layout *layout)
     struct plan plan = {.lane_dimension = layout->dimension[0],
                         .width = WARP_SIZE,
                         .rows = items_per_thread(layout),
+                        .interleaved = 1,
                         .reason = layout->reason};
     json_t *report = survey_kernel(item, &plan, WARP_SIZE);
     add_outcome(report, item, &plan, item->variant->gpu->name, 0);

@@ -128,7 +128,7 @@ static void tidy(LLVMModuleRef module, bool as_written)
         if (!LLVMIsDeclaration(function))
             guard_division(function);
     if (!as_written)
-        run_passes(module, NULL, "function(early-cse,simplifycfg),globaldce");
+        run_passes(module, NULL, "deadargelim,function(early-cse,simplifycfg),globaldce");
 }
 
 static void finish_program(LLVMModuleRef module, const struct link_options *options)

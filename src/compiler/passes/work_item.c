@@ -179,7 +179,7 @@ static LLVMValueRef answer(const struct item *item, LLVMBuilderRef builder, cons
     return result;
 }
 
-/* Local memory is on the stack too, above all private memory: see target/groups.c. */
+/* Local memory is on the stack too, above all private memory: see cpu/groups.c. */
 static LLVMValueRef classify_address(const struct item *item, LLVMBuilderRef builder, LLVMValueRef address)
 {
     LLVMValueRef limit =
@@ -342,4 +342,20 @@ struct item build_item(const struct extracted_kernel *kernel, const struct varia
     item.has_barriers = is_used(module, "__clarion_barrier");
     item.uses_group_scratch = LLVMGetFirstUse(LLVMGetParam(item.function, ITEM_GROUP_SCRATCH));
     return item;
+}
+
+LLVMValueRef copy_item_function(const struct item *item)
+{
+    LLVMModuleRef module = item->kernel->module;
+    LLVMValueRef copy = LLVMAddFunction(module, "clarion.items", LLVMGlobalGetValueType(item->function));
+    LLVMValueRef *parameters = NEW(LLVMValueRef, item->parameter_count);
+    LLVMGetParams(copy, parameters);
+    LLVMBuilderRef builder = LLVMCreateBuilder();
+    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlock(copy, ""));
+    LLVMValueRef call = build_call(builder, item->function, parameters, item->parameter_count);
+    add_attribute(call, WHOLE_FUNCTION, "alwaysinline", 0);
+    LLVMBuildRet(builder, call);
+    LLVMDisposeBuilder(builder);
+    run_passes(module, NULL, "always-inline,function(mergereturn,loop-simplify)");
+    return copy;
 }

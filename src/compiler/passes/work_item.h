@@ -61,6 +61,7 @@ struct item {
     ARRAY(struct local_variable) local_variables;
 
     const char *reason_not_to_widen; /* or null */
+    bool keeps_own_vectors;          /* is that reason */
 
     /* The group is one row: ITEM_LOCAL_ID is the linear id, and ITEM_GLOBAL_ID the group's first. */
     bool is_flat;
@@ -75,6 +76,9 @@ struct item build_item(const struct extracted_kernel *kernel, const struct varia
 
 /* A barrier that only a sub-group need reach: see check/sub_groups.c. is_barrier holds for it too. */
 #define LANE_BARRIER "__clarion_barrier.lanes"
+
+/* With one return, and its loops in normal form. */
+LLVMValueRef copy_item_function(const struct item *item);
 
 bool is_barrier(LLVMValueRef instruction);
 /* In the item function, as an i32. */

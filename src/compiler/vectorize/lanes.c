@@ -98,37 +98,68 @@ static void end_lane_loop(struct widener *w, struct lane_loop loop)
     LLVMPositionBuilderAtEnd(w->builder, after);
 }
 
+/* An instruction whose varying operands and result lie in memory. */
+struct repetition {
+    LLVMValueRef instruction;
+    struct addresses addresses;
+    struct spill indices, result;
+    ARRAY(struct spilled_operand) operands;
+};
+
+static void run_active_lanes(struct widener *w, const struct repetition *repetition)
+{
+    const struct addresses *addresses = &repetition->addresses;
+    struct lane_loop loop = begin_lane_loop(w);
+    struct map values = {0};
+    FOR_EACH (spilled, repetition->operands)
+        map_put(&values, spilled->operand, read_spill(w, &spilled->spill, loop.lane));
+    if (addresses->pointer_type) {
+        LLVMValueRef index = addresses->index ? read_spill(w, &repetition->indices, loop.lane) : loop.lane;
+        map_put(&values, address_of(repetition->instruction), address_at_index(w, addresses, index));
+    }
+    LLVMValueRef copy = copy_instruction(w, repetition->instruction, &values);
+    if (LLVMGetFirstUse(repetition->instruction))
+        write_spill(w, &repetition->result, loop.lane, copy);
+    end_lane_loop(w, loop);
+}
+
+/* For an instruction that costs less than finding the next active lane. */
+static void run_all_lanes_if_active(struct widener *w, const struct repetition *repetition)
+{
+    LLVMValueRef mask = w->mask, bits = mask_bits(w, mask);
+    LLVMBasicBlockRef all = new_block(w, "all"), some = new_block(w, "some"), after = new_block(w, "");
+    LLVMBuildCondBr(w->builder, LLVMBuildIsNull(w->builder, LLVMBuildNot(w->builder, bits, ""), ""), all, some);
+    for (int is_masked = 0; is_masked < 2; is_masked++) {
+        LLVMPositionBuilderAtEnd(w->builder, is_masked ? some : all);
+        w->mask = is_masked ? mask : NULL;
+        run_active_lanes(w, repetition);
+        LLVMBuildBr(w->builder, after);
+    }
+    LLVMPositionBuilderAtEnd(w->builder, after);
+}
+
 LLVMValueRef repeat_for_lanes(struct widener *w, LLVMValueRef instruction)
 {
     LLVMValueRef pointer = address_of(instruction);
-    struct addresses addresses = {0};
-    struct spill indices = {0};
-    ARRAY(struct spilled_operand) operands = {0};
+    struct repetition repetition = {.instruction = instruction};
+    struct addresses *addresses = &repetition.addresses;
     for (unsigned i = 0; i < operand_count(instruction); i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
         if (is_uniform(shape(w, operand)))
             continue;
         if (operand == pointer) {
-            addresses = addresses_of(w, pointer);
-            if (addresses.index)
-                indices = spill_vector(w, LLVMGetElementType(LLVMTypeOf(addresses.index)), addresses.index);
+            *addresses = addresses_of(w, pointer);
+            if (addresses->index)
+                repetition.indices =
+                    spill_vector(w, LLVMGetElementType(LLVMTypeOf(addresses->index)), addresses->index);
         } else {
-            PUSH(operands, {operand, spill_vector(w, LLVMTypeOf(operand), vector_of(w, operand))});
+            PUSH(repetition.operands, {operand, spill_vector(w, LLVMTypeOf(operand), vector_of(w, operand))});
         }
     }
     bool has_result = LLVMGetFirstUse(instruction);
-    struct spill result = has_result ? make_spill(w, LLVMTypeOf(instruction)) : (struct spill){0};
-
-    struct lane_loop loop = begin_lane_loop(w);
-    struct map values = {0};
-    FOR_EACH (spilled, operands)
-        map_put(&values, spilled->operand, read_spill(w, &spilled->spill, loop.lane));
-    if (addresses.pointer_type)
-        map_put(&values, pointer,
-                address_at_index(w, &addresses, addresses.index ? read_spill(w, &indices, loop.lane) : loop.lane));
-    LLVMValueRef copy = copy_instruction(w, instruction, &values);
     if (has_result)
-        write_spill(w, &result, loop.lane, copy);
-    end_lane_loop(w, loop);
-    return has_result ? read_spill(w, &result, NULL) : NULL;
+        repetition.result = make_spill(w, LLVMTypeOf(instruction));
+    bool is_cheap = pointer && space_reached_by(pointer) == SPACE_LOCAL;
+    (w->mask && is_cheap ? run_all_lanes_if_active : run_active_lanes)(w, &repetition);
+    return has_result ? read_spill(w, &repetition.result, NULL) : NULL;
 }

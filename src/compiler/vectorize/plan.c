@@ -2,6 +2,7 @@
 
 #include "abi/launch.h"
 #include "compiler/analysis/access.h"
+#include "compiler/analysis/parallelism.h"
 #include "compiler/analysis/pressure.h"
 #include "compiler/vectorize/butterfly.h"
 #include "util/numbers.h"
@@ -14,6 +15,10 @@ enum {
     LOOP_MASK_REGISTERS = 3,  /* for the lanes that stay, those that leave, and what they take along */
     COPIED_SIZE_LIMIT = 2400, /* instructions times copies, which is what compile time follows */
     NEAR_STRIDE = 4,          /* in accesses: the widener still uses one wide load */
+    INSTRUCTIONS_TO_PAY_FOR_GATHER = 20,
+    WANTED_PARALLELISM = 6,
+    REGISTERS_OF_AN_ITEM = 4,
+    INTERLEAVED_SIZE_LIMIT = 8000,
     LONG_TILE = 8192,
     SQUARE_TILE = 64,
 };
@@ -21,9 +26,10 @@ enum {
 /* Counts are weighted by loop depth. */
 struct profile {
     double cost; /* of a packet */
-    double accesses, far_accesses, far_strides;
+    double instructions, accesses, far_accesses, far_strides;
+    double ragged_accesses; /* the far ones in ragged loops */
     unsigned size;
-    bool has_loop, has_divergent_loop, has_call, has_guess, has_position_test;
+    bool has_loop, has_divergent_loop, has_call, has_guess, has_position_test, has_variables;
 };
 
 const struct shape *shapes_along(const struct item *item, unsigned dimension)
@@ -55,6 +61,35 @@ enum access_pattern pattern_of(const struct divergence *divergence, LLVMValueRef
     return has_stride(address, size) || has_stride(address, -size) ? PATTERN_CONTIGUOUS : PATTERN_STRIDED;
 }
 
+/* Follows values, not the choices between them. */
+static bool has_lanes_own_bound(const struct divergence *divergence, const struct loop *loop, LLVMValueRef value,
+                                struct map *seen)
+{
+    if (!LLVMIsAInstruction(value) || is_uniform(shape_of(divergence, value)) || !set_add(seen, value))
+        return false;
+    if (address_of(value))
+        return !loop_contains(loop, block_holding(divergence->cfg, value));
+    bool chooses = LLVMIsASelectInst(value) && LLVMTypeOf(value) != LLVMInt1Type();
+    for (unsigned i = chooses; i < operand_count(value); i++)
+        if (block_holding(divergence->cfg, value) &&
+            has_lanes_own_bound(divergence, loop, LLVMGetOperand(value, i), seen))
+            return true;
+    return false;
+}
+
+/* Whether a loop's length comes from each work-item's own data, as that of a sparse row or a list of neighbours. */
+static bool is_ragged(const struct divergence *divergence, const struct loop *loop)
+{
+    struct map seen = {0};
+    for (unsigned i = loop->header->index; i < loop->end->index; i++) {
+        const struct block *block = divergence->cfg->order.items[i];
+        if (block->ref && block->loop == loop && leaves_loop(block) &&
+            has_lanes_own_bound(divergence, loop, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref)), &seen))
+            return true;
+    }
+    return false;
+}
+
 static double access_cost(const struct divergence *divergence, LLVMValueRef access, struct profile *profile,
                           double weight)
 {
@@ -72,6 +107,8 @@ static double access_cost(const struct divergence *divergence, LLVMValueRef acce
         return NEAR_STRIDE;
     }
     profile->far_accesses += weight;
+    const struct loop *loop = block_holding(divergence->cfg, access)->loop;
+    profile->ragged_accesses += loop && is_ragged(divergence, loop) ? weight : 0;
     profile->far_strides +=
         pattern == PATTERN_STRIDED && space_reached_by(address_of(access)) == SPACE_GLOBAL ? weight : 0;
     /* Lanes that are far apart in global memory each take a cache line too. */
@@ -93,6 +130,8 @@ static struct profile profile_of(const struct divergence *divergence)
         profile.has_position_test |= flow->branch == BRANCH_SPECULATED;
         FOR_EACH_INSTRUCTION (instruction, block->ref) {
             profile.size++;
+            profile.instructions += weight;
+            profile.has_variables |= LLVMIsAAllocaInst(instruction) != NULL;
             profile.has_call |= callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction));
             profile.cost +=
                 weight * (address_of(instruction) ? access_cost(divergence, instruction, &profile, weight) : 0.25);
@@ -226,6 +265,26 @@ static unsigned choose_rows(const struct item *item, unsigned extent, unsigned c
     return rows;
 }
 
+/* A packet would gather every element under a mask, with many lanes idle, and have little else to gain. */
+static bool only_walks_ragged_rows(const struct profile *profile)
+{
+    return 2 * profile->ragged_accesses > profile->accesses && !profile->has_variables &&
+           profile->instructions < INSTRUCTIONS_TO_PAY_FOR_GATHER * profile->ragged_accesses;
+}
+
+/* Enough work-items to keep the processor's vector units busy while each waits for its own results. */
+static unsigned choose_interleaving(const struct item *item, struct registers registers)
+{
+    const struct variant *variant = item->variant;
+    if (!item->keeps_own_vectors || item->has_barriers || variant->extent[0] == 1 || item->is_flat)
+        return 1;
+    double parallelism = parallelism_in_loops(build_cfg(item->function), registers.lanes * sizeof(float));
+    unsigned count = parallelism > 0 ? (unsigned)(WANTED_PARALLELISM / parallelism) : 1;
+    count = smaller(count, smaller(registers.count / REGISTERS_OF_AN_ITEM,
+                                   INTERLEAVED_SIZE_LIMIT / count_instructions(item->function)));
+    return (unsigned)power_of_two_below(smaller(count, variant->extent[0]));
+}
+
 static void choose_packets(const struct item *item, struct plan *plan, struct registers registers)
 {
     const struct variant *variant = item->variant;
@@ -235,6 +294,10 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
     bool shares_rows = row_extent > 1 && !profile.has_divergent_loop &&
                        (profile.has_loop || item->has_barriers || profile.accesses >= 8);
 
+    if (!variant->width && !uses_sub_groups(item) && only_walks_ragged_rows(&profile)) {
+        plan->reason = "each walks its own row, of its own length, and does little else";
+        return;
+    }
     if (variant->width || uses_sub_groups(item)) {
         plan->width = uses_sub_groups(item) ? registers.lanes : variant->width;
         plan->reason = uses_sub_groups(item) ? "a packet is a sub-group" : "that width was asked for";
@@ -257,10 +320,15 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
 struct plan make_plan(const struct item *item, struct registers registers)
 {
     const struct variant *variant = item->variant;
-    struct plan plan = {
-        .row_dimension = 1, .width = 1, .edge_width = 1, .rows = 1, .tile = {LONG_TILE, SQUARE_TILE, 1}};
+    struct plan plan = {.row_dimension = 1,
+                        .width = 1,
+                        .edge_width = 1,
+                        .rows = 1,
+                        .interleaved = 1,
+                        .tile = {LONG_TILE, SQUARE_TILE, 1}};
     if (!may_widen(item)) {
         plan.reason = reason_for_one_lane(item);
+        plan.interleaved = choose_interleaving(item, registers);
         if (variant->check || variant->debug) /* These read a tile's local ids, as if it were a group. */
             plan.tile[0] = MAX_WORK_GROUP_SIZE / SQUARE_TILE;
         return plan;

@@ -70,10 +70,11 @@ void add_outcome(json_t *report, const struct item *item, const struct plan *pla
                  uint64_t stack_bytes)
 {
     const char *name = item->variant->kernel;
-    json_object_update_new(report, json_pack("{s:o,s:s,s:i,s:i,s:i,s:s,s:I}", "kernel", text_value(name, strlen(name)),
-                                             "target", target, "width", plan->width, "lane_dimension",
-                                             plan->lane_dimension, "rows", plan->rows, "reason", plan->reason,
-                                             "stack_bytes", (json_int_t)stack_bytes));
+    json_object_update_new(report,
+                           json_pack("{s:o,s:s,s:i,s:i,s:i,s:i,s:s,s:I}", "kernel", text_value(name, strlen(name)),
+                                     "target", target, "width", plan->width, "lane_dimension", plan->lane_dimension,
+                                     "rows", plan->rows, "interleaved", plan->interleaved, "reason", plan->reason,
+                                     "stack_bytes", (json_int_t)stack_bytes));
 }
 
 static const char *text_of(json_t *object, const char *key)
@@ -89,6 +90,9 @@ static long long number_of(json_t *object, const char *key)
 const char *explain(json_t *report)
 {
     const char *text = arena_format("kernel %s, for %s: ", text_of(report, "kernel"), text_of(report, "target"));
+    if (number_of(report, "interleaved") > 1)
+        return arena_format("%s%lld work-items in step, but not vectorised, as %s\n", text,
+                            number_of(report, "interleaved"), text_of(report, "reason"));
     if (number_of(report, "width") == 1)
         return arena_format("%sone work-item at a time, as %s\n", text, text_of(report, "reason"));
     text = arena_format("%svectorised %lld wide along dimension %lld", text, number_of(report, "width"),

@@ -1,15 +1,15 @@
 /* The CPU's pipeline: one work-item, then a packet of them, then the groups around it. docs/vectoriser.md tells why. */
-#include "compiler/target/cpu.h"
+#include "compiler/cpu/cpu.h"
 
 #include "compiler/check/check.h"
 #include "compiler/check/debug.h"
+#include "compiler/cpu/late.h"
+#include "compiler/cpu/object.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/passes/private_arrays.h"
 #include "compiler/passes/rows.h"
 #include "compiler/support/fail.h"
-#include "compiler/target/late.h"
-#include "compiler/target/object.h"
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/report.h"
 #include "compiler/vectorize/widen.h"
@@ -62,6 +62,7 @@ static void optimise_work_item(struct pipeline *pipeline)
     if (may_widen(&pipeline->item) && has_own_vectors(&pipeline->item)) {
         run(pipeline, NORMALISE);
         pipeline->item.reason_not_to_widen = reason_to_keep_own_vectors(&pipeline->item, pipeline->machine.registers);
+        pipeline->item.keeps_own_vectors = pipeline->item.reason_not_to_widen;
     }
     if (may_widen(&pipeline->item))
         run(pipeline, "function(scalarizer)");
@@ -99,13 +100,27 @@ static struct packet_code join_planned_rows(struct pipeline *pipeline, LLVMValue
     return (struct packet_code){function, plan->width, outcome == ROWS_LEFT_APART ? 1 : plan->rows};
 }
 
+static struct sweep interleave_items(struct pipeline *pipeline)
+{
+    struct packet_code alone = {pipeline->item.function, 1, 1},
+                       joined = {copy_item_function(&pipeline->item), pipeline->plan.interleaved, 1};
+    struct rows rows = {.count = joined.width, .step = 1, .may_bail = true, .may_take_turns = true};
+    if (join_rows(joined.function, rows) != ROWS_LEFT_APART)
+        return (struct sweep){joined, alone};
+    LLVMDeleteFunction(joined.function);
+    pipeline->plan.interleaved = 1;
+    return (struct sweep){.main = alone};
+}
+
 /* Whole packets run code that assumes they are away from any edge. Narrower, masked code runs the rest. */
 static void make_single_sweep(struct pipeline *pipeline)
 {
     struct plan *plan = &pipeline->plan;
     struct sweep sweep = {.main = {pipeline->item.function, 1, 1}};
     bool needs_edges = !packets_are_full(pipeline, plan->width);
-    if (plan->width > 1 && count_instructions(pipeline->item.function) > MAX_SIZE_WITH_EDGE_CODE) {
+    if (plan->interleaved > 1) {
+        sweep = interleave_items(pipeline);
+    } else if (plan->width > 1 && count_instructions(pipeline->item.function) > MAX_SIZE_WITH_EDGE_CODE) {
         sweep.main =
             (struct packet_code){widen(pipeline, plan->width, needs_edges, false, &(bool){false}), plan->width, 1};
     } else if (plan->width > 1) {
@@ -216,6 +231,7 @@ void compile_for_cpu(const struct variant *variant)
     if (variant->level == CPU_LEVEL_NEON)
         for_each_function(kernel.module, round_longs_once);
 
+    for_each_function(kernel.module, align_frame);
     entry.stack_bytes += bound_stack(kernel.module);
     add_outcome(report, &pipeline.item, &pipeline.plan, pipeline.machine.name, entry.stack_bytes);
     export_kernel(entry, &pipeline.plan, explain(report));

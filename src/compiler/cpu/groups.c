@@ -1,10 +1,10 @@
 /* The entry owns local memory. It calls a function whose parameters tell LLVM which memory cannot alias, and whose
  * frame, below the entry's, holds private memory; so an address shows its address space. */
-#include "compiler/target/groups.h"
+#include "compiler/cpu/groups.h"
 
 #include "abi/image.h"
 #include "abi/launch.h"
-#include "compiler/target/sweep.h"
+#include "compiler/cpu/sweep.h"
 #include "util/numbers.h"
 
 #include <stddef.h>

@@ -1,4 +1,4 @@
-#include "compiler/target/late.h"
+#include "compiler/cpu/late.h"
 
 #include "compiler/support/map.h"
 

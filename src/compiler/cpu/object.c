@@ -1,4 +1,4 @@
-#include "compiler/target/object.h"
+#include "compiler/cpu/object.h"
 
 #include "abi/launch.h"
 #include "compiler/passes/pipeline.h"
@@ -55,6 +55,12 @@ void retarget(LLVMModuleRef module, const struct machine *machine)
         set_name(global, arena_format("cl.%s", name_of(global)));
 }
 
+void align_frame(LLVMValueRef function)
+{
+    add_attribute(function, WHOLE_FUNCTION, "alignstack", CACHE_LINE_BYTES);
+    LLVMAddTargetDependentFunctionAttr(function, "stackrealign", "");
+}
+
 /* Any value might be spilled, in pieces that the code generator makes. */
 uint64_t bound_stack(LLVMModuleRef module)
 {
@@ -82,7 +88,7 @@ void export_kernel(struct entry entry, const struct plan *plan, const char *expl
     LLVMSetLinkage(text, LLVMPrivateLinkage);
 
     unsigned step[] = {1, 1, 1};
-    step[plan->lane_dimension] = plan->width;
+    step[plan->lane_dimension] = plan->width * plan->interleaved;
     step[plan->row_dimension] = plan->rows;
     /* In the order of struct cpu_kernel. */
     LLVMValueRef fields[] = {entry.function,

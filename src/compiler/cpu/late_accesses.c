@@ -1,7 +1,7 @@
-#include "compiler/target/late.h"
+#include "compiler/cpu/late.h"
 
 #include "compiler/analysis/access.h"
-#include "compiler/target/groups.h"
+#include "compiler/cpu/groups.h"
 
 /* LLVM expands a masked load into a branch and a phi of the whole vector for each element. Allocating registers for
  * that takes minutes once there are a few hundred. */

@@ -1,4 +1,4 @@
-#include "compiler/target/sweep.h"
+#include "compiler/cpu/sweep.h"
 
 /* LLVM takes time quadratic in the accesses to saved values, and unrolling each of many regions multiplies those. */
 enum { MAX_UNROLLED_REGIONS = 32 };

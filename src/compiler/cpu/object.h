@@ -2,7 +2,7 @@
 #ifndef CLARION_COMPILER_OBJECT_H
 #define CLARION_COMPILER_OBJECT_H
 
-#include "compiler/target/groups.h"
+#include "compiler/cpu/groups.h"
 
 struct machine {
     const char *name;
@@ -12,6 +12,10 @@ struct machine {
 
 struct machine create_machine(const struct variant *variant);
 void retarget(LLVMModuleRef module, const struct machine *machine);
+
+/* Unless it is told early, LLVM leaves the stack as it is, and most spills of a vector then straddle two cache lines.
+ */
+void align_frame(LLVMValueRef function);
 
 /* An upper bound on the frames of all the module's functions together, but for allocas of computed size. */
 uint64_t bound_stack(LLVMModuleRef module);

@@ -2,7 +2,7 @@
 #ifndef CLARION_COMPILER_SWEEP_H
 #define CLARION_COMPILER_SWEEP_H
 
-#include "compiler/target/groups.h"
+#include "compiler/cpu/groups.h"
 
 struct group {
     const struct item *item;

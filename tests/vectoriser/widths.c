@@ -1,0 +1,67 @@
+/* Kernels for which the compiler chooses no packets, or less usual ones. */
+#include "vectoriser/compare.h"
+
+ITEM(ragged_rows, int sum = 0; for (int k = x * 8; k < x * 8 + in[x] % 9; k++) sum += in[in[k]]; out[x] = sum;)
+
+TEST(ragged_rows_are_walked_whole)
+{
+    COMPARE(ragged_rows, GLOBAL(301), 0);
+}
+
+ITEM(mirrored, int left = x - 2, right = x + 2; left = left < 0 ? -left : left;
+     right = right >= n ? 2 * n - 2 - right : right; out[y * n + x] = in[y * n + left] - 3 * in[y * n + right];)
+
+TEST_AT_EACH_LEVEL(a_mirrored_index_turns_at_the_border)
+{
+    COMPARE(mirrored, GLOBAL(128, 3), 128);
+    COMPARE(mirrored, GLOBAL(101, 3), 101);
+}
+
+TEST_AT_EACH_LEVEL(items_with_long_vectors_run_in_step_and_part)
+{
+    enum { ITEMS = 203, LAST = 198, LENGTH = 16, ROUNDS = 40 };
+    const char *source = "uint16 mix_up(uint16 v, size_t unused) { return (v ^ v >> 7) * 2654435761u + 1; }"
+                         "kernel void k(global uint16 *p, global int *found, int last, int rounds) {"
+                         "  int i = get_global_id(0); if (i > last) return;"
+                         "  uint16 a = p[i], b = ~a, c = a + 1, d = a + 2;"
+                         "  for (int round = 0; round < rounds; round++) {"
+                         "    a = mix_up(a + d, get_local_id(0)); b = mix_up(a + b, 0);"
+                         "    c = mix_up(b + c, 0); d = mix_up(c + d, 0);"
+                         "    if (d.s3 % 16 == 0) found[i] += round; }"
+                         "  p[i] = a ^ b ^ c ^ d; }";
+    cl_uint data[ITEMS * LENGTH], expected[ITEMS * LENGTH];
+    cl_int found[ITEMS], expected_found[ITEMS] = {0};
+    for (uint i = 0; i < ITEMS * LENGTH; i++) {
+        uint v[] = {i, ~i, i + 1, i + 2};
+        for (int step = 0; i / LENGTH <= LAST && step < 4 * ROUNDS; step++) {
+            uint sum = v[step % 4] + v[(step + 3) % 4];
+            v[step % 4] = (sum ^ sum >> 7) * 2654435761U + 1;
+            expected_found[i / LENGTH] += i % LENGTH == 3 && step % 4 == 3 && v[3] % 16 == 0 ? step / 4 : 0;
+        }
+        data[i] = i;
+        expected[i] = i / LENGTH <= LAST ? v[0] ^ v[1] ^ v[2] ^ v[3] : i;
+    }
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {ITEMS}, .local = {1}), IN_OUT(data), OUT(found),
+           VALUE(LAST), VALUE(ROUNDS));
+    ASSERT_ARRAYS_EQUAL(data, expected, COUNT_OF(data));
+    ASSERT_ARRAYS_EQUAL(found, expected_found, ITEMS);
+}
+
+TEST_AT_EACH_LEVEL(local_atomics_count_whole_and_partial_packets)
+{
+    enum { GROUP = 64, COUNT = 5 * GROUP + 21 };
+    const char *source =
+        "kernel void k(global const uchar *in, global int *out, int n) {"
+        "  local int bins[64]; int self = get_local_id(0); bins[self] = 0; barrier(CLK_LOCAL_MEM_FENCE);"
+        "  for (int i = self; i < n; i += 64) atomic_add(&bins[in[i]], i);"
+        "  barrier(CLK_LOCAL_MEM_FENCE); out[self] = bins[self]; }";
+    cl_uchar in[COUNT];
+    cl_int out[GROUP], expected[GROUP] = {0};
+    for (int i = 0; i < COUNT; i++) {
+        in[i] = (cl_uchar)(i * i % GROUP);
+        expected[in[i]] += i;
+    }
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {GROUP}, .local = {GROUP}), IN(in), OUT(out),
+           VALUE(COUNT));
+    ASSERT_ARRAYS_EQUAL(out, expected, GROUP);
+}
