@@ -65,3 +65,12 @@ TEST_AT_EACH_LEVEL(local_atomics_count_whole_and_partial_packets)
            VALUE(COUNT));
     ASSERT_ARRAYS_EQUAL(out, expected, GROUP);
 }
+
+ITEM(long_chain, uint v = (uint)in[x]; if (x >= n) return; for (int i = 0; i < n; i++) v = v * v + 3; out[x] = (int)v;)
+
+/* With AVX-512, two of the widest packets run in step. */
+TEST_AT_EACH_LEVEL(a_long_chain_is_right_up_to_the_last_item)
+{
+    COMPARE(long_chain, GLOBAL(1003), 700);
+    COMPARE(long_chain, GLOBAL(1003), 1003);
+}

@@ -112,22 +112,37 @@ static struct sweep interleave_items(struct pipeline *pipeline)
     return (struct sweep){.main = alone};
 }
 
+static void interleave_packets(struct pipeline *pipeline, struct packet_code *code, bool *needs_edges)
+{
+    struct plan *plan = &pipeline->plan;
+    struct rows rows = {plan->interleaved, plan->lane_dimension, .step = plan->width, .may_bail = true};
+    enum rows_outcome outcome = join_rows(code->function, rows);
+    if (outcome == ROWS_LEFT_APART)
+        plan->interleaved = 1;
+    code->width *= plan->interleaved;
+    *needs_edges |= outcome == ROWS_JOINED_AND_MAY_BAIL;
+}
+
 /* Whole packets run code that assumes they are away from any edge. Narrower, masked code runs the rest. */
 static void make_single_sweep(struct pipeline *pipeline)
 {
     struct plan *plan = &pipeline->plan;
     struct sweep sweep = {.main = {pipeline->item.function, 1, 1}};
     bool needs_edges = !packets_are_full(pipeline, plan->width);
-    if (plan->interleaved > 1) {
+    if (plan->interleaved > 1 && plan->width == 1) {
         sweep = interleave_items(pipeline);
     } else if (plan->width > 1 && count_instructions(pipeline->item.function) > MAX_SIZE_WITH_EDGE_CODE) {
+        plan->interleaved = 1;
         sweep.main =
             (struct packet_code){widen(pipeline, plan->width, needs_edges, false, &(bool){false}), plan->width, 1};
     } else if (plan->width > 1) {
         LLVMValueRef packet = widen(pipeline, plan->width, false, true, &needs_edges);
-        if (plan->rows > 1) /* Not sroa, which would split the item function's interleaved arrays. */
+        if (plan->rows * plan->interleaved >
+            1) /* Not sroa, which would split the item function's interleaved arrays. */
             run(pipeline, "function(mem2reg,adce)," NORMALISE);
         sweep.main = join_planned_rows(pipeline, packet, true, &needs_edges);
+        if (plan->interleaved > 1)
+            interleave_packets(pipeline, &sweep.main, &needs_edges);
         if (needs_edges)
             sweep.edge = (struct packet_code){
                 widen(pipeline, plan->edge_width, !packets_are_full(pipeline, plan->edge_width), false, &needs_edges),

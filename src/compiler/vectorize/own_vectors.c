@@ -75,9 +75,11 @@ const char *reason_to_keep_own_vectors(const struct item *item, struct registers
     uint64_t register_bytes = registers.lanes * sizeof(float);
     struct divergence *divergence = analyse_along(item, 0, registers.lanes, false);
     bool is_huge = has_calls(item->function);
-    /* Widening also hides latency, which is worth some spilling. */
+    /* Widening also hides latency, which is worth some spilling; more where work-items could not run in step instead.
+     */
+    unsigned affordable = (item->has_barriers ? 5 : 3) * registers.count / 2;
     if (mostly_fills_registers(item->kernel->module, register_bytes) &&
-        (is_huge || 2 * live_registers(divergence) > 5 * registers.count))
+        (is_huge || live_registers(divergence) > affordable))
         return "its own vector types already fill the registers";
     if (!is_huge && !item->has_barriers && transposing_costs_more(divergence, register_bytes))
         return "it does too little to its own vectors to pay for taking them apart";

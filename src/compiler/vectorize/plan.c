@@ -16,6 +16,7 @@ enum {
     COPIED_SIZE_LIMIT = 2400, /* instructions times copies, which is what compile time follows */
     NEAR_STRIDE = 4,          /* in accesses: the widener still uses one wide load */
     INSTRUCTIONS_TO_PAY_FOR_GATHER = 20,
+    ARITHMETIC_PER_ACCESS = 28,
     WANTED_PARALLELISM = 6,
     REGISTERS_OF_AN_ITEM = 4,
     INTERLEAVED_SIZE_LIMIT = 8000,
@@ -199,8 +200,11 @@ static unsigned choose_copies(const struct divergence *divergence, const struct 
                               struct registers registers)
 {
     unsigned live = live_registers(divergence) + (profile->has_divergent_loop ? LOOP_MASK_REGISTERS : 0);
-    unsigned copies =
-        smaller(MAX_COPIES, smaller(2 * registers.count / (live + 1), COPIED_SIZE_LIMIT / (profile->size + 1)));
+    /* Long arithmetic leaves the ports for loads and stores idle, so it can afford more spills. */
+    bool is_arithmetic =
+        !profile->has_divergent_loop && profile->instructions > ARITHMETIC_PER_ACCESS * profile->accesses;
+    unsigned copies = smaller(MAX_COPIES, smaller((is_arithmetic ? 4 : 2) * registers.count / (live + 1),
+                                                  COPIED_SIZE_LIMIT / (profile->size + 1)));
     /* Scattered accesses go lane by lane at any width. */
     if (profile->far_accesses * 4 > profile->accesses)
         copies = smaller(copies, 2);
@@ -285,6 +289,16 @@ static unsigned choose_interleaving(const struct item *item, struct registers re
     return (unsigned)power_of_two_below(smaller(count, variant->extent[0]));
 }
 
+/* For more chains of arithmetic than the widest packet has. */
+static unsigned fit_packets_in_step(const struct item *item, const struct plan *plan, unsigned wanted)
+{
+    const unsigned *extent = item->variant->extent;
+    bool is_long = item->variant->knows_local_size
+                       ? extent[plan->lane_dimension] % (wanted * plan->width) == 0
+                       : extent[1] * extent[2] == 1 && !(item->kernel->metadata.flags & KERNEL_USES_GROUPS);
+    return is_long && !item->has_barriers ? wanted : 1;
+}
+
 static void choose_packets(const struct item *item, struct plan *plan, struct registers registers)
 {
     const struct variant *variant = item->variant;
@@ -309,6 +323,8 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
         plan->reason = arena_format("about %u registers of %u are live for each %u work-items%s",
                                     live_registers(divergence), registers.count, registers.lanes,
                                     plan->width < wanted ? ", and a row has no room for more" : "");
+        if (plan->width == MAX_PACKET_WIDTH && !shares_rows && !profile.has_divergent_loop)
+            plan->interleaved = fit_packets_in_step(item, plan, registers.lanes * along_lanes / MAX_PACKET_WIDTH);
     }
     plan->edge_width = choose_edge_width(item, plan, &profile, registers.lanes);
     if (shares_rows)

@@ -15,7 +15,7 @@ struct plan {
     unsigned width;
     unsigned edge_width; /* of the masked packets that run what the others cannot */
     unsigned rows;
-    unsigned interleaved; /* at width 1: how many work-items run in step, each with its own vectors */
+    unsigned interleaved; /* neighbouring packets that run in step; at width 1, work-items with vectors of their own */
     unsigned tile[3];
     const char *reason;
 };

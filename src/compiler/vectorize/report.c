@@ -90,12 +90,13 @@ static long long number_of(json_t *object, const char *key)
 const char *explain(json_t *report)
 {
     const char *text = arena_format("kernel %s, for %s: ", text_of(report, "kernel"), text_of(report, "target"));
-    if (number_of(report, "interleaved") > 1)
+    if (number_of(report, "width") == 1 && number_of(report, "interleaved") > 1)
         return arena_format("%s%lld work-items in step, but not vectorised, as %s\n", text,
                             number_of(report, "interleaved"), text_of(report, "reason"));
     if (number_of(report, "width") == 1)
         return arena_format("%sone work-item at a time, as %s\n", text, text_of(report, "reason"));
-    text = arena_format("%svectorised %lld wide along dimension %lld", text, number_of(report, "width"),
+    text = arena_format("%svectorised %lld wide along dimension %lld", text,
+                        number_of(report, "width") * number_of(report, "interleaved"),
                         number_of(report, "lane_dimension"));
     if (number_of(report, "rows") > 1)
         text = arena_format("%s, %lld rows at a time", text, number_of(report, "rows"));
