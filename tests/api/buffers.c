@@ -1,18 +1,7 @@
-#include "objects.h"
+#include "support/objects.h"
 
 /* Enough for several threads, and ending in the middle of any chunk. */
 #define LARGE_SIZE ((size_t)(3 << 20) + 384)
-
-static cl_mem buffer_with_flags(struct fixture *cl, cl_mem_flags flags, size_t size, void *host)
-{
-    return own_memory(cl, clCreateBuffer(cl->context, flags, size, host, NULL));
-}
-
-static cl_mem sub_buffer(struct fixture *cl, cl_mem buffer, size_t origin, size_t size)
-{
-    cl_buffer_region region = {origin, size};
-    return own_memory(cl, clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL));
-}
 
 static void assert_contents(struct fixture *cl, cl_mem buffer, const unsigned char *expected, size_t size)
 {
@@ -79,7 +68,7 @@ TEST(only_copies_that_share_a_byte_overlap)
     ASSERT_SUCCESS(clEnqueueCopyBufferRect(cl->queue, buffer, buffer, left, beside, region, 16, 0, 16, 0, NO_EVENTS));
     ASSERT_REFUSED(CL_MEM_COPY_OVERLAP, "overlap", clEnqueueCopyBufferRect, cl->queue, buffer, buffer, left, touching,
                    region, 16, 0, 16, 0, NO_EVENTS);
-    cl_mem low = sub_buffer(cl, buffer, 0, 256), high = sub_buffer(cl, buffer, 128, 256);
+    cl_mem low = sub_buffer(cl, buffer, 0, 0, 256), high = sub_buffer(cl, buffer, 0, 128, 256);
     ASSERT_SUCCESS(clEnqueueCopyBuffer(cl->queue, low, high, 0, 0, 128, NO_EVENTS));
     ASSERT_REFUSED(CL_MEM_COPY_OVERLAP, "overlap", clEnqueueCopyBuffer, cl->queue, low, high, 0, 0, 129, NO_EVENTS);
     ASSERT_SUCCESS(clFinish(cl->queue));
@@ -89,7 +78,7 @@ TEST(a_sub_buffer_shares_bytes_and_inherits_flags)
 {
     unsigned char *bytes = numbered_bytes(cl, 512);
     cl_mem_flags flags = CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR | CL_MEM_HOST_READ_ONLY;
-    cl_mem buffer = buffer_with_flags(cl, flags, 512, bytes), part = sub_buffer(cl, buffer, 128, 100);
+    cl_mem buffer = buffer_with_flags(cl, flags, 512, bytes), part = sub_buffer(cl, buffer, 0, 128, 100);
     assert_contents(cl, part, bytes + 128, 100);
     assert_int_equal(QUERY(cl_mem_flags, clGetMemObjectInfo, part, CL_MEM_FLAGS), flags);
     assert_int_equal(QUERY(size_t, clGetMemObjectInfo, part, CL_MEM_OFFSET), 128);
@@ -121,17 +110,10 @@ CPU_TEST(a_new_buffer_holds_zeros_where_another_has_been)
     }
 }
 
-static void *map_bytes(struct fixture *cl, cl_mem buffer, cl_map_flags flags, size_t offset, size_t size)
-{
-    void *mapped = clEnqueueMapBuffer(cl->queue, buffer, CL_TRUE, flags, offset, size, NO_EVENTS, NULL);
-    assert_non_null(mapped);
-    return mapped;
-}
-
 TEST(mappings_for_writing_may_not_overlap)
 {
     listen_to_errors(cl);
-    cl_mem buffer = create_buffer(cl, NULL, 512), part = sub_buffer(cl, buffer, 128, 128);
+    cl_mem buffer = create_buffer(cl, NULL, 512), part = sub_buffer(cl, buffer, 0, 128, 128);
     void *mapped = map_bytes(cl, buffer, CL_MAP_WRITE, 130, 10);
     ASSERT_NOT_CREATED(CL_INVALID_OPERATION, "overlaps", clEnqueueMapBuffer, cl->queue, buffer, CL_TRUE, CL_MAP_WRITE,
                        139, 1, NO_EVENTS);
@@ -260,8 +242,8 @@ TEST(wrong_buffers_are_refused)
     ASSERT_NOT_CREATED(CL_MISALIGNED_SUB_BUFFER_OFFSET, "origin 4", clCreateSubBuffer, buffer, 0, type, &odd);
     ASSERT_NOT_CREATED(CL_INVALID_VALUE, "256 bytes", clCreateSubBuffer, buffer, 0, type, &beyond);
     ASSERT_NOT_CREATED(CL_INVALID_VALUE, "forbid", clCreateSubBuffer, buffer, CL_MEM_READ_WRITE, type, &fits);
-    ASSERT_NOT_CREATED(CL_INVALID_MEM_OBJECT, "sub-buffer", clCreateSubBuffer, sub_buffer(cl, buffer, 0, 256), 0, type,
-                       &fits);
+    ASSERT_NOT_CREATED(CL_INVALID_MEM_OBJECT, "sub-buffer", clCreateSubBuffer, sub_buffer(cl, buffer, 0, 0, 256), 0,
+                       type, &fits);
 }
 
 TEST(wrong_transfers_are_refused)

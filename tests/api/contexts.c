@@ -1,5 +1,5 @@
 /* Contexts, queues and samplers: their properties and lifetimes. */
-#include "objects.h"
+#include "support/objects.h"
 
 #define CONTEXT_REFERENCES(context) QUERY(cl_uint, clGetContextInfo, context, CL_CONTEXT_REFERENCE_COUNT)
 

@@ -1,7 +1,7 @@
 /* Long runs and crowds. The sanitisers make each step slow and keep freed memory, so their builds do a fiftieth of the
  * work and measure no memory. */
-#include "objects.h"
-#include "toolchain/sandbox.h"
+#include "support/objects.h"
+#include "support/sandbox.h"
 
 #include <malloc.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 /* The order of commands, events and their callbacks. */
-#include "objects.h"
+#include "support/objects.h"
 
 #include <pthread.h>
 

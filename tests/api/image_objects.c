@@ -1,5 +1,5 @@
 /* Images as the host sees them. */
-#include "objects.h"
+#include "support/objects.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Ranges, the variants that launches choose, and what a launch owes the thread that runs it. */
-#include "objects.h"
+#include "support/objects.h"
 
 #include <CL/cl_ext.h>
 #include <fenv.h>
@@ -110,8 +110,7 @@ TEST(buffers_that_share_memory_are_not_taken_as_distinct)
 {
     cl_kernel kernel = build_kernel(cl, aliasing_source, "");
     cl_mem whole = create_buffer(cl, NULL, 512), other = create_buffer(cl, NULL, 512);
-    cl_mem part =
-        own_memory(cl, clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){256, 256}, NULL));
+    cl_mem part = sub_buffer(cl, whole, 0, 256, 256);
     cl_int seen[3];
     LAUNCH(cl, kernel, GLOBAL(1), VALUE(whole), VALUE(other), VALUE(0), OUT(seen[0]));
     LAUNCH(cl, kernel, GLOBAL(1), VALUE(whole), VALUE(whole), VALUE(0), OUT(seen[1]));
@@ -123,8 +122,8 @@ CPU_TEST(buffers_that_share_host_memory_are_not_taken_as_distinct)
 {
     cl_kernel kernel = build_kernel(cl, aliasing_source, "");
     cl_int *host = allocate(cl, 512), seen[1];
-    cl_mem first = own_memory(cl, clCreateBuffer(cl->context, CL_MEM_USE_HOST_PTR, 512, host, NULL));
-    cl_mem second = own_memory(cl, clCreateBuffer(cl->context, CL_MEM_USE_HOST_PTR, 256, host + 64, NULL));
+    cl_mem first = buffer_with_flags(cl, CL_MEM_USE_HOST_PTR, 512, host);
+    cl_mem second = buffer_with_flags(cl, CL_MEM_USE_HOST_PTR, 256, host + 64);
     LAUNCH(cl, kernel, GLOBAL(1), VALUE(first), VALUE(second), VALUE(64), OUT(seen));
     assert_int_equal(seen[0], 2);
 

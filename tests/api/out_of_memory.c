@@ -1,7 +1,7 @@
 /* Fails each allocation in turn. The sanitisers have allocators of their own, which this one cannot stand in front of.
  */
-#include "objects.h"
-#include "toolchain/sandbox.h"
+#include "support/objects.h"
+#include "support/sandbox.h"
 
 #include <errno.h>
 #include <limits.h>

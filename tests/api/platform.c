@@ -1,6 +1,6 @@
 /* The platform, its devices, and what the ICD loader sees. */
 #include "abi/cpu_level.h"
-#include "objects.h"
+#include "support/objects.h"
 #include "support/settings.h"
 
 #include <CL/cl_icd.h>

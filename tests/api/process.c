@@ -1,6 +1,6 @@
 /* The driver as a guest in the application's process: its settings, threads and signals, fork and exit. */
 #include "support/process.h"
-#include "objects.h"
+#include "support/objects.h"
 #include "support/settings.h"
 
 #include <pthread.h>
@@ -230,8 +230,7 @@ static bool leaves_work_in_flight(void)
     cl_kernel kernel =
         build_kernel(cl, "kernel void k(volatile global int *p) { for (;;) p[get_global_id(0)] = 1; }", "");
     static volatile cl_int started[64];
-    cl_mem buffer =
-        own_memory(cl, clCreateBuffer(cl->context, CL_MEM_USE_HOST_PTR, sizeof started, (void *)started, NULL));
+    cl_mem buffer = buffer_with_flags(cl, CL_MEM_USE_HOST_PTR, sizeof started, (void *)started);
     ASSERT_SUCCESS(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer));
     ASSERT_SUCCESS(clEnqueueNDRangeKernel(cl->queue, kernel, 1, NULL, &(size_t){COUNT_OF(started)}, NULL, NO_EVENTS));
     AWAIT(started[0]);

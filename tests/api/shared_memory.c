@@ -1,5 +1,5 @@
 /* Shared virtual memory. */
-#include "objects.h"
+#include "support/objects.h"
 
 TEST(allocations_are_aligned_as_asked)
 {
@@ -71,7 +71,7 @@ TEST(a_buffer_may_use_an_allocation_but_not_exceed_it)
     void *shared = clSVMAlloc(cl->context, 0, 256, 0);
     ASSERT_NOT_CREATED(CL_INVALID_BUFFER_SIZE, "clSVMAlloc", clCreateBuffer, cl->context, CL_MEM_USE_HOST_PTR, 257,
                        shared);
-    cl_mem buffer = own_memory(cl, clCreateBuffer(cl->context, CL_MEM_USE_HOST_PTR, 256, shared, NULL));
+    cl_mem buffer = buffer_with_flags(cl, CL_MEM_USE_HOST_PTR, 256, shared);
     assert_true(QUERY(cl_bool, clGetMemObjectInfo, buffer, CL_MEM_USES_SVM_POINTER));
     assert_false(QUERY(cl_bool, clGetMemObjectInfo, create_buffer(cl, NULL, 4), CL_MEM_USES_SVM_POINTER));
 }

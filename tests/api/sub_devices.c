@@ -1,4 +1,4 @@
-#include "objects.h"
+#include "support/objects.h"
 
 static cl_uint units_of(cl_device_id device)
 {

@@ -29,7 +29,7 @@ HOST_TEST(the_users_log_keeps_earlier_reports)
     const char *log = write_text("reports.txt", "earlier\n"), *setting = "CLARION_CHECK_LOG=reports.txt";
     ASSERT_EXIT(RUN(setting, COMMAND_PATH, "run", "--check", "true"), 0);
     ASSERT_EXIT(RUN(setting, COMMAND_PATH, "run", "--check", HOST, overrun), 1);
-    ASSERT_CONTAINS(read_bytes(log, &(size_t){0}), "earlier\nclarion: write out of bounds");
+    ASSERT_CONTAINS(read_bytes(log, NULL), "earlier\nclarion: write out of bounds");
 }
 
 HOST_TEST(a_binary_without_lines_is_checked_all_the_same)

@@ -11,7 +11,7 @@ CPU_TEST(a_report_names_all_that_is_needed_and_the_write_does_not_happen)
                          "}\n"
                          "kernel void fill(int unused, global int *out) { put(out, get_global_id(1)); }";
     cl_int data[5] = {0};
-    cl_mem buffer = own_memory(cl, clCreateBuffer(cl->context, CL_MEM_USE_HOST_PTR, 4 * sizeof *data, data, NULL));
+    cl_mem buffer = buffer_with_flags(cl, CL_MEM_USE_HOST_PTR, 4 * sizeof *data, data);
     cl_kernel kernel = build_kernel(cl, source, "");
     assert_string_equal(REPORT_OF(cl, kernel, RANGE(.global = {1, 4}, .offset = {9, 1}), VALUE(0), VALUE(buffer)),
                         "clarion: write out of bounds in kernel 'fill'\n"
@@ -80,18 +80,13 @@ static const struct checked_case memory_cases[] = {
     {"printf(\"%.0s\", one ? \"\" : \"text\");"},
 };
 
-static cl_mem part_of(struct fixture *cl, cl_mem whole, cl_mem_flags flags, size_t offset)
-{
-    cl_buffer_region region = {offset, 4 * sizeof(cl_int)};
-    return own_memory(cl, clCreateSubBuffer(whole, flags, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL));
-}
-
 static void run_memory_cases(struct fixture *cl, const char *options)
 {
     cl_kernel kernel =
         build_kernel(cl, source_of_cases(cl, memory_head, memory_cases, COUNT_OF(memory_cases)), options);
-    cl_mem whole = create_buffer(cl, NULL, 1024), a = part_of(cl, whole, 0, 0), b = part_of(cl, whole, 0, 128);
-    cl_mem fixed = part_of(cl, whole, CL_MEM_READ_ONLY, 256), constants = part_of(cl, whole, 0, 384);
+    cl_mem whole = create_buffer(cl, NULL, 1024), a = sub_buffer(cl, whole, 0, 0, 16),
+           b = sub_buffer(cl, whole, 0, 128, 16);
+    cl_mem fixed = sub_buffer(cl, whole, CL_MEM_READ_ONLY, 256, 16), constants = sub_buffer(cl, whole, 0, 384, 16);
     for (cl_int i = 0; i < (cl_int)COUNT_OF(memory_cases); i++)
         judge_case(&memory_cases[i],
                    REPORT_OF(cl, kernel, GLOBAL(1), VALUE(a), VALUE(b), VALUE(fixed), VALUE(constants),

@@ -96,7 +96,7 @@ HOST_TEST(explains_the_strided_byte_copy_on_any_driver)
         assert_true(json_equal(again.json, report));
     }
     ASSERT_CONTAINS(CLARION("profile", "--from", "clarion-profile.recording").out, "source:4:");
-    const char *page = read_bytes(scratch("clarion-profile.html"), &(size_t){0});
+    const char *page = read_bytes(scratch("clarion-profile.html"), NULL);
     ASSERT_CONTAINS(page, "// \\u003c/script>\\u003cb>");
     assert_null(strstr(page, "<b>"));
 }
@@ -189,7 +189,7 @@ HOST_TEST(a_mistake_loses_no_earlier_recording)
     const char *earlier = write_text("kept.recording", "earlier");
     ASSERT_ONE_LINE_ERROR(CLARION("profile", "-o", "kept", "--", "./absent"), 127, "./absent");
     ASSERT_ONE_LINE_ERROR(CLARION("profile", "-o", "kept", "--hook", "magic", "--", "true"), 2, "magic");
-    assert_string_equal(read_bytes(earlier, &(size_t){0}), "earlier");
+    assert_string_equal(read_bytes(earlier, NULL), "earlier");
     ASSERT_ONE_LINE_ERROR(CLARION("profile", "-o", "absent/name", "--", "true"), 2, "cannot write");
     ASSERT_CONTAINS(CLARION("profile", "--", "true").out, "No OpenCL call was recorded");
 }

@@ -158,7 +158,7 @@ static bool exits_with_work_in_flight(void)
     struct fixture *cl = open_gpu();
     cl_event event;
     fake.is_paused = true;
-    ASSERT_SUCCESS(fill_with(cl->queue, new_buffer(cl, 0, 64, NULL), 1, 64, NULL, &event));
+    ASSERT_SUCCESS(fill_with(cl->queue, buffer_with_flags(cl, 0, 64, NULL), 1, 64, NULL, &event));
     assert_int_equal(STATUS_OF(own_event(cl, event)), CL_SUBMITTED);
     AWAIT(CALLS(cuStreamQuery));
     exit(0);

@@ -2,8 +2,8 @@
 #ifndef CLARION_TESTS_CUDA_GPUS_H
 #define CLARION_TESTS_CUDA_GPUS_H
 
-#include "api/objects.h"
 #include "fake/fake.h"
+#include "support/objects.h"
 #include "support/process.h"
 #include "support/settings.h"
 
@@ -27,11 +27,6 @@ static inline struct fixture *open_gpu(void)
     fixture_open(&fixture, device_numbered(FIRST_GPU));
     listen_to_errors(&fixture);
     return &fixture;
-}
-
-static inline cl_mem new_buffer(struct fixture *cl, cl_mem_flags flags, size_t size, void *host_ptr)
-{
-    return own_memory(cl, clCreateBuffer(cl->context, flags, size, host_ptr, NULL));
 }
 
 static inline cl_int fill_with(cl_command_queue queue, cl_mem buffer, unsigned char value, size_t size, cl_event after,

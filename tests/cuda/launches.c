@@ -207,8 +207,8 @@ static bool survives_a_fault(void)
     fake.is_paused = true;
     ASSERT_SUCCESS(clEnqueueTask(other, kernel, 1, &gate, &held));
     ASSERT_SUCCESS(clEnqueueTask(cl->queue, kernel, 0, NULL, &faulting));
-    ASSERT_SUCCESS(clEnqueueReadBuffer(cl->queue, new_buffer(cl, 0, MIB, NULL), CL_FALSE, 0, MIB, allocate(cl, MIB), 0,
-                                       NULL, &read));
+    ASSERT_SUCCESS(clEnqueueReadBuffer(cl->queue, buffer_with_flags(cl, 0, MIB, NULL), CL_FALSE, 0, MIB,
+                                       allocate(cl, MIB), 0, NULL, &read));
     fake.is_paused = false;
     const char *reason = "CUDA_ERROR_ILLEGAL_ADDRESS (a stray access)";
     ASSERT_STATUS(CL_OUT_OF_RESOURCES, clFinish(cl->queue)); /* until now, another thread may write the message */

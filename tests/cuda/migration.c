@@ -16,12 +16,6 @@ static void open_all_devices(struct fixture *cl, cl_command_queue_properties fla
         queues[index] = own_queue(cl, clCreateCommandQueue(cl->context, devices[index], flags, NULL));
 }
 
-static cl_mem part_of(struct fixture *cl, cl_mem buffer, size_t origin, size_t size)
-{
-    return own_memory(
-        cl, clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){origin, size}, NULL));
-}
-
 enum { MODEL_SIZE = 2048 };
 
 /* Does one thing to a range of the buffer, and the same to a model of it. */
@@ -64,7 +58,7 @@ CPU_TEST(random_commands_on_three_devices_match_a_model)
     open_all_devices(cl, 0);
     const cl_mem_flags origins[] = {CL_MEM_COPY_HOST_PTR, CL_MEM_USE_HOST_PTR};
     for (unsigned index = 0, seed = 1; index < COUNT_OF(origins); index++) {
-        cl_mem buffer = new_buffer(cl, origins[index], MODEL_SIZE, numbered_bytes(cl, MODEL_SIZE));
+        cl_mem buffer = buffer_with_flags(cl, origins[index], MODEL_SIZE, numbered_bytes(cl, MODEL_SIZE));
         unsigned char *model = numbered_bytes(cl, MODEL_SIZE);
         for (int step = 0; step < 400; step++)
             take_random_step(buffer, model, &seed);
@@ -93,12 +87,12 @@ CPU_TEST(devices_fill_their_own_sub_buffers_at_once_and_nothing_is_copied)
 {
     open_all_devices(cl, 0);
     const size_t part = 256, copied = fake.bytes_copied;
-    cl_mem buffer = new_buffer(cl, 0, DEVICE_COUNT * part, NULL);
+    cl_mem buffer = buffer_with_flags(cl, 0, DEVICE_COUNT * part, NULL);
     unsigned char *expected = allocate(cl, DEVICE_COUNT * part);
     for (size_t index = 0; index < DEVICE_COUNT; index++) {
         memset(expected + index * part, (int)index + 1, part);
-        ASSERT_SUCCESS(fill_with(queues[index], part_of(cl, buffer, index * part, part), expected[index * part], part,
-                                 NULL, NULL));
+        ASSERT_SUCCESS(fill_with(queues[index], sub_buffer(cl, buffer, 0, index * part, part), expected[index * part],
+                                 part, NULL, NULL));
     }
     for (size_t index = 0; index < DEVICE_COUNT; index++)
         ASSERT_SUCCESS(clFinish(queues[index]));
@@ -143,9 +137,10 @@ CPU_TEST(threads_share_the_queues_and_a_buffer)
         open_all_devices(cl, flags);
         cl_mem input = create_buffer(cl, "x", 1);
         struct relay relays[4];
-        cl_mem buffer = new_buffer(cl, 0, COUNT_OF(relays) * RELAY_BYTES, NULL);
+        cl_mem buffer = buffer_with_flags(cl, 0, COUNT_OF(relays) * RELAY_BYTES, NULL);
         for (unsigned index = 0; index < COUNT_OF(relays); index++) {
-            relays[index] = (struct relay){.seed = index, input, part_of(cl, buffer, index * RELAY_BYTES, RELAY_BYTES)};
+            relays[index] =
+                (struct relay){.seed = index, input, sub_buffer(cl, buffer, 0, index * RELAY_BYTES, RELAY_BYTES)};
             assert_int_equal(pthread_create(&relays[index].thread, NULL, run_relay, &relays[index]), 0);
         }
         for (unsigned index = 0; index < COUNT_OF(relays); index++) {
@@ -159,7 +154,7 @@ CPU_TEST(threads_share_the_queues_and_a_buffer)
 CPU_TEST(a_move_that_fails_fails_its_command_and_loses_nothing)
 {
     open_all_devices(cl, 0);
-    cl_mem buffer = new_buffer(cl, 0, 4, NULL);
+    cl_mem buffer = buffer_with_flags(cl, 0, 4, NULL);
     ASSERT_SUCCESS(clEnqueueWriteBuffer(queues[FIRST_GPU], buffer, CL_TRUE, 0, 4, "abc", NO_EVENTS));
     for (size_t index = SECOND_GPU; index < DEVICE_COUNT; index++) {
         fake.next_result[FAKE_cuMemcpyAsync] = CUDA_OUT_OF_MEMORY;
@@ -178,7 +173,7 @@ CPU_TEST(shared_memory_has_one_address_on_all_devices)
         ASSERT_SUCCESS(clEnqueueSVMMemFill(queues[index], shared + index, &"abc"[index], 1, 1, NO_EVENTS));
         ASSERT_SUCCESS(clFinish(queues[index]));
     }
-    assert_holds(cl, queues[SECOND_GPU], new_buffer(cl, CL_MEM_USE_HOST_PTR, DEVICE_COUNT, shared), "abc",
+    assert_holds(cl, queues[SECOND_GPU], buffer_with_flags(cl, CL_MEM_USE_HOST_PTR, DEVICE_COUNT, shared), "abc",
                  DEVICE_COUNT);
     assert_memory_equal(shared, "abc", DEVICE_COUNT);
 }

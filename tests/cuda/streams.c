@@ -58,7 +58,7 @@ GPU_TEST(a_write_sees_what_a_read_ahead_of_it_brings)
     for (size_t index = 0; index < COUNT_OF(sizes); index++) {
         size_t size = sizes[index];
         unsigned char *bytes = numbered_bytes(cl, size), *between = allocate(cl, size);
-        cl_mem from = create_buffer(cl, bytes, size), to = new_buffer(cl, 0, size, NULL);
+        cl_mem from = create_buffer(cl, bytes, size), to = buffer_with_flags(cl, 0, size, NULL);
         fake.is_paused = true;
         ASSERT_SUCCESS(clEnqueueReadBuffer(cl->queue, from, CL_FALSE, 0, size, between, NO_EVENTS));
         ASSERT_SUCCESS(clEnqueueWriteBuffer(cl->queue, to, CL_FALSE, 0, size, between, NO_EVENTS));
@@ -71,7 +71,7 @@ GPU_TEST(more_small_transfers_than_there_are_slots_keep_their_order)
 {
     enum { COUNT = 200 };
     unsigned char *bytes = numbered_bytes(cl, COUNT), *read = allocate(cl, COUNT);
-    cl_mem buffer = new_buffer(cl, 0, COUNT, NULL);
+    cl_mem buffer = buffer_with_flags(cl, 0, COUNT, NULL);
     fake.is_paused = true;
     for (size_t index = 0; index < COUNT; index++)
         ASSERT_SUCCESS(clEnqueueWriteBuffer(cl->queue, buffer, CL_FALSE, index, 1, bytes + index, NO_EVENTS));
@@ -87,7 +87,7 @@ GPU_TEST(more_small_transfers_than_there_are_slots_keep_their_order)
 GPU_TEST(profiled_times_lie_in_order_on_the_hosts_clock)
 {
     cl_command_queue queue = create_queue(cl, CL_QUEUE_PROFILING_ENABLE);
-    cl_mem buffer = new_buffer(cl, 0, MIB, NULL);
+    cl_mem buffer = buffer_with_flags(cl, 0, MIB, NULL);
     cl_event events[4];
     cl_ulong last, now;
     ASSERT_SUCCESS(clGetHostTimer(cl->device, &last));

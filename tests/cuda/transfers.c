@@ -67,13 +67,6 @@ GPU_TEST(long_fills_of_every_pattern_stay_on_the_gpu)
     }
 }
 
-static unsigned char *map(struct fixture *cl, cl_mem buffer, cl_map_flags flags, size_t offset, size_t size)
-{
-    unsigned char *bytes = clEnqueueMapBuffer(cl->queue, buffer, CL_TRUE, flags, offset, size, NO_EVENTS, NULL);
-    assert_non_null(bytes);
-    return bytes;
-}
-
 static void unmap(struct fixture *cl, cl_mem buffer, void *bytes)
 {
     ASSERT_SUCCESS(clEnqueueUnmapMemObject(cl->queue, buffer, bytes, NO_EVENTS));
@@ -86,13 +79,13 @@ GPU_TEST(a_mapping_copies_only_what_it_must)
 {
     unsigned char *bytes = numbered_bytes(cl, MIB), *mapped;
     cl_mem buffer = create_buffer(cl, bytes, MIB);
-    assert_int_equal(COPIED_BY(mapped = map(cl, buffer, CL_MAP_READ, 1000, 100)), 100);
+    assert_int_equal(COPIED_BY(mapped = map_bytes(cl, buffer, CL_MAP_READ, 1000, 100)), 100);
     ASSERT_ARRAYS_EQUAL(mapped, bytes + 1000, 100);
     assert_int_equal(COPIED_BY(unmap(cl, buffer, mapped)), 0);
-    assert_int_equal(COPIED_BY(mapped = map(cl, buffer, CL_MAP_WRITE, 1050, 100)), 50);
+    assert_int_equal(COPIED_BY(mapped = map_bytes(cl, buffer, CL_MAP_WRITE, 1050, 100)), 50);
     mapped[7] = bytes[1057] = 0;
     assert_int_equal(COPIED_BY(unmap(cl, buffer, mapped)), 100);
-    assert_int_equal(COPIED_BY(mapped = map(cl, buffer, CL_MAP_WRITE_INVALIDATE_REGION, 5000, 1)), 0);
+    assert_int_equal(COPIED_BY(mapped = map_bytes(cl, buffer, CL_MAP_WRITE_INVALIDATE_REGION, 5000, 1)), 0);
     *mapped = bytes[5000] = 0;
     assert_int_equal(COPIED_BY(unmap(cl, buffer, mapped)), 1);
     assert_holds(cl, cl->queue, buffer, bytes, MIB);
@@ -117,9 +110,10 @@ GPU_TEST(a_mapped_rectangle_leaves_the_pixels_beside_it_to_the_gpu)
 
 GPU_TEST(mapped_memory_that_was_asked_for_is_pinned_and_copied_directly)
 {
-    cl_mem pinned = new_buffer(cl, CL_MEM_ALLOC_HOST_PTR, 4 * MIB, NULL), buffer = new_buffer(cl, 0, 4 * MIB, NULL);
+    cl_mem pinned = buffer_with_flags(cl, CL_MEM_ALLOC_HOST_PTR, 4 * MIB, NULL),
+           buffer = buffer_with_flags(cl, 0, 4 * MIB, NULL);
     unsigned char *mapped, *bytes = numbered_bytes(cl, 4 * MIB);
-    assert_int_equal(GROWTH(CALLS(cuMemHostRegister_v2), mapped = map(cl, pinned, CL_MAP_WRITE, 0, 4 * MIB)), 1);
+    assert_int_equal(GROWTH(CALLS(cuMemHostRegister_v2), mapped = map_bytes(cl, pinned, CL_MAP_WRITE, 0, 4 * MIB)), 1);
     memcpy(mapped, bytes, 4 * MIB);
     assert_int_equal(
         GROWTH(CALLS(cuMemcpyAsync), clEnqueueWriteBuffer(cl->queue, buffer, CL_TRUE, 0, 4 * MIB, mapped, NO_EVENTS)),
@@ -134,7 +128,7 @@ GPU_TEST(a_buffer_that_lives_on_the_gpu_touches_no_page_of_the_host)
     const size_t size = (size_t)PAGES * PAGE;
     cl_mem buffer = create_buffer(cl, NULL, size);
     assert_holds(cl, cl->queue, buffer, allocate(cl, size), size);
-    unsigned char *mapped = map(cl, buffer, CL_MAP_WRITE_INVALIDATE_REGION, 0, size), is_resident[PAGES] = {0};
+    unsigned char *mapped = map_bytes(cl, buffer, CL_MAP_WRITE_INVALIDATE_REGION, 0, size), is_resident[PAGES] = {0};
     assert_int_equal(mincore(mapped, size, is_resident), 0);
     assert_true(memcmp(is_resident, allocate(cl, PAGES), PAGES) == 0);
 }

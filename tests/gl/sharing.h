@@ -2,15 +2,15 @@
 #ifndef CLARION_TESTS_GL_SHARING_H
 #define CLARION_TESTS_GL_SHARING_H
 
-#include "api/objects.h"
 #include "gl/window.h"
+#include "support/objects.h"
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 
-#define PROPERTIES_OF(window, ...) \
-    ((cl_context_properties[]){CL_CONTEXT_PLATFORM, (intptr_t)cl->platform, CL_GL_CONTEXT_KHR, \
-                               (intptr_t)(window).context, (window).display_property, (intptr_t)(window).display, \
+#define PROPERTIES_OF(window, ...)                                                                                     \
+    ((cl_context_properties[]){CL_CONTEXT_PLATFORM, (intptr_t)cl->platform, CL_GL_CONTEXT_KHR,                         \
+                               (intptr_t)(window).context, (window).display_property, (intptr_t)(window).display,      \
                                ##__VA_ARGS__, 0})
 
 #define ACQUIRE(memory) ASSERT_SUCCESS(clEnqueueAcquireGLObjects(cl->queue, 1, &(memory), NO_EVENTS))
@@ -18,20 +18,20 @@
 
 /* A test whose `cl` shares with its `window`, and puts its messages in last_message. The window closes before the
  * OpenCL objects are released, as in many programs. */
-#define SHARING_TEST(name) \
-    static void name##_body(struct fixture *cl, struct window window); \
-    TEST(name) \
-    { \
-        struct window window = open_window(); \
-        fixture_close(cl); \
-        cl->context = clCreateContext(PROPERTIES_OF(window), 1, &cl->device, keep_message, last_message, NULL); \
-        assert_non_null(cl->context); \
-        cl->queue = clCreateCommandQueueWithProperties(cl->context, cl->device, NULL, NULL); \
-        name##_body(cl, window); \
-        assert_true(is_current(&window)); \
-        assert_int_equal(glGetError(), GL_NO_ERROR); \
-        close_window(&window); \
-    } \
+#define SHARING_TEST(name)                                                                                             \
+    static void name##_body(struct fixture *cl, struct window window);                                                 \
+    TEST(name)                                                                                                         \
+    {                                                                                                                  \
+        struct window window = open_window();                                                                          \
+        fixture_close(cl);                                                                                             \
+        cl->context = clCreateContext(PROPERTIES_OF(window), 1, &cl->device, keep_message, last_message, NULL);        \
+        assert_non_null(cl->context);                                                                                  \
+        cl->queue = clCreateCommandQueueWithProperties(cl->context, cl->device, NULL, NULL);                           \
+        name##_body(cl, window);                                                                                       \
+        assert_true(is_current(&window));                                                                              \
+        assert_int_equal(glGetError(), GL_NO_ERROR);                                                                   \
+        close_window(&window);                                                                                         \
+    }                                                                                                                  \
     static void name##_body(struct fixture *cl, __attribute__((unused)) struct window window)
 
 /* These leave the object bound. */

@@ -149,11 +149,28 @@ cl_kernel build_kernel(struct fixture *cl, const char *source, const char *optio
 
 cl_mem create_buffer(struct fixture *cl, const void *contents, size_t size)
 {
+    return buffer_with_flags(cl, CL_MEM_COPY_HOST_PTR, size, contents ? (void *)contents : allocate(cl, size));
+}
+
+cl_mem buffer_with_flags(struct fixture *cl, cl_mem_flags flags, size_t size, void *host)
+{
     cl_int status = CL_SUCCESS;
-    void *initial = contents ? (void *)contents : allocate(cl, size);
-    cl_mem buffer = clCreateBuffer(cl->context, CL_MEM_COPY_HOST_PTR, size, initial, &status);
+    cl_mem buffer = clCreateBuffer(cl->context, flags, size, host, &status);
     ASSERT_SUCCESS(status);
     return own_memory(cl, buffer);
+}
+
+cl_mem sub_buffer(struct fixture *cl, cl_mem buffer, cl_mem_flags flags, size_t origin, size_t size)
+{
+    cl_buffer_region region = {origin, size};
+    return own_memory(cl, clCreateSubBuffer(buffer, flags, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL));
+}
+
+void *map_bytes(struct fixture *cl, cl_mem buffer, cl_map_flags flags, size_t offset, size_t size)
+{
+    void *mapped = clEnqueueMapBuffer(cl->queue, buffer, CL_TRUE, flags, offset, size, 0, NULL, NULL, NULL);
+    assert_non_null(mapped);
+    return mapped;
 }
 
 void read_buffer(struct fixture *cl, cl_mem buffer, void *contents, size_t size)

@@ -46,6 +46,10 @@ cl_kernel build_kernel(struct fixture *cl, const char *source, const char *optio
 
 /* Holds a copy of the contents, or zeros if they are null. */
 cl_mem create_buffer(struct fixture *cl, const void *contents, size_t size);
+cl_mem buffer_with_flags(struct fixture *cl, cl_mem_flags flags, size_t size, void *host);
+cl_mem sub_buffer(struct fixture *cl, cl_mem buffer, cl_mem_flags flags, size_t origin, size_t size);
+/* Waits for the mapping. */
+void *map_bytes(struct fixture *cl, cl_mem buffer, cl_map_flags flags, size_t offset, size_t size);
 void read_buffer(struct fixture *cl, cl_mem buffer, void *contents, size_t size);
 
 #endif

@@ -1,6 +1,7 @@
 #include "support/process.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <glob.h>
 #include <sched.h>
 #include <stdio.h>
@@ -84,6 +85,17 @@ void write_file(const char *path, const char *text)
 {
     if (!try_to_write(path, text))
         FAIL("cannot write %s: %s", path, strerror(errno));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+void remove_folder(const char *folder)
+{
+    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
 /* The user and the group keep their numbers. */

@@ -36,5 +36,6 @@ size_t count_paths(const char *pattern);
 size_t count_mappings(const char *part);
 
 void write_file(const char *path, const char *text);
+void remove_folder(const char *folder);
 
 #endif

@@ -1,5 +1,5 @@
 /* Whatever happens to the cache, a program gives its answer. Each test has a process of its own. */
-#include "sandbox.h"
+#include "support/sandbox.h"
 
 #include <fcntl.h>
 #include <glob.h>

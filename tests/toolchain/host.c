@@ -1,5 +1,5 @@
 /* The compiler's processes must suit any host program. */
-#include "sandbox.h"
+#include "support/sandbox.h"
 
 #include <errno.h>
 #include <fcntl.h>

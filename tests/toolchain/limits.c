@@ -1,5 +1,5 @@
 /* A compiler that goes wrong fails its build, says why, and leaves the host as it was. */
-#include "sandbox.h"
+#include "support/sandbox.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -1,5 +1,5 @@
 /* Separate compilation, libraries and program binaries. */
-#include "sandbox.h"
+#include "support/sandbox.h"
 
 struct binary {
     unsigned char *bytes;

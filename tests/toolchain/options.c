@@ -1,5 +1,5 @@
 /* Build options, and the macros that a program sees. */
-#include "sandbox.h"
+#include "support/sandbox.h"
 
 /* SHOW(X) puts X's expansion in the log. */
 #define SHOW_MACRO                                                                                                     \

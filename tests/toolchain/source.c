@@ -1,5 +1,5 @@
 /* Source as people have it. */
-#include "sandbox.h"
+#include "support/sandbox.h"
 
 #define MARK "\xef\xbb\xbf"
 

@@ -1,7 +1,8 @@
 #include "cli/support/command.h"
 
+#include "support/process.h"
+
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -36,15 +37,9 @@ const char *formatted(const char *format, ...)
     return remember(text);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position)
-{
-    (void)status, (void)kind, (void)position;
-    return remove(path);
-}
-
 static void remove_scratch(void)
 {
-    nftw(scratch(""), remove_entry, FOPEN_MAX, FTW_DEPTH | FTW_PHYS);
+    remove_folder(scratch(""));
 }
 
 const char *scratch(const char *name)

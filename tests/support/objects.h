@@ -1,6 +1,6 @@
 /* For tests of the API's objects: queries, commands that run host code, and wrong calls with their messages. */
-#ifndef CLARION_TESTS_API_OBJECTS_H
-#define CLARION_TESTS_API_OBJECTS_H
+#ifndef CLARION_TESTS_OBJECTS_H
+#define CLARION_TESTS_OBJECTS_H
 
 #include "support/harness.h"
 

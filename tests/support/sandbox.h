@@ -1,12 +1,11 @@
-/* What the toolchain's tests share. */
-#ifndef CLARION_TESTS_TOOLCHAIN_SANDBOX_H
-#define CLARION_TESTS_TOOLCHAIN_SANDBOX_H
+/* For tests of compiling: a folder with a cache of its own, and programs that give one number. */
+#ifndef CLARION_TESTS_SANDBOX_H
+#define CLARION_TESTS_SANDBOX_H
 
 #include "support/harness.h"
 #include "support/process.h"
 #include "support/settings.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -14,17 +13,6 @@
 #include <unistd.h>
 
 #define ANSWER_KERNEL "kernel void k(global int *p) { *p = ANSWER; }\n"
-
-static inline int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
-static inline void remove_folder(const char *folder)
-{
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-}
 
 /* Moves to an empty folder, whose sub-folder "cache" is the cache, with the usual limits. */
 static inline void enter_sandbox(struct fixture *cl, const char *name)
