@@ -28,6 +28,11 @@ static _Noreturn void reject_command(const char *name)
     fail(STATUS_USAGE, "there is no command '%s'; see `clarion --help`", name);
 }
 
+static bool asks_for_help(const char *word)
+{
+    return string_has_word("help --help -h", word);
+}
+
 static int dispatch(char **arguments)
 {
     const char *name = arguments[0] ? arguments[0] : "help";
@@ -43,8 +48,8 @@ static int dispatch(char **arguments)
         print_manual();
         return STATUS_OK;
     }
-    if (string_has_word("help --help -h", name)) {
-        if (arguments[0] && arguments[1])
+    if (asks_for_help(name)) {
+        if (arguments[0] && arguments[1] && !asks_for_help(arguments[1]))
             return dispatch((char *[]){arguments[1], "--help", NULL});
         print_overview();
         return STATUS_OK;

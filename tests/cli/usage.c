@@ -16,6 +16,7 @@ HOST_TEST(every_command_is_listed_and_has_examples)
         ASSERT_CONTAINS(help.out, formatted("Examples:\n  clarion %s", names[i]));
         assert_string_equal(CLARION("help", names[i]).out, help.out);
     }
+    assert_string_equal(CLARION("help", "--help").out, overview.out);
     assert_string_equal(CLARION("--version").out, "clarion " CLARION_VERSION "\n");
 }
 
