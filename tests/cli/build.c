@@ -105,6 +105,17 @@ TEST(the_binary_loads_and_runs)
     }
 }
 
+HOST_TEST(macros_and_folders_arrive_as_they_were_typed)
+{
+    static const char *const folders[] = {"a\"b", "a\\b \\ c", "no\u00a0break"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        write_text(formatted("%s/sizes.h", folders[i]),
+                   "_Static_assert(sizeof WORD == 3 && sizeof LINE == 6, \"\");\n");
+        const char *path = write_text(formatted("%s/main.cl", folders[i]), "#include <sizes.h>\n");
+        ASSERT_EXIT(CLARION("build", "-q", "-DWORD=\"ab\"", "-DLINE=\"a \\\"b\\n\"", path), 0);
+    }
+}
+
 HOST_TEST(code_is_emitted_for_a_target_that_need_not_be_present)
 {
     write_text("two.cl", "kernel void grow(global float *p) { p[get_global_id(0)] *= 3; }\n"

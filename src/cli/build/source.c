@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 static char *read_source(const char *path)
 {
@@ -26,7 +27,7 @@ static char *read_source(const char *path)
     return text;
 }
 
-static void append_quoted(char **text, const char *value)
+static void append_literal(char **text, const char *value)
 {
     string_append(text, "\"");
     for (; *value; value++)
@@ -41,7 +42,7 @@ char *source_join(char **paths)
         char *text = read_source(*paths), *name = string_printable(strcmp(*paths, "-") == 0 ? "<stdin>" : *paths);
         size_t mark = string_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
         string_append(&joined, "%s#line 1 ", joined ? "\n\n" : "");
-        append_quoted(&joined, name);
+        append_literal(&joined, name);
         string_append(&joined, "\n%s", text + mark);
         free(name);
         free(text);
@@ -49,11 +50,14 @@ char *source_join(char **paths)
     return joined;
 }
 
+/* Unlike in C, a backslash is special only before a double quote or a space. */
 void source_add_option(char **options, const char *flag, const char *value)
 {
-    string_append(options, " %s ", flag);
-    if (strpbrk(value, " \t\n"))
-        append_quoted(options, value);
-    else
-        string_append(options, "%s", value);
+    const char *quote = strpbrk(value, " \t\r\n") || strstr(value, NO_BREAK_SPACE) ? "\"" : "";
+    string_append(options, " %s %s", flag, quote);
+    for (const char *at = value; *at; at++) {
+        bool needs_backslash = *at == '"' || (*at == ' ' && at > value && at[-1] == '\\');
+        string_append(options, "%s%c", needs_backslash ? "\\" : "", *at == '\n' ? ' ' : *at);
+    }
+    string_append(options, "%s", quote);
 }
