@@ -9,7 +9,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool log_calls, explain_kernels, check_kernels, debug_kernels;
@@ -25,6 +25,10 @@ static int open_log(const char *chosen, char **path)
     const char *folder = environment_text("TMPDIR");
     char *name =
         chosen ? string_format("%s", chosen) : string_format("%s/clarion-check-XXXXXX", folder ? folder : "/tmp");
+    struct stat status;
+    if (chosen && stat(chosen, &status) == 0 && !S_ISREG(status.st_mode))
+        fail(STATUS_USAGE, "CLARION_CHECK_LOG must name an ordinary file, whose growth shows a fault, and %s is none",
+             chosen);
     int log = chosen ? open(name, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : mkostemp(name, O_CLOEXEC);
     if (log < 0 || !(*path = realpath(name, NULL)))
         fail(STATUS_USAGE, "cannot write %s: %s", name, strerror(errno));
@@ -40,7 +44,8 @@ static int run_checked(char **program)
     int log = open_log(chosen, &path);
     off_t size = lseek(log, 0, SEEK_END);
     pid_t child = 0;
-    int error = start_program(program, name_log, path, &child), status = error ? 0 : wait_for_program(child);
+    int error = start_program(program, name_log, path, &child),
+        status = error ? 0 : shell_status(wait_for_program(child));
     bool has_faults = lseek(log, 0, SEEK_END) > size;
     close(log);
     if (!chosen)
@@ -50,9 +55,7 @@ static int run_checked(char **program)
         fail_to_execute(program[0], error);
     if (has_faults)
         warn("the checks found faults in the kernels of %s", program[0]);
-    if (WIFSIGNALED(status))
-        return 128 + WTERMSIG(status);
-    return has_faults && !WEXITSTATUS(status) ? STATUS_FAULT : WEXITSTATUS(status);
+    return has_faults && !status ? STATUS_FAULT : status;
 }
 
 static int run(int count, char **program)

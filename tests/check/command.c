@@ -32,6 +32,12 @@ HOST_TEST(the_users_log_keeps_earlier_reports)
     ASSERT_CONTAINS(read_bytes(log, NULL), "earlier\nclarion: write out of bounds");
 }
 
+HOST_TEST(a_log_that_would_hide_faults_is_refused)
+{
+    ASSERT_ONE_LINE_ERROR(RUN("CLARION_CHECK_LOG=/dev/null", COMMAND_PATH, "run", "--check", HOST, overrun), 2,
+                          "an ordinary file");
+}
+
 HOST_TEST(a_binary_without_lines_is_checked_all_the_same)
 {
     const char *source =

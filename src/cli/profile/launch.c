@@ -127,5 +127,5 @@ int launch_recorded(const struct launch *launch)
     free(line);
     free(path);
     free(library);
-    return (int)(ending.signal ? 128 + ending.signal : ending.code);
+    return shell_status(status);
 }

@@ -80,3 +80,8 @@ int wait_for_program(pid_t child)
         sigaction(signals[i], &previous[i], NULL);
     return status;
 }
+
+int shell_status(int status)
+{
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}

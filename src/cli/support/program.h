@@ -16,5 +16,7 @@ _Noreturn void fail_to_execute(const char *name, int error);
 int start_program(char **arguments, void (*prepare)(const void *data), const void *data, pid_t *child);
 /* Returns the status that waitpid gives. */
 int wait_for_program(pid_t child);
+/* That status as a shell gives it. */
+int shell_status(int status);
 
 #endif
