@@ -1,9 +1,11 @@
 /* clarion profile, on the scenarios of support/workload.c. */
 #include "cli/support/command.h"
+#include "support/process.h"
 #include "trace/record.h"
 
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define WORKLOAD TEST_BUILD_DIR "/tests/cli/workload"
 #define OWN_ICD TEST_BUILD_DIR "/vendors"
@@ -182,6 +184,18 @@ HOST_TEST(checks_a_recording_as_it_reads_it)
     ASSERT_ONE_LINE_ERROR(CLARION("profile", "--from", write_bytes("newer", bytes, size)), 2, "version 2");
     ASSERT_ONE_LINE_ERROR(CLARION("profile", "--from", write_text("other", "{}")), 2, "not a recording");
     ASSERT_ONE_LINE_ERROR(CLARION("profile", "--from", "absent"), 2, "absent");
+}
+
+/* Zeros are chunks that were claimed and never used. The sanitisers would need several times the memory. */
+HOST_TEST(reads_a_recording_larger_than_the_usual_limit)
+{
+    if (IS_SANITISED)
+        skip();
+    ASSERT_EXIT(PROFILE(OWN_ICD, "--max-size", "2048", "-o", "large", "--", WORKLOAD, "tidy"), 0);
+    assert_int_equal(truncate(scratch("large.recording"), (1 << 30) + CHUNK_ALIGNMENT), 0);
+    struct outcome outcome = CLARION("profile", "--json", "--from", "large.recording");
+    ASSERT_EXIT(outcome, 0);
+    assert_int_equal(NUMBER_AT(outcome.json, "kernels.0.count"), 50);
 }
 
 HOST_TEST(a_mistake_loses_no_earlier_recording)

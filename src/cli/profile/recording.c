@@ -303,7 +303,7 @@ char *recording_parse(struct recording *recording, size_t size, const char *path
 struct recording recording_read(const char *path)
 {
     size_t size;
-    struct recording recording = {.bytes = read_whole_file(path, &size)};
+    struct recording recording = {.bytes = read_large_file(path, &size)};
     if (!recording.bytes)
         fail(STATUS_USAGE, "cannot read %s: %s", path, strerror(errno));
     const char *fault = recording_parse(&recording, size, path);

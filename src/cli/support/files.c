@@ -9,10 +9,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* Keeps an endless file, such as /dev/zero, from taking all memory. */
+/* Keeps an endless file, such as /dev/zero, or one named by mistake from taking all memory. */
 #define MAX_FILE_SIZE ((size_t)1 << 30)
 
-char *read_whole_file(const char *path, size_t *size)
+static char *read_file(const char *path, size_t first_capacity, size_t *size)
 {
     FILE *file = fopen(path, "rbe");
     if (!file)
@@ -20,7 +20,7 @@ char *read_whole_file(const char *path, size_t *size)
     char *bytes = NULL;
     size_t length = 0, capacity = 0;
     while (length == capacity && capacity < MAX_FILE_SIZE) {
-        capacity = capacity ? capacity * 2 : BUFSIZ;
+        capacity = capacity ? capacity * 2 : first_capacity;
         bytes = reallocate(bytes, capacity, 1);
         length += fread(bytes + length, 1, capacity - length, file);
     }
@@ -37,6 +37,18 @@ char *read_whole_file(const char *path, size_t *size)
     if (size)
         *size = length;
     return bytes;
+}
+
+char *read_whole_file(const char *path, size_t *size)
+{
+    return read_file(path, BUFSIZ, size);
+}
+
+/* The spare byte shows that the file has ended. */
+char *read_large_file(const char *path, size_t *size)
+{
+    struct stat status;
+    return read_file(path, stat(path, &status) == 0 ? saturating_size((uint64_t)status.st_size + 1) : BUFSIZ, size);
 }
 
 bool write_whole_file(const char *path, const void *bytes, size_t size)

@@ -7,6 +7,8 @@
 
 /* The bytes and a NUL after them, or NULL with errno set. Pipes and /proc work too. The size is optional. */
 char *read_whole_file(const char *path, size_t *size);
+/* The same for an ordinary file that may have more than a gibibyte. */
+char *read_large_file(const char *path, size_t *size);
 /* Sets errno when it fails. */
 bool write_whole_file(const char *path, const void *bytes, size_t size);
 /* Exits when it fails. */
