@@ -52,5 +52,7 @@ endif()
 add_compile_definitions(HAS_POCL=$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>)
 link_libraries(test-command)
 clarion_add_test_programs(${CMAKE_CURRENT_SOURCE_DIR})
+add_dependencies(test-cli-doctor fake-cuda)
+
 # Sanitised builds cannot be installed.
 set_tests_properties(cli.installed PROPERTIES LABELS unsanitised)

@@ -147,6 +147,20 @@ HOST_TEST(a_container_with_a_library_and_no_icd_file)
     ASSERT_CONTAINS(fault("driver-unregistered"), "echo /usr/local/nvidia/lib64/libnvidia-opencl.so.1 | ");
 }
 
+/* The fake GPU runs no kernel, so only the processor is tried. */
+HOST_TEST(nvidias_driver_is_not_needed_once_programs_find_the_gpu_through_clarion)
+{
+    make_healthy_root();
+    copy_file(DRIVERS "/libembedded.so", "root/usr/lib/libnvidia-opencl.so.1");
+#define EXAMINE(variable)                                                                                              \
+    RUN("OCL_ICD_VENDORS=", "LD_LIBRARY_PATH=" TEST_BUILD_DIR "/tests/cuda/fake", variable, COMMAND_PATH, "doctor",    \
+        "--json", "--root", "root", "--device", "cpu")
+    finding_in(EXAMINE("OCL_ICD_FILENAMES="), "driver-unregistered", "fault");
+    struct outcome outcome = EXAMINE("OCL_ICD_FILENAMES=" TEST_BUILD_DIR "/lib/libclarion.so");
+    ASSERT_CONTAINS(finding_in(outcome, "driver-unregistered", "warning"), "through Clarion");
+    ASSERT_EXIT(outcome, 0);
+}
+
 HOST_TEST(gpus_on_the_bus)
 {
     make_healthy_root();

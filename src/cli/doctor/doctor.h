@@ -47,6 +47,8 @@ const char *foreign_architecture(const char *path);
 /* Looks where the dynamic linker does. The name may be a pattern. Libraries for another architecture are passed over,
  * unless they are asked for. Returns NULL if there is none. */
 const char *find_library(struct doctor *doctor, const char *name, bool foreign);
+/* Also looks where vendors install their drivers. */
+const char *find_misplaced_library(struct doctor *doctor, const char *pattern);
 /* Whether one of the system's .icd files names a library that starts like this. */
 bool is_registered(struct doctor *doctor, const char *library);
 
@@ -57,7 +59,6 @@ enum package {
     PACKAGE_NVIDIA,
     PACKAGE_AMD,
     PACKAGE_INTEL,
-    PACKAGE_CXX_RUNTIME,
 };
 
 /* What goes before a command that needs root. */

@@ -53,18 +53,6 @@ static bool diagnose_icd_file(struct doctor *doctor, const struct driver *driver
     return true;
 }
 
-static const char *find_misplaced_library(struct doctor *doctor, const char *pattern)
-{
-    const char *usual = find_library(doctor, format(doctor, "{,intel-opencl/,nvidia/*/}%s", pattern), false);
-    if (usual)
-        return usual;
-    const char *folders = "/{usr/local,usr/local/*,opt/*,opt/*/opencl,opt/intel/oneapi/compiler/latest}/lib{,64}";
-    for (char **path = system_paths(doctor, format(doctor, "%s/%s", folders, pattern)); *path; path++)
-        if (!foreign_architecture(*path))
-            return *path;
-    return NULL;
-}
-
 static bool diagnose_library_file(struct doctor *doctor, const struct driver *driver, const char *reason)
 {
     const char *library = driver->library, *label = driver_label(driver), *path = library;
@@ -255,26 +243,4 @@ void check_drivers(struct doctor *doctor)
     }
     if (!visible && !devices_broken(&doctor->list))
         report_nothing_installed(doctor, named);
-}
-
-void check_unregistered_drivers(struct doctor *doctor)
-{
-    static const char *const known[][2] = {
-        {"libnvidia-opencl.so", "nvidia"}, {"libamdocl64.so", "amdocl64"},     {"libigdrcl.so", "intel"},
-        {"libintelocl.so", "intel-cpu"},   {"libRusticlOpenCL.so", "rusticl"}, {"libpocl.so", "pocl"},
-    };
-    for (size_t i = 0; i < ARRAY_LENGTH(known); i++) {
-        const char *path = find_misplaced_library(doctor, format(doctor, "%s{.?,}", known[i][0]));
-        bool is_in_use = is_registered(doctor, known[i][0]);
-        for (size_t j = 0; j < doctor->list.count; j++)
-            is_in_use |= strstr(member_text(doctor->list.devices[j].summary, "library"), known[i][0]) != NULL;
-        if (!path || is_in_use)
-            continue;
-        finding(doctor, LEVEL_FAULT, "driver-unregistered", "%s is an OpenCL driver, but no .icd file names it.", path);
-        if (in_container(doctor))
-            detail(doctor, "A container is often given the library without that file.");
-        fix(doctor, "%s",
-            register_command(doctor, path + strlen(doctor->root),
-                             format(doctor, "%s/%s.icd", vendors_folder(doctor), known[i][1])));
-    }
 }

@@ -117,7 +117,7 @@ static void check_wsl(struct doctor *doctor)
         fix(doctor, "there is no /dev/dxg: update the GPU's driver in Windows, and run `wsl --update` there");
     else
         fix(doctor, "for an Intel GPU: %s", install_command(doctor, PACKAGE_INTEL));
-    fix(doctor, "use the processor: clarion run -- PROGRAM");
+    fix(doctor, "use Clarion: clarion run -- PROGRAM");
 }
 
 void check_hardware(struct doctor *doctor)

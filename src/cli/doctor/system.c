@@ -1,4 +1,4 @@
-/* Reading the system: its files, libraries and distribution. */
+/* Reading the system: its files and libraries. */
 #include "cli/doctor/doctor.h"
 
 #include "cli/support/files.h"
@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 const char *system_file(struct doctor *doctor, const char *path)
 {
@@ -103,67 +102,22 @@ const char *find_library(struct doctor *doctor, const char *name, bool foreign)
     return search_folders(doctor, keep(doctor, folders), name, foreign);
 }
 
+const char *find_misplaced_library(struct doctor *doctor, const char *pattern)
+{
+    const char *usual = find_library(doctor, format(doctor, "{,intel-opencl/,nvidia/*/}%s", pattern), false);
+    if (usual)
+        return usual;
+    const char *folders = "/{usr/local,usr/local/*,opt/*,opt/*/opencl,opt/intel/oneapi/compiler/latest}/lib{,64}";
+    for (char **path = system_paths(doctor, format(doctor, "%s/%s", folders, pattern)); *path; path++)
+        if (!foreign_architecture(*path))
+            return *path;
+    return NULL;
+}
+
 bool is_registered(struct doctor *doctor, const char *library)
 {
     for (char **file = system_paths(doctor, SYSTEM_VENDORS "/*.icd"); *file; file++)
         if (strstr(system_file(doctor, *file + strlen(doctor->root)), library))
             return true;
     return false;
-}
-
-static const struct {
-    const char *description;
-    const char *names[4]; /* in the order of the distributions below */
-} packages[] = {
-    [PACKAGE_LOADER] = {"the ICD loader, ocl-icd", {"ocl-icd-libopencl1", "ocl-icd-libopencl1", "ocl-icd", "ocl-icd"}},
-    [PACKAGE_DEVELOPMENT] = {"the OpenCL headers and ocl-icd's development files",
-                             {"ocl-icd-opencl-dev", "ocl-icd-opencl-dev", "ocl-icd-devel opencl-headers",
-                              "ocl-icd opencl-headers"}},
-    [PACKAGE_POCL] = {"PoCL", {"pocl-opencl-icd", "pocl-opencl-icd", "pocl", "pocl"}},
-    [PACKAGE_NVIDIA] = {"the compute libraries of NVIDIA's driver (libnvidia-opencl)",
-                        {NULL, "nvidia-opencl-icd", "xorg-x11-drv-nvidia-cuda", "opencl-nvidia"}},
-    [PACKAGE_AMD] = {"ROCm's or Mesa's OpenCL",
-                     {"mesa-opencl-icd", "mesa-opencl-icd", "rocm-opencl", "rocm-opencl-runtime"}},
-    [PACKAGE_INTEL] = {"Intel's compute runtime",
-                       {"intel-opencl-icd", "intel-opencl-icd", "intel-compute-runtime", "intel-compute-runtime"}},
-    [PACKAGE_CXX_RUNTIME] = {"libstdc++", {"libstdc++6", "libstdc++6", "libstdc++", "gcc-libs"}},
-};
-
-/* By ID and ID_LIKE, so that a derived distribution counts too. */
-static bool distribution_is(struct doctor *doctor, const char *id)
-{
-    char *lines = keep(doctor, string_format("%s", system_file(doctor, "/etc/os-release")));
-    for (char *quote; (quote = strpbrk(lines, "\"'="));)
-        *quote = ' ';
-    for (char *line; (line = strsep(&lines, "\n"));)
-        if ((string_starts_with(line, "ID ") || string_starts_with(line, "ID_LIKE ")) && string_has_word(line, id))
-            return true;
-    return false;
-}
-
-const char *as_root(void)
-{
-    return geteuid() ? "sudo " : "";
-}
-
-const char *install_command(struct doctor *doctor, enum package package)
-{
-    static const char *const distributions[][2] = {
-        {"ubuntu", "apt install"}, {"debian", "apt install"}, {"fedora", "dnf install"}, {"arch", "pacman -S"}};
-    size_t i = 0;
-    while (i < ARRAY_LENGTH(distributions) && !distribution_is(doctor, distributions[i][0]))
-        i++;
-    if (i < ARRAY_LENGTH(distributions) && packages[package].names[i])
-        return format(doctor, "%s%s %s", as_root(), distributions[i][1], packages[package].names[i]);
-    return format(doctor, "install %s", packages[package].description);
-}
-
-const char *register_command(struct doctor *doctor, const char *library, const char *icd_file)
-{
-    const char *folder = format(doctor, "%.*s", (int)(basename(icd_file) - icd_file), icd_file);
-    const char *make_folder = *folder && access(folder, F_OK) != 0
-                                  ? format(doctor, "%smkdir -p %s && ", as_root(), shell_word(doctor, folder))
-                                  : "";
-    return format(doctor, "%secho %s | %stee %s", make_folder, shell_word(doctor, library), as_root(),
-                  shell_word(doctor, icd_file));
 }
