@@ -121,7 +121,7 @@ static json_t *result_at(const json_t *device, size_t step)
 
 static json_t *cell(const json_t *result)
 {
-    if (strcmp(member_text(result, "status"), "ok") != 0)
+    if (!has_status(result, "ok"))
         return json_text(member_text(result, "status"));
     double median = json_real_value(json_object_get(result, "median"));
     double least = json_real_value(json_object_get(result, "min")),
@@ -157,7 +157,7 @@ static void print_results(const struct plan *plan, const json_t *devices)
 
 static bool is_fault(const json_t *result)
 {
-    return !string_has_word("ok skipped", member_text(result, "status"));
+    return !has_status(result, "ok skipped");
 }
 
 static void print_reason(const json_t *device, const json_t *result)

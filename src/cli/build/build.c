@@ -69,7 +69,7 @@ static json_t *find_kernel(const json_t *build, const char *name)
 
 static bool has_built(const json_t *build)
 {
-    return strcmp(member_text(build, "status"), "built") == 0;
+    return has_status(build, "built");
 }
 
 static bool wants_report(void)

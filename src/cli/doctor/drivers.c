@@ -128,7 +128,7 @@ static bool has_writable_cache(void)
 
 static void report_no_devices(struct doctor *doctor, const struct driver *driver, const json_t *problem)
 {
-    bool is_empty = strcmp(member_text(problem, "status"), "empty") == 0;
+    bool is_empty = has_status(problem, "empty");
     finding(doctor, is_empty ? LEVEL_WARNING : LEVEL_FAULT, is_empty ? "no-device" : "driver-refuses", "%s: %s.",
             driver_label(driver), member_text(problem, "reason"));
     detail(doctor, "A program that tries only the first platform may stop at this one.");

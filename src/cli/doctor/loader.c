@@ -112,7 +112,7 @@ void check_loader_view(struct doctor *doctor)
         return;
     json_t *result = child_run(&(struct child){.work = list_as_a_program, .seconds = LOADER_SECONDS});
     json_t *failure = json_object_get(result, "failure");
-    if (failure && strcmp(member_text(failure, "status"), "error") != 0) {
+    if (failure && !has_status(failure, "error")) {
         finding(doctor, LEVEL_FAULT, "drivers-clash", "Each driver works alone, but a program that loads them all %s.",
                 member_text(failure, "reason"));
         detail(doctor, member_text(failure, "details"));

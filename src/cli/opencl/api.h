@@ -13,11 +13,10 @@
 // clang-format off
 #define API_FUNCTIONS(ROW) \
     ROW(GetPlatformInfo, 100) ROW(GetDeviceIDs, 100) ROW(GetDeviceInfo, 100) \
-    ROW(CreateContext, 100) ROW(ReleaseContext, 100) \
-    ROW(CreateCommandQueue, 100) ROW(ReleaseCommandQueue, 100) ROW(Flush, 100) ROW(Finish, 100) \
-    ROW(CreateBuffer, 100) ROW(CreateSubBuffer, 110) ROW(ReleaseMemObject, 100) \
+    ROW(CreateContext, 100) \
+    ROW(CreateCommandQueue, 100) ROW(ReleaseCommandQueue, 100) ROW(Finish, 100) \
+    ROW(CreateBuffer, 100) ROW(ReleaseMemObject, 100) \
     ROW(CreateImage2D, 100) ROW(CreateImage, 120) ROW(GetSupportedImageFormats, 100) \
-    ROW(CreateSampler, 100) ROW(ReleaseSampler, 100) \
     ROW(CreateProgramWithSource, 100) ROW(CreateProgramWithBinary, 100) ROW(BuildProgram, 100) \
     ROW(GetProgramInfo, 100) ROW(GetProgramBuildInfo, 100) ROW(ReleaseProgram, 100) \
     ROW(CreateKernel, 100) ROW(CreateKernelsInProgram, 100) ROW(SetKernelArg, 100) ROW(ReleaseKernel, 100) \
@@ -25,8 +24,7 @@
     ROW(WaitForEvents, 100) ROW(GetEventInfo, 100) ROW(GetEventProfilingInfo, 100) ROW(ReleaseEvent, 100) \
     ROW(CreateUserEvent, 110) ROW(SetUserEventStatus, 110) ROW(SetEventCallback, 110) \
     ROW(EnqueueReadBuffer, 100) ROW(EnqueueWriteBuffer, 100) ROW(EnqueueCopyBuffer, 100) \
-    ROW(EnqueueReadBufferRect, 110) ROW(EnqueueFillBuffer, 120) \
-    ROW(EnqueueReadImage, 100) ROW(EnqueueWriteImage, 100) \
+    ROW(EnqueueReadImage, 100) \
     ROW(EnqueueMapBuffer, 100) ROW(EnqueueUnmapMemObject, 100) ROW(EnqueueNDRangeKernel, 100)
 // clang-format on
 

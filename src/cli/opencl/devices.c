@@ -211,7 +211,7 @@ void devices_select(struct device_list *list, const char *selector)
 
 static bool is_broken(const json_t *problem)
 {
-    return strcmp(member_text(problem, "status"), "empty") != 0;
+    return !has_status(problem, "empty");
 }
 
 bool devices_broken(const struct device_list *list)

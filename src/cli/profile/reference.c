@@ -44,13 +44,12 @@ static void measure(struct reference_record *record, const struct device_list *l
     for (const struct device *device = list->devices; device < list->devices + list->count; device++) {
         if (!same_name(device->name, traced->name) || !same_name(device->platform, traced->platform))
             continue;
-        json_t *results = session_run(device, &(struct steps){.count = 1,
-                                                              .run = time_copy,
-                                                              .context = record,
-                                                              .seconds = 60,
-                                                              .queue_properties = CL_QUEUE_PROFILING_ENABLE});
-        record->nanoseconds = (uint64_t)member_integer(json_array_get(results, 0), "nanoseconds");
-        json_decref(results);
+        json_t *result = session_run_one(device, (struct steps){.run = time_copy,
+                                                                .context = record,
+                                                                .seconds = 60,
+                                                                .queue_properties = CL_QUEUE_PROFILING_ENABLE});
+        record->nanoseconds = (uint64_t)member_integer(result, "nanoseconds");
+        json_decref(result);
         return;
     }
 }

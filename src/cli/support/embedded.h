@@ -7,7 +7,7 @@ struct embedded_file {
 };
 extern const struct embedded_file embedded_files[];
 
-/* The path is relative to src/cli, such as "verify/atomics.cl", and must exist. */
+/* The path is relative to src/cli, such as "bench/atomics.cl", and must exist. */
 const char *embedded_text(const char *path);
 
 #endif

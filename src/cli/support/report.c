@@ -38,6 +38,11 @@ long long member_integer(const json_t *object, const char *key)
     return json_integer_value(json_object_get(object, key));
 }
 
+bool has_status(const json_t *object, const char *statuses)
+{
+    return string_has_word(statuses, member_text(object, "status"));
+}
+
 json_t *report_new(const char *kind, int version)
 {
     return json_pack("{s:s+, s:i, s:s}", "format", "clarion-", kind, "version", version, "clarion", CLARION_VERSION);

@@ -42,11 +42,6 @@ static json_t *find_replaced_handlers(struct session *session, size_t step, void
     return result;
 }
 
-static bool has_status(const json_t *result, const char *statuses)
-{
-    return string_has_word(statuses, member_text(result, "status"));
-}
-
 static json_t *signal_handlers(const struct device *device)
 {
     json_t *result = session_run_one(

@@ -83,11 +83,6 @@ static json_t *save_reproducer(const struct device *device, const json_t *entry,
     return name;
 }
 
-static bool has_status(const json_t *entry, const char *status)
-{
-    return strcmp(member_text(entry, "status"), status) == 0;
-}
-
 static void print_entry(const json_t *entry)
 {
     if (has_status(entry, "failed"))
@@ -109,9 +104,9 @@ static void record(struct examination *examination, const char *name, const char
     json_object_update(entry, result);
     json_object_del(entry, "reproducer");
     examination->hangs += has_status(result, "hung");
-    if (string_has_word("crashed hung", member_text(result, "status")))
+    if (has_status(result, "crashed hung"))
         json_object_set_new(entry, "reason", json_format("the driver %s", member_text(result, "reason")));
-    if (string_has_word("error crashed hung", member_text(result, "status"))) {
+    if (has_status(result, "error crashed hung")) {
         const char *body = member_text(result, "reproducer");
         json_object_set_new(entry, "status", json_string("failed"));
         if (*body)
