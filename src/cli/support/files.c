@@ -19,7 +19,7 @@ static char *read_file(const char *path, size_t first_capacity, size_t *size)
         return NULL;
     char *bytes = NULL;
     size_t length = 0, capacity = 0;
-    while (length == capacity && capacity < MAX_FILE_SIZE) {
+    while (!feof(file) && !ferror(file) && capacity < MAX_FILE_SIZE) {
         capacity = capacity ? capacity * 2 : first_capacity;
         bytes = reallocate(bytes, capacity, 1);
         length += fread(bytes + length, 1, capacity - length, file);
