@@ -48,3 +48,15 @@ TEST(many_wide_loads_keep_their_elements_in_place)
     LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN(in), OUT(out));
     ASSERT_ARRAYS_EQUAL(out, expected, 16);
 }
+
+TEST(each_byte_of_a_word_converts_exactly)
+{
+    const char *source = "kernel void k(global const uint *in, global const uchar2 *pairs, global float *out) {"
+                         "  for (int i = 0; i < 4; i++) out[i] = in[0] >> 8 * i & 255;"
+                         "  out[4] = in[0] >> 4 & 255; out[5] = in[0] >> 16; out[6] = pairs[0].x * 2 + pairs[0].y; }";
+    cl_uint in = 0xff807f01;
+    cl_uchar pair[] = {200, 3};
+    cl_float out[7];
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN(in), IN(pair), OUT(out));
+    ASSERT_ELEMENTS(out, 1, 127, 128, 255, 0xf0, 0xff80, 403);
+}

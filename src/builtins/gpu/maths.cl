@@ -22,10 +22,11 @@ INSTRUCTION(rough_cos, "cos.approx.ftz.f");
 #define LOG2_E_LOW 0x1.4ae0cp-26f
 #define LOG10_2 ((float)(M_LN2 / M_LN10))
 
-/* e^x is 2^n times 2^f. The power is applied in two steps, so that overflow and denormals need no special case. */
-HELPER float accurate_exp(float x)
+/* e^x times 2^shift. e^x is 2^n times 2^f. The power is applied in two steps, so that overflow and denormals need no
+ * special case. */
+HELPER float shifted_exp(float x, int shift)
 {
-    const float rounder = 0x1.8p23f + 2 * 127;
+    const float rounder = 0x1.8p23f + (2 * 127 + shift);
     x = limit(x, -110.0f, 110.0f);
     float rounded = __builtin_elementwise_fma(x, M_LOG2E_F, rounder);
     float f = __builtin_elementwise_fma(x, LOG2_E_LOW, __builtin_elementwise_fma(x, M_LOG2E_F, rounder - rounded));
@@ -33,9 +34,26 @@ HELPER float accurate_exp(float x)
     return rough_two_to_the(f) * as_float(first << 23) * as_float((both - first) << 23);
 }
 
+HELPER float hyperbolic_cosine(float x)
+{
+    float growing = shifted_exp(ABS(x), -1);
+    return __builtin_elementwise_fma(rough_inverse(growing), 0.25f, growing);
+}
+
+/* Near zero the quotient would cancel, so a least-squares fit of tanh(x) / x takes its place. */
+HELPER float hyperbolic_tangent(float x)
+{
+    float square = x * x, power = rough_two_to_the(ABS(x) * (2 * M_LOG2E_F));
+    float series = POLYNOMIAL(square, -0x1.55554p-2f, 0x1.110a24p-3f, -0x1.b8a78p-5f, 0x1.5515ccp-6f, -0x1.83f554p-8f);
+    float near = __builtin_elementwise_fma(series * square, ABS(x), ABS(x));
+    float far = __builtin_elementwise_fma(rough_inverse(power + 1), -2.0f, 1.0f);
+    return COPYSIGN(choose(ABS(x) >= 0.6f, far, near), x);
+}
+
 /* clang-format off */
 #define FOR_UNARY(F)                                                                                                   \
-    F(sqrt, root(x)) F(rsqrt, inverse_root(x)) F(exp, accurate_exp(x)) F(exp2, two_to_the(x))                          \
+    F(sqrt, root(x)) F(rsqrt, inverse_root(x)) F(exp, shifted_exp(x, 0)) F(exp2, two_to_the(x))                          \
+    F(cosh, hyperbolic_cosine(x)) F(tanh, hyperbolic_tangent(x))                                                       \
     F(half_sqrt, root(x)) F(half_rsqrt, inverse_root(x)) F(half_exp2, two_to_the(x))                                   \
     F(half_exp, two_to_the(x * M_LOG2E_F))                                                                             \
     F(native_sqrt, rough_root(x)) F(native_rsqrt, rough_inverse_root(x)) F(native_recip, rough_inverse(x))             \

@@ -26,7 +26,7 @@ enum {
 /* How a kernel looks to threads that lie along one dimension. Counts are weighted by loop depth. */
 struct survey {
     double transactions; /* of a warp */
-    double accesses, far_accesses, shared_in_loops;
+    double accesses, far_accesses, shared_in_loops, contiguous_in_loops;
     double own_walks;           /* far accesses in loops whose addresses no load in the loop decides */
     double global_bytes;        /* that each work-item moves for itself */
     unsigned narrowest, widest; /* of the contiguous accesses to global memory, in bytes */
@@ -95,6 +95,7 @@ static void survey_access(struct survey *survey, const struct item *item, unsign
         return;
     unsigned bytes = (unsigned)accessed_bytes(access);
     survey->own_walks += walks_own_lines(divergence, access) ? weight : 0;
+    survey->contiguous_in_loops += block->loop && pattern == PATTERN_CONTIGUOUS ? weight : 0;
     survey->global_bytes += weight * bytes;
     survey->widest = (unsigned)max_size(survey->widest, bytes);
     survey->far_accesses += pattern == PATTERN_CONTIGUOUS ? 0 : weight;
@@ -251,8 +252,10 @@ static void lay_out_range(const struct item *item, struct layout *layout, const 
 
     unsigned room = block_size(item, along, !across), most = room;
     /* Work-items that are near in both dimensions tend to loop alike, and to gather from the same lines. */
-    if (across && (along->has_divergent_loop || 2 * along->far_accesses >= along->accesses))
-        most = along->has_divergent_loop ? SQUARE_WARP_WIDTH : 2 * SQUARE_WARP_WIDTH;
+    if (across && along->has_divergent_loop && 2 * along->contiguous_in_loops <= along->accesses)
+        most = SQUARE_WARP_WIDTH;
+    else if (across && 2 * along->far_accesses >= along->accesses)
+        most = 2 * SQUARE_WARP_WIDTH;
     else if (across)
         most = counts[0] * counts[1] > USUAL_COPIES && along->has_loop ? WARP_SIZE / 2 : 2 * WARP_SIZE;
     for (unsigned axis = 0; axis < 3; axis++) {

@@ -162,6 +162,69 @@ static void change_signs_as_bits(LLVMValueRef function)
     }
 }
 
+static LLVMValueRef constant_operand(LLVMValueRef value, LLVMOpcode opcode)
+{
+    return LLVMIsABinaryOperator(value) && LLVMGetInstructionOpcode(value) == opcode
+               ? LLVMIsAConstantInt(LLVMGetOperand(value, 1))
+               : NULL;
+}
+
+/* The word of which the value is one byte, or null. */
+static LLVMValueRef word_holding(LLVMValueRef value, uint64_t *byte)
+{
+    bool is_masked = constant_operand(value, LLVMAnd) == const_i32(UINT8_MAX);
+    LLVMValueRef word = is_masked ? LLVMGetOperand(value, 0) : value, shift = constant_operand(word, LLVMLShr);
+    bool is_shifted = shift && LLVMConstIntGetZExtValue(shift) % 8 == 0 && LLVMConstIntGetZExtValue(shift) < 32;
+    *byte = is_shifted ? LLVMConstIntGetZExtValue(shift) / 8 : 0;
+    if (LLVMTypeOf(value) != LLVMInt32Type() || (!is_masked && *byte != 3))
+        return NULL;
+    return is_shifted ? LLVMGetOperand(word, 0) : word;
+}
+
+/* ptxas converts a word's byte on the unit for special functions, at an eighth of the usual rate. Put into the low bits
+ * of 2^23, it needs only a subtraction. */
+static void convert_bytes_by_subtraction(LLVMValueRef function)
+{
+    enum { UPPER_BYTES_OF_SECOND = 0x7650 };
+    LLVMValueRef power = LLVMConstReal(LLVMFloatType(), 0x1p23);
+    value_list instructions = instructions_of(function);
+    FOR_EACH (conversion, instructions) {
+        uint64_t byte;
+        bool converts = LLVMIsAUIToFPInst(*conversion) && LLVMTypeOf(*conversion) == LLVMFloatType();
+        LLVMValueRef word = converts ? word_holding(LLVMGetOperand(*conversion, 0), &byte) : NULL;
+        if (!word)
+            continue;
+        LLVMBuilderRef builder = builder_before(*conversion);
+        LLVMValueRef operands[] = {word, LLVMConstBitCast(power, LLVMInt32Type()),
+                                   const_i32(UPPER_BYTES_OF_SECOND | byte)};
+        LLVMValueRef bits = build_intrinsic(builder, "llvm.nvvm.prmt", NULL, 0, operands, COUNT_OF(operands));
+        replace_instruction(*conversion,
+                            LLVMBuildFSub(builder, LLVMBuildBitCast(builder, bits, LLVMFloatType(), ""), power, ""));
+        LLVMDisposeBuilder(builder);
+    }
+}
+
+/* The code generator would pass a cast from a short to two bytes through memory. */
+static void split_byte_pairs(LLVMValueRef function)
+{
+    LLVMTypeRef byte = LLVMInt8Type(), pair = LLVMVectorType(byte, 2);
+    value_list instructions = instructions_of(function);
+    FOR_EACH (cast, instructions) {
+        if (!LLVMIsABitCastInst(*cast) || LLVMTypeOf(*cast) != pair ||
+            LLVMTypeOf(LLVMGetOperand(*cast, 0)) != LLVMInt16Type())
+            continue;
+        LLVMBuilderRef builder = builder_before(*cast);
+        LLVMValueRef both = LLVMGetOperand(*cast, 0), bytes = LLVMGetPoison(pair);
+        for (unsigned i = 0; i < 2; i++) {
+            LLVMValueRef shifted = LLVMBuildLShr(builder, both, LLVMConstInt(LLVMInt16Type(), 8ull * i, false), "");
+            bytes =
+                LLVMBuildInsertElement(builder, bytes, LLVMBuildTrunc(builder, shifted, byte, ""), const_i32(i), "");
+        }
+        replace_instruction(*cast, bytes);
+        LLVMDisposeBuilder(builder);
+    }
+}
+
 void work_around_back_end(LLVMValueRef function)
 {
     keep_wide_loads_together(function);
@@ -169,6 +232,8 @@ void work_around_back_end(LLVMValueRef function)
     keep_stores_whole(function);
     shield_wrapping_indices(function);
     change_signs_as_bits(function);
+    convert_bytes_by_subtraction(function);
+    split_byte_pairs(function);
 }
 
 /* ptxas takes the result of abs.s16 and neg.s16 to be sign-extended already, which for -32768 it is not. */

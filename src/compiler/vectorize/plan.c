@@ -30,6 +30,7 @@ struct profile {
     double instructions, accesses, far_accesses, far_strides;
     double ragged_accesses; /* the far ones in ragged loops */
     unsigned size;
+    unsigned carried_registers; /* from one turn of a loop to the next, in all loops */
     bool has_loop, has_divergent_loop, has_call, has_guess, has_position_test, has_variables;
 };
 
@@ -131,6 +132,10 @@ static struct profile profile_of(const struct divergence *divergence)
         profile.has_position_test |= flow->branch == BRANCH_SPECULATED;
         FOR_EACH_INSTRUCTION (instruction, block->ref) {
             profile.size++;
+            if (LLVMIsAPHINode(instruction) && is_header(block) &&
+                shape_of(divergence, instruction).kind == SHAPE_VARYING)
+                profile.carried_registers +=
+                    (unsigned)divide_up(size_of(module_of(instruction), LLVMTypeOf(instruction)), sizeof(float));
             profile.instructions += weight;
             profile.has_variables |= LLVMIsAAllocaInst(instruction) != NULL;
             profile.has_call |= callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction));
@@ -200,11 +205,12 @@ static unsigned choose_copies(const struct divergence *divergence, const struct 
                               struct registers registers)
 {
     unsigned live = live_registers(divergence) + (profile->has_divergent_loop ? LOOP_MASK_REGISTERS : 0);
-    /* Long arithmetic leaves the ports for loads and stores idle, so it can afford more spills. */
-    bool is_arithmetic =
-        !profile->has_divergent_loop && profile->instructions > ARITHMETIC_PER_ACCESS * profile->accesses;
-    unsigned copies = smaller(MAX_COPIES, smaller((is_arithmetic ? 4 : 2) * registers.count / (live + 1),
-                                                  COPIED_SIZE_LIMIT / (profile->size + 1)));
+    unsigned affordable = 2 * registers.count / (live + 1);
+    /* Long arithmetic leaves the ports for loads and stores idle, so what it needs only briefly may spill more. */
+    if (!profile->has_divergent_loop && profile->instructions > ARITHMETIC_PER_ACCESS * profile->accesses)
+        affordable = (unsigned)max_size(
+            affordable, smaller(4 * registers.count / (live + 1), registers.count / (profile->carried_registers + 1)));
+    unsigned copies = smaller(MAX_COPIES, smaller(affordable, COPIED_SIZE_LIMIT / (profile->size + 1)));
     /* Scattered accesses go lane by lane at any width. */
     if (profile->far_accesses * 4 > profile->accesses)
         copies = smaller(copies, 2);
@@ -323,7 +329,8 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
         plan->reason = arena_format("about %u registers of %u are live for each %u work-items%s",
                                     live_registers(divergence), registers.count, registers.lanes,
                                     plan->width < wanted ? ", and a row has no room for more" : "");
-        if (plan->width == MAX_PACKET_WIDTH && !shares_rows && !profile.has_divergent_loop)
+        if (plan->width == MAX_PACKET_WIDTH && !shares_rows && !profile.has_divergent_loop &&
+            2 * MAX_COPIES * live_registers(divergence) <= registers.count)
             plan->interleaved = fit_packets_in_step(item, plan, registers.lanes * along_lanes / MAX_PACKET_WIDTH);
     }
     plan->edge_width = choose_edge_width(item, plan, &profile, registers.lanes);

@@ -5,6 +5,7 @@
 #include "device/cpu/machine.h"
 #include "device/cpu/processor.h"
 #include "device/cpu/transfer.h"
+#include "device/reported_memory.h"
 #include "toolchain/inspection.h"
 #include "util/environment.h"
 #include "util/numbers.h"
@@ -19,7 +20,6 @@
 #define LOCAL_MEMORY_SIZE (256 * KIB)
 
 /* Twice the largest allocation that every device must allow. */
-#define LEAST_MEGABYTES 64
 
 static const struct {
     const char *name;
@@ -132,8 +132,7 @@ static bool choose_level(enum cpu_level *chosen)
 
 static struct device_description describe(enum cpu_level level, const struct allowance *allowance)
 {
-    size_t megabytes = allowance->memory / 8 * 7 / MIB; /* the rest is for the application and the compiler */
-    size_t memory = environment_number("CLARION_MEMORY_MEGABYTES", LEAST_MEGABYTES, megabytes, megabytes) * MIB;
+    size_t memory = reported_memory(allowance->memory / 8 * 7); /* the rest is for the application and the compiler */
     struct device_description description = {
         .type = CL_DEVICE_TYPE_CPU,
         .vendor = "Clarion",

@@ -5,6 +5,7 @@
 #include "device/cuda/program.h"
 #include "device/cuda/staging.h"
 #include "device/cuda/stream.h"
+#include "device/reported_memory.h"
 #include "util/environment.h"
 #include "util/numbers.h"
 
@@ -152,6 +153,7 @@ static bool describe(struct gpu *gpu)
     size_t memory;
     if (cuda.device_memory(&memory, handle) != CUDA_SUCCESS || !attribute(handle, CUDA_HAS_UNIFIED_ADDRESSES))
         return false;
+    memory = reported_memory(memory);
     gpu->base.description = describe_hardware(handle);
     struct device_description *description = &gpu->base.device.description;
     *description = (struct device_description){
