@@ -23,7 +23,7 @@ foreach(folder vendor-completions site-functions)
 endforeach()
 install(PROGRAMS uninstall DESTINATION libexec/clarion COMPONENT uninstall)
 
-file(GLOB pages CONFIGURE_DEPENDS ../docs/*.md)
+file(GLOB pages CONFIGURE_DEPENDS ../docs/*.md ../docs/*.svg)
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
     set(manual ${CMAKE_BINARY_DIR}/share/man/man1/clarion.1)
     set(command ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:clarion>)
@@ -39,6 +39,7 @@ endif()
 
 set(documents share/doc/clarion)
 install(FILES ../README.md ../LICENSE DESTINATION ${documents})
+install(FILES ../bench/README.md DESTINATION ${documents}/bench)
 install(FILES ${pages} DESTINATION ${documents}/docs)
 install(DIRECTORY ../samples DESTINATION ${documents} PATTERN build EXCLUDE)
 

@@ -153,6 +153,21 @@ HOST_TEST(a_gpu_that_cannot_start_says_why_and_may_be_tried_again)
     ASSERT_CONTAINS(in_new_process("CLARION_LOG", "1", fails_to_start_once), "CUDA_ERROR_OUT_OF_MEMORY (no room)");
 }
 
+static bool reports_64_megabytes(void)
+{
+    cl_platform_id platform;
+    cl_device_id gpu;
+    cl_ulong size = 0;
+    return clGetPlatformIDs(1, &platform, NULL) == CL_SUCCESS &&
+           clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &gpu, NULL) == CL_SUCCESS &&
+           clGetDeviceInfo(gpu, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof size, &size, NULL) == CL_SUCCESS && size == 64 * MIB;
+}
+
+HOST_TEST(a_gpu_reports_less_memory_on_request)
+{
+    assert_string_equal(in_new_process("CLARION_MEMORY_MEGABYTES", "64", reports_64_megabytes), "");
+}
+
 static bool exits_with_work_in_flight(void)
 {
     struct fixture *cl = open_gpu();

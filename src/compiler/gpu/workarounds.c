@@ -185,7 +185,7 @@ static LLVMValueRef word_holding(LLVMValueRef value, uint64_t *byte)
  * of 2^23, it needs only a subtraction. */
 static void convert_bytes_by_subtraction(LLVMValueRef function)
 {
-    enum { UPPER_BYTES_OF_SECOND = 0x7650 };
+    enum { LOW_BYTE_FROM_SECOND = 0x3214 };
     LLVMValueRef power = LLVMConstReal(LLVMFloatType(), 0x1p23);
     value_list instructions = instructions_of(function);
     FOR_EACH (conversion, instructions) {
@@ -195,8 +195,8 @@ static void convert_bytes_by_subtraction(LLVMValueRef function)
         if (!word)
             continue;
         LLVMBuilderRef builder = builder_before(*conversion);
-        LLVMValueRef operands[] = {word, LLVMConstBitCast(power, LLVMInt32Type()),
-                                   const_i32(UPPER_BYTES_OF_SECOND | byte)};
+        LLVMValueRef operands[] = {LLVMConstBitCast(power, LLVMInt32Type()), word,
+                                   const_i32(LOW_BYTE_FROM_SECOND + byte)};
         LLVMValueRef bits = build_intrinsic(builder, "llvm.nvvm.prmt", NULL, 0, operands, COUNT_OF(operands));
         replace_instruction(*conversion,
                             LLVMBuildFSub(builder, LLVMBuildBitCast(builder, bits, LLVMFloatType(), ""), power, ""));
