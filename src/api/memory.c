@@ -121,6 +121,14 @@ static bool add_mapping(struct call *call, cl_mem memory, struct area area, bool
                        "the region overlaps one that is already mapped for writing");
 }
 
+/* Another mapping of an image may have an invalidated region in its gaps, and must not download over that. */
+static unsigned mapping_use_flags(cl_mem memory, cl_map_flags flags, struct area area)
+{
+    if (flags != CL_MAP_WRITE_INVALIDATE_REGION || has_gaps(&area.placement, &area.region))
+        return USE_READS | USE_ON_HOST;
+    return memory_is_image(memory) ? USE_WRITES | USE_ON_HOST : 0;
+}
+
 void *enqueue_map(struct call *call, const struct enqueue *enqueue, cl_mem memory, cl_map_flags flags, struct area area)
 {
     bool is_image = memory_is_image(memory), writes = flags & WRITING_MAP_FLAGS;
@@ -131,8 +139,7 @@ void *enqueue_map(struct call *call, const struct enqueue *enqueue, cl_mem memor
     struct command_shape shape = {is_image ? CL_COMMAND_MAP_IMAGE : CL_COMMAND_MAP_BUFFER, .memory_count = 1};
     cl_event command = enqueue_prepare(call, enqueue, shape);
     if (command) {
-        bool reads = flags != CL_MAP_WRITE_INVALIDATE_REGION || has_gaps(&area.placement, &area.region);
-        command_use(command, use_of_area(memory, area, reads ? USE_READS | USE_ON_HOST : 0));
+        command_use(command, use_of_area(memory, area, mapping_use_flags(memory, flags, area)));
         if (enqueue_submit(call, enqueue, command))
             return area.placement.start;
     }

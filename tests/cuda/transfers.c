@@ -156,3 +156,26 @@ GPU_TEST(memory_is_taken_on_first_use_and_given_back_when_the_gpu_is_idle)
         ASSERT_SUCCESS(clReleaseMemObject(buffers[index]));
     AWAIT(fake.bytes_allocated == 0);
 }
+
+GPU_TEST(mapping_a_column_spares_what_was_written_to_an_invalidated_row_beside_it)
+{
+    const cl_image_format format = {CL_R, CL_UNSIGNED_INT8};
+    const cl_image_desc description = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 3, .image_height = 3};
+    cl_mem image =
+        own_memory(cl, clCreateImage(cl->context, CL_MEM_COPY_HOST_PTR, &format, &description, "abcdefghi", NULL));
+    size_t pitch;
+    char *row = clEnqueueMapImage(cl->queue, image, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, (size_t[]){0, 1, 0},
+                                  (size_t[]){2, 1, 1}, &pitch, NULL, NO_EVENTS, NULL);
+    assert_non_null(row);
+    row[0] = row[1] = '*';
+    char *column = clEnqueueMapImage(cl->queue, image, CL_TRUE, CL_MAP_WRITE, (size_t[]){2, 0, 0}, (size_t[]){1, 3, 1},
+                                     &pitch, NULL, NO_EVENTS, NULL);
+    assert_non_null(column);
+    column[2 * pitch] = '!';
+    ASSERT_SUCCESS(clEnqueueUnmapMemObject(cl->queue, image, column, NO_EVENTS));
+    ASSERT_SUCCESS(clEnqueueUnmapMemObject(cl->queue, image, row, NO_EVENTS));
+    char pixels[10] = "";
+    ASSERT_SUCCESS(
+        clEnqueueReadImage(cl->queue, image, CL_TRUE, (size_t[3]){0}, (size_t[]){3, 3, 1}, 0, 0, pixels, NO_EVENTS));
+    assert_string_equal(pixels, "abc**fgh!");
+}
