@@ -71,6 +71,7 @@ cl_event command_create(cl_command_queue queue, const struct command_shape *shap
     if (command->is_profiled)
         command->times[TIME_QUEUED] = clock_nanoseconds();
     if (queue->stream) {
+        command->failures_before = atomic_load(&queue->failure_count);
         command->work.sequence = queue->stream;
         command->work.is_timed = command->is_profiled;
         command->work.state = memset((char *)command + state_offset, 0, state_size);
@@ -133,8 +134,10 @@ static bool link_to(cl_event command, cl_event event)
 {
     if (event_status(event) <= CL_COMPLETE)
         return false;
-    if (event->queue == command->queue && is_streamed(event))
+    if (event->queue == command->queue && is_streamed(event)) {
+        command->follows_stream = true;
         return add_edge(&event->followers, command);
+    }
     event_hurry(event);
     return add_edge(&event->dependents, command);
 }
@@ -201,15 +204,13 @@ static struct device *device_of(cl_event command)
 static void join_stream(cl_event command, bool caller_waits, cl_event *ready)
 {
     struct device *device = device_of(command);
-    bool is_doomed = atomic_load(&command->doomed);
-    command->work.failure = is_doomed ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS;
     record_time(command, TIME_SUBMITTED);
-    if (!is_doomed)
+    if (!atomic_load(&command->doomed))
         change_status(command, CL_SUBMITTED);
     object_hold(command); /* another thread may end it at once */
     if (!device->operations->submit(device, &command->work, caller_waits))
         end_event(command, CL_OUT_OF_RESOURCES, ready);
-    close_list(&command->followers, is_doomed, ready);
+    close_list(&command->followers, atomic_load(&command->doomed), ready);
     object_drop(command);
 }
 
@@ -317,6 +318,21 @@ struct work *work_finished(struct work *work, cl_int status)
     cl_event ready = NULL;
     end_event(command, status, &ready);
     return advance(ready, device);
+}
+
+void work_will_fail(struct work *work)
+{
+    cl_event command = command_of(work);
+    atomic_store(&command->doomed, true); /* first, so that a command which misses the count finds this */
+    atomic_fetch_add(&command->queue->failure_count, 1);
+}
+
+bool work_follows_failure(struct work *work)
+{
+    cl_event command = command_of(work);
+    if (command->follows_stream && command->failures_before != atomic_load(&command->queue->failure_count))
+        atomic_store(&command->doomed, true);
+    return atomic_load(&command->doomed);
 }
 
 void work_retired(struct work *work, const struct work_outcome *outcome, cl_event *ready)

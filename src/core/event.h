@@ -20,11 +20,13 @@ struct _cl_event {
     _Atomic cl_int status;     /* read it with event_status */
     _Atomic unsigned blockers; /* unfinished dependencies, and one more until event_launch or event_set_status */
     unsigned generation;       /* see core/process.h */
-    _Atomic bool doomed;       /* a dependency failed */
+    _Atomic bool doomed;       /* a dependency failed, or its stream has given it up */
     _Atomic bool has_sleepers;
     _Atomic bool is_followed; /* it is no longer the last of its queue */
     bool follows_queue;       /* it ends after all earlier commands of its queue */
+    bool follows_stream;      /* it was enqueued behind a command of its stream that had not ended */
     bool is_profiled;
+    unsigned failures_before; /* its queue's count when it was created */
     struct edge *_Atomic dependents;
     struct edge *_Atomic followers; /* of its own stream: they wait only until it has joined that */
     struct edge *spare_edges;

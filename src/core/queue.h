@@ -12,7 +12,8 @@ struct _cl_command_queue {
     cl_context context;
     cl_device_id device;
     _Atomic cl_command_queue_properties flags;
-    void *stream; /* NULL but on a GPU */
+    void *stream;                   /* NULL but on a GPU */
+    _Atomic unsigned failure_count; /* of the commands that the stream has given up */
     size_t property_count;
     cl_queue_properties properties[MAX_QUEUE_PROPERTIES];
 

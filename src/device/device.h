@@ -83,7 +83,7 @@ struct work {
     struct work *next; /* the device's own, from submit until work_finished */
 
     /* For a GPU only. */
-    cl_int failure; /* an error to end with, in its turn, instead of running */
+    cl_int failure; /* the stream's own: an error to end with, in its turn, instead of running */
     bool is_timed;
     bool is_observed;       /* the application can tell when it ends, so that must not wait for later work */
     _Atomic bool is_urgent; /* something waits for its end, and no thread may be helping */

@@ -64,6 +64,11 @@ bool cuda_is_installed(void);
 /* Only once. Returns how many it found. */
 unsigned cuda_devices_open(struct device *devices[MAX_GPUS]);
 
+/* From the core, so that a failure in a stream reaches the commands that have not joined it yet. The stream holds one
+ * lock around both calls. It makes the first for each work that it gives up, and the second as each work arrives. */
+void work_will_fail(struct work *work);
+bool work_follows_failure(struct work *work);
+
 /* The core provides these two, which a stream calls in place of work_started and work_finished. */
 
 struct work_outcome {

@@ -164,6 +164,27 @@ CPU_TEST(a_move_that_fails_fails_its_command_and_loses_nothing)
     assert_holds(cl, queues[SECOND_GPU], buffer, "abc", 4);
 }
 
+CPU_TEST(a_move_that_fails_fails_the_commands_behind_it)
+{
+    open_all_devices(cl, 0);
+    cl_mem from = buffer_with_flags(cl, 0, 4, NULL), to = create_buffer(cl, "old", 4);
+    ASSERT_SUCCESS(clEnqueueWriteBuffer(queues[FIRST_GPU], from, CL_TRUE, 0, 4, "new", NO_EVENTS));
+    for (size_t index = SECOND_GPU; index < DEVICE_COUNT; index++) {
+        cl_event gate = create_gate(cl), copied, behind;
+        fake.is_paused = true; /* This fill keeps the move from starting until all are in the stream. */
+        ASSERT_SUCCESS(fill_with(queues[index], buffer_with_flags(cl, 0, 1, NULL), 0, 1, NULL, NULL));
+        ASSERT_SUCCESS(clEnqueueCopyBuffer(queues[index], from, to, 0, 0, 4, 1, &gate, &copied));
+        ASSERT_SUCCESS(fill_with(queues[index], to, 'x', 1, own_event(cl, copied), &behind));
+        fake.next_result[FAKE_cuMemcpyAsync] = CUDA_OUT_OF_MEMORY;
+        ASSERT_SUCCESS(clSetUserEventStatus(gate, CL_COMPLETE));
+        fake.is_paused = false;
+        ASSERT_SUCCESS(clFinish(queues[index]));
+        assert_int_equal(STATUS_OF(copied), CL_OUT_OF_RESOURCES);
+        assert_int_equal(STATUS_OF(own_event(cl, behind)), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    }
+    assert_holds(cl, queues[THE_CPU], to, "old", 4);
+}
+
 CPU_TEST(shared_memory_has_one_address_on_all_devices)
 {
     open_all_devices(cl, 0);

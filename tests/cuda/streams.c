@@ -122,3 +122,57 @@ GPU_TEST(a_call_that_cuda_refuses_fails_its_command_and_spares_the_queue)
     ASSERT_CONTAINS(last_message, "a transfer: CUDA_ERROR_OUT_OF_MEMORY");
     assert_holds(cl, cl->queue, buffer, "xbc", 4);
 }
+
+struct latecomer {
+    cl_command_queue queue;
+    cl_mem buffer;
+    cl_event after, event;
+    _Atomic bool is_enqueued;
+};
+
+static void CL_CALLBACK enqueue_latecomer(__attribute__((unused)) cl_event event, __attribute__((unused)) cl_int status,
+                                          void *data)
+{
+    struct latecomer *late = data;
+    fill_with(late->queue, late->buffer, 'l', 3, late->after, &late->event);
+    late->is_enqueued = true;
+}
+
+GPU_TEST(a_command_fails_if_it_waits_for_one_that_a_failure_has_reached_but_not_ended)
+{
+    struct latecomer late = {.queue = cl->queue, .buffer = create_buffer(cl, "abc", 4)};
+    cl_event refused;
+    fake.is_paused = true;
+    ASSERT_SUCCESS(fill_with(cl->queue, late.buffer, 'x', 1, NULL, NULL));
+    fake.next_result[FAKE_cuMemsetD8Async] = CUDA_OUT_OF_MEMORY;
+    ASSERT_SUCCESS(fill_with(cl->queue, late.buffer, 'y', 2, NULL, &refused));
+    ASSERT_SUCCESS(fill_with(cl->queue, late.buffer, 'z', 3, NULL, &late.after));
+    own_event(cl, late.after);
+    ASSERT_SUCCESS(clSetEventCallback(own_event(cl, refused), CL_COMPLETE, enqueue_latecomer, &late));
+    fake.is_paused = false;
+    AWAIT(late.is_enqueued);
+    ASSERT_SUCCESS(clFinish(cl->queue));
+    assert_int_equal(STATUS_OF(own_event(cl, late.event)), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    assert_holds(cl, cl->queue, late.buffer, "xbc", 4);
+}
+
+GPU_TEST(a_failure_reaches_a_command_that_a_user_event_keeps_out_of_the_stream)
+{
+    const cl_command_queue queues[] = {cl->queue, create_queue(cl, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)};
+    for (size_t index = 0; index < COUNT_OF(queues); index++) {
+        cl_mem buffer = create_buffer(cl, "abc", 4);
+        cl_event gate = create_gate(cl), refused, held;
+        fake.is_paused = true;
+        ASSERT_SUCCESS(fill_with(queues[index], buffer, 'x', 1, NULL, NULL));
+        fake.next_result[FAKE_cuMemsetD8Async] = CUDA_OUT_OF_MEMORY;
+        ASSERT_SUCCESS(fill_with(queues[index], buffer, 'y', 2, NULL, &refused));
+        const cl_event waits[] = {gate, own_event(cl, refused)};
+        ASSERT_SUCCESS(clEnqueueFillBuffer(queues[index], buffer, "z", 1, 0, 3, 2, waits, &held));
+        fake.is_paused = false;
+        ASSERT_STATUS(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, clWaitForEvents(1, &refused));
+        ASSERT_SUCCESS(clSetUserEventStatus(gate, CL_COMPLETE));
+        ASSERT_SUCCESS(clFinish(queues[index]));
+        assert_int_equal(STATUS_OF(own_event(cl, held)), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        assert_holds(cl, queues[index], buffer, "xbc", 4);
+    }
+}

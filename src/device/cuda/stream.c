@@ -104,12 +104,18 @@ static bool try_to_issue(struct stream *stream, struct work *work)
     return true;
 }
 
+/* Rather than because something else has. */
+static bool has_failed_itself(const struct work *work)
+{
+    return progress_of(work)->error || progress_of(work)->lacks_bytes;
+}
+
 /* Under the lock. Stops after a failure, which is to spread to those behind it. Returns whether it issued any. */
 static bool issue_what_can_go(struct stream *stream)
 {
     const struct work *was_next = stream->unissued;
     for (struct work *work; (work = stream->unissued); stream->unissued = work->next) {
-        if ((stream->last_issued && progress_of(stream->last_issued)->error) || !try_to_issue(stream, work))
+        if ((stream->last_issued && has_failed_itself(stream->last_issued)) || !try_to_issue(stream, work))
             break;
         stream->last_issued = work;
         stream->owes_mark |= work->is_observed;
@@ -123,6 +129,8 @@ bool stream_submit(struct device *device, struct work *work, bool caller_waits)
         return false;
     struct stream *stream = work->sequence;
     lock_acquire(&stream->lock);
+    if (work_follows_failure(work))
+        work->failure = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     work->next = NULL;
     if (stream->first)
         stream->last->next = work;
@@ -166,8 +174,18 @@ static struct batch next_batch(struct stream *stream)
     return batch;
 }
 
+/* Under the lock. All that is behind the failed work has been held back. */
+static void spread_failure(struct work *failed)
+{
+    work_will_fail(failed);
+    for (struct work *work = failed->next; work; work = work->next) {
+        work->failure = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        work_will_fail(work);
+    }
+}
+
 /* Returns the first work that it leaves. */
-static struct work *detach(struct stream *stream, const struct batch *batch, bool spreads_failure)
+static struct work *detach(struct stream *stream, const struct batch *batch)
 {
     lock_acquire(&stream->lock);
     struct work *rest = stream->first = batch->last->next;
@@ -177,8 +195,8 @@ static struct work *detach(struct stream *stream, const struct batch *batch, boo
         stream->last_issued = NULL;
         stream->unmarked = 0;
     }
-    for (struct work *work = stream->unissued; spreads_failure && work; work = work->next)
-        work->failure = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    if (has_failed_itself(batch->last))
+        spread_failure(batch->last);
     if (!rest)
         stream->is_urgent = false;
     lock_release(&stream->lock);
@@ -237,7 +255,7 @@ static bool retire_if_over(struct stream *stream, const struct batch *batch, cl_
     cuda_result fault = batch->is_on_gpu ? ask_about(stream, batch) : CUDA_SUCCESS;
     if (fault == CUDA_NOT_READY)
         return false;
-    const struct work *rest = detach(stream, batch, progress_of(batch->last)->error);
+    const struct work *rest = detach(stream, batch);
     for (struct work *work = batch->first, *next; work != rest; work = next) {
         next = work->next;
         retire(stream, work, fault, work == batch->first, ready);
@@ -260,6 +278,7 @@ static void run_first(struct stream *stream, struct work *work)
     progress->start = clock_nanoseconds();
     if (work->must_gather) {
         work->failure = work_gather(work, true);
+        progress->lacks_bytes = work->failure != CL_COMPLETE;
     } else {
         progress->error = work_run_on_host(stream->gpu, work);
         work->kind = WORK_NONE;

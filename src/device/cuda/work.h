@@ -10,6 +10,7 @@
 struct progress {
     bool is_on_gpu;   /* something of it is in the CUDA stream */
     bool writes_host; /* until it is retired, the host's memory or the output lacks what it makes */
+    bool lacks_bytes; /* gathering them has failed */
     cuda_result error;
     enum route route;
     char *slot;
