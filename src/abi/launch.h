@@ -1,4 +1,4 @@
-/* How the CPU device calls a compiled kernel. */
+/* A launch's range, on any device, and how the CPU device calls a compiled kernel. */
 #ifndef CLARION_ABI_LAUNCH_H
 #define CLARION_ABI_LAUNCH_H
 

@@ -1,4 +1,5 @@
 /* Buffers, and the commands on a range of their bytes. */
+#include "api/map.h"
 #include "api/transfer.h"
 #include "core/svm.h"
 

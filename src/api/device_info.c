@@ -93,9 +93,6 @@ DEFINE_NATIVE_WIDTH(2)
 DEFINE_NATIVE_WIDTH(4)
 DEFINE_NATIVE_WIDTH(8)
 
-#define DESCRIBED(query, type, member) INFO_FIELD(query, struct device_description, type, member)
-
-/* The subject is the device's description. */
 /* Programs that keep binaries tell drivers apart by this, so they build anew and get line tables. */
 static void driver_version(const void *subject, struct info_reply *reply)
 {
@@ -109,6 +106,9 @@ static void driver_version(const void *subject, struct info_reply *reply)
     info_append_string(reply, versions[chosen_inspections()]);
 }
 
+#define DESCRIBED(query, type, member) INFO_FIELD(query, struct device_description, type, member)
+
+/* The subject is the device's description. */
 static const struct info_row description_info[] = {
     DESCRIBED(CL_DEVICE_TYPE, cl_device_type, type),
     INFO_COMPUTED(CL_DEVICE_NAME, name),

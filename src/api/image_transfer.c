@@ -1,4 +1,5 @@
 /* The commands on images. */
+#include "api/map.h"
 #include "api/transfer.h"
 #include "core/image_format.h"
 

@@ -239,20 +239,18 @@ static cl_int enqueue_kernel(struct call *call, const struct enqueue *enqueue, c
 
 cl_int CL_API_CALL clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
                                           const size_t *global_work_offset, const size_t *global_work_size,
-                                          const size_t *local_work_size, cl_uint num_events_in_wait_list,
-                                          const cl_event *event_wait_list, cl_event *event)
+                                          const size_t *local_work_size, WAIT_PARAMETERS)
 {
     struct call call = API_CALL;
-    struct enqueue enqueue = {command_queue, num_events_in_wait_list, event_wait_list, event, false};
+    struct enqueue enqueue = ENQUEUE(false);
     return enqueue_kernel(&call, &enqueue, CL_COMMAND_NDRANGE_KERNEL, kernel, work_dim, global_work_offset,
                           global_work_size, local_work_size);
 }
 
-cl_int CL_API_CALL clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel, cl_uint num_events_in_wait_list,
-                                 const cl_event *event_wait_list, cl_event *event)
+cl_int CL_API_CALL clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel, WAIT_PARAMETERS)
 {
     struct call call = API_CALL;
-    struct enqueue enqueue = {command_queue, num_events_in_wait_list, event_wait_list, event, false};
+    struct enqueue enqueue = ENQUEUE(false);
     const size_t one = 1;
     return enqueue_kernel(&call, &enqueue, CL_COMMAND_TASK, kernel, 1, NULL, &one, &one);
 }

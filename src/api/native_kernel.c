@@ -60,7 +60,7 @@ cl_int CL_API_CALL clEnqueueNativeKernel(cl_command_queue command_queue, native_
         void *address = mem_list[i] ? mem_list[i]->bytes : NULL;
         memcpy(work->arguments + ((const char *)args_mem_loc[i] - (char *)args), &address, sizeof address);
         if (mem_list[i])
-            command_use_memory(command, mem_list[i]);
+            command_use(command, use_of_whole(mem_list[i], USE_READS | USE_WRITES));
     }
     enqueue_submit(&call, &enqueue, command);
     return call.status;

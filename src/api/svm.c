@@ -1,5 +1,6 @@
 /* Shared virtual memory. */
 #include "core/svm.h"
+#include "api/map.h"
 #include "api/transfer.h"
 #include "util/numbers.h"
 

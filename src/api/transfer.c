@@ -1,5 +1,6 @@
 #include "api/transfer.h"
 
+#include "api/map.h"
 #include "util/numbers.h"
 
 #include <string.h>
@@ -13,7 +14,7 @@ bool host_side(struct call *call, const void *pointer, struct region region, con
 bool buffer_side(struct call *call, cl_mem buffer, size_t offset, struct region region, const char *argument,
                  struct side *side)
 {
-    size_t size = region.row_bytes * region.rows * region.slices;
+    size_t size = region_size(&region);
     if (offset > buffer->size || size > buffer->size - offset)
         return api_error(call, CL_INVALID_VALUE, "%s %zu and a size of %zu reach beyond the buffer's %zu bytes",
                          argument, offset, size, buffer->size);

@@ -94,11 +94,6 @@ void command_use(cl_event command, struct memory_use use)
     command->work.must_gather |= use.memory->residence && use.flags & (USE_READS | USE_WRITES);
 }
 
-void command_use_memory(cl_event command, cl_mem memory)
-{
-    command_use(command, use_of_whole(memory, USE_READS | USE_WRITES | USE_ON_HOST));
-}
-
 cl_int event_status(cl_event event)
 {
     cl_int status = atomic_load(&event->status);
@@ -281,11 +276,6 @@ bool event_set_status(cl_event event, cl_int status)
     end_event(event, status, &ready);
     advance(ready, NULL);
     return true;
-}
-
-static cl_event command_of(struct work *work)
-{
-    return (cl_event)((char *)work - offsetof(struct _cl_event, work));
 }
 
 cl_int work_gather(struct work *work, bool may_copy)

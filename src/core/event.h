@@ -41,12 +41,17 @@ struct _cl_event {
     cl_ulong times[TIME_COUNT];
 };
 
+static inline cl_event command_of(const struct work *work)
+{
+    return (cl_event)((const char *)work - offsetof(struct _cl_event, work));
+}
+
 /* The room that a command needs. */
 struct command_shape {
     cl_command_type type;
     enum work_kind kind;
     size_t details_size;  /* of work.details, which is aligned as by malloc and not cleared */
-    cl_uint memory_count; /* the most calls of command_use and command_use_memory */
+    cl_uint memory_count; /* the most calls of command_use */
 };
 
 /* Both return NULL when out of memory. */
@@ -55,9 +60,6 @@ cl_event user_event_create(cl_context context);
 
 /* Keeps a memory object alive until the command ends, and has its bytes ready when the command runs. */
 void command_use(cl_event command, struct memory_use use);
-
-/* The same for reading and writing all of it, on the host. */
-void command_use_memory(cl_event command, cl_mem memory);
 
 /* Before event_launch: the command will wait for the event, and fail if that does. */
 void event_depend(cl_event command, cl_event event);

@@ -11,7 +11,7 @@
 struct allocation {
     uintptr_t start, end;
     struct storage storage;
-    cl_device_id gpu; /* which gave the storage its block, or NULL */
+    cl_device_id gpu;  /* which gave the storage its block, or NULL */
     bool is_read_only; /* for kernels */
 };
 
@@ -88,10 +88,9 @@ void svm_free_all(cl_context context)
 
 struct memory_range work_shared_memory(const struct work *work, const void *address)
 {
-    const struct _cl_event *command = (const void *)((const char *)work - offsetof(struct _cl_event, work));
     struct memory_range range = {0};
     process_lock();
-    const struct allocation *allocation = find_allocation(command->context, address);
+    const struct allocation *allocation = find_allocation(command_of(work)->context, address);
     if (allocation)
         range = (struct memory_range){(const char *)allocation->start, allocation->end - allocation->start,
                                       allocation->is_read_only};

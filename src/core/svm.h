@@ -1,4 +1,4 @@
-/* Shared virtual memory. Every device uses the host's addresses, so a context only remembers what to free. */
+/* Shared virtual memory. Every device uses the host's addresses, so a context only lists its allocations. */
 #ifndef CLARION_CORE_SVM_H
 #define CLARION_CORE_SVM_H
 

@@ -303,11 +303,6 @@ void pool_run(struct pool *pool, const struct work *work, size_t count, size_t g
     free(job);
 }
 
-unsigned pool_size(const struct pool *pool)
-{
-    return pool->size;
-}
-
 struct pool *pool_create(unsigned size, const cpu_set_t *cores, bool allows_help, pool_runner *runner)
 {
     struct pool *pool = aligned_alloc(CACHE_LINE, sizeof *pool);

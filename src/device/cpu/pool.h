@@ -28,6 +28,4 @@ bool pool_help(struct pool *pool, const struct awaited *awaited);
  * A chunk may run on a thread of the application, with whatever stack and floating-point mode that has. */
 void pool_run(struct pool *pool, const struct work *work, size_t count, size_t grain, pool_chunk *chunk, void *data);
 
-unsigned pool_size(const struct pool *pool);
-
 #endif
