@@ -57,9 +57,13 @@ struct canvas canvas_open(int width, int height, const char *vertex_shader, cons
     glLinkProgram(program);
     glUseProgram(program);
 
-    const cl_context_properties sharing[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform_of(device),
-                                             CL_GL_CONTEXT_KHR, (cl_context_properties)context,
-                                             CL_EGL_DISPLAY_KHR, (cl_context_properties)display, 0};
+    const cl_context_properties sharing[] = {CL_CONTEXT_PLATFORM,
+                                             (cl_context_properties)platform_of(device),
+                                             CL_GL_CONTEXT_KHR,
+                                             (cl_context_properties)context,
+                                             CL_EGL_DISPLAY_KHR,
+                                             (cl_context_properties)display,
+                                             0};
     return (struct canvas){sample_open(device, sharing), width, height, display};
 }
 

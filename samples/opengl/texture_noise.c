@@ -69,8 +69,9 @@ int main(void)
     double statistic = chi_squared(&picture);
     if (statistic < 180 || statistic > 340)
         errx(EXIT_FAILURE, "the noise is not uniform: chi-squared is %.0f", statistic);
-    printf("Noise on a texture shared with OpenGL, %d x %d: every pixel is right, and chi-squared is %.0f for %d greys\n",
-           SIDE, SIDE, statistic, GREYS);
+    printf(
+        "Noise on a texture shared with OpenGL, %d x %d: every pixel is right, and chi-squared is %.0f for %d greys\n",
+        SIDE, SIDE, statistic, GREYS);
     picture_write(&picture, "texture_noise.png");
     free(picture.pixels);
     clReleaseKernel(kernel);

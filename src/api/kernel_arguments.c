@@ -151,7 +151,10 @@ cl_int CL_API_CALL clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info par
                     CL_INVALID_VALUE, "param_value_size %zu does not suit param_name", param_value_size) &&
         api_require(&call, param_value || !param_value_size, CL_INVALID_VALUE, "param_value is NULL") &&
         api_require(&call, is_list || !*(const cl_bool *)param_value || call.context->has_cpu, CL_INVALID_OPERATION,
-                    "param_name asks for all of the host's memory, which a GPU cannot reach"))
-        kernel->follows_pointers |= is_list ? param_value_size > 0 : *(const cl_bool *)param_value;
+                    "param_name asks for all of the host's memory, which a GPU cannot reach")) {
+        if (!is_list)
+            kernel->needs_host_memory = *(const cl_bool *)param_value;
+        kernel->follows_pointers |= is_list ? param_value_size > 0 : kernel->needs_host_memory;
+    }
     return call.status;
 }

@@ -97,6 +97,7 @@ cl_kernel kernel_clone(cl_kernel source)
         memcpy(kernel->arguments, source->arguments, source->metadata->argument_count * sizeof *source->arguments);
         memcpy(kernel->block, source->block, source->metadata->argument_block_size);
         kernel->follows_pointers = source->follows_pointers;
+        kernel->needs_host_memory = source->needs_host_memory;
     }
     return kernel;
 }

@@ -27,6 +27,7 @@ struct _cl_kernel {
     struct kernel_argument *arguments;
     char *block; /* the arguments, as the kernel reads them */
     bool follows_pointers;
+    bool needs_host_memory; /* all of it, by fine-grained sharing */
     struct kernel_build builds[];
 };
 

@@ -223,3 +223,16 @@ CPU_TEST(one_program_runs_on_all_devices_and_its_buffer_follows)
     }
     assert_holds(cl, queues[FIRST_GPU], buffer, &(cl_int){17}, sizeof(cl_int));
 }
+
+CPU_TEST(a_kernel_that_asks_for_the_hosts_memory_runs_only_on_the_cpu)
+{
+    open_all_devices(cl, 0);
+    cl_program program = create_program(cl, "kernel void k(void) {}");
+    ASSERT_SUCCESS(clBuildProgram(program, 0, NULL, "", NULL, NULL));
+    cl_kernel kernel = create_kernel(cl, program, "k");
+    const cl_bool wanted = CL_TRUE;
+    ASSERT_SUCCESS(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, sizeof wanted, &wanted));
+    assert_int_equal(clEnqueueTask(queues[FIRST_GPU], kernel, NO_EVENTS), CL_INVALID_OPERATION);
+    ASSERT_SUCCESS(clEnqueueTask(queues[THE_CPU], kernel, NO_EVENTS));
+    ASSERT_SUCCESS(clFinish(queues[THE_CPU]));
+}
