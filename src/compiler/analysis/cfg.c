@@ -36,9 +36,9 @@ static struct block *common_dominator(struct block *a, struct block *b)
     return a;
 }
 
-static bool is_back_edge(const struct block *from, const struct block *to)
+bool is_back_edge(const struct block *from, const struct block *to)
 {
-    return from->postorder <= to->postorder;
+    return to->ref && from->postorder <= to->postorder;
 }
 
 /* In a reducible graph, back edges do not affect dominance, so one pass is enough. */

@@ -42,6 +42,8 @@ struct cfg *build_cfg(LLVMValueRef function);
 
 struct block *block_holding(const struct cfg *cfg, LLVMValueRef instruction);
 bool loop_contains(const struct loop *loop, const struct block *block);
+/* For a block and one of its successors. */
+bool is_back_edge(const struct block *from, const struct block *to);
 bool is_header(const struct block *block);
 bool leaves_loop(const struct block *block);
 

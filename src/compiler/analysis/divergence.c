@@ -24,7 +24,7 @@ void mark_interleaved(LLVMValueRef instruction)
 
 bool is_interleaved(LLVMValueRef instruction)
 {
-    return LLVMGetMetadata(instruction, LLVMGetMDKindID(interleaved_tag, sizeof interleaved_tag - 1)) != NULL;
+    return get_metadata(instruction, interleaved_tag) != NULL;
 }
 
 uint64_t lane_stride(LLVMValueRef alloca)
@@ -116,11 +116,6 @@ static void add_wait(wait_list *waits, struct wait wait)
 static struct block *earlier(struct block *a, struct block *b)
 {
     return !a || (b && b->index < a->index) ? b : a;
-}
-
-static bool is_back_edge(const struct block *from, const struct block *to)
-{
-    return to->index <= from->index;
 }
 
 struct block *next_block(const struct divergence *divergence, const struct block *from, struct block *to)

@@ -121,7 +121,7 @@ static void relocate_variables(struct describer *d, LLVMValueRef function)
 /* A kernel that uses no groups runs in tiles, whose ids would only mislead. */
 static unsigned count_work_item_fields(const struct item *item)
 {
-    return item->kernel->metadata.flags & KERNEL_USES_GROUPS ? COUNT_OF(work_item_fields) : 1;
+    return uses_groups(item) ? COUNT_OF(work_item_fields) : 1;
 }
 
 static LLVMMetadataRef describe_work_item_type(const struct describer *d)

@@ -9,7 +9,6 @@
 #include "compiler/passes/pipeline.h"
 #include "compiler/passes/private_arrays.h"
 #include "compiler/passes/rows.h"
-#include "compiler/support/fail.h"
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/report.h"
 #include "compiler/vectorize/widen.h"
@@ -62,7 +61,6 @@ static void optimise_work_item(struct pipeline *pipeline)
     if (may_widen(&pipeline->item) && has_own_vectors(&pipeline->item)) {
         run(pipeline, NORMALISE);
         pipeline->item.reason_not_to_widen = reason_to_keep_own_vectors(&pipeline->item, pipeline->machine.registers);
-        pipeline->item.keeps_own_vectors = pipeline->item.reason_not_to_widen;
     }
     if (may_widen(&pipeline->item))
         run(pipeline, "function(scalarizer)");
@@ -137,8 +135,8 @@ static void make_single_sweep(struct pipeline *pipeline)
             (struct packet_code){widen(pipeline, plan->width, needs_edges, false, &(bool){false}), plan->width, 1};
     } else if (plan->width > 1) {
         LLVMValueRef packet = widen(pipeline, plan->width, false, true, &needs_edges);
-        if (plan->rows * plan->interleaved >
-            1) /* Not sroa, which would split the item function's interleaved arrays. */
+        /* Not sroa, which would split the item function's interleaved arrays. */
+        if (plan->rows * plan->interleaved > 1)
             run(pipeline, "function(mem2reg,adce)," NORMALISE);
         sweep.main = join_planned_rows(pipeline, packet, true, &needs_edges);
         if (plan->interleaved > 1)
@@ -252,6 +250,6 @@ void compile_for_cpu(const struct variant *variant)
     export_kernel(entry, &pipeline.plan, explain(report));
     if (variant->output != OUTPUT_REPORT)
         write_code(kernel.module, &pipeline.machine, variant);
-    else if (json_dump_file(report, variant->output_path, JSON_COMPACT))
-        fail("cannot write %s", variant->output_path);
+    else
+        write_report(report, variant->output_path);
 }

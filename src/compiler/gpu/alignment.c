@@ -63,9 +63,7 @@ static uint64_t factor_of(struct search *search, LLVMValueRef value)
     case LLVMAddrSpaceCast: return factor_of_operand(search, value, 0);
     case LLVMPHI: return factor_of_phi(search, value);
     case LLVMGetElementPtr: return factor_of_offset(search, value);
-    case LLVMLoad:
-        promise = LLVMGetMetadata(value, LLVMGetMDKindID("align", sizeof "align" - 1));
-        return promise ? factor_of_operand(search, promise, 0) : 1;
+    case LLVMLoad: promise = get_metadata(value, "align"); return promise ? factor_of_operand(search, promise, 0) : 1;
     case LLVMAdd:
     case LLVMSub:
     case LLVMOr: return factor_in(factor_of_operand(search, value, 0) | factor_of_operand(search, value, 1));

@@ -1,20 +1,14 @@
 #include "compiler/gpu/layout.h"
 
 #include "compiler/analysis/access.h"
-#include "compiler/analysis/pressure.h"
-#include "compiler/gpu/alignment.h"
-#include "compiler/vectorize/plan.h"
+#include "compiler/gpu/survey.h"
 #include "util/numbers.h"
-
-#include <stdlib.h>
 
 enum {
     BLOCK_THREADS = 256,
     SMALL_BLOCK_THREADS = 64, /* also the fewest with which the blocks of a multiprocessor can fill it */
     MOST_THREADS_ALONG_Z = 64,
     SQUARE_WARP_WIDTH = 8,
-    SECTOR_BYTES = 32,
-    BANK_BYTES = 4,
     USUAL_COPIES = 4,
     STENCIL_ACCESSES = 6,
     ENOUGH_BYTES_IN_FLIGHT = 48,
@@ -23,105 +17,9 @@ enum {
     COPIED_REGISTER_LIMIT = 96,
 };
 
-/* How a kernel looks to threads that lie along one dimension. Counts are weighted by loop depth. */
-struct survey {
-    double transactions; /* of a warp */
-    double accesses, far_accesses, shared_in_loops, contiguous_in_loops;
-    double own_walks;           /* far accesses in loops whose addresses no load in the loop decides */
-    double global_bytes;        /* that each work-item moves for itself */
-    unsigned narrowest, widest; /* of the contiguous accesses to global memory, in bytes */
-    unsigned registers;
-    bool is_aligned; /* those accesses can all be joined into wide ones */
-    bool has_loop, has_divergent_loop;
-};
-
-static unsigned smaller(unsigned a, unsigned b)
-{
-    return (unsigned)min_size(a, b);
-}
-
-bool uses_groups(const struct item *item)
-{
-    return item->kernel->metadata.flags & KERNEL_USES_GROUPS;
-}
-
 unsigned items_per_thread(const struct layout *layout)
 {
     return layout->copies[0].count * layout->copies[1].count * layout->copies[2].count;
-}
-
-static double transactions_of(struct shape address, LLVMValueRef access)
-{
-    bool is_local = space_reached_by(address_of(access)) == SPACE_LOCAL;
-    if (!has_stride(address, address.stride))
-        return is_local ? USUAL_COPIES : WARP_SIZE;
-    uint64_t stride = (uint64_t)llabs(address.stride);
-    if (is_local) /* Threads that meet in one bank take turns. */
-        return stride ? (double)min_size(max_size(lowest_bit(stride) / BANK_BYTES, 1), WARP_SIZE) : 1;
-    return (double)max_size(min_size(stride, SECTOR_BYTES) * WARP_SIZE / SECTOR_BYTES, 1);
-}
-
-static bool follows_loaded_value(const struct cfg *cfg, const struct loop *loop, LLVMValueRef value, struct map *seen)
-{
-    if (!LLVMIsAInstruction(value) || !set_add(seen, value) || !block_holding(cfg, value) ||
-        !loop_contains(loop, block_holding(cfg, value)))
-        return false;
-    for (unsigned i = 0; i < operand_count(value); i++)
-        if (address_of(value) || follows_loaded_value(cfg, loop, LLVMGetOperand(value, i), seen))
-            return true;
-    return false;
-}
-
-/* Whether each work-item steps through memory of its own in a loop, and no load in that loop says where to. */
-static bool walks_own_lines(const struct divergence *divergence, LLVMValueRef access)
-{
-    const struct loop *loop = block_holding(divergence->cfg, access)->loop;
-    return loop && pattern_of(divergence, access) > PATTERN_CONTIGUOUS &&
-           !follows_loaded_value(divergence->cfg, loop, address_of(access), &(struct map){0});
-}
-
-static void survey_access(struct survey *survey, const struct item *item, unsigned dimension,
-                          const struct divergence *divergence, LLVMValueRef access)
-{
-    const struct block *block = block_holding(divergence->cfg, access);
-    struct shape address = shape_of(divergence, address_of(access));
-    enum access_pattern pattern = pattern_of(divergence, access);
-    double weight = block_weight(block);
-    survey->transactions += weight * transactions_of(address, access);
-    survey->accesses += weight;
-    if (block->loop && is_uniform(address) && LLVMIsALoadInst(access))
-        survey->shared_in_loops += weight;
-    if (space_reached_by(address_of(access)) == SPACE_LOCAL || pattern == PATTERN_UNIFORM)
-        return;
-    unsigned bytes = (unsigned)accessed_bytes(access);
-    survey->own_walks += walks_own_lines(divergence, access) ? weight : 0;
-    survey->contiguous_in_loops += block->loop && pattern == PATTERN_CONTIGUOUS ? weight : 0;
-    survey->global_bytes += weight * bytes;
-    survey->widest = (unsigned)max_size(survey->widest, bytes);
-    survey->far_accesses += pattern == PATTERN_CONTIGUOUS ? 0 : weight;
-    survey->narrowest = pattern == PATTERN_CONTIGUOUS ? smaller(survey->narrowest, bytes) : survey->narrowest;
-    survey->is_aligned &= pattern == PATTERN_CONTIGUOUS && address.stride > 0 && address.certainty != AWAY_FROM_EDGES &&
-                          is_round_address(item, dimension, address_of(access));
-}
-
-static struct survey survey_along(const struct item *item, unsigned dimension)
-{
-    const struct divergence *divergence = analyse_along(item, dimension, WARP_SIZE, false);
-    struct survey survey = {
-        .narrowest = ROUND_MULTIPLE, .widest = 1, .registers = live_registers(divergence), .is_aligned = true};
-    FOR_EACH (block, divergence->cfg->order) {
-        survey.has_loop |= (*block)->loop != NULL;
-        survey.has_divergent_loop |= flow_of(divergence, *block)->heads_divergent_loop;
-        if (!(*block)->ref)
-            continue;
-        FOR_EACH_INSTRUCTION (instruction, (*block)->ref) {
-            LLVMValueRef pointer = address_of(instruction);
-            if (pointer && space_reached_by(pointer) != SPACE_PRIVATE &&
-                origin_of(pointer) != LLVMGetParam(item->function, ITEM_ARGUMENTS))
-                survey_access(&survey, item, dimension, divergence, instruction);
-        }
-    }
-    return survey;
 }
 
 /* Code that was written for NVIDIA's GPUs counts on the make-up of a warp in volatile accesses and inline PTX. */
@@ -132,7 +30,7 @@ static bool can_tell_warps(const struct item *item)
             if (is_assembly(instruction) ||
                 (address_of(instruction) && !is_atomic(instruction) && LLVMGetVolatile(instruction)))
                 return true;
-    return item->kernel->metadata.flags & KERNEL_USES_SUB_GROUPS;
+    return uses_sub_groups(item);
 }
 
 /* A dimension that the kernel ignores is surely not launched, whatever the hint. */
@@ -203,7 +101,7 @@ static const char *count_copies_in_range(const struct item *item, const struct s
 {
     bool is_large = item->variant->scale == SCALE_LARGE;
     if (along->has_loop) {
-        unsigned wanted = is_large ? USUAL_COPIES : across ? 2 : 1;
+        unsigned few = across ? 2 : 1, wanted = is_large ? USUAL_COPIES : few;
         counts[0] = shares_loads(along) && !along->far_accesses ? wanted : 1;
         counts[1] = across && shares_loads(across) ? wanted : 1;
         return counts[0] * counts[1] > 1 ? "they share what their loop loads" : "its loops keep the GPU busy";
@@ -230,42 +128,51 @@ static unsigned block_size(const struct item *item, const struct survey *survey,
     return item->variant->scale == SCALE_SMALL ? SMALL_BLOCK_THREADS : BLOCK_THREADS;
 }
 
+/* For a range of several rows. */
+static unsigned most_threads_in_row(const struct survey *along, unsigned items)
+{
+    /* Work-items that are near in both dimensions tend to loop alike, and to gather from the same lines. */
+    if (along->has_divergent_loop && 2 * along->contiguous_in_loops <= along->accesses)
+        return SQUARE_WARP_WIDTH;
+    if (2 * along->far_accesses >= along->accesses)
+        return 2 * SQUARE_WARP_WIDTH;
+    return items > USUAL_COPIES && along->has_loop ? WARP_SIZE / 2 : 2 * WARP_SIZE;
+}
+
+static void shape_block(const struct item *item, struct layout *layout, const struct survey *along,
+                        const unsigned extents[3], const unsigned counts[3])
+{
+    bool is_one_row = extents[1] == 1;
+    unsigned room = block_size(item, along, is_one_row);
+    const unsigned most[] = {is_one_row ? room : most_threads_in_row(along, counts[0] * counts[1]), room,
+                             MOST_THREADS_ALONG_Z};
+    for (unsigned axis = 0; axis < 3; axis++) {
+        layout->threads[axis] = smaller(smaller(room, most[axis]), max_size(extents[axis] / counts[axis], 1));
+        layout->copies[axis] = (struct copies){counts[axis], axis == 0 && !along->is_aligned ? layout->threads[0] : 1};
+        room /= layout->threads[axis];
+    }
+}
+
 static void lay_out_range(const struct item *item, struct layout *layout, const struct survey surveys[3])
 {
-    unsigned extents[3], counts[] = {1, 1}, width = item->variant->width;
+    unsigned extents[3], counts[] = {1, 1, 1}, width = item->variant->width;
     for (unsigned axis = 0; axis < 3; axis++)
         extents[axis] = extent_of(item, layout->dimension[axis]);
     const struct survey *along = &surveys[layout->dimension[0]];
-    const struct survey *across = extents[1] > 1 ? &surveys[layout->dimension[1]] : NULL;
-    if (!across && extents[2] == 1)
+    bool has_rows = extents[1] > 1;
+    if (!has_rows && extents[2] == 1)
         extents[0] = ROUND_MULTIPLE * BLOCK_THREADS;
     if (!layout->reason && width) {
-        counts[0] = smaller(width, across ? USUAL_COPIES : ROUND_MULTIPLE);
-        counts[1] = across ? smaller(width / counts[0], USUAL_COPIES) : 1;
+        counts[0] = smaller(width, has_rows ? USUAL_COPIES : ROUND_MULTIPLE);
+        counts[1] = has_rows ? smaller(width / counts[0], USUAL_COPIES) : 1;
         layout->reason = "that many were asked for";
     } else if (!layout->reason) {
-        layout->reason = count_copies_in_range(item, along, across, counts);
-        counts[0] = smaller(counts[0], (unsigned)max_size(extents[0] / (along->is_aligned ? 4 : WARP_SIZE), 1));
+        layout->reason = count_copies_in_range(item, along, has_rows ? &surveys[layout->dimension[1]] : NULL, counts);
+        counts[0] = smaller(counts[0], max_size(extents[0] / (along->is_aligned ? 4 : WARP_SIZE), 1));
         counts[1] = smaller(counts[1], extents[1]);
         limit_copies(item, along, counts);
     }
-
-    unsigned room = block_size(item, along, !across), most = room;
-    /* Work-items that are near in both dimensions tend to loop alike, and to gather from the same lines. */
-    if (across && along->has_divergent_loop && 2 * along->contiguous_in_loops <= along->accesses)
-        most = SQUARE_WARP_WIDTH;
-    else if (across && 2 * along->far_accesses >= along->accesses)
-        most = 2 * SQUARE_WARP_WIDTH;
-    else if (across)
-        most = counts[0] * counts[1] > USUAL_COPIES && along->has_loop ? WARP_SIZE / 2 : 2 * WARP_SIZE;
-    for (unsigned axis = 0; axis < 3; axis++) {
-        unsigned count = axis < 2 ? counts[axis] : 1, needed = (unsigned)max_size(extents[axis] / count, 1);
-        layout->threads[axis] = smaller(smaller(needed, room), axis == 0   ? most
-                                                               : axis == 2 ? MOST_THREADS_ALONG_Z
-                                                                           : room);
-        layout->copies[axis] = (struct copies){count, axis == 0 && !along->is_aligned ? layout->threads[0] : 1};
-        room /= layout->threads[axis];
-    }
+    shape_block(item, layout, along, extents, counts);
 }
 
 /* Fewer threads wait at each barrier, and each has several accesses in flight. A warp keeps its neighbours. */
@@ -292,9 +199,10 @@ static void lay_out_group(const struct item *item, struct layout *layout, const 
            (layout->threads[outer] % counts[0] ||
             (!variant->width && (items / counts[0] < SMALL_BLOCK_THREADS || items / counts[0] % WARP_SIZE))))
         counts[0] /= 2;
-    if (counts[0] == 1)
+    if (counts[0] > 1)
+        layout->threads[outer] /= counts[0];
+    else
         layout->reason = "no more would gain";
-    layout->threads[outer] /= counts[0];
     layout->copies[outer] = (struct copies){counts[0], layout->threads[outer]};
 }
 

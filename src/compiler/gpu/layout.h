@@ -17,7 +17,6 @@ struct layout {
     const char *reason;
 };
 
-bool uses_groups(const struct item *item);
 struct layout choose_layout(const struct item *item);
 
 unsigned items_per_thread(const struct layout *layout);

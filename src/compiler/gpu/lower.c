@@ -9,12 +9,6 @@
 
 enum { LAST_LANE = WARP_SIZE - 1 };
 
-static value_list calls_to(LLVMModuleRef module, const char *name)
-{
-    LLVMValueRef function = LLVMGetNamedFunction(module, name);
-    return function ? users_of(function) : (value_list){0};
-}
-
 static LLVMValueRef build_nvvm(LLVMBuilderRef builder, const char *name, LLVMValueRef *arguments, unsigned count)
 {
     return build_intrinsic(builder, arena_format("llvm.nvvm.%s", name), NULL, 0, arguments, count);
@@ -38,10 +32,8 @@ static void align_pixels(LLVMValueRef function)
 
 void settle_machine_facts(LLVMModuleRef module)
 {
-    value_list queries = calls_to(module, "__clarion_has_fma");
-    FOR_EACH (call, queries)
-        replace_instruction(*call, const_i32(1));
-    queries = calls_to(module, "__clarion_address_space");
+    answer_with_constant(module, "__clarion_has_fma", 1);
+    value_list queries = calls_to(module, "__clarion_address_space");
     FOR_EACH (call, queries) {
         LLVMBuilderRef builder = builder_before(*call);
         replace_instruction(*call, classify_address(builder, LLVMGetOperand(*call, 0)));
@@ -75,7 +67,7 @@ static struct divergence *analyse_warp(const struct item *item)
 /* Only a shuffle may be reached by some of a sub-group, so only it must ask who is there. */
 void lower_warp_primitives(const struct item *item)
 {
-    if (!(item->kernel->metadata.flags & KERNEL_USES_SUB_GROUPS))
+    if (!uses_sub_groups(item))
         return;
     const struct divergence *divergence = analyse_warp(item);
     LLVMValueRef all = LLVMConstAllOnes(LLVMInt32Type());
@@ -159,11 +151,10 @@ void lower_atomics(LLVMValueRef function)
 void lower_divisions(LLVMValueRef function)
 {
     LLVMTypeRef floats[] = {LLVMFloatType(), LLVMFloatType()}, type = LLVMFunctionType(floats[0], floats, 2, false);
-    unsigned accuracy = LLVMGetMDKindID("fpmath", sizeof "fpmath" - 1);
     value_list instructions = instructions_of(function);
     FOR_EACH (division, instructions) {
         if (LLVMGetInstructionOpcode(*division) != LLVMFDiv || LLVMTypeOf(*division) != LLVMFloatType() ||
-            !LLVMGetMetadata(*division, accuracy))
+            !get_metadata(*division, "fpmath"))
             continue;
         LLVMBuilderRef builder = builder_before(*division);
         LLVMValueRef operands[] = {LLVMGetOperand(*division, 0), LLVMGetOperand(*division, 1)};

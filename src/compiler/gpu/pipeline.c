@@ -7,7 +7,6 @@
 #include "compiler/gpu/thread.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
-#include "compiler/support/fail.h"
 #include "compiler/vectorize/report.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -59,7 +58,7 @@ static const char *explain_layout(const struct variant *variant, const struct la
                         layout->reason);
 }
 
-static void write_report(const struct item *item, const struct layout *layout)
+static void report_layout(const struct item *item, const struct layout *layout)
 {
     struct plan plan = {.lane_dimension = layout->dimension[0],
                         .width = WARP_SIZE,
@@ -68,8 +67,7 @@ static void write_report(const struct item *item, const struct layout *layout)
                         .reason = layout->reason};
     json_t *report = survey_kernel(item, &plan, WARP_SIZE);
     add_outcome(report, item, &plan, item->variant->gpu->name, 0);
-    if (json_dump_file(report, item->variant->output_path, JSON_COMPACT))
-        fail("cannot write %s", item->variant->output_path);
+    write_report(report, item->variant->output_path);
 }
 
 void compile_for_gpu(const struct variant *variant)
@@ -97,7 +95,7 @@ void compile_for_gpu(const struct variant *variant)
     run_traced(module, NULL, NORMALISE);
     struct layout layout = choose_layout(&item);
     if (variant->output == OUTPUT_REPORT) {
-        write_report(&item, &layout);
+        report_layout(&item, &layout);
         return;
     }
     mark_unchanging_loads(&item);

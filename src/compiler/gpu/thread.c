@@ -1,11 +1,8 @@
 #include "compiler/gpu/thread.h"
 
-#include "abi/image.h"
-#include "util/numbers.h"
+#include "compiler/gpu/arguments.h"
 
 #include <stddef.h>
-
-enum { PARAMETER_ALIGNMENT = 16, MOST_STATIC_SHARED_BYTES = 48 << 10 };
 
 struct thread {
     const struct item *item;
@@ -14,8 +11,7 @@ struct thread {
     LLVMBuilderRef builder;
     LLVMValueRef function;
     LLVMTypeRef id_type;
-    LLVMValueRef *values; /* for the work-item function's parameters */
-    LLVMValueRef shared, shared_used;
+    LLVMValueRef *values;      /* for the work-item function's parameters */
     LLVMValueRef positions[3]; /* by axis: the first work-item's global id, without the offset */
     LLVMBasicBlockRef done;
 };
@@ -66,96 +62,11 @@ static void go_on_if(const struct thread *thread, LLVMValueRef condition, LLVMBa
     LLVMPositionBuilderAtEnd(thread->builder, next);
 }
 
-static LLVMValueRef add_shared_array(const struct thread *thread, uint64_t bytes, unsigned alignment)
+static void provide_buffers(struct thread *thread)
 {
-    LLVMTypeRef type = LLVMArrayType2(LLVMInt8Type(), bytes);
-    LLVMValueRef array = LLVMAddGlobalInAddressSpace(thread->item->kernel->module, type, "local", SPACE_LOCAL);
-    LLVMSetAlignment(array, alignment);
-    if (bytes) {
-        LLVMSetInitializer(array, LLVMGetUndef(type));
-        LLVMSetLinkage(array, LLVMInternalLinkage);
-    }
-    return array;
-}
-
-static LLVMValueRef take_dynamic_shared(struct thread *thread, LLVMValueRef bytes)
-{
-    LLVMBuilderRef builder = thread->builder;
-    if (!thread->shared)
-        thread->shared = add_shared_array(thread, 0, MAX_TYPE_ALIGNMENT);
-    LLVMValueRef start = build_byte_offset(builder, thread->shared, thread->shared_used);
-    bytes = LLVMBuildAdd(builder, bytes, const_i32(MAX_TYPE_ALIGNMENT - 1), "");
-    bytes = LLVMBuildAnd(builder, bytes, const_i32(-(uint32_t)MAX_TYPE_ALIGNMENT), "");
-    thread->shared_used = LLVMBuildNSWAdd(builder, thread->shared_used, bytes, "");
-    return start;
-}
-
-static void provide_local_variables(struct thread *thread)
-{
-    const struct item *item = thread->item;
-    LLVMValueRef *value = thread->values + ITEM_FIRST_ARGUMENT + item->kernel->metadata.argument_count;
-    uint64_t static_bytes = 0;
-    FOR_EACH (variable, item->local_variables) {
-        unsigned alignment = (unsigned)max_size(variable->alignment, ROUND_MULTIPLE);
-        static_bytes += align_up(variable->bytes, alignment) + alignment;
-        if (variable->bytes && static_bytes <= MOST_STATIC_SHARED_BYTES) {
-            *value++ = add_shared_array(thread, variable->bytes, alignment);
-        } else {
-            *value++ = take_dynamic_shared(thread, const_i32(variable->bytes));
-            thread->header->shared_bytes += (uint32_t)align_up(variable->bytes, MAX_TYPE_ALIGNMENT);
-        }
-    }
-}
-
-static LLVMValueRef provide_argument(struct thread *thread, unsigned index)
-{
-    LLVMBuilderRef builder = thread->builder;
-    const struct argument_metadata *argument = &thread->item->kernel->arguments[index];
-    LLVMTypeRef type = thread->item->parameter_types[ITEM_FIRST_ARGUMENT + index];
-    LLVMValueRef slot = build_byte_offset(builder, LLVMGetParam(thread->function, 1), const_i64(argument->offset));
-    unsigned alignment = (unsigned)lowest_bit(argument->offset | PARAMETER_ALIGNMENT);
-    bool is_round = index < 64 && thread->item->variant->round_arguments >> index & 1;
-    LLVMValueRef value;
-    switch (argument->kind) {
-    case ARGUMENT_BUFFER:
-        value = LLVMBuildLoad2(builder, pointer_type(SPACE_GLOBAL), slot, "");
-        if (is_round)
-            set_metadata(value, "align", LLVMMDNode((LLVMValueRef[]){const_i64(ROUND_MULTIPLE)}, 1));
-        return LLVMBuildAddrSpaceCast(builder, value, type, "");
-    case ARGUMENT_LOCAL: return take_dynamic_shared(thread, LLVMBuildLoad2(builder, LLVMInt32Type(), slot, ""));
-    case ARGUMENT_SAMPLER: return LLVMBuildZExt(builder, LLVMBuildLoad2(builder, LLVMInt32Type(), slot, ""), type, "");
-    case ARGUMENT_IMAGE:
-        slot = build_byte_offset(builder, slot, const_i64(offsetof(struct image_descriptor, format)));
-        value = LLVMBuildZExt(builder, LLVMBuildLoad2(builder, LLVMInt32Type(), slot, ""), type, "");
-        value = LLVMBuildShl(builder, value, const_i64(IMAGE_HANDLE_FORMAT_SHIFT), "");
-        return LLVMBuildOr(builder, value, const_i64(argument->offset), "");
-    default:
-        if (LLVMGetTypeKind(type) == LLVMPointerTypeKind) /* a structure */
-            return LLVMBuildAddrSpaceCast(builder, slot, type, "");
-        value = build_aligned_load(builder, type, slot, alignment);
-        is_round &= LLVMGetTypeKind(type) == LLVMIntegerTypeKind;
-        return is_round ? LLVMBuildAnd(builder, value, LLVMConstInt(type, -(uint64_t)ROUND_MULTIPLE, true), "") : value;
-    }
-}
-
-static void provide_memory(struct thread *thread)
-{
-    const struct item *item = thread->item;
-    LLVMValueRef *values = thread->values;
     LLVMTypeRef global = pointer_type(SPACE_GLOBAL);
-    values[ITEM_VARIABLES] = launch_field(thread, global, offsetof(struct gpu_launch, range.variables));
-    values[ITEM_PRINTF_BUFFER] = launch_field(thread, global, offsetof(struct gpu_launch, range.printf_buffer));
-    if (item->kernel->metadata.argument_block_size)
-        values[ITEM_ARGUMENTS] = LLVMBuildAddrSpaceCast(thread->builder, LLVMGetParam(thread->function, 1),
-                                                        pointer_type(SPACE_CONSTANT), "");
-    provide_local_variables(thread);
-    for (unsigned i = 0; i < item->kernel->metadata.argument_count; i++)
-        values[ITEM_FIRST_ARGUMENT + i] = provide_argument(thread, i);
-    if (item->uses_group_scratch) {
-        values[ITEM_GROUP_SCRATCH] = take_dynamic_shared(thread, const_i32(0));
-        thread->header->shared_bytes += sizeof(uint64_t);
-        thread->header->shared_bytes_per_item = sizeof(uint64_t);
-    }
+    thread->values[ITEM_VARIABLES] = launch_field(thread, global, offsetof(struct gpu_launch, range.variables));
+    thread->values[ITEM_PRINTF_BUFFER] = launch_field(thread, global, offsetof(struct gpu_launch, range.printf_buffer));
 }
 
 static void provide_range(struct thread *thread)
@@ -200,7 +111,8 @@ static void place_in_group(struct thread *thread)
         items = LLVMBuildMul(builder, items, threads, "");
         values[ITEM_ENQUEUED_SIZE + d] = enqueued;
         values[ITEM_LOCAL_SIZE + d] = size;
-        values[ITEM_LOCAL_ID + d] = thread->item->is_flat ? (d ? const_i32(0) : linear_id) : id;
+        LLVMValueRef flat_id = d ? const_i32(0) : linear_id;
+        values[ITEM_LOCAL_ID + d] = thread->item->is_flat ? flat_id : id;
         first = add_ids(thread, first, values[ITEM_GLOBAL_OFFSET + d]);
         values[ITEM_GLOBAL_ID + d] = thread->item->is_flat ? first : add_ids(thread, first, as_id(thread, id));
     }
@@ -327,14 +239,14 @@ LLVMValueRef build_thread(const struct item *item, const struct layout *layout, 
                             .builder = LLVMCreateBuilder(),
                             .function = declare_entry(item),
                             .id_type = item->parameter_types[ITEM_GLOBAL_ID],
-                            .values = NEW(LLVMValueRef, item->parameter_count),
-                            .shared_used = const_i32(0)};
+                            .values = NEW(LLVMValueRef, item->parameter_count)};
     for (unsigned i = 0; i < item->parameter_count; i++)
         thread.values[i] = LLVMConstNull(item->parameter_types[i]);
     describe_launch(item, layout, header);
     LLVMPositionBuilderAtEnd(thread.builder, LLVMAppendBasicBlock(thread.function, ""));
     thread.done = append_block(thread.builder, "done");
-    provide_memory(&thread);
+    provide_buffers(&thread);
+    provide_arguments(item, thread.builder, thread.values, header);
     provide_range(&thread);
     (uses_groups(item) ? place_in_group : place_in_range)(&thread);
     run_items(&thread, joined);

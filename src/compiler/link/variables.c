@@ -165,9 +165,7 @@ void lower_variables(LLVMModuleRef module)
 
 struct program_variable program_variable_at(LLVMValueRef instruction)
 {
-    LLVMValueRef facts = LLVMIsAGetElementPtrInst(instruction)
-                             ? LLVMGetMetadata(instruction, LLVMGetMDKindID(variable_tag, sizeof variable_tag - 1))
-                             : NULL;
+    LLVMValueRef facts = LLVMIsAGetElementPtrInst(instruction) ? get_metadata(instruction, variable_tag) : NULL;
     if (!facts)
         return (struct program_variable){0};
     unsigned length;

@@ -227,7 +227,7 @@ static LLVMValueRef find_array(LLVMValueRef pointer, struct map *seen)
 
 bool has_folded_address(LLVMValueRef alloca)
 {
-    return LLVMGetMetadata(alloca, LLVMGetMDKindID(folded_tag, sizeof folded_tag - 1)) != NULL;
+    return get_metadata(alloca, folded_tag) != NULL;
 }
 
 LLVMValueRef interleaved_array_of(LLVMValueRef access)

@@ -36,6 +36,16 @@ bool is_barrier(LLVMValueRef instruction)
     return calls(instruction, "__clarion_barrier");
 }
 
+bool uses_groups(const struct item *item)
+{
+    return item->kernel->metadata.flags & KERNEL_USES_GROUPS;
+}
+
+bool uses_sub_groups(const struct item *item)
+{
+    return item->kernel->metadata.flags & KERNEL_USES_SUB_GROUPS;
+}
+
 bool is_unaliased(const struct item *item, unsigned argument)
 {
     return item->kernel->arguments[argument].kind == ARGUMENT_BUFFER && argument < 64 &&
@@ -50,21 +60,6 @@ LLVMValueRef build_local_linear_id(const struct item *item, LLVMBuilderRef build
         id = LLVMBuildAdd(builder, LLVMBuildMul(builder, id, LLVMGetParam(item->function, ITEM_LOCAL_SIZE + i), ""),
                           LLVMGetParam(item->function, ITEM_LOCAL_ID + i), "");
     return id;
-}
-
-static bool is_used(LLVMModuleRef module, const char *name)
-{
-    LLVMValueRef function = LLVMGetNamedFunction(module, name);
-    return function && LLVMGetFirstUse(function);
-}
-
-static void make_constant(LLVMModuleRef module, const char *primitive, unsigned value)
-{
-    if (!is_used(module, primitive))
-        return;
-    value_list users = users_of(LLVMGetNamedFunction(module, primitive));
-    FOR_EACH (call, users)
-        replace_instruction(*call, const_i32(value));
 }
 
 static LLVMTypeRef parameter_type(const struct item *item, unsigned parameter)
@@ -302,9 +297,9 @@ struct item build_item(const struct extracted_kernel *kernel, const struct varia
     struct item item = {.variant = variant, .kernel = kernel};
     bool has_whole_rows = variant->knows_local_size &&
                           (variant->extent[0] % sub_group_size == 0 || variant->extent[1] * variant->extent[2] == 1);
-    item.is_flat = kernel->metadata.flags & KERNEL_USES_SUB_GROUPS && !has_whole_rows;
-    make_constant(module, "__clarion_sub_group_size", sub_group_size);
-    make_constant(module, "__clarion_has_fma", CPU_LEVEL_HAS_FMA(variant->level));
+    item.is_flat = uses_sub_groups(&item) && !has_whole_rows;
+    answer_with_constant(module, "__clarion_sub_group_size", sub_group_size);
+    answer_with_constant(module, "__clarion_has_fma", CPU_LEVEL_HAS_FMA(variant->level));
     FOR_EACH_GLOBAL (global, module)
         if (space_of(global) == SPACE_LOCAL)
             PUSH(item.local_variables,
@@ -315,8 +310,8 @@ struct item build_item(const struct extracted_kernel *kernel, const struct varia
             item.has_pointers_from_elsewhere |= makes_pointer(instruction);
         }
     }
-    bool synchronises = is_used(module, "__clarion_barrier") || is_used(module, "__clarion_sub_group_barrier") ||
-                        item.orders_memory_between_groups;
+    bool synchronises = calls_to(module, "__clarion_barrier").count ||
+                        calls_to(module, "__clarion_sub_group_barrier").count || item.orders_memory_between_groups;
     if (synchronises)
         forget_restrict(module);
 
@@ -339,7 +334,7 @@ struct item build_item(const struct extracted_kernel *kernel, const struct varia
     describe_parameters(&item, sub_group_size, synchronises);
     LLVMDisposeBuilder(builder);
     run_passes(module, NULL, "globaldce");
-    item.has_barriers = is_used(module, "__clarion_barrier");
+    item.has_barriers = calls_to(module, "__clarion_barrier").count;
     item.uses_group_scratch = LLVMGetFirstUse(LLVMGetParam(item.function, ITEM_GROUP_SCRATCH));
     return item;
 }

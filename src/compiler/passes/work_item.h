@@ -60,8 +60,7 @@ struct item {
     unsigned parameter_count;
     ARRAY(struct local_variable) local_variables;
 
-    const char *reason_not_to_widen; /* or null */
-    bool keeps_own_vectors;          /* is that reason */
+    const char *reason_not_to_widen; /* why its own vectors are kept whole, or null */
 
     /* The group is one row: ITEM_LOCAL_ID is the linear id, and ITEM_GLOBAL_ID the group's first. */
     bool is_flat;
@@ -80,6 +79,8 @@ struct item build_item(const struct extracted_kernel *kernel, const struct varia
 /* With one return, and its loops in normal form. */
 LLVMValueRef copy_item_function(const struct item *item);
 
+bool uses_groups(const struct item *item);
+bool uses_sub_groups(const struct item *item);
 bool is_barrier(LLVMValueRef instruction);
 /* In the item function, as an i32. */
 LLVMValueRef build_local_linear_id(const struct item *item, LLVMBuilderRef builder);

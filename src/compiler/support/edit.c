@@ -166,7 +166,7 @@ LLVMValueRef end_loop(LLVMBuilderRef builder, struct counted_loop loop)
 
 static value_list loop_properties(LLVMValueRef back_branch)
 {
-    LLVMValueRef node = LLVMGetMetadata(back_branch, LLVMGetMDKindID("llvm.loop", sizeof "llvm.loop" - 1));
+    LLVMValueRef node = get_metadata(back_branch, "llvm.loop");
     value_list properties = {0};
     for (unsigned i = 1; node && i < operand_count(node); i++)
         PUSH(properties, LLVMGetOperand(node, i));
@@ -208,6 +208,18 @@ void prepare_for_inlining(LLVMValueRef function)
     LLVMSetLinkage(function, LLVMInternalLinkage);
     if (!find_attribute(function, WHOLE_FUNCTION, "optnone"))
         add_attribute(function, WHOLE_FUNCTION, "alwaysinline", 0);
+}
+
+void answer_with_constant(LLVMModuleRef module, const char *primitive, unsigned value)
+{
+    value_list queries = calls_to(module, primitive);
+    FOR_EACH (call, queries)
+        replace_instruction(*call, const_i32(value));
+}
+
+LLVMValueRef get_metadata(LLVMValueRef instruction, const char *kind)
+{
+    return LLVMGetMetadata(instruction, LLVMGetMDKindID(kind, (unsigned)strlen(kind)));
 }
 
 void set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node)

@@ -50,6 +50,10 @@ void forbid_unrolling(LLVMValueRef back_branch);
 
 /* The next always-inline pass inlines the function everywhere, and deletes it, unless it is kept for a debugger. */
 void prepare_for_inlining(LLVMValueRef function);
+/* Replaces each call to the function of that name by an i32. */
+void answer_with_constant(LLVMModuleRef module, const char *primitive, unsigned value);
+/* Null if the instruction has none of that kind. */
+LLVMValueRef get_metadata(LLVMValueRef instruction, const char *kind);
 void set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node);
 /* The node of that kind on a function or global variable, or null. */
 LLVMValueRef global_metadata(LLVMValueRef global, const char *kind);

@@ -25,6 +25,12 @@ value_list users_of(LLVMValueRef value)
     return list;
 }
 
+value_list calls_to(LLVMModuleRef module, const char *name)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    return function ? users_of(function) : (value_list){0};
+}
+
 const char *name_of(LLVMValueRef value)
 {
     size_t length;
@@ -100,6 +106,11 @@ uint64_t size_of(LLVMModuleRef module, LLVMTypeRef type)
 uint64_t align_up(uint64_t size, uint64_t alignment)
 {
     return (size + alignment - 1) / alignment * alignment;
+}
+
+unsigned smaller(unsigned a, uint64_t b)
+{
+    return b < a ? (unsigned)b : a;
 }
 
 LLVMValueRef declare_function(LLVMModuleRef module, const char *name, LLVMTypeRef type)

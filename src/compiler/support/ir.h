@@ -33,6 +33,8 @@ enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, S
 value_list instructions_of(LLVMValueRef function);
 /* A user appears once for each of its uses. */
 value_list users_of(LLVMValueRef value);
+/* Empty if the module has no function of that name. */
+value_list calls_to(LLVMModuleRef module, const char *name);
 
 const char *name_of(LLVMValueRef value);
 void set_name(LLVMValueRef value, const char *name);
@@ -55,6 +57,7 @@ LLVMValueRef const_i64(uint64_t value);
 LLVMTypeRef pointer_type(unsigned address_space);
 uint64_t size_of(LLVMModuleRef module, LLVMTypeRef type);
 uint64_t align_up(uint64_t size, uint64_t alignment);
+unsigned smaller(unsigned a, uint64_t b);
 
 /* The module's function of that name, declared first if need be. */
 LLVMValueRef declare_function(LLVMModuleRef module, const char *name, LLVMTypeRef type);

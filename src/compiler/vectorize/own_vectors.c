@@ -14,7 +14,7 @@ static uint64_t bytes_handled(LLVMValueRef instruction)
 
 bool has_own_vectors(const struct item *item)
 {
-    if (item->kernel->metadata.flags & KERNEL_USES_SUB_GROUPS || item->variant->width)
+    if (uses_sub_groups(item) || item->variant->width)
         return false;
     FOR_EACH_FUNCTION (function, item->kernel->module)
         FOR_EACH_INSTRUCTION_IN (instruction, function)

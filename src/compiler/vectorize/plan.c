@@ -1,20 +1,16 @@
 #include "compiler/vectorize/plan.h"
 
 #include "abi/launch.h"
-#include "compiler/analysis/access.h"
 #include "compiler/analysis/parallelism.h"
 #include "compiler/analysis/pressure.h"
-#include "compiler/vectorize/butterfly.h"
+#include "compiler/vectorize/profile.h"
 #include "util/numbers.h"
-
-#include <stdlib.h>
 
 enum {
     MAX_COPIES = 8, /* along lanes and rows together */
     MAX_ROWS = 4,
     LOOP_MASK_REGISTERS = 3,  /* for the lanes that stay, those that leave, and what they take along */
     COPIED_SIZE_LIMIT = 2400, /* instructions times copies, which is what compile time follows */
-    NEAR_STRIDE = 4,          /* in accesses: the widener still uses one wide load */
     INSTRUCTIONS_TO_PAY_FOR_GATHER = 20,
     ARITHMETIC_PER_ACCESS = 28,
     WANTED_PARALLELISM = 6,
@@ -23,138 +19,6 @@ enum {
     LONG_TILE = 8192,
     SQUARE_TILE = 64,
 };
-
-/* Counts are weighted by loop depth. */
-struct profile {
-    double cost; /* of a packet */
-    double instructions, accesses, far_accesses, far_strides;
-    double ragged_accesses; /* the far ones in ragged loops */
-    unsigned size;
-    unsigned carried_registers; /* from one turn of a loop to the next, in all loops */
-    bool has_loop, has_divergent_loop, has_call, has_guess, has_position_test, has_variables;
-};
-
-const struct shape *shapes_along(const struct item *item, unsigned dimension)
-{
-    unsigned count = item->parameter_count;
-    struct shape *shapes = NEW(struct shape, count);
-    for (unsigned i = 0; i < count; i++)
-        shapes[i] = strided_shape(i == ITEM_LANE || i == ITEM_LOCAL_ID + dimension ||
-                                  (i == ITEM_GLOBAL_ID + dimension && !item->is_flat));
-    return shapes;
-}
-
-struct divergence *analyse_along(const struct item *item, unsigned dimension, unsigned width, bool may_bail)
-{
-    return analyse_divergence(item->function,
-                              (struct divergence_options){shapes_along(item, dimension), width, may_bail});
-}
-
-enum access_pattern pattern_of(const struct divergence *divergence, LLVMValueRef access)
-{
-    struct shape address = shape_of(divergence, address_of(access));
-    int64_t size = (int64_t)size_of(module_of(access), accessed_type(access));
-    if (is_interleaved(access))
-        return is_uniform(address) ? PATTERN_CONTIGUOUS : PATTERN_SCATTERED;
-    if (address.kind != SHAPE_LINEAR)
-        return PATTERN_SCATTERED;
-    if (has_stride(address, 0))
-        return PATTERN_UNIFORM;
-    return has_stride(address, size) || has_stride(address, -size) ? PATTERN_CONTIGUOUS : PATTERN_STRIDED;
-}
-
-/* Follows values, not the choices between them. */
-static bool has_lanes_own_bound(const struct divergence *divergence, const struct loop *loop, LLVMValueRef value,
-                                struct map *seen)
-{
-    if (!LLVMIsAInstruction(value) || is_uniform(shape_of(divergence, value)) || !set_add(seen, value))
-        return false;
-    if (address_of(value))
-        return !loop_contains(loop, block_holding(divergence->cfg, value));
-    bool chooses = LLVMIsASelectInst(value) && LLVMTypeOf(value) != LLVMInt1Type();
-    for (unsigned i = chooses; i < operand_count(value); i++)
-        if (block_holding(divergence->cfg, value) &&
-            has_lanes_own_bound(divergence, loop, LLVMGetOperand(value, i), seen))
-            return true;
-    return false;
-}
-
-/* Whether a loop's length comes from each work-item's own data, as that of a sparse row or a list of neighbours. */
-static bool is_ragged(const struct divergence *divergence, const struct loop *loop)
-{
-    struct map seen = {0};
-    for (unsigned i = loop->header->index; i < loop->end->index; i++) {
-        const struct block *block = divergence->cfg->order.items[i];
-        if (block->ref && block->loop == loop && leaves_loop(block) &&
-            has_lanes_own_bound(divergence, loop, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref)), &seen))
-            return true;
-    }
-    return false;
-}
-
-static double access_cost(const struct divergence *divergence, LLVMValueRef access, struct profile *profile,
-                          double weight)
-{
-    struct shape address = shape_of(divergence, address_of(access));
-    enum access_pattern pattern = pattern_of(divergence, access);
-    profile->accesses += weight;
-    profile->has_guess |= address.certainty == AWAY_FROM_EDGES;
-    if (pattern <= PATTERN_CONTIGUOUS)
-        return 1;
-    if (pattern == PATTERN_STRIDED && !address.stride_is_dynamic &&
-        (uint64_t)llabs(address.stride) <= NEAR_STRIDE * accessed_bytes(access))
-        return NEAR_STRIDE;
-    if (find_butterfly(divergence, access, &(struct butterfly){0})) {
-        profile->has_guess = true;
-        return NEAR_STRIDE;
-    }
-    profile->far_accesses += weight;
-    const struct loop *loop = block_holding(divergence->cfg, access)->loop;
-    profile->ragged_accesses += loop && is_ragged(divergence, loop) ? weight : 0;
-    profile->far_strides +=
-        pattern == PATTERN_STRIDED && space_reached_by(address_of(access)) == SPACE_GLOBAL ? weight : 0;
-    /* Lanes that are far apart in global memory each take a cache line too. */
-    double cost = divergence->options.width * (space_reached_by(address_of(access)) == SPACE_GLOBAL ? 2 : 1);
-    return LLVMIsAStoreInst(access) ? 1.5 * cost : cost;
-}
-
-static struct profile profile_of(const struct divergence *divergence)
-{
-    struct profile profile = {0};
-    FOR_EACH (item, divergence->cfg->order) {
-        const struct block *block = *item;
-        const struct flow *flow = flow_of(divergence, block);
-        if (!block->ref)
-            continue;
-        double weight = block_weight(block);
-        profile.has_loop |= block->loop != NULL;
-        profile.has_divergent_loop |= flow->heads_divergent_loop;
-        profile.has_position_test |= flow->branch == BRANCH_SPECULATED;
-        FOR_EACH_INSTRUCTION (instruction, block->ref) {
-            profile.size++;
-            if (LLVMIsAPHINode(instruction) && is_header(block) &&
-                shape_of(divergence, instruction).kind == SHAPE_VARYING)
-                profile.carried_registers +=
-                    (unsigned)divide_up(size_of(module_of(instruction), LLVMTypeOf(instruction)), sizeof(float));
-            profile.instructions += weight;
-            profile.has_variables |= LLVMIsAAllocaInst(instruction) != NULL;
-            profile.has_call |= callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction));
-            profile.cost +=
-                weight * (address_of(instruction) ? access_cost(divergence, instruction, &profile, weight) : 0.25);
-        }
-    }
-    return profile;
-}
-
-static unsigned smaller(unsigned a, uint64_t b)
-{
-    return b < a ? (unsigned)b : a;
-}
-
-static bool uses_sub_groups(const struct item *item)
-{
-    return item->kernel->metadata.flags & KERNEL_USES_SUB_GROUPS;
-}
 
 bool may_widen(const struct item *item)
 {
@@ -257,8 +121,7 @@ static unsigned choose_edge_width(const struct item *item, const struct plan *pl
     if (item->has_barriers)
         return plan->width;
     /* A lone row has only two ends. Short code runs them unwidened in less time than widening it would take. */
-    bool is_lone_row =
-        item->variant->extent[plan->row_dimension] == 1 && !(item->kernel->metadata.flags & KERNEL_USES_GROUPS);
+    bool is_lone_row = item->variant->extent[plan->row_dimension] == 1 && !uses_groups(item);
     if (is_lone_row && !profile->has_loop && !profile->has_call && !profile->has_guess && !item->variant->width)
         return 1;
     return smaller(plan->width, lanes);
@@ -286,7 +149,7 @@ static bool only_walks_ragged_rows(const struct profile *profile)
 static unsigned choose_interleaving(const struct item *item, struct registers registers)
 {
     const struct variant *variant = item->variant;
-    if (!item->keeps_own_vectors || item->has_barriers || variant->extent[0] == 1 || item->is_flat)
+    if (!item->reason_not_to_widen || item->has_barriers || variant->extent[0] == 1 || item->is_flat)
         return 1;
     double parallelism = parallelism_in_loops(build_cfg(item->function), registers.lanes * sizeof(float));
     unsigned count = parallelism > 0 ? (unsigned)(WANTED_PARALLELISM / parallelism) : 1;
@@ -299,9 +162,8 @@ static unsigned choose_interleaving(const struct item *item, struct registers re
 static unsigned fit_packets_in_step(const struct item *item, const struct plan *plan, unsigned wanted)
 {
     const unsigned *extent = item->variant->extent;
-    bool is_long = item->variant->knows_local_size
-                       ? extent[plan->lane_dimension] % (wanted * plan->width) == 0
-                       : extent[1] * extent[2] == 1 && !(item->kernel->metadata.flags & KERNEL_USES_GROUPS);
+    bool is_long = item->variant->knows_local_size ? extent[plan->lane_dimension] % (wanted * plan->width) == 0
+                                                   : extent[1] * extent[2] == 1 && !uses_groups(item);
     return is_long && !item->has_barriers ? wanted : 1;
 }
 

@@ -2,8 +2,7 @@
 #ifndef CLARION_COMPILER_PLAN_H
 #define CLARION_COMPILER_PLAN_H
 
-#include "compiler/analysis/divergence.h"
-#include "compiler/passes/work_item.h"
+#include "compiler/analysis/pattern.h"
 
 struct registers {
     unsigned lanes; /* of 32 bits */
@@ -24,12 +23,5 @@ struct plan {
 bool may_widen(const struct item *item);
 
 struct plan make_plan(const struct item *item, struct registers registers);
-
-/* The shapes of the item function's parameters, when lanes run along a dimension. */
-const struct shape *shapes_along(const struct item *item, unsigned dimension);
-struct divergence *analyse_along(const struct item *item, unsigned dimension, unsigned width, bool may_bail);
-
-enum access_pattern { PATTERN_UNIFORM, PATTERN_CONTIGUOUS, PATTERN_STRIDED, PATTERN_SCATTERED };
-enum access_pattern pattern_of(const struct divergence *divergence, LLVMValueRef access);
 
 #endif

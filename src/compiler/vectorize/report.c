@@ -1,6 +1,7 @@
 #include "compiler/vectorize/report.h"
 
 #include "compiler/analysis/access.h"
+#include "compiler/support/fail.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -75,6 +76,12 @@ void add_outcome(json_t *report, const struct item *item, const struct plan *pla
                                      "target", target, "width", plan->width, "lane_dimension", plan->lane_dimension,
                                      "rows", plan->rows, "interleaved", plan->interleaved, "reason", plan->reason,
                                      "stack_bytes", (json_int_t)stack_bytes));
+}
+
+void write_report(json_t *report, const char *path)
+{
+    if (json_dump_file(report, path, JSON_COMPACT))
+        fail("cannot write %s", path);
 }
 
 static const char *text_of(json_t *object, const char *key)

@@ -13,6 +13,8 @@ json_t *survey_kernel(const struct item *item, const struct plan *plan, unsigned
 void add_outcome(json_t *report, const struct item *item, const struct plan *plan, const char *target,
                  uint64_t stack_bytes);
 
+void write_report(json_t *report, const char *path);
+
 /* The report in a few lines of prose. */
 const char *explain(json_t *report);
 

@@ -1,0 +1,14 @@
+/* A kernel's arguments and local memory, as a GPU's thread finds them. */
+#ifndef CLARION_COMPILER_GPU_ARGUMENTS_H
+#define CLARION_COMPILER_GPU_ARGUMENTS_H
+
+#include "compiler/passes/work_item.h"
+
+enum { PARAMETER_ALIGNMENT = 16 };
+
+/* Sets those of the work-item function's parameters in `values`, and adds their shared memory to the header. The
+ * builder is in the entry, whose second parameter is the argument block, if the kernel has one. */
+void provide_arguments(const struct item *item, LLVMBuilderRef builder, LLVMValueRef *values,
+                       struct gpu_kernel *header);
+
+#endif

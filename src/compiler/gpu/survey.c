@@ -1,0 +1,85 @@
+#include "compiler/gpu/survey.h"
+
+#include "compiler/analysis/access.h"
+#include "compiler/analysis/pattern.h"
+#include "compiler/analysis/pressure.h"
+#include "compiler/gpu/alignment.h"
+#include "util/numbers.h"
+
+#include <stdlib.h>
+
+enum { BANK_BYTES = 4, SCATTERED_BANK_TURNS = 4 };
+
+static double transactions_of(struct shape address, LLVMValueRef access)
+{
+    bool is_local = space_reached_by(address_of(access)) == SPACE_LOCAL;
+    if (!has_stride(address, address.stride))
+        return is_local ? SCATTERED_BANK_TURNS : WARP_SIZE;
+    uint64_t stride = (uint64_t)llabs(address.stride);
+    if (is_local) /* Threads that meet in one bank take turns. */
+        return stride ? (double)min_size(max_size(lowest_bit(stride) / BANK_BYTES, 1), WARP_SIZE) : 1;
+    return (double)max_size(min_size(stride, SECTOR_BYTES) * WARP_SIZE / SECTOR_BYTES, 1);
+}
+
+static bool follows_loaded_value(const struct cfg *cfg, const struct loop *loop, LLVMValueRef value, struct map *seen)
+{
+    if (!LLVMIsAInstruction(value) || !set_add(seen, value) || !block_holding(cfg, value) ||
+        !loop_contains(loop, block_holding(cfg, value)))
+        return false;
+    for (unsigned i = 0; i < operand_count(value); i++)
+        if (address_of(value) || follows_loaded_value(cfg, loop, LLVMGetOperand(value, i), seen))
+            return true;
+    return false;
+}
+
+/* Whether each work-item steps through memory of its own in a loop, and no load in that loop says where to. */
+static bool walks_own_lines(const struct divergence *divergence, LLVMValueRef access)
+{
+    const struct loop *loop = block_holding(divergence->cfg, access)->loop;
+    return loop && pattern_of(divergence, access) > PATTERN_CONTIGUOUS &&
+           !follows_loaded_value(divergence->cfg, loop, address_of(access), &(struct map){0});
+}
+
+static void survey_access(struct survey *survey, const struct item *item, unsigned dimension,
+                          const struct divergence *divergence, LLVMValueRef access)
+{
+    const struct block *block = block_holding(divergence->cfg, access);
+    struct shape address = shape_of(divergence, address_of(access));
+    enum access_pattern pattern = pattern_of(divergence, access);
+    double weight = block_weight(block);
+    survey->transactions += weight * transactions_of(address, access);
+    survey->accesses += weight;
+    if (block->loop && is_uniform(address) && LLVMIsALoadInst(access))
+        survey->shared_in_loops += weight;
+    if (space_reached_by(address_of(access)) == SPACE_LOCAL || pattern == PATTERN_UNIFORM)
+        return;
+    unsigned bytes = (unsigned)accessed_bytes(access);
+    survey->own_walks += walks_own_lines(divergence, access) ? weight : 0;
+    survey->contiguous_in_loops += block->loop && pattern == PATTERN_CONTIGUOUS ? weight : 0;
+    survey->global_bytes += weight * bytes;
+    survey->widest = (unsigned)max_size(survey->widest, bytes);
+    survey->far_accesses += pattern == PATTERN_CONTIGUOUS ? 0 : weight;
+    survey->narrowest = pattern == PATTERN_CONTIGUOUS ? smaller(survey->narrowest, bytes) : survey->narrowest;
+    survey->is_aligned &= pattern == PATTERN_CONTIGUOUS && address.stride > 0 && address.certainty != AWAY_FROM_EDGES &&
+                          is_round_address(item, dimension, address_of(access));
+}
+
+struct survey survey_along(const struct item *item, unsigned dimension)
+{
+    const struct divergence *divergence = analyse_along(item, dimension, WARP_SIZE, false);
+    struct survey survey = {
+        .narrowest = ROUND_MULTIPLE, .widest = 1, .registers = live_registers(divergence), .is_aligned = true};
+    FOR_EACH (block, divergence->cfg->order) {
+        survey.has_loop |= (*block)->loop != NULL;
+        survey.has_divergent_loop |= flow_of(divergence, *block)->heads_divergent_loop;
+        if (!(*block)->ref)
+            continue;
+        FOR_EACH_INSTRUCTION (instruction, (*block)->ref) {
+            LLVMValueRef pointer = address_of(instruction);
+            if (pointer && space_reached_by(pointer) != SPACE_PRIVATE &&
+                origin_of(pointer) != LLVMGetParam(item->function, ITEM_ARGUMENTS))
+                survey_access(&survey, item, dimension, divergence, instruction);
+        }
+    }
+    return survey;
+}

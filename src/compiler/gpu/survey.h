@@ -1,0 +1,23 @@
+/* How a kernel looks to threads that lie along one dimension. */
+#ifndef CLARION_COMPILER_GPU_SURVEY_H
+#define CLARION_COMPILER_GPU_SURVEY_H
+
+#include "compiler/passes/work_item.h"
+
+enum { SECTOR_BYTES = 32 };
+
+/* Counts are weighted by loop depth. */
+struct survey {
+    double transactions; /* of a warp */
+    double accesses, far_accesses, shared_in_loops, contiguous_in_loops;
+    double own_walks;           /* far accesses in loops whose addresses no load in the loop decides */
+    double global_bytes;        /* that each work-item moves for itself */
+    unsigned narrowest, widest; /* of the contiguous accesses to global memory, in bytes */
+    unsigned registers;
+    bool is_aligned; /* those accesses can all be joined into wide ones */
+    bool has_loop, has_divergent_loop;
+};
+
+struct survey survey_along(const struct item *item, unsigned dimension);
+
+#endif

@@ -1,0 +1,94 @@
+#include "compiler/vectorize/profile.h"
+
+#include "compiler/analysis/access.h"
+#include "compiler/analysis/pattern.h"
+#include "compiler/vectorize/butterfly.h"
+#include "util/numbers.h"
+
+#include <stdlib.h>
+
+/* In accesses: the widener still uses one wide load. */
+enum { NEAR_STRIDE = 4 };
+
+/* Follows values, not the choices between them. */
+static bool has_lanes_own_bound(const struct divergence *divergence, const struct loop *loop, LLVMValueRef value,
+                                struct map *seen)
+{
+    if (!LLVMIsAInstruction(value) || is_uniform(shape_of(divergence, value)) || !set_add(seen, value))
+        return false;
+    if (address_of(value))
+        return !loop_contains(loop, block_holding(divergence->cfg, value));
+    bool chooses = LLVMIsASelectInst(value) && LLVMTypeOf(value) != LLVMInt1Type();
+    for (unsigned i = chooses; i < operand_count(value); i++)
+        if (block_holding(divergence->cfg, value) &&
+            has_lanes_own_bound(divergence, loop, LLVMGetOperand(value, i), seen))
+            return true;
+    return false;
+}
+
+/* Whether a loop's length comes from each work-item's own data, as that of a sparse row or a list of neighbours. */
+static bool is_ragged(const struct divergence *divergence, const struct loop *loop)
+{
+    struct map seen = {0};
+    for (unsigned i = loop->header->index; i < loop->end->index; i++) {
+        const struct block *block = divergence->cfg->order.items[i];
+        if (block->ref && block->loop == loop && leaves_loop(block) &&
+            has_lanes_own_bound(divergence, loop, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref)), &seen))
+            return true;
+    }
+    return false;
+}
+
+static double access_cost(const struct divergence *divergence, LLVMValueRef access, struct profile *profile,
+                          double weight)
+{
+    struct shape address = shape_of(divergence, address_of(access));
+    enum access_pattern pattern = pattern_of(divergence, access);
+    profile->accesses += weight;
+    profile->has_guess |= address.certainty == AWAY_FROM_EDGES;
+    if (pattern <= PATTERN_CONTIGUOUS)
+        return 1;
+    if (pattern == PATTERN_STRIDED && !address.stride_is_dynamic &&
+        (uint64_t)llabs(address.stride) <= NEAR_STRIDE * accessed_bytes(access))
+        return NEAR_STRIDE;
+    if (find_butterfly(divergence, access, &(struct butterfly){0})) {
+        profile->has_guess = true;
+        return NEAR_STRIDE;
+    }
+    profile->far_accesses += weight;
+    const struct loop *loop = block_holding(divergence->cfg, access)->loop;
+    profile->ragged_accesses += loop && is_ragged(divergence, loop) ? weight : 0;
+    profile->far_strides +=
+        pattern == PATTERN_STRIDED && space_reached_by(address_of(access)) == SPACE_GLOBAL ? weight : 0;
+    /* Lanes that are far apart in global memory each take a cache line too. */
+    double cost = divergence->options.width * (space_reached_by(address_of(access)) == SPACE_GLOBAL ? 2 : 1);
+    return LLVMIsAStoreInst(access) ? 1.5 * cost : cost;
+}
+
+struct profile profile_of(const struct divergence *divergence)
+{
+    struct profile profile = {0};
+    FOR_EACH (item, divergence->cfg->order) {
+        const struct block *block = *item;
+        const struct flow *flow = flow_of(divergence, block);
+        if (!block->ref)
+            continue;
+        double weight = block_weight(block);
+        profile.has_loop |= block->loop != NULL;
+        profile.has_divergent_loop |= flow->heads_divergent_loop;
+        profile.has_position_test |= flow->branch == BRANCH_SPECULATED;
+        FOR_EACH_INSTRUCTION (instruction, block->ref) {
+            profile.size++;
+            if (LLVMIsAPHINode(instruction) && is_header(block) &&
+                shape_of(divergence, instruction).kind == SHAPE_VARYING)
+                profile.carried_registers +=
+                    (unsigned)divide_up(size_of(module_of(instruction), LLVMTypeOf(instruction)), sizeof(float));
+            profile.instructions += weight;
+            profile.has_variables |= LLVMIsAAllocaInst(instruction) != NULL;
+            profile.has_call |= callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction));
+            profile.cost +=
+                weight * (address_of(instruction) ? access_cost(divergence, instruction, &profile, weight) : 0.25);
+        }
+    }
+    return profile;
+}

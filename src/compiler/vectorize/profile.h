@@ -1,0 +1,19 @@
+/* What a packet of work-items would have to do, and what that would cost. */
+#ifndef CLARION_COMPILER_PROFILE_H
+#define CLARION_COMPILER_PROFILE_H
+
+#include "compiler/analysis/divergence.h"
+
+/* Counts are weighted by loop depth. */
+struct profile {
+    double cost; /* of a packet */
+    double instructions, accesses, far_accesses, far_strides;
+    double ragged_accesses; /* the far ones in ragged loops */
+    unsigned size;
+    unsigned carried_registers; /* from one turn of a loop to the next, in all loops */
+    bool has_loop, has_divergent_loop, has_call, has_guess, has_position_test, has_variables;
+};
+
+struct profile profile_of(const struct divergence *divergence);
+
+#endif
