@@ -1,6 +1,7 @@
 /* The CPU's pipeline: one work-item, then a packet of them, then the groups around it. docs/vectoriser.md tells why. */
 #include "compiler/cpu/cpu.h"
 
+#include "compiler/analysis/locks.h"
 #include "compiler/check/check.h"
 #include "compiler/check/debug.h"
 #include "compiler/cpu/late.h"
@@ -223,6 +224,7 @@ void compile_for_cpu(const struct variant *variant)
         optimise_work_item(&pipeline);
     save_time_if_huge(&pipeline);
     run(&pipeline, NORMALISE);
+    pipeline.item.spins_on_lock = spins_on_lock(kernel.module);
     if (may_widen(&pipeline.item)) {
         for_each_function(kernel.module, access_narrow_vectors_as_words);
         for_each_function(kernel.module, interleave_private_arrays);

@@ -65,6 +65,7 @@ struct item {
     /* The group is one row: ITEM_LOCAL_ID is the linear id, and ITEM_GLOBAL_ID the group's first. */
     bool is_flat;
     bool has_barriers;
+    bool spins_on_lock; /* whose holder could never release it, if it ran in step with those that wait */
     bool uses_group_scratch;
     bool has_pointers_from_elsewhere;
     bool orders_memory_between_groups; /* with atomics, fences or volatile accesses */

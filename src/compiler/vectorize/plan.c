@@ -25,7 +25,7 @@ bool may_widen(const struct item *item)
     const struct variant *variant = item->variant;
     if (uses_sub_groups(item))
         return true;
-    if (item->reason_not_to_widen)
+    if (item->reason_not_to_widen || item->spins_on_lock)
         return false;
     if (!variant->optimise || variant->width)
         return variant->optimise && variant->width > 1;
@@ -38,6 +38,8 @@ static const char *reason_for_one_lane(const struct item *item)
         return "it is checked";
     if (!item->variant->optimise)
         return "optimisation is off";
+    if (item->spins_on_lock)
+        return "it spins on a lock";
     if (item->reason_not_to_widen)
         return item->reason_not_to_widen;
     return item->variant->width ? "that width was asked for" : "the range or group has no more";
@@ -149,7 +151,8 @@ static bool only_walks_ragged_rows(const struct profile *profile)
 static unsigned choose_interleaving(const struct item *item, struct registers registers)
 {
     const struct variant *variant = item->variant;
-    if (!item->reason_not_to_widen || item->has_barriers || variant->extent[0] == 1 || item->is_flat)
+    if (!item->reason_not_to_widen || item->spins_on_lock || item->has_barriers || variant->extent[0] == 1 ||
+        item->is_flat)
         return 1;
     double parallelism = parallelism_in_loops(build_cfg(item->function), registers.lanes * sizeof(float));
     unsigned count = parallelism > 0 ? (unsigned)(WANTED_PARALLELISM / parallelism) : 1;
