@@ -18,6 +18,14 @@ struct divergence *analyse_along(const struct item *item, unsigned dimension, un
                               (struct divergence_options){shapes_along(item, dimension), width, may_bail});
 }
 
+struct divergence *analyse_across_group(LLVMValueRef function)
+{
+    struct shape *parameters = NEW(struct shape, LLVMCountParams(function));
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        parameters[i] = i < ITEM_REGION ? VARYING_SHAPE : UNIFORM_SHAPE;
+    return analyse_divergence(function, (struct divergence_options){.parameters = parameters});
+}
+
 enum access_pattern pattern_of(const struct divergence *divergence, LLVMValueRef access)
 {
     struct shape address = shape_of(divergence, address_of(access));

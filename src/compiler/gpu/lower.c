@@ -2,7 +2,7 @@
 #include "compiler/gpu/passes.h"
 
 #include "compiler/analysis/access.h"
-#include "compiler/analysis/divergence.h"
+#include "compiler/analysis/pattern.h"
 #include "compiler/support/map.h"
 
 #include <string.h>
@@ -56,20 +56,12 @@ static LLVMValueRef build_shuffle(LLVMBuilderRef builder, LLVMValueRef mask, LLV
     return LLVMBuildBitCast(builder, halves, LLVMTypeOf(value), "");
 }
 
-static struct divergence *analyse_warp(const struct item *item)
-{
-    struct shape *shapes = NEW(struct shape, item->parameter_count);
-    for (unsigned i = 0; i < item->parameter_count; i++)
-        shapes[i] = i < ITEM_REGION ? VARYING_SHAPE : UNIFORM_SHAPE;
-    return analyse_divergence(item->function, (struct divergence_options){.parameters = shapes});
-}
-
 /* Only a shuffle may be reached by some of a sub-group, so only it must ask who is there. */
 void lower_warp_primitives(const struct item *item)
 {
     if (!uses_sub_groups(item))
         return;
-    const struct divergence *divergence = analyse_warp(item);
+    const struct divergence *divergence = analyse_across_group(item->function);
     LLVMValueRef all = LLVMConstAllOnes(LLVMInt32Type());
     value_list instructions = instructions_of(item->function);
     FOR_EACH (call, instructions) {

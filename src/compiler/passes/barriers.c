@@ -2,7 +2,7 @@
 
 #include "abi/metadata.h"
 #include "compiler/analysis/access.h"
-#include "compiler/analysis/divergence.h"
+#include "compiler/analysis/pattern.h"
 #include "compiler/passes/work_item.h"
 #include "util/numbers.h"
 
@@ -25,14 +25,6 @@ struct cut {
     struct map is_resumption;
     ARRAY(struct crossing) crossings;
 };
-
-static struct divergence *analyse_across_group(LLVMValueRef function)
-{
-    struct shape *parameters = NEW(struct shape, LLVMCountParams(function));
-    for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        parameters[i] = i < ITEM_REGION ? VARYING_SHAPE : UNIFORM_SHAPE;
-    return analyse_divergence(function, (struct divergence_options){.parameters = parameters});
-}
 
 static uint64_t reserve(uint64_t *total, uint64_t bytes, uint64_t alignment)
 {
