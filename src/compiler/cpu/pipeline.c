@@ -243,6 +243,8 @@ void compile_for_cpu(const struct variant *variant)
     /* Code that was not widened has been through much the same passes already. */
     if (variant->optimise && !(pipeline.is_huge && pipeline.plan.width == 1))
         optimise_groups(&pipeline);
+    if (variant->level == CPU_LEVEL_AVX512)
+        for_each_function(kernel.module, separate_blends_from_merges);
     if (variant->level == CPU_LEVEL_NEON)
         for_each_function(kernel.module, round_longs_once);
 

@@ -31,7 +31,7 @@ enum {
  *   $c  a condition                       $v  one simple value of it, the same each time
  *   $i  an index                          $f  one simple float, the same each time
  *   $l  a vector built from scalars       $x  a component, chosen at run time, of a vector
- *   $<  a comparison operator */
+ *   $<  a comparison operator             $p  a constant pattern of bits, the same each time */
 struct form {
     unsigned types, weight;
     const char *pattern;
@@ -52,6 +52,11 @@ static const struct form value_forms[] = {
     {INTEGER, 1, "($e & $e)"},
     {INTEGER, 1, "($e | $e)"},
     {INTEGER, 1, "(~$e)"},
+    {INTEGER, 1, "(($e & $p) | ($e & ~$p))"},
+    /* An update in some lanes, which AVX-512 makes one masked instruction. */
+    {INTEGER, 1, "($c ? ($v & $p) | ($e & ~$p) : $v)"},
+    {INTEGER, 1, "($c ? $v : ($e & $v) ^ $p)"},
+    {UNSIGNED | REAL, 1, "($c ? $e - $v : $v)"},
     {UNSIGNED, 1, "($e << ($e & $m))"},
     {INTEGER, 1, "($e >> ($e & $m))"},
     {INTEGER, 1, "($e >> $k)"},
@@ -102,7 +107,7 @@ struct expansion {
     const struct scope *scope;
     struct type type;
     unsigned varies, depth;
-    const char *simple_value, *simple_float;
+    const char *simple_value, *simple_float, *pattern_of_bits;
 };
 
 const char *swizzle(unsigned from_lanes, unsigned to_lanes, bool without_repeats)
@@ -211,6 +216,11 @@ static const char *expand_directive(struct expansion *expansion, char directive)
     case 'b': return reinterpreted(expansion);
     case 'v': return repeatable(expansion, &expansion->simple_value, type);
     case 'f': return repeatable(expansion, &expansion->simple_float, SCALAR_TYPE(FLOAT));
+    case 'p':
+        if (!expansion->pattern_of_bits)
+            expansion->pattern_of_bits =
+                text("(%s)%#llxUL", type_name(type), random_bits() & (~0ULL >> (64 - 8 * size)));
+        return expansion->pattern_of_bits;
     case 'a': {
         struct type from = palette_type(expansion->scope);
         return convert(operand(expansion, from), from, type);
