@@ -22,6 +22,17 @@ static json_t *at_line(json_t *findings, int line)
     FAIL("nothing is reported at line %d", line);
 }
 
+HOST_TEST(a_volatile_index_has_a_pattern_unless_it_changes)
+{
+    write_text("volatile.cl", "kernel void k(global int *p) { volatile int fixed = get_global_id(0), moved = fixed;\n"
+                              "p[fixed] = 1;\n"
+                              "p[moved += 1000] = 2; p[moved] = 3; }");
+    json_t *accesses = at(CLARION("build", "--json", "volatile.cl").json, "builds.0.kernels.0.accesses");
+    assert_string_equal(TEXT_AT(at_line(accesses, 2), "pattern"), "contiguous");
+    json_t *last = json_array_get(accesses, json_array_size(accesses) - 1);
+    assert_string_equal(TEXT_AT(last, "pattern"), "scattered");
+}
+
 HOST_TEST(the_report_gives_each_lines_pattern)
 {
     write_text("patterns.cl", patterns);

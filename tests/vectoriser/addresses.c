@@ -117,3 +117,26 @@ TEST_AT_EACH_LEVEL(a_butterfly_swaps_pairs_at_any_offset)
         }
     }
 }
+
+/* Each pair of patterns, so that a copy's two layouts are the same in some and differ in others. */
+TEST_AT_EACH_LEVEL_AND_WIDTHS(vectors_are_copied_between_any_patterns, 4, 16)
+{
+    enum { ITEMS = 45, PATTERNS = 4, SLOTS = 3 * ITEMS };
+    const char *source =
+        "#define AT(p) (p == 0 ? i : p == 1 ? 44 - i : p == 2 ? 3 * i : i * 7 % 45)\n"
+        "kernel void k(global const int4 *in, global int4 *out) { int i = get_global_id(0); if (i == 20) return;\n"
+        "#pragma unroll\n"
+        "for (int p = 0; p < 16; p++) out[p * 135 + AT(p % 4)] = in[p + AT(p / 4)]; }";
+    static cl_int in[SLOTS + PATTERNS * PATTERNS][4], actual[PATTERNS * PATTERNS][SLOTS][4],
+        expected[PATTERNS * PATTERNS][SLOTS][4];
+    for (unsigned i = 0; i < 4 * COUNT_OF(in); i++)
+        in[i / 4][i % 4] = (int)i + 1;
+    for (int i = 0; i < ITEMS; i++) {
+        const int at[PATTERNS] = {i, ITEMS - 1 - i, 3 * i, i * 7 % ITEMS};
+        for (int p = 0; i != 20 && p < PATTERNS * PATTERNS; p++)
+            for (int part = 0; part < 4; part++)
+                expected[p][at[p % PATTERNS]][part] = in[p + at[p / PATTERNS]][part];
+    }
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(ITEMS), IN(in), OUT(actual));
+    assert_memory_equal(actual, expected, sizeof actual);
+}

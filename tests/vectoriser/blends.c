@@ -1,4 +1,4 @@
-/* A value takes some of its bits from another, in some lanes only. AVX-512 does both in one instruction. */
+/* Logic on the bits of several values, perhaps in some lanes only. AVX-512 does much of it in one instruction. */
 #include "compare.h"
 
 #include <tgmath.h>
@@ -31,12 +31,29 @@ ITEM(signs,
     if (in[x + 4] & 8) g = copysign(h, g);
     out[x] = a; out[x + n] = c; out[x + 2 * n] = e; out[x + 3 * n] = g;
 )
+ITEM(three_inputs,
+    uint a = in[x] * 0x9e3779b9U, b = in[x + n] * 0x85ebca6bU, c = in[x + 2 * n] * 0xc2b2ae35U, d = a + b, e = b + c;
+    ulong p = a * 0x9e3779b97f4a7c15UL, q = b * 0xc2b2ae3d27d4eb4fUL, r = c * 0x165667b19e3779f9UL;
+    unsigned char s = a >> 8, t = b >> 8, u = c >> 8;
+    out[x] = (a & b) | (c & (a ^ b));
+    out[x + n] = ~(d | a) ^ (e & ~a);
+    out[x + 2 * n] = ((a ^ c) & (e | c)) ^ ((b & d) | (~b & (d ^ 0x5a827999U)));
+    out[x + 3 * n] = ((p | q) ^ (~r & (q ^ r ^ p))) * 3 >> 32;
+    out[x + 4 * n] = (unsigned char)(((s & t) ^ (u | s)) + 1);
+    out[x + 5 * n] = in[x + 1] & 1 ? ((e | in[x + 3]) ^ (d & e)) & (e ^ ~d) : d;
+    out[x + 6 * n] = in[x + 2] & 1 ? (in[x + 4] & d) ^ (~c & (d | in[x + 4])) : c;
+)
 /* clang-format on */
 
 TEST_AT_EACH_LEVEL_AND_WIDTHS(merges_bit_fields_in_some_lanes, 0, 4, 8, 16)
 {
     COMPARE(fields, GLOBAL(ITEMS), ITEMS);
     COMPARE(long_fields, GLOBAL(ITEMS), ITEMS);
+}
+
+TEST_AT_EACH_LEVEL_AND_WIDTHS(computes_any_function_of_three_values_bits, 0, 2, 4, 8, 16, 64)
+{
+    COMPARE(three_inputs, GLOBAL(ITEMS), ITEMS);
 }
 
 TEST_AT_EACH_LEVEL_AND_WIDTHS(copies_signs_in_some_lanes, 0, 4, 8, 16)

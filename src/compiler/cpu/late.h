@@ -17,6 +17,10 @@ void keep_masks_wide(LLVMValueRef function, unsigned lanes);
  * it that the two are the same `x`. */
 void separate_blends_from_merges(LLVMValueRef function);
 
+/* For AVX-512, any function of the bits of three vectors is one vpternlog. Must follow the pass above, and leaves dead
+ * code. */
+void fuse_bitwise_logic(LLVMValueRef function);
+
 /* For NEON, LLVM converts a vector of longs to floats by way of doubles, and so rounds twice. This makes the first
  * step exact. */
 void round_longs_once(LLVMValueRef function);

@@ -4,8 +4,7 @@ static bool may_merge_bits(LLVMValueRef value)
 {
     while (LLVMIsABitCastInst(value) || LLVMIsAFreezeInst(value))
         value = LLVMGetOperand(value, 0);
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
-    return opcode == LLVMOr || opcode == LLVMXor || calls(value, "llvm.copysign");
+    return is_bitwise_logic(value) || calls(value, "llvm.copysign");
 }
 
 /* Null for lanes of other sizes, for which the instruction has no masked form. */

@@ -54,6 +54,8 @@ static void save_time_if_huge(struct pipeline *pipeline)
 /* Nothing here may copy a barrier onto a divergent path, or merge accesses of different shapes. */
 static void optimise_work_item(struct pipeline *pipeline)
 {
+    if (may_widen(&pipeline->item))
+        for_each_function(pipeline->module, ignore_volatile_constants);
     run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg)");
     if (may_widen(&pipeline->item))
         for_each_function(pipeline->module, expand_memory_intrinsics);
@@ -192,7 +194,8 @@ static void optimise_groups(const struct pipeline *pipeline)
         if (level != CPU_LEVEL_AVX512)
             lower_masked_accesses(*function, level);
     }
-    run(pipeline, "function(early-cse<memssa>,simplifycfg," HOIST ",dse," COMBINE ",adce,simplifycfg)");
+    run(pipeline, "function(early-cse<memssa>,simplifycfg," HOIST ",dse," COMBINE
+                  ",reassociate,loop-mssa(licm),adce,simplifycfg)");
     if (pipeline->plan.width == 1 && !pipeline->variant->width) /* The kernel's own loops may suit LLVM's vectoriser. */
         run(pipeline, "function(loop-vectorize," COMBINE ",simplifycfg)");
     if (level != CPU_LEVEL_AVX512) {
@@ -200,6 +203,17 @@ static void optimise_groups(const struct pipeline *pipeline)
             keep_masks_wide(function, pipeline->machine.registers.lanes);
         run(pipeline, "function(adce)");
     }
+}
+
+static void suit_instruction_set(const struct pipeline *pipeline)
+{
+    if (pipeline->variant->level == CPU_LEVEL_NEON)
+        for_each_function(pipeline->module, round_longs_once);
+    if (pipeline->variant->level != CPU_LEVEL_AVX512)
+        return;
+    for_each_function(pipeline->module, separate_blends_from_merges);
+    if (pipeline->variant->optimise)
+        for_each_function(pipeline->module, fuse_bitwise_logic);
 }
 
 void compile_for_cpu(const struct variant *variant)
@@ -243,10 +257,7 @@ void compile_for_cpu(const struct variant *variant)
     /* Code that was not widened has been through much the same passes already. */
     if (variant->optimise && !(pipeline.is_huge && pipeline.plan.width == 1))
         optimise_groups(&pipeline);
-    if (variant->level == CPU_LEVEL_AVX512)
-        for_each_function(kernel.module, separate_blends_from_merges);
-    if (variant->level == CPU_LEVEL_NEON)
-        for_each_function(kernel.module, round_longs_once);
+    suit_instruction_set(&pipeline);
 
     for_each_function(kernel.module, align_frame);
     entry.stack_bytes += bound_stack(kernel.module);

@@ -2,9 +2,7 @@
 
 #include "compiler/support/fail.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,7 +12,7 @@ const struct pack *pack_open(const char *path)
     struct stat status;
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0 || fstat(file, &status))
-        fail("cannot read the builtin library %s: %s", path, strerror(errno));
+        fail("cannot read the builtin library %s: %m", path);
     size_t size = (size_t)status.st_size;
     const struct pack *pack = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
     close(file);

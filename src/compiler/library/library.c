@@ -3,7 +3,6 @@
 #include "compiler/library/format.h"
 #include "compiler/support/fail.h"
 
-#include <errno.h>
 #include <libgen.h>
 #include <limits.h>
 #include <llvm-c/BitReader.h>
@@ -17,7 +16,7 @@ static const struct pack *library(void)
     if (!pack) {
         char program[PATH_MAX];
         if (!realpath("/proc/self/exe", program))
-            fail("cannot find the compiler's own file: %s", strerror(errno));
+            fail("cannot find the compiler's own file: %m");
         pack = pack_open(arena_format("%s/../../share/clarion/builtins.pack", dirname(program)));
     }
     return pack;

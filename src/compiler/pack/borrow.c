@@ -23,12 +23,8 @@ static const char *name_in_libclc(LLVMValueRef function)
 
 static void link_libclc(LLVMModuleRef destination, const char *path)
 {
-    LLVMMemoryBufferRef buffer;
     LLVMModuleRef libclc;
-    char *message;
-    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message))
-        fail("cannot read %s: %s", path, message);
-    if (LLVMGetBitcodeModule2(buffer, &libclc) || LLVMLinkModules2(destination, libclc))
+    if (LLVMGetBitcodeModule2(read_file(path), &libclc) || LLVMLinkModules2(destination, libclc))
         fail("cannot link %s", path);
 }
 

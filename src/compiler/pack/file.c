@@ -3,7 +3,6 @@
 #include "compiler/support/fail.h"
 #include "compiler/support/map.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,7 +77,7 @@ void write_pack(const char *path, packed_module_list *modules)
 {
     const struct pack *pack = lay_out(modules);
     const char *temporary = arena_format("%s.new", path);
-    FILE *file = fopen(temporary, "wb");
-    if (!file || fwrite(pack, pack->size, 1, file) != 1 || fclose(file) || rename(temporary, path))
-        fail("cannot write %s: %s", path, strerror(errno));
+    write_file(temporary, pack, pack->size);
+    if (rename(temporary, path))
+        fail("cannot write %s: %m", path);
 }

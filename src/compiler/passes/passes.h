@@ -11,6 +11,10 @@ void guard_division(LLVMValueRef function);
 /* Inlines into `root` all that `must_inline` holds for, and its callers, and other calls within a budget. */
 void inline_calls(LLVMValueRef root, bool (*must_inline)(LLVMValueRef function));
 
+/* A volatile private integer that is written once only tells a GPU's compiler not to keep it in a register. Here it
+ * would hide the patterns of the addresses that are made from it. */
+void ignore_volatile_constants(LLVMValueRef function);
+
 /* Turns memcpy and memset into loads and stores, which can be widened. */
 void expand_memory_intrinsics(LLVMValueRef function);
 

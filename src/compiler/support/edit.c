@@ -16,6 +16,12 @@ bool is_integer_division(LLVMValueRef instruction)
     return opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem;
 }
 
+bool is_bitwise_logic(LLVMValueRef value)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    return opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor;
+}
+
 unsigned count_instructions(LLVMValueRef function)
 {
     unsigned count = 0;
@@ -106,13 +112,29 @@ LLVMValueRef build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigned l
     return LLVMBuildShuffleVector(builder, first, poison, LLVMConstNull(LLVMVectorType(LLVMInt32Type(), length)), "");
 }
 
+static LLVMValueRef numbers_from(unsigned first, unsigned length)
+{
+    LLVMValueRef *numbers = NEW(LLVMValueRef, length);
+    for (unsigned i = 0; i < length; i++)
+        numbers[i] = const_i32(first + i);
+    return LLVMConstVector(numbers, length);
+}
+
 LLVMValueRef build_slice(LLVMBuilderRef builder, LLVMValueRef vector, unsigned first, unsigned length)
 {
-    LLVMValueRef *picks = NEW(LLVMValueRef, length);
-    for (unsigned i = 0; i < length; i++)
-        picks[i] = const_i32(first + i);
-    return LLVMBuildShuffleVector(builder, vector, LLVMGetPoison(LLVMTypeOf(vector)), LLVMConstVector(picks, length),
-                                  "");
+    return LLVMBuildShuffleVector(builder, vector, LLVMGetPoison(LLVMTypeOf(vector)), numbers_from(first, length), "");
+}
+
+LLVMValueRef build_concatenation(LLVMBuilderRef builder, LLVMValueRef *vectors, unsigned count)
+{
+    for (; count > 1; count = (count + 1) / 2) {
+        unsigned length = 2 * LLVMGetVectorSize(LLVMTypeOf(vectors[0]));
+        LLVMValueRef picks = numbers_from(0, length), padding = LLVMGetPoison(LLVMTypeOf(vectors[0]));
+        for (unsigned i = 0; i < count; i += 2)
+            vectors[i / 2] =
+                LLVMBuildShuffleVector(builder, vectors[i], i + 1 < count ? vectors[i + 1] : padding, picks, "");
+    }
+    return vectors[0];
 }
 
 LLVMValueRef build_trailing_zeros(LLVMBuilderRef builder, LLVMValueRef value)

@@ -6,6 +6,7 @@
 
 LLVMModuleRef module_of(LLVMValueRef instruction);
 bool is_integer_division(LLVMValueRef instruction);
+bool is_bitwise_logic(LLVMValueRef value);
 unsigned count_instructions(LLVMValueRef function);
 block_list predecessors_of(LLVMBasicBlockRef block);
 
@@ -27,6 +28,8 @@ void build_likely_branch(LLVMBuilderRef builder, LLVMValueRef condition, LLVMBas
                          LLVMBasicBlockRef rare);
 LLVMValueRef build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigned length);
 LLVMValueRef build_slice(LLVMBuilderRef builder, LLVMValueRef vector, unsigned first, unsigned length);
+/* The vectors have one length, and are overwritten. The result is padded as if their number were a power of two. */
+LLVMValueRef build_concatenation(LLVMBuilderRef builder, LLVMValueRef *vectors, unsigned count);
 /* The value must not be 0. */
 LLVMValueRef build_trailing_zeros(LLVMBuilderRef builder, LLVMValueRef value);
 LLVMValueRef build_minimum(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b);

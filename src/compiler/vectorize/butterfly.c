@@ -97,5 +97,5 @@ LLVMValueRef access_butterfly(struct widener *w, LLVMValueRef access, const stru
             runs[i] = permute(w, load_vector(w, LLVMVectorType(accessed_type(access), length), start, alignment, mask),
                               sources);
     }
-    return value ? NULL : concatenate(w, runs, count);
+    return value ? NULL : build_concatenation(w->builder, runs, count);
 }

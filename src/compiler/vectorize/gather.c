@@ -130,7 +130,8 @@ static LLVMValueRef load_each_lane(struct widener *w, LLVMValueRef load, const s
         LLVMSetAlignment(lanes[lane], LLVMGetAlignment(load));
     }
     if (parts)
-        return unpack_lanes(w, concatenate(w, lanes, width), type, (struct spacing){0, (int)parts, parts * width});
+        return unpack_lanes(w, build_concatenation(w->builder, lanes, width), type,
+                            (struct spacing){0, (int)parts, parts * width});
     LLVMValueRef wide = LLVMGetPoison(wide_type(w, type));
     for (unsigned lane = 0; lane < width; lane++)
         wide = with_scalar_part(w, wide, lanes[lane], lane);

@@ -199,6 +199,8 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
             plan->interleaved = fit_packets_in_step(item, plan, registers.lanes * along_lanes / MAX_PACKET_WIDTH);
     }
     plan->edge_width = choose_edge_width(item, plan, &profile, registers.lanes);
+    /* Rows save loads, which is no gain if they push a loop's sums out of the registers. */
+    copies = smaller(copies, registers.count / (profile.most_carried + 1));
     if (shares_rows)
         plan->rows = choose_rows(item, row_extent,
                                  plan->width > registers.lanes ? copies * registers.lanes / plan->width : copies);

@@ -65,6 +65,15 @@ static double access_cost(const struct divergence *divergence, LLVMValueRef acce
     return LLVMIsAStoreInst(access) ? 1.5 * cost : cost;
 }
 
+static unsigned registers_of_phis(const struct divergence *divergence, const struct block *block)
+{
+    unsigned count = 0;
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(block->ref); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
+        if (shape_of(divergence, phi).kind == SHAPE_VARYING)
+            count += (unsigned)divide_up(size_of(module_of(phi), LLVMTypeOf(phi)), sizeof(float));
+    return count;
+}
+
 struct profile profile_of(const struct divergence *divergence)
 {
     struct profile profile = {0};
@@ -77,12 +86,11 @@ struct profile profile_of(const struct divergence *divergence)
         profile.has_loop |= block->loop != NULL;
         profile.has_divergent_loop |= flow->heads_divergent_loop;
         profile.has_position_test |= flow->branch == BRANCH_SPECULATED;
+        unsigned carried = is_header(block) ? registers_of_phis(divergence, block) : 0;
+        profile.carried_registers += carried;
+        profile.most_carried = (unsigned)max_size(profile.most_carried, carried);
         FOR_EACH_INSTRUCTION (instruction, block->ref) {
             profile.size++;
-            if (LLVMIsAPHINode(instruction) && is_header(block) &&
-                shape_of(divergence, instruction).kind == SHAPE_VARYING)
-                profile.carried_registers +=
-                    (unsigned)divide_up(size_of(module_of(instruction), LLVMTypeOf(instruction)), sizeof(float));
             profile.instructions += weight;
             profile.has_variables |= LLVMIsAAllocaInst(instruction) != NULL;
             profile.has_call |= callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction));

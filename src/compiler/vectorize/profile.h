@@ -11,6 +11,7 @@ struct profile {
     double ragged_accesses; /* the far ones in ragged loops */
     unsigned size;
     unsigned carried_registers; /* from one turn of a loop to the next, in all loops */
+    unsigned most_carried;      /* by any one loop */
     bool has_loop, has_divergent_loop, has_call, has_guess, has_position_test, has_variables;
 };
 

@@ -3,10 +3,11 @@
 
 enum { QUAD = 4, ANY = -1 };
 
-static unsigned length_of(LLVMValueRef vector)
-{
-    return LLVMGetVectorSize(LLVMTypeOf(vector));
-}
+/* A value that is only copied need not be transposed at all, but LLVM cannot see that the two directions cancel. */
+struct source {
+    LLVMValueRef flat;
+    struct spacing spacing;
+};
 
 LLVMValueRef shuffle(struct widener *w, LLVMValueRef a, LLVMValueRef b, const int *picks, unsigned count)
 {
@@ -15,20 +16,6 @@ LLVMValueRef shuffle(struct widener *w, LLVMValueRef a, LLVMValueRef b, const in
         mask[i] = picks[i] == ANY ? LLVMGetPoison(LLVMInt32Type()) : const_i32((uint64_t)picks[i]);
     return LLVMBuildShuffleVector(w->builder, a, b ? b : LLVMGetPoison(LLVMTypeOf(a)), LLVMConstVector(mask, count),
                                   "");
-}
-
-/* The vectors have one length. The result is padded as if their number were a power of two. */
-LLVMValueRef concatenate(struct widener *w, LLVMValueRef *vectors, unsigned count)
-{
-    for (; count > 1; count = (count + 1) / 2) {
-        unsigned length = 2 * length_of(vectors[0]);
-        int *picks = NEW(int, length);
-        for (unsigned i = 0; i < length; i++)
-            picks[i] = (int)i;
-        for (unsigned i = 0; i < count; i += 2)
-            vectors[i / 2] = shuffle(w, vectors[i], i + 1 < count ? vectors[i + 1] : NULL, picks, length);
-    }
-    return vectors[0];
 }
 
 static LLVMValueRef shuffle_each_quad(struct widener *w, LLVMValueRef a, LLVMValueRef b, const int pattern[QUAD])
@@ -75,6 +62,9 @@ LLVMValueRef unpack_lanes(struct widener *w, LLVMValueRef flat, LLVMTypeRef type
     LLVMValueRef wide = part_count(type) ? LLVMGetPoison(wide_type(w, type)) : rows[0];
     for (unsigned i = 0; i < part_count(type); i++)
         wide = with_scalar_part(w, wide, rows[i], i);
+    struct source *source = NEW(struct source, 1);
+    *source = (struct source){flat, spacing};
+    map_put(&w->unpacked, wide, source);
     return wide;
 }
 
@@ -88,6 +78,11 @@ static int *picks_of_gaps(unsigned length, int gap)
 
 LLVMValueRef pack_lanes(struct widener *w, LLVMValueRef wide, LLVMTypeRef type, struct spacing spacing)
 {
+    const struct source *source = map_get(&w->unpacked, wide);
+    if (source && source->spacing.first == spacing.first && source->spacing.pitch == spacing.pitch &&
+        source->spacing.length == spacing.length)
+        return source->flat;
+
     bool by_quads = is_quads(w, type, spacing);
     unsigned count = part_count(type) + !part_count(type);
     LLVMValueRef *rows = NEW(LLVMValueRef, count + 1);
@@ -102,7 +97,7 @@ LLVMValueRef pack_lanes(struct widener *w, LLVMValueRef wide, LLVMTypeRef type, 
         for (int part = 0; part < (int)count; part++)
             picks[spacing.first + lane * spacing.pitch + part] =
                 by_quads ? lane % QUAD * width + lane / QUAD * QUAD + part : part * width + lane;
-    return shuffle(w, concatenate(w, rows, by_quads ? QUAD : count), NULL, picks, spacing.length);
+    return shuffle(w, build_concatenation(w->builder, rows, by_quads ? QUAD : count), NULL, picks, spacing.length);
 }
 
 LLVMValueRef pack_mask(struct widener *w, LLVMTypeRef type, struct spacing spacing)

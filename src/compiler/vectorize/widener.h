@@ -18,6 +18,7 @@ struct widener {
     LLVMValueRef function;
     LLVMBuilderRef builder;
     struct map forms;
+    struct map unpacked;    /* from what unpack_lanes made to its source */
     LLVMValueRef mask;      /* of the active lanes; null when they all are */
     bool may_bail;          /* at this instruction */
     LLVMBasicBlockRef bail; /* null until needed */
@@ -109,7 +110,6 @@ struct spacing {
 };
 
 LLVMValueRef shuffle(struct widener *w, LLVMValueRef a, LLVMValueRef b, const int *picks, unsigned count);
-LLVMValueRef concatenate(struct widener *w, LLVMValueRef *vectors, unsigned count);
 LLVMValueRef unpack_lanes(struct widener *w, LLVMValueRef flat, LLVMTypeRef type, struct spacing spacing);
 LLVMValueRef pack_lanes(struct widener *w, LLVMValueRef wide, LLVMTypeRef type, struct spacing spacing);
 LLVMValueRef pack_mask(struct widener *w, LLVMTypeRef type, struct spacing spacing);
