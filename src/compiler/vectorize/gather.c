@@ -160,9 +160,11 @@ static bool is_short_step(LLVMValueRef step)
 
 LLVMValueRef access_scattered(struct widener *w, LLVMValueRef access, struct addresses addresses, LLVMValueRef value)
 {
-    bool has_instruction =
-        w->options.has_fast_gather && !part_count(accessed_type(access)) && accessed_bytes(access) >= sizeof(float);
-    if (!addresses.index && (has_instruction || w->mask)) {
+    /* Gathers and scatters are slow on AMD's processors, and pay only where they spare taking a vector of indices
+     * apart. */
+    bool has_instruction = w->options.has_fast_gather && (addresses.index || w->mask) &&
+                           !part_count(accessed_type(access)) && accessed_bytes(access) >= sizeof(float);
+    if (!addresses.index && w->mask) {
         addresses.index = byte_offsets(w, &addresses);
         if (is_short_step(addresses.step))
             addresses.index = LLVMBuildTrunc(w->builder, addresses.index, wide_type(w, LLVMInt32Type()), "");
