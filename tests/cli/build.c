@@ -58,6 +58,13 @@ HOST_TEST(ptx_needs_no_gpu_and_keeps_the_lines)
     ASSERT_CONTAINS(CLARION("build", "--emit", "ptx", "rows.cl").err, "--target sm_90");
 }
 
+HOST_TEST(ptx_names_a_file_in_a_way_that_its_assembler_reads)
+{
+    write_text("a\"b.cl", "kernel void k(global int *p) { *p = 1; }");
+    const char *ptx = CLARION("build", "--target", "sm_90", "--emit", "ptx", "--options", "-g", "a\"b.cl").out;
+    ASSERT_CONTAINS(ptx, "/a''b.cl\"\n");
+}
+
 HOST_TEST(another_driver_gives_resources_and_clarion_the_lines)
 {
     write_text("rows.cl", "kernel void rows(global int *p) { p[get_global_id(0) * 512 + get_global_id(1)] = 1; }\n");

@@ -64,7 +64,8 @@ static bool casts_within_generic(const char *operand)
 }
 
 /* LLVM cannot change a value's type, so this edits the module's text. Constant and generic pointers both become
- * NVPTX's generic ones, and LLVM later infers what it can. Full debug information would turn ptxas's optimiser off. */
+ * NVPTX's generic ones, and LLVM later infers what it can. Full debug information would turn ptxas's optimiser off,
+ * and it cannot read embedded source. */
 static void rewrite(const char *text, FILE *out)
 {
     for (bool is_quoted = false; *text;) {
@@ -73,6 +74,8 @@ static void rewrite(const char *text, FILE *out)
             fputc(*text++, out);
         } else if (skip_prefix(&text, "    #dbg_")) {
             text = strchr(text, '\n');
+        } else if (skip_prefix(&text, ", source: \"")) { /* of a binary that was saved in checked mode */
+            text = strchr(text, '"') + 1;
         } else if (skip_prefix(&text, " addrspacecast ")) {
             fputs(casts_within_generic(text) ? " bitcast " : " addrspacecast ", out);
         } else if (skip_prefix(&text, "emissionKind: FullDebug") ||

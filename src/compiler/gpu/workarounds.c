@@ -236,6 +236,14 @@ void work_around_back_end(LLVMValueRef function)
     split_byte_pairs(function);
 }
 
+/* ptxas ends a file's name at an escaped quote. */
+static void replace_escaped_quotes(char *line)
+{
+    for (char *escape = line; (escape = strchr(escape, '\\')); escape += 2)
+        if (escape[1] == '"')
+            escape[0] = escape[1] = '\'';
+}
+
 /* ptxas takes the result of abs.s16 and neg.s16 to be sign-extended already, which for -32768 it is not. */
 const char *work_around_assembler(const char *ptx)
 {
@@ -243,7 +251,9 @@ const char *work_around_assembler(const char *ptx)
     while (*ptx) {
         size_t length = strcspn(ptx, "\n");
         length += ptx[length] != '\0';
-        const char *line = arena_format("%.*s", (int)length, ptx);
+        char *line = arena_format("%.*s", (int)length, ptx);
+        if (starts_with(line, "\t.file"))
+            replace_escaped_quotes(line);
         char operation[4], result[32], operand[32];
         if (sscanf(line, " %3[absneg].s16 %31[^,], %31[^;];", operation, result, operand) == 3)
             line =
