@@ -164,6 +164,7 @@ static struct launch_work *fill_command(cl_event command, const struct launch_re
                              .range = request->range,
                              .arguments = arguments,
                              .distinct_arguments = kernel_distinct_arguments(kernel),
+                             .has_short_buffers = kernel_has_short_buffers(kernel),
                              .local_argument_bytes = request->local_argument_bytes,
                              .argument_memory = details->argument_memory};
     command->release_details = release_launch;

@@ -22,6 +22,7 @@ int link_command(int argc, char **argv);
  *                          groups, rounded to powers of two
  *   --small-ids            global offset plus global size is below 2^31 in each dimension
  *   --no-offset            the global offset is zero
+ *   --short-buffers        every buffer argument points into an object of under 2^31 bytes
  *   --distinct MASK        bit i, in hexadecimal: the kernel can reach buffer argument i's memory in no other way
  *   --round MASK           likewise: argument i is an address or a 32- or 64-bit integer, and a multiple of 16
  *   --scale N              a hint for a GPU: an enum range_scale

@@ -98,6 +98,8 @@ int kernel_command(int argc, char **argv)
             variant.optimise = false;
         } else if (!strcmp(argv[i], "--no-offset")) {
             variant.no_offset = true;
+        } else if (!strcmp(argv[i], "--short-buffers")) {
+            variant.short_buffers = true;
         } else if (!strcmp(argv[i], "--exact-roots")) {
             variant.needs_exact_roots = true;
         } else if (!strcmp(argv[i], "--check")) {

@@ -28,7 +28,7 @@ struct variant {
     enum cpu_level level;
     bool knows_local_size;
     unsigned extent[3]; /* the local size if it is known, else the hint */
-    bool small_ids, no_offset;
+    bool small_ids, no_offset, short_buffers;
     uint64_t distinct_buffers, round_arguments;
     enum range_scale scale;
     ARRAY(struct constant_argument) constants;

@@ -158,6 +158,16 @@ uint64_t kernel_distinct_arguments(cl_kernel kernel)
     return distinct;
 }
 
+bool kernel_has_short_buffers(cl_kernel kernel)
+{
+    for (uint32_t index = 0; index < kernel->metadata->argument_count; index++) {
+        const struct kernel_argument *argument = &kernel->arguments[index];
+        if (argument->is_shared || (argument->memory && argument->memory->size > INT32_MAX))
+            return false;
+    }
+    return true;
+}
+
 struct group_limits kernel_group_limits(const struct kernel_build *built)
 {
     const struct kernel_metadata *metadata = built->metadata;

@@ -54,6 +54,9 @@ uint64_t kernel_local_argument_bytes(cl_kernel kernel);
 /* A bit for each buffer argument whose memory the kernel can reach in no other way. */
 uint64_t kernel_distinct_arguments(cl_kernel kernel);
 
+/* Whether every buffer argument is known to be shorter than 2^31 bytes. */
+bool kernel_has_short_buffers(cl_kernel kernel);
+
 struct group_limits kernel_group_limits(const struct kernel_build *built);
 
 #endif

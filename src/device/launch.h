@@ -48,6 +48,7 @@ struct launch_work {
     struct launch range; /* The core sets the offset, the dimensions and the sizes: the local one if groups are used. */
     const char *arguments;
     uint64_t distinct_arguments; /* a bit for each buffer that the kernel can reach in no other way */
+    bool has_short_buffers;      /* of under 2^31 bytes */
     uint64_t local_argument_bytes;
     const struct memory_range *argument_memory; /* of each argument's memory object, if kernels are checked */
 

@@ -111,6 +111,8 @@ static struct kernel_request describe_launch(struct variant_set *set, const stru
         request.round_arguments = keep_round_arguments(set, launch);
         request.has_no_offset = !(range->global_offset[0] | range->global_offset[1] | range->global_offset[2]);
         request.scale = scale_of(set->device, range);
+    } else {
+        request.has_short_buffers = launch->has_short_buffers;
     }
     request.distinct_arguments = launch->distinct_arguments;
     request.constant_arguments = set->constant_arguments;
@@ -134,6 +136,7 @@ static bool can_serve(const struct kernel_request *variant, const struct kernel_
 {
     if ((variant->local_size[0] && !same_size(variant->local_size, launch->local_size)) ||
         variant->has_small_ids > launch->has_small_ids || variant->has_no_offset > launch->has_no_offset ||
+        variant->has_short_buffers > launch->has_short_buffers ||
         (variant->distinct_arguments & ~launch->distinct_arguments) ||
         (variant->round_arguments & ~launch->round_arguments))
         return false;
@@ -148,6 +151,7 @@ static bool is_best(const struct kernel_request *variant, const struct kernel_re
     return same_size(variant->extent, launch->extent) && same_size(variant->local_size, launch->local_size) &&
            variant->has_small_ids == launch->has_small_ids && variant->scale == launch->scale &&
            variant->has_no_offset == launch->has_no_offset && variant->round_arguments == launch->round_arguments &&
+           variant->has_short_buffers == launch->has_short_buffers &&
            variant->distinct_arguments == launch->distinct_arguments && can_serve(variant, launch);
 }
 

@@ -95,7 +95,7 @@ struct kernel_request {
     const char *name;
     uint32_t local_size[3];
     uint32_t extent[3];
-    bool has_small_ids, has_no_offset;
+    bool has_small_ids, has_no_offset, has_short_buffers;
     uint64_t distinct_arguments;
     uint64_t round_arguments;
     unsigned scale;                 /* enum range_scale */

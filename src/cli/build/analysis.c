@@ -31,11 +31,11 @@ char *compiler_missing_parts(bool for_spirv)
     return lines;
 }
 
-/* Describes the usual launch: one with fewer than 2^31 work-items, and no offset. */
+/* Describes the usual launch: one with fewer than 2^31 work-items, no offset, and short buffers. */
 static bool add_code(json_t *entry, struct kernel_request request, const struct kernel_metadata *kernel,
                      const char *kind, struct text *log)
 {
-    request.has_small_ids = request.has_no_offset = true;
+    request.has_small_ids = request.has_no_offset = request.has_short_buffers = true;
     for (int dimension = 0; dimension < 3 && (kernel->flags & KERNEL_USES_GROUPS); dimension++)
         request.local_size[dimension] = (uint32_t)kernel->required_local_size[dimension];
     struct text code = {0};

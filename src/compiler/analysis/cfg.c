@@ -154,6 +154,11 @@ bool is_header(const struct block *block)
     return block->loop && block->loop->header == block;
 }
 
+bool is_whole_loop(const struct block *block)
+{
+    return is_header(block) && block->loop->end->index == block->index + 1;
+}
+
 bool leaves_loop(const struct block *block)
 {
     FOR_EACH (to, block->successors)

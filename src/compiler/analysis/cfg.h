@@ -45,6 +45,8 @@ bool loop_contains(const struct loop *loop, const struct block *block);
 /* For a block and one of its successors. */
 bool is_back_edge(const struct block *from, const struct block *to);
 bool is_header(const struct block *block);
+/* Whether the block is a loop by itself. */
+bool is_whole_loop(const struct block *block);
 bool leaves_loop(const struct block *block);
 
 /* A guess at how often a block runs, relative to the entry. */

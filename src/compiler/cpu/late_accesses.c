@@ -7,6 +7,8 @@
  * that takes minutes once there are a few hundred. */
 #define MAX_UNROLLED_LOAD_LENGTH 64
 
+#define SMALLEST_PAGE_BYTES 4096
+
 struct masked_access {
     LLVMValueRef call, value /* null for a load */, pointer, mask;
     LLVMTypeRef type;
@@ -99,6 +101,24 @@ static LLVMValueRef outlined(struct masked_access access)
     return function;
 }
 
+/* LLVM knows the size of other objects, and would take a read beyond one for undefined. */
+static bool is_in_buffer(LLVMValueRef pointer)
+{
+    return (space_of(pointer) == SPACE_GLOBAL || space_of(pointer) == SPACE_CONSTANT) &&
+           LLVMIsAArgument(origin_of(pointer));
+}
+
+/* A page that one lane may read cannot fault for the others. */
+static LLVMValueRef stays_in_readable_page(LLVMBuilderRef builder, struct masked_access access)
+{
+    LLVMValueRef address = LLVMBuildPtrToInt(builder, access.pointer, LLVMInt64Type(), "");
+    LLVMValueRef end = LLVMBuildAdd(builder, LLVMBuildAnd(builder, address, const_i64(SMALLEST_PAGE_BYTES - 1), ""),
+                                    const_i64(size_of(module_of(access.call), access.type)), "");
+    LLVMValueRef bits = LLVMBuildBitCast(builder, access.mask, LLVMIntType(LLVMGetVectorSize(access.type)), "");
+    return LLVMBuildAnd(builder, LLVMBuildICmp(builder, LLVMIntULE, end, const_i64(SMALLEST_PAGE_BYTES), ""),
+                        LLVMBuildIsNotNull(builder, bits, ""), "");
+}
+
 /* A load needs only its two ends to be active, since all between them is then in one object. */
 static LLVMValueRef can_ignore_mask(LLVMBuilderRef builder, struct masked_access access)
 {
@@ -108,7 +128,10 @@ static LLVMValueRef can_ignore_mask(LLVMBuilderRef builder, struct masked_access
                  last = LLVMBuildShl(builder, one, LLVMConstInt(type, length - 1, false), "");
     LLVMValueRef needed = access.value ? LLVMConstAllOnes(type) : LLVMBuildOr(builder, one, last, "");
     LLVMValueRef active = LLVMBuildAnd(builder, LLVMBuildBitCast(builder, access.mask, type, ""), needed, "");
-    return LLVMBuildICmp(builder, LLVMIntEQ, active, needed, "");
+    LLVMValueRef is_enough = LLVMBuildICmp(builder, LLVMIntEQ, active, needed, "");
+    if (access.value || !is_in_buffer(access.pointer))
+        return is_enough;
+    return LLVMBuildOr(builder, is_enough, stays_in_readable_page(builder, access), "");
 }
 
 static void test_mask_first(LLVMBuilderRef builder, struct masked_access access, bool has_instruction)

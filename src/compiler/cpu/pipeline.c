@@ -12,6 +12,7 @@
 #include "compiler/passes/rows.h"
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/report.h"
+#include "compiler/vectorize/runs.h"
 #include "compiler/vectorize/widen.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -68,6 +69,35 @@ static void optimise_work_item(struct pipeline *pipeline)
     if (may_widen(&pipeline->item))
         run(pipeline, "function(scalarizer)");
     run(pipeline, "function(gvn<no-pre;no-load-pre>," COMBINE "," HOIST ",dse,adce,simplifycfg)");
+}
+
+static struct divergence *analyse_packet(const struct pipeline *pipeline, unsigned dimension)
+{
+    return analyse_along(&pipeline->item, dimension, pipeline->machine.registers.lanes, !pipeline->item.has_barriers);
+}
+
+/* Returns the report, which is of the accesses as they were written. */
+static json_t *plan_packets(struct pipeline *pipeline)
+{
+    struct item *item = &pipeline->item;
+    struct registers registers = pipeline->machine.registers;
+    unsigned dimension = 0;
+    if (may_widen(item)) {
+        if (pipeline->variant->output != OUTPUT_REPORT &&
+            mark_row_walks(item, analyse_packet(pipeline, choose_lane_dimension(item, registers.lanes))))
+            run(pipeline,
+                "function(loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound>,simplifycfg)," NORMALISE);
+        for_each_function(pipeline->module, access_narrow_vectors_as_words);
+        for_each_function(pipeline->module, interleave_private_arrays);
+        dimension = choose_lane_dimension(item, registers.lanes);
+    }
+    pipeline->plan = make_plan(item, registers, dimension);
+    json_t *report = survey_kernel(item, &pipeline->plan, registers.lanes);
+    if (pipeline->plan.width > 1 && merge_runs(item, analyse_packet(pipeline, dimension))) {
+        access_narrow_vectors_as_words(item->function);
+        pipeline->plan = make_plan(item, registers, dimension);
+    }
+    return report;
 }
 
 static LLVMValueRef widen(struct pipeline *pipeline, unsigned width, bool is_masked, bool may_bail, bool *bails)
@@ -239,12 +269,7 @@ void compile_for_cpu(const struct variant *variant)
     save_time_if_huge(&pipeline);
     run(&pipeline, NORMALISE);
     pipeline.item.spins_on_lock = spins_on_lock(kernel.module);
-    if (may_widen(&pipeline.item)) {
-        for_each_function(kernel.module, access_narrow_vectors_as_words);
-        for_each_function(kernel.module, interleave_private_arrays);
-    }
-    pipeline.plan = make_plan(&pipeline.item, pipeline.machine.registers);
-    json_t *report = survey_kernel(&pipeline.item, &pipeline.plan, lanes);
+    json_t *report = plan_packets(&pipeline);
     if (debugged)
         prepare_for_debugger(debugged, &pipeline.item, lanes);
     else

@@ -62,8 +62,7 @@ void unroll_loading_loops(LLVMValueRef function, enum range_scale scale)
 {
     const struct cfg *cfg = build_cfg(function);
     FOR_EACH (block, cfg->order) {
-        bool is_whole_loop = is_header(*block) && (*block)->loop->end->index == (*block)->index + 1;
-        LLVMValueRef branch = is_whole_loop ? free_back_branch((*block)->loop) : NULL;
+        LLVMValueRef branch = is_whole_loop(*block) ? free_back_branch((*block)->loop) : NULL;
         if (branch && is_short_and_only_loads((*block)->ref))
             set_loop_property(branch, "llvm.loop.unroll.count",
                               const_i32(scale == SCALE_SMALL ? LONG_UNROLLING : SHORT_UNROLLING));

@@ -46,6 +46,14 @@ bool uses_sub_groups(const struct item *item)
     return item->kernel->metadata.flags & KERNEL_USES_SUB_GROUPS;
 }
 
+unsigned argument_number(const struct item *item, LLVMValueRef value)
+{
+    unsigned i = 0;
+    while (i < item->kernel->metadata.argument_count && LLVMGetParam(item->function, ITEM_FIRST_ARGUMENT + i) != value)
+        i++;
+    return i;
+}
+
 bool is_unaliased(const struct item *item, unsigned argument)
 {
     return item->kernel->arguments[argument].kind == ARGUMENT_BUFFER && argument < 64 &&

@@ -85,6 +85,8 @@ bool uses_sub_groups(const struct item *item);
 bool is_barrier(LLVMValueRef instruction);
 /* In the item function, as an i32. */
 LLVMValueRef build_local_linear_id(const struct item *item, LLVMBuilderRef builder);
+/* Which of the kernel's arguments the value is; their count if it is none. */
+unsigned argument_number(const struct item *item, LLVMValueRef value);
 /* Whether the argument is a buffer that LLVM may treat as unaliased while a group runs. */
 bool is_unaliased(const struct item *item, unsigned argument);
 /* Tells LLVM that a parameter is the argument block, which never changes. */

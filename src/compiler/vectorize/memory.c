@@ -4,6 +4,7 @@
 #include "compiler/analysis/access.h"
 #include "compiler/passes/private_arrays.h"
 #include "compiler/vectorize/butterfly.h"
+#include "compiler/vectorize/runs.h"
 
 #include <stdlib.h>
 
@@ -32,6 +33,8 @@ static struct spacing spacing_of(const struct widener *w, LLVMValueRef access)
     int64_t size = (int64_t)accessed_bytes(access), limit = size * MAX_SPARSENESS;
     if (LLVMIsAStoreInst(access) && !w->options.has_fast_gather)
         limit = size; /* without cheap masks, a store cannot leave gaps */
+    if (size >= RUN_BYTES)
+        limit = size; /* an access for each lane is cheaper than shuffling the gaps away */
     if (address.stride < -limit || address.stride > limit || llabs(address.stride) < size || address.stride % element)
         return (struct spacing){0};
     int pitch = (int)(address.stride / element), extent = abs(pitch) * ((int)w->options.width - 1);

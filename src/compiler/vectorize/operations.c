@@ -60,6 +60,8 @@ static LLVMValueRef widen_componentwise(struct widener *w, LLVMValueRef instruct
     LLVMValueRef operands[MAX_OPERANDS] = {0}, result = LLVMGetPoison(wide_type(w, type));
     for (unsigned i = 0; i < count; i++)
         operands[i] = operand_vector(w, instruction, i);
+    if (!components && is_integer_division(instruction) && is_uniform(shape(w, LLVMGetOperand(instruction, 1))))
+        operands[1] = scalar_of(w, LLVMGetOperand(instruction, 1));
     if (!components)
         return copy_fast_math(instruction, widen_component(w, instruction, operands, LLVMTypeOf(result)));
     for (unsigned component = 0; component < components; component++) {

@@ -16,7 +16,9 @@ enum {
     WANTED_PARALLELISM = 6,
     REGISTERS_OF_AN_ITEM = 4,
     INTERLEAVED_SIZE_LIMIT = 8000,
+    CACHE_WAYS = 8,
     LONG_TILE = 8192,
+    DRIFTING_TILE = 1024,
     SQUARE_TILE = 64,
 };
 
@@ -45,9 +47,11 @@ static const char *reason_for_one_lane(const struct item *item)
     return item->variant->width ? "that width was asked for" : "the range or group has no more";
 }
 
-static unsigned choose_lane_dimension(const struct item *item, unsigned lanes)
+unsigned choose_lane_dimension(const struct item *item, unsigned lanes)
 {
     const unsigned *extent = item->variant->extent;
+    if (uses_sub_groups(item))
+        return 0;
     unsigned best = 0;
     double best_cost = 0;
     for (unsigned dimension = 0; dimension < 3 && extent[1] * extent[2] > 1; dimension++) {
@@ -99,13 +103,13 @@ static unsigned fit_width(const struct variant *variant, unsigned extent, unsign
 
 static void choose_tile(struct plan *plan, const struct profile *profile)
 {
-    /* Loops and far accesses tend to reuse what neighbouring rows have loaded. Other kernels stream along their rows.
-     */
-    bool is_square = profile->has_loop || profile->far_accesses > 0;
+    /* Loops and far strides tend to reuse what neighbouring rows have loaded. Other kernels stream along their rows,
+     * though a scattered access may drift across them. */
+    unsigned length = profile->far_accesses > 0 ? DRIFTING_TILE : LONG_TILE;
     for (unsigned dimension = 0; dimension < 3; dimension++)
         plan->tile[dimension] = 1;
     plan->tile[plan->row_dimension] = SQUARE_TILE;
-    plan->tile[plan->lane_dimension] = is_square ? SQUARE_TILE : LONG_TILE;
+    plan->tile[plan->lane_dimension] = profile->has_loop || profile->far_strides > 0 ? SQUARE_TILE : length;
 }
 
 static unsigned most_copies_along_lanes(const struct profile *profile, bool has_rows, bool shares_rows)
@@ -190,6 +194,10 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
         unsigned along_lanes = smaller(copies, most_copies_along_lanes(&profile, row_extent > 1, shares_rows));
         unsigned wanted = (unsigned)power_of_two_below(
             smaller(smaller(registers.lanes * along_lanes, MAX_PACKET_WIDTH), divergence->shortest_period));
+        /* Lines that are partly written cost most when they evict each other. */
+        if (profile.row_stores * 8 > profile.accesses &&
+            profile.instructions < ARITHMETIC_PER_ACCESS * profile.accesses)
+            wanted = smaller(wanted, CACHE_WAYS);
         plan->width = fit_width(variant, variant->extent[plan->lane_dimension], wanted, registers.lanes);
         plan->reason = arena_format("about %u registers of %u are live for each %u work-items%s",
                                     live_registers(divergence), registers.count, registers.lanes,
@@ -207,7 +215,7 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
     choose_tile(plan, &profile);
 }
 
-struct plan make_plan(const struct item *item, struct registers registers)
+struct plan make_plan(const struct item *item, struct registers registers, unsigned lane_dimension)
 {
     const struct variant *variant = item->variant;
     struct plan plan = {.row_dimension = 1,
@@ -223,7 +231,7 @@ struct plan make_plan(const struct item *item, struct registers registers)
             plan.tile[0] = MAX_WORK_GROUP_SIZE / SQUARE_TILE;
         return plan;
     }
-    plan.lane_dimension = uses_sub_groups(item) ? 0 : choose_lane_dimension(item, registers.lanes);
+    plan.lane_dimension = lane_dimension;
     plan.row_dimension = !plan.lane_dimension;
     if (plan.lane_dimension < 2 && variant->extent[plan.row_dimension] == 1)
         plan.row_dimension = 2;

@@ -22,6 +22,7 @@ struct plan {
 /* Whether anything could be gained by widening; if not, the kernel's own vector types are best left whole. */
 bool may_widen(const struct item *item);
 
-struct plan make_plan(const struct item *item, struct registers registers);
+unsigned choose_lane_dimension(const struct item *item, unsigned lanes);
+struct plan make_plan(const struct item *item, struct registers registers, unsigned lane_dimension);
 
 #endif

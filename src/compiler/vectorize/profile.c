@@ -3,6 +3,7 @@
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/pattern.h"
 #include "compiler/vectorize/butterfly.h"
+#include "compiler/vectorize/runs.h"
 #include "util/numbers.h"
 
 #include <stdlib.h>
@@ -26,8 +27,7 @@ static bool has_lanes_own_bound(const struct divergence *divergence, const struc
     return false;
 }
 
-/* Whether a loop's length comes from each work-item's own data, as that of a sparse row or a list of neighbours. */
-static bool is_ragged(const struct divergence *divergence, const struct loop *loop)
+bool is_ragged(const struct divergence *divergence, const struct loop *loop)
 {
     struct map seen = {0};
     for (unsigned i = loop->header->index; i < loop->end->index; i++) {
@@ -39,6 +39,13 @@ static bool is_ragged(const struct divergence *divergence, const struct loop *lo
     return false;
 }
 
+bool has_near_stride(const struct divergence *divergence, LLVMValueRef access)
+{
+    struct shape address = shape_of(divergence, address_of(access));
+    return address.kind == SHAPE_LINEAR && !address.stride_is_dynamic && accessed_bytes(access) < RUN_BYTES &&
+           (uint64_t)llabs(address.stride) <= NEAR_STRIDE * accessed_bytes(access);
+}
+
 static double access_cost(const struct divergence *divergence, LLVMValueRef access, struct profile *profile,
                           double weight)
 {
@@ -48,8 +55,7 @@ static double access_cost(const struct divergence *divergence, LLVMValueRef acce
     profile->has_guess |= address.certainty == AWAY_FROM_EDGES;
     if (pattern <= PATTERN_CONTIGUOUS)
         return 1;
-    if (pattern == PATTERN_STRIDED && !address.stride_is_dynamic &&
-        (uint64_t)llabs(address.stride) <= NEAR_STRIDE * accessed_bytes(access))
+    if (pattern == PATTERN_STRIDED && has_near_stride(divergence, access))
         return NEAR_STRIDE;
     if (find_butterfly(divergence, access, &(struct butterfly){0})) {
         profile->has_guess = true;
@@ -58,8 +64,10 @@ static double access_cost(const struct divergence *divergence, LLVMValueRef acce
     profile->far_accesses += weight;
     const struct loop *loop = block_holding(divergence->cfg, access)->loop;
     profile->ragged_accesses += loop && is_ragged(divergence, loop) ? weight : 0;
-    profile->far_strides +=
-        pattern == PATTERN_STRIDED && space_reached_by(address_of(access)) == SPACE_GLOBAL ? weight : 0;
+    if (pattern == PATTERN_STRIDED && space_reached_by(address_of(access)) == SPACE_GLOBAL) {
+        profile->far_strides += weight;
+        profile->row_stores += loop && LLVMIsAStoreInst(access) ? weight : 0;
+    }
     /* Lanes that are far apart in global memory each take a cache line too. */
     double cost = divergence->options.width * (space_reached_by(address_of(access)) == SPACE_GLOBAL ? 2 : 1);
     return LLVMIsAStoreInst(access) ? 1.5 * cost : cost;

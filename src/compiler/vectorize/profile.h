@@ -9,6 +9,7 @@ struct profile {
     double cost; /* of a packet */
     double instructions, accesses, far_accesses, far_strides;
     double ragged_accesses; /* the far ones in ragged loops */
+    double row_stores;      /* the far strides that store, in loops */
     unsigned size;
     unsigned carried_registers; /* from one turn of a loop to the next, in all loops */
     unsigned most_carried;      /* by any one loop */
@@ -16,5 +17,10 @@ struct profile {
 };
 
 struct profile profile_of(const struct divergence *divergence);
+
+/* Whether the lanes' addresses are so close that one wide access covers them. */
+bool has_near_stride(const struct divergence *divergence, LLVMValueRef access);
+/* Whether a loop's length comes from each work-item's own data, as that of a sparse row or a list of neighbours. */
+bool is_ragged(const struct divergence *divergence, const struct loop *loop);
 
 #endif

@@ -71,6 +71,7 @@ void widen_body(struct widener *w, bool result_is_uniform);
 /* Each of the rest emits one instruction, and returns its vector form if it has a result. */
 struct forms widen_linear(struct widener *w, LLVMValueRef instruction);
 LLVMValueRef widen_operation(struct widener *w, LLVMValueRef instruction);
+/* The divisor is a scalar if all lanes share it. */
 LLVMValueRef widen_division(struct widener *w, LLVMOpcode opcode, LLVMValueRef dividend, LLVMValueRef divisor);
 LLVMValueRef widen_access(struct widener *w, LLVMValueRef access);
 LLVMValueRef widen_call(struct widener *w, LLVMValueRef call);

@@ -181,6 +181,48 @@ const char *bounds_checked_access(struct scope *scope)
     return removable(text("%s;\nif (%s >= 0 && %s < %u) {\n%s}\n", declaration, name, name, array->length, access));
 }
 
+static bool has_neighbours(const struct symbol *array, const void *unused)
+{
+    (void)unused;
+    return array->space != SPACE_PRIVATE && array->length > 1 && array->stride == 1;
+}
+
+static const char *read_or_write(const struct scope *scope, const struct symbol *array, const char *index,
+                                 unsigned percent_writes)
+{
+    const char *accessed = element(array, index);
+    if (!array->writable || array->varies != VARYING || !percent(percent_writes))
+        return removable(digest(accessed, array->type));
+    const char *update = is_signed(array->type.scalar) ? "^=" : "+=";
+    return removable(
+        text("%s %s %s;\n", accessed, percent(30) ? update : "=", expression(scope, array->type, VARYING, below(2))));
+}
+
+/* One element after another, in a loop or written out, and perhaps with other accesses among them. */
+const char *neighbouring_accesses(struct scope *scope)
+{
+    struct wanted wanted = {SYMBOL_ARRAY, VARYING, .writable = percent(50), .accepts = has_neighbours};
+    const struct symbol *array = pick_symbol(scope, wanted);
+    if (!array)
+        return NULL;
+    unsigned count = between(2, array->length < 20 ? array->length : 20), writes = ONE_OF(unsigned, 0, 60, 100, 100);
+    const char *type = ONE_OF(const char *, "int", "uint", "long"), *first = fresh_name(scope, "i");
+    const char *written = text("%s %s = %s;\n", type, first, subscript(scope, VARYING, array->length - count + 1));
+    bool backwards = percent(25);
+    if (percent(40)) {
+        const char *i = fresh_name(scope, "i"), *end = subscript(scope, percent(70) ? UNIFORM : VARYING, count + 1);
+        const char *index = backwards ? text("(%s + %u - %s)", first, count - 1, i) : text("(%s + %s)", first, i);
+        return removable(text("%sfor (%s %s = 0; %s < %s; %s++) {\n%s}\n", written, type, i, i, end, i,
+                              read_or_write(scope, array, index, writes)));
+    }
+    for (unsigned i = 0; i < count; i++) {
+        unsigned offset = percent(10) ? below(count) : i;
+        const char *index = text("(%s + %u)", first, backwards ? count - 1 - offset : offset);
+        append(&written, "%s", read_or_write(scope, array, index, writes));
+    }
+    return removable(written);
+}
+
 const char *guarded_access(struct scope *scope)
 {
     const struct symbol *guarded = pick_symbol(scope, (struct wanted){SYMBOL_GUARDED, .within = VARYING});

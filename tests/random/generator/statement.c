@@ -110,6 +110,7 @@ static const struct {
     {byte_view_declaration, 1, false},
     {vector_store, 4, false},
     {bounds_checked_access, 4, false},
+    {neighbouring_accesses, 5, false},
     {guarded_access, 4, true},
     {commutative_atomic, 3, false},
     {atomic_with_result, 2, false},

@@ -31,8 +31,8 @@ const struct record *program_record(struct scope *scope);
 const char *record_initialiser(const struct scope *scope, const struct record *record);
 
 /* memory.c */
-statement_kind vector_store, pointer_declaration, byte_view_declaration, bounds_checked_access, guarded_access,
-    commutative_atomic, atomic_with_result;
+statement_kind vector_store, pointer_declaration, byte_view_declaration, bounds_checked_access, neighbouring_accesses,
+    guarded_access, commutative_atomic, atomic_with_result;
 
 /* branch.c */
 statement_kind if_statement, switch_statement, jump_statement, goto_mesh;
