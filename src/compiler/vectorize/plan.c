@@ -151,6 +151,14 @@ static bool only_walks_ragged_rows(const struct profile *profile)
            profile->instructions < INSTRUCTIONS_TO_PAY_FOR_GATHER * profile->ragged_accesses;
 }
 
+/* Lines that are partly written cost most when they evict each other, and there is no latency for more lanes to hide.
+ */
+static bool mostly_writes_rows(const struct profile *profile)
+{
+    return 8 * profile->row_stores > profile->accesses && profile->far_strides >= profile->far_accesses &&
+           profile->instructions < ARITHMETIC_PER_ACCESS * profile->accesses;
+}
+
 /* Enough work-items to keep the processor's vector units busy while each waits for its own results. */
 static unsigned choose_interleaving(const struct item *item, struct registers registers)
 {
@@ -194,9 +202,7 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
         unsigned along_lanes = smaller(copies, most_copies_along_lanes(&profile, row_extent > 1, shares_rows));
         unsigned wanted = (unsigned)power_of_two_below(
             smaller(smaller(registers.lanes * along_lanes, MAX_PACKET_WIDTH), divergence->shortest_period));
-        /* Lines that are partly written cost most when they evict each other. */
-        if (profile.row_stores * 8 > profile.accesses &&
-            profile.instructions < ARITHMETIC_PER_ACCESS * profile.accesses)
+        if (mostly_writes_rows(&profile))
             wanted = smaller(wanted, CACHE_WAYS);
         plan->width = fit_width(variant, variant->extent[plan->lane_dimension], wanted, registers.lanes);
         plan->reason = arena_format("about %u registers of %u are live for each %u work-items%s",
