@@ -22,6 +22,10 @@ ITEM(walks,
     for (int i = 0; i < n; i++)
         out[x * 40 + i] = sum += in[x * 40 + n - 1 - i];
 )
+ITEM(fills,
+    for (int i = x * 40; i < x * 40 + n; i++)
+        out[i] = in[i] + 2 * in[i + 1];
+)
 ITEM(walks_bytes,
     global const signed char *end = (global const signed char *)in + 64 * x + n + x % 3;
     int sum = 0;
@@ -71,6 +75,7 @@ TEST_AT_EACH_LEVEL(rows_of_any_length_are_walked_to_their_ends)
 {
     for (int length = 0; length < 40; length += 1 + length / 4) {
         COMPARE(walks, GLOBAL(ITEMS), length);
+        COMPARE(fills, GLOBAL(ITEMS), length);
         COMPARE(walks_bytes, GLOBAL(ITEMS), length);
         COMPARE(wraps, GLOBAL(ITEMS), length);
     }

@@ -76,6 +76,15 @@ static struct divergence *analyse_packet(const struct pipeline *pipeline, unsign
     return analyse_along(&pipeline->item, dimension, pipeline->machine.registers.lanes, !pipeline->item.has_barriers);
 }
 
+static void unroll_row_walks(const struct pipeline *pipeline)
+{
+    const struct item *item = &pipeline->item;
+    unsigned dimension = choose_lane_dimension(item, pipeline->machine.registers.lanes);
+    if (mark_row_walks(item, analyse_packet(pipeline, dimension)) &&
+        make_plan(item, pipeline->machine.registers, dimension).width > 1)
+        run(pipeline, "function(loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound>,simplifycfg)," NORMALISE);
+}
+
 /* Returns the report, which is of the accesses as they were written. */
 static json_t *plan_packets(struct pipeline *pipeline)
 {
@@ -83,10 +92,8 @@ static json_t *plan_packets(struct pipeline *pipeline)
     struct registers registers = pipeline->machine.registers;
     unsigned dimension = 0;
     if (may_widen(item)) {
-        if (pipeline->variant->output != OUTPUT_REPORT &&
-            mark_row_walks(item, analyse_packet(pipeline, choose_lane_dimension(item, registers.lanes))))
-            run(pipeline,
-                "function(loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound>,simplifycfg)," NORMALISE);
+        if (pipeline->variant->output != OUTPUT_REPORT)
+            unroll_row_walks(pipeline);
         for_each_function(pipeline->module, access_narrow_vectors_as_words);
         for_each_function(pipeline->module, interleave_private_arrays);
         dimension = choose_lane_dimension(item, registers.lanes);

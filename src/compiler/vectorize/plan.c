@@ -85,7 +85,7 @@ static unsigned choose_copies(const struct divergence *divergence, const struct 
     if (profile->far_accesses * 4 > profile->accesses)
         copies = smaller(copies, 2);
     /* A large stride is often a power of two, and then more lanes than the cache has ways evict each other. */
-    if (profile->far_strides * 4 > profile->accesses)
+    if (profile->far_strides * 4 > profile->accesses && 2 * profile->far_strides > profile->far_accesses)
         copies = 1;
     return (unsigned)power_of_two_below(copies);
 }
@@ -159,6 +159,17 @@ static bool mostly_writes_rows(const struct profile *profile)
            profile->instructions < ARITHMETIC_PER_ACCESS * profile->accesses;
 }
 
+static const char *reason_against_packets(const struct item *item, const struct profile *profile)
+{
+    if (only_walks_ragged_rows(profile))
+        return "each walks its own row, of its own length, and does little else";
+    /* LLVM's vectoriser then runs along the row, with nothing to transpose. */
+    if (mostly_writes_rows(profile) && 8 * profile->near_accesses < profile->accesses && !profile->most_carried &&
+        !profile->has_branchy_loop && !item->has_barriers)
+        return "each fills its own row, in a loop whose turns are independent";
+    return NULL;
+}
+
 /* Enough work-items to keep the processor's vector units busy while each waits for its own results. */
 static unsigned choose_interleaving(const struct item *item, struct registers registers)
 {
@@ -191,10 +202,9 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
     bool shares_rows = row_extent > 1 && !profile.has_divergent_loop &&
                        (profile.has_loop || item->has_barriers || profile.accesses >= 8);
 
-    if (!variant->width && !uses_sub_groups(item) && only_walks_ragged_rows(&profile)) {
-        plan->reason = "each walks its own row, of its own length, and does little else";
+    plan->reason = variant->width || uses_sub_groups(item) ? NULL : reason_against_packets(item, &profile);
+    if (plan->reason)
         return;
-    }
     if (variant->width || uses_sub_groups(item)) {
         plan->width = uses_sub_groups(item) ? registers.lanes : variant->width;
         plan->reason = uses_sub_groups(item) ? "a packet is a sub-group" : "that width was asked for";

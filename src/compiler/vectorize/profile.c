@@ -53,10 +53,12 @@ static double access_cost(const struct divergence *divergence, LLVMValueRef acce
     enum access_pattern pattern = pattern_of(divergence, access);
     profile->accesses += weight;
     profile->has_guess |= address.certainty == AWAY_FROM_EDGES;
-    if (pattern <= PATTERN_CONTIGUOUS)
+    if (pattern == PATTERN_UNIFORM)
         return 1;
-    if (pattern == PATTERN_STRIDED && has_near_stride(divergence, access))
-        return NEAR_STRIDE;
+    if (pattern == PATTERN_CONTIGUOUS || (pattern == PATTERN_STRIDED && has_near_stride(divergence, access))) {
+        profile->near_accesses += weight;
+        return pattern == PATTERN_CONTIGUOUS ? 1 : NEAR_STRIDE;
+    }
     if (find_butterfly(divergence, access, &(struct butterfly){0})) {
         profile->has_guess = true;
         return NEAR_STRIDE;
@@ -92,6 +94,7 @@ struct profile profile_of(const struct divergence *divergence)
             continue;
         double weight = block_weight(block);
         profile.has_loop |= block->loop != NULL;
+        profile.has_branchy_loop |= block->loop && !is_whole_loop(block);
         profile.has_divergent_loop |= flow->heads_divergent_loop;
         profile.has_position_test |= flow->branch == BRANCH_SPECULATED;
         unsigned carried = is_header(block) ? registers_of_phis(divergence, block) : 0;

@@ -8,11 +8,13 @@
 struct profile {
     double cost; /* of a packet */
     double instructions, accesses, far_accesses, far_strides;
+    double near_accesses;   /* which become one wide access */
     double ragged_accesses; /* the far ones in ragged loops */
     double row_stores;      /* the far strides that store, in loops */
     unsigned size;
     unsigned carried_registers; /* from one turn of a loop to the next, in all loops */
     unsigned most_carried;      /* by any one loop */
+    bool has_branchy_loop;      /* of more than one block */
     bool has_loop, has_divergent_loop, has_call, has_guess, has_position_test, has_variables;
 };
 
