@@ -12,6 +12,7 @@
 #include "compiler/passes/rows.h"
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/report.h"
+#include "compiler/vectorize/retries.h"
 #include "compiler/vectorize/runs.h"
 #include "compiler/vectorize/widen.h"
 
@@ -91,8 +92,12 @@ static json_t *plan_packets(struct pipeline *pipeline)
     struct item *item = &pipeline->item;
     struct registers registers = pipeline->machine.registers;
     unsigned dimension = 0;
+    bool may_rewrite =
+        pipeline->variant->optimise && !pipeline->variant->check && pipeline->variant->output != OUTPUT_REPORT;
     if (may_widen(item)) {
-        if (pipeline->variant->output != OUTPUT_REPORT)
+        if (may_rewrite && outline_retries(pipeline->module))
+            run(pipeline, NORMALISE);
+        if (may_rewrite)
             unroll_row_walks(pipeline);
         for_each_function(pipeline->module, access_narrow_vectors_as_words);
         for_each_function(pipeline->module, interleave_private_arrays);
@@ -100,7 +105,8 @@ static json_t *plan_packets(struct pipeline *pipeline)
     }
     pipeline->plan = make_plan(item, registers, dimension);
     json_t *report = survey_kernel(item, &pipeline->plan, registers.lanes);
-    if (pipeline->plan.width > 1 && merge_runs(item, analyse_packet(pipeline, dimension))) {
+    if (pipeline->variant->optimise && pipeline->plan.width > 1 &&
+        merge_runs(item, analyse_packet(pipeline, dimension))) {
         access_narrow_vectors_as_words(item->function);
         pipeline->plan = make_plan(item, registers, dimension);
     }

@@ -2,6 +2,7 @@
 #include "compiler/vectorize/widener.h"
 
 #include "compiler/passes/work_item.h"
+#include "compiler/vectorize/retries.h"
 
 #include <string.h>
 
@@ -172,7 +173,7 @@ LLVMValueRef widen_call(struct widener *w, LLVMValueRef call)
         return widen_primitive(w, call);
     if (has_vector_form(call))
         return widen_intrinsic(w, call);
-    if (!callee || LLVMIsDeclaration(callee))
+    if (!callee || LLVMIsDeclaration(callee) || is_outlined_retry(callee))
         return repeat_for_lanes(w, call);
 
     struct shape *shapes = NEW(struct shape, LLVMCountParams(callee));

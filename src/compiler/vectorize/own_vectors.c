@@ -45,6 +45,15 @@ static bool has_calls(LLVMValueRef function)
     return false;
 }
 
+/* For each register. Narrower elements must each be cut out of a word too. */
+static unsigned shuffles_to_transpose(LLVMValueRef access)
+{
+    LLVMTypeRef type = accessed_type(access);
+    uint64_t element =
+        size_of(module_of(access), LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type);
+    return SHUFFLES_TO_TRANSPOSE + (element < sizeof(float) ? 2 * (unsigned)(sizeof(float) / element) : 0);
+}
+
 /* Counts machine instructions for one work-item, both ways. The processor overlaps short work-items by itself, but
  * longer ones need widening to hide their latency. */
 static bool transposing_costs_more(const struct divergence *divergence, uint64_t register_bytes)
@@ -64,7 +73,8 @@ static bool transposing_costs_more(const struct divergence *divergence, uint64_t
                 LLVMIsAShuffleVectorInst(instruction))
                 continue;
             bool is_transposed = address_of(instruction) && bytes >= SMALLEST_REGISTER_BYTES;
-            widened += (double)bytes / (double)register_bytes * (is_transposed ? 1 + SHUFFLES_TO_TRANSPOSE : 1);
+            widened +=
+                (double)bytes / (double)register_bytes * (is_transposed ? 1 + shuffles_to_transpose(instruction) : 1);
         }
     }
     return whole < widened && whole <= SHORT_ITEM_INSTRUCTIONS;
