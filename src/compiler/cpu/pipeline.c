@@ -6,14 +6,12 @@
 #include "compiler/check/debug.h"
 #include "compiler/cpu/late.h"
 #include "compiler/cpu/object.h"
+#include "compiler/cpu/packets.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
-#include "compiler/passes/private_arrays.h"
 #include "compiler/passes/rows.h"
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/report.h"
-#include "compiler/vectorize/retries.h"
-#include "compiler/vectorize/runs.h"
 #include "compiler/vectorize/widen.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -72,47 +70,6 @@ static void optimise_work_item(struct pipeline *pipeline)
     run(pipeline, "function(gvn<no-pre;no-load-pre>," COMBINE "," HOIST ",dse,adce,simplifycfg)");
 }
 
-static struct divergence *analyse_packet(const struct pipeline *pipeline, unsigned dimension)
-{
-    return analyse_along(&pipeline->item, dimension, pipeline->machine.registers.lanes, !pipeline->item.has_barriers);
-}
-
-static void unroll_row_walks(const struct pipeline *pipeline)
-{
-    const struct item *item = &pipeline->item;
-    unsigned dimension = choose_lane_dimension(item, pipeline->machine.registers.lanes);
-    if (mark_row_walks(item, analyse_packet(pipeline, dimension)) &&
-        make_plan(item, pipeline->machine.registers, dimension).width > 1)
-        run(pipeline, "function(loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound>,simplifycfg)," NORMALISE);
-}
-
-/* Returns the report, which is of the accesses as they were written. */
-static json_t *plan_packets(struct pipeline *pipeline)
-{
-    struct item *item = &pipeline->item;
-    struct registers registers = pipeline->machine.registers;
-    unsigned dimension = 0;
-    bool may_rewrite =
-        pipeline->variant->optimise && !pipeline->variant->check && pipeline->variant->output != OUTPUT_REPORT;
-    if (may_widen(item)) {
-        if (may_rewrite && outline_retries(pipeline->module))
-            run(pipeline, NORMALISE);
-        if (may_rewrite)
-            unroll_row_walks(pipeline);
-        for_each_function(pipeline->module, access_narrow_vectors_as_words);
-        for_each_function(pipeline->module, interleave_private_arrays);
-        dimension = choose_lane_dimension(item, registers.lanes);
-    }
-    pipeline->plan = make_plan(item, registers, dimension);
-    json_t *report = survey_kernel(item, &pipeline->plan, registers.lanes);
-    if (pipeline->variant->optimise && pipeline->plan.width > 1 &&
-        merge_runs(item, analyse_packet(pipeline, dimension))) {
-        access_narrow_vectors_as_words(item->function);
-        pipeline->plan = make_plan(item, registers, dimension);
-    }
-    return report;
-}
-
 static LLVMValueRef widen(struct pipeline *pipeline, unsigned width, bool is_masked, bool may_bail, bool *bails)
 {
     if (width == 1)
@@ -130,7 +87,7 @@ static bool packets_are_full(const struct pipeline *pipeline, unsigned width)
 {
     const unsigned *size = pipeline->variant->extent;
     unsigned length = pipeline->item.is_flat ? size[0] * size[1] * size[2] : size[pipeline->plan.lane_dimension];
-    return width == 1 || (pipeline->variant->knows_local_size && length % width == 0);
+    return width <= 1 || (pipeline->variant->knows_local_size && length % width == 0);
 }
 
 static struct packet_code join_planned_rows(struct pipeline *pipeline, LLVMValueRef function, bool may_bail,
@@ -200,7 +157,7 @@ static void make_region_sweeps(struct pipeline *pipeline)
     unsigned width = pipeline->plan.width;
     LLVMValueRef packet = pipeline->item.function;
     bool bails = false;
-    if (width > 1) {
+    if (width != 1) {
         packet = widen(pipeline, width, !packets_are_full(pipeline, width), false, &bails);
         LLVMDeleteFunction(pipeline->item.function);
         run(pipeline, "function(sroa,instsimplify,adce,simplifycfg)," NORMALISE);
@@ -282,7 +239,7 @@ void compile_for_cpu(const struct variant *variant)
     save_time_if_huge(&pipeline);
     run(&pipeline, NORMALISE);
     pipeline.item.spins_on_lock = spins_on_lock(kernel.module);
-    json_t *report = plan_packets(&pipeline);
+    json_t *report = plan_packets(&pipeline.item, &pipeline.machine, &pipeline.plan);
     if (debugged)
         prepare_for_debugger(debugged, &pipeline.item, lanes);
     else

@@ -1,0 +1,45 @@
+#include "compiler/cpu/packets.h"
+
+#include "compiler/passes/passes.h"
+#include "compiler/passes/pipeline.h"
+#include "compiler/passes/private_arrays.h"
+#include "compiler/vectorize/retries.h"
+#include "compiler/vectorize/runs.h"
+
+#define UNROLL_MARKED "function(loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound>,simplifycfg)"
+
+static struct divergence *analyse_packet(const struct item *item, struct registers registers, unsigned dimension)
+{
+    return analyse_along(item, dimension, registers.lanes, !item->has_barriers);
+}
+
+static void reshape_loops(const struct item *item, const struct machine *machine)
+{
+    LLVMModuleRef module = item->kernel->module;
+    if (outline_retries(module))
+        run_traced(module, machine->llvm, NORMALISE);
+    unsigned dimension = choose_lane_dimension(item, machine->registers.lanes);
+    if (mark_row_walks(item, analyse_packet(item, machine->registers, dimension)) &&
+        make_plan(item, machine->registers, dimension).width > 1)
+        run_traced(module, machine->llvm, UNROLL_MARKED "," NORMALISE);
+}
+
+json_t *plan_packets(const struct item *item, const struct machine *machine, struct plan *plan)
+{
+    const struct variant *variant = item->variant;
+    unsigned dimension = 0;
+    if (may_widen(item)) {
+        if (variant->optimise && !variant->check && variant->output != OUTPUT_REPORT)
+            reshape_loops(item, machine);
+        for_each_function(item->kernel->module, access_narrow_vectors_as_words);
+        for_each_function(item->kernel->module, interleave_private_arrays);
+        dimension = choose_lane_dimension(item, machine->registers.lanes);
+    }
+    *plan = make_plan(item, machine->registers, dimension);
+    json_t *report = survey_kernel(item, plan, machine->registers.lanes);
+    if (variant->optimise && plan->width > 1 && merge_runs(item, analyse_packet(item, machine->registers, dimension))) {
+        access_narrow_vectors_as_words(item->function);
+        *plan = make_plan(item, machine->registers, dimension);
+    }
+    return report;
+}
