@@ -13,6 +13,7 @@
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/report.h"
 #include "compiler/vectorize/widen.h"
+#include "util/numbers.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Support.h>
@@ -94,9 +95,11 @@ static struct packet_code join_planned_rows(struct pipeline *pipeline, LLVMValue
                                             bool *bails)
 {
     const struct plan *plan = &pipeline->plan;
-    unsigned packets_per_row = (pipeline->variant->extent[plan->lane_dimension] + plan->width - 1) / plan->width;
+    if (plan->rows <= 1)
+        return (struct packet_code){function, plan->width, 1};
+    unsigned packets_per_row = (unsigned)divide_up(pipeline->variant->extent[plan->lane_dimension], plan->width);
     struct rows rows = {plan->rows, plan->row_dimension, .step = 1, packets_per_row, may_bail};
-    enum rows_outcome outcome = plan->rows > 1 ? join_rows(function, rows) : ROWS_LEFT_APART;
+    enum rows_outcome outcome = join_rows(function, rows);
     *bails |= outcome == ROWS_JOINED_AND_MAY_BAIL;
     return (struct packet_code){function, plan->width, outcome == ROWS_LEFT_APART ? 1 : plan->rows};
 }
@@ -157,7 +160,7 @@ static void make_region_sweeps(struct pipeline *pipeline)
     unsigned width = pipeline->plan.width;
     LLVMValueRef packet = pipeline->item.function;
     bool bails = false;
-    if (width != 1) {
+    if (width > 1) {
         packet = widen(pipeline, width, !packets_are_full(pipeline, width), false, &bails);
         LLVMDeleteFunction(pipeline->item.function);
         run(pipeline, "function(sroa,instsimplify,adce,simplifycfg)," NORMALISE);
