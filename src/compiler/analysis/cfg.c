@@ -159,6 +159,20 @@ bool is_whole_loop(const struct block *block)
     return is_header(block) && block->loop->end->index == block->index + 1;
 }
 
+LLVMValueRef back_branch_of(const struct loop *loop)
+{
+    FOR_EACH (from, loop->header->predecessors)
+        if (loop_contains(loop, *from))
+            return LLVMGetBasicBlockTerminator((*from)->ref);
+    return NULL;
+}
+
+LLVMValueRef free_back_branch(const struct loop *loop)
+{
+    LLVMValueRef branch = back_branch_of(loop);
+    return has_loop_property(branch, "llvm.loop.unroll.") ? NULL : branch;
+}
+
 bool leaves_loop(const struct block *block)
 {
     FOR_EACH (to, block->successors)

@@ -48,6 +48,9 @@ bool is_header(const struct block *block);
 /* Whether the block is a loop by itself. */
 bool is_whole_loop(const struct block *block);
 bool leaves_loop(const struct block *block);
+LLVMValueRef back_branch_of(const struct loop *loop);
+/* Null if the program has its own wish for unrolling the loop. */
+LLVMValueRef free_back_branch(const struct loop *loop);
 
 /* A guess at how often a block runs, relative to the entry. */
 double block_weight(const struct block *block);

@@ -13,11 +13,22 @@ static struct divergence *analyse_packet(const struct item *item, struct registe
     return analyse_along(item, dimension, registers.lanes, !item->has_barriers);
 }
 
+static bool has_whole_loop(LLVMValueRef function)
+{
+    const struct cfg *cfg = build_cfg(function);
+    FOR_EACH (block, cfg->order)
+        if (is_whole_loop(*block))
+            return true;
+    return false;
+}
+
 static void reshape_loops(const struct item *item, const struct machine *machine)
 {
     LLVMModuleRef module = item->kernel->module;
     if (outline_retries(module))
         run_traced(module, machine->llvm, NORMALISE);
+    if (!has_whole_loop(item->function)) /* which spares the analyses */
+        return;
     unsigned dimension = choose_lane_dimension(item, machine->registers.lanes);
     if (mark_row_walks(item, analyse_packet(item, machine->registers, dimension)) &&
         make_plan(item, machine->registers, dimension).width > 1)

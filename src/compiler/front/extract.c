@@ -88,9 +88,8 @@ static void allow_inexact_divisions(LLVMModuleRef module)
     LLVMValueRef bound = LLVMConstReal(LLVMFloatType(), 2.5), accuracy = LLVMMDNode(&bound, 1);
     FOR_EACH_FUNCTION (function, module) {
         FOR_EACH_INSTRUCTION_IN (instruction, function) {
-            LLVMTypeRef type = LLVMTypeOf(instruction);
             if (LLVMGetInstructionOpcode(instruction) == LLVMFDiv &&
-                (LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type) == LLVMFloatType())
+                element_type(LLVMTypeOf(instruction)) == LLVMFloatType())
                 set_metadata(instruction, "fpmath", accuracy);
         }
     }

@@ -5,17 +5,6 @@
 
 enum { REGISTER_ARRAY_BYTES = 1024, SHORT_LOOP_SIZE = 24, SHORT_UNROLLING = 4, LONG_UNROLLING = 32 };
 
-/* Null if the program has its own wish for the loop. */
-static LLVMValueRef free_back_branch(const struct loop *loop)
-{
-    FOR_EACH (from, loop->header->predecessors) {
-        LLVMValueRef branch = LLVMGetBasicBlockTerminator((*from)->ref);
-        if (loop_contains(loop, *from) && !has_loop_property(branch, "llvm.loop.unroll."))
-            return branch;
-    }
-    return NULL;
-}
-
 static bool indexes_small_array(LLVMValueRef instruction)
 {
     if (!LLVMIsAGetElementPtrInst(instruction) || !offset_of(instruction).terms.count)

@@ -22,6 +22,11 @@ bool is_bitwise_logic(LLVMValueRef value)
     return opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor;
 }
 
+LLVMTypeRef element_type(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+}
+
 unsigned count_instructions(LLVMValueRef function)
 {
     unsigned count = 0;

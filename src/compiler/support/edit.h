@@ -7,6 +7,8 @@
 LLVMModuleRef module_of(LLVMValueRef instruction);
 bool is_integer_division(LLVMValueRef instruction);
 bool is_bitwise_logic(LLVMValueRef value);
+/* A scalar is its own element. */
+LLVMTypeRef element_type(LLVMTypeRef type);
 unsigned count_instructions(LLVMValueRef function);
 block_list predecessors_of(LLVMBasicBlockRef block);
 

@@ -11,11 +11,6 @@
 /* A strided access is one wide access while it uses at least one element in this many. */
 enum { MAX_SPARSENESS = 4 };
 
-static LLVMTypeRef element_type(LLVMTypeRef type)
-{
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
-}
-
 /* Whether its elements lie in a vector as they lie in memory. */
 static bool has_plain_layout(const struct widener *w, LLVMValueRef access)
 {

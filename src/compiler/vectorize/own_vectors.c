@@ -48,9 +48,7 @@ static bool has_calls(LLVMValueRef function)
 /* For each register. Narrower elements must each be cut out of a word too. */
 static unsigned shuffles_to_transpose(LLVMValueRef access)
 {
-    LLVMTypeRef type = accessed_type(access);
-    uint64_t element =
-        size_of(module_of(access), LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type);
+    uint64_t element = size_of(module_of(access), element_type(accessed_type(access)));
     return SHUFFLES_TO_TRANSPOSE + (element < sizeof(float) ? 2 * (unsigned)(sizeof(float) / element) : 0);
 }
 

@@ -51,14 +51,6 @@ static bool is_retry(const struct cfg *cfg, const struct loop *loop, LLVMValueRe
     return !moves && is_short_and_may_run_alone(cfg, loop) && count_exits(cfg, loop) == 1;
 }
 
-static LLVMValueRef back_branch_of(const struct loop *loop)
-{
-    FOR_EACH (from, loop->header->predecessors)
-        if (loop_contains(loop, *from))
-            return LLVMGetBasicBlockTerminator((*from)->ref);
-    return NULL;
-}
-
 static bool outline_retry(LLVMValueRef exchange)
 {
     const struct cfg *cfg = build_cfg(function_of(exchange));

@@ -61,9 +61,9 @@ bool mark_row_walks(const struct item *item, const struct divergence *divergence
         const struct block *block = *node;
         if (!is_whole_loop(block) || is_ragged(divergence, block->loop))
             continue;
-        LLVMValueRef back_branch = LLVMGetBasicBlockTerminator(block->ref);
+        LLVMValueRef back_branch = free_back_branch(block->loop);
         unsigned turns = turns_to_join(item, divergence, block->ref);
-        if (turns > 1 && !has_loop_property(back_branch, "llvm.loop.unroll.")) {
+        if (back_branch && turns > 1) {
             set_loop_property(back_branch, "llvm.loop.unroll.count", const_i32(turns));
             found = true;
         }
