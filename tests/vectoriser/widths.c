@@ -1,6 +1,8 @@
 /* Kernels for which the compiler chooses no packets, or less usual ones. */
 #include "vectoriser/compare.h"
 
+#include <math.h>
+
 ITEM(ragged_rows, int sum = 0; for (int k = x * 8; k < x * 8 + in[x] % 9; k++) sum += in[in[k]]; out[x] = sum;)
 
 TEST(ragged_rows_are_walked_whole)
@@ -45,6 +47,36 @@ TEST_AT_EACH_LEVEL(items_with_long_vectors_run_in_step_and_part)
            VALUE(LAST), VALUE(ROUNDS));
     ASSERT_ARRAYS_EQUAL(data, expected, COUNT_OF(data));
     ASSERT_ARRAYS_EQUAL(found, expected_found, ITEMS);
+}
+
+/* The tests become one comparison of vectors, which must leave out the last component, and see that NaN is unordered.
+ * The sum must keep its order. */
+TEST_AT_EACH_LEVEL(components_of_long_vectors_are_tested_together)
+{
+    enum { ITEMS = 200, LENGTH = 16 };
+    const char *source =
+        "#define EACH(f, op) (f(0) op f(1) op f(2) op f(3) op f(4) op f(5) op f(6) op f(7) op f(8) \\\n"
+        "  op f(9) op f(a) op f(b) op f(c) op f(d) op f(e))\n"
+        "#define IS_BIG(i) v.s##i > 1e6f\n#define IS_NOT_BIG(i) v.s##i <= 1e6f\n#define OF(i) v.s##i\n"
+        "__attribute__((noinline)) float16 raise(float16 v) {"
+        "  for (int i = 0; i < 20; i++) v += 0.5f; return v; }"
+        "kernel void k(global const float16 *in, global int *tests, global float *sums) {"
+        "  int i = get_global_id(0); float16 v = raise(in[i]);"
+        "  tests[i] = EACH(IS_BIG, ||) + 2 * EACH(IS_NOT_BIG, &&); sums[i] = EACH(OF, +); }";
+    cl_float in[ITEMS * LENGTH], sums[ITEMS], expected_sums[ITEMS] = {0};
+    cl_int tests[ITEMS], expected_tests[ITEMS];
+    for (int item = 0; item < ITEMS; item++) {
+        int odd_one = item % (LENGTH + 1), is_big = item % 3 != 0;
+        expected_tests[item] = odd_one >= LENGTH - 1 ? 2 : is_big;
+        for (int i = 0; i < LENGTH; i++) {
+            in[item * LENGTH + i] = i != odd_one ? (float)(i + item) : is_big ? 1e8F : NAN;
+            expected_sums[item] += i < LENGTH - 1 ? in[item * LENGTH + i] + (odd_one == i ? 0.0F : 10.0F) : 0;
+        }
+    }
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {ITEMS}), IN(in), OUT(tests), OUT(sums));
+    ASSERT_ARRAYS_EQUAL(tests, expected_tests, ITEMS);
+    for (int item = 0; item < ITEMS; item++)
+        assert_true(isnan(expected_sums[item]) ? isnan(sums[item]) : sums[item] == expected_sums[item]);
 }
 
 TEST_AT_EACH_LEVEL(local_atomics_count_whole_and_partial_packets)

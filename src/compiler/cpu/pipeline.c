@@ -240,6 +240,9 @@ void compile_for_cpu(const struct variant *variant)
     if (variant->optimise || may_widen(&pipeline.item))
         optimise_work_item(&pipeline);
     save_time_if_huge(&pipeline);
+    /* Code on its own vectors often tests their components one by one. */
+    if (pipeline.item.reason_not_to_widen && !pipeline.is_huge)
+        run(&pipeline, "function(slp-vectorizer," COMBINE ")");
     run(&pipeline, NORMALISE);
     pipeline.item.spins_on_lock = spins_on_lock(kernel.module);
     json_t *report = plan_packets(&pipeline.item, &pipeline.machine, &pipeline.plan);

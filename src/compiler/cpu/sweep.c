@@ -102,16 +102,9 @@ static void run_with_edges(struct group *group, const struct sweep *sweep, const
 /* Otherwise LLVM carries a whole tile from packet to packet in registers, which is to say in spills. */
 static void forget_local_memory(struct group *group)
 {
-    for (unsigned i = ITEM_FIRST_ARGUMENT; i < group->item->parameter_count; i++) {
-        LLVMTypeRef type = group->item->parameter_types[i];
-        if (type != pointer_type(SPACE_LOCAL))
-            continue;
-        static const char constraints[] = "X,~{memory}";
-        LLVMTypeRef signature = LLVMFunctionType(LLVMVoidType(), &type, 1, false);
-        LLVMValueRef nothing = LLVMGetInlineAsm(signature, "", 0, constraints, sizeof constraints - 1, true, false,
-                                                LLVMInlineAsmDialectATT, false);
-        LLVMBuildCall2(group->builder, signature, nothing, &group->arguments[i], 1, "");
-    }
+    for (unsigned i = ITEM_FIRST_ARGUMENT; i < group->item->parameter_count; i++)
+        if (group->item->parameter_types[i] == pointer_type(SPACE_LOCAL))
+            build_opaque_use(group->builder, group->arguments[i]);
 }
 
 /* Returns the region to run next. */

@@ -154,6 +154,16 @@ static void mark_row_values(struct joining *joining, const unsigned *parameters,
             mark(joining, instruction, true);
 }
 
+/* As a call, the code around the branch is repeated for each row like any other instruction. LLVM would then move all
+ * that a row's condition needs down to that row's turn, and nothing would run in step. */
+static bool prepare_to_take_turns(LLVMValueRef branch)
+{
+    LLVMBuilderRef builder = builder_before(branch);
+    build_opaque_use(builder, LLVMBuildZExt(builder, LLVMGetCondition(branch), LLVMInt32Type(), ""));
+    LLVMDisposeBuilder(builder);
+    return outline_branch(branch);
+}
+
 enum rows_outcome join_rows(LLVMValueRef function, struct rows rows)
 {
     struct joining joining = {.rows = rows, .function = function};
@@ -164,8 +174,7 @@ enum rows_outcome join_rows(LLVMValueRef function, struct rows rows)
         LLVMValueRef parting = find_branches(&joining, &branches);
         if (!parting)
             break;
-        /* As a call, the code around the branch is repeated for each row like any other instruction. */
-        if (!rows.may_take_turns || !outline_branch(parting))
+        if (!rows.may_take_turns || !prepare_to_take_turns(parting))
             return ROWS_LEFT_APART;
     }
     FOR_EACH_INSTRUCTION_IN (instruction, function)

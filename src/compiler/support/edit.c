@@ -169,6 +169,15 @@ LLVMValueRef build_aligned_store(LLVMBuilderRef builder, LLVMValueRef value, LLV
     return store;
 }
 
+void build_opaque_use(LLVMBuilderRef builder, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value), signature = LLVMFunctionType(LLVMVoidType(), &type, 1, false);
+    const char *constraints = LLVMGetTypeKind(type) == LLVMPointerTypeKind ? "X,~{memory}" : "r";
+    LLVMValueRef nothing = LLVMGetInlineAsm(signature, "", 0, constraints, strlen(constraints), true, false,
+                                            LLVMInlineAsmDialectATT, false);
+    LLVMBuildCall2(builder, signature, nothing, &value, 1, "");
+}
+
 struct counted_loop begin_loop(LLVMBuilderRef builder, LLVMValueRef start, LLVMValueRef end, uint64_t step)
 {
     LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), header = append_block(builder, "loop");

@@ -38,6 +38,9 @@ LLVMValueRef build_minimum(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef 
 LLVMValueRef build_aligned_load(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment);
 LLVMValueRef build_aligned_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment);
 
+/* Costs no instruction, but LLVM must have computed the value by here, and assumes that what it points to changes. */
+void build_opaque_use(LLVMBuilderRef builder, LLVMValueRef value);
+
 /* Counts from `start` while below `end`, unsigned, and runs at least once. */
 struct counted_loop {
     LLVMBasicBlockRef header;

@@ -13,7 +13,6 @@ enum {
     COPIED_SIZE_LIMIT = 2400, /* instructions times copies, which is what compile time follows */
     INSTRUCTIONS_TO_PAY_FOR_GATHER = 20,
     ARITHMETIC_PER_ACCESS = 28,
-    WANTED_PARALLELISM = 6,
     REGISTERS_OF_AN_ITEM = 4,
     INTERLEAVED_SIZE_LIMIT = 8000,
     CACHE_WAYS = 8,
@@ -178,7 +177,9 @@ static unsigned choose_interleaving(const struct item *item, struct registers re
         item->is_flat)
         return 1;
     double parallelism = parallelism_in_loops(build_cfg(item->function), registers.lanes * sizeof(float));
-    unsigned count = parallelism > 0 ? (unsigned)(WANTED_PARALLELISM / parallelism) : 1;
+    /* Operations also wait for the few units that can run them. More chains hide that too, given the registers. */
+    double wanted = registers.count > 16 ? 12 : 7;
+    unsigned count = parallelism > 0 ? (unsigned)(wanted / parallelism) : 1;
     count = smaller(count, smaller(registers.count / REGISTERS_OF_AN_ITEM,
                                    INTERLEAVED_SIZE_LIMIT / count_instructions(item->function)));
     return (unsigned)power_of_two_below(smaller(count, variant->extent[0]));
