@@ -11,6 +11,7 @@ from workers import Driver, Settings, Worker
 
 TURN_SECONDS = 0.1
 REST_SECONDS = 0.02  # Lets the previous driver's threads stop spinning.
+MOST_RESTS = 250
 ITEMS_FOR_A_CORE = 32768
 HOST_THREADS = 8
 SHARED_LAUNCHES = 128
@@ -32,6 +33,16 @@ class Result:
 Results = dict[str, Result]
 
 
+def rest(workers: list[Worker]) -> None:
+    """A driver that is still compiling in the background would slow the next one's turn."""
+    quiet_rests = 0
+    for _ in range(MOST_RESTS):
+        quiet_rests = 0 if any(worker.has_child() for worker in workers) else quiet_rests + 1
+        if quiet_rests == 2:
+            return
+        time.sleep(REST_SECONDS)
+
+
 def race(workers: list[Worker], commands: list[str], settings: Settings) -> list[float]:
     """Prepares the workers side by side, then times them by turns, and gives each one's best."""
     for worker, command in zip(workers, commands):
@@ -42,7 +53,8 @@ def race(workers: list[Worker], commands: list[str], settings: Settings) -> list
     for round_number in range(settings.rounds):
         for turn in range(len(workers)):
             index = (round_number + turn) % len(workers)
-            time.sleep(0 if settings.tiny else REST_SECONDS)
+            if not settings.tiny:
+                rest(workers)
             if reply := workers[index].ask(f"time {0 if settings.tiny else TURN_SECONDS}"):
                 best[index] = min(best[index], float(reply))
     return best

@@ -5,6 +5,7 @@ import select
 import subprocess
 import tempfile
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -83,6 +84,14 @@ class Worker:
     def ask(self, command: str) -> str | None:
         self.send(command)
         return self.receive()
+
+    def has_child(self) -> bool:
+        for path in Path("/proc").glob("[0-9]*/stat"):
+            with suppress(OSError):
+                state, parent = path.read_bytes().rpartition(b")")[2].split()[:2]
+                if int(parent) == self.process.pid and state != b"Z":
+                    return True
+        return False
 
     def close(self) -> None:
         self.process.kill()

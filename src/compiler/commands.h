@@ -27,9 +27,9 @@ int link_command(int argc, char **argv);
  *   --round MASK           likewise: argument i is an address or a 32- or 64-bit integer, and a multiple of 16
  *   --scale N              a hint for a GPU: an enum range_scale
  *   --constant INDEX=WORD  an image argument's format word, or a sampler argument's bits, in hexadecimal
+ *   --integer OFFSET=BITS  for a CPU: the integer at that place in the argument block, in hexadecimal
  * or choose the code:
- *   --width N              work-items per packet, or per thread of a GPU: a power of two, in place of the compiler's
- * choice
+ *   --width N              work-items per packet, or per thread of a GPU: a power of two
  *   --no-optimise          for -cl-opt-disable
  *   --exact-roots          for -cl-fp32-correctly-rounded-divide-sqrt
  *   --check                with the checks of abi/check.h

@@ -16,6 +16,10 @@ struct constant_argument {
     uint32_t word;
 };
 
+struct known_integer {
+    uint64_t offset, value;
+};
+
 struct gpu_target {
     const char *name;
     unsigned ptx_version;
@@ -32,6 +36,7 @@ struct variant {
     uint64_t distinct_buffers, round_arguments;
     enum range_scale scale;
     ARRAY(struct constant_argument) constants;
+    ARRAY(struct known_integer) integers;
     unsigned width; /* 0 leaves it to the compiler */
     bool optimise, needs_exact_roots;
     bool check, debug;

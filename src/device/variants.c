@@ -172,16 +172,21 @@ static struct variant *find_variant(struct variant_set *set, const struct kernel
     return NULL;
 }
 
+void variant_keep_request(struct variant *variant, const struct kernel_request *request)
+{
+    variant->request = *request;
+    FOR_EACH_BIT(index, request->constant_arguments)
+    variant->constant_words[index] = request->constant_words[index];
+    variant->request.constant_words = variant->constant_words;
+}
+
 static struct variant *add_variant(struct variant_set *set, const struct kernel_request *launch, struct text *log)
 {
     struct variant *variant = calloc(1, set->loader->size);
     if (!variant)
         return NULL;
     unsigned count = set->count;
-    variant->request = count < MAX_SPECIAL_VARIANTS ? *launch : set->general;
-    FOR_EACH_BIT(index, variant->request.constant_arguments)
-    variant->constant_words[index] = launch->constant_words[index];
-    variant->request.constant_words = variant->constant_words;
+    variant_keep_request(variant, count < MAX_SPECIAL_VARIANTS ? launch : &set->general);
     if (!set->loader->load(set->device, variant, log)) {
         free(variant);
         return NULL;

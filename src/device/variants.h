@@ -14,6 +14,9 @@ struct variant {
     uint32_t constant_words[MAX_SPECIALISED_ARGUMENTS];
 };
 
+/* Copies it, with its constant words. */
+void variant_keep_request(struct variant *variant, const struct kernel_request *request);
+
 struct variant_loader {
     size_t size; /* of that structure, which starts as zeros */
 

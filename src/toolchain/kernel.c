@@ -44,6 +44,11 @@ static void add_kernel_command(struct job *job, const struct kernel_request *req
             text_add_word(&job->words, "%u=%x", index, request->constant_words[index]);
         }
     }
+    for (unsigned index = 0; request->integers && index < request->integers->count; index++) {
+        JOB_ADD_WORDS(job, "--integer");
+        text_add_word(&job->words, "%u=%" PRIx64, request->integers->fields[index].offset,
+                      request->integers->values[index]);
+    }
     if (request->width) {
         JOB_ADD_WORDS(job, "--width");
         text_add_word(&job->words, "%u", request->width);

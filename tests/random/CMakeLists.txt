@@ -10,4 +10,6 @@ set_source_files_properties(reference.c PROPERTIES
 foreach(seeds 0-79 80-159 160-239 240-319)
     clarion_add_test(random.${seeds} random-kernels --rotate ${seeds})
 endforeach()
+clarion_add_test(random.constants random-kernels --rotate 320-399)
+set_property(TEST random.constants APPEND PROPERTY ENVIRONMENT CLARION_TUNE=constants)
 clarion_add_test(random.gpu random-kernels --device gpu --rotate 0-319)

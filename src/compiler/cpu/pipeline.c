@@ -5,8 +5,10 @@
 #include "compiler/check/check.h"
 #include "compiler/check/debug.h"
 #include "compiler/cpu/late.h"
+#include "compiler/cpu/leeway.h"
 #include "compiler/cpu/object.h"
 #include "compiler/cpu/packets.h"
+#include "compiler/passes/known_integers.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/passes/rows.h"
@@ -40,14 +42,19 @@ static void run(const struct pipeline *pipeline, const char *passes)
     run_traced(pipeline->module, pipeline->machine.llvm, passes);
 }
 
+static unsigned count_all_instructions(LLVMModuleRef module)
+{
+    unsigned count = 0;
+    FOR_EACH_FUNCTION (function, module)
+        count += count_instructions(function);
+    return count;
+}
+
 static void save_time_if_huge(struct pipeline *pipeline)
 {
     static const char *const llvm_options[] = {"clarion-cc", "-dse-memoryssa-scanlimit=16",
                                                "-dse-memoryssa-walklimit=16", "-dse-memoryssa-path-check-limit=4"};
-    unsigned size = 0;
-    FOR_EACH_FUNCTION (function, pipeline->module)
-        size += count_instructions(function);
-    pipeline->is_huge = size > HUGE_MODULE_SIZE;
+    pipeline->is_huge = count_all_instructions(pipeline->module) > HUGE_MODULE_SIZE;
     if (pipeline->is_huge)
         LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
 }
@@ -57,6 +64,10 @@ static void optimise_work_item(struct pipeline *pipeline)
 {
     if (may_widen(&pipeline->item))
         for_each_function(pipeline->module, ignore_volatile_constants);
+    if (pipeline->variant->integers.count) {
+        run(pipeline, "function(sroa)");
+        for_each_function(pipeline->module, tolerate_overflow);
+    }
     run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg)");
     if (may_widen(&pipeline->item))
         for_each_function(pipeline->module, expand_memory_intrinsics);
@@ -234,6 +245,8 @@ void compile_for_cpu(const struct variant *variant)
     retarget(kernel.module, &pipeline.machine);
 
     for_each_function(kernel.module, guard_division);
+    settle_multiply_adds(kernel.module, variant->level);
+    bool rounds_freely = may_round_freely(kernel.module);
     pipeline.item = build_item(&kernel, variant, lanes);
     if (checked)
         add_checks(checked, &pipeline.item);
@@ -246,6 +259,7 @@ void compile_for_cpu(const struct variant *variant)
     run(&pipeline, NORMALISE);
     pipeline.item.spins_on_lock = spins_on_lock(kernel.module);
     json_t *report = plan_packets(&pipeline.item, &pipeline.machine, &pipeline.plan);
+    struct leeway leeway = find_leeway(&pipeline.item, &pipeline.plan, rounds_freely);
     if (debugged)
         prepare_for_debugger(debugged, &pipeline.item, lanes);
     else
@@ -263,7 +277,8 @@ void compile_for_cpu(const struct variant *variant)
     for_each_function(kernel.module, align_frame);
     entry.stack_bytes += bound_stack(kernel.module);
     add_outcome(report, &pipeline.item, &pipeline.plan, pipeline.machine.name, entry.stack_bytes);
-    export_kernel(entry, &pipeline.plan, explain(report));
+    leeway.instruction_count = count_all_instructions(kernel.module);
+    export_kernel(entry, &pipeline.plan, &leeway, explain(report, variant->integers.count));
     if (variant->output != OUTPUT_REPORT)
         write_code(kernel.module, &pipeline.machine, variant);
     else

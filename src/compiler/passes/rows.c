@@ -158,9 +158,11 @@ static void mark_row_values(struct joining *joining, const unsigned *parameters,
  * that a row's condition needs down to that row's turn, and nothing would run in step. */
 static bool prepare_to_take_turns(LLVMValueRef branch)
 {
-    LLVMBuilderRef builder = builder_before(branch);
-    build_opaque_use(builder, LLVMBuildZExt(builder, LLVMGetCondition(branch), LLVMInt32Type(), ""));
-    LLVMDisposeBuilder(builder);
+    if (LLVMIsABranchInst(branch)) {
+        LLVMBuilderRef builder = builder_before(branch);
+        build_opaque_use(builder, LLVMBuildZExt(builder, LLVMGetCondition(branch), LLVMInt32Type(), ""));
+        LLVMDisposeBuilder(builder);
+    }
     return outline_branch(branch);
 }
 

@@ -4,6 +4,7 @@
 #include "abi/launch.h"
 #include "compiler/analysis/access.h"
 #include "compiler/front/usage.h"
+#include "compiler/passes/known_integers.h"
 #include "compiler/passes/passes.h"
 #include "compiler/support/constants.h"
 #include "util/numbers.h"
@@ -90,12 +91,14 @@ static LLVMTypeRef parameter_type(const struct item *item, unsigned parameter)
     return pointer_type(SPACE_LOCAL);
 }
 
-static void call_kernel(const struct item *item, LLVMBuilderRef builder)
+static void call_kernel(struct item *item, LLVMBuilderRef builder)
 {
     unsigned count = item->kernel->metadata.argument_count;
     LLVMValueRef *arguments = NEW(LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++)
-        arguments[i] = LLVMGetParam(item->function, ITEM_FIRST_ARGUMENT + i);
+        arguments[i] = item->kernel->arguments[i].kind == ARGUMENT_VALUE
+                           ? pass_value_argument(item, builder, i)
+                           : LLVMGetParam(item->function, ITEM_FIRST_ARGUMENT + i);
     FOR_EACH (constant, item->variant->constants) {
         const struct argument_metadata *argument =
             constant->index < count ? &item->kernel->arguments[constant->index] : NULL;

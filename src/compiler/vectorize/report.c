@@ -94,9 +94,11 @@ static long long number_of(json_t *object, const char *key)
     return json_integer_value(json_object_get(object, key));
 }
 
-const char *explain(json_t *report)
+const char *explain(json_t *report, unsigned known_integers)
 {
-    const char *text = arena_format("kernel %s, for %s: ", text_of(report, "kernel"), text_of(report, "target"));
+    const char *text =
+        arena_format("kernel %s, for %s%s: ", text_of(report, "kernel"), text_of(report, "target"),
+                     known_integers ? arena_format(", with %u of its integers as constants", known_integers) : "");
     if (number_of(report, "width") == 1 && number_of(report, "interleaved") > 1)
         return arena_format("%s%lld work-items in step, but not vectorised, as %s\n", text,
                             number_of(report, "interleaved"), text_of(report, "reason"));

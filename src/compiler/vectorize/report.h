@@ -16,6 +16,6 @@ void add_outcome(json_t *report, const struct item *item, const struct plan *pla
 void write_report(json_t *report, const char *path);
 
 /* The report in a few lines of prose. */
-const char *explain(json_t *report);
+const char *explain(json_t *report, unsigned known_integers);
 
 #endif

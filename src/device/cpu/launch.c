@@ -4,6 +4,8 @@
 #include "device/cpu/check/check.h"
 #include "device/cpu/loader.h"
 #include "device/cpu/stack.h"
+#include "device/cpu/tiling.h"
+#include "device/cpu/tuning/tuner.h"
 #include "device/printf.h"
 #include "toolchain/inspection.h"
 #include "util/clock.h"
@@ -14,16 +16,20 @@
 /* Less work than this is not worth handing to another thread. */
 #define GRAIN_PICOSECONDS 5000000
 
+/* Only the original code was checked against the memory, so other code may not need much more. */
+#define MODEST_STACK_BYTES (16 * MIB)
+
 struct run {
     const struct launch_work *launch;
-    struct cpu_variant *variant;
+    struct turn turn;
     uint64_t groups_done; /* before the pool was asked */
     _Atomic bool lacked_stack;
 };
 
 static void run_untimed(struct run *run, uint64_t first, uint64_t end)
 {
-    if (!run_groups(run->variant->loaded.kernel, run->launch, first, end))
+    bool is_late = run->turn.relief && clock_nanoseconds() > run->turn.deadline;
+    if (!run_groups((is_late ? run->turn.relief : run->turn.code)->kernel, run->launch, first, end))
         run->lacked_stack = true;
 }
 
@@ -32,7 +38,7 @@ static void run_timed(struct run *run, uint64_t first, uint64_t end)
     uint64_t start = clock_nanoseconds();
     run_untimed(run, first, end);
     uint64_t items = (end - first) * size_product(run->launch->range.local_size);
-    atomic_store_explicit(&run->variant->picoseconds_per_item, (clock_nanoseconds() - start) * 1000 / items + 1,
+    atomic_store_explicit(&run->turn.code->picoseconds_per_item, (clock_nanoseconds() - start) * 1000 / items + 1,
                           memory_order_relaxed);
 }
 
@@ -47,7 +53,7 @@ static void run_chunk(void *data, size_t first, size_t end)
 
 static uint64_t groups_per_grain(const struct run *run)
 {
-    uint64_t per_item = atomic_load_explicit(&run->variant->picoseconds_per_item, memory_order_relaxed);
+    uint64_t per_item = atomic_load_explicit(&run->turn.code->picoseconds_per_item, memory_order_relaxed);
     return per_item ? max_size(GRAIN_PICOSECONDS / per_item / size_product(run->launch->range.local_size), 1) : 1;
 }
 
@@ -63,17 +69,44 @@ static void share_groups(struct pool *pool, const struct work *work, struct run 
     pool_run(pool, work, count - run->groups_done, grain, run_chunk, run);
 }
 
-static cl_int run_all_groups(struct pool *pool, const struct work *work, const struct launch_work *launch)
+static cl_int run_turn(struct pool *pool, const struct work *work, const struct launch_work *launch, struct turn turn)
 {
-    struct run run = {.launch = launch, .variant = launch->code};
-    if (run.variant->variant.request.inspections & INSPECTION_CHECK)
-        return run_checked_launch(pool, work, launch);
+    struct run run = {.launch = launch, .turn = turn};
     uint64_t count = size_product(launch->range.group_count);
     if (count == 1)
         run_untimed(&run, 0, 1);
     else
         share_groups(pool, work, &run, count);
     return run.lacked_stack ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
+}
+
+/* The code is chosen only now, so that launches which were enqueued all at once gain too. */
+static cl_int run_tuned(struct pool *pool, const struct work *work, const struct launch_work *launch)
+{
+    const struct cpu_variant *variant = launch->code;
+    const struct kernel_metadata *metadata = &module_kernels(variant->variant.request.module)[launch->kernel_index];
+    struct turn turn = tuner_begin_turn(variant->tuner, launch);
+    struct launch_work refitted = *launch;
+    if (turn.code != variant->loaded)
+        fit_launch(&refitted, turn.code->kernel, metadata, pool_size(pool));
+    if (turn.relief)
+        refitted.stack_bytes =
+            max_size(refitted.stack_bytes, stack_bytes_for_launch(turn.relief->kernel, metadata, &refitted));
+    cl_int status = refitted.stack_bytes <= launch->stack_bytes + MODEST_STACK_BYTES
+                        ? run_turn(pool, work, &refitted, turn)
+                        : run_turn(pool, work, launch, (struct turn){.code = variant->loaded});
+    tuner_end_turn(variant->tuner, &turn, launch, min_size(pool_size(pool), size_product(launch->range.group_count)));
+    return status;
+}
+
+static cl_int run_all_groups(struct pool *pool, const struct work *work, const struct launch_work *launch)
+{
+    const struct cpu_variant *variant = launch->code;
+    if (variant->variant.request.inspections & INSPECTION_CHECK)
+        return run_checked_launch(pool, work, launch);
+    if (variant->tuner)
+        return run_tuned(pool, work, launch);
+    return run_turn(pool, work, launch, (struct turn){.code = variant->loaded});
 }
 
 static cl_int run_and_print(struct pool *pool, const struct work *work, struct launch_work launch)

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,45 +28,43 @@ static void load_from_memory(const struct text *code, const char *name, struct l
         text_print(log, "error: cannot load kernel %s: %s\n", name, dlerror());
 }
 
-bool kernel_load(const struct kernel_request *request, struct loaded_kernel *loaded, struct text *log)
+struct loaded_kernel *kernel_open(const char *name, const struct text *code, const struct text *path, struct text *log)
 {
+    struct loaded_kernel *loaded = malloc(sizeof *loaded);
+    if (!loaded)
+        return NULL;
     *loaded = (struct loaded_kernel){.memory_file = -1};
-    struct text code = {0}, path = {0};
-    if (kernel_compile(request, &code, &path, log) == BUILD_SUCCEEDED) {
-        if (path.size && !path.failed)
-            loaded->library = dlopen(path.data, LOAD_FLAGS);
-        if (!loaded->library) /* There is no cache, or it is mounted noexec, or it has just been emptied. */
-            load_from_memory(&code, request->name, loaded, log);
-    }
-    text_free(&code);
-    text_free(&path);
+    if (path->size && !path->failed)
+        loaded->library = dlopen(path->data, LOAD_FLAGS);
+    if (!loaded->library) /* There is no cache, or it is mounted noexec, or it has just been emptied. */
+        load_from_memory(code, name, loaded, log);
     if (loaded->library && !(loaded->kernel = dlsym(loaded->library, CPU_KERNEL_SYMBOL)))
-        text_print(log, "error: cannot load kernel %s: %s\n", request->name, dlerror());
-    if (loaded->kernel)
-        explain_kernel(loaded->kernel->explanation);
-    else
+        text_print(log, "error: cannot load kernel %s: %s\n", name, dlerror());
+    if (!loaded->kernel) {
         kernel_unload(loaded);
-    return loaded->kernel != NULL;
+        return NULL;
+    }
+    explain_kernel(loaded->kernel->explanation);
+    return loaded;
 }
 
-void kernel_unload(const struct loaded_kernel *loaded)
+struct loaded_kernel *kernel_load(const struct kernel_request *request, struct text *log)
 {
+    struct text code = {0}, path = {0};
+    bool is_compiled = kernel_compile(request, &code, &path, log) == BUILD_SUCCEEDED;
+    struct loaded_kernel *loaded = is_compiled ? kernel_open(request->name, &code, &path, log) : NULL;
+    text_free(&code);
+    text_free(&path);
+    return loaded;
+}
+
+void kernel_unload(struct loaded_kernel *loaded)
+{
+    if (!loaded)
+        return;
     if (loaded->library)
         dlclose(loaded->library);
     if (loaded->memory_file >= 0)
         close(loaded->memory_file);
+    free(loaded);
 }
-
-static bool load_variant(const struct device *device, struct variant *variant, struct text *log)
-{
-    (void)device;
-    return kernel_load(&variant->request, &((struct cpu_variant *)variant)->loaded, log);
-}
-
-static void unload_variant(const struct device *device, struct variant *variant)
-{
-    (void)device;
-    kernel_unload(&((struct cpu_variant *)variant)->loaded);
-}
-
-const struct variant_loader cpu_loader = {sizeof(struct cpu_variant), load_variant, unload_variant};

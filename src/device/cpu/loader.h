@@ -7,19 +7,23 @@
 struct loaded_kernel {
     const struct cpu_kernel *kernel;
     void *library;
-    int memory_file; /* -1 if it came from the cache */
+    int memory_file;                       /* -1 if it came from the cache */
+    _Atomic uint64_t picoseconds_per_item; /* as last measured; 0 before that */
 };
 
 struct cpu_variant {
     struct variant variant;
-    struct loaded_kernel loaded;
-    _Atomic uint64_t picoseconds_per_item; /* as last measured; 0 before that */
+    struct loaded_kernel *loaded;
+    struct tuner *tuner; /* may be null */
 };
 
-extern const struct variant_loader cpu_loader;
-
 /* Compiles the kernel, or finds it in the cache. A failure leaves its reason in the log, unless that is memory. */
-bool kernel_load(const struct kernel_request *request, struct loaded_kernel *loaded, struct text *log);
-void kernel_unload(const struct loaded_kernel *loaded);
+struct loaded_kernel *kernel_load(const struct kernel_request *request, struct text *log);
+
+/* The second half of that, for what kernel_compile gave. */
+struct loaded_kernel *kernel_open(const char *name, const struct text *code, const struct text *path, struct text *log);
+
+/* Takes null too. */
+void kernel_unload(struct loaded_kernel *loaded);
 
 #endif

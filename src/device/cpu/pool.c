@@ -316,6 +316,11 @@ struct pool *pool_create(unsigned size, const cpu_set_t *cores, bool allows_help
     return pool;
 }
 
+unsigned pool_size(const struct pool *pool)
+{
+    return pool->size;
+}
+
 /* The caller may be a worker, so nothing is joined: the last one to stop frees the pool. */
 void pool_destroy(struct pool *pool)
 {

@@ -17,6 +17,7 @@ typedef void pool_chunk(void *data, size_t first, size_t end);
 /* Starts no thread yet. The threads keep to the cores; the application's, which do not, help only if allowed. */
 struct pool *pool_create(unsigned size, const cpu_set_t *cores, bool allows_help, pool_runner *runner);
 void pool_destroy(struct pool *pool);
+unsigned pool_size(const struct pool *pool);
 
 /* As the operations of the same names in device.h. */
 bool pool_submit(struct pool *pool, struct work *work, bool caller_waits);

@@ -3,6 +3,7 @@
 #include "device/cpu/loader.h"
 #include "device/cpu/stack.h"
 #include "device/cpu/tiling.h"
+#include "device/cpu/tuning/tuner.h"
 #include "toolchain/inspection.h"
 #include "util/numbers.h"
 
@@ -16,6 +17,27 @@ struct device_program {
     void *_Atomic variables; /* in that block, once they have their first values */
     struct variant_set kernels[];
 };
+
+static bool load_variant(const struct device *device, struct variant *base, struct text *log)
+{
+    (void)device;
+    struct cpu_variant *variant = (struct cpu_variant *)base;
+    variant->loaded = kernel_load(&base->request, log);
+    if (variant->loaded)
+        tuner_open(variant);
+    return variant->loaded != NULL;
+}
+
+static void unload_variant(const struct device *device, struct variant *base)
+{
+    (void)device;
+    struct cpu_variant *variant = (struct cpu_variant *)base;
+    if (variant->tuner)
+        tuner_close(variant->tuner);
+    kernel_unload(variant->loaded);
+}
+
+static const struct variant_loader cpu_loader = {sizeof(struct cpu_variant), load_variant, unload_variant};
 
 struct device_program *cpu_open_program(const struct device *device, const struct module *module)
 {
@@ -40,13 +62,6 @@ void cpu_close_program(struct device_program *program)
     free(program);
 }
 
-static uint64_t stack_bytes_for_group(const struct cpu_kernel *kernel, const uint64_t size[3])
-{
-    uint64_t items = size_product(size), row = size[kernel->lane_dimension];
-    uint64_t packets = items / row * divide_up(row, kernel->step[kernel->lane_dimension]);
-    return kernel->stack_bytes + kernel->stack_bytes_per_item * items + kernel->stack_bytes_per_packet * packets;
-}
-
 static void initialise_variables(struct device_program *program, uint64_t size, struct text *log)
 {
     struct kernel_request request = program->base;
@@ -55,17 +70,17 @@ static void initialise_variables(struct device_program *program, uint64_t size, 
     request.inspections = 0;
     if (!program->variable_block && !(program->variable_block = calloc(1, size + MAX_TYPE_ALIGNMENT)))
         return;
-    struct loaded_kernel initialiser;
-    if (!kernel_load(&request, &initialiser, log))
+    struct loaded_kernel *initialiser = kernel_load(&request, log);
+    if (!initialiser)
         return;
-    const struct cpu_kernel *kernel = initialiser.kernel;
+    const struct cpu_kernel *kernel = initialiser->kernel;
     struct launch_work launch = {
         .range = {.global_size = {1, 1, 1}, .local_size = {1, 1, 1}, .group_count = {1, 1, 1}, .work_dim = 1}};
-    launch.stack_bytes = stack_bytes_for_group(kernel, launch.range.local_size);
+    launch.stack_bytes = stack_bytes_for_launch(kernel, &(struct kernel_metadata){0}, &launch);
     launch.range.variables = (void *)round_up((uintptr_t)program->variable_block, MAX_TYPE_ALIGNMENT);
     if (run_groups(kernel, &launch, 0, 1))
         program->variables = launch.range.variables;
-    kernel_unload(&initialiser);
+    kernel_unload(initialiser);
 }
 
 static bool prepare_variables(struct device_program *program, struct text *log)
@@ -99,16 +114,11 @@ bool cpu_prepare_launch(const struct device *device, struct launch_work *launch,
     struct cpu_variant *variant = (struct cpu_variant *)variant_for_launch(set, launch, log);
     if (!variant || !prepare_variables(launch->program, log))
         return false;
-    const struct cpu_kernel *kernel = variant->loaded.kernel;
-    struct launch *range = &launch->range;
-    if (!(set->metadata->flags & KERNEL_USES_GROUPS))
-        cpu_choose_tile(device, kernel, range);
-    for (int dimension = 0; dimension < 3; dimension++)
-        range->group_count[dimension] = divide_up(range->global_size[dimension], range->local_size[dimension]);
-    range->variables = launch->program->variables;
+    if (variant->tuner && !tuner_prepare(variant->tuner, launch, log))
+        return false;
+    fit_launch(launch, variant->loaded->kernel, set->metadata, device->description.compute_units);
+    launch->range.variables = launch->program->variables;
     launch->code = variant;
     launch->prints = set->metadata->flags & KERNEL_USES_PRINTF;
-    launch->stack_bytes = stack_bytes_for_group(kernel, range->local_size) + launch->local_argument_bytes +
-                          2 * MAX_TYPE_ALIGNMENT * set->metadata->argument_count;
     return check_stack(device, launch, set->general.name, log);
 }

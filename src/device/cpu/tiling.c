@@ -21,11 +21,10 @@ static void split_side(struct launch *range, uint32_t dimension, uint64_t step, 
         *side = round_up(*side / 2, step);
 }
 
-void cpu_choose_tile(const struct device *device, const struct cpu_kernel *kernel, struct launch *range)
+static void choose_tile(const struct cpu_kernel *kernel, struct launch *range, uint64_t threads)
 {
     for (int dimension = 0; dimension < 3; dimension++)
         range->local_size[dimension] = min_size(kernel->tile[dimension], range->global_size[dimension]);
-    uint64_t threads = device->description.compute_units;
     if (threads == 1)
         return;
     for (uint32_t dimension = 3; dimension-- > 0;)
@@ -34,4 +33,25 @@ void cpu_choose_tile(const struct device *device, const struct cpu_kernel *kerne
     split_side(range, kernel->lane_dimension, kernel->step[kernel->lane_dimension], threads * GROUPS_PER_THREAD);
     for (uint32_t dimension = 3; dimension-- > 0;) /* A few long work-items gain more from cores than lanes. */
         split_side(range, dimension, 1, threads);
+}
+
+uint64_t stack_bytes_for_launch(const struct cpu_kernel *kernel, const struct kernel_metadata *metadata,
+                                const struct launch_work *launch)
+{
+    const uint64_t *size = launch->range.local_size;
+    uint64_t items = size_product(size), row = size[kernel->lane_dimension];
+    uint64_t packets = items / row * divide_up(row, kernel->step[kernel->lane_dimension]);
+    return kernel->stack_bytes + kernel->stack_bytes_per_item * items + kernel->stack_bytes_per_packet * packets +
+           launch->local_argument_bytes + 2 * MAX_TYPE_ALIGNMENT * metadata->argument_count;
+}
+
+void fit_launch(struct launch_work *launch, const struct cpu_kernel *kernel, const struct kernel_metadata *metadata,
+                uint64_t threads)
+{
+    struct launch *range = &launch->range;
+    if (!(metadata->flags & KERNEL_USES_GROUPS))
+        choose_tile(kernel, range, threads);
+    for (int dimension = 0; dimension < 3; dimension++)
+        range->group_count[dimension] = divide_up(range->global_size[dimension], range->local_size[dimension]);
+    launch->stack_bytes = stack_bytes_for_launch(kernel, metadata, launch);
 }

@@ -120,7 +120,7 @@ cl_int run_checked_launch(struct pool *pool, const struct work *work, const stru
         .checker = {examine, synchronise, declare_local, remember, recall, 0},
         .work = work,
         .launch = *launch,
-        .kernel = variant->loaded.kernel,
+        .kernel = variant->loaded->kernel,
         .metadata = &module_kernels(request->module)[launch->kernel_index],
         .name = request->name,
         .sub_group_size = request->target->sub_group_size,

@@ -1,0 +1,15 @@
+/* The integers among a kernel's arguments, which a variant may have as constants. */
+#ifndef CLARION_COMPILER_KNOWN_INTEGERS_H
+#define CLARION_COMPILER_KNOWN_INTEGERS_H
+
+#include "compiler/passes/work_item.h"
+
+/* Lists the argument's integers in the item. Returns what to pass to the kernel: the item's parameter, or a copy of it
+ * with the values that the variant knows. */
+LLVMValueRef pass_value_argument(struct item *item, LLVMBuilderRef builder, unsigned argument);
+
+/* With constants, LLVM can tell that a sum overflows or a conversion is out of range, and then drops code. A kernel
+ * that got by with either must not change its results once it is specialised. Runs before the first instcombine. */
+void tolerate_overflow(LLVMValueRef function);
+
+#endif
