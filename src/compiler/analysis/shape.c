@@ -183,7 +183,7 @@ static struct derivation derive_division(const struct divergence *divergence, LL
     return (struct derivation){RULE_SHIFT_RIGHT, at_most(shape, UNLESS_WRAPPING), .is_signed = is_signed};
 }
 
-static bool is_min_or_max(LLVMValueRef instruction)
+bool is_min_or_max(LLVMValueRef instruction)
 {
     return calls(instruction, "llvm.smin.") || calls(instruction, "llvm.smax.") || calls(instruction, "llvm.umin.") ||
            calls(instruction, "llvm.umax.");

@@ -59,6 +59,8 @@ struct derivation {
     uint64_t period; /* lanes between edges, or 0 if that is no constant */
 };
 
+bool is_min_or_max(LLVMValueRef instruction);
+
 struct divergence;
 
 /* The shape of an instruction that has no side effects, and an operand that is not uniform. */

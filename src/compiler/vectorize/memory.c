@@ -4,12 +4,12 @@
 #include "compiler/analysis/access.h"
 #include "compiler/passes/private_arrays.h"
 #include "compiler/vectorize/butterfly.h"
+#include "compiler/vectorize/cluster.h"
+#include "compiler/vectorize/profile.h"
 #include "compiler/vectorize/runs.h"
+#include "util/numbers.h"
 
 #include <stdlib.h>
-
-/* A strided access is one wide access while it uses at least one element in this many. */
-enum { MAX_SPARSENESS = 4 };
 
 /* Whether its elements lie in a vector as they lie in memory. */
 static bool has_plain_layout(const struct widener *w, LLVMValueRef access)
@@ -47,6 +47,28 @@ LLVMValueRef load_vector(struct widener *w, LLVMTypeRef type, LLVMValueRef point
     return load;
 }
 
+/* LLVM would load an odd length in ever smaller pieces, down to single elements. Here the last piece overlaps the one
+ * before it. */
+LLVMValueRef load_span(struct widener *w, LLVMTypeRef element, unsigned length, LLVMValueRef start, unsigned alignment)
+{
+    uint64_t element_bytes = size_of(w->module, element);
+    unsigned piece =
+        (unsigned)power_of_two_below(smaller(length, w->options.register_lanes * sizeof(float) / element_bytes));
+    if (length % piece == 0)
+        return load_vector(w, LLVMVectorType(element, length), start, alignment, NULL);
+    unsigned count = length / piece + 1;
+    LLVMValueRef *pieces = NEW(LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef address =
+            build_byte_offset(w->builder, start, const_i64(smaller(i * piece, length - piece) * element_bytes));
+        pieces[i] = load_vector(w, LLVMVectorType(element, piece), address, alignment, NULL);
+    }
+    int *picks = NEW(int, length);
+    for (unsigned i = 0; i < length; i++)
+        picks[i] = (int)(i < (count - 1) * piece ? i : i + count * piece - length);
+    return shuffle(w, build_concatenation(w->builder, pieces, count), NULL, picks, length);
+}
+
 void store_vector(struct widener *w, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment, LLVMValueRef mask)
 {
     if (mask)
@@ -67,13 +89,14 @@ static LLVMValueRef access_run(struct widener *w, LLVMValueRef access, LLVMValue
     if (alignment > element_bytes)
         alignment = element_bytes;
     if (!value) { /* gaps may be read, since they lie between addresses in one object */
-        LLVMValueRef mask = w->mask ? pack_mask(w, type, spacing) : NULL;
-        return unpack_lanes(w, load_vector(w, LLVMVectorType(element, spacing.length), start, alignment, mask), type,
-                            spacing);
+        LLVMValueRef flat = w->mask ? load_vector(w, LLVMVectorType(element, spacing.length), start, alignment,
+                                                  pack_mask(w, type, spacing))
+                                    : load_span(w, element, spacing.length, start, alignment);
+        return unpack_lanes(w, flat, type, spacing);
     }
-    bool has_gaps = (uint64_t)abs(spacing.pitch) * element_bytes != accessed_bytes(access);
+    bool leaves_gaps = (uint64_t)abs(spacing.pitch) * element_bytes != accessed_bytes(access);
     store_vector(w, pack_lanes(w, value, type, spacing), start, alignment,
-                 w->mask || has_gaps ? pack_mask(w, type, spacing) : NULL);
+                 w->mask || leaves_gaps ? pack_mask(w, type, spacing) : NULL);
     return NULL;
 }
 
@@ -115,20 +138,24 @@ static LLVMValueRef access_linear(struct widener *w, LLVMValueRef access, LLVMVa
 /* An access that has a cheap form while a flag holds. */
 struct likely_access {
     LLVMValueRef holds;
-    const struct butterfly *butterfly; /* null if the form is linear */
     bool fails_rarely;                 /* so that only the size of the other form matters */
+    const struct butterfly *butterfly; /* with neither of these, the form is linear */
+    const struct cluster *cluster;
+    struct addresses addresses; /* of a cluster */
 };
 
 static LLVMValueRef access_cheaply(struct widener *w, LLVMValueRef access, struct likely_access likely,
                                    LLVMValueRef value)
 {
+    if (likely.cluster)
+        return access_cluster(w, access, likely.cluster, &likely.addresses, value);
     return likely.butterfly ? access_butterfly(w, access, likely.butterfly, value) : access_linear(w, access, value);
 }
 
 static LLVMValueRef access_cheaply_if_possible(struct widener *w, LLVMValueRef access, struct likely_access likely,
                                                LLVMValueRef value)
 {
-    if (w->may_bail) {
+    if (w->may_bail && !likely.cluster) { /* whose guess may be wrong in every packet */
         bail_unless(w, likely.holds);
         return access_cheaply(w, access, likely, value);
     }
@@ -219,10 +246,20 @@ LLVMValueRef widen_access(struct widener *w, LLVMValueRef access)
     bool only_wraps = address.certainty == UNLESS_WRAPPING;
     if (saves_much || (w->may_bail && only_wraps))
         return access_cheaply_if_possible(
-            w, access, (struct likely_access){linear_forms(w, pointer).holds, NULL, only_wraps}, value);
+            w, access, (struct likely_access){linear_forms(w, pointer).holds, .fails_rarely = only_wraps}, value);
     struct butterfly butterfly;
     if (find_butterfly(w->divergence, access, &butterfly))
         return access_cheaply_if_possible(
-            w, access, (struct likely_access){butterfly_holds(w, &butterfly), &butterfly, true}, value);
-    return access_scattered(w, access, addresses_of(w, pointer), value);
+            w, access,
+            (struct likely_access){butterfly_holds(w, &butterfly), .fails_rarely = true, .butterfly = &butterfly},
+            value);
+    struct addresses addresses = addresses_of(w, pointer);
+    struct cluster cluster;
+    if (find_cluster(w->divergence, access, &cluster) &&
+        (!value || w->options.has_fast_gather || !has_gaps(&cluster, access, w->options.width)))
+        return access_cheaply_if_possible(
+            w, access,
+            (struct likely_access){cluster_holds(w, &cluster, &addresses), .cluster = &cluster, .addresses = addresses},
+            value);
+    return access_scattered(w, access, addresses, value);
 }

@@ -84,7 +84,8 @@ static unsigned choose_copies(const struct divergence *divergence, const struct 
     if (profile->far_accesses * 4 > profile->accesses)
         copies = smaller(copies, 2);
     /* A large stride is often a power of two, and then more lanes than the cache has ways evict each other. */
-    if (profile->far_strides * 4 > profile->accesses && 2 * profile->far_strides > profile->far_accesses)
+    if (profile->far_strides * 4 > profile->far_accesses + profile->near_accesses &&
+        2 * profile->far_strides > profile->far_accesses)
         copies = 1;
     return (unsigned)power_of_two_below(copies);
 }

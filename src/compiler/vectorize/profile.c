@@ -3,13 +3,11 @@
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/pattern.h"
 #include "compiler/vectorize/butterfly.h"
+#include "compiler/vectorize/cluster.h"
 #include "compiler/vectorize/runs.h"
 #include "util/numbers.h"
 
 #include <stdlib.h>
-
-/* In accesses: the widener still uses one wide load. */
-enum { NEAR_STRIDE = 4 };
 
 /* Follows values, not the choices between them. */
 static bool has_lanes_own_bound(const struct divergence *divergence, const struct loop *loop, LLVMValueRef value,
@@ -43,7 +41,7 @@ bool has_near_stride(const struct divergence *divergence, LLVMValueRef access)
 {
     struct shape address = shape_of(divergence, address_of(access));
     return address.kind == SHAPE_LINEAR && !address.stride_is_dynamic && accessed_bytes(access) < RUN_BYTES &&
-           (uint64_t)llabs(address.stride) <= NEAR_STRIDE * accessed_bytes(access);
+           (uint64_t)llabs(address.stride) <= MAX_SPARSENESS * accessed_bytes(access);
 }
 
 static double access_cost(const struct divergence *divergence, LLVMValueRef access, struct profile *profile,
@@ -57,11 +55,12 @@ static double access_cost(const struct divergence *divergence, LLVMValueRef acce
         return 1;
     if (pattern == PATTERN_CONTIGUOUS || (pattern == PATTERN_STRIDED && has_near_stride(divergence, access))) {
         profile->near_accesses += weight;
-        return pattern == PATTERN_CONTIGUOUS ? 1 : NEAR_STRIDE;
+        return pattern == PATTERN_CONTIGUOUS ? 1 : MAX_SPARSENESS;
     }
-    if (find_butterfly(divergence, access, &(struct butterfly){0})) {
+    if (find_butterfly(divergence, access, &(struct butterfly){0}) ||
+        find_cluster(divergence, access, &(struct cluster){0})) {
         profile->has_guess = true;
-        return NEAR_STRIDE;
+        return MAX_SPARSENESS;
     }
     profile->far_accesses += weight;
     const struct loop *loop = block_holding(divergence->cfg, access)->loop;

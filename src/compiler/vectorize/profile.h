@@ -4,6 +4,9 @@
 
 #include "compiler/analysis/divergence.h"
 
+/* The lanes share one wide access while they use at least one element in this many. */
+enum { MAX_SPARSENESS = 4 };
+
 /* Counts are weighted by loop depth. */
 struct profile {
     double cost; /* of a packet */

@@ -87,6 +87,7 @@ LLVMValueRef repeat_for_lanes(struct widener *w, LLVMValueRef instruction);
 /* memory.c: the mask may be null. */
 LLVMValueRef load_vector(struct widener *w, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment,
                          LLVMValueRef mask);
+LLVMValueRef load_span(struct widener *w, LLVMTypeRef element, unsigned length, LLVMValueRef start, unsigned alignment);
 void store_vector(struct widener *w, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment, LLVMValueRef mask);
 
 /* gather.c: lane i's address is base + index[i] * scale, or, without an index, base + i * step. */
