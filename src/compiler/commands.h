@@ -30,6 +30,7 @@ int link_command(int argc, char **argv);
  *   --integer OFFSET=BITS  for a CPU: the integer at that place in the argument block, in hexadecimal
  * or choose the code:
  *   --width N              work-items per packet, or per thread of a GPU: a power of two
+ *   --for-intel            suits Intel's processors, and runs on any of the level
  *   --no-optimise          for -cl-opt-disable
  *   --exact-roots          for -cl-fp32-correctly-rounded-divide-sqrt
  *   --check                with the checks of abi/check.h

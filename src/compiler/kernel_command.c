@@ -103,6 +103,8 @@ int kernel_command(int argc, char **argv)
             variant.no_offset = true;
         } else if (!strcmp(argv[i], "--short-buffers")) {
             variant.short_buffers = true;
+        } else if (!strcmp(argv[i], "--for-intel")) {
+            variant.is_for_intel = true;
         } else if (!strcmp(argv[i], "--exact-roots")) {
             variant.needs_exact_roots = true;
         } else if (!strcmp(argv[i], "--check")) {

@@ -30,6 +30,7 @@ struct variant {
     enum output_kind output;
     const struct gpu_target *gpu; /* null for a CPU */
     enum cpu_level level;
+    bool is_for_intel;
     bool knows_local_size;
     unsigned extent[3]; /* the local size if it is known, else the hint */
     bool small_ids, no_offset, short_buffers;

@@ -35,6 +35,8 @@ static void add_kernel_command(struct job *job, const struct kernel_request *req
         JOB_ADD_WORDS(job, "--no-offset");
     if (request->has_short_buffers)
         JOB_ADD_WORDS(job, "--short-buffers");
+    if (request->is_for_intel)
+        JOB_ADD_WORDS(job, "--for-intel");
     add_number(job, "--distinct", request->distinct_arguments);
     add_number(job, "--round", request->round_arguments);
     add_number(job, "--scale", request->scale);

@@ -109,6 +109,7 @@ struct kernel_request {
     uint64_t constant_arguments;    /* a bit for each argument whose word is known */
     const uint32_t *constant_words; /* by argument */
     const struct known_integers *integers;
+    bool is_for_intel;
     unsigned width;
     unsigned inspections; /* enum inspection */
 };

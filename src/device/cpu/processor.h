@@ -4,6 +4,7 @@
 
 #include "abi/launch.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -11,6 +12,8 @@ void processor_name(char *name, size_t size);
 
 /* Its family, model and stepping. */
 uint32_t processor_signature(void);
+
+bool processor_is_intels(void);
 
 /* Round to nearest, keep denormals, trap nothing. Returns the thread's former mode and exception flags. */
 uint64_t enter_kernel_float_mode(void);

@@ -39,6 +39,11 @@ void processor_name(char *name, size_t size)
             snprintf(name, size, "ARM %s", arm_cores[i].name);
 }
 
+bool processor_is_intels(void)
+{
+    return false;
+}
+
 /* The mode and the flags are two registers. Writing the mode stalls the core, and is seldom needed. */
 uint64_t enter_kernel_float_mode(void)
 {

@@ -30,6 +30,11 @@ uint32_t processor_signature(void)
     return words[0];
 }
 
+bool processor_is_intels(void)
+{
+    return __builtin_cpu_is("intel");
+}
+
 uint64_t enter_kernel_float_mode(void)
 {
     unsigned state = _mm_getcsr();

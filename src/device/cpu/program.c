@@ -1,6 +1,7 @@
 /* A program's code and variables, and getting a launch ready. */
 #include "device/cpu/launch.h"
 #include "device/cpu/loader.h"
+#include "device/cpu/processor.h"
 #include "device/cpu/stack.h"
 #include "device/cpu/tiling.h"
 #include "device/cpu/tuning/tuner.h"
@@ -47,6 +48,7 @@ struct device_program *cpu_open_program(const struct device *device, const struc
         return NULL;
     program->base = (struct kernel_request){.target = target_find(device->description.target),
                                             .module = module,
+                                            .is_for_intel = processor_is_intels(),
                                             .width = chosen_inspections() ? 1 : forced_width(),
                                             .inspections = chosen_inspections()};
     for (uint32_t index = 0; index < count; index++)
