@@ -24,7 +24,7 @@ static struct fixture *open_explaining_cpu(void)
 
 static size_t times_said(const char *part)
 {
-    static char text[1 << 16];
+    char text[1 << 16];
     ssize_t length = pread(explanations, text, sizeof text - 1, 0);
     text[length > 0 ? length : 0] = '\0';
     size_t count = 0;
@@ -135,6 +135,39 @@ static bool leaves_out_a_counter(void)
 HOST_TEST(a_counter_stays_variable_and_each_recurring_value_gets_its_code)
 {
     in_new_process("CLARION_TUNE", "1", leaves_out_a_counter);
+}
+
+static bool keeps_constants_that_were_pointed_to(void)
+{
+    const char *source = "constant int table[] = {5, 7};"
+                         "kernel void k(global uint *out, constant int *global *kept, int n) {"
+                         "  uint x = get_global_id(0), sum = x; for (int i = 0; i < n; i++) sum = (sum ^ sum >> 7) * 5;"
+                         "  out[x] = sum; if (x == 0) *kept = table; }";
+    struct fixture *cl = open_explaining_cpu();
+    cl_kernel kernel = build_kernel(cl, source, "-cl-std=CL3.0");
+    static const cl_int *kept, *all[16];
+    size_t count = 0;
+    ASSERT_SUCCESS(clSetKernelArgSVMPointer(kernel, 0, in));
+    ASSERT_SUCCESS(clSetKernelArgSVMPointer(kernel, 1, (const void *)&kept));
+    ASSERT_SUCCESS(clSetKernelArg(kernel, 2, sizeof(cl_int), &(cl_int){200}));
+    while (!times_said("at width 1: ")) {
+        clEnqueueNDRangeKernel(cl->queue, kernel, 1, NULL, &(size_t){ITEMS}, NULL, NO_EVENTS);
+        clFinish(cl->queue);
+        size_t i = 0;
+        while (i < count && all[i] != kept)
+            i++;
+        if (i == count && count < COUNT_OF(all))
+            all[count++] = kept;
+    }
+    bool is_right = count > 1;
+    for (size_t i = 0; i < count; i++)
+        is_right &= all[i][1] == 7;
+    return conclude(is_right);
+}
+
+HOST_TEST(the_constants_of_code_that_lost_stay_readable)
+{
+    in_new_process("CLARION_TUNE", "1", keeps_constants_that_were_pointed_to);
 }
 
 static void *blur_on_thread(void *blur)

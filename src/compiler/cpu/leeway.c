@@ -25,11 +25,9 @@ void settle_multiply_adds(LLVMModuleRef module, enum cpu_level level)
 
 bool may_round_freely(LLVMModuleRef module)
 {
-    const LLVMFastMathFlags freedoms =
-        LLVMFastMathAllowReassoc | LLVMFastMathAllowContract | LLVMFastMathAllowReciprocal | LLVMFastMathApproxFunc;
     FOR_EACH_FUNCTION (function, module)
         FOR_EACH_INSTRUCTION_IN (instruction, function)
-            if (LLVMCanValueUseFastMathFlags(instruction) && LLVMGetFastMathFlags(instruction) & freedoms)
+            if (LLVMCanValueUseFastMathFlags(instruction) && LLVMGetFastMathFlags(instruction))
                 return true;
     return false;
 }

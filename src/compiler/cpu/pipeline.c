@@ -245,6 +245,7 @@ void compile_for_cpu(const struct variant *variant)
     retarget(kernel.module, &pipeline.machine);
 
     for_each_function(kernel.module, guard_division);
+    for_each_function(kernel.module, define_conversions);
     settle_multiply_adds(kernel.module, variant->level);
     bool rounds_freely = may_round_freely(kernel.module);
     pipeline.item = build_item(&kernel, variant, lanes);

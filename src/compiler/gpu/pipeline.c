@@ -86,6 +86,7 @@ void compile_for_gpu(const struct variant *variant)
     LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine));
 
     for_each_function(module, guard_division);
+    for_each_function(module, define_conversions);
     for_each_function(module, restore_register_classes);
     settle_machine_facts(module);
     struct item item = build_item(&kernel, variant, WARP_SIZE);

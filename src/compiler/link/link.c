@@ -117,16 +117,18 @@ static void allow_optimisation(LLVMModuleRef module)
     }
 }
 
-/* Divisions are guarded before anything is folded, or a divisor found to be zero would make the code around it vanish.
+/* Divisions and conversions are made safe before anything is folded, or a bad one would make the code around it vanish.
  */
 static void tidy(LLVMModuleRef module, bool as_written)
 {
     FOR_EACH_FUNCTION (function, module)
         replace_poison(function);
     run_passes(module, NULL, as_written ? "globaldce" : "globaldce,function(sroa)");
-    FOR_EACH_FUNCTION (function, module)
+    FOR_EACH_FUNCTION (function, module) {
         if (!LLVMIsDeclaration(function))
             guard_division(function);
+        define_conversions(function);
+    }
     if (!as_written)
         run_passes(module, NULL, "deadargelim,function(early-cse,simplifycfg),globaldce");
 }

@@ -2,8 +2,8 @@
 
 #include "compiler/support/map.h"
 
-/* A longer array or vector is data, not sizes and steps. */
-enum { MAX_ELEMENTS = 4 };
+/* A longer array or vector is data, not sizes and steps. A larger struct might be copied for each work-item. */
+enum { MAX_ELEMENTS = 4, MAX_STRUCT_BYTES = 256 };
 
 static void list_integers(struct item *item, unsigned argument, LLVMTypeRef type, uint64_t offset)
 {
@@ -11,7 +11,7 @@ static void list_integers(struct item *item, unsigned argument, LLVMTypeRef type
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     if (kind == LLVMIntegerTypeKind && size_of(module, type) <= sizeof(uint64_t)) {
         PUSH(item->integers, {argument, {(uint32_t)offset, (uint32_t)size_of(module, type)}});
-    } else if (kind == LLVMStructTypeKind) {
+    } else if (kind == LLVMStructTypeKind && size_of(module, type) <= MAX_STRUCT_BYTES) {
         for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
             list_integers(item, argument, LLVMStructGetTypeAtIndex(type, i),
                           offset + LLVMOffsetOfElement(LLVMGetModuleDataLayout(module), type, i));
@@ -74,15 +74,6 @@ static void mark_index_arithmetic(struct map *marked, LLVMValueRef value)
             mark_index_arithmetic(marked, LLVMGetOperand(value, i));
 }
 
-static void freeze_result(LLVMValueRef instruction)
-{
-    LLVMBuilderRef builder = builder_before(LLVMGetNextInstruction(instruction));
-    LLVMValueRef frozen = LLVMBuildFreeze(builder, instruction, "");
-    LLVMReplaceAllUsesWith(instruction, frozen);
-    LLVMSetOperand(frozen, 0, instruction);
-    LLVMDisposeBuilder(builder);
-}
-
 void tolerate_overflow(LLVMValueRef function)
 {
     struct map of_indices = {0};
@@ -90,10 +81,7 @@ void tolerate_overflow(LLVMValueRef function)
     FOR_EACH (instruction, instructions)
         for (unsigned i = 1; LLVMIsAGetElementPtrInst(*instruction) && i < operand_count(*instruction); i++)
             mark_index_arithmetic(&of_indices, LLVMGetOperand(*instruction, i));
-    FOR_EACH (instruction, instructions) {
+    FOR_EACH (instruction, instructions)
         if (can_overflow(*instruction) && !map_get(&of_indices, *instruction))
             LLVMSetNSW(*instruction, false);
-        else if (LLVMIsAFPToSIInst(*instruction) || LLVMIsAFPToUIInst(*instruction))
-            freeze_result(*instruction);
-    }
 }

@@ -8,8 +8,8 @@
  * with the values that the variant knows. */
 LLVMValueRef pass_value_argument(struct item *item, LLVMBuilderRef builder, unsigned argument);
 
-/* With constants, LLVM can tell that a sum overflows or a conversion is out of range, and then drops code. A kernel
- * that got by with either must not change its results once it is specialised. Runs before the first instcombine. */
+/* With constants, LLVM can tell more signs, on the assumption that nothing overflows. A kernel that got by with an
+ * overflow, as in a hash, must not change its results once it is specialised. Runs before the first instcombine. */
 void tolerate_overflow(LLVMValueRef function);
 
 #endif

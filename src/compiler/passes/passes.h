@@ -8,6 +8,10 @@
  * which assumes that neither happens. */
 void guard_division(LLVMValueRef function);
 
+/* A real that is out of range may become any value of the integer type. To LLVM it is poison: code that depends on it
+ * is dropped, and a `uchar` may come out above 255. */
+void define_conversions(LLVMValueRef function);
+
 /* Inlines into `root` all that `must_inline` holds for, and its callers, and other calls within a budget. */
 void inline_calls(LLVMValueRef root, bool (*must_inline)(LLVMValueRef function));
 

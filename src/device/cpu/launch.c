@@ -19,6 +19,8 @@
 /* Only the original code was checked against the memory, so other code may not need much more. */
 #define MODEST_STACK_BYTES (16 * MIB)
 
+#define TRIAL_SLICES 64
+
 struct run {
     const struct launch_work *launch;
     struct turn turn;
@@ -26,11 +28,17 @@ struct run {
     _Atomic bool lacked_stack;
 };
 
+/* Code on trial runs in slices, so that it can be relieved in time. */
 static void run_untimed(struct run *run, uint64_t first, uint64_t end)
 {
-    bool is_late = run->turn.relief && clock_nanoseconds() > run->turn.deadline;
-    if (!run_groups((is_late ? run->turn.relief : run->turn.code)->kernel, run->launch, first, end))
-        run->lacked_stack = true;
+    const struct turn *turn = &run->turn;
+    uint64_t slice = turn->relief ? divide_up(size_product(run->launch->range.group_count), TRIAL_SLICES) : end - first;
+    for (; first < end; first += slice) {
+        bool is_late = turn->relief && clock_nanoseconds() > turn->deadline;
+        if (!run_groups((is_late ? turn->relief : turn->code)->kernel, run->launch, first,
+                        min_size(first + slice, end)))
+            run->lacked_stack = true;
+    }
 }
 
 static void run_timed(struct run *run, uint64_t first, uint64_t end)
@@ -87,8 +95,8 @@ static cl_int run_tuned(struct pool *pool, const struct work *work, const struct
     const struct kernel_metadata *metadata = &module_kernels(variant->variant.request.module)[launch->kernel_index];
     struct turn turn = tuner_begin_turn(variant->tuner, launch);
     struct launch_work refitted = *launch;
-    if (turn.code != variant->loaded)
-        fit_launch(&refitted, turn.code->kernel, metadata, pool_size(pool));
+    if (turn.code != variant->loaded) /* A lone thread might get one tile, which cannot be sliced. */
+        fit_launch(&refitted, turn.code->kernel, metadata, max_size(pool_size(pool), turn.relief ? 2 : 1));
     if (turn.relief)
         refitted.stack_bytes =
             max_size(refitted.stack_bytes, stack_bytes_for_launch(turn.relief->kernel, metadata, &refitted));

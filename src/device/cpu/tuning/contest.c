@@ -18,13 +18,6 @@
 
 #define NARROWEST_VECTOR 4
 
-/* Each pair of launches is a vote, and a clear one counts twice. Votes, unlike sums, shrug off a launch that was
- * interrupted, or that had other data. */
-#define WINNING_LEAD 4
-#define MOST_PAIRS 16
-#define SLIGHTLY_FASTER 1.03
-#define CLEARLY_FASTER 1.3
-
 static const struct leeway *leeway_of(const struct loaded_kernel *code)
 {
     return &code->kernel->leeway;
@@ -85,9 +78,8 @@ void contest_free(struct contest *contest)
 {
     if (contest->order)
         kernel_unload(order_close(contest->order));
-    kernel_unload(contest->challenger);
-    for (unsigned i = 0; i < contest->winner_count; i++)
-        kernel_unload(contest->winners[i]);
+    for (unsigned i = 0; i < contest->entrant_count; i++)
+        kernel_unload(contest->entrants[i]);
     free(contest);
 }
 
@@ -106,7 +98,7 @@ static struct kernel_request describe_challenger(const struct contest *contest)
 
 static void crown(struct contest *contest, struct loaded_kernel *code)
 {
-    contest->champion = contest->winners[contest->winner_count++] = code;
+    contest->champion = code;
     contest->has_constants |= contest->challenge == WITH_CONSTANTS;
 }
 
@@ -117,7 +109,7 @@ bool contest_concede(struct contest *contest, struct text *log)
         struct loaded_kernel *code = kernel_load(&request, log);
         if (!code)
             return false;
-        crown(contest, code);
+        crown(contest, contest->entrants[contest->entrant_count++] = code);
     }
     contest->challenge = CONTEST_OVER;
     return true;
@@ -128,8 +120,8 @@ static void explain_verdict(const struct contest *contest, bool has_won)
     char line[256], change[32] = "with constants";
     if (contest->challenge != WITH_CONSTANTS)
         snprintf(change, sizeof change, "at width %u", width_to_try(contest));
-    snprintf(line, sizeof line, "kernel %.128s, %s: %s after %u turns each", contest->variant->variant.request.name,
-             change, has_won ? "kept" : "dropped", contest->pairs);
+    snprintf(line, sizeof line, "kernel %.128s, %s: %s", contest->variant->variant.request.name, change,
+             has_won ? "kept" : "dropped");
     explain_kernel(line);
 }
 
@@ -141,54 +133,36 @@ static void end_challenge(struct contest *contest, bool has_won)
         contest->widths_tried |= width_to_try(contest);
     if (has_won)
         crown(contest, contest->challenger);
-    else
-        kernel_unload(contest->challenger);
     if (contest->challenge == WITH_CONSTANTS) {
         contest->widths_tried = 0;
         contest->challenge = contest->challenge + 1;
     }
     contest->challenger = NULL;
     contest->usage = (struct usage){0};
-    contest->lead = 0;
-    contest->pairs = contest->turns = 0;
     skip_empty_challenges(contest);
 }
 
-/* The two go first by turns, since many programs alternate between two kinds of launch. */
-static bool is_challengers_turn(const struct contest *contest)
-{
-    return contest->challenger && contest->turns % 2 != contest->pairs % 2;
-}
-
-struct loaded_kernel *contest_choose(struct contest *contest)
+struct loaded_kernel *contest_choose(struct contest *contest, double items)
 {
     if (contest->order && order_is_done(contest->order)) {
         contest->challenger = order_close(contest->order);
         contest->order = NULL;
-        if (!contest->challenger)
+        if (contest->challenger)
+            contest->entrants[contest->entrant_count++] = contest->challenger;
+        else
             end_challenge(contest, false);
     }
-    return is_challengers_turn(contest) ? contest->challenger : contest->champion;
+    return contest->challenger && is_challengers_turn(&contest->trial, items) ? contest->challenger : contest->champion;
 }
 
-static void count_vote(struct contest *contest)
+void contest_record(struct contest *contest, double items, uint64_t nanoseconds, uint64_t threads)
 {
-    double gain = contest->champion_pace / contest->challenger_pace;
-    int weight = gain > CLEARLY_FASTER || gain < 1 / CLEARLY_FASTER ? 2 : 1;
-    contest->lead += gain > SLIGHTLY_FASTER ? weight : -weight;
-    if (++contest->pairs == MOST_PAIRS || abs(contest->lead) >= WINNING_LEAD)
-        end_challenge(contest, contest->lead > 0);
-}
-
-void contest_record(struct contest *contest, double pace, uint64_t core_nanoseconds)
-{
-    *(is_challengers_turn(contest) ? &contest->challenger_pace : &contest->champion_pace) = pace;
     contest->usage.launches++;
-    contest->usage.core_nanoseconds += core_nanoseconds;
-    if (contest->challenger) {
-        if (++contest->turns % 2 == 0)
-            count_vote(contest);
-    } else if (!contest->order && contest->challenge != CONTEST_OVER && is_due(contest)) {
+    contest->usage.core_nanoseconds += nanoseconds * threads;
+    enum verdict verdict = trial_record(&contest->trial, contest->challenger, items, (double)nanoseconds);
+    if (verdict != VERDICT_OPEN) {
+        end_challenge(contest, verdict == VERDICT_WON);
+    } else if (!contest->challenger && !contest->order && contest->challenge != CONTEST_OVER && is_due(contest)) {
         struct kernel_request request = describe_challenger(contest);
         contest->order = order_place(&request);
     }

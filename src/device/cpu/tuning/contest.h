@@ -5,6 +5,7 @@
 
 #include "device/cpu/loader.h"
 #include "device/cpu/tuning/census.h"
+#include "device/cpu/tuning/trial.h"
 
 /* The first, and one for each width. */
 #define MAX_CHALLENGERS 8
@@ -23,14 +24,11 @@ struct contest {
     bool has_constants;    /* the champion */
     struct order *order;
     struct loaded_kernel *challenger;
-    int lead; /* the challenger's */
-    unsigned pairs;
-    double champion_pace, challenger_pace; /* nanoseconds for each work-item, at the latest turn */
-    unsigned turns;
+    struct trial trial;
 
-    /* Other threads may still be running an earlier champion. */
-    unsigned winner_count;
-    struct loaded_kernel *winners[MAX_CHALLENGERS];
+    /* All stay loaded: another thread may be running one, and a kernel may have stored the address of its constants. */
+    unsigned entrant_count;
+    struct loaded_kernel *entrants[MAX_CHALLENGERS];
 };
 
 /* Whether the kernel has run for long enough to be worth compiling again. */
@@ -43,7 +41,7 @@ void contest_free(struct contest *contest);
 bool contest_concede(struct contest *contest, struct text *log);
 
 /* The code for the next launch, whose time must then be recorded. */
-struct loaded_kernel *contest_choose(struct contest *contest);
-void contest_record(struct contest *contest, double pace, uint64_t core_nanoseconds);
+struct loaded_kernel *contest_choose(struct contest *contest, double items);
+void contest_record(struct contest *contest, double items, uint64_t nanoseconds, uint64_t threads);
 
 #endif

@@ -130,11 +130,12 @@ struct turn tuner_begin_turn(struct tuner *tuner, const struct launch_work *laun
         return turn;
     turn.contest = contest ? contest : find_contest(tuner, launch); /* The last holder may have added it. */
     if (turn.contest)
-        turn.code = contest_choose(turn.contest);
+        turn.code = contest_choose(turn.contest, count_items(launch));
     turn.start = clock_nanoseconds();
     if (turn.contest && turn.code != turn.contest->champion) {
         turn.relief = turn.contest->champion;
-        turn.deadline = turn.start + (uint64_t)(TRIAL_ALLOWANCE * turn.contest->champion_pace * count_items(launch));
+        turn.deadline =
+            turn.start + (uint64_t)(TRIAL_ALLOWANCE * turn.contest->trial.champion.pace * count_items(launch));
     }
     return turn;
 }
@@ -161,6 +162,6 @@ void tuner_end_turn(struct tuner *tuner, const struct turn *turn, const struct l
     if (!contest && elapsed > BRIEF_NANOSECONDS)
         contest = count_launch(tuner, launch, elapsed * threads);
     if (contest)
-        contest_record(contest, (double)elapsed / count_items(launch), elapsed * threads);
+        contest_record(contest, count_items(launch), elapsed, threads);
     atomic_store_explicit(&tuner->is_timing, false, memory_order_release);
 }
