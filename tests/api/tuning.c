@@ -161,7 +161,7 @@ static bool keeps_constants_that_were_pointed_to(void)
     }
     bool is_right = count > 1;
     for (size_t i = 0; i < count; i++)
-        is_right &= all[i][1] == 7;
+        is_right &= all[i] && all[i][1] == 7;
     return conclude(is_right);
 }
 

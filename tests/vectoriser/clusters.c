@@ -51,7 +51,7 @@ CPU_TEST_AT_EACH_LEVEL(a_span_of_odd_length_reads_nothing_beyond_it)
                          "  out[i] = end[(i & ~1) - 255] + end[3 * i - 766] * 2; }";
     size_t page = (size_t)getpagesize();
     cl_uchar *pages = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    cl_uchar *end = pages + page, out[ITEMS];
+    cl_uchar *end = pages + page, out[ITEMS] = {0};
     assert_int_equal(mprotect(end, page, PROT_NONE), 0);
     for (size_t i = 0; i < page; i++)
         pages[i] = (cl_uchar)(i * 7);

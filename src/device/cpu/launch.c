@@ -33,12 +33,13 @@ static void run_untimed(struct run *run, uint64_t first, uint64_t end)
 {
     const struct turn *turn = &run->turn;
     uint64_t slice = turn->relief ? divide_up(size_product(run->launch->range.group_count), TRIAL_SLICES) : end - first;
-    for (; first < end; first += slice) {
+    do {
         bool is_late = turn->relief && clock_nanoseconds() > turn->deadline;
         if (!run_groups((is_late ? turn->relief : turn->code)->kernel, run->launch, first,
                         min_size(first + slice, end)))
             run->lacked_stack = true;
-    }
+        first += slice;
+    } while (first < end);
 }
 
 static void run_timed(struct run *run, uint64_t first, uint64_t end)
