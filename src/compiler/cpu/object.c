@@ -90,15 +90,15 @@ void export_kernel(struct entry entry, const struct plan *plan, const struct lee
     unsigned step[] = {1, 1, 1};
     step[plan->lane_dimension] = plan->width * plan->interleaved;
     step[plan->row_dimension] = plan->rows;
-    /* In the order of struct cpu_kernel. */
+    /* In the order of struct cpu_kernel. Only edge code could run a tile that is less than a step. */
     LLVMValueRef fields[] = {entry.function,
                              text,
                              const_i64(entry.stack_bytes),
                              const_i64(entry.stack_bytes_per_item),
                              const_i64(entry.stack_bytes_per_packet),
-                             const_i32(plan->tile[0]),
-                             const_i32(plan->tile[1]),
-                             const_i32(plan->tile[2]),
+                             const_i32(align_up(plan->tile[0], step[0])),
+                             const_i32(align_up(plan->tile[1], step[1])),
+                             const_i32(align_up(plan->tile[2], step[2])),
                              const_i32(step[0]),
                              const_i32(step[1]),
                              const_i32(step[2]),

@@ -19,33 +19,42 @@
 /* Only the original code was checked against the memory, so other code may not need much more. */
 #define MODEST_STACK_BYTES (16 * MIB)
 
-#define TRIAL_SLICES 64
+#define TRIAL_SLICES 32
 
 struct run {
     const struct launch_work *launch;
     struct turn turn;
     uint64_t groups_done; /* before the pool was asked */
     _Atomic bool lacked_stack;
+    _Atomic uint64_t core_nanoseconds; /* if the turn is timed */
 };
 
-/* Code on trial runs in slices, so that it can be relieved in time. */
-static void run_untimed(struct run *run, uint64_t first, uint64_t end)
+static void run_slice(struct run *run, uint64_t first, uint64_t end)
 {
     const struct turn *turn = &run->turn;
-    uint64_t slice = turn->relief ? divide_up(size_product(run->launch->range.group_count), TRIAL_SLICES) : end - first;
+    bool is_late = turn->relief && run->core_nanoseconds > turn->allowance;
+    uint64_t start = turn->is_timed ? clock_nanoseconds() : 0;
+    if (!run_groups((is_late ? turn->relief : turn->code)->kernel, run->launch, first, end))
+        run->lacked_stack = true;
+    if (turn->is_timed)
+        run->core_nanoseconds += clock_nanoseconds() - start;
+}
+
+/* Code on trial runs in short slices, so that it can be relieved in time. */
+static void run_range(struct run *run, uint64_t first, uint64_t end)
+{
+    uint64_t slice =
+        run->turn.relief ? divide_up(size_product(run->launch->range.group_count), TRIAL_SLICES) : end - first;
     do {
-        bool is_late = turn->relief && clock_nanoseconds() > turn->deadline;
-        if (!run_groups((is_late ? turn->relief : turn->code)->kernel, run->launch, first,
-                        min_size(first + slice, end)))
-            run->lacked_stack = true;
+        run_slice(run, first, min_size(first + slice, end));
         first += slice;
     } while (first < end);
 }
 
-static void run_timed(struct run *run, uint64_t first, uint64_t end)
+static void run_and_gauge(struct run *run, uint64_t first, uint64_t end)
 {
     uint64_t start = clock_nanoseconds();
-    run_untimed(run, first, end);
+    run_range(run, first, end);
     uint64_t items = (end - first) * size_product(run->launch->range.local_size);
     atomic_store_explicit(&run->turn.code->picoseconds_per_item, (clock_nanoseconds() - start) * 1000 / items + 1,
                           memory_order_relaxed);
@@ -55,9 +64,9 @@ static void run_chunk(void *data, size_t first, size_t end)
 {
     struct run *run = data;
     if (first == 0 && run->groups_done == 0)
-        run_timed(run, first, end);
+        run_and_gauge(run, first, end);
     else
-        run_untimed(run, run->groups_done + first, run->groups_done + end);
+        run_range(run, run->groups_done + first, run->groups_done + end);
 }
 
 static uint64_t groups_per_grain(const struct run *run)
@@ -71,22 +80,21 @@ static void share_groups(struct pool *pool, const struct work *work, struct run 
     uint64_t grain = groups_per_grain(run);
     /* It looks too small to share, but other arguments may have made it long: one group will tell. */
     if (count <= grain) {
-        run_timed(run, 0, 1);
+        run_and_gauge(run, 0, 1);
         run->groups_done = 1;
         grain = groups_per_grain(run);
     }
     pool_run(pool, work, count - run->groups_done, grain, run_chunk, run);
 }
 
-static cl_int run_turn(struct pool *pool, const struct work *work, const struct launch_work *launch, struct turn turn)
+static cl_int complete_run(struct pool *pool, const struct work *work, struct run *run)
 {
-    struct run run = {.launch = launch, .turn = turn};
-    uint64_t count = size_product(launch->range.group_count);
+    uint64_t count = size_product(run->launch->range.group_count);
     if (count == 1)
-        run_untimed(&run, 0, 1);
+        run_range(run, 0, 1);
     else
-        share_groups(pool, work, &run, count);
-    return run.lacked_stack ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
+        share_groups(pool, work, run, count);
+    return run->lacked_stack ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
 }
 
 /* The code is chosen only now, so that launches which were enqueued all at once gain too. */
@@ -101,10 +109,11 @@ static cl_int run_tuned(struct pool *pool, const struct work *work, const struct
     if (turn.relief)
         refitted.stack_bytes =
             max_size(refitted.stack_bytes, stack_bytes_for_launch(turn.relief->kernel, metadata, &refitted));
-    cl_int status = refitted.stack_bytes <= launch->stack_bytes + MODEST_STACK_BYTES
-                        ? run_turn(pool, work, &refitted, turn)
-                        : run_turn(pool, work, launch, (struct turn){.code = variant->loaded});
-    tuner_end_turn(variant->tuner, &turn, launch, min_size(pool_size(pool), size_product(launch->range.group_count)));
+    struct run run = {.launch = &refitted, .turn = turn};
+    if (refitted.stack_bytes > launch->stack_bytes + MODEST_STACK_BYTES)
+        run = (struct run){.launch = launch, .turn = {.code = variant->loaded, .is_timed = turn.is_timed}};
+    cl_int status = complete_run(pool, work, &run);
+    tuner_end_turn(variant->tuner, &turn, launch, run.core_nanoseconds);
     return status;
 }
 
@@ -115,7 +124,7 @@ static cl_int run_all_groups(struct pool *pool, const struct work *work, const s
         return run_checked_launch(pool, work, launch);
     if (variant->tuner)
         return run_tuned(pool, work, launch);
-    return run_turn(pool, work, launch, (struct turn){.code = variant->loaded});
+    return complete_run(pool, work, &(struct run){.launch = launch, .turn.code = variant->loaded});
 }
 
 static cl_int run_and_print(struct pool *pool, const struct work *work, struct launch_work launch)

@@ -155,11 +155,11 @@ struct loaded_kernel *contest_choose(struct contest *contest, double items)
     return contest->challenger && is_challengers_turn(&contest->trial, items) ? contest->challenger : contest->champion;
 }
 
-void contest_record(struct contest *contest, double items, uint64_t nanoseconds, uint64_t threads)
+void contest_record(struct contest *contest, double items, uint64_t core_nanoseconds)
 {
     contest->usage.launches++;
-    contest->usage.core_nanoseconds += nanoseconds * threads;
-    enum verdict verdict = trial_record(&contest->trial, contest->challenger, items, (double)nanoseconds);
+    contest->usage.core_nanoseconds += core_nanoseconds;
+    enum verdict verdict = trial_record(&contest->trial, contest->challenger, items, (double)core_nanoseconds);
     if (verdict != VERDICT_OPEN) {
         end_challenge(contest, verdict == VERDICT_WON);
     } else if (!contest->challenger && !contest->order && contest->challenge != CONTEST_OVER && is_due(contest)) {

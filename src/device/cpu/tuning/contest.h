@@ -42,6 +42,6 @@ bool contest_concede(struct contest *contest, struct text *log);
 
 /* The code for the next launch, whose time must then be recorded. */
 struct loaded_kernel *contest_choose(struct contest *contest, double items);
-void contest_record(struct contest *contest, double items, uint64_t nanoseconds, uint64_t threads);
+void contest_record(struct contest *contest, double items, uint64_t core_nanoseconds);
 
 #endif

@@ -1,7 +1,6 @@
 #include "device/cpu/tuning/tuner.h"
 
 #include "device/cpu/tuning/contest.h"
-#include "util/clock.h"
 #include "util/environment.h"
 
 #include <pthread.h>
@@ -131,11 +130,10 @@ struct turn tuner_begin_turn(struct tuner *tuner, const struct launch_work *laun
     turn.contest = contest ? contest : find_contest(tuner, launch); /* The last holder may have added it. */
     if (turn.contest)
         turn.code = contest_choose(turn.contest, count_items(launch));
-    turn.start = clock_nanoseconds();
+    turn.is_timed = true;
     if (turn.contest && turn.code != turn.contest->champion) {
         turn.relief = turn.contest->champion;
-        turn.deadline =
-            turn.start + (uint64_t)(TRIAL_ALLOWANCE * turn.contest->trial.champion.pace * count_items(launch));
+        turn.allowance = (uint64_t)(TRIAL_ALLOWANCE * turn.contest->trial.champion.pace * count_items(launch));
     }
     return turn;
 }
@@ -153,15 +151,14 @@ static struct contest *count_launch(struct tuner *tuner, const struct launch_wor
     return contest;
 }
 
-void tuner_end_turn(struct tuner *tuner, const struct turn *turn, const struct launch_work *launch, uint64_t threads)
+void tuner_end_turn(struct tuner *tuner, const struct turn *turn, const struct launch_work *launch, uint64_t time)
 {
-    if (!turn->start)
+    if (!turn->is_timed)
         return;
-    uint64_t elapsed = clock_nanoseconds() - turn->start + 1;
     struct contest *contest = turn->contest;
-    if (!contest && elapsed > BRIEF_NANOSECONDS)
-        contest = count_launch(tuner, launch, elapsed * threads);
+    if (!contest && time > BRIEF_NANOSECONDS)
+        contest = count_launch(tuner, launch, time);
     if (contest)
-        contest_record(contest, count_items(launch), elapsed, threads);
+        contest_record(contest, count_items(launch), time);
     atomic_store_explicit(&tuner->is_timing, false, memory_order_release);
 }

@@ -16,15 +16,17 @@ bool tuner_prepare(struct tuner *tuner, const struct launch_work *launch, struct
 struct turn {
     struct loaded_kernel *code;
 
-    /* For code on trial, which may be many times slower: what runs the groups that are left at the deadline. */
+    /* For code on trial, which may be many times slower: what runs the groups that are left after the allowance. */
     struct loaded_kernel *relief;
-    uint64_t deadline;
+    uint64_t allowance;
 
     struct contest *contest;
-    uint64_t start; /* 0 if the launch is not timed */
+    bool is_timed;
 };
 
 struct turn tuner_begin_turn(struct tuner *tuner, const struct launch_work *launch);
-void tuner_end_turn(struct tuner *tuner, const struct turn *turn, const struct launch_work *launch, uint64_t threads);
+
+/* Times are nanoseconds in the kernel's code, summed over threads, so they do not depend on how many were free. */
+void tuner_end_turn(struct tuner *tuner, const struct turn *turn, const struct launch_work *launch, uint64_t time);
 
 #endif
