@@ -70,10 +70,12 @@ TEST_AT_EACH_LEVEL(components_of_long_vectors_are_tested_together)
     cl_int tests[ITEMS], expected_tests[ITEMS];
     for (int item = 0; item < ITEMS; item++) {
         int odd_one = item % (LENGTH + 1), is_big = item % 3 != 0;
+        cl_float odd_value = is_big ? 1e8F : NAN;
         expected_tests[item] = odd_one >= LENGTH - 1 ? 2 : is_big;
         for (int i = 0; i < LENGTH; i++) {
-            in[item * LENGTH + i] = i != odd_one ? (float)(i + item) : is_big ? 1e8F : NAN;
-            expected_sums[item] += i < LENGTH - 1 ? in[item * LENGTH + i] + (odd_one == i ? 0.0F : 10.0F) : 0;
+            in[item * LENGTH + i] = i != odd_one ? (float)(i + item) : odd_value;
+            if (i < LENGTH - 1)
+                expected_sums[item] += in[item * LENGTH + i] + (odd_one == i ? 0.0F : 10.0F);
         }
     }
     LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {ITEMS}), IN(in), OUT(tests), OUT(sums));
