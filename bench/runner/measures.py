@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
-from workers import Driver, Settings, Worker
+from workers import Driver, Settings, Worker, any_has_child
 
 TURN_SECONDS = 0.1
 REST_SECONDS = 0.02  # Lets the previous driver's threads stop spinning.
@@ -37,7 +37,7 @@ def rest(workers: list[Worker]) -> None:
     """A driver that is still compiling in the background would slow the next one's turn."""
     quiet_rests = 0
     for _ in range(MOST_RESTS):
-        quiet_rests = 0 if any(worker.has_child() for worker in workers) else quiet_rests + 1
+        quiet_rests = 0 if any_has_child(workers) else quiet_rests + 1
         if quiet_rests == 2:
             return
         time.sleep(REST_SECONDS)

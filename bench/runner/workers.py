@@ -85,14 +85,16 @@ class Worker:
         self.send(command)
         return self.receive()
 
-    def has_child(self) -> bool:
-        for path in Path("/proc").glob("[0-9]*/stat"):
-            with suppress(OSError):
-                state, parent = path.read_bytes().rpartition(b")")[2].split()[:2]
-                if int(parent) == self.process.pid and state != b"Z":
-                    return True
-        return False
-
     def close(self) -> None:
         self.process.kill()
         self.process.wait()
+
+
+def any_has_child(workers: Collection[Worker]) -> bool:
+    processes = {worker.process.pid for worker in workers}
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            state, parent = path.read_bytes().rpartition(b")")[2].split()[:2]
+            if int(parent) in processes and state != b"Z":
+                return True
+    return False

@@ -2,6 +2,7 @@
 #ifndef CLARION_ABI_LEEWAY_H
 #define CLARION_ABI_LEEWAY_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define MAX_INTEGER_FIELDS 32
@@ -12,12 +13,17 @@ struct integer_field {
 };
 
 struct leeway {
-    uint32_t may_be_swapped;  /* other code for the same launch gives the same results, to the bit */
-    uint32_t must_keep_width; /* if not, and the width is above 1, others are worth trying */
+    uint32_t may_be_swapped;  /* other code for the same launch gives the same results */
+    uint32_t must_keep_width; /* which is above 1 */
     uint32_t width;
     uint32_t instruction_count; /* which the time to compile follows */
     uint32_t integer_count;
     struct integer_field integers[MAX_INTEGER_FIELDS];
 };
+
+static inline bool may_vary_width(const struct leeway *leeway)
+{
+    return leeway->width > 1 && !leeway->must_keep_width;
+}
 
 #endif

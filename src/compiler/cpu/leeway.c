@@ -52,7 +52,7 @@ struct leeway find_leeway(const struct item *item, const struct plan *plan, bool
     /* Code from GPUs often leaves out the barriers between work-items that it takes to run in step. */
     leeway.must_keep_width = plan->width > 1 && (item->variant->width || uses_sub_groups(item) || item->has_barriers ||
                                                  uses_local_memory(item));
-    if (plan->width > 1 && !leeway.must_keep_width)
+    if (may_vary_width(&leeway))
         leeway.width *= plan->interleaved;
     leeway.may_be_swapped = !(item->kernel->metadata.flags & KERNEL_USES_PRINTF) && !rounds_freely;
     return leeway;

@@ -152,9 +152,7 @@ static LLVMValueRef can_add(struct widener *w, const struct addresses *addresses
     bool is_signed = !addresses->index_is_unsigned;
     LLVMValueRef sum = LLVMBuildAdd(w->builder, LLVMBuildIntCast2(w->builder, index, LLVMInt64Type(), is_signed, ""),
                                     const_i64((uint64_t)(bytes / (int64_t)addresses->scale)), "");
-    LLVMValueRef narrow = LLVMBuildTrunc(w->builder, sum, LLVMTypeOf(index), "");
-    return LLVMBuildICmp(w->builder, LLVMIntEQ, sum,
-                         LLVMBuildIntCast2(w->builder, narrow, LLVMInt64Type(), is_signed, ""), "");
+    return LLVMBuildICmp(w->builder, LLVMIntEQ, sum, wrap_as(w, sum, LLVMTypeOf(index), is_signed), "");
 }
 
 LLVMValueRef cluster_holds(struct widener *w, const struct cluster *cluster, const struct addresses *addresses)
@@ -166,7 +164,7 @@ LLVMValueRef cluster_holds(struct widener *w, const struct cluster *cluster, con
             LLVMConstInt(LLVMTypeOf(first), (uint64_t)(cluster->offsets[lane] / (int64_t)addresses->scale), true);
     LLVMValueRef expected = LLVMBuildAdd(builder, splat(w, first), LLVMConstVector(steps, w->options.width), "");
     LLVMValueRef agrees = LLVMBuildICmp(builder, LLVMIntEQ, addresses->index, expected, "");
-    LLVMValueRef holds = LLVMBuildIsNull(builder, LLVMBuildNot(builder, mask_bits(w, agrees), ""), "");
+    LLVMValueRef holds = in_all_active_lanes(w, agrees);
     holds = LLVMBuildAnd(builder, holds, can_add(w, addresses, first, cluster->lowest), "");
     holds = LLVMBuildAnd(builder, holds, can_add(w, addresses, first, cluster->highest), "");
     if (!w->mask)

@@ -21,7 +21,7 @@ static LLVMValueRef extend(struct widener *w, LLVMValueRef value, bool is_signed
     return LLVMBuildIntCast2(w->builder, value, LLVMInt64Type(), is_signed, "");
 }
 
-static LLVMValueRef wrap(struct widener *w, LLVMValueRef value, LLVMTypeRef type, bool is_signed)
+LLVMValueRef wrap_as(struct widener *w, LLVMValueRef value, LLVMTypeRef type, bool is_signed)
 {
     return extend(w, LLVMBuildTrunc(w->builder, value, type, ""), is_signed);
 }
@@ -30,12 +30,12 @@ struct ends ends_of(struct widener *w, LLVMValueRef value, bool is_signed)
 {
     struct forms forms = linear_forms(w, value);
     LLVMTypeRef type = LLVMTypeOf(value);
-    struct ends ends = {.first = wrap(w, forms.scalar, type, is_signed), .step = wrap(w, forms.step, type, true)};
+    struct ends ends = {.first = wrap_as(w, forms.scalar, type, is_signed), .step = wrap_as(w, forms.step, type, true)};
     LLVMValueRef distance = LLVMBuildMul(w->builder, ends.step, const_i64(w->options.width - 1), "");
     ends.last = LLVMBuildAdd(w->builder, ends.first, distance, "");
     LLVMValueRef fits;
     if (LLVMGetIntTypeWidth(type) < 64)
-        fits = equal(w, ends.last, wrap(w, ends.last, type, is_signed));
+        fits = equal(w, ends.last, wrap_as(w, ends.last, type, is_signed));
     else if (shape(w, value).stride < 0)
         fits = LLVMBuildICmp(w->builder, is_signed ? LLVMIntSGE : LLVMIntUGE, ends.first, ends.last, "");
     else

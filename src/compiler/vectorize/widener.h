@@ -47,6 +47,8 @@ struct ends {
 };
 
 struct ends ends_of(struct widener *w, LLVMValueRef value, bool is_signed);
+/* What the type would hold of the value, as an i64. */
+LLVMValueRef wrap_as(struct widener *w, LLVMValueRef value, LLVMTypeRef type, bool is_signed);
 
 /* position.c: for a condition that tests_position accepts. The value counts only if all active lanes surely have it. */
 struct verdict {

@@ -44,9 +44,8 @@ static bool is_due(const struct contest *contest)
 /* 0 if the challenge has no width left to try. */
 static unsigned width_to_try(const struct contest *contest)
 {
-    const struct leeway *original = leeway_of(contest->variant->loaded);
     unsigned width = leeway_of(contest->champion)->width;
-    if (original->must_keep_width || original->width == 1 || width == 1)
+    if (!may_vary_width(leeway_of(contest->variant->loaded)) || width == 1)
         return 0;
     if (contest->challenge == NARROWER)
         width = width > NARROWEST_VECTOR ? width / 2 : 0;

@@ -25,10 +25,15 @@ static bool is_large(const struct trial *trial, double items)
     return CLEARLY * items > trial->large_items;
 }
 
+static unsigned count_pairs(const struct trial *trial)
+{
+    return trial->turns / 2;
+}
+
 /* Who goes first follows the multiples of the golden ratio, which no cycle of launches keeps step with. */
 bool is_challengers_turn(const struct trial *trial, double items)
 {
-    return is_large(trial, items) && trial->turns % 2 != (trial->pairs * GOLDEN_FRACTION) >> 31;
+    return is_large(trial, items) && trial->turns % 2 != (count_pairs(trial) * GOLDEN_FRACTION) >> 31;
 }
 
 static bool is_steady(const struct trial *trial)
@@ -38,7 +43,8 @@ static bool is_steady(const struct trial *trial)
 
 static bool has_clear_lead(const struct trial *trial)
 {
-    return trial->lead >= WINNING_LEAD && trial->time_saved > 0 && (is_steady(trial) || trial->pairs >= MOST_PAIRS / 2);
+    return trial->lead >= WINNING_LEAD && trial->time_saved > 0 &&
+           (is_steady(trial) || count_pairs(trial) >= MOST_PAIRS / 2);
 }
 
 /* A clear vote counts twice, unless the launches themselves differ as much. */
@@ -49,9 +55,8 @@ static enum verdict count_vote(struct trial *trial)
         trial->lead += trial->champion.pace > SLIGHTLY * trial->challenger.pace ? weight : -weight;
         trial->time_saved += trial->champion.pace - trial->challenger.pace;
     }
-    trial->pairs++;
     bool has_won = has_clear_lead(trial);
-    if (!has_won && trial->pairs < MOST_PAIRS && trial->lead > LOSING_LEAD)
+    if (!has_won && count_pairs(trial) < MOST_PAIRS && trial->lead > LOSING_LEAD)
         return VERDICT_OPEN;
     *trial =
         (struct trial){.large_items = trial->large_items, .champion = has_won ? trial->challenger : trial->champion};

@@ -14,7 +14,7 @@ struct trial {
     struct timing champion, challenger;
     unsigned launches, jumps; /* the champion's since the last verdict, and those unlike the one before */
 
-    unsigned turns, pairs;
+    unsigned turns;
     int lead;          /* the challenger's */
     double time_saved; /* by it, for each item */
 };

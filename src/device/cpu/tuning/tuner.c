@@ -49,8 +49,7 @@ static bool can_gain(const struct leeway *leeway)
 {
     if (mode == MODE_CONSTANTS)
         return leeway->integer_count;
-    return mode == MODE_WHEN_HOT && leeway->may_be_swapped &&
-           (leeway->integer_count || (leeway->width > 1 && !leeway->must_keep_width));
+    return mode == MODE_WHEN_HOT && leeway->may_be_swapped && (leeway->integer_count || may_vary_width(leeway));
 }
 
 void tuner_open(struct cpu_variant *variant)
