@@ -129,15 +129,16 @@ BUILTIN T popcount(T x)
 #endif
 
 #if BITS == 32
-/* Plain arithmetic, so that the analysis of indices sees through it. */
+/* Plain arithmetic, so that the analysis of indices sees through it. It is unsigned, since the product of two legal
+ * operands may need 48 bits. */
 BUILTIN T mul24(T x, T y)
 {
-    return x * y;
+    return AS(T, AS(U, x) * AS(U, y));
 }
 
 BUILTIN T mad24(T x, T y, T addend)
 {
-    return x * y + addend;
+    return AS(T, AS(U, x) * AS(U, y) + AS(U, addend));
 }
 #endif
 

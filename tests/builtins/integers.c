@@ -136,3 +136,14 @@ TEST(functions_of_mixed_types)
     LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), OUT(results), VALUE(1));
     ASSERT_ELEMENTS(results, -383, -0x80000000L, -12000000, 0xffffff05, 6, 5, 6, 1, 0, 1, 0, -1, 1);
 }
+
+TEST(products_of_24_bits_wrap)
+{
+    const char *source = "kernel void k(global int *p, int x) {"
+                         "    x &= 0x7fffff;"
+                         "    p[0] = mul24(x, x) < 0; p[1] = mad24(x, x, 1) < 0; p[2] = mul24(x, 1024) / 1024;"
+                         "}";
+    cl_int results[3];
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), OUT(results), VALUE(0x7fffff));
+    ASSERT_ELEMENTS(results, 1, 1, -1);
+}
