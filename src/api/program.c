@@ -60,16 +60,10 @@ static bool check_strings(struct call *call, cl_uint count, const char **strings
     return true;
 }
 
-/* Leaves out NULs: a length that counts the final one is common. */
+/* A string ends at its first NUL. Lengths often count that, or are the size of a buffer that the text did not fill. */
 static void append_string(struct text *source, const char *string, size_t length)
 {
-    if (!length)
-        length = strlen(string);
-    for (size_t offset = 0; offset < length;) {
-        size_t run = strnlen(string + offset, length - offset);
-        text_append(source, string + offset, run);
-        offset += run + 1;
-    }
+    text_append(source, string, length ? strnlen(string, length) : strlen(string));
 }
 
 cl_program CL_API_CALL clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,

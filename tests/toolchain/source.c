@@ -23,6 +23,16 @@ TEST(untidy_files_build_like_clean_ones)
     assert_int_equal(size, strlen(strings[0]) + strlen(strings[1]) + strlen(strings[2]) + lengths[3] + 1);
 }
 
+TEST(each_string_ends_at_its_first_nul)
+{
+    static const char first[] = "#define ANSWER 7\n\0\xcd\xcd}", second[] = ANSWER_KERNEL "\0stale";
+    const char *strings[] = {first, second};
+    size_t lengths[] = {sizeof first, sizeof second - 1};
+    cl_program program = own_program(cl, clCreateProgramWithSource(cl->context, 2, strings, lengths, NULL));
+    ASSERT_SUCCESS(clBuildProgram(program, 0, NULL, "-Werror", NULL, NULL));
+    assert_int_equal(answer_of(cl, program), 7);
+}
+
 TEST(errors_have_lines_and_columns)
 {
     const char *log =
