@@ -65,3 +65,14 @@ TEST(linked_programs_share_extern_variables_but_not_static_ones)
                                          &bytes, NULL));
     assert_int_equal(bytes, 3 * sizeof(cl_long));
 }
+
+TEST(a_variable_may_have_any_alignment)
+{
+    const char *source = "global char before = 1;\n"
+                         "global int page[2] __attribute__((aligned(65536))) = {2, 3};\n"
+                         "global int *global pointer = page;\n"
+                         "kernel void k(global int *p) { p[0] = (size_t)pointer % 65536; p[1] = before + page[1]; }";
+    cl_int results[2];
+    LAUNCH(cl, build_kernel(cl, source, "-cl-std=CL3.0"), GLOBAL(1), OUT(results));
+    ASSERT_ELEMENTS(results, 0, 4);
+}

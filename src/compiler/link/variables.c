@@ -3,7 +3,6 @@
 #include "compiler/link/link.h"
 #include "compiler/support/constants.h"
 #include "compiler/support/edit.h"
-#include "compiler/support/fail.h"
 #include "compiler/support/map.h"
 
 #include <stdlib.h>
@@ -19,7 +18,7 @@ struct block {
     value_list variables;
     struct map offsets; /* from a variable to its offset, as an LLVM constant */
     struct map stand_ins;
-    uint64_t size;
+    uint64_t size, alignment;
 };
 
 static void place(struct block *block, LLVMValueRef variable);
@@ -51,9 +50,7 @@ static void place(struct block *block, LLVMValueRef variable)
     if (map_get(&block->offsets, variable))
         return;
     unsigned alignment = LLVMPreferredAlignmentOfGlobal(LLVMGetModuleDataLayout(block->module), variable);
-    if (alignment > MAX_TYPE_ALIGNMENT)
-        fail("variable '%s' asks for an alignment of %u, and the most is %d", name_of(variable), alignment,
-             MAX_TYPE_ALIGNMENT);
+    block->alignment = alignment > block->alignment ? alignment : block->alignment;
     uint64_t offset = align_up(block->size, alignment);
     uint64_t size = size_of(block->module, LLVMGlobalGetValueType(variable));
     block->size = offset + (size ? size : 1);
@@ -111,7 +108,12 @@ static LLVMValueRef build_block_address(LLVMBuilderRef builder, const struct blo
     add_attribute(primitive, WHOLE_FUNCTION, "memory", 0);
     add_attribute(primitive, WHOLE_FUNCTION, "nounwind", 0);
     add_attribute(primitive, WHOLE_FUNCTION, "willreturn", 0);
-    return build_byte_offset(builder, build_call(builder, primitive, NULL, 0), map_get(&block->offsets, variable));
+    LLVMValueRef start = build_call(builder, primitive, NULL, 0), offset = map_get(&block->offsets, variable);
+    if (block->alignment > MAX_TYPE_ALIGNMENT) {
+        LLVMValueRef negated = LLVMBuildNeg(builder, LLVMBuildPtrToInt(builder, start, LLVMInt64Type(), ""), "");
+        offset = LLVMBuildAdd(builder, LLVMBuildAnd(builder, negated, const_i64(block->alignment - 1), ""), offset, "");
+    }
+    return build_byte_offset(builder, start, offset);
 }
 
 static LLVMValueRef build_replacement(LLVMBuilderRef builder, LLVMValueRef variable, void *context)
@@ -144,12 +146,13 @@ static void add_initialiser(const struct block *block)
 
 void lower_variables(LLVMModuleRef module)
 {
-    struct block block = {.module = module};
+    struct block block = {.module = module, .alignment = MAX_TYPE_ALIGNMENT};
     FOR_EACH_GLOBAL (global, module)
         if (space_of(global) == SPACE_GLOBAL && !LLVMIsDeclaration(global))
             place(&block, global);
     if (!block.variables.count)
         return;
+    block.size += block.alignment - MAX_TYPE_ALIGNMENT; /* A device aligns the block only that far. */
     add_initialiser(&block);
     FOR_EACH (variable, block.variables)
         LLVMSetInitializer(*variable, NULL);
