@@ -71,7 +71,7 @@ cl_int CL_API_CALL clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_ker
     struct call call = API_CALL;
     if (!check_argument_index(&call, kernel, arg_indx) ||
         !api_require(&call, kernel->metadata->flags & KERNEL_HAS_ARGUMENT_NAMES, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
-                     "kernel was not compiled with -cl-kernel-arg-info"))
+                     "kernel comes from a binary or SPIR-V without the names of its arguments"))
         return call.status;
     const struct argument_metadata *parameter = &kernel->parameters[arg_indx];
     struct argument_subject subject = {parameter->address_qualifier, parameter->access_qualifier,

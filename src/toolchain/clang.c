@@ -1,9 +1,8 @@
 #include "toolchain/clang.h"
 
-#include "abi/extensions.h"
 #include "toolchain/includes.h"
 #include "toolchain/inspection.h"
-#include "toolchain/media.h"
+#include "toolchain/prelude.h"
 #include "toolchain/source.h"
 #include "util/numbers.h"
 
@@ -18,9 +17,6 @@
 #define UNNAMED_SOURCE HEADER_FOLDER "/<source>"
 #define UNNAMED_SOURCE_TITLE "<source>"
 #define SAVED_SOURCE_NAME "source.cl"
-
-/* OpenCL C 3.1 differs from this only in which features are optional. */
-enum { NEWEST_CLANG_VERSION = 300 };
 
 /* These belong to extensions that OpenCL C 1.x programs may use too. */
 static const char *const features_of_every_version[] = {"__opencl_c_subgroups",
@@ -38,7 +34,7 @@ static bool is_listed(const char *const *names, const char *name)
 static void add_capabilities(struct job *job, const struct target *target, unsigned version)
 {
     const char *const *lists[] = {target->extensions, version >= 200 ? target->features : NULL};
-    text_print(&job->words, "-cl-ext=-all");
+    text_print(&job->words, "-cl-ext=-all,+cl_clang_storage_class_specifiers");
     for (size_t list = 0; list < 2; list++)
         for (const char *const *name = lists[list]; name && *name; name++)
             text_print(&job->words, ",+%s", *name);
@@ -51,23 +47,6 @@ static void add_capabilities(struct job *job, const struct target *target, unsig
             text_add_word(&job->words, "-D%s=1", *name);
     /* Builtins keep their overloads for named address spaces, which are faster than those for the generic one. */
     JOB_ADD_WORDS(job, "-D__opencl_c_named_address_space_builtins=1");
-}
-
-/* It follows clang's own header, which assumes that OpenCL C 2.0 has everything. */
-static void write_prelude(const struct target *target, unsigned version, struct text *prelude)
-{
-    text_print(prelude,
-               "#undef __opencl_c_pipes\n"
-               "#undef __opencl_c_device_enqueue\n"
-               "#define __OPENCL_VERSION__ 3%d0\n"
-               "#define CL_VERSION_3_1 310\n",
-               OPENCL_MINOR_VERSION);
-    if (version > NEWEST_CLANG_VERSION)
-        text_print(prelude, "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ %u\n", version);
-    if (target->has_fma)
-        text_print(prelude, "#define FP_FAST_FMAF 1\n"
-                            "#define FP_FAST_FMA 1\n");
-    media_declare_builtins(prelude);
 }
 
 static void append_escaped(struct text *overlay, const char *text)
@@ -99,7 +78,7 @@ static void prepare_source(const struct source_file *file, const char *title, bo
     if (title) {
         text_print(source, "#line 1 \"");
         for (; *title; title++)
-            text_print(source, *title == '"' || *title == '\\' || *title == '\n' ? "\\%03o" : "%c", *title);
+            text_print(source, strchr("\"\\\n?", *title) ? "\\%03o" : "%c", *title);
         text_print(source, "\"\n");
     }
     text_append(source, clean.data, clean.size);
@@ -167,29 +146,60 @@ static void add_debug_information(struct job *job, bool describes_variables)
     free(folder);
 }
 
+/* Before version 16, clang only warned of these, and programs still have them. */
+static void tolerate_old_c(struct job *job)
+{
+    JOB_ADD_WORDS(job, "-Wno-error=implicit-int", "-Wno-error=int-conversion", "-Wno-error=return-mismatch");
+}
+
+static void add_user_words(struct job *job, const struct options *options, enum clang_stage stage)
+{
+    FOR_EACH_WORD (word, &options->clang_words)
+        if (stage != CLANG_MENDED || (word[1] != 'D' && word[1] != 'U'))
+            text_add_word(&job->words, "%s", word);
+    if (stage == CLANG_MENDED) /* Clang gives none of these for what it can see came from a macro. */
+        JOB_ADD_WORDS(job, "-Wno-parentheses", "-Wno-unused-value", "-Wno-self-assign", "-Wno-tautological-compare",
+                      "-Wno-constant-logical-operand", "-Wno-constant-conversion");
+}
+
+/* Only later versions have static variables in functions. */
+static unsigned choose_version(struct job *job, const struct options *options, struct clang_mode mode)
+{
+    if (mode.stage != CLANG_MENDED || !(mode.remedies & REMEDY_STATIC_STORAGE) || options->language_version >= 200)
+        return options->language_version;
+    JOB_ADD_WORDS(job, "-cl-uniform-work-group-size");
+    return NEWEST_CLANG_VERSION;
+}
+
 void clang_add_command(struct job *job, const struct compile_request *request, const struct options *options,
-                       struct clang_inputs *inputs)
+                       struct clang_mode mode, struct clang_inputs *inputs)
 {
     job_add_command(job, TOOL_CLANG);
-    JOB_ADD_WORDS(job, "-cc1", "-triple", "spir64-unknown-unknown", "-x", "cl", "-emit-llvm-bc", "-o", "-");
+    JOB_ADD_WORDS(job, "-cc1", "-triple", "spir64-unknown-unknown", "-x", "cl", "-o", "-");
+    if (mode.stage == CLANG_PREPROCESS)
+        JOB_ADD_WORDS(job, "-E", "-dD");
+    else
+        JOB_ADD_WORDS(job, "-emit-llvm-bc");
     /* Optimisable, but left for clarion-cc to optimise. Real kernels pun types, so types imply nothing about aliasing.
      */
     JOB_ADD_WORDS(job, "-O2", "-disable-llvm-passes", "-relaxed-aliasing", "-disable-free", "-disable-llvm-verifier");
-    JOB_ADD_WORDS(job, "-finclude-default-header", "-fdeclare-opencl-builtins", "-fgnu-keywords", "-nostdsysteminc");
+    JOB_ADD_WORDS(job, "-fdeclare-opencl-builtins", "-cl-kernel-arg-info", "-fgnu-keywords", "-nostdsysteminc");
     JOB_ADD_WORDS(job, "-ferror-limit", "20", "-Wno-unicode-whitespace");
+    tolerate_old_c(job);
     JOB_ADD_WORDS(job, "-header-include-file", JOB_INCLUDES_PATH, "-fshow-skipped-includes");
     /* With these macros, clang's header advertises every extension. */
     JOB_ADD_WORDS(job, "-U__SPIR__", "-U__SPIR64__", "-U__SPIR", "-U__SPIR64");
-    size_t version = min_size(options->language_version, NEWEST_CLANG_VERSION);
-    text_add_word(&job->words, "-cl-std=CL%zu.%zu", version / 100, version / 10 % 10);
-    add_capabilities(job, request->target, options->language_version);
+    unsigned version = choose_version(job, options, mode);
+    size_t known_version = min_size(version, NEWEST_CLANG_VERSION);
+    text_add_word(&job->words, "-cl-std=CL%zu.%zu", known_version / 100, known_version / 10 % 10);
+    add_capabilities(job, request->target, version);
     if (options->flags & OPTION_DEBUG || chosen_inspections())
         add_debug_information(job, options->flags & OPTION_DEBUG || chosen_inspections() & INSPECTION_DEBUG);
-    text_append(&job->words, options->clang_words.data, options->clang_words.size);
+    add_user_words(job, options, mode.stage);
     inputs->defeats_cache = source_defeats_cache(&options->clang_words);
 
     const char *name = request->source.name && request->source.name[0] ? request->source.name : UNNAMED_SOURCE;
-    write_prelude(request->target, options->language_version, &inputs->prelude);
+    prelude_write(request->target, version, mode.remedies, &inputs->prelude);
     add_overlay(job, request, name, inputs);
     add_search_path(job, options, name, &inputs->searched_folders);
     text_add_word(&job->words, "%s%s", strchr("-@", name[0]) ? "./" : "", name);

@@ -2,15 +2,16 @@
 #include "toolchain/cache.h"
 #include "toolchain/clang.h"
 #include "toolchain/includes.h"
-#include "toolchain/inspection.h"
+#include "toolchain/linker.h"
+#include "toolchain/retry.h"
 #include "toolchain/source.h"
 #include "util/environment.h"
 #include "util/numbers.h"
 
 enum { DEFAULT_SOURCE_MEGABYTES = 256 };
 
-/* The inputs are null unless the job runs clang. */
-static enum build_result run_or_recall(struct job *job, const struct clang_inputs *inputs)
+/* The translation is null unless the job runs clang. */
+static enum build_result run_or_recall(struct job *job, const struct translation *translation)
 {
     struct digest key = job_key(job);
     if (job_is_whole(job) && cache_load(key, job->outputs)) {
@@ -22,41 +23,28 @@ static enum build_result run_or_recall(struct job *job, const struct clang_input
     struct timespec start;
     clock_gettime(CLOCK_REALTIME, &start);
     enum build_result result = job_run(job);
+    if (translation)
+        result = retry_with_remedies(job, result, translation);
     if (result != BUILD_SUCCEEDED) {
         source_explain_log(&job->outputs[JOB_LOG]);
         return result;
     }
+    const struct clang_inputs *inputs = translation ? &translation->inputs : NULL;
     if (!inputs ||
         (!inputs->defeats_cache && includes_record(&job->outputs[JOB_INCLUDES], &inputs->searched_folders, start)))
         cache_store(key, job->outputs);
     return result;
 }
 
-static enum build_result make_module(struct job *job, const struct clang_inputs *inputs, enum module_kind kind,
+static enum build_result make_module(struct job *job, const struct translation *translation, enum module_kind kind,
                                      uint32_t flags, struct module *module, struct text *log)
 {
-    enum build_result result = run_or_recall(job, inputs);
+    enum build_result result = run_or_recall(job, translation);
     if (result == BUILD_SUCCEEDED)
         *module =
             (struct module){kind, flags & OPTION_MODULE_FLAGS, job_take(job, JOB_PRODUCT), job_take(job, JOB_METADATA)};
     job_finish(job, log);
     return result;
-}
-
-/* The inputs' paths must follow. */
-static void add_link_command(struct job *job, enum module_kind kind, uint32_t flags)
-{
-    job_add_command(job, TOOL_COMPILER);
-    job_depend_on(job, TOOL_BUILTINS);
-    JOB_ADD_WORDS(job, "link", "-o", JOB_PRODUCT_PATH);
-    if (chosen_inspections())
-        JOB_ADD_WORDS(job, "--as-written");
-    if (flags & MODULE_MAY_HOLD_PTX)
-        JOB_ADD_WORDS(job, "--allow-ptx");
-    if (kind == MODULE_LIBRARY)
-        JOB_ADD_WORDS(job, "--library");
-    else
-        JOB_ADD_WORDS(job, "--metadata", JOB_METADATA_PATH);
 }
 
 static void add_spirv_command(struct job *job, const struct text *spirv)
@@ -80,7 +68,6 @@ static bool check_source_size(const struct compile_request *request, struct text
     return false;
 }
 
-/* For an executable, the linker starts up while the front end works. */
 static enum build_result translate(const struct compile_request *request, enum module_kind kind, struct module *module,
                                    struct text *log)
 {
@@ -90,18 +77,17 @@ static enum build_result translate(const struct compile_request *request, enum m
     enum build_result result = options_parse(request->options, STEP_COMPILE, &options, log);
     if (result == BUILD_SUCCEEDED) {
         struct job job = {0};
-        struct clang_inputs inputs = {0};
+        struct translation translation = {.request = request, .options = &options, .kind = kind};
+        /* Another object may call any of an object's inline functions. */
+        struct clang_mode mode = {CLANG_WHOLE, kind == MODULE_OBJECT ? REMEDY_INLINE_BODIES : 0};
         options.flags |= request->target->compute_capability ? MODULE_MAY_HOLD_PTX : 0;
         if (request->is_spirv)
             add_spirv_command(&job, &(struct text){.data = (char *)request->source.data, .size = request->source.size});
         else
-            clang_add_command(&job, request, &options, &inputs);
-        if (kind == MODULE_EXECUTABLE) {
-            add_link_command(&job, kind, options.flags);
-            JOB_ADD_WORDS(&job, JOB_PIPE_PATH);
-        }
-        result = make_module(&job, request->is_spirv ? NULL : &inputs, kind, options.flags, module, log);
-        clang_inputs_free(&inputs);
+            clang_add_command(&job, request, &options, mode, &translation.inputs);
+        linker_finish_executable(&job, kind, options.flags);
+        result = make_module(&job, request->is_spirv ? NULL : &translation, kind, options.flags, module, log);
+        clang_inputs_free(&translation.inputs);
     }
     options_free(&options);
     return result;
@@ -169,7 +155,7 @@ static enum build_result link_with_options(const struct module *const *inputs, s
     struct job job = {0};
     for (size_t index = 0; index < count; index++)
         flags |= inputs[index]->flags;
-    add_link_command(&job, kind, flags);
+    linker_add_command(&job, kind, flags);
     for (size_t index = 0; index < count; index++)
         text_add_word(&job.words, JOB_FILE, job_add_input(&job, &inputs[index]->bitcode));
     return make_module(&job, NULL, kind, flags, module, log);

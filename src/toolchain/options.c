@@ -3,6 +3,7 @@
 #include "util/numbers.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
 
@@ -21,7 +22,7 @@ static const struct {
     {"-cl-fast-relaxed-math", ANY_STEP, true, 0},
     {"-cl-finite-math-only", ANY_STEP, true, 0},
     {"-cl-fp32-correctly-rounded-divide-sqrt", STEP_COMPILE, true, MODULE_NEEDS_EXACT_ROOTS},
-    {"-cl-kernel-arg-info", STEP_COMPILE, true, 0},
+    {"-cl-kernel-arg-info", STEP_COMPILE, false, 0},
     {"-cl-mad-enable", STEP_COMPILE, true, 0},
     {"-cl-no-signed-zeros", ANY_STEP, true, 0},
     {"-cl-no-signed-zeroes", ANY_STEP, false, 0}, /* OpenCL 1.2 spelt it so among the linker's options. */
@@ -33,12 +34,61 @@ static const struct {
     {"-cl-unsafe-math-optimizations", ANY_STEP, true, 0},
     {"-create-library", STEP_LINK, false, OPTION_CREATE_LIBRARY},
     {"-enable-link-options", STEP_LINK, false, OPTION_ENABLE_LINK_OPTIONS},
-    {"-g", STEP_COMPILE, false, OPTION_DEBUG},
-    {"-w", STEP_COMPILE, true, 0},
+    {"-g", ANY_STEP, false, OPTION_DEBUG},
+    {"-gline-tables-only", STEP_COMPILE, false, OPTION_DEBUG},
+    {"-w", ANY_STEP, true, 0},
     {"-O0", STEP_COMPILE, false, MODULE_NOT_OPTIMISED},
-    {"-O1", STEP_COMPILE, false, 0},
-    {"-O2", STEP_COMPILE, false, 0},
-    {"-O3", STEP_COMPILE, false, 0},
+};
+
+/* Other vendors' options that tune their compilers, or ask for reports and files, and change no result. A star stands
+ * for any ending. */
+static const char *const foreign_options[] = {
+    "-O",
+    "-O1",
+    "-O2",
+    "-O3",
+    "-O4",
+    "-O5",
+    "-Os",
+    "-Oz",
+    "-cl-nv-*",
+    "-nv-*",
+    "-cl-intel-*",
+    "-ze-*",
+    "-cl-amd-*",
+    "-cl-arm-*",
+    "-qcom-*",
+    "-profiling",
+    "-auto-prefetch-level=*",
+    "-cl-no-prera-scheduling",
+    "-cl-poison-unsupported-fp64-kernels",
+    "-fbin-*",
+    "-fno-bin-*",
+    "-save-temps",
+    "-save-temps=*",
+    "-save-temps-all",
+    "-save-temps-all=*",
+    "-legacy",
+    "-frontend=*",
+    "-fuse-native",
+    "-fuse-native=*",
+    "-fper-pointer-uav",
+    "-fno-alias",
+    "-fkernel-vectorizer*",
+    "-fno-kernel-vectorizer",
+    "-fkernel-unroller*",
+    "-fno-kernel-unroller",
+};
+
+/* These take the next word as their value. */
+static const char *const foreign_options_with_values[] = {
+    "-s",
+    "-cl-nv-arch",
+    "-cl-nv-maxrregcount",
+    "-cl-nv-opt-level",
+    "-cl-nv-cstd",
+    "-cl-intel-reqd-eu-thread-count",
+    "-cl-intel-num-thread-per-eu",
 };
 
 static const struct {
@@ -94,6 +144,14 @@ static bool parse_language_version(const char *name, struct options *options, st
     return false;
 }
 
+static bool matches_any(const char *word, const char *const *patterns, size_t count)
+{
+    for (size_t index = 0; index < count; index++)
+        if (fnmatch(patterns[index], word, 0) == 0)
+            return true;
+    return false;
+}
+
 static bool parse_switch(const char *word, enum build_step step, struct options *options, struct text *log)
 {
     const char *step_name = step == STEP_LINK ? "linker" : "compiler";
@@ -105,6 +163,8 @@ static bool parse_switch(const char *word, enum build_step step, struct options 
             text_add_word(&options->clang_words, "%s", word);
         return true;
     }
+    if (matches_any(word, foreign_options, ARRAY_LENGTH(foreign_options)))
+        return true;
     text_print(log, "error: '%s' is not a %s option%s\n", word, step_name,
                strstr(word, "\xe2\x80") ? "; it has a curly quote or a long dash in place of a plain one" : "");
     return false;
@@ -135,14 +195,34 @@ static bool parse_compiler_option(const char *word, struct options *options, str
     return true;
 }
 
+static bool check_language(const char *name, struct text *log)
+{
+    if (strcmp(name, "clc") == 0 || strcmp(name, "cl") == 0)
+        return true;
+    text_print(log, "error: -x %s is not supported; the language is OpenCL C\n", name);
+    return false;
+}
+
 static bool parse_words(const struct text *words, enum build_step step, struct options *options, struct text *log)
 {
     char waiting = 0; /* the letter of an option whose value is the next word */
+    bool follows_foreign_option = false;
     FOR_EACH_WORD (word, words) {
         bool is_valid = true;
-        if (waiting) {
+        bool is_foreign_value = follows_foreign_option && word[0] != '-';
+        follows_foreign_option = false;
+        if (waiting == 'x') {
+            is_valid = check_language(word, log);
+            waiting = 0;
+        } else if (waiting) {
             is_valid = parse_preprocessor_option(waiting, word, options, log);
             waiting = 0;
+        } else if (is_foreign_value) {
+            continue;
+        } else if (matches_any(word, foreign_options_with_values, ARRAY_LENGTH(foreign_options_with_values))) {
+            follows_foreign_option = true;
+        } else if (step == STEP_COMPILE && strcmp(word, "-x") == 0) {
+            waiting = 'x';
         } else if (step == STEP_LINK) {
             is_valid = parse_switch(word, step, options, log);
         } else if (word[0] != '-' || !word[1] || !strchr("DUI", word[1])) {

@@ -57,12 +57,10 @@ TEST(wrong_arguments_are_refused)
     ASSERT_STATUS(CL_INVALID_VALUE, clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, 3, &value));
 }
 
-TEST(arguments_are_described_on_request)
+TEST(arguments_are_described_without_an_option)
 {
     char text[32];
-    ASSERT_STATUS(CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
-                  clGetKernelArgInfo(kernel_with_every_kind(cl, ""), 0, CL_KERNEL_ARG_NAME, sizeof text, text, NULL));
-    cl_kernel kernel = kernel_with_every_kind(cl, "-cl-kernel-arg-info");
+    cl_kernel kernel = kernel_with_every_kind(cl, "");
     ASSERT_SUCCESS(clGetKernelArgInfo(kernel, 2, CL_KERNEL_ARG_NAME, sizeof text, text, NULL));
     assert_string_equal(text, "scratch");
     ASSERT_SUCCESS(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_TYPE_NAME, sizeof text, text, NULL));

@@ -125,13 +125,33 @@ TEST(the_binary_loads_and_runs)
 
 HOST_TEST(macros_and_folders_arrive_as_they_were_typed)
 {
-    static const char *const folders[] = {"a\"b", "a\\b \\ c", "no\u00a0break"};
+    static const char *const folders[] = {"a\"b", "a\\b \\ c", "no\u00a0break", "new\nline", "what?\?"};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         write_text(formatted("%s/sizes.h", folders[i]),
                    "_Static_assert(sizeof WORD == 3 && sizeof LINE == 6, \"\");\n");
         const char *path = write_text(formatted("%s/main.cl", folders[i]), "#include <sizes.h>\n");
         ASSERT_EXIT(CLARION("build", "-q", "-DWORD=\"ab\"", "-DLINE=\"a \\\"b\\n\"", path), 0);
     }
+}
+
+HOST_TEST(a_folders_name_hides_no_kernel)
+{
+    static const char *const paths[] = {"new\nline/patterns.cl", "what?\?/patterns.cl"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        json_t *kernel = at(CLARION("build", "--json", write_text(paths[i], patterns)).json, "builds.0.kernels.0");
+        assert_string_equal(TEXT_AT(at_line(at(kernel, "accesses"), 4), "pattern"), "contiguous");
+    }
+    ASSERT_CONTAINS(CLARION("build", paths[1]).out, paths[1]);
+}
+
+HOST_TEST(legacy_atomics_are_fenced_on_arm)
+{
+    write_text("old.cl", "kernel void k(global int *p) { p[1] = 1; atomic_xchg(p, 1); }");
+    ASSERT_CONTAINS(CLARION("build", "--target", "neon", "--emit", "asm", "old.cl").out, "dmb\tish");
+    write_text("new.cl",
+               "kernel void k(global atomic_int *p) { atomic_exchange_explicit(p, 1, memory_order_relaxed); }");
+    assert_null(
+        strstr(CLARION("build", "--target", "neon", "--emit", "asm", "--options=-cl-std=CL3.0", "new.cl").out, "dmb"));
 }
 
 HOST_TEST(code_is_emitted_for_a_target_that_need_not_be_present)

@@ -42,10 +42,16 @@ TEST(an_error_has_its_position_under_g)
 TEST(recursion_shows_its_cycle)
 {
     const char *source = "int odd(int);\n"
-                         "int even(int n) { return n ? odd(n - 1) : 1; }\n"
+                         "int even(int n) { return n ? 5 / odd(n - 1) : 1; }\n"
                          "int odd(int n) { return n ? even(n - 1) : 0; }\n"
                          "kernel void k(global int *p) { *p = even(*p); }";
     ASSERT_CONTAINS(log_of_failed_build(cl, source, ""), "does not allow recursion: even -> odd -> even");
+}
+
+TEST(a_required_sub_group_size_is_refused)
+{
+    const char *source = "__attribute__((intel_reqd_sub_group_size(16))) kernel void k(void) {}";
+    ASSERT_CONTAINS(log_of_failed_build(cl, source, ""), "kernel 'k' requires sub-groups of 16");
 }
 
 CPU_TEST(extensions_of_c_that_a_cpu_cannot_run_are_named)

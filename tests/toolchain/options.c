@@ -46,6 +46,20 @@ TEST(every_standard_option_is_accepted)
     assert_int_equal(answer_of(cl, program), 5);
 }
 
+TEST(other_vendors_harmless_options_are_ignored)
+{
+    const char *options = "-cl-nv-verbose -cl-nv-maxrregcount=32 -cl-nv-arch sm_70 -cl-intel-no-prera-scheduling "
+                          "-g -s \"my kernel.cl\" -O5 -fno-bin-llvmir -save-temps=here";
+    assert_int_equal(answer(cl, ANSWER_KERNEL, format_text(cl, "%s -x clc -DANSWER=3", options)), 3);
+    cl_program object = create_program(cl, ANSWER_KERNEL);
+    ASSERT_SUCCESS(
+        clCompileProgram(object, 0, NULL, format_text(cl, "%s -DANSWER=4", options), 0, NULL, NULL, NULL, NULL));
+    cl_int status;
+    cl_program linked = clLinkProgram(cl->context, 0, NULL, options, 1, &object, NULL, NULL, &status);
+    ASSERT_SUCCESS(status);
+    assert_int_equal(answer_of(cl, own_program(cl, linked)), 4);
+}
+
 TEST(bad_options_are_named_in_the_log)
 {
     const char *cases[][2] = {
@@ -53,6 +67,8 @@ TEST(bad_options_are_named_in_the_log)
         {"kernel.cl", "'kernel.cl'"},
         {"-create-library", "'-create-library'"},
         {"-load plugin.so", "'-load'"},
+        {"-x spir", "the language is OpenCL C"},
+        {"-cl-nv-verbose stray", "'stray'"},
         {"-DA -I", "-I needs a value"},
         {"-D -DB", "needs the name of a macro"},
         {"-I \"open", "not closed"},

@@ -31,7 +31,7 @@ static void append_literal(char **text, const char *value)
 {
     string_append(text, "\"");
     for (; *value; value++)
-        string_append(text, *value == '"' || *value == '\\' ? "\\%c" : "%c", *value == '\n' ? ' ' : *value);
+        string_append(text, strchr("\"\\?", *value) ? "\\%c" : "%c", *value == '\n' ? ' ' : *value);
     string_append(text, "\"");
 }
 
@@ -54,10 +54,11 @@ char *source_join(char **paths)
 void source_add_option(char **options, const char *flag, const char *value)
 {
     const char *quote = strpbrk(value, " \t\r\n") || strstr(value, NO_BREAK_SPACE) ? "\"" : "";
+    bool is_macro = strcmp(flag, "-D") == 0;
     string_append(options, " %s %s", flag, quote);
     for (const char *at = value; *at; at++) {
         bool needs_backslash = *at == '"' || (*at == ' ' && at > value && at[-1] == '\\');
-        string_append(options, "%s%c", needs_backslash ? "\\" : "", *at == '\n' ? ' ' : *at);
+        string_append(options, "%s%c", needs_backslash ? "\\" : "", *at == '\n' && is_macro ? ' ' : *at);
     }
     string_append(options, "%s", quote);
 }

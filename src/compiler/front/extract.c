@@ -1,8 +1,11 @@
 #include "compiler/front/describe.h"
 #include "compiler/front/front.h"
+#include "compiler/front/ordering.h"
 #include "compiler/front/symbols.h"
 #include "compiler/front/usage.h"
 #include "compiler/library/library.h"
+#include "compiler/link/link.h"
+#include "compiler/passes/pipeline.h"
 #include "compiler/support/edit.h"
 #include "compiler/support/fail.h"
 
@@ -60,13 +63,20 @@ static void make_self_contained(LLVMModuleRef module, LLVMValueRef kernel)
     }
 }
 
-/* A binary that was built for a GPU may be loaded for a CPU. */
-static void refuse_assembly(LLVMModuleRef module)
+/* A binary that was built for a GPU may be loaded for a CPU. An empty statement only keeps accesses in their order. */
+static void remove_assembly(LLVMValueRef function)
 {
-    FOR_EACH_FUNCTION (function, module)
-        FOR_EACH_INSTRUCTION_IN (instruction, function)
-            if (is_assembly(instruction))
-                fail("'%s' holds inline PTX, which cannot run on a CPU", demangle(name_of(function)));
+    value_list instructions = instructions_of(function);
+    FOR_EACH (instruction, instructions) {
+        if (!is_assembly(*instruction))
+            continue;
+        if (!is_empty_assembly(*instruction) || LLVMTypeOf(*instruction) != LLVMVoidType())
+            fail("'%s' holds inline PTX, which cannot run on a CPU", demangle(name_of(function)));
+        LLVMBuilderRef builder = builder_before(*instruction);
+        LLVMBuildFence(builder, LLVMAtomicOrderingAcquireRelease, true, "");
+        LLVMDisposeBuilder(builder);
+        LLVMInstructionEraseFromParent(*instruction);
+    }
 }
 
 /* See builtins/gpu. */
@@ -102,11 +112,13 @@ struct extracted_kernel extract_kernel(const struct variant *variant)
     if (variant->gpu)
         prefer_gpu_builtins(kernel.module, variant->needs_exact_roots);
     else
-        refuse_assembly(kernel.module);
+        for_each_function(kernel.module, remove_assembly);
     if (variant->gpu && !variant->needs_exact_roots)
         allow_inexact_divisions(kernel.module);
     kernel.arguments = describe_kernel(kernel.function, &kernel.metadata);
     library_link(kernel.module);
+    if (!variant->gpu && variant->level == CPU_LEVEL_NEON && !variant->check)
+        order_as_on_x86(kernel.module);
     check_remaining_declarations(&kernel);
     make_self_contained(kernel.module, kernel.function);
     return kernel;

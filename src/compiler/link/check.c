@@ -1,4 +1,5 @@
 /* Finds what clang accepts but OpenCL does not, so that the build fails rather than a launch. */
+#include "compiler/front/describe.h"
 #include "compiler/front/symbols.h"
 #include "compiler/front/usage.h"
 #include "compiler/library/library.h"
@@ -37,7 +38,7 @@ static void stop_after_errors(void)
         fail("the program cannot be linked");
 }
 
-static bool is_external_definition(LLVMValueRef symbol)
+bool is_external_definition(LLVMValueRef symbol)
 {
     return symbol && !LLVMIsDeclaration(symbol) && LLVMGetLinkage(symbol) == LLVMExternalLinkage;
 }
@@ -56,6 +57,20 @@ void check_duplicates(LLVMModuleRef program, LLVMModuleRef input)
         check_duplicate(program, function);
     FOR_EACH_GLOBAL (global, input)
         check_duplicate(program, global);
+    stop_after_errors();
+}
+
+void check_sub_group_sizes(LLVMModuleRef module)
+{
+    FOR_EACH_FUNCTION (function, module) {
+        value_list size =
+            is_kernel(function) ? kernel_annotation(function, "intel_reqd_sub_group_size") : (value_list){0};
+        if (size.count)
+            report(NULL,
+                   arena_format("kernel '%s' requires sub-groups of %llu work-items, but a required sub-group size "
+                                "is not supported; use get_max_sub_group_size()",
+                                shown(function), LLVMConstIntGetZExtValue(size.items[0])));
+    }
     stop_after_errors();
 }
 
@@ -94,7 +109,7 @@ static void check_function(struct walk *walk, LLVMValueRef function);
 static void check_call(struct walk *walk, LLVMValueRef call)
 {
     LLVMValueRef callee = LLVMGetCalledValue(call);
-    if (is_assembly(call) && walk->allows_ptx)
+    if (is_assembly(call) && (walk->allows_ptx || is_empty_assembly(call)))
         return;
     if (is_assembly(call))
         report(call, "inline assembly is not supported on a CPU");

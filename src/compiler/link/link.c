@@ -43,13 +43,17 @@ static struct link_options parse_options(int argc, char **argv)
     return options;
 }
 
-/* In C99 a plain `inline` function defines no symbol, and a call that is not inlined needs a definition elsewhere.
- * OpenCL programs never give one, and C allows a call to use the inline body. */
-static void keep_inline_bodies(LLVMModuleRef module)
+/* Clang takes the calling convention from a function's first declaration, which may lack `kernel`. */
+static void recognise_kernels(LLVMModuleRef module)
 {
-    FOR_EACH_FUNCTION (function, module)
-        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
-            LLVMSetLinkage(function, LLVMInternalLinkage);
+    FOR_EACH_FUNCTION (function, module) {
+        if (is_kernel(function) || LLVMIsDeclaration(function) || !global_metadata(function, "kernel_arg_addr_space"))
+            continue;
+        LLVMSetFunctionCallConv(function, LLVMSPIRKERNELCallConv);
+        FOR_EACH_USE (use, function)
+            if (LLVMIsACallInst(LLVMGetUser(use)))
+                LLVMSetInstructionCallConv(LLVMGetUser(use), LLVMSPIRKERNELCallConv);
+    }
 }
 
 static LLVMModuleRef read_input(const char *path)
@@ -58,8 +62,10 @@ static LLVMModuleRef read_input(const char *path)
     if (!starts_with(LLVMGetTarget(module), "spir64"))
         fail("the program is for '%s', but this device has 64-bit addresses (spir64)", LLVMGetTarget(module));
     keep_inline_bodies(module);
+    recognise_kernels(module);
     module = replace_opaque_types(module);
     adapt_translated_spirv(module);
+    restore_own_names(module);
     return module;
 }
 
@@ -68,6 +74,7 @@ static LLVMModuleRef join_inputs(const struct link_options *options)
     LLVMModuleRef program = read_input(options->inputs.items[0]);
     for (unsigned i = 1; i < options->inputs.count; i++) {
         LLVMModuleRef input = read_input(options->inputs.items[i]);
+        separate_inline_bodies(program, input);
         check_duplicates(program, input);
         if (LLVMLinkModules2(program, input))
             fail("cannot link %s", options->inputs.items[i]);
@@ -121,8 +128,10 @@ static void allow_optimisation(LLVMModuleRef module)
  */
 static void tidy(LLVMModuleRef module, bool as_written)
 {
-    FOR_EACH_FUNCTION (function, module)
+    FOR_EACH_FUNCTION (function, module) {
         replace_poison(function);
+        simplify_empty_assembly(function);
+    }
     run_passes(module, NULL, as_written ? "globaldce" : "globaldce,function(sroa)");
     FOR_EACH_FUNCTION (function, module) {
         if (!LLVMIsDeclaration(function))
@@ -133,12 +142,17 @@ static void tidy(LLVMModuleRef module, bool as_written)
         run_passes(module, NULL, "deadargelim,function(early-cse,simplifycfg),globaldce");
 }
 
-static void finish_program(LLVMModuleRef module, const struct link_options *options)
+static LLVMModuleRef finish_program(LLVMModuleRef module, const struct link_options *options)
 {
     remove_attribute_lists(module);
     keep_only_kernels_external(module);
+    check_sub_group_sizes(module);
+    forget_inline_marks(module);
+    disown_c_library(module);
     tidy(module, options->as_written);
     allow_optimisation(module);
+    warn_of_hidden_builtins(module);
+    module = remove_recursion(module);
     lower_printf(module);
     check_program(module, options->allows_ptx);
     lower_variables(module);
@@ -146,6 +160,7 @@ static void finish_program(LLVMModuleRef module, const struct link_options *opti
         if (space_of(global) == SPACE_LOCAL)
             expand_constants_around(global);
     LLVMGetOrInsertNamedMetadata(module, linked_mark, strlen(linked_mark));
+    return module;
 }
 
 int link_command(int argc, char **argv)
@@ -155,7 +170,7 @@ int link_command(int argc, char **argv)
     if (LLVMGetNamedMetadata(module, linked_mark, strlen(linked_mark)))
         check_program(module, options.allows_ptx);
     else if (!options.library)
-        finish_program(module, &options);
+        module = finish_program(module, &options);
     if (options.metadata)
         write_metadata(options.library ? LLVMModuleCreateWithName("") : module, options.metadata);
     if (LLVMWriteBitcodeToFile(module, options.output))

@@ -7,11 +7,40 @@
 /* Gives the output of llvm-spirv the types and builtins that clang's has, and leaves any other module as it is. */
 void adapt_translated_spirv(LLVMModuleRef module);
 
+/* Makes the body of a plain `inline` function private to its file, so that it needs no external definition. */
+void keep_inline_bodies(LLVMModuleRef module);
+/* Where both modules define an inline function, each keeps its own. */
+void separate_inline_bodies(LLVMModuleRef program, LLVMModuleRef input);
+/* For when no more modules will be joined. */
+void forget_inline_marks(LLVMModuleRef module);
+
+/* Undoes the driver's renaming: see abi/source_marks.h. */
+void restore_own_names(LLVMModuleRef module);
+/* Keeps LLVM from taking the program's own `sqrtf`, or OpenCL's printf, for the C library's. */
+void disown_c_library(LLVMModuleRef module);
+/* Clang declares a builtin only while the program has no function of that name, so calls may go astray. */
+bool hides_builtin(LLVMValueRef function);
+void warn_of_hidden_builtins(LLVMModuleRef module);
+
+bool is_external_definition(LLVMValueRef symbol);
+
+/* Fails if a kernel requires a size of sub-group, which is the device's choice. */
+void check_sub_group_sizes(LLVMModuleRef module);
+
 /* Fails if the two modules define the same symbol. */
 void check_duplicates(LLVMModuleRef program, LLVMModuleRef input);
 
 /* Puts zeros in place of the constants that clang found no value for. */
 void replace_poison(LLVMValueRef function);
+
+/* Whether a value is an asm statement that holds only blanks and comments. */
+bool is_empty_assembly(LLVMValueRef value);
+/* Passes the operands of each such statement through. One that clobbers memory stays, without them. */
+void simplify_empty_assembly(LLVMValueRef function);
+
+/* Turns tail calls into loops, and copies calls whose depth is known. Returns the module to use from now on, in which
+ * any cycles that are left have the shape that the source gave them. */
+LLVMModuleRef remove_recursion(LLVMModuleRef module);
 
 /* Lists all that would keep a kernel from running, and fails if there is any. Needs: unreachable code removed. */
 void check_program(LLVMModuleRef module, bool allows_ptx);
