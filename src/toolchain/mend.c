@@ -17,7 +17,7 @@ enum edit { EDIT_NONE, EDIT_REMOVE, EDIT_RENAME, EDIT_ALLOW_REGISTER, EDIT_CLOBB
 
 struct change {
     enum edit edit;
-    bool starts_static, starts_overloadable;
+    bool starts_static;
 };
 
 /* A statement or declaration, up to the end of the first name that it may declare. */
@@ -32,7 +32,7 @@ struct mender {
     struct change *changes; /* one for each token */
     unsigned version, remedies;
     struct text functions; /* a struct head for each declaration of one so far */
-    bool needs_full_header;
+    struct findings findings;
 };
 
 static struct change *change_of(const struct mender *mender, const struct token *token)
@@ -85,10 +85,7 @@ static void mend_function(struct mender *mender, const struct head *head)
     for (size_t index = 0; index < count; index++)
         if (tokens_are_equal(all[index].name, head->name))
             agree_on_linkage(mender, &all[index], head);
-    if (mender->remedies & REMEDY_OVERLOADS && token_is_any(head->name, PLAIN_BUILTIN_NAMES)) {
-        mender->needs_full_header = true;
-        change_of(mender, head->first)->starts_overloadable = !head->is_kernel;
-    }
+    mender->findings.names_builtin |= token_is_any(head->name, PLAIN_BUILTIN_NAMES);
 }
 
 static void rename_everywhere(const struct mender *mender, const struct token *name)
@@ -224,8 +221,6 @@ static void write_token(const struct token *token, struct change change, struct 
 {
     int length = (int)token->length;
     write_gap(token, mended);
-    if (change.starts_overloadable)
-        text_print(mended, "__attribute__((__overloadable__)) ");
     if (change.starts_static)
         text_print(mended, "static ");
     switch (change.edit) {
@@ -237,7 +232,7 @@ static void write_token(const struct token *token, struct change change, struct 
     }
 }
 
-bool mend_source(const char *preprocessed, unsigned language_version, unsigned remedies, struct text *mended)
+struct findings mend_source(const char *preprocessed, unsigned language_version, unsigned remedies, struct text *mended)
 {
     struct text tokens = {0};
     tokens_split(preprocessed, &tokens);
@@ -246,21 +241,18 @@ bool mend_source(const char *preprocessed, unsigned language_version, unsigned r
                             .changes = tokens.failed ? NULL : calloc(count, sizeof(struct change)),
                             .version = language_version,
                             .remedies = remedies};
-    bool has_changed = false;
     if (mender.changes) {
         mend_declarations(&mender);
         mend_words(&mender);
-        /* Clang declares a builtin only when it finds nothing else of that name. */
-        if (mender.needs_full_header)
-            text_print(mended, "#include <opencl-c.h>\n");
         for (size_t index = 0; index < count; index++) {
             write_token(&mender.tokens[index], mender.changes[index], mended);
-            has_changed |= mender.changes[index].edit != EDIT_NONE || mender.changes[index].starts_static;
+            mender.findings.has_changed |=
+                mender.changes[index].edit != EDIT_NONE || mender.changes[index].starts_static;
         }
     }
     mended->failed |= !mender.changes || mender.functions.failed;
     free(mender.changes);
     text_free(&mender.functions);
     text_free(&tokens);
-    return has_changed || mender.needs_full_header;
+    return mender.findings;
 }

@@ -13,7 +13,13 @@ enum remedy {
     REMEDY_OVERLOADS = 1 << 4,      /* a function with a builtin's name does not hide the builtin */
 };
 
-/* Takes the output of clang -E -dD, and keeps every line's number. Returns whether it found anything to mend. */
-bool mend_source(const char *preprocessed, unsigned language_version, unsigned remedies, struct text *mended);
+struct findings {
+    bool has_changed;
+    bool names_builtin; /* some function has a builtin's name */
+};
+
+/* Takes the output of clang -E -dD, and keeps every line's number. */
+struct findings mend_source(const char *preprocessed, unsigned language_version, unsigned remedies,
+                            struct text *mended);
 
 #endif

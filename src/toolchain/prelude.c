@@ -46,6 +46,9 @@ void prelude_write(const struct target *target, unsigned version, unsigned remed
 {
     text_print(prelude, "#pragma clang system_header\n");
     include_clang_header(prelude);
+    /* Without its full, slow header, clang declares a builtin only when it finds nothing else of that name. */
+    if (remedies & REMEDY_OVERLOADS)
+        text_print(prelude, "#include <opencl-c.h>\n");
     text_print(prelude, "#define __OPENCL_VERSION__ 3%d0\n#define CL_VERSION_3_1 310\n", OPENCL_MINOR_VERSION);
     if (version > NEWEST_CLANG_VERSION)
         text_print(prelude, "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ %u\n", version);

@@ -13,25 +13,38 @@ static enum build_result run_stage(struct job *job, const struct translation *tr
     struct clang_inputs inputs = {0};
     mode.remedies |= REMEDY_INLINE_BODIES;
     clang_add_command(job, request, translation->options, mode, &inputs);
-    if (mode.stage == CLANG_MENDED)
+    if (mode.stage != CLANG_PREPROCESS)
         linker_finish_executable(job, translation->kind, translation->options->flags);
+    if (translation->kind == MODULE_EXECUTABLE && mode.remedies & REMEDY_OVERLOADS)
+        JOB_ADD_WORDS(job, "--overloads");
     enum build_result result = job_run(job);
     clang_inputs_free(&inputs);
     return result;
 }
 
-/* Leaves the attempt without outputs if there is nothing to try. */
-static enum build_result compile_mended(struct job *attempt, const struct translation *translation,
-                                        const struct text *preprocessed, unsigned remedies)
+/* Leaves the attempt without outputs if there is nothing to try. Where it can, it compiles the source as it was
+ * written, so that messages have their columns and reports their lines. */
+static enum build_result attempt_with(struct job *attempt, const struct translation *translation,
+                                      const struct job *preprocessor, unsigned remedies)
 {
-    const char *start = strstr(text_string(preprocessed), PRELUDE_END);
+    const char *start = strstr(text_string(&preprocessor->outputs[JOB_PRODUCT]), PRELUDE_END);
+    if (!start)
+        return BUILD_FAILED;
     struct text mended = {0};
-    bool has_changed = start && mend_source(start, translation->options->language_version, remedies, &mended);
-    enum build_result result = mended.failed ? BUILD_NO_MEMORY : BUILD_FAILED;
+    struct findings findings = mend_source(start, translation->options->language_version, remedies, &mended);
+    remedies &= ~(unsigned)(REMEDY_REWRITE | (findings.names_builtin ? 0 : REMEDY_OVERLOADS));
     struct compile_request request = {.target = translation->request->target,
                                       .source = {.data = mended.data, .size = mended.size}};
-    if (start && !mended.failed && (has_changed || remedies & ~(unsigned)(REMEDY_REWRITE | REMEDY_OVERLOADS)))
+    enum build_result result = BUILD_FAILED;
+    if (mended.failed) {
+        result = BUILD_NO_MEMORY;
+    } else if (findings.has_changed || remedies & REMEDY_STATIC_STORAGE) {
+        const struct text *warnings = &preprocessor->outputs[JOB_LOG];
+        text_append(&attempt->outputs[JOB_LOG], warnings->data, warnings->size);
         result = run_stage(attempt, translation, &request, (struct clang_mode){CLANG_MENDED, remedies});
+    } else if (remedies) {
+        result = run_stage(attempt, translation, translation->request, (struct clang_mode){CLANG_WHOLE, remedies});
+    }
     text_free(&mended);
     return result;
 }
@@ -57,10 +70,10 @@ static bool has_helped(const struct job *attempt, complaint_set complaints, unsi
            (complaints & ~remaining || remedies_for(remaining) & ~(remedies | REMEDY_INLINE_BODIES));
 }
 
-/* The preprocessor's log gathers the warnings that no later attempt repeats. */
-static void adopt(struct job *job, struct job *attempt, struct job *preprocessor, const struct options *options)
+/* The warnings grow with each attempt that is adopted. */
+static void adopt(struct job *job, struct job *attempt, const struct options *options, struct text *warnings)
 {
-    struct text *log = &job->outputs[JOB_LOG], *warnings = &preprocessor->outputs[JOB_LOG];
+    struct text *log = &job->outputs[JOB_LOG];
     if (!text_has_word(&options->clang_words, "-w"))
         complaints_as_warnings(log, warnings);
     text_truncate(log, 0);
@@ -82,6 +95,7 @@ enum build_result retry_with_remedies(struct job *job, enum build_result result,
     if (!complaints)
         return result;
     struct job preprocessor = {0};
+    struct text warnings = {0};
     struct clang_mode preprocessing = {CLANG_PREPROCESS, 0};
     if (run_stage(&preprocessor, translation, translation->request, preprocessing) == BUILD_SUCCEEDED)
         replace_output(job, &preprocessor, JOB_INCLUDES);
@@ -90,14 +104,15 @@ enum build_result retry_with_remedies(struct job *job, enum build_result result,
     for (unsigned remedies = 0; !is_settled(result, log) && remedies_for(complaints) & ~remedies;) {
         struct job attempt = {0};
         remedies |= remedies_for(complaints);
-        enum build_result outcome = compile_mended(&attempt, translation, &preprocessor.outputs[JOB_PRODUCT], remedies);
+        enum build_result outcome = attempt_with(&attempt, translation, &preprocessor, remedies);
         if (outcome == BUILD_SUCCEEDED || (result == BUILD_FAILED && has_helped(&attempt, complaints, remedies))) {
             complaints = complaints_in(&attempt.outputs[JOB_LOG]);
-            adopt(job, &attempt, &preprocessor, translation->options);
+            adopt(job, &attempt, translation->options, &warnings);
             result = outcome;
         }
         discard(&attempt);
     }
     discard(&preprocessor);
+    text_free(&warnings);
     return result;
 }

@@ -157,7 +157,8 @@ TEST(a_function_with_a_builtins_name_does_not_hide_the_builtin)
         "kernel void rotate(global int *p) { *p = rotate(21, *p); }" K "{ rotate(p); }",
         "void atomic_add(global float *a, float b) { atomic_add((global int *)a, (int)b); }" K
         "{ atomic_add((global float *)p, 41.f); }",
-        "int min(int a, int b) { return a + b; }" K "{ *p = min(*p, 40) + min(1.f, 2.f); }",
+        "int min(int a, long b) { return a + b; }" K "{ *p = min(*p, 40L) + min(1.f, 2.f); }",
+        "int pow(int x, int n) { return n ? x * pow(x, n - 1) : 1; }" K "{ *p = pow(2, 5 * *p) + 10; }",
     };
     check_each(cl, sources, COUNT_OF(sources), "");
 }

@@ -15,6 +15,7 @@ static const char linked_mark[] = "clarion.linked";
 
 struct link_options {
     bool library, as_written, allows_ptx;
+    bool has_overloads; /* Clang knew every builtin, so no function has hidden one. */
     const char *output, *metadata;
     ARRAY(const char *) inputs;
 };
@@ -27,6 +28,8 @@ static struct link_options parse_options(int argc, char **argv)
             options.library = true;
         else if (!strcmp(argv[i], "--allow-ptx"))
             options.allows_ptx = true;
+        else if (!strcmp(argv[i], "--overloads"))
+            options.has_overloads = true;
         else if (!strcmp(argv[i], "--as-written"))
             options.as_written = true;
         else if (!strcmp(argv[i], "-o") && i + 1 < argc)
@@ -151,8 +154,9 @@ static LLVMModuleRef finish_program(LLVMModuleRef module, const struct link_opti
     disown_c_library(module);
     tidy(module, options->as_written);
     allow_optimisation(module);
-    warn_of_hidden_builtins(module);
-    module = remove_recursion(module);
+    /* A function that hides a builtin may mean to call that and not itself. As a loop it would never end. */
+    if (options->has_overloads || !warn_of_hidden_builtins(module))
+        module = remove_recursion(module);
     lower_printf(module);
     check_program(module, options->allows_ptx);
     lower_variables(module);

@@ -18,9 +18,9 @@ void forget_inline_marks(LLVMModuleRef module);
 void restore_own_names(LLVMModuleRef module);
 /* Keeps LLVM from taking the program's own `sqrtf`, or OpenCL's printf, for the C library's. */
 void disown_c_library(LLVMModuleRef module);
-/* Clang declares a builtin only while the program has no function of that name, so calls may go astray. */
-bool hides_builtin(LLVMValueRef function);
-void warn_of_hidden_builtins(LLVMModuleRef module);
+/* Clang declares a builtin only while the program has no function of that name, so calls may go astray. Returns whether
+ * it found one. */
+bool warn_of_hidden_builtins(LLVMModuleRef module);
 
 bool is_external_definition(LLVMValueRef symbol);
 

@@ -57,15 +57,20 @@ void disown_c_library(LLVMModuleRef module)
             add_attribute(function, WHOLE_FUNCTION, "nobuiltin", 0);
 }
 
-bool hides_builtin(LLVMValueRef function)
+static bool hides_builtin(LLVMValueRef function)
 {
     return !LLVMIsDeclaration(function) && !is_kernel(function) &&
            strstr(PLAIN_BUILTIN_NAMES, arena_format(" %s ", name_of(function)));
 }
 
-void warn_of_hidden_builtins(LLVMModuleRef module)
+bool warn_of_hidden_builtins(LLVMModuleRef module)
 {
-    FOR_EACH_FUNCTION (function, module)
-        if (hides_builtin(function))
+    bool has_warned = false;
+    FOR_EACH_FUNCTION (function, module) {
+        if (hides_builtin(function)) {
             fprintf(stderr, "warning: the function '%s' " HIDDEN_BUILTIN_WARNING "\n", name_of(function));
+            has_warned = true;
+        }
+    }
+    return has_warned;
 }

@@ -134,12 +134,8 @@ static void unroll_cycles(LLVMModuleRef module, const struct cycles *cycles)
 
 LLVMModuleRef remove_recursion(LLVMModuleRef module)
 {
-    value_list heads = find_cycles(module).heads;
-    if (!heads.count)
+    if (!find_cycles(module).heads.count)
         return module;
-    FOR_EACH (head, heads)
-        if (hides_builtin(*head)) /* It may mean to call the builtin, and as a loop it would never end. */
-            return module;
     /* LLVM would delete such a function as soon as it had inlined it. The targets choose for themselves anyway. */
     FOR_EACH_FUNCTION (function, module)
         remove_attribute(function, WHOLE_FUNCTION, "alwaysinline");
