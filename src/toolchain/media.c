@@ -17,6 +17,20 @@ static const char of_each_width[] =
     "amd_min3(float#, float#, float#), amd_max3(float#, float#, float#), amd_median3(float#, float#, float#);\n"
     "ulong# amd_qsad(ulong#, uint#, ulong#), amd_mqsad(ulong#, uint#, ulong#);\n";
 
+static const char of_one_width[] = "uint amd_pack(float4), amd_sad4(uint4, uint4, uint);\n";
+
+/* A program may have given -D its own form of such a builtin, which must not change the declarations. */
+static void set_macros_aside(struct text *prelude, const char *declarations, bool is_restoring)
+{
+    for (const char *name = declarations; (name = strstr(name, "amd_")); name++) {
+        int length = (int)strcspn(name, "(");
+        if (is_restoring)
+            text_print(prelude, "#pragma pop_macro(\"%.*s\")\n", length, name);
+        else
+            text_print(prelude, "#pragma push_macro(\"%.*s\")\n#undef %.*s\n", length, name, length, name);
+    }
+}
+
 static void declare(struct text *prelude, const char *declarations, const char *width)
 {
     for (const char *next = declarations; *next;) {
@@ -32,7 +46,11 @@ static void declare(struct text *prelude, const char *declarations, const char *
 void media_declare_builtins(struct text *prelude)
 {
     static const char *const widths[] = {"", "2", "3", "4", "8", "16"};
+    set_macros_aside(prelude, of_each_width, false);
+    set_macros_aside(prelude, of_one_width, false);
     for (size_t i = 0; i < ARRAY_LENGTH(widths); i++)
         declare(prelude, of_each_width, widths[i]);
-    declare(prelude, "uint amd_pack(float4), amd_sad4(uint4, uint4, uint);\n", "");
+    declare(prelude, of_one_width, "");
+    set_macros_aside(prelude, of_each_width, true);
+    set_macros_aside(prelude, of_one_width, true);
 }

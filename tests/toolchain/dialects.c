@@ -141,6 +141,8 @@ TEST(names_that_are_not_reserved_are_the_programs)
     assert_int_equal(
         answer(cl, ANSWER_KERNEL, "-cl-std=CL3.0 -DMAX_WORK_DIM=5 -Dformat=2 -Dst=7 -DANSWER=MAX_WORK_DIM+st"), 12);
 
+    assert_int_equal(answer(cl, ANSWER_KERNEL, "-Werror -Damd_bfe(a,b,c)=a+b+c -DANSWER=amd_bfe(1,2,3)"), 6);
+
     const char *source = "kernel void main(global int *generic) { *generic = 42; }";
     cl_program program = build_program(cl, source, "");
     check_answer(cl, program, "main", source);
