@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
-from workers import Driver, Settings, Worker, any_has_child
+from workers import Driver, Settings, Worker
 
 TURN_SECONDS = 0.1
 REST_SECONDS = 0.02  # Lets the previous driver's threads stop spinning.
-MOST_RESTS = 250
 ITEMS_FOR_A_CORE = 32768
 HOST_THREADS = 8
 SHARED_LAUNCHES = 128
@@ -33,16 +32,6 @@ class Result:
 Results = dict[str, Result]
 
 
-def rest(workers: list[Worker]) -> None:
-    """A driver that is still compiling in the background would slow the next one's turn."""
-    quiet_rests = 0
-    for _ in range(MOST_RESTS):
-        quiet_rests = 0 if any_has_child(workers) else quiet_rests + 1
-        if quiet_rests == 2:
-            return
-        time.sleep(REST_SECONDS)
-
-
 def race(workers: list[Worker], commands: list[str], settings: Settings) -> list[float]:
     """Prepares the workers side by side, then times them by turns, and gives each one's best."""
     for worker, command in zip(workers, commands):
@@ -54,7 +43,7 @@ def race(workers: list[Worker], commands: list[str], settings: Settings) -> list
         for turn in range(len(workers)):
             index = (round_number + turn) % len(workers)
             if not settings.tiny:
-                rest(workers)
+                time.sleep(REST_SECONDS)
             if reply := workers[index].ask(f"time {0 if settings.tiny else TURN_SECONDS}"):
                 best[index] = min(best[index], float(reply))
     return best

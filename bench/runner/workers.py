@@ -5,7 +5,6 @@ import select
 import subprocess
 import tempfile
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -88,13 +87,3 @@ class Worker:
     def close(self) -> None:
         self.process.kill()
         self.process.wait()
-
-
-def any_has_child(workers: Collection[Worker]) -> bool:
-    processes = {worker.process.pid for worker in workers}
-    for path in Path("/proc").glob("[0-9]*/stat"):
-        with suppress(OSError):
-            state, parent = path.read_bytes().rpartition(b")")[2].split()[:2]
-            if int(parent) in processes and state != b"Z":
-                return True
-    return False

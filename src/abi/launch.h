@@ -2,8 +2,6 @@
 #ifndef CLARION_ABI_LAUNCH_H
 #define CLARION_ABI_LAUNCH_H
 
-#include "abi/leeway.h"
-
 #include <stdint.h>
 
 #define MAX_WORK_GROUP_SIZE 4096
@@ -44,8 +42,6 @@ struct cpu_kernel {
     uint32_t tile[3];
     uint32_t step[3];        /* work-items that run together; a tile is best a multiple of them */
     uint32_t lane_dimension; /* along which neighbouring work-items share a vector */
-
-    struct leeway leeway;
 };
 
 #endif

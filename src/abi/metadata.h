@@ -41,6 +41,13 @@ enum kernel_flag {
     KERNEL_HAS_ARGUMENT_NAMES = 1 << 4,
 };
 
+#define MAX_SHAPING_INTEGERS 16
+
+/* An integer in the argument block: a scalar argument, or a part of a vector or struct. */
+struct integer_field {
+    uint32_t offset, size;
+};
+
 struct kernel_metadata {
     metadata_offset name;
     metadata_offset attributes; /* the answer to CL_KERNEL_ATTRIBUTES */
@@ -51,6 +58,11 @@ struct kernel_metadata {
     uint64_t required_local_size[3]; /* zeros when the kernel requires none */
     uint64_t local_bytes;            /* variables declared local, without local arguments */
     uint64_t private_bytes;          /* per work-item, along the deepest chain of calls */
+    uint64_t instruction_count;      /* were every call inlined; the time to compile follows it */
+
+    /* The integers that bound a loop, choose a branch, or scale or divide an index: code gains from knowing them. */
+    uint32_t shaping_integer_count;
+    struct integer_field shaping_integers[MAX_SHAPING_INTEGERS];
 };
 
 struct program_metadata {

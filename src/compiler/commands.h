@@ -27,7 +27,7 @@ int link_command(int argc, char **argv);
  *   --round MASK           likewise: argument i is an address or a 32- or 64-bit integer, and a multiple of 16
  *   --scale N              a hint for a GPU: an enum range_scale
  *   --constant INDEX=WORD  an image argument's format word, or a sampler argument's bits, in hexadecimal
- *   --integer OFFSET=BITS  for a CPU: the integer at that place in the argument block, in hexadecimal
+ *   --integer AT,SIZE=BITS for a CPU: the integer in those bytes of the argument block, in hexadecimal
  * or choose the code:
  *   --width N              work-items per packet, or per thread of a GPU: a power of two
  *   --for-intel            suits Intel's processors, and runs on any of the level

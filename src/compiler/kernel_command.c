@@ -77,8 +77,9 @@ static void parse_valued_option(struct variant *variant, const char *option, con
         unsigned index = (unsigned)parse_number(option, &value, 10, '=');
         PUSH(variant->constants, {index, (uint32_t)parse_number(option, &value, 16, '\0')});
     } else if (!strcmp(option, "--integer")) {
-        uint64_t offset = parse_number(option, &value, 10, '=');
-        PUSH(variant->integers, {offset, parse_number(option, &value, 16, '\0')});
+        uint64_t offset = parse_number(option, &value, 10, ',');
+        unsigned size = (unsigned)parse_number(option, &value, 10, '=');
+        PUSH(variant->integers, {offset, size, parse_number(option, &value, 16, '\0')});
     } else if (!strcmp(option, "--width")) {
         uint64_t width = parse_number(option, &value, 10, '\0');
         if (!width || width > MAX_PACKET_WIDTH || width & (width - 1))

@@ -17,7 +17,9 @@ struct constant_argument {
 };
 
 struct known_integer {
-    uint64_t offset, value;
+    uint64_t offset;
+    unsigned size;
+    uint64_t value;
 };
 
 struct gpu_target {

@@ -6,6 +6,7 @@
 #include "util/environment.h"
 #include "util/numbers.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,18 @@
 /* The bounds of enum range_scale, in work-items for each multiprocessor. */
 #define LEAST_ITEMS_TO_FILL 256
 #define LEAST_LARGE_ITEMS 8192
+
+/* Small integers unroll loops and turn gathers into shuffles. Large ones gain little, and differ from run to run. */
+#define LARGEST_CONSTANT 256
+
+/* A smaller launch could seldom repay another compile. */
+#define LEAST_ITEMS_FOR_CONSTANTS 4096
+
+/* An integer that takes more values than this is a counter. */
+#define MOST_VALUES_OF_A_CONSTANT 4
+
+/* For all of a kernel's variants with constants, so a large kernel has fewer, and a huge one none. */
+#define CONSTANT_INSTRUCTION_BUDGET 12000
 
 #define FOR_EACH_BIT(index, mask)                                                                                      \
     for (uint64_t rest = (mask), index; rest && (index = (uint64_t)__builtin_ctzll(rest), true); rest &= rest - 1)
@@ -43,8 +56,12 @@ void variant_set_init(struct variant_set *set, const struct device *device, cons
         if (parameter->kind == ARGUMENT_IMAGE || parameter->kind == ARGUMENT_SAMPLER)
             set->constant_arguments |= (uint64_t)1 << index;
         else if (general->target->compute_capability && can_be_round(general->module, parameter))
-            set->round_arguments |= (uint64_t)1 << index;
+            set->candidates.round_arguments |= (uint64_t)1 << index;
     }
+    set->general.integer_fields = metadata->shaping_integers;
+    if (!general->target->compute_capability && !general->inspections &&
+        !(general->module->flags & MODULE_NOT_OPTIMISED))
+        set->candidates.integers = (1U << metadata->shaping_integer_count) - 1;
 }
 
 void variant_set_free(struct variant_set *set)
@@ -69,15 +86,41 @@ static uint32_t rough_extent(const uint64_t sizes[3], int dimension, bool for_gp
     return size >= 8 ? 16 : 4;
 }
 
-static uint64_t keep_round_arguments(struct variant_set *set, const struct launch_work *launch)
+static uint64_t find_round_arguments(const struct variant_set *set, const struct launch_work *launch)
 {
-    uint64_t round = set->round_arguments, lost = 0;
-    FOR_EACH_BIT(index, round)
-    if ((unsigned char)launch->arguments[parameters_of(set)[index].offset] % ROUND_MULTIPLE) /* the lowest byte */
-        lost |= (uint64_t)1 << index;
-    if (lost)
-        atomic_fetch_and(&set->round_arguments, ~lost);
-    return round & ~lost;
+    uint64_t round = 0;
+    for (size_t index = 0; index < min_size(set->metadata->argument_count, MAX_SPECIALISED_ARGUMENTS); index++) {
+        unsigned char lowest_byte = (unsigned char)launch->arguments[parameters_of(set)[index].offset];
+        round |= (uint64_t)(lowest_byte % ROUND_MULTIPLE == 0) << index;
+    }
+    return round;
+}
+
+static size_t least_items_for_constants;
+
+static void read_least_items(void)
+{
+    least_items_for_constants = environment_number("CLARION_CONSTANTS_FROM", 0, SIZE_MAX, LEAST_ITEMS_FOR_CONSTANTS);
+}
+
+/* Returns a bit for each that it finds. Every host is little-endian. */
+static uint32_t find_small_integers(const struct variant_set *set, const struct launch_work *launch,
+                                    int32_t values[MAX_SHAPING_INTEGERS])
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_least_items);
+    if (!least_items_for_constants || size_product(launch->range.global_size) < least_items_for_constants)
+        return 0;
+    uint32_t small = 0;
+    for (uint32_t index = 0; index < set->metadata->shaping_integer_count; index++) {
+        struct integer_field field = set->metadata->shaping_integers[index];
+        uint64_t bits = 0, sign = (uint64_t)1 << (8 * field.size - 1);
+        memcpy(&bits, launch->arguments + field.offset, field.size);
+        int64_t value = (int64_t)((bits ^ sign) - sign);
+        small |= (uint32_t)(value >= -LARGEST_CONSTANT && value <= LARGEST_CONSTANT) << index;
+        values[index] = (int32_t)value;
+    }
+    return small;
 }
 
 static enum range_scale scale_of(const struct device *device, const struct launch *range)
@@ -89,8 +132,9 @@ static enum range_scale scale_of(const struct device *device, const struct launc
 }
 
 /* Every promise that this launch keeps. */
-static struct kernel_request describe_launch(struct variant_set *set, const struct launch_work *launch,
-                                             uint32_t words[MAX_SPECIALISED_ARGUMENTS])
+static struct kernel_request describe_launch(const struct variant_set *set, const struct launch_work *launch,
+                                             uint32_t words[MAX_SPECIALISED_ARGUMENTS],
+                                             int32_t integers[MAX_SHAPING_INTEGERS])
 {
     const struct launch *range = &launch->range;
     bool uses_groups = set->metadata->flags & KERNEL_USES_GROUPS, has_exact_size = uses_groups;
@@ -108,12 +152,14 @@ static struct kernel_request describe_launch(struct variant_set *set, const stru
                                                      request.target->compute_capability);
     }
     if (request.target->compute_capability) {
-        request.round_arguments = keep_round_arguments(set, launch);
+        request.round_arguments = find_round_arguments(set, launch);
         request.has_no_offset = !(range->global_offset[0] | range->global_offset[1] | range->global_offset[2]);
         request.scale = scale_of(set->device, range);
     } else {
         request.has_short_buffers = launch->has_short_buffers;
+        request.known_integers = find_small_integers(set, launch, integers);
     }
+    request.integer_values = integers;
     request.distinct_arguments = launch->distinct_arguments;
     request.constant_arguments = set->constant_arguments;
     request.constant_words = words;
@@ -138,33 +184,38 @@ static bool can_serve(const struct kernel_request *variant, const struct kernel_
         variant->has_small_ids > launch->has_small_ids || variant->has_no_offset > launch->has_no_offset ||
         variant->has_short_buffers > launch->has_short_buffers ||
         (variant->distinct_arguments & ~launch->distinct_arguments) ||
-        (variant->round_arguments & ~launch->round_arguments))
+        (variant->round_arguments & ~launch->round_arguments) || (variant->known_integers & ~launch->known_integers))
         return false;
     FOR_EACH_BIT(index, variant->constant_arguments)
     if (variant->constant_words[index] != launch->constant_words[index])
         return false;
+    FOR_EACH_BIT(index, variant->known_integers)
+    if (variant->integer_values[index] != launch->integer_values[index])
+        return false;
     return true;
 }
 
-static bool is_best(const struct kernel_request *variant, const struct kernel_request *launch)
+static bool is_best(const struct variant *candidate, const struct kernel_request *launch)
 {
+    const struct kernel_request *variant = &candidate->request;
     return same_size(variant->extent, launch->extent) && same_size(variant->local_size, launch->local_size) &&
            variant->has_small_ids == launch->has_small_ids && variant->scale == launch->scale &&
-           variant->has_no_offset == launch->has_no_offset && variant->round_arguments == launch->round_arguments &&
-           variant->has_short_buffers == launch->has_short_buffers &&
+           variant->has_no_offset == launch->has_no_offset && variant->has_short_buffers == launch->has_short_buffers &&
+           variant->round_arguments == (launch->round_arguments & candidate->candidates.round_arguments) &&
+           variant->known_integers == (launch->known_integers & candidate->candidates.integers) &&
            variant->distinct_arguments == launch->distinct_arguments && can_serve(variant, launch);
 }
 
+/* The oldest that suits, so that no later variant takes a launch away from the one that has run it. */
 static struct variant *find_variant(struct variant_set *set, const struct kernel_request *launch)
 {
+    bool is_full = atomic_load_explicit(&set->is_full, memory_order_acquire);
     unsigned count = atomic_load_explicit(&set->count, memory_order_acquire);
     for (unsigned index = 0; index < count; index++)
-        if (is_best(&set->variants[index]->request, launch))
+        if (is_best(set->variants[index], launch))
             return set->variants[index];
-    if (count < MAX_SPECIAL_VARIANTS)
-        return NULL;
     /* An extent is only a hint, but code for a smaller one may leave most lanes idle. */
-    for (unsigned index = 0; index < count; index++) {
+    for (unsigned index = 0; is_full && index < count; index++) {
         const struct kernel_request *variant = &set->variants[index]->request;
         if (can_serve(variant, launch) && (!variant->extent[0] || same_size(variant->extent, launch->extent)))
             return set->variants[index];
@@ -172,12 +223,46 @@ static struct variant *find_variant(struct variant_set *set, const struct kernel
     return NULL;
 }
 
-void variant_keep_request(struct variant *variant, const struct kernel_request *request)
+/* With the launch's own. */
+static unsigned count_values(const struct variant_set *set, const struct kernel_request *launch, uint64_t integer)
+{
+    int32_t values[ARRAY_LENGTH(set->variants) + 1] = {launch->integer_values[integer]};
+    unsigned count = 1;
+    for (unsigned index = 0; index < set->count; index++) {
+        const struct variant *variant = set->variants[index];
+        unsigned place = 0;
+        while (place < count && values[place] != variant->integer_values[integer])
+            place++;
+        if (place == count && variant->request.known_integers >> integer & 1)
+            values[count++] = variant->integer_values[integer];
+    }
+    return count;
+}
+
+/* An argument that is round only now and then costs one more variant, not one for each combination. */
+static void withdraw_candidates(struct variant_set *set, const struct kernel_request *launch)
+{
+    set->candidates.round_arguments &= launch->round_arguments;
+    FOR_EACH_BIT(index, set->candidates.integers & launch->known_integers)
+    if (count_values(set, launch, index) > MOST_VALUES_OF_A_CONSTANT)
+        set->candidates.integers &= ~(1U << index);
+    if (set->constant_variants == MAX_CONSTANT_VARIANTS ||
+        set->metadata->instruction_count > CONSTANT_INSTRUCTION_BUDGET / (set->constant_variants + 1))
+        set->candidates.integers = 0;
+}
+
+static void keep_request(struct variant *variant, const struct kernel_request *request, struct candidates candidates)
 {
     variant->request = *request;
+    variant->candidates = candidates;
+    variant->request.round_arguments &= candidates.round_arguments;
+    variant->request.known_integers &= candidates.integers;
     FOR_EACH_BIT(index, request->constant_arguments)
     variant->constant_words[index] = request->constant_words[index];
+    FOR_EACH_BIT(index, variant->request.known_integers)
+    variant->integer_values[index] = request->integer_values[index];
     variant->request.constant_words = variant->constant_words;
+    variant->request.integer_values = variant->integer_values;
 }
 
 static struct variant *add_variant(struct variant_set *set, const struct kernel_request *launch, struct text *log)
@@ -185,21 +270,25 @@ static struct variant *add_variant(struct variant_set *set, const struct kernel_
     struct variant *variant = calloc(1, set->loader->size);
     if (!variant)
         return NULL;
-    unsigned count = set->count;
-    variant_keep_request(variant, count < MAX_SPECIAL_VARIANTS ? launch : &set->general);
+    withdraw_candidates(set, launch);
+    keep_request(variant, set->is_full ? &set->general : launch, set->candidates);
     if (!set->loader->load(set->device, variant, log)) {
         free(variant);
         return NULL;
     }
-    set->variants[count] = variant;
-    atomic_store_explicit(&set->count, count + 1, memory_order_release);
+    unsigned count = set->count;
+    set->variants[count++] = variant;
+    set->constant_variants += variant->request.known_integers != 0;
+    atomic_store_explicit(&set->count, count, memory_order_release);
+    atomic_store_explicit(&set->is_full, count - set->constant_variants >= MAX_SPECIAL_VARIANTS, memory_order_release);
     return variant;
 }
 
 struct variant *variant_for_launch(struct variant_set *set, const struct launch_work *launch, struct text *log)
 {
     uint32_t words[MAX_SPECIALISED_ARGUMENTS];
-    struct kernel_request request = describe_launch(set, launch, words);
+    int32_t integers[MAX_SHAPING_INTEGERS];
+    struct kernel_request request = describe_launch(set, launch, words, integers);
     struct variant *variant = find_variant(set, &request);
     if (variant)
         return variant;

@@ -8,14 +8,23 @@
 /* After this many, launches that suit none of them share a general variant, so that no program compiles for ever. */
 #define MAX_SPECIAL_VARIANTS 12
 
+/* Variants with integers as constants have an allowance of their own. */
+#define MAX_CONSTANT_VARIANTS 8
+
+/* What a variant could have been specialised on. The set withdraws what keeps changing, but each variant remembers what
+ * was on offer when it was made, and so goes on serving the same launches. */
+struct candidates {
+    uint64_t round_arguments; /* for a GPU */
+    uint32_t integers;        /* for a CPU */
+};
+
 /* It begins a device's own structure, which holds the code. */
 struct variant {
     struct kernel_request request;
+    struct candidates candidates;
     uint32_t constant_words[MAX_SPECIALISED_ARGUMENTS];
+    int32_t integer_values[MAX_SHAPING_INTEGERS];
 };
-
-/* Copies it, with its constant words. */
-void variant_keep_request(struct variant *variant, const struct kernel_request *request);
 
 struct variant_loader {
     size_t size; /* of that structure, which starts as zeros */
@@ -32,20 +41,20 @@ struct variant_set {
     const struct kernel_metadata *metadata;
     uint64_t constant_arguments; /* the images and samplers */
 
-    /* For a GPU, the addresses and integers that were round in every launch so far. One that was not loses its bit for
-     * good, so that a counter which is round now and then costs one more variant, not one for each combination. */
-    _Atomic uint64_t round_arguments;
+    struct slow_lock compiling; /* It guards the next two. */
+    struct candidates candidates;
+    unsigned constant_variants;
 
-    struct slow_lock compiling;
     _Atomic unsigned count; /* Variants are only added, so a search takes no lock. */
-    struct variant *variants[MAX_SPECIAL_VARIANTS + 1];
+    struct variant *variants[MAX_SPECIAL_VARIANTS + MAX_CONSTANT_VARIANTS + 1];
+    _Atomic bool is_full;
 };
 
 void variant_set_init(struct variant_set *set, const struct device *device, const struct variant_loader *loader,
                       const struct kernel_request *general, const struct kernel_metadata *metadata);
 void variant_set_free(struct variant_set *set);
 
-/* Compiles one if need be. NULL as the loader fails. */
+/* Compiles one if need be. Equal launches always get the same one. NULL as the loader fails. */
 struct variant *variant_for_launch(struct variant_set *set, const struct launch_work *launch, struct text *log);
 
 /* The width that CLARION_WIDTH demands, or 0. */

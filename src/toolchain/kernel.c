@@ -46,10 +46,13 @@ static void add_kernel_command(struct job *job, const struct kernel_request *req
             text_add_word(&job->words, "%u=%x", index, request->constant_words[index]);
         }
     }
-    for (unsigned index = 0; request->integers && index < request->integers->count; index++) {
-        JOB_ADD_WORDS(job, "--integer");
-        text_add_word(&job->words, "%u=%" PRIx64, request->integers->fields[index].offset,
-                      request->integers->values[index]);
+    for (unsigned index = 0; index < MAX_SHAPING_INTEGERS; index++) {
+        if (request->known_integers >> index & 1) {
+            struct integer_field field = request->integer_fields[index];
+            JOB_ADD_WORDS(job, "--integer");
+            text_add_word(&job->words, "%u,%u=%" PRIx64, field.offset, field.size,
+                          (uint64_t)request->integer_values[index] & UINT64_MAX >> (64 - 8 * field.size));
+        }
     }
     if (request->width) {
         JOB_ADD_WORDS(job, "--width");

@@ -4,7 +4,7 @@
 #ifndef CLARION_TOOLCHAIN_H
 #define CLARION_TOOLCHAIN_H
 
-#include "abi/leeway.h"
+#include "abi/metadata.h"
 #include "toolchain/text.h"
 
 #include <stdint.h>
@@ -89,12 +89,6 @@ void module_expect_reload(const struct module *module);
 
 enum { MAX_SPECIALISED_ARGUMENTS = 64 };
 
-struct known_integers {
-    unsigned count;
-    struct integer_field fields[MAX_INTEGER_FIELDS];
-    uint64_t values[MAX_INTEGER_FIELDS];
-};
-
 /* The options of `clarion-cc kernel`: see compiler/commands.h. Zeros promise and choose nothing. */
 struct kernel_request {
     const struct target *target;
@@ -108,7 +102,9 @@ struct kernel_request {
     unsigned scale;                 /* enum range_scale */
     uint64_t constant_arguments;    /* a bit for each argument whose word is known */
     const uint32_t *constant_words; /* by argument */
-    const struct known_integers *integers;
+    uint32_t known_integers;        /* a bit for each of the kernel's shaping integers whose value is known */
+    const struct integer_field *integer_fields;
+    const int32_t *integer_values; /* extended from its field as a signed number */
     bool is_for_intel;
     unsigned width;
     unsigned inspections; /* enum inspection */

@@ -6,7 +6,7 @@
 
 __attribute__((constructor)) static void ask_for_constants(void)
 {
-    setenv("CLARION_TUNE", "constants", 1);
+    setenv("CLARION_CONSTANTS_FROM", "1", 1);
 }
 
 enum { ITEMS = 100, MANY_LAUNCHES = 20 };

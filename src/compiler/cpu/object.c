@@ -77,7 +77,7 @@ uint64_t bound_stack(LLVMModuleRef module)
     return bytes;
 }
 
-void export_kernel(struct entry entry, const struct plan *plan, const struct leeway *leeway, const char *explanation)
+void export_kernel(struct entry entry, const struct plan *plan, const char *explanation)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(entry.function);
     LLVMSetLinkage(entry.function, LLVMInternalLinkage);
@@ -102,8 +102,7 @@ void export_kernel(struct entry entry, const struct plan *plan, const struct lee
                              const_i32(step[0]),
                              const_i32(step[1]),
                              const_i32(step[2]),
-                             const_i32(plan->lane_dimension),
-                             LLVMConstString((const char *)leeway, sizeof *leeway, true)};
+                             const_i32(plan->lane_dimension)};
     LLVMValueRef value = LLVMConstStruct(fields, COUNT_OF(fields), false);
     LLVMValueRef kernel = LLVMAddGlobal(module, LLVMTypeOf(value), CPU_KERNEL_SYMBOL);
     LLVMSetInitializer(kernel, value);

@@ -21,7 +21,7 @@ void align_frame(LLVMValueRef function);
 uint64_t bound_stack(LLVMModuleRef module);
 
 /* Defines CPU_KERNEL_SYMBOL, and hides all else. */
-void export_kernel(struct entry entry, const struct plan *plan, const struct leeway *leeway, const char *explanation);
+void export_kernel(struct entry entry, const struct plan *plan, const char *explanation);
 
 void write_code(LLVMModuleRef module, const struct machine *machine, const struct variant *variant);
 

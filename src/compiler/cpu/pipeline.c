@@ -5,7 +5,6 @@
 #include "compiler/check/check.h"
 #include "compiler/check/debug.h"
 #include "compiler/cpu/late.h"
-#include "compiler/cpu/leeway.h"
 #include "compiler/cpu/object.h"
 #include "compiler/cpu/packets.h"
 #include "compiler/passes/known_integers.h"
@@ -247,7 +246,6 @@ void compile_for_cpu(const struct variant *variant)
     for_each_function(kernel.module, guard_division);
     for_each_function(kernel.module, define_conversions);
     settle_multiply_adds(kernel.module, variant->level);
-    bool rounds_freely = may_round_freely(kernel.module);
     pipeline.item = build_item(&kernel, variant, lanes);
     if (checked)
         add_checks(checked, &pipeline.item);
@@ -260,7 +258,6 @@ void compile_for_cpu(const struct variant *variant)
     run(&pipeline, NORMALISE);
     pipeline.item.spins_on_lock = spins_on_lock(kernel.module);
     json_t *report = plan_packets(&pipeline.item, &pipeline.machine, &pipeline.plan);
-    struct leeway leeway = find_leeway(&pipeline.item, &pipeline.plan, rounds_freely);
     if (debugged)
         prepare_for_debugger(debugged, &pipeline.item, lanes);
     else
@@ -278,8 +275,7 @@ void compile_for_cpu(const struct variant *variant)
     for_each_function(kernel.module, align_frame);
     entry.stack_bytes += bound_stack(kernel.module);
     add_outcome(report, &pipeline.item, &pipeline.plan, pipeline.machine.name, entry.stack_bytes);
-    leeway.instruction_count = count_all_instructions(kernel.module);
-    export_kernel(entry, &pipeline.plan, &leeway, explain(report, variant->integers.count));
+    export_kernel(entry, &pipeline.plan, explain(report, variant->integers.count));
     if (variant->output != OUTPUT_REPORT)
         write_code(kernel.module, &pipeline.machine, variant);
     else

@@ -1,4 +1,5 @@
 #include "compiler/front/describe.h"
+#include "compiler/front/shaping_integers.h"
 #include "compiler/link/link.h"
 
 #include <stdalign.h>
@@ -64,6 +65,7 @@ static struct kernel_metadata append_kernel(byte_list *block, LLVMValueRef kerne
 {
     struct kernel_metadata metadata;
     struct argument_metadata *arguments = describe_kernel(kernel, &metadata);
+    find_shaping_integers(kernel, arguments, &metadata);
     for (unsigned i = 0; i < metadata.argument_count; i++) {
         arguments[i].name = append_text(block, argument_annotation(kernel, "kernel_arg_name", i));
         arguments[i].type_name = append_text(block, argument_annotation(kernel, "kernel_arg_type", i));

@@ -2,29 +2,6 @@
 
 #include "compiler/support/map.h"
 
-/* A longer array or vector is data, not sizes and steps. A larger struct might be copied for each work-item. */
-enum { MAX_ELEMENTS = 4, MAX_STRUCT_BYTES = 256 };
-
-static void list_integers(struct item *item, unsigned argument, LLVMTypeRef type, uint64_t offset)
-{
-    LLVMModuleRef module = item->kernel->module;
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    if (kind == LLVMIntegerTypeKind && size_of(module, type) <= sizeof(uint64_t)) {
-        PUSH(item->integers, {argument, {(uint32_t)offset, (uint32_t)size_of(module, type)}});
-    } else if (kind == LLVMStructTypeKind && size_of(module, type) <= MAX_STRUCT_BYTES) {
-        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
-            list_integers(item, argument, LLVMStructGetTypeAtIndex(type, i),
-                          offset + LLVMOffsetOfElement(LLVMGetModuleDataLayout(module), type, i));
-    } else if (kind == LLVMVectorTypeKind ||
-               (kind == LLVMArrayTypeKind && LLVMGetElementType(type) != LLVMInt8Type())) {
-        /* An array of bytes may be padding. */
-        uint64_t length = kind == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : LLVMGetArrayLength2(type);
-        for (uint64_t i = 0; i < length && length <= MAX_ELEMENTS; i++)
-            list_integers(item, argument, LLVMGetElementType(type),
-                          offset + i * size_of(module, LLVMGetElementType(type)));
-    }
-}
-
 static LLVMValueRef build_copy(const struct item *item, LLVMBuilderRef builder, LLVMValueRef value, LLVMTypeRef type)
 {
     LLVMValueRef copy = build_variable(builder, type);
@@ -36,23 +13,18 @@ static LLVMValueRef build_copy(const struct item *item, LLVMBuilderRef builder, 
     return copy;
 }
 
-LLVMValueRef pass_value_argument(struct item *item, LLVMBuilderRef builder, unsigned argument)
+LLVMValueRef pass_value_argument(const struct item *item, LLVMBuilderRef builder, unsigned argument)
 {
     LLVMValueRef value = LLVMGetParam(item->function, ITEM_FIRST_ARGUMENT + argument), copy = NULL;
     LLVMAttributeRef by_value = find_attribute(item->kernel->function, argument + 1, "byval");
     LLVMTypeRef type = by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(value);
-    uint32_t start = item->kernel->arguments[argument].offset;
-    unsigned first = item->integers.count;
-    list_integers(item, argument, type, start);
-    for (unsigned i = first; i < item->integers.count; i++) {
-        struct integer_field field = item->integers.items[i].field;
-        FOR_EACH (known, item->variant->integers) {
-            if (known->offset != field.offset)
-                continue;
-            copy = copy ? copy : build_copy(item, builder, value, type);
-            build_aligned_store(builder, LLVMConstInt(LLVMIntType(8 * field.size), known->value, false),
-                                build_byte_offset(builder, copy, const_i64(field.offset - start)), 1);
-        }
+    const struct argument_metadata *slot = &item->kernel->arguments[argument];
+    FOR_EACH (known, item->variant->integers) {
+        if (known->offset < slot->offset || known->offset + known->size > slot->offset + slot->size)
+            continue;
+        copy = copy ? copy : build_copy(item, builder, value, type);
+        build_aligned_store(builder, LLVMConstInt(LLVMIntType(8 * known->size), known->value, false),
+                            build_byte_offset(builder, copy, const_i64(known->offset - slot->offset)), 1);
     }
     if (!copy)
         return value;

@@ -4,9 +4,8 @@
 
 #include "compiler/passes/work_item.h"
 
-/* Lists the argument's integers in the item. Returns what to pass to the kernel: the item's parameter, or a copy of it
- * with the values that the variant knows. */
-LLVMValueRef pass_value_argument(struct item *item, LLVMBuilderRef builder, unsigned argument);
+/* What to pass to the kernel: the item's parameter, or a copy of it with the values that the variant knows. */
+LLVMValueRef pass_value_argument(const struct item *item, LLVMBuilderRef builder, unsigned argument);
 
 /* With constants, LLVM can tell more signs, on the assumption that nothing overflows. A kernel that got by with an
  * overflow, as in a hash, must not change its results once it is specialised. Runs before the first instcombine. */

@@ -2,6 +2,7 @@
 #ifndef CLARION_COMPILER_PASSES_H
 #define CLARION_COMPILER_PASSES_H
 
+#include "abi/cpu_level.h"
 #include "compiler/support/edit.h"
 
 /* A kernel may get any value from x / 0 or INT_MIN / -1, but x86 would kill the application. Runs before the optimiser,
@@ -11,6 +12,10 @@ void guard_division(LLVMValueRef function);
 /* A real that is out of range may become any value of the integer type. To LLVM it is poison: code that depends on it
  * is dropped, and a `uchar` may come out above 255. */
 void define_conversions(LLVMValueRef function);
+
+/* Makes each multiply-add fused or not, by the level alone. LLVM would decide by what it knows of the operands, and so
+ * round differently in two variants of a kernel. */
+void settle_multiply_adds(LLVMModuleRef module, enum cpu_level level);
 
 /* Inlines into `root` all that `must_inline` holds for, and its callers, and other calls within a budget. */
 void inline_calls(LLVMValueRef root, bool (*must_inline)(LLVMValueRef function));

@@ -3,7 +3,6 @@
 #ifndef CLARION_COMPILER_WORK_ITEM_H
 #define CLARION_COMPILER_WORK_ITEM_H
 
-#include "abi/leeway.h"
 #include "compiler/front/front.h"
 #include "compiler/support/edit.h"
 #include "compiler/variant.h"
@@ -53,11 +52,6 @@ struct local_variable {
     unsigned alignment;
 };
 
-struct integer_argument {
-    unsigned argument;
-    struct integer_field field;
-};
-
 struct item {
     const struct variant *variant;
     const struct extracted_kernel *kernel;
@@ -65,7 +59,6 @@ struct item {
     LLVMTypeRef *parameter_types;
     unsigned parameter_count;
     ARRAY(struct local_variable) local_variables;
-    ARRAY(struct integer_argument) integers;
 
     const char *reason_not_to_widen; /* why its own vectors are kept whole, or null */
 

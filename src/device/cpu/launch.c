@@ -4,8 +4,6 @@
 #include "device/cpu/check/check.h"
 #include "device/cpu/loader.h"
 #include "device/cpu/stack.h"
-#include "device/cpu/tiling.h"
-#include "device/cpu/tuning/tuner.h"
 #include "device/printf.h"
 #include "toolchain/inspection.h"
 #include "util/clock.h"
@@ -16,39 +14,17 @@
 /* Less work than this is not worth handing to another thread. */
 #define GRAIN_PICOSECONDS 5000000
 
-/* Only the original code was checked against the memory, so other code may not need much more. */
-#define MODEST_STACK_BYTES (16 * MIB)
-
-#define TRIAL_SLICES 32
-
 struct run {
     const struct launch_work *launch;
-    struct turn turn;
+    struct loaded_kernel *code;
     uint64_t groups_done; /* before the pool was asked */
     _Atomic bool lacked_stack;
-    _Atomic uint64_t core_nanoseconds; /* if the turn is timed */
 };
 
-static void run_slice(struct run *run, uint64_t first, uint64_t end)
-{
-    const struct turn *turn = &run->turn;
-    bool is_late = turn->relief && run->core_nanoseconds > turn->allowance;
-    uint64_t start = turn->is_timed ? clock_nanoseconds() : 0;
-    if (!run_groups((is_late ? turn->relief : turn->code)->kernel, run->launch, first, end))
-        run->lacked_stack = true;
-    if (turn->is_timed)
-        run->core_nanoseconds += clock_nanoseconds() - start;
-}
-
-/* Code on trial runs in short slices, so that it can be relieved in time. */
 static void run_range(struct run *run, uint64_t first, uint64_t end)
 {
-    uint64_t slice =
-        run->turn.relief ? divide_up(size_product(run->launch->range.group_count), TRIAL_SLICES) : end - first;
-    do {
-        run_slice(run, first, min_size(first + slice, end));
-        first += slice;
-    } while (first < end);
+    if (!run_groups(run->code->kernel, run->launch, first, end))
+        run->lacked_stack = true;
 }
 
 static void run_and_gauge(struct run *run, uint64_t first, uint64_t end)
@@ -56,7 +32,7 @@ static void run_and_gauge(struct run *run, uint64_t first, uint64_t end)
     uint64_t start = clock_nanoseconds();
     run_range(run, first, end);
     uint64_t items = (end - first) * size_product(run->launch->range.local_size);
-    atomic_store_explicit(&run->turn.code->picoseconds_per_item, (clock_nanoseconds() - start) * 1000 / items + 1,
+    atomic_store_explicit(&run->code->picoseconds_per_item, (clock_nanoseconds() - start) * 1000 / items + 1,
                           memory_order_relaxed);
 }
 
@@ -71,7 +47,7 @@ static void run_chunk(void *data, size_t first, size_t end)
 
 static uint64_t groups_per_grain(const struct run *run)
 {
-    uint64_t per_item = atomic_load_explicit(&run->turn.code->picoseconds_per_item, memory_order_relaxed);
+    uint64_t per_item = atomic_load_explicit(&run->code->picoseconds_per_item, memory_order_relaxed);
     return per_item ? max_size(GRAIN_PICOSECONDS / per_item / size_product(run->launch->range.local_size), 1) : 1;
 }
 
@@ -97,34 +73,12 @@ static cl_int complete_run(struct pool *pool, const struct work *work, struct ru
     return run->lacked_stack ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
 }
 
-/* The code is chosen only now, so that launches which were enqueued all at once gain too. */
-static cl_int run_tuned(struct pool *pool, const struct work *work, const struct launch_work *launch)
-{
-    const struct cpu_variant *variant = launch->code;
-    const struct kernel_metadata *metadata = &module_kernels(variant->variant.request.module)[launch->kernel_index];
-    struct turn turn = tuner_begin_turn(variant->tuner, launch);
-    struct launch_work refitted = *launch;
-    if (turn.code != variant->loaded) /* A lone thread might get one tile, which cannot be sliced. */
-        fit_launch(&refitted, turn.code->kernel, metadata, max_size(pool_size(pool), turn.relief ? 2 : 1));
-    if (turn.relief)
-        refitted.stack_bytes =
-            max_size(refitted.stack_bytes, stack_bytes_for_launch(turn.relief->kernel, metadata, &refitted));
-    struct run run = {.launch = &refitted, .turn = turn};
-    if (refitted.stack_bytes > launch->stack_bytes + MODEST_STACK_BYTES)
-        run = (struct run){.launch = launch, .turn = {.code = variant->loaded, .is_timed = turn.is_timed}};
-    cl_int status = complete_run(pool, work, &run);
-    tuner_end_turn(variant->tuner, &turn, launch, run.core_nanoseconds);
-    return status;
-}
-
 static cl_int run_all_groups(struct pool *pool, const struct work *work, const struct launch_work *launch)
 {
     const struct cpu_variant *variant = launch->code;
     if (variant->variant.request.inspections & INSPECTION_CHECK)
         return run_checked_launch(pool, work, launch);
-    if (variant->tuner)
-        return run_tuned(pool, work, launch);
-    return complete_run(pool, work, &(struct run){.launch = launch, .turn.code = variant->loaded});
+    return complete_run(pool, work, &(struct run){.launch = launch, .code = variant->loaded});
 }
 
 static cl_int run_and_print(struct pool *pool, const struct work *work, struct launch_work launch)

@@ -28,7 +28,8 @@ static void load_from_memory(const struct text *code, const char *name, struct l
         text_print(log, "error: cannot load kernel %s: %s\n", name, dlerror());
 }
 
-struct loaded_kernel *kernel_open(const char *name, const struct text *code, const struct text *path, struct text *log)
+static struct loaded_kernel *kernel_open(const char *name, const struct text *code, const struct text *path,
+                                         struct text *log)
 {
     struct loaded_kernel *loaded = malloc(sizeof *loaded);
     if (!loaded)

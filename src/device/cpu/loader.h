@@ -14,14 +14,10 @@ struct loaded_kernel {
 struct cpu_variant {
     struct variant variant;
     struct loaded_kernel *loaded;
-    struct tuner *tuner; /* may be null */
 };
 
 /* Compiles the kernel, or finds it in the cache. A failure leaves its reason in the log, unless that is memory. */
 struct loaded_kernel *kernel_load(const struct kernel_request *request, struct text *log);
-
-/* The second half of that, for what kernel_compile gave. */
-struct loaded_kernel *kernel_open(const char *name, const struct text *code, const struct text *path, struct text *log);
 
 /* Takes null too. */
 void kernel_unload(struct loaded_kernel *loaded);

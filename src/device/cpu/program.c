@@ -4,7 +4,6 @@
 #include "device/cpu/processor.h"
 #include "device/cpu/stack.h"
 #include "device/cpu/tiling.h"
-#include "device/cpu/tuning/tuner.h"
 #include "toolchain/inspection.h"
 #include "util/numbers.h"
 
@@ -24,18 +23,13 @@ static bool load_variant(const struct device *device, struct variant *base, stru
     (void)device;
     struct cpu_variant *variant = (struct cpu_variant *)base;
     variant->loaded = kernel_load(&base->request, log);
-    if (variant->loaded)
-        tuner_open(variant);
     return variant->loaded != NULL;
 }
 
 static void unload_variant(const struct device *device, struct variant *base)
 {
     (void)device;
-    struct cpu_variant *variant = (struct cpu_variant *)base;
-    if (variant->tuner)
-        tuner_close(variant->tuner);
-    kernel_unload(variant->loaded);
+    kernel_unload(((struct cpu_variant *)base)->loaded);
 }
 
 static const struct variant_loader cpu_loader = {sizeof(struct cpu_variant), load_variant, unload_variant};
@@ -115,8 +109,6 @@ bool cpu_prepare_launch(const struct device *device, struct launch_work *launch,
     struct variant_set *set = &launch->program->kernels[launch->kernel_index];
     struct cpu_variant *variant = (struct cpu_variant *)variant_for_launch(set, launch, log);
     if (!variant || !prepare_variables(launch->program, log))
-        return false;
-    if (variant->tuner && !tuner_prepare(variant->tuner, launch, log))
         return false;
     fit_launch(launch, variant->loaded->kernel, set->metadata, device->description.compute_units);
     launch->range.variables = launch->program->variables;
