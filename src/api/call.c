@@ -108,7 +108,9 @@ cl_int api_release(const char *name, void *handle, enum object_type type)
 {
     struct call call = {.name = name};
     const struct type_names *names = names_of(type);
+    uint64_t errand_count = courier_count();
     if (check_object(&call, handle, type, names->argument) && !object_release(handle))
         api_report(&call, names->error, names->error_name, "%s was already released", names->argument);
+    courier_linger_if_beyond(errand_count);
     return call.status;
 }

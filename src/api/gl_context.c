@@ -34,10 +34,9 @@ static bool open_link(struct call *call, const cl_properties *properties, struct
                        "properties names an OpenGL context that cannot be shared: %s", fault);
 }
 
-static void CL_CALLBACK detach_gl(cl_context context, void *gl)
+static void detach_gl(struct gl_link *gl)
 {
-    if (context->gl)
-        gl_close(gl);
+    gl_close(gl);
     free(gl);
 }
 
@@ -49,13 +48,13 @@ bool attach_gl(struct call *call, cl_context context)
     if (property_value(properties, CL_CONTEXT_INTEROP_USER_SYNC, UINT64_MAX) != UINT64_MAX)
         return api_error(call, CL_INVALID_PROPERTY, "properties has CL_CONTEXT_INTEROP_USER_SYNC with OpenGL's");
     struct gl_link *gl = malloc(sizeof *gl);
-    if (!gl || !destructor_add(&context->destructors, (void (*)(void))detach_gl, gl)) {
+    if (!check_allocated(call, gl) || !open_link(call, properties, gl)) {
         free(gl);
-        return check_allocated(call, false);
+        return false;
     }
-    if (open_link(call, properties, gl))
-        context->gl = gl;
-    return context->gl;
+    context->gl = gl;
+    context->close_gl = detach_gl;
+    return true;
 }
 
 bool check_gl_context(struct call *call)

@@ -45,19 +45,12 @@ static cl_mem create_image(struct call *call, cl_mem_flags flags, struct gl_obje
     return image;
 }
 
-static void CL_CALLBACK forget_object(__attribute__((unused)) cl_mem memory, void *object)
-{
-    free(object);
-}
-
 /* The staging follows the record in one block. */
 static bool attach_object(cl_mem memory, const struct gl_object *described)
 {
     struct gl_object *object = calloc(1, sizeof *object + described->size);
-    if (!object || !destructor_add(&memory->destructors, (void (*)(void))forget_object, object)) {
-        free(object);
+    if (!object)
         return false;
-    }
     *object = *described;
     object->staging = object + 1;
     memory->gl = object;

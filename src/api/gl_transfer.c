@@ -1,5 +1,6 @@
-/* Acquiring and releasing. OpenGL is called on the application's thread, within the call, and ordinary writes and reads
- * carry the bytes between the staging and the device. */
+/* Acquiring and releasing. Ordinary writes and reads carry the bytes between the staging and the device. OpenGL is
+ * called within the call, unless that would mean waiting for a user event: a courier then calls it when the time comes.
+ */
 #include "api/gl.h"
 
 #include "api/memory.h"
@@ -9,6 +10,16 @@ struct handover {
     struct enqueue enqueue;
     const cl_mem *memories;
     cl_uint count;
+    enum gl_direction direction;
+    cl_command_type type;
+};
+
+/* The details of a command that copies with OpenGL. */
+struct late_copy {
+    struct errand_work errand;
+    const char *call_name;
+    struct handover handover;
+    cl_mem memories[];
 };
 
 static bool check_handover(struct call *call, const struct handover *handover)
@@ -22,65 +33,141 @@ static bool check_handover(struct call *call, const struct handover *handover)
     return true;
 }
 
-static bool copy_with_opengl(struct call *call, const struct handover *handover, enum gl_direction direction)
+static bool copy_with_opengl(struct call *call, const struct handover *handover)
 {
     if (!enter_gl(call))
         return false;
     for (cl_uint i = 0; i < handover->count; i++)
-        gl_copy(call->context->gl, handover->memories[i]->gl, direction);
+        gl_copy(call->context->gl, handover->memories[i]->gl, handover->direction);
     GLenum error = gl_leave(call->context->gl);
     return api_require(
         call, !error, CL_OUT_OF_RESOURCES,
         "OpenGL gave the error 0x%x for an entry of mem_objects, which may be mapped, deleted or resized", error);
 }
 
-/* A read blocks, and a write does not. */
-static cl_int enqueue_transfer(const struct enqueue *enqueue, cl_mem memory, enum gl_direction direction)
+static cl_int run_late_copy(struct errand_work *details)
 {
+    const struct late_copy *copy = (struct late_copy *)details;
+    struct call call = {.name = copy->call_name, .context = copy->handover.enqueue.queue->context};
+    copy_with_opengl(&call, &copy->handover);
+    return call.status;
+}
+
+static bool enqueue_late_copy(struct call *call, const struct handover *handover, cl_event *event)
+{
+    struct enqueue enqueue = handover->enqueue;
+    enqueue.event = event;
+    size_t size = sizeof(struct late_copy) + handover->count * sizeof(cl_mem);
+    cl_event command =
+        enqueue_prepare(call, &enqueue, (struct command_shape){handover->type, WORK_ERRAND, size, handover->count});
+    if (!command)
+        return false;
+    struct late_copy *copy = command->work.details;
+    *copy = (struct late_copy){{.function = run_late_copy}, call->name, *handover};
+    copy->handover.memories = copy->memories;
+    for (cl_uint i = 0; i < handover->count; i++) {
+        copy->memories[i] = handover->memories[i];
+        command_use(command, use_of_whole(handover->memories[i], 0));
+    }
+    return enqueue_submit(call, &enqueue, command);
+}
+
+static cl_int enqueue_transfer(const struct handover *handover, cl_mem memory, cl_bool blocks)
+{
+    const struct enqueue *enqueue = &handover->enqueue;
     const size_t origin[3] = {0};
     const size_t *region = memory->image.extent;
     void *staging = memory->gl->staging;
 #define WAIT_LIST enqueue->wait_count, enqueue->wait_list, NULL
     if (!memory_is_image(memory))
-        return direction == TO_OPENGL
-                   ? clEnqueueReadBuffer(enqueue->queue, memory, CL_TRUE, 0, memory->size, staging, WAIT_LIST)
-                   : clEnqueueWriteBuffer(enqueue->queue, memory, CL_FALSE, 0, memory->size, staging, WAIT_LIST);
-    return direction == TO_OPENGL
-               ? clEnqueueReadImage(enqueue->queue, memory, CL_TRUE, origin, region, 0, 0, staging, WAIT_LIST)
-               : clEnqueueWriteImage(enqueue->queue, memory, CL_FALSE, origin, region, 0, 0, staging, WAIT_LIST);
+        return handover->direction == TO_OPENGL
+                   ? clEnqueueReadBuffer(enqueue->queue, memory, blocks, 0, memory->size, staging, WAIT_LIST)
+                   : clEnqueueWriteBuffer(enqueue->queue, memory, blocks, 0, memory->size, staging, WAIT_LIST);
+    return handover->direction == TO_OPENGL
+               ? clEnqueueReadImage(enqueue->queue, memory, blocks, origin, region, 0, 0, staging, WAIT_LIST)
+               : clEnqueueWriteImage(enqueue->queue, memory, blocks, origin, region, 0, 0, staging, WAIT_LIST);
 }
 
-static bool copy_with_device(struct call *call, const struct handover *handover, enum gl_direction direction)
+static bool copy_with_device(struct call *call, const struct handover *handover, cl_bool blocks)
 {
     for (cl_uint i = 0; i < handover->count && !call->status; i++)
-        call->status = enqueue_transfer(&handover->enqueue, handover->memories[i], direction);
+        call->status = enqueue_transfer(handover, handover->memories[i], blocks);
     return !call->status;
 }
 
-/* Even in an out-of-order queue, later commands follow an acquire, and a release follows earlier ones. */
-static bool enqueue_barrier(struct call *call, const struct handover *handover)
+/* Even in an out-of-order queue, a handover follows earlier commands, and later ones follow an acquire. */
+static bool enqueue_barrier(struct call *call, const struct handover *handover, cl_event *event)
 {
-    return enqueue_nothing(call, &(struct enqueue){.queue = handover->enqueue.queue}, CL_COMMAND_BARRIER);
+    return enqueue_nothing(call, &(struct enqueue){.queue = handover->enqueue.queue, .event = event},
+                           CL_COMMAND_BARRIER);
+}
+
+/* The start is the barrier that the handover begins with. */
+static bool is_held_by_user(const struct handover *handover, cl_event start)
+{
+    bool is_held = event_is_held_by_user(start);
+    for (cl_uint i = 0; i < handover->enqueue.wait_count; i++)
+        is_held |= event_is_held_by_user(handover->enqueue.wait_list[i]);
+    return is_held;
+}
+
+/* Earlier commands matter only if a user event has held them, since a late release may be among those. */
+static bool read_opengl_now(struct call *call, const struct handover *handover, cl_event start)
+{
+    if (start->is_gated)
+        event_wait(start);
+    for (cl_uint i = 0; i < handover->enqueue.wait_count; i++)
+        event_wait(handover->enqueue.wait_list[i]);
+    return copy_with_opengl(call, handover);
+}
+
+/* Only this thread can finish what its current context has drawn. */
+static bool read_opengl_later(struct call *call, const struct handover *handover)
+{
+    if (!enter_gl(call))
+        return false;
+    gl_leave(call->context->gl);
+    return enqueue_late_copy(call, handover, NULL) && enqueue_barrier(call, handover, NULL);
+}
+
+static bool acquire(struct call *call, const struct handover *handover, cl_event start)
+{
+    return (is_held_by_user(handover, start) ? read_opengl_later(call, handover)
+                                             : read_opengl_now(call, handover, start)) &&
+           copy_with_device(call, handover, CL_FALSE) && enqueue_barrier(call, handover, NULL) &&
+           enqueue_nothing(call, &handover->enqueue, handover->type);
+}
+
+static bool release(struct call *call, const struct handover *handover, cl_event start)
+{
+    if (is_held_by_user(handover, start))
+        return copy_with_device(call, handover, CL_FALSE) && enqueue_barrier(call, handover, NULL) &&
+               enqueue_late_copy(call, handover, handover->enqueue.event);
+    return copy_with_device(call, handover, CL_TRUE) && copy_with_opengl(call, handover) &&
+           enqueue_nothing(call, &handover->enqueue, handover->type);
+}
+
+static cl_int hand_over(const char *name, struct handover handover)
+{
+    struct call call = {.name = name};
+    cl_event start;
+    if (!check_handover(&call, &handover) || !enqueue_barrier(&call, &handover, &start))
+        return call.status;
+    (handover.direction == FROM_OPENGL ? acquire : release)(&call, &handover, start);
+    object_release(start);
+    return call.status;
 }
 
 cl_int CL_API_CALL clEnqueueAcquireGLObjects(cl_command_queue command_queue, cl_uint num_objects,
                                              const cl_mem *mem_objects, WAIT_PARAMETERS)
 {
-    struct call call = API_CALL;
-    struct handover handover = {ENQUEUE(false), mem_objects, num_objects};
-    if (check_handover(&call, &handover) && copy_with_opengl(&call, &handover, FROM_OPENGL) &&
-        copy_with_device(&call, &handover, FROM_OPENGL) && enqueue_barrier(&call, &handover))
-        enqueue_nothing(&call, &handover.enqueue, CL_COMMAND_ACQUIRE_GL_OBJECTS);
-    return call.status;
+    return hand_over(__func__, (struct handover){ENQUEUE(false), mem_objects, num_objects, FROM_OPENGL,
+                                                 CL_COMMAND_ACQUIRE_GL_OBJECTS});
 }
 
 cl_int CL_API_CALL clEnqueueReleaseGLObjects(cl_command_queue command_queue, cl_uint num_objects,
                                              const cl_mem *mem_objects, WAIT_PARAMETERS)
 {
-    struct call call = API_CALL;
-    struct handover handover = {ENQUEUE(false), mem_objects, num_objects};
-    if (check_handover(&call, &handover) && enqueue_barrier(&call, &handover) &&
-        copy_with_device(&call, &handover, TO_OPENGL) && copy_with_opengl(&call, &handover, TO_OPENGL))
-        enqueue_nothing(&call, &handover.enqueue, CL_COMMAND_RELEASE_GL_OBJECTS);
-    return call.status;
+    return hand_over(__func__, (struct handover){ENQUEUE(false), mem_objects, num_objects, TO_OPENGL,
+                                                 CL_COMMAND_RELEASE_GL_OBJECTS});
 }

@@ -42,7 +42,7 @@ void CL_API_CALL clSVMFree(cl_context context, void *svm_pointer)
 typedef void CL_CALLBACK svm_freer(cl_command_queue queue, cl_uint count, void *pointers[], void *user_data);
 
 struct free_work {
-    struct call_work call;
+    struct errand_work errand;
     cl_command_queue queue;
     svm_freer *freer;
     void *user_data;
@@ -50,16 +50,16 @@ struct free_work {
     void *pointers[];
 };
 
-static void run_free(struct call_work *details)
+static cl_int run_free(struct errand_work *details)
 {
     struct free_work *work = (struct free_work *)details;
-    if (work->freer) {
-        work->freer(work->queue, work->count, work->pointers, work->user_data);
-        return;
-    }
     struct call call = {.name = "clEnqueueSVMFree", .context = work->queue->context};
-    for (cl_uint i = 0; i < work->count; i++)
-        free_pointer(&call, work->pointers[i]);
+    if (work->freer)
+        work->freer(work->queue, work->count, work->pointers, work->user_data);
+    else
+        for (cl_uint i = 0; i < work->count; i++)
+            free_pointer(&call, work->pointers[i]);
+    return CL_COMPLETE;
 }
 
 cl_int CL_API_CALL clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers, void *svm_pointers[],
@@ -71,11 +71,11 @@ cl_int CL_API_CALL clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_
         return call.status;
     size_t size = sizeof(struct free_work) + num_svm_pointers * sizeof(void *);
     cl_event command =
-        enqueue_prepare(&call, &enqueue, (struct command_shape){CL_COMMAND_SVM_FREE, WORK_CALL, size, 0});
+        enqueue_prepare(&call, &enqueue, (struct command_shape){CL_COMMAND_SVM_FREE, WORK_ERRAND, size, 0});
     if (!command)
         return call.status;
     struct free_work *work = command->work.details;
-    *work = (struct free_work){{run_free}, command_queue, pfn_free_func, user_data, num_svm_pointers};
+    *work = (struct free_work){{.function = run_free}, command_queue, pfn_free_func, user_data, num_svm_pointers};
     if (svm_pointers)
         memcpy(work->pointers, svm_pointers, num_svm_pointers * sizeof(void *));
     enqueue_submit(&call, &enqueue, command);

@@ -1,4 +1,4 @@
-/* The application's callbacks on events. Those that fall due collect on the thread, and run when it is safe. */
+/* The application's callbacks on events. A courier calls those of one event in order. */
 #ifndef CLARION_CORE_CALLBACK_H
 #define CLARION_CORE_CALLBACK_H
 
@@ -6,15 +6,10 @@
 
 typedef void CL_CALLBACK event_listener(cl_event event, cl_int status, void *user_data);
 
-/* Calls the listener once the event has reached the trigger, which may be now. False when out of memory. */
+/* Has the listener called once the event has reached the trigger, which may be now. False when out of memory. */
 bool callback_add(cl_event event, cl_int trigger, event_listener *listener, void *user_data);
 
 /* After each change of the event's status. */
-void callbacks_collect(cl_event event);
-
-bool callbacks_are_due(void);
-
-/* Does nothing inside a callback, whose caller will go on to the rest: a chain of them needs no stack. */
-void callbacks_run(void);
+void callbacks_send_due(cl_event event);
 
 #endif

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void destroy_context(void *object)
+static void free_context(void *object)
 {
     cl_context context = object;
     for (struct destructor next; destructor_take(&context->destructors, &next);)
@@ -17,6 +17,17 @@ static void destroy_context(void *object)
     for (cl_uint i = 0; i < context->device_count; i++)
         object_release(context->devices[i]);
     free(context);
+}
+
+static void destroy_context(void *object)
+{
+    cl_context context = object;
+    if (context->gl)
+        context->close_gl(context->gl);
+    if (context->destructors)
+        courier_send_or_run(&context->errand, free_context, context);
+    else
+        free_context(context);
 }
 
 static bool lists_device(cl_context context, cl_device_id device)

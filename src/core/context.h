@@ -1,6 +1,7 @@
 #ifndef CLARION_CORE_CONTEXT_H
 #define CLARION_CORE_CONTEXT_H
 
+#include "core/courier.h"
 #include "core/device.h"
 
 typedef void CL_CALLBACK context_listener(const char *message, const void *data, size_t size, void *user_data);
@@ -16,6 +17,9 @@ struct _cl_context {
     struct destructor *_Atomic destructors;
     void *shared_allocations; /* see core/svm.h */
     struct gl_link *gl;       /* NULL unless it shares with OpenGL */
+    void (*close_gl)(struct gl_link *gl);
+    _Atomic size_t unset_user_events;
+    struct errand errand; /* that runs its destructors */
     size_t property_count;
     cl_properties properties[MAX_CONTEXT_PROPERTIES];
     cl_device_id first_gpu; /* NULL if it has none */

@@ -21,19 +21,33 @@
 /* Stands for the list of dependents of an event that has ended. */
 static struct edge closed_list;
 
+static struct edge *first_edge(cl_event command)
+{
+    return (struct edge *)(command + 1);
+}
+
 static void release_resources(cl_event command)
 {
     if (command->release_details)
         command->release_details(command->work.details);
     command->release_details = NULL;
+    uint64_t errand_count = courier_count();
     while (command->memory_count)
         object_drop(command->uses[--command->memory_count].memory);
+    if (courier_count() != errand_count)
+        atomic_store(&command->queue->errand_count, courier_count());
+    while (command->spare_edges != first_edge(command))
+        if ((--command->spare_edges)->ahead)
+            object_drop(command->spare_edges->ahead);
 }
 
 static void destroy_event(void *object)
 {
     cl_event event = object;
-    release_resources(event);
+    if (event->queue)
+        release_resources(event);
+    else if (event->blockers)
+        event->context->unset_user_events--;
     object_drop(event->queue ? (void *)event->queue : event->context);
     free(event);
 }
@@ -64,16 +78,15 @@ cl_event command_create(cl_command_queue queue, const struct command_shape *shap
         return NULL;
     object_hold(queue);
     command->queue = queue;
-    command->spare_edges = (struct edge *)(command + 1);
+    command->spare_edges = first_edge(command);
     command->uses = (struct memory_use *)((char *)command + uses_offset);
     command->work = (struct work){.kind = shape->kind, .details = (char *)command + details_offset, .sequence = queue};
     command->is_profiled = atomic_load(&queue->flags) & CL_QUEUE_PROFILING_ENABLE;
     if (command->is_profiled)
         command->times[TIME_QUEUED] = clock_nanoseconds();
     if (queue->stream) {
-        command->failures_before = atomic_load(&queue->failure_count);
         command->work.sequence = queue->stream;
-        command->work.is_timed = command->is_profiled;
+        command->work.is_timed = command->is_profiled && shape->kind != WORK_ERRAND;
         command->work.state = memset((char *)command + state_offset, 0, state_size);
     }
     return command;
@@ -82,8 +95,11 @@ cl_event command_create(cl_command_queue queue, const struct command_shape *shap
 cl_event user_event_create(cl_context context)
 {
     cl_event event = allocate_event(context, CL_COMMAND_USER, CL_SUBMITTED, sizeof *event);
-    if (event)
-        object_hold(context);
+    if (!event)
+        return NULL;
+    object_hold(context);
+    event->is_gated = true;
+    context->unset_user_events++;
     return event;
 }
 
@@ -101,10 +117,15 @@ cl_int event_status(cl_event event)
     return lost_in_fork ? CL_OUT_OF_RESOURCES : status;
 }
 
-static bool add_edge(struct edge *_Atomic *list, cl_event command)
+bool event_is_held_by_user(cl_event event)
+{
+    return event->is_gated && event_status(event) > CL_COMPLETE && event->context->unset_user_events;
+}
+
+static bool add_edge(struct edge *_Atomic *list, cl_event command, cl_event ahead)
 {
     struct edge *edge = command->spare_edges++;
-    *edge = (struct edge){atomic_load(list), command};
+    *edge = (struct edge){atomic_load(list), command, ahead};
     atomic_fetch_add(&command->blockers, 1);
     while (edge->next != &closed_list)
         if (atomic_compare_exchange_weak(list, &edge->next, edge))
@@ -115,7 +136,7 @@ static bool add_edge(struct edge *_Atomic *list, cl_event command)
 
 static bool is_streamed(cl_event event)
 {
-    return event->queue && event->queue->stream;
+    return event->queue && event->queue->stream && event->work.kind != WORK_ERRAND;
 }
 
 void event_hurry(cl_event event)
@@ -129,12 +150,16 @@ static bool link_to(cl_event command, cl_event event)
 {
     if (event_status(event) <= CL_COMPLETE)
         return false;
-    if (event->queue == command->queue && is_streamed(event)) {
-        command->follows_stream = true;
-        return add_edge(&event->followers, command);
+    if (event->is_gated)
+        command->is_gated = true;
+    if (event->queue != command->queue || !is_streamed(event) || !is_streamed(command)) {
+        event_hurry(event);
+        return add_edge(&event->dependents, command, NULL);
     }
-    event_hurry(event);
-    return add_edge(&event->dependents, command);
+    cl_event ahead = atomic_load(&event->doomed) ? NULL : event;
+    if (ahead)
+        object_hold(ahead);
+    return add_edge(&event->followers, command, ahead);
 }
 
 void event_depend(cl_event command, cl_event event)
@@ -158,7 +183,7 @@ static void record_time(cl_event event, enum event_time time)
 static void change_status(cl_event event, cl_int status)
 {
     atomic_store(&event->status, status);
-    callbacks_collect(event);
+    callbacks_send_due(event);
 }
 
 /* Adds to *ready the commands that waited for nothing else. */
@@ -181,7 +206,8 @@ static void end_event(cl_event event, cl_int status, cl_event *ready)
 {
     if (!event->work.is_timed)
         record_time(event, TIME_ENDED);
-    release_resources(event);
+    if (event->queue)
+        release_resources(event);
     change_status(event, status);
     if (atomic_load(&event->has_sleepers))
         futex_wake(&event->status, INT_MAX);
@@ -212,7 +238,7 @@ static void join_stream(cl_event command, bool caller_waits, cl_event *ready)
 /* Returns whether a command that has become ready is still to be submitted. Otherwise it has ended or is streamed. */
 static bool prepare_for_device(cl_event command, bool caller_waits, cl_event *ready)
 {
-    if (command->queue->stream) {
+    if (is_streamed(command)) {
         join_stream(command, caller_waits, ready);
         return false;
     }
@@ -230,17 +256,28 @@ static bool prepare_for_device(cl_event command, bool caller_waits, cl_event *re
     return true;
 }
 
+static void run_errand_work(void *subject)
+{
+    cl_event command = subject, ready = NULL;
+    struct errand_work *work = command->work.details;
+    work_started(&command->work);
+    end_event(command, work->function(work), &ready);
+    work_advance(ready);
+}
+
 static void submit(cl_event command, bool caller_waits, cl_event *ready)
 {
     struct device *device = device_of(command);
-    if (device->operations->submit(device, &command->work, caller_waits))
+    if (command->work.kind == WORK_ERRAND
+            ? courier_send(&((struct errand_work *)command->work.details)->errand, run_errand_work, command)
+            : device->operations->submit(device, &command->work, caller_waits))
         return;
-    context_report(command->context, "a command failed: CL_OUT_OF_RESOURCES: the device could not start a thread");
+    context_report(command->context, "a command failed: CL_OUT_OF_RESOURCES: the driver could not start a thread");
     end_event(command, CL_OUT_OF_RESOURCES, ready);
 }
 
 /* Moves on the ready commands and all that their ends make ready. The last is returned, not submitted, if it is for
- * the idle device and no callback would delay it. */
+ * the idle device. */
 static struct work *advance(cl_event ready, const struct device *idle_device)
 {
     while (ready) {
@@ -248,11 +285,10 @@ static struct work *advance(cl_event ready, const struct device *idle_device)
         ready = command->next_ready;
         if (!prepare_for_device(command, false, &ready))
             continue;
-        if (!ready && device_of(command) == idle_device && !callbacks_are_due())
+        if (!ready && device_of(command) == idle_device && command->work.kind != WORK_ERRAND)
             return &command->work;
         submit(command, false, &ready);
     }
-    callbacks_run();
     return NULL;
 }
 
@@ -271,10 +307,13 @@ bool event_set_status(cl_event event, cl_int status)
 {
     if (!atomic_exchange(&event->blockers, 0))
         return false;
+    event->context->unset_user_events--;
+    uint64_t errand_count = courier_count();
     cl_event ready = NULL;
     object_hold(event);
     end_event(event, status, &ready);
     advance(ready, NULL);
+    courier_linger_if_beyond(errand_count);
     return true;
 }
 
@@ -298,7 +337,6 @@ void work_started(struct work *work)
     cl_event command = command_of(work);
     record_time(command, TIME_STARTED);
     change_status(command, CL_RUNNING);
-    callbacks_run();
 }
 
 struct work *work_finished(struct work *work, cl_int status)
@@ -312,16 +350,15 @@ struct work *work_finished(struct work *work, cl_int status)
 
 void work_will_fail(struct work *work)
 {
-    cl_event command = command_of(work);
-    atomic_store(&command->doomed, true); /* first, so that a command which misses the count finds this */
-    atomic_fetch_add(&command->queue->failure_count, 1);
+    atomic_store(&command_of(work)->doomed, true);
 }
 
 bool work_follows_failure(struct work *work)
 {
     cl_event command = command_of(work);
-    if (command->follows_stream && command->failures_before != atomic_load(&command->queue->failure_count))
-        atomic_store(&command->doomed, true);
+    for (const struct edge *edge = first_edge(command); edge != command->spare_edges; edge++)
+        if (edge->ahead && atomic_load(&edge->ahead->doomed))
+            atomic_store(&command->doomed, true);
     return atomic_load(&command->doomed);
 }
 
@@ -365,15 +402,23 @@ static void wait_actively(cl_event event)
     }
 }
 
-cl_int event_wait(cl_event event)
+static void sleep_until_end(cl_event event)
 {
-    wait_actively(event);
-    cl_int status = event_status(event);
-    if (status <= CL_COMPLETE)
-        return status;
     event_hurry(event);
     atomic_store(&event->has_sleepers, true);
-    while ((status = event_status(event)) > CL_COMPLETE)
+    for (cl_int status; (status = event_status(event)) > CL_COMPLETE;)
         futex_wait(&event->status, status);
-    return status;
+}
+
+cl_int event_wait(cl_event event)
+{
+    if (courier_count() && event_status(event) > CL_COMPLETE)
+        courier_step_aside();
+    wait_actively(event);
+    if (event_status(event) > CL_COMPLETE)
+        sleep_until_end(event);
+    callbacks_send_due(event); /* the thread that ended it may not have come to that yet */
+    if (event->queue)
+        courier_linger(atomic_load(&event->queue->errand_count));
+    return event_status(event);
 }

@@ -2,12 +2,14 @@
 #ifndef CLARION_CORE_EVENT_H
 #define CLARION_CORE_EVENT_H
 
+#include "core/courier.h"
 #include "core/residence.h"
 
 /* An entry in the list of those that wait for an event. It lies in the waiting command's allocation. */
 struct edge {
     struct edge *next;
     cl_event dependent;
+    cl_event ahead; /* held, or NULL: the event, if only a stream keeps the two in order */
 };
 
 enum event_time { TIME_QUEUED, TIME_SUBMITTED, TIME_STARTED, TIME_ENDED, TIME_COUNT };
@@ -24,13 +26,14 @@ struct _cl_event {
     _Atomic bool has_sleepers;
     _Atomic bool is_followed; /* it is no longer the last of its queue */
     bool follows_queue;       /* it ends after all earlier commands of its queue */
-    bool follows_stream;      /* it was enqueued behind a command of its stream that had not ended */
+    _Atomic bool is_gated;    /* when it was enqueued, it had to wait for a user event, directly or not */
     bool is_profiled;
-    unsigned failures_before; /* its queue's count when it was created */
+    unsigned errand_generation; /* see core/callback.c */
     struct edge *_Atomic dependents;
     struct edge *_Atomic followers; /* of its own stream: they wait only until it has joined that */
-    struct edge *spare_edges;
+    struct edge *spare_edges;       /* the used ones lie between the event and these */
     struct event_callback *_Atomic callbacks;
+    struct errand errand; /* that runs its callbacks */
     cl_event next_ready;
 
     struct work work;
@@ -45,6 +48,12 @@ static inline cl_event command_of(const struct work *work)
 {
     return (cl_event)((const char *)work - offsetof(struct _cl_event, work));
 }
+
+/* The details of WORK_ERRAND, or their start. The function gets their address, and returns the command's status. */
+struct errand_work {
+    cl_int (*function)(struct errand_work *work);
+    struct errand errand;
+};
 
 /* The room that a command needs. */
 struct command_shape {
@@ -78,6 +87,9 @@ void event_launch(cl_event command, bool caller_waits);
 bool event_set_status(cl_event event, cl_int status);
 
 cl_int event_status(cl_event event);
+
+/* Whether it may still be waiting for a user event that the application has not set, or is one. */
+bool event_is_held_by_user(cl_event event);
 
 /* Helps the device, then sleeps. Returns CL_COMPLETE or the event's error. */
 cl_int event_wait(cl_event event);

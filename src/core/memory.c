@@ -6,11 +6,9 @@
 
 #include <stdlib.h>
 
-static void destroy_memory(void *object)
+static void free_memory(void *object)
 {
     cl_mem memory = object;
-    if (memory->residence && !memory->parent)
-        residence_destroy(memory);
     for (struct destructor next; destructor_take(&memory->destructors, &next);)
         ((memory_destructor *)next.function)(memory, next.user_data);
     mapping_remove_all(memory);
@@ -18,7 +16,19 @@ static void destroy_memory(void *object)
     if (memory->parent)
         object_release(memory->parent);
     object_release(memory->context);
+    free(memory->gl);
     free(memory);
+}
+
+static void destroy_memory(void *object)
+{
+    cl_mem memory = object;
+    if (memory->residence && !memory->parent)
+        residence_destroy(memory);
+    if (memory->destructors)
+        courier_send_or_run(&memory->errand, free_memory, memory);
+    else
+        free_memory(memory);
 }
 
 static cl_mem create_object(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size, void *bytes)

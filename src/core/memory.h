@@ -34,8 +34,9 @@ struct _cl_mem {
     struct mapping *mappings; /* those of its views too */
     _Atomic cl_uint map_count;
     struct destructor *_Atomic destructors;
+    struct errand errand; /* that runs its destructors */
     struct image_layout image;
-    struct gl_object *gl; /* NULL unless it was created from an OpenGL object */
+    struct gl_object *gl; /* from malloc; NULL unless it was created from an OpenGL object */
 };
 
 /* Uses the bytes given, or allocates its own for NULL. NULL when out of memory. */

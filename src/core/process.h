@@ -2,7 +2,7 @@
 #ifndef CLARION_CORE_PROCESS_H
 #define CLARION_CORE_PROCESS_H
 
-/* For short and rare sections, which take no other lock and call no callback. A fork waits for it. */
+/* For short and rare sections, which take no lock but the couriers' and call no callback. A fork waits for it. */
 void process_lock(void);
 void process_unlock(void);
 

@@ -48,15 +48,10 @@ static cl_event create_marker(cl_command_queue queue, cl_uint wait_count)
 }
 
 /* A command that does not follow all earlier ones is joined to them by a hidden marker, for later ones to follow. */
-static bool place_out_of_order(cl_event command, bool has_wait_list)
+static void place_out_of_order(cl_event command, cl_event join)
 {
     cl_command_queue queue = command->queue;
-    bool is_barrier = command->type == CL_COMMAND_BARRIER;
-    bool follows_all = !has_wait_list && (is_barrier || command->type == CL_COMMAND_MARKER);
-    cl_event join = follows_all ? NULL : create_marker(queue, 1);
-    if (!follows_all && !join)
-        return false;
-
+    bool is_barrier = command->type == CL_COMMAND_BARRIER, follows_all = !join;
     cl_event replaced = NULL;
     if (follows_all)
         append(command);
@@ -77,25 +72,32 @@ static bool place_out_of_order(cl_event command, bool has_wait_list)
         event_launch(join, false);
         object_release(join);
     }
-    return true;
 }
 
 bool queue_submit(cl_event command, const cl_event *wait_list, cl_uint wait_count, bool caller_waits)
 {
-    if (!(atomic_load(&command->queue->flags) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
-        append(command);
-    else if (!place_out_of_order(command, wait_count > 0))
+    bool is_in_order = !(atomic_load(&command->queue->flags) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    bool follows_all =
+        is_in_order || (!wait_count && (command->type == CL_COMMAND_BARRIER || command->type == CL_COMMAND_MARKER));
+    cl_event join = follows_all ? NULL : create_marker(command->queue, 1);
+    if (!follows_all && !join)
         return false;
-    for (cl_uint i = 0; i < wait_count; i++)
+    for (cl_uint i = 0; i < wait_count; i++) /* first, so that what follows the command learns whether it is gated */
         event_depend(command, wait_list[i]);
+    if (is_in_order)
+        append(command);
+    else
+        place_out_of_order(command, join);
     event_launch(command, caller_waits);
     return true;
 }
 
 bool queue_finish(cl_command_queue queue)
 {
-    if (!atomic_load(&queue->last))
+    if (!atomic_load(&queue->last)) {
+        courier_linger(atomic_load(&queue->errand_count));
         return true;
+    }
     cl_event marker = create_marker(queue, 0);
     if (!marker)
         return false;

@@ -12,8 +12,8 @@ struct _cl_command_queue {
     cl_context context;
     cl_device_id device;
     _Atomic cl_command_queue_properties flags;
-    void *stream;                   /* NULL but on a GPU */
-    _Atomic unsigned failure_count; /* of the commands that the stream has given up */
+    void *stream;                  /* NULL but on a GPU */
+    _Atomic uint64_t errand_count; /* the couriers', when one of its commands last sent them a callback */
     size_t property_count;
     cl_queue_properties properties[MAX_QUEUE_PROPERTIES];
 

@@ -70,7 +70,8 @@ enum work_kind {
     WORK_NONE,   /* nothing: the command only orders others, and may never reach a device */
     WORK_COPY,   /* struct copy_work */
     WORK_FILL,   /* struct fill_work */
-    WORK_CALL,   /* struct call_work */
+    WORK_CALL,   /* struct call_work; for the CPU only */
+    WORK_ERRAND, /* the core's own, which no device sees */
     WORK_LAUNCH, /* struct launch_work */
 };
 
@@ -161,8 +162,7 @@ cl_int work_gather(struct work *work, bool may_copy);
 /* From the core: the allocation of shared virtual memory, in the work's context, that holds an address. */
 struct memory_range work_shared_memory(const struct work *work, const void *address);
 
-/* The core provides these too. A device calls them in this order for each work, holding no lock: they run the
- * application's callbacks. */
+/* The core provides these too. A device calls them in this order for each work, holding no lock. */
 void work_started(struct work *work);
 
 /* The status is CL_COMPLETE or an error. May return work for the same device that has just become ready: the device

@@ -1,6 +1,6 @@
 /* What a GPU adds to device.h: memory of its own, and streams.
  *
- * A stream takes every command of one queue, those with no work and those that have failed too, and ends them in the
+ * A stream takes the commands of one queue, those with no work and those that have failed too, and ends them in the
  * order that it got them. So the core hands a command over as soon as the ones that it waits for are in the same
  * stream. */
 #ifndef CLARION_DEVICE_GPU_H
@@ -64,8 +64,9 @@ bool cuda_is_installed(void);
 /* Only once. Returns how many it found. */
 unsigned cuda_devices_open(struct device *devices[MAX_GPUS]);
 
-/* From the core, so that a failure in a stream reaches the commands that have not joined it yet. The stream holds one
- * lock around both calls. It makes the first for each work that it gives up, and the second as each work arrives. */
+/* From the core, so that a failure in a stream reaches the commands that depend on it. The stream holds one lock around
+ * both calls. It makes the first for work that has failed. It makes the second for each work behind that, in order, and
+ * for each that arrives. */
 void work_will_fail(struct work *work);
 bool work_follows_failure(struct work *work);
 
@@ -80,7 +81,7 @@ struct work_outcome {
 /* Adds to a list, which starts as NULL, the commands that now have nothing to wait for. The work may be gone. */
 void work_retired(struct work *work, const struct work_outcome *outcome, cl_event *ready);
 
-/* Submits that list, and runs the events' callbacks. */
+/* Submits that list. */
 void work_advance(cl_event ready);
 
 #endif

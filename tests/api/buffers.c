@@ -175,7 +175,7 @@ TEST(a_command_keeps_a_released_buffer_alive)
     ASSERT_SUCCESS(clSetUserEventStatus(gate, CL_COMPLETE));
     ASSERT_SUCCESS(clFinish(cl->queue));
     assert_int_equal(result, 42);
-    assert_int_equal(destroyed, 1);
+    AWAIT(destroyed == 1);
 }
 
 struct scaling {

@@ -30,16 +30,19 @@ TEST(wrong_context_properties_are_refused)
 }
 
 static char destroyed[4];
+static atomic_int destructions;
 
 static void CL_CALLBACK note_destruction(cl_context context, void *letter)
 {
     (void)context;
     destroyed[strlen(destroyed)] = *(const char *)letter;
+    destructions++;
 }
 
 TEST(objects_keep_their_context_alive)
 {
     memset(destroyed, 0, sizeof destroyed);
+    destructions = 0;
     cl_context context = clCreateContext(NULL, 1, &cl->device, NULL, NULL, NULL);
     ASSERT_SUCCESS(clSetContextDestructorCallback(context, note_destruction, "a"));
     ASSERT_SUCCESS(clSetContextDestructorCallback(context, note_destruction, "b"));
@@ -49,6 +52,7 @@ TEST(objects_keep_their_context_alive)
     assert_int_equal(CONTEXT_REFERENCES(QUERY(cl_context, clGetMemObjectInfo, buffer, CL_MEM_CONTEXT)), 1);
     assert_string_equal(destroyed, "");
     ASSERT_SUCCESS(clReleaseMemObject(buffer));
+    AWAIT(destructions == 2);
     assert_string_equal(destroyed, "ba");
 }
 

@@ -182,6 +182,7 @@ TEST(callbacks_get_their_trigger_or_the_error)
             assert_int_equal(seen[trigger], outcome ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : trigger);
         }
         ASSERT_SUCCESS(clSetEventCallback(gate, CL_COMPLETE, keep_status, &late));
+        AWAIT(late != NOT_CALLED);
         assert_int_equal(late, outcome);
     }
 }
@@ -201,7 +202,7 @@ TEST(a_long_chain_of_callbacks_needs_no_stack)
         ASSERT_SUCCESS(clSetEventCallback(first, CL_COMPLETE, open_next, next));
     }
     open_gate(first);
-    assert_int_equal(STATUS_OF(last), CL_COMPLETE);
+    ASSERT_SUCCESS(clWaitForEvents(1, &last));
 }
 
 static void CL_CALLBACK count_on_same_queue(cl_event event, cl_int status, void *counter)

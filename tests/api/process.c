@@ -296,3 +296,50 @@ HOST_TEST(a_child_runs_kernels_whether_forked_before_the_first_or_after)
     in_new_process("CLARION_CACHE", "1", forks_around_the_first_launch);
     in_new_process("CLARION_CACHE", "0", forks_around_the_first_launch);
 }
+
+static void CL_CALLBACK count_callback(cl_event event, cl_int status, void *counter)
+{
+    (void)event, (void)status;
+    count_up(counter);
+}
+
+static bool calls_back(void)
+{
+    atomic_int count = 0;
+    cl_event event = NULL;
+    ASSERT_SUCCESS(enqueue_call(inherited->queue, count_up, &count, NULL, &event));
+    ASSERT_SUCCESS(clSetEventCallback(own_event(inherited, event), CL_COMPLETE, count_callback, &count));
+    AWAIT(count == 2);
+    return true;
+}
+
+static bool calls_back_around_a_fork(void)
+{
+    inherited = open_cpu();
+    return calls_back() && process_succeeds(start_process(calls_back)) && calls_back();
+}
+
+HOST_TEST(a_child_has_callbacks_of_its_own)
+{
+    if (!CAN_FORK_WITH_THREADS)
+        skip();
+    in_new_process(NULL, NULL, calls_back_around_a_fork);
+}
+
+static bool ends_its_main_thread(void)
+{
+    inherited = open_cpu();
+    calls_back();
+    size_t busy_count = thread_count();
+    while (thread_count() > busy_count - 2) /* a worker and a courier */
+        usleep(10000);
+    calls_back();
+    pthread_exit(NULL);
+}
+
+HOST_TEST(idle_threads_end_so_the_process_ends_with_the_applications_last)
+{
+    if (IS_SANITISED) /* which have threads of their own, or look for the main one */
+        skip();
+    in_new_process(NULL, NULL, ends_its_main_thread);
+}

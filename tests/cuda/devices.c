@@ -2,6 +2,7 @@
 #include "gpus.h"
 
 #include <CL/cl_ext.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -182,6 +183,41 @@ static bool exits_with_work_in_flight(void)
 HOST_TEST(no_thread_calls_cuda_once_the_process_exits)
 {
     assert_string_equal(in_new_process(NULL, NULL, exits_with_work_in_flight), "");
+}
+
+static bool has_thread_named(const char *wanted)
+{
+    glob_t paths = {0};
+    bool is_found = false;
+    glob("/proc/self/task/*/comm", 0, NULL, &paths);
+    for (size_t index = 0; index < paths.gl_pathc; index++) {
+        char name[32] = "";
+        FILE *file = fopen(paths.gl_pathv[index], "r");
+        is_found |= file && fscanf(file, "%31s", name) == 1 && !strcmp(name, wanted);
+        if (file)
+            fclose(file);
+    }
+    globfree(&paths);
+    return is_found;
+}
+
+static bool outlives_the_gpus_thread(void)
+{
+    struct fixture *cl = open_gpu();
+    cl_mem buffer = create_buffer(cl, "abc", 4);
+    cl_event event;
+    AWAIT(has_thread_named("clarion-gpu"));
+    while (has_thread_named("clarion-gpu"))
+        usleep(10000);
+    ASSERT_SUCCESS(fill_with(cl->queue, buffer, 1, 4, NULL, &event));
+    own_event(cl, event);
+    AWAIT(STATUS_OF(event) == CL_COMPLETE);
+    return true;
+}
+
+HOST_TEST(an_idle_gpus_thread_ends_and_returns_with_new_work)
+{
+    in_new_process(NULL, NULL, outlives_the_gpus_thread);
 }
 
 static struct fixture *forked;

@@ -176,3 +176,27 @@ GPU_TEST(a_failure_reaches_a_command_that_a_user_event_keeps_out_of_the_stream)
         assert_holds(cl, queues[index], buffer, "xbc", 4);
     }
 }
+
+GPU_TEST(out_of_order_a_refused_command_fails_only_those_that_depend_on_it)
+{
+    cl_command_queue queue = create_queue(cl, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_mem buffer = create_buffer(cl, "abc", 4), other = create_buffer(cl, "abc", 4);
+    cl_event gate = create_gate(cl), ahead, refused, child, grandchild, unrelated, held;
+    fake.is_paused = true;
+    ASSERT_SUCCESS(fill_with(queue, other, 'u', 3, NULL, &ahead));
+    fake.next_result[FAKE_cuMemsetD8Async] = CUDA_OUT_OF_MEMORY;
+    ASSERT_SUCCESS(fill_with(queue, buffer, 'x', 1, NULL, &refused));
+    ASSERT_SUCCESS(fill_with(queue, buffer, 'y', 2, own_event(cl, refused), &child));
+    ASSERT_SUCCESS(fill_with(queue, other, 'v', 2, own_event(cl, ahead), &unrelated));
+    ASSERT_SUCCESS(fill_with(queue, buffer, 'z', 3, own_event(cl, child), &grandchild));
+    const cl_event waits[] = {gate, own_event(cl, unrelated)};
+    ASSERT_SUCCESS(clEnqueueFillBuffer(queue, other, "w", 1, 0, 1, 2, waits, &held));
+    fake.is_paused = false;
+    ASSERT_STATUS(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, clWaitForEvents(1, &refused));
+    ASSERT_SUCCESS(clSetUserEventStatus(gate, CL_COMPLETE));
+    ASSERT_SUCCESS(clFinish(queue));
+    assert_int_equal(STATUS_OF(own_event(cl, grandchild)), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    assert_int_equal(STATUS_OF(own_event(cl, held)), CL_COMPLETE);
+    assert_holds(cl, queue, buffer, "abc", 4);
+    assert_holds(cl, queue, other, "wvu", 4);
+}

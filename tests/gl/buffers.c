@@ -49,6 +49,69 @@ SHARING_TEST(an_acquire_waits_for_its_events_and_orders_an_out_of_order_queue)
     assert_int_equal(QUERY(cl_uint, clGetEventInfo, released, CL_EVENT_COMMAND_TYPE), CL_COMMAND_RELEASE_GL_OBJECTS);
 }
 
+static cl_command_queue queue_of_kind(struct fixture *cl, int is_out_of_order)
+{
+    return create_queue(cl, is_out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
+}
+
+SHARING_TEST(a_release_may_wait_for_a_user_event_that_its_thread_sets_later)
+{
+    for (int way = 0; way < 6; way++) {
+        cl_int data[] = {1, 2};
+        cl_mem buffer = share_buffer(cl, new_buffer(data, sizeof data));
+        cl_command_queue queue = queue_of_kind(cl, way % 2), other = create_queue(cl, 0);
+        cl_event gate = create_gate(cl), awaited = gate, released;
+        ASSERT_SUCCESS(clEnqueueAcquireGLObjects(queue, 1, &buffer, NO_EVENTS));
+        ASSERT_SUCCESS(clEnqueueCopyBuffer(queue, buffer, buffer, 0, sizeof *data, sizeof *data, NO_EVENTS));
+        if (way / 2) { /* through a command of its own queue, or of another */
+            ASSERT_SUCCESS(clEnqueueMarkerWithWaitList(way / 2 == 1 ? queue : other, 1, &gate, &awaited));
+            own_event(cl, awaited);
+        }
+        bool has_list = way / 2 != 1;
+        ASSERT_SUCCESS(clEnqueueReleaseGLObjects(queue, 1, &buffer, has_list, has_list ? &awaited : NULL, &released));
+        assert_int_equal(STATUS_OF(own_event(cl, released)), CL_QUEUED);
+        ASSERT_SUCCESS(clSetUserEventStatus(gate, CL_COMPLETE));
+        ASSERT_SUCCESS(clWaitForEvents(1, &released));
+        assert_int_equal(QUERY(cl_uint, clGetEventInfo, released, CL_EVENT_COMMAND_TYPE),
+                         CL_COMMAND_RELEASE_GL_OBJECTS);
+        read_bound_buffer(data, sizeof data);
+        ASSERT_ELEMENTS(data, 1, 1);
+    }
+}
+
+SHARING_TEST(an_acquire_reads_opengl_only_when_its_events_have_ended)
+{
+    for (int is_out_of_order = 0; is_out_of_order < 2; is_out_of_order++) {
+        cl_int data[] = {1, 2};
+        cl_mem buffer = share_buffer(cl, new_buffer(data, sizeof data));
+        cl_command_queue queue = queue_of_kind(cl, is_out_of_order);
+        cl_event gate = create_gate(cl);
+        ASSERT_SUCCESS(clEnqueueAcquireGLObjects(queue, 1, &buffer, 1, &gate, NULL));
+        ASSERT_SUCCESS(clEnqueueCopyBuffer(queue, buffer, buffer, 0, sizeof *data, sizeof *data, NO_EVENTS));
+        ASSERT_SUCCESS(clEnqueueReleaseGLObjects(queue, 1, &buffer, NO_EVENTS));
+        glBufferSubData(GL_ARRAY_BUFFER, 0, sizeof *data, &(cl_int){9});
+        glFinish();
+        ASSERT_SUCCESS(clSetUserEventStatus(gate, CL_COMPLETE));
+        ASSERT_SUCCESS(clEnqueueAcquireGLObjects(queue, 1, &buffer, NO_EVENTS));
+        ASSERT_SUCCESS(clEnqueueReleaseGLObjects(queue, 1, &buffer, NO_EVENTS));
+        read_bound_buffer(data, sizeof data);
+        ASSERT_ELEMENTS(data, 9, 9);
+    }
+}
+
+SHARING_TEST(a_release_whose_user_event_fails_leaves_opengl_alone)
+{
+    cl_int data[] = {1, 2};
+    cl_mem buffer = share_buffer(cl, new_buffer(data, sizeof data));
+    cl_event gate = create_gate(cl), released;
+    ASSERT_SUCCESS(clEnqueueReleaseGLObjects(cl->queue, 1, &buffer, 1, &gate, &released));
+    ASSERT_SUCCESS(clSetUserEventStatus(gate, -1));
+    ASSERT_SUCCESS(clFinish(cl->queue));
+    assert_true(STATUS_OF(own_event(cl, released)) < 0);
+    read_bound_buffer(data, sizeof data);
+    ASSERT_ELEMENTS(data, 1, 2);
+}
+
 struct errand {
     cl_command_queue queue;
     cl_mem buffer;

@@ -1,8 +1,8 @@
 /* Work that is ready goes on a list. A thread that waits for it takes it at once, while a worker lets it lie for a
  * moment, so that a small launch that is waited for stays on one core and involves no other thread.
  *
- * A worker is busy, searching (spinning, or about to wake) or asleep. While work is ready and some worker is not busy,
- * one is searching. */
+ * A worker is busy, searching (spinning, or about to wake) or asleep, and ends after a long sleep. While work is ready
+ * and some worker is not busy, one is searching. */
 #include "device/cpu/pool.h"
 
 #include "device/cpu/job.h"
@@ -195,19 +195,33 @@ static enum search_result search(const struct pool *pool)
     return FOUND_JOB;
 }
 
-/* The thread that wakes this one counts it as searching again. */
-static void unlock_and_sleep(struct pool *pool)
+static bool take_wake_permit(struct pool *pool)
+{
+    for (int permits = atomic_load(&pool->wake_permits); permits;)
+        if (atomic_compare_exchange_weak(&pool->wake_permits, &permits, permits - 1))
+            return true;
+    return false;
+}
+
+/* The thread that wakes this one counts it as searching again. False, with the lock held, if none has for long. */
+static bool unlock_and_sleep(struct pool *pool)
 {
     pool->searching--;
     pool->sleeping++;
     lock_release(&pool->lock);
-    for (;;) {
-        int permits = atomic_load(&pool->wake_permits);
-        if (!permits)
-            futex_wait(&pool->wake_permits, 0);
-        else if (atomic_compare_exchange_weak(&pool->wake_permits, &permits, permits - 1))
-            return;
+    for (uint64_t start = clock_nanoseconds(), slept = 0; slept < THREAD_IDLE_NANOSECONDS;
+         slept = clock_nanoseconds() - start) {
+        futex_wait_for(&pool->wake_permits, 0, (long)(THREAD_IDLE_NANOSECONDS - slept));
+        if (take_wake_permit(pool))
+            return true;
     }
+    lock_acquire(&pool->lock);
+    if (!take_wake_permit(pool)) {
+        pool->sleeping--;
+        return false;
+    }
+    lock_release(&pool->lock);
+    return true;
 }
 
 /* Whether the workers that are awake leave no core for the thread that is helping them. */
@@ -216,16 +230,16 @@ static bool is_crowded(const struct pool *pool)
     return pool->is_helped && pool->size > 1 && pool->threads - pool->sleeping == pool->size;
 }
 
-/* Releases the lock. */
-static void sleep_if_spare(struct pool *pool, bool is_spare)
+/* Releases the lock, unless it returns false: the worker is then to end. */
+static bool sleep_if_spare(struct pool *pool, bool is_spare)
 {
     if ((is_spare || is_crowded(pool)) && !pool->first_ready && !pool->is_stopping)
-        unlock_and_sleep(pool);
-    else
-        lock_release(&pool->lock);
+        return unlock_and_sleep(pool);
+    lock_release(&pool->lock);
+    return true;
 }
 
-/* Returns an empty task, with the lock held, once the pool is stopping. */
+/* Returns an empty task, with the lock held, when the worker is to end. */
 static struct task await_task(struct pool *pool)
 {
     for (;;) {
@@ -240,7 +254,8 @@ static struct task await_task(struct pool *pool)
             return task;
         }
         /* One searcher stays while others keep taking work, which spares them waking it for each. */
-        sleep_if_spare(pool, found == FOUND_NOTHING || (found == OTHERS_TAKE_ALL && pool->searching > 1));
+        if (!sleep_if_spare(pool, found == FOUND_NOTHING || (found == OTHERS_TAKE_ALL && pool->searching > 1)))
+            return (struct task){0};
     }
 }
 
@@ -251,9 +266,10 @@ static void *run_worker(void *argument)
     while (run_task(pool, await_task(pool), NULL)) {
         lock_acquire(&pool->lock);
         pool->searching++;
-        sleep_if_spare(pool, false);
+        if (!sleep_if_spare(pool, false))
+            break;
     }
-    bool is_last = --pool->threads == 0;
+    bool is_last = --pool->threads == 0 && pool->is_stopping;
     lock_release(&pool->lock);
     if (is_last)
         free(pool);

@@ -18,12 +18,11 @@
 #define IDLE_TIME_TO_SLEEP 100000000
 #define PATIENCE_AT_EXIT 2000000000
 
-enum { AWAKE, NAPPING, ASLEEP };
+enum { AWAKE, NAPPING, ASLEEP, ENDED };
 
 struct keeper {
     struct keeper *next;
     struct gpu *gpu;
-    pthread_t thread;
     _Atomic int state;
     _Atomic bool has_news;
     _Atomic bool is_working; /* and so perhaps inside CUDA */
@@ -31,14 +30,29 @@ struct keeper {
 
 static struct keeper *_Atomic keepers;
 static _Atomic bool is_exiting;
-static _Thread_local bool is_keeper;
+static _Thread_local const struct keeper *own_keeper;
+
+static void *keep(void *argument);
+
+/* The state is AWAKE, and the keeper has no thread. */
+static bool start_thread(struct keeper *keeper)
+{
+    pthread_t thread;
+    if (thread_start(&thread, keep, keeper))
+        return pthread_detach(thread) == 0;
+    keeper->state = ENDED;
+    return false;
+}
 
 void keeper_notify(struct gpu *gpu, bool is_urgent)
 {
     struct keeper *keeper = gpu->keeper;
     if (!keeper->has_news)
         keeper->has_news = true;
-    if ((is_urgent || keeper->state == ASLEEP) && atomic_exchange(&keeper->state, AWAKE) != AWAKE)
+    int state = is_urgent || keeper->state >= ASLEEP ? atomic_exchange(&keeper->state, AWAKE) : AWAKE;
+    if (state == ENDED)
+        start_thread(keeper);
+    else if (state != AWAKE)
         futex_wake(&keeper->state, 1);
 }
 
@@ -71,7 +85,7 @@ static void *keep(void *argument)
 {
     struct keeper *keeper = argument;
     pthread_setname_np(pthread_self(), "clarion-gpu");
-    is_keeper = true;
+    own_keeper = keeper;
     uint64_t last_busy = clock_nanoseconds(), last_movement = last_busy;
     for (keeper->is_working = true; !is_exiting; keeper->is_working = true) {
         uint64_t now = clock_nanoseconds();
@@ -86,8 +100,11 @@ static void *keep(void *argument)
         if (garbage_amount(keeper->gpu) > (now - last_busy > IDLE_TIME_TO_COLLECT ? GARBAGE_NONE : GARBAGE_SOME))
             garbage_collect(keeper->gpu);
         keeper->is_working = false;
+        if (now - last_busy > THREAD_IDLE_NANOSECONDS &&
+            atomic_compare_exchange_strong(&keeper->state, &(int){ASLEEP}, ENDED))
+            return NULL;
         if (now - last_busy > IDLE_TIME_TO_SLEEP)
-            futex_wait(&keeper->state, ASLEEP);
+            futex_wait_for(&keeper->state, ASLEEP, THREAD_IDLE_NANOSECONDS);
         else if (!round.has_moved)
             futex_wait_for(&keeper->state, NAPPING, (long)nap_length(round.is_urgent, now - last_movement));
     }
@@ -101,7 +118,7 @@ static void stop_keepers(void)
     is_exiting = true;
     uint64_t deadline = clock_nanoseconds() + PATIENCE_AT_EXIT;
     for (const struct keeper *keeper = keepers; keeper && !cuda_is_forked(); keeper = keeper->next)
-        while (keeper->is_working && !pthread_equal(keeper->thread, pthread_self()) && clock_nanoseconds() < deadline)
+        while (keeper->is_working && keeper != own_keeper && clock_nanoseconds() < deadline)
             usleep(100);
 }
 
@@ -119,7 +136,7 @@ bool keeper_hurry_all(const struct gpu *gpu)
 
 bool keeper_stand_in(void)
 {
-    if (!is_exiting && !is_keeper)
+    if (!is_exiting && !own_keeper)
         return false;
     for (const struct keeper *keeper = keepers; keeper; keeper = keeper->next)
         tend_streams(keeper->gpu);
@@ -132,11 +149,10 @@ bool keeper_start(struct gpu *gpu)
     if (!keeper)
         return false;
     keeper->gpu = gpu;
-    if (atexit(stop_keepers) != 0 || !thread_start(&keeper->thread, keep, keeper)) {
+    if (atexit(stop_keepers) != 0 || !start_thread(keeper)) {
         free(keeper);
         return false;
     }
-    pthread_detach(keeper->thread);
     keeper->next = keepers;
     while (!atomic_compare_exchange_weak(&keepers, &keeper->next, keeper)) {
     }

@@ -15,7 +15,7 @@ void keeper_notify(struct gpu *gpu, bool is_urgent);
 bool keeper_hurry_all(const struct gpu *gpu);
 
 /* Takes one of the keepers' steps and is true, when they cannot: the process has started to exit, or the caller is a
- * keeper that waits inside an application's callback. */
+ * keeper that waits inside the context's callback. */
 bool keeper_stand_in(void);
 
 #endif

@@ -110,7 +110,7 @@ static bool has_failed_itself(const struct work *work)
     return progress_of(work)->error || progress_of(work)->lacks_bytes;
 }
 
-/* Under the lock. Stops after a failure, which is to spread to those behind it. Returns whether it issued any. */
+/* Under the lock. Stops after a failure, which may spread to those behind it. Returns whether it issued any. */
 static bool issue_what_can_go(struct stream *stream)
 {
     const struct work *was_next = stream->unissued;
@@ -178,10 +178,9 @@ static struct batch next_batch(struct stream *stream)
 static void spread_failure(struct work *failed)
 {
     work_will_fail(failed);
-    for (struct work *work = failed->next; work; work = work->next) {
-        work->failure = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-        work_will_fail(work);
-    }
+    for (struct work *work = failed->next; work; work = work->next)
+        if (work_follows_failure(work))
+            work->failure = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 }
 
 /* Returns the first work that it leaves. */

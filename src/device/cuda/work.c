@@ -84,10 +84,7 @@ cuda_result work_run_on_host(struct gpu *gpu, struct work *work)
 {
     if (work->kind == WORK_COPY)
         return copy_and_wait(gpu, *(const struct copy_work *)work->details);
-    if (work->kind == WORK_FILL)
-        fill_on_host(gpu, *(const struct fill_work *)work->details);
-    else
-        ((struct call_work *)work->details)->function(work->details);
+    fill_on_host(gpu, *(const struct fill_work *)work->details);
     return CUDA_SUCCESS;
 }
 
