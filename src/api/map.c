@@ -27,37 +27,30 @@ bool check_migration_flags(struct call *call, cl_mem_migration_flags flags)
     return check_flags(call, flags, CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, "flags");
 }
 
-static bool add_mapping(struct call *call, cl_mem memory, struct area area, bool writes)
+/* What is mapped for writing is valid on the host alone, so mapping it again downloads nothing over it, and a command
+ * finds it even if it is never unmapped. The gaps between an image's rows are not the mapping's to claim. */
+static unsigned mapping_use_flags(cl_map_flags flags, struct area area)
 {
-    enum mapping_result result = mapping_add(memory, area, writes);
-    return check_allocated(call, result != MAPPING_LACKS_MEMORY) &&
-           api_require(call, result != MAPPING_OVERLAPS, CL_INVALID_OPERATION,
-                       "the region overlaps one that is already mapped for writing");
-}
-
-/* Another mapping of an image may have an invalidated region in its gaps, and must not download over that. */
-static unsigned mapping_use_flags(cl_mem memory, cl_map_flags flags, struct area area)
-{
-    if (flags != CL_MAP_WRITE_INVALIDATE_REGION || has_gaps(&area.placement, &area.region))
+    if (!(flags & WRITING_MAP_FLAGS) || has_gaps(&area.placement, &area.region))
         return USE_READS | USE_ON_HOST;
-    return memory_is_image(memory) ? USE_WRITES | USE_ON_HOST : 0;
+    return (flags == CL_MAP_WRITE_INVALIDATE_REGION ? 0 : USE_READS) | USE_WRITES | USE_ON_HOST;
 }
 
 void *enqueue_map(struct call *call, const struct enqueue *enqueue, cl_mem memory, cl_map_flags flags, struct area area)
 {
     bool is_image = memory_is_image(memory), writes = flags & WRITING_MAP_FLAGS;
     if (!check_map_flags(call, flags) || !check_host_access(call, memory, flags, is_image ? "image" : "buffer") ||
-        !add_mapping(call, memory, area, writes))
+        !check_allocated(call, mapping_add(memory, area, writes)))
         return NULL;
     residence_expect_map(memory, region_size(&area.region));
     struct command_shape shape = {is_image ? CL_COMMAND_MAP_IMAGE : CL_COMMAND_MAP_BUFFER, .memory_count = 1};
     cl_event command = enqueue_prepare(call, enqueue, shape);
     if (command) {
-        command_use(command, use_of_area(memory, area, mapping_use_flags(memory, flags, area)));
+        command_use(command, use_of_area(memory, area, mapping_use_flags(flags, area)));
         if (enqueue_submit(call, enqueue, command))
             return area.placement.start;
     }
-    mapping_remove(memory, area.placement.start, writes, &area);
+    mapping_remove(memory, area.placement.start, writes, &(struct ended_mapping){0});
     return NULL;
 }
 
@@ -74,18 +67,24 @@ static bool return_written(struct call *call, cl_event command, cl_mem memory, s
     return true;
 }
 
-/* A pointer can stand for mappings of both kinds. Ending the one for writing first refuses no correct program. */
+/* A pointer can stand for several mappings, and the application does not say which one ends. One for writing ends
+ * first, so that no upload comes late. Its bytes then stay on the host, in case that is the one which is still in use.
+ */
 static bool end_mapping(struct call *call, cl_event command, cl_mem memory, const void *pointer)
 {
-    struct area area;
-    if (!mapping_remove(memory, pointer, true, &area)) {
+    struct ended_mapping ended;
+    if (!mapping_remove(memory, pointer, true, &ended)) {
         command_use(command, use_of_whole(memory, 0));
-        return api_require(call, mapping_remove(memory, pointer, false, &area), CL_INVALID_VALUE,
+        return api_require(call, mapping_remove(memory, pointer, false, &ended), CL_INVALID_VALUE,
                            "mapped_ptr %p is not a current mapping of memobj", pointer);
     }
-    if (return_written(call, command, memory, area))
+    if (ended.has_twin && !has_gaps(&ended.area.placement, &ended.area.region)) {
+        command_use(command, use_of_area(memory, ended.area, USE_WRITES | USE_ON_HOST));
         return true;
-    mapping_add(memory, area, true);
+    }
+    if (return_written(call, command, memory, ended.area))
+        return true;
+    mapping_add(memory, ended.area, true);
     return false;
 }
 

@@ -31,7 +31,7 @@ struct _cl_mem {
     struct storage storage;
     struct residence *residence; /* shared with its views; NULL if every device uses the host's bytes */
     bool has_property_list;
-    struct mapping *mappings; /* those of its views too */
+    struct mappings *mappings;
     _Atomic cl_uint map_count;
     struct destructor *_Atomic destructors;
     struct errand errand; /* that runs its destructors */

@@ -46,7 +46,7 @@ void residence_destroy(cl_mem memory)
     for (const struct gpu_copy *copy = residence->copies; copy < residence->copies + MAX_GPUS; copy++)
         if (copy->bytes)
             copy->device->operations->gpu->release(copy->device, copy->bytes);
-    free(residence->valid.list);
+    spans_free(&residence->valid);
     free(residence);
 }
 
@@ -82,11 +82,11 @@ static bool move(const struct residence *residence, uint32_t gpus, bool to_host,
         copy->device, (struct copy_work){to_host ? host : gpu, to_host ? gpu : host, region});
 }
 
-/* For bytes that lie in one span, which is valid in those places. */
-static cl_int claim_part(struct residence *residence, size_t first, size_t end, uint32_t valid, uint32_t place,
+/* For bytes that lie in one span. */
+static cl_int claim_part(struct residence *residence, struct span *span, size_t first, size_t end, uint32_t place,
                          unsigned flags, bool may_copy)
 {
-    uint32_t wanted = valid | place;
+    uint32_t valid = span->places, wanted = valid | place;
     if (flags & USE_READS && valid && !(valid & place)) {
         if (!may_copy)
             return CL_QUEUED;
@@ -97,15 +97,15 @@ static cl_int claim_part(struct residence *residence, size_t first, size_t end, 
     }
     if (flags & USE_WRITES)
         wanted &= flags & USE_KEEPS_HOST ? place | HOST : place;
-    return wanted == valid || spans_set(&residence->valid, first, end, wanted) ? CL_COMPLETE : CL_OUT_OF_HOST_MEMORY;
+    return wanted == valid || spans_set(&residence->valid, span, first, end, wanted) ? CL_COMPLETE
+                                                                                     : CL_OUT_OF_HOST_MEMORY;
 }
 
 /* A context's only device may as well have all that was never written. Scattered writes then add no spans. */
-static void adopt_unwritten(struct residence *residence, uint32_t place)
+static void adopt_unwritten(cl_mem whole, struct span *span, uint32_t place)
 {
-    if (place != HOST && residence->whole->context->device_count == 1 && residence->valid.count == 1 &&
-        !residence->valid.list[0].places)
-        residence->valid.list[0].places = place;
+    if (place != HOST && whole->context->device_count == 1 && !span->places && span->end - span->first == whole->size)
+        span->places = place;
 }
 
 cl_int residence_claim(const struct memory_use *use, cl_device_id device, bool may_copy)
@@ -117,11 +117,12 @@ cl_int residence_claim(const struct memory_use *use, cl_device_id device, bool m
     size_t first = (size_t)(use->start - residence->whole->bytes), end = first + use->size;
     cl_int status = CL_COMPLETE;
     lock_acquire(&residence->lock);
-    adopt_unwritten(residence, place);
     while (first < end && status == CL_COMPLETE) {
-        struct span span = *spans_find(&residence->valid, first);
-        status = claim_part(residence, first, min_size(span.end, end), span.places, place, use->flags, may_copy);
-        first = span.end;
+        struct span *span = spans_find(&residence->valid, first);
+        size_t part_end = min_size(span->end, end);
+        adopt_unwritten(residence->whole, span, place);
+        status = claim_part(residence, span, first, part_end, place, use->flags, may_copy);
+        first = part_end;
     }
     lock_release(&residence->lock);
     return status;
@@ -147,7 +148,7 @@ bool memory_initialise(cl_mem memory, struct copy_work copy)
 {
     cl_device_id gpu = memory->context->device_count == 1 ? memory->context->first_gpu : NULL;
     if (memory->residence)
-        memory->residence->valid.list[0].places = gpu ? place_of(gpu) : HOST;
+        spans_find(&memory->residence->valid, 0)->places = gpu ? place_of(gpu) : HOST;
     if (gpu) {
         copy.to.start = residence_address(memory, gpu, copy.to.start);
         return copy.to.start && gpu_operations(gpu)->copy_now(gpu->backend, copy);

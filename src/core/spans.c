@@ -1,66 +1,73 @@
 #include "core/spans.h"
 
+#include <search.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define FIRST_CAPACITY 4
+/* Spans that overlap are equal, so that any byte finds its span. */
+static int compare_spans(const void *left, const void *right)
+{
+    const struct span *a = left, *b = right;
+    return (a->first >= b->end) - (a->end <= b->first);
+}
+
+static struct span *add(struct spans *spans, struct span model)
+{
+    struct span *span = malloc(sizeof *span);
+    if (!span)
+        return NULL;
+    *span = model;
+    if (tsearch(span, &spans->tree, compare_spans))
+        return span;
+    free(span);
+    return NULL;
+}
 
 bool spans_init(struct spans *spans, size_t size, uint32_t places)
 {
-    *spans = (struct spans){malloc(FIRST_CAPACITY * sizeof *spans->list), 1, FIRST_CAPACITY};
-    if (spans->list)
-        spans->list[0] = (struct span){size, places};
-    return spans->list != NULL;
+    spans->tree = NULL;
+    return add(spans, (struct span){0, size, places}) != NULL;
 }
 
-const struct span *spans_find(const struct spans *spans, size_t byte)
+struct span *spans_find(const struct spans *spans, size_t byte)
 {
-    size_t low = 0, high = spans->count - 1;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (spans->list[middle].end <= byte)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return &spans->list[low];
+    struct span **found = tfind(&(struct span){.first = byte, .end = byte + 1}, &spans->tree, compare_spans);
+    return found ? *found : NULL;
 }
 
-static bool make_room_for_two(struct spans *spans)
+/* Ends the span at this byte, and returns the rest of it. */
+static struct span *split(struct spans *spans, struct span *span, size_t byte)
 {
-    if (spans->count + 2 <= spans->capacity)
-        return true;
-    struct span *list = realloc(spans->list, 2 * spans->capacity * sizeof *list);
-    if (list)
-        *spans = (struct spans){list, spans->count, 2 * spans->capacity};
-    return list != NULL;
+    size_t end = span->end;
+    span->end = byte;
+    struct span *rest = add(spans, (struct span){byte, end, span->places});
+    if (!rest)
+        span->end = end;
+    return rest;
 }
 
-/* Ends the span at this byte, and makes the rest of it the next one. */
-static void split(struct spans *spans, size_t index, size_t end)
+static void join_if_equal(struct spans *spans, struct span *left, struct span *right)
 {
-    memmove(&spans->list[index + 1], &spans->list[index], (spans->count++ - index) * sizeof *spans->list);
-    spans->list[index].end = end;
+    if (!left || !right || left->places != right->places)
+        return;
+    tdelete(right, &spans->tree, compare_spans);
+    left->end = right->end;
+    free(right);
 }
 
-static void join_if_equal_to_next(struct spans *spans, size_t index)
+bool spans_set(struct spans *spans, struct span *span, size_t first, size_t end, uint32_t places)
 {
-    if (index + 1 < spans->count && spans->list[index].places == spans->list[index + 1].places)
-        memmove(&spans->list[index], &spans->list[index + 1], (--spans->count - index) * sizeof *spans->list);
-}
-
-bool spans_set(struct spans *spans, size_t first, size_t end, uint32_t places)
-{
-    if (!make_room_for_two(spans))
+    bool keeps_start = first > span->first, keeps_end = end < span->end;
+    if ((keeps_end && !split(spans, span, end)) || (keeps_start && !(span = split(spans, span, first))))
         return false;
-    size_t index = (size_t)(spans_find(spans, first) - spans->list);
-    if (first > (index ? spans->list[index - 1].end : 0))
-        split(spans, index++, first);
-    if (end < spans->list[index].end)
-        split(spans, index, end);
-    spans->list[index].places = places;
-    join_if_equal_to_next(spans, index);
-    if (index)
-        join_if_equal_to_next(spans, index - 1);
+    span->places = places;
+    if (!keeps_end)
+        join_if_equal(spans, span, spans_find(spans, end));
+    if (!keeps_start && first)
+        join_if_equal(spans, spans_find(spans, first - 1), span);
     return true;
+}
+
+void spans_free(struct spans *spans)
+{
+    tdestroy(spans->tree, free);
 }

@@ -19,6 +19,9 @@
 /* Each mapping counts towards a limit of some 65,000 in a process. */
 #define LEAST_RESERVED_MAPPING (512 * KIB)
 
+#define SLACK_SHARE 8 /* an eighth */
+#define MOST_SLACK (64 * KIB)
+
 static _Atomic size_t total_size;
 
 static size_t next_stagger(void)
@@ -42,24 +45,23 @@ static void *map_huge_pages(struct storage *storage, size_t size, int flags)
     return mapping + lead;
 }
 
-/* A kernel written for a GPU often runs a little past a buffer's end, which is harmless there. Here it would damage
- * the application's heap. */
-#define SLACK 256
+size_t storage_slack(size_t size)
+{
+    return min_size(max_size(size / SLACK_SHARE, LEAST_SLACK), MOST_SLACK);
+}
 
 static void *allocate_block(struct storage *storage, size_t size, size_t alignment)
 {
-    size_t stagger = size >= STAGGER_FROM ? next_stagger() : 0;
-    if (size >= HUGE_PAGE) {
-        stagger = round_up(stagger, alignment);
-        storage->block = map_huge_pages(storage, stagger + size, 0);
-    } else {
-        /* Unlike an aligned allocation and a memset, calloc leaves fresh pages untouched. */
-        size_t boundary = size >= STAGGER_FROM ? 4 * KIB : alignment;
-        stagger = round_up(stagger % (4 * KIB), alignment);
-        storage->block = calloc(1, boundary + stagger + size + SLACK);
-        stagger += -(uintptr_t)storage->block % boundary;
-    }
-    return storage->block ? (char *)storage->block + stagger : NULL;
+    size_t stagger = size >= STAGGER_FROM ? next_stagger() : 0, padded = size + storage_slack(size);
+    size_t boundary = size >= STAGGER_FROM ? 4 * KIB : alignment;
+    stagger = round_up(size >= HUGE_PAGE ? stagger : stagger % (4 * KIB), alignment);
+    size_t length = LEAST_SLACK + boundary + stagger + padded;
+    /* Unlike an aligned allocation and a memset, calloc leaves fresh pages untouched. */
+    storage->block = size >= HUGE_PAGE ? map_huge_pages(storage, length, 0) : calloc(1, length);
+    if (!storage->block)
+        return NULL;
+    char *earliest = (char *)storage->block + LEAST_SLACK;
+    return earliest + -(uintptr_t)earliest % boundary + stagger;
 }
 
 void *storage_allocate(struct storage *storage, size_t size, size_t alignment, size_t budget)

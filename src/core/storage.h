@@ -12,6 +12,11 @@ struct storage {
 
 #define MAX_STORAGE_ALIGNMENT 4096
 
+/* A kernel written for a GPU often runs a little past a buffer's ends, which is harmless there. On the CPU it would
+ * crash, or damage the application's heap. So this many bytes lie spare before it, and storage_slack after it. */
+#define LEAST_SLACK 256
+size_t storage_slack(size_t size);
+
 /* Returns the first byte, or NULL when out of memory or when all storage together would exceed the budget: Linux would
  * grant more than there is, and kill the process later. The alignment is a power of two.
  * The bytes are zeros. OpenCL does not promise that, but there are programs that crash otherwise. */

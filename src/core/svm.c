@@ -37,8 +37,10 @@ static void *allocate_bytes(struct allocation *allocation, cl_context context, s
     cl_device_id gpu = allocation->gpu = context->first_gpu;
     if (!gpu)
         return storage_allocate(&allocation->storage, size, alignment, context_memory_size(context));
-    allocation->storage.block = gpu_operations(gpu)->allocate(gpu->backend, size + alignment - MEMORY_ALIGNMENT, true);
-    return (void *)round_up((uintptr_t)allocation->storage.block, alignment);
+    size_t before = context->has_cpu ? LEAST_SLACK : 0, after = context->has_cpu ? storage_slack(size) : 0;
+    void *block = allocation->storage.block =
+        gpu_operations(gpu)->allocate(gpu->backend, before + size + after + alignment - MEMORY_ALIGNMENT, true);
+    return block ? (void *)round_up((uintptr_t)block + before, alignment) : NULL;
 }
 
 void *svm_allocate(cl_context context, size_t size, size_t alignment, bool is_read_only)

@@ -110,23 +110,71 @@ CPU_TEST(a_new_buffer_holds_zeros_where_another_has_been)
     }
 }
 
-TEST(mappings_for_writing_may_not_overlap)
+#define MAP_COUNT(memory) QUERY(cl_uint, clGetMemObjectInfo, memory, CL_MEM_MAP_COUNT)
+#define UNMAP(memory, pointer) ASSERT_SUCCESS(clEnqueueUnmapMemObject(cl->queue, memory, pointer, NO_EVENTS))
+
+TEST(mappings_may_overlap_and_each_is_counted_by_its_own_object)
 {
     listen_to_errors(cl);
     cl_mem buffer = create_buffer(cl, NULL, 512), part = sub_buffer(cl, buffer, 0, 128, 128);
-    void *mapped = map_bytes(cl, buffer, CL_MAP_WRITE, 130, 10);
-    ASSERT_NOT_CREATED(CL_INVALID_OPERATION, "overlaps", clEnqueueMapBuffer, cl->queue, buffer, CL_TRUE, CL_MAP_WRITE,
-                       139, 1, NO_EVENTS);
-    ASSERT_NOT_CREATED(CL_INVALID_OPERATION, "overlaps", clEnqueueMapBuffer, cl->queue, part, CL_TRUE,
-                       CL_MAP_WRITE_INVALIDATE_REGION, 0, 3, NO_EVENTS);
-    ASSERT_REFUSED(CL_INVALID_VALUE, "mapped_ptr", clEnqueueUnmapMemObject, cl->queue, part, mapped, NO_EVENTS);
-    map_bytes(cl, part, CL_MAP_WRITE, 0, 2);
-    map_bytes(cl, buffer, CL_MAP_WRITE, 140, 1);
-    map_bytes(cl, buffer, CL_MAP_READ, 130, 10);
-    ASSERT_SUCCESS(clEnqueueUnmapMemObject(cl->queue, buffer, mapped, NO_EVENTS));
-    map_bytes(cl, part, CL_MAP_WRITE, 2, 10);
-    assert_int_equal(QUERY(cl_uint, clGetMemObjectInfo, buffer, CL_MEM_MAP_COUNT), 2);
-    assert_int_equal(QUERY(cl_uint, clGetMemObjectInfo, part, CL_MEM_MAP_COUNT), 2);
+    char *whole = map_bytes(cl, buffer, CL_MAP_WRITE, 130, 10);
+    whole[0] = 'a';
+    ASSERT_REFUSED(CL_INVALID_VALUE, "mapped_ptr", clEnqueueUnmapMemObject, cl->queue, part, whole, NO_EVENTS);
+    char *inner = map_bytes(cl, part, CL_MAP_READ | CL_MAP_WRITE, 0, 4);
+    assert_int_equal(inner[2], 'a');
+    assert_true(MAP_COUNT(buffer) == 1 && MAP_COUNT(part) == 1);
+    UNMAP(buffer, whole);
+    ASSERT_SUCCESS(clFinish(cl->queue));
+    memcpy(inner, "xy", 2);
+    UNMAP(part, inner);
+    assert_contents(cl, part, "xya", 4);
+    assert_true(MAP_COUNT(buffer) == 0 && MAP_COUNT(part) == 0);
+}
+
+TEST(no_write_is_lost_whichever_of_two_mappings_at_one_pointer_ends_first)
+{
+    const cl_map_flags kinds[] = {CL_MAP_READ, CL_MAP_WRITE, CL_MAP_WRITE_INVALIDATE_REGION};
+    for (unsigned way = 0; way < 12; way++) {
+        cl_mem buffer = create_buffer(cl, "....", 4);
+        char *large = way % 2 ? map_bytes(cl, buffer, kinds[1 + way / 6], 0, 4) : NULL;
+        char *small = map_bytes(cl, buffer, kinds[way / 2 % 3], 0, 2);
+        large = large ? large : map_bytes(cl, buffer, kinds[1 + way / 6], 0, 4);
+        assert_int_equal(MAP_COUNT(buffer), 2);
+        UNMAP(buffer, small);
+        ASSERT_SUCCESS(clFinish(cl->queue));
+        memcpy(large, "abc", 4);
+        UNMAP(buffer, large);
+        assert_contents(cl, buffer, "abc", 4);
+        ASSERT_STATUS(CL_INVALID_VALUE, clEnqueueUnmapMemObject(cl->queue, buffer, large, NO_EVENTS));
+    }
+}
+
+TEST(a_buffer_that_is_mapped_in_each_frame_and_never_unmapped_stays_in_step)
+{
+    cl_mem buffer = create_buffer(cl, "......", 6);
+    for (unsigned frame = 0; frame < 3; frame++) {
+        char *bytes = map_bytes(cl, buffer, CL_MAP_READ | CL_MAP_WRITE, 0, 6);
+        bytes[frame] = (char)('a' + frame);
+        ASSERT_SUCCESS(clEnqueueCopyBuffer(cl->queue, buffer, buffer, frame, 3 + frame, 1, NO_EVENTS));
+    }
+    assert_memory_equal(map_bytes(cl, buffer, CL_MAP_READ, 0, 6), "abcabc", 6);
+    assert_int_equal(MAP_COUNT(buffer), 4);
+}
+
+TEST(thousands_of_live_mappings_end_in_any_order)
+{
+    enum { COUNT = 2003, STRIDE = 767 };
+    cl_mem buffer = create_buffer(cl, NULL, 2 * COUNT);
+    unsigned char *expected = allocate(cl, 2 * COUNT), *mapped[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        mapped[i] = map_bytes(cl, buffer, CL_MAP_WRITE, 2 * i, 1);
+        *mapped[i] = expected[2 * i] = (unsigned char)i;
+    }
+    assert_int_equal(MAP_COUNT(buffer), COUNT);
+    for (size_t i = 0; i < COUNT; i++)
+        UNMAP(buffer, mapped[i * STRIDE % COUNT]);
+    assert_int_equal(MAP_COUNT(buffer), 0);
+    assert_contents(cl, buffer, expected, 2 * COUNT);
 }
 
 TEST(a_released_sub_buffer_leaves_no_mapping)

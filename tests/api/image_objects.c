@@ -221,16 +221,23 @@ TEST(wrong_image_commands_are_refused)
                    NO_EVENTS);
 }
 
-TEST(boxes_mapped_for_writing_may_interleave_but_not_overlap)
+TEST(boxes_mapped_for_writing_may_interleave_and_overlap)
 {
-    listen_to_errors(cl);
     cl_mem image = create_image(cl, 0, rgba8, (cl_image_desc){CL_MEM_OBJECT_IMAGE3D, 9, 5, .image_depth = 3}, NULL);
     const size_t left[3] = {4, 5, 3}, right[3] = {5, 2, 2}, beside[3] = {4, 1, 1}, touching[3] = {3, 3, 0};
     size_t pitch;
-    assert_non_null(
-        clEnqueueMapImage(cl->queue, image, CL_TRUE, CL_MAP_WRITE, corner, left, &pitch, &pitch, NO_EVENTS, NULL));
-    assert_non_null(
-        clEnqueueMapImage(cl->queue, image, CL_TRUE, CL_MAP_WRITE, beside, right, &pitch, &pitch, NO_EVENTS, NULL));
-    ASSERT_NOT_CREATED(CL_INVALID_OPERATION, "overlaps", clEnqueueMapImage, cl->queue, image, CL_TRUE, CL_MAP_WRITE,
-                       touching, right, &pitch, &pitch, NO_EVENTS);
+    const size_t *origins[] = {corner, beside, touching}, *regions[] = {left, right, right}, pixel[3] = {1, 1, 1};
+    cl_uint *mapped[3];
+    for (cl_uint i = 0; i < 3; i++) {
+        mapped[i] = clEnqueueMapImage(cl->queue, image, CL_TRUE, CL_MAP_WRITE, origins[i], regions[i], &pitch, &pitch,
+                                      NO_EVENTS, NULL);
+        assert_non_null(mapped[i]);
+        *mapped[i] = 100 + i;
+    }
+    for (cl_uint i = 0; i < 3; i++)
+        ASSERT_SUCCESS(clEnqueueUnmapMemObject(cl->queue, image, mapped[i], NO_EVENTS));
+    for (cl_uint i = 0, value; i < 3; i++) {
+        ASSERT_SUCCESS(clEnqueueReadImage(cl->queue, image, CL_TRUE, origins[i], pixel, 0, 0, &value, NO_EVENTS));
+        assert_int_equal(value, 100 + i);
+    }
 }
