@@ -171,19 +171,23 @@ static struct launch_work *fill_command(cl_event command, const struct launch_re
     return &details->work;
 }
 
-/* Programs do write to buffers that they called read-only, so that flag counts only where it can save a copy. */
-static unsigned use_flags(const struct argument_metadata *parameter, cl_mem memory)
+/* Programs do write to buffers that they called read-only or constant, so those words count only if the code agrees. */
+static unsigned use_flags(const struct launch_request *request, cl_uint index)
 {
-    bool only_reads = parameter->access_qualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY ||
-                      parameter->address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
-                      (memory->flags & CL_MEM_READ_ONLY && memory->context->device_count > 1);
+    const struct argument_metadata *parameter = &request->kernel->parameters[index];
+    bool is_called_input = parameter->address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
+                           request->kernel->arguments[index].memory->flags & CL_MEM_READ_ONLY;
+    bool is_unwritten = index < 64 && request->built->metadata->unwritten_arguments >> index & 1;
+    bool only_reads = parameter->kind == ARGUMENT_IMAGE ? parameter->access_qualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY
+                                                        : is_called_input && is_unwritten;
     return only_reads ? USE_READS : USE_READS | USE_WRITES;
 }
 
 _Static_assert(offsetof(struct image_descriptor, address) == 0, "an image's slot starts as a buffer's does");
 
-static bool use_arguments(struct call *call, cl_event command, cl_kernel kernel, char *arguments)
+static bool use_arguments(struct call *call, cl_event command, const struct launch_request *request, char *arguments)
 {
+    cl_kernel kernel = request->kernel;
     for (cl_uint index = 0; index < kernel->metadata->argument_count; index++) {
         cl_mem memory = kernel->arguments[index].memory;
         if (!memory)
@@ -192,7 +196,7 @@ static bool use_arguments(struct call *call, cl_event command, cl_kernel kernel,
             command_use(command, (struct memory_use){.memory = memory});
             continue;
         }
-        command_use(command, use_of_whole(memory, use_flags(&kernel->parameters[index], memory)));
+        command_use(command, use_of_whole(memory, use_flags(request, index)));
         char *address = memory->bytes;
         if (!place_on_device(call, command->queue, memory, &address))
             return false;
@@ -213,7 +217,7 @@ static void submit_launch(struct call *call, const struct enqueue *enqueue, cl_c
         return;
     struct text log = {0};
     struct launch_work *launch = fill_command(command, request);
-    if (!use_arguments(call, command, request->kernel, (char *)launch->arguments)) {
+    if (!use_arguments(call, command, request, (char *)launch->arguments)) {
         object_release(command);
     } else if (request->device->operations->prepare_launch(request->device, launch, &log)) {
         enqueue_submit(call, enqueue, command);

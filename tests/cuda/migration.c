@@ -224,6 +224,69 @@ CPU_TEST(one_program_runs_on_all_devices_and_its_buffer_follows)
     assert_holds(cl, queues[FIRST_GPU], buffer, &(cl_int){17}, sizeof(cl_int));
 }
 
+static cl_kernel kernel_for_all_devices(struct fixture *cl, const char *source, cl_mem first_argument)
+{
+    cl_program program = create_program(cl, source);
+    ASSERT_SUCCESS(clBuildProgram(program, 0, NULL, "-cl-std=CL3.0", NULL, NULL));
+    cl_kernel kernel = create_kernel(cl, program, "k");
+    ASSERT_SUCCESS(clSetKernelArg(kernel, 0, sizeof(cl_mem), &first_argument));
+    return kernel;
+}
+
+static void run_on_each_device_twice(cl_kernel kernel)
+{
+    for (size_t turn = 0; turn < 2 * DEVICE_COUNT; turn++) {
+        ASSERT_SUCCESS(clEnqueueTask(queues[turn % DEVICE_COUNT], kernel, NO_EVENTS));
+        ASSERT_SUCCESS(clFinish(queues[turn % DEVICE_COUNT]));
+    }
+}
+
+CPU_TEST(writes_to_read_only_memory_follow_it_between_devices)
+{
+    static const char *const sources[] = {
+        "kernel void k(global int *p) { ++*p; }",
+        "kernel void k(global const int *p) { ++*(global int *)p; }",
+        "kernel void k(constant int *p) { ++*(global int *)(ulong)p; }",
+        "kernel void k(global int *p) { atomic_inc(p); }",
+        "kernel void k(global int *p) { vstore2(vload2(0, p) + (int2)(1, 0), 0, p); }",
+        "int *pass(int *p) { return p; } kernel void k(global int *p) { ++*pass(p); }",
+        "void add(int *a, int *b) { *b = *a + 1; } kernel void k(global int *p) { add(p, p); }",
+        "kernel void k(global int *p) { global int *a[] = {p, p + 1}; ++*a[p[1]]; }",
+        "kernel void k(read_write image1d_buffer_t p) { write_imagei(p, 0, read_imagei(p, 0) + 1); }",
+    };
+    open_all_devices(cl, 0);
+    fake.kernel = increment;
+    fake.argument_size = sizeof(void *);
+    for (size_t index = 0; index < COUNT_OF(sources); index++) {
+        cl_mem buffer = buffer_with_flags(cl, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, 8, (cl_int[]){10, 0});
+        cl_mem argument = buffer;
+        if (strstr(sources[index], "image"))
+            argument = own_memory(cl, clCreateImage(cl->context, 0, &(cl_image_format){CL_R, CL_SIGNED_INT32},
+                                                    &(cl_image_desc){CL_MEM_OBJECT_IMAGE1D_BUFFER, 2, .buffer = buffer},
+                                                    NULL, NULL));
+        run_on_each_device_twice(kernel_for_all_devices(cl, sources[index], argument));
+        assert_holds(cl, queues[FIRST_GPU], buffer, &(cl_int){16}, sizeof(cl_int));
+    }
+}
+
+CPU_TEST(read_only_memory_that_a_kernel_only_reads_goes_to_each_gpu_once)
+{
+    static const char *const sources[] = {
+        "kernel void k(global int *p, global int *out) { for (global int *q = p; q < p + *p; q++) *out += *q; }",
+        "kernel void k(constant int *p, global int *out) { *out = vload2(0, p).y; }",
+        "int get(int *p) { return p[1]; } kernel void k(global int *p, global int *out) { *out = get(p); }",
+        "struct s { int a[2]; }; kernel void k(global struct s *p, global struct s *out) { *out = *p; }",
+    };
+    open_all_devices(cl, 0);
+    fake.kernel = NULL;
+    for (size_t index = 0; index < COUNT_OF(sources); index++) {
+        cl_mem buffer = buffer_with_flags(cl, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, 8, (cl_int[]){2, 0});
+        cl_kernel kernel = kernel_for_all_devices(cl, sources[index], buffer);
+        ASSERT_SUCCESS(clSetKernelArgSVMPointer(kernel, 1, clSVMAlloc(cl->context, 0, 8, 0)));
+        assert_int_equal(GROWTH(fake.bytes_copied, run_on_each_device_twice(kernel)), 2 * 8);
+    }
+}
+
 CPU_TEST(a_kernel_that_asks_for_the_hosts_memory_runs_only_on_the_cpu)
 {
     open_all_devices(cl, 0);

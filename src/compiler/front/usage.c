@@ -1,6 +1,7 @@
 #include "compiler/front/usage.h"
 
 #include "compiler/front/symbols.h"
+#include "compiler/front/unwritten.h"
 #include "compiler/support/map.h"
 
 #include <string.h>
@@ -127,6 +128,7 @@ void measure_usage(LLVMValueRef kernel, struct kernel_metadata *metadata)
     const struct usage *usage = usage_of(kernel);
     metadata->flags |= usage->flags;
     metadata->private_bytes = usage->private_bytes;
+    metadata->unwritten_arguments = unwritten_arguments(kernel);
     metadata->local_bytes = 0;
     FOR_EACH (variable, usage->local_variables)
         metadata->local_bytes += size_of(LLVMGetGlobalParent(kernel), LLVMGlobalGetValueType(*variable));
