@@ -3,7 +3,7 @@
 #ifndef CLARION_ABI_PRINTF_H
 #define CLARION_ABI_PRINTF_H
 
-/* In bytes, without the header. */
+/* In bytes, without the header. A GPU's has this size, and the CPU's at least this. */
 #define PRINTF_BUFFER_SIZE (4ul << 20)
 
 /* Everything is counted in 64-bit words. A call adds its size to `requested`. If it fits, it adds the same to `written`

@@ -2,12 +2,10 @@
 
 #include <fenv.h>
 #include <locale.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define CAPACITY (PRINTF_BUFFER_SIZE / sizeof(unsigned long))
 #define DIGITS "0123456789"
 
 enum { MAX_FLAGS = 8, MAX_WIDTH_DIGITS = 5 };
@@ -29,14 +27,6 @@ struct conversion {
     size_t integer_bytes; /* 0 without a length modifier */
     char character;
 };
-
-struct printf_buffer *printf_buffer_create(void)
-{
-    struct printf_buffer *buffer = malloc(sizeof *buffer + PRINTF_BUFFER_SIZE);
-    if (buffer)
-        *buffer = (struct printf_buffer){.capacity = CAPACITY};
-    return buffer;
-}
 
 /* A kernel with a stray pointer may have written anything here, so a field that is malformed ends the output. */
 static bool read_field(struct reader *reader, struct field *field)
@@ -178,7 +168,7 @@ void printf_buffer_print(const struct printf_buffer *buffer, FILE *stream)
     locale_t previous = uselocale(plain);
 
     struct reader reader = {.next = (const unsigned long *)(buffer + 1)};
-    reader.end = reader.next + (buffer->written < CAPACITY ? buffer->written : CAPACITY);
+    reader.end = reader.next + buffer->written;
     flockfile(stream);
     for (struct field field; read_field(&reader, &field);)
         if (field.kind == PRINTF_FORMAT)

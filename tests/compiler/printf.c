@@ -1,4 +1,5 @@
-#include "support/harness.h"
+#include "support/objects.h"
+#include "support/process.h"
 
 #include <fenv.h>
 #include <stdio.h>
@@ -101,7 +102,8 @@ TEST(digits_do_not_follow_the_hosts_rounding_mode)
     assert_int_equal(rounding, FE_UPWARD);
 }
 
-/* Each even work-item prints a line, and more is asked for than the buffer holds. */
+/* Each even work-item prints a line, and more is asked for than the size that the device reports. The CPU prints it
+ * all. */
 TEST(a_call_is_printed_whole_exactly_when_it_returns_zero)
 {
     enum { LINE_BYTES = 500 };
@@ -124,7 +126,25 @@ TEST(a_call_is_printed_whole_exactly_when_it_returns_zero)
         results[id] = -1;
         assert_memory_equal(next, padding, LINE_BYTES);
     }
-    assert_in_range(lines, capacity / LINE_BYTES * 9 / 10, capacity / LINE_BYTES);
+    if (QUERY(cl_device_type, clGetDeviceInfo, cl->device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU)
+        assert_int_equal(lines, (count + 1) / 2);
+    else
+        assert_in_range(lines, capacity / LINE_BYTES * 9 / 10, capacity / LINE_BYTES);
     for (size_t id = 0; id < count; id++)
         assert_int_equal(results[id], id % 2 ? 1 : -1);
+}
+
+/* Each call takes 16 bytes of a buffer of 16 MiB. */
+static bool prints_more_than_a_quarter_of_the_memory(void)
+{
+    enum { FITTING = 1 << 20 };
+    const char *source = "kernel void k(global int *p) { printf(\"x\"); }";
+    return strlen(output_of(open_cpu(), source, FITTING + 10, NULL)) == FITTING;
+}
+
+HOST_TEST(output_that_does_not_fit_is_reported)
+{
+    assert_string_equal(
+        in_new_process("CLARION_MEMORY_MEGABYTES", "64", prints_more_than_a_quarter_of_the_memory),
+        "clarion: kernel k lost printf output: 160 of its 16777376 bytes did not fit in the buffer of 16777216\n");
 }

@@ -177,6 +177,26 @@ HOST_TEST(each_launch_prints_from_an_empty_buffer_and_in_turn)
     assert_string_equal(in_new_process(NULL, NULL, prints_three_times), "abc");
 }
 
+static cuda_result print_too_much(const struct fake_launch *launch)
+{
+    struct printf_buffer *buffer = launch->header.range.printf_buffer;
+    buffer->requested = buffer->capacity + 1;
+    return CUDA_SUCCESS;
+}
+
+static bool overfills_the_printf_buffer(void)
+{
+    struct fixture *cl = open_gpu();
+    fake.kernel = print_too_much;
+    cl_kernel kernel = build_kernel(cl, "kernel void k(void) { printf(\"%d\", 1); }", "");
+    return clEnqueueTask(cl->queue, kernel, NO_EVENTS) == CL_SUCCESS && clFinish(cl->queue) == CL_SUCCESS;
+}
+
+HOST_TEST(output_that_does_not_fit_is_reported)
+{
+    ASSERT_CONTAINS(in_new_process(NULL, NULL, overfills_the_printf_buffer), "kernel k lost printf output: 4194312 of");
+}
+
 GPU_TEST(what_nvidias_compiler_says_reaches_the_application)
 {
     listen_to_errors(cl);

@@ -11,4 +11,7 @@ struct cpu_device {
     cpu_set_t cores;
 };
 
+/* The most bytes that a launch's printf calls may take. */
+size_t cpu_printf_room(void);
+
 #endif

@@ -19,7 +19,7 @@
 
 #define LOCAL_MEMORY_SIZE (256 * KIB)
 
-/* Twice the largest allocation that every device must allow. */
+#define PRINTF_SHARE_OF_MEMORY 4 /* a quarter */
 
 static const struct {
     const char *name;
@@ -27,6 +27,13 @@ static const struct {
 } levels[] = {
 #define LEVEL_ROW(id, name, processor, lanes) {name, lanes},
     CPU_LEVELS(LEVEL_ROW)};
+
+static size_t printf_room;
+
+size_t cpu_printf_room(void)
+{
+    return printf_room;
+}
 
 static cl_int run_work(struct pool *pool, struct work *work)
 {
@@ -164,5 +171,6 @@ struct device *cpu_device_open(void)
         return NULL;
     struct allowance allowance = machine_allowance();
     struct cpu_device cpu = {{&operations, describe(level, &allowance)}, .level = level, .cores = allowance.cores};
+    printf_room = cpu.device.description.global_memory_size / PRINTF_SHARE_OF_MEMORY;
     return create(&cpu, true);
 }

@@ -2,14 +2,13 @@
 #include "device/cpu/launch.h"
 
 #include "device/cpu/check/check.h"
+#include "device/cpu/cpu.h"
 #include "device/cpu/loader.h"
 #include "device/cpu/stack.h"
 #include "device/printf.h"
 #include "toolchain/inspection.h"
 #include "util/clock.h"
 #include "util/numbers.h"
-
-#include <stdlib.h>
 
 /* Less work than this is not worth handing to another thread. */
 #define GRAIN_PICOSECONDS 5000000
@@ -83,12 +82,13 @@ static cl_int run_all_groups(struct pool *pool, const struct work *work, const s
 
 static cl_int run_and_print(struct pool *pool, const struct work *work, struct launch_work launch)
 {
-    launch.range.printf_buffer = printf_buffer_create();
-    if (!launch.range.printf_buffer)
+    const struct cpu_variant *variant = launch.code;
+    struct printf_output output;
+    if (!printf_output_open(&output, cpu_printf_room()))
         return CL_OUT_OF_HOST_MEMORY;
+    launch.range.printf_buffer = output.buffer;
     cl_int status = run_all_groups(pool, work, &launch);
-    printf_buffer_print(launch.range.printf_buffer, stdout);
-    free(launch.range.printf_buffer);
+    printf_output_close(&output, variant->variant.request.name);
     return status;
 }
 

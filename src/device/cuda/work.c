@@ -5,8 +5,6 @@
 #include "device/cuda/transfer.h"
 #include "device/printf.h"
 
-#include <stdlib.h>
-
 bool work_has_effect(const struct work *work)
 {
     switch (work->kind) {
@@ -94,19 +92,19 @@ static cuda_result download(struct gpu *gpu, void *to, const void *from, size_t 
     return copy_and_wait(gpu, (struct copy_work){packed(to, region), packed(from, region), region});
 }
 
-static cuda_result print(struct gpu *gpu, const struct printf_buffer *on_gpu)
+static cuda_result print(struct gpu *gpu, const struct launch_work *launch)
 {
-    struct printf_buffer *buffer = printf_buffer_create();
-    if (!buffer)
+    const struct printf_buffer *on_gpu = launch->range.printf_buffer;
+    struct printf_output output;
+    if (!printf_output_open(&output, PRINTF_BUFFER_SIZE))
         return CUDA_OUT_OF_MEMORY;
+    struct printf_buffer *buffer = output.buffer;
     cuda_result result = download(gpu, buffer, on_gpu, sizeof *buffer);
-    if (result == CUDA_SUCCESS && buffer->written) {
-        buffer->written = min_size(buffer->written, PRINTF_BUFFER_SIZE / sizeof(uint64_t));
-        result = download(gpu, buffer + 1, on_gpu + 1, buffer->written * sizeof(uint64_t));
-    }
-    if (result == CUDA_SUCCESS)
-        printf_buffer_print(buffer, stdout);
-    free(buffer);
+    if (result == CUDA_SUCCESS && buffer->written)
+        result = download(gpu, buffer + 1, on_gpu + 1, min_size(buffer->written, output.capacity) * sizeof(uint64_t));
+    if (result != CUDA_SUCCESS)
+        *buffer = (struct printf_buffer){0};
+    printf_output_close(&output, launch_kernel_name(launch));
     return result;
 }
 
@@ -122,7 +120,7 @@ cuda_result work_conclude(struct gpu *gpu, struct work *work, bool has_succeeded
     void *printed = work->kind == WORK_LAUNCH ? ((struct launch_work *)work->details)->range.printf_buffer : NULL;
     if (!printed)
         return CUDA_SUCCESS;
-    cuda_result result = has_succeeded ? print(gpu, printed) : CUDA_SUCCESS;
+    cuda_result result = has_succeeded ? print(gpu, work->details) : CUDA_SUCCESS;
     gpu_release(&gpu->base.device, printed);
     return result;
 }
