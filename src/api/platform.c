@@ -3,13 +3,12 @@
 
 #include "abi/extensions.h"
 #include "api/gl.h"
+#include "api/loader.h"
 #include "api/program.h"
 #include "api/version.h"
 #include "util/clock.h"
 #include "util/numbers.h"
 
-#include <dlfcn.h>
-#include <execinfo.h>
 #include <string.h>
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -33,11 +32,12 @@ EXPORTED cl_int CL_API_CALL clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platf
     struct call call = {.name = "clGetPlatformIDs"};
     if (!check_list_request(&call, num_entries, platforms, num_platforms, "platforms"))
         return call.status;
-    if (platforms)
+    bool is_offered = !loader_take_second_visit();
+    if (platforms && is_offered)
         platforms[0] = &the_platform;
     if (num_platforms)
-        *num_platforms = 1;
-    return CL_SUCCESS;
+        *num_platforms = is_offered;
+    return is_offered ? CL_SUCCESS : CL_PLATFORM_NOT_FOUND_KHR;
 }
 
 void info_extension_names(const void *subject, struct info_reply *reply)
@@ -71,7 +71,7 @@ static const struct info_row platform_info[] = {
     INFO_COMPUTED(CL_PLATFORM_EXTENSIONS, info_extension_names),
     INFO_COMPUTED(CL_PLATFORM_EXTENSIONS_WITH_VERSION, info_extension_versions),
     INFO_COMPUTED(CL_PLATFORM_HOST_TIMER_RESOLUTION, timer_resolution),
-    INFO_STRING(CL_PLATFORM_ICD_SUFFIX_KHR, "CLARION"),
+    INFO_STRING(CL_PLATFORM_ICD_SUFFIX_KHR, ICD_SUFFIX),
     {0},
 };
 
@@ -107,7 +107,7 @@ static const struct {
     {"clGetKernelSuggestedLocalWorkSizeKHR", (void *)clGetKernelSuggestedLocalWorkSize},
 };
 
-EXPORTED void *CL_API_CALL clGetExtensionFunctionAddress(const char *func_name)
+static void *find_extension_function(const char *func_name)
 {
     for (size_t i = 0; func_name && i < ARRAY_LENGTH(extension_functions); i++)
         if (!strcmp(func_name, extension_functions[i].name))
@@ -115,10 +115,17 @@ EXPORTED void *CL_API_CALL clGetExtensionFunctionAddress(const char *func_name)
     return NULL;
 }
 
+EXPORTED void *CL_API_CALL clGetExtensionFunctionAddress(const char *func_name)
+{
+    if (func_name)
+        loader_note_lookup(func_name, __builtin_return_address(0));
+    return find_extension_function(func_name);
+}
+
 void *CL_API_CALL clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *func_name)
 {
     struct call call = API_CALL;
-    return check_object(&call, platform, OBJECT_PLATFORM, "platform") ? clGetExtensionFunctionAddress(func_name) : NULL;
+    return check_object(&call, platform, OBJECT_PLATFORM, "platform") ? find_extension_function(func_name) : NULL;
 }
 
 bool find_devices(struct call *call, cl_device_type type, cl_device_id devices[MAX_ROOT_DEVICES], cl_uint *count)
@@ -132,16 +139,12 @@ bool find_devices(struct call *call, cl_device_type type, cl_device_id devices[M
     return api_require(call, *count, CL_DEVICE_NOT_FOUND, "device_type 0x%lx matches none of Clarion's devices", type);
 }
 
-/* Inside clGetPlatformIDs, ocl-icd counts every platform's GPUs in order to sort them. That must not initialise CUDA
- * for a program that wants only the CPU, and nothing but the stack tells its question from the application's. */
-static bool is_loader_sorting(void)
+/* No GPU, so that every vendor's GPU driver comes first and CUDA stays uninitialised. But one device besides the CPU,
+ * so that a driver which can only have a CPU comes after. */
+static cl_uint count_for_ranking(cl_device_type type)
 {
-    void *frames[12];
-    Dl_info caller;
-    for (int count = backtrace(frames, ARRAY_LENGTH(frames)); count-- > 0;)
-        if (dladdr(frames[count], &caller) && caller.dli_sname && strcmp(caller.dli_sname, "clGetPlatformIDs") == 0)
-            return true;
-    return false;
+    cl_device_id cpu[MAX_ROOT_DEVICES];
+    return type == CL_DEVICE_TYPE_GPU ? 0 : platform_devices(CL_DEVICE_TYPE_CPU, cpu) + 1;
 }
 
 cl_int CL_API_CALL clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_uint num_entries,
@@ -151,8 +154,9 @@ cl_int CL_API_CALL clGetDeviceIDs(cl_platform_id platform, cl_device_type device
     if (!check_platform(&call, platform, "platform") ||
         !check_list_request(&call, num_entries, devices, num_devices, "devices"))
         return call.status;
-    if (!devices && device_type & CL_DEVICE_TYPE_GPU && cuda_is_installed() && is_loader_sorting()) {
-        *num_devices = platform_guess_device_count(device_type);
+    if (!devices && device_type & CL_DEVICE_TYPE_GPU && cuda_is_installed() &&
+        is_loader_ranking(device_type, num_devices)) {
+        *num_devices = count_for_ranking(device_type);
         return CL_SUCCESS;
     }
     cl_device_id found[MAX_ROOT_DEVICES];

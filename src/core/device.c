@@ -51,12 +51,6 @@ cl_uint platform_devices(cl_device_type types, cl_device_id devices[MAX_ROOT_DEV
     return count;
 }
 
-cl_uint platform_guess_device_count(cl_device_type types)
-{
-    cl_device_id devices[MAX_ROOT_DEVICES];
-    return platform_devices(types & CL_DEVICE_TYPE_CPU, devices) + (types & CL_DEVICE_TYPE_GPU && cuda_is_installed());
-}
-
 static void destroy_sub_device(void *object)
 {
     cl_device_id device = object;

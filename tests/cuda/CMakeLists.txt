@@ -16,6 +16,10 @@ foreach(program IN LISTS programs)
     set_target_properties(${program} PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
 endforeach()
 
+add_library(fake-vendor SHARED fake/vendor/vendor.c)
+set_target_properties(fake-vendor PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${fake_folder} C_VISIBILITY_PRESET default)
+add_dependencies(test-cuda-loader fake-vendor)
+
 # The API's own tests that launch no kernel also run on it.
 foreach(name buffers callbacks contexts events image_objects platform shared_memory)
     clarion_add_test(cuda.api-${name} test-api-${name})

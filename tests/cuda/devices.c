@@ -15,30 +15,9 @@ static bool uses_only_the_cpu(void)
     return CALLS(cuInit) == 0;
 }
 
-/* With two platforms, the loader counts each one's GPUs in order to sort them. */
-static bool uses_only_the_cpu_of_two_platforms(void)
-{
-    char folder[] = "/tmp/clarion-vendors-XXXXXX", paths[2][64], library[4096];
-    assert_non_null(mkdtemp(folder));
-    for (int index = 0; index < 2; index++) {
-        snprintf(paths[index], sizeof paths[index], "%s/%d.icd", folder, index);
-        snprintf(library, sizeof library, "%s/lib/libclarion.so\n", build_folder());
-        write_file(paths[index], library);
-    }
-    setenv("OCL_ICD_VENDORS", folder, true);
-    cl_uint count = 0;
-    clGetPlatformIDs(0, NULL, &count);
-    unlink(paths[0]);
-    unlink(paths[1]);
-    rmdir(folder);
-    assert_int_equal(count, 2);
-    return uses_only_the_cpu();
-}
-
 HOST_TEST(a_program_for_the_cpu_never_initialises_cuda)
 {
     in_new_process(NULL, NULL, uses_only_the_cpu);
-    in_new_process(NULL, NULL, uses_only_the_cpu_of_two_platforms);
 }
 
 static cl_uint count_devices(cl_device_type type, cl_device_id *first)
