@@ -8,7 +8,7 @@ struct cpu_device {
     struct device device;
     enum cpu_level level;
     struct pool *pool;
-    cpu_set_t cores;
+    struct cores cores;
 };
 
 /* The most bytes that a launch's printf calls may take. */

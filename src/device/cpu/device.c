@@ -82,11 +82,11 @@ static struct device *create(const struct cpu_device *model, bool allows_help)
 }
 
 /* Compute unit i is the set's core i. There may be more units than cores, if CLARION_THREADS says so. */
-static size_t core_of_unit(const cpu_set_t *cores, size_t unit)
+static size_t core_of_unit(const struct cores *cores, size_t unit)
 {
-    unit %= (size_t)CPU_COUNT(cores);
+    unit %= cores_count(cores);
     for (size_t core = 0;; core++)
-        if (CPU_ISSET(core, cores) && unit-- == 0)
+        if (cores_have(cores, core) && unit-- == 0)
             return core;
 }
 
@@ -95,9 +95,9 @@ static struct device *partition(const struct device *device, cl_uint first_unit,
     const struct cpu_device *whole = (const struct cpu_device *)device;
     struct cpu_device part = *whole;
     part.device.description.compute_units = unit_count;
-    CPU_ZERO(&part.cores);
+    memset(&part.cores, 0, sizeof part.cores);
     for (cl_uint unit = first_unit; unit < first_unit + unit_count; unit++)
-        CPU_SET(core_of_unit(&whole->cores, unit), &part.cores);
+        cores_add(&part.cores, core_of_unit(&whole->cores, unit));
     return create(&part, false);
 }
 
@@ -147,7 +147,7 @@ static struct device_description describe(enum cpu_level level, const struct all
         .uuid = "Clarion CPU ",
         .target = levels[level].name,
         .compute_units = (cl_uint)environment_number(
-            "CLARION_THREADS", 1, CPU_SETSIZE, chosen_inspections() & INSPECTION_DEBUG ? 1 : allowance->core_count),
+            "CLARION_THREADS", 1, MAX_CORES, chosen_inspections() & INSPECTION_DEBUG ? 1 : allowance->core_count),
         .max_group_size = MAX_WORK_GROUP_SIZE,
         .max_group_depth = MAX_WORK_GROUP_SIZE,
         .vector_bytes = levels[level].lanes * 4,

@@ -3,7 +3,6 @@
 #include "util/numbers.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,10 +48,11 @@ size_t processor_cache_size(void)
 /* The number at a position in a group's file; 0 for none, as for "max" and -1. */
 static size_t read_limit(const char *group, const char *file, unsigned position)
 {
-    char path[PATH_MAX], text[64];
-    if (snprintf(path, sizeof path, "%s/%s", group, file) >= (int)sizeof path)
+    char *path, text[64];
+    if (asprintf(&path, "%s/%s", group, file) < 0)
         return 0;
     read_start(path, text, sizeof text);
+    free(path);
     long long number = 0;
     for (char *next = text; position + 1 > 0; position--)
         number = strtoll(next, &next, 10);
@@ -85,13 +85,15 @@ static void apply_limits(struct allowance *allowance, const struct hierarchy *hi
 /* In a container the group's own folder may be mounted as the root, which the walk reaches last. */
 static void apply_group(struct allowance *allowance, const struct hierarchy *hierarchy, const char *path)
 {
-    char group[PATH_MAX];
-    int root_length = snprintf(group, sizeof group, CGROUP_ROOT "/%s", hierarchy->controller);
-    snprintf(group + root_length, sizeof group - (size_t)root_length, "%s", strcmp(path, "/") != 0 ? path : "");
+    char *group;
+    if (asprintf(&group, CGROUP_ROOT "/%s%s", hierarchy->controller, strcmp(path, "/") != 0 ? path : "") < 0)
+        return;
+    size_t root_length = strlen(CGROUP_ROOT "/") + strlen(hierarchy->controller);
     for (char *end = strchr(group, '\0'); end; end = strrchr(group + root_length, '/')) {
         *end = '\0';
         apply_limits(allowance, hierarchy, group);
     }
+    free(group);
 }
 
 /* A line of /proc/self/cgroup is "NUMBER:CONTROLLER,CONTROLLER:PATH". */
@@ -108,15 +110,19 @@ static void apply_membership(struct allowance *allowance, char *line)
 struct allowance machine_allowance(void)
 {
     struct allowance allowance = {.memory = (size_t)get_phys_pages() * (size_t)sysconf(_SC_PAGESIZE)};
-    /* The main thread's mask: the calling thread may have been given one core of the process's many. */
-    if (sched_getaffinity(getpid(), sizeof allowance.cores, &allowance.cores))
-        for (size_t core = 0, count = (size_t)get_nprocs(); core < count; core++)
-            CPU_SET(core, &allowance.cores);
-    allowance.core_count = (unsigned)CPU_COUNT(&allowance.cores);
+    cores_of_process(&allowance.cores);
+    allowance.core_count = cores_count(&allowance.cores);
 
-    char memberships[4096];
-    read_start("/proc/self/cgroup", memberships, sizeof memberships);
-    for (char *rest = memberships, *line; (line = strsep(&rest, "\n"));)
+    /* Lines and paths are on the heap, since the application's thread may have a very small stack. */
+    FILE *memberships = fopen("/proc/self/cgroup", "re");
+    if (!memberships)
+        return allowance;
+    char *line = NULL;
+    for (size_t size = 0; getline(&line, &size, memberships) > 0;) {
+        line[strcspn(line, "\n")] = '\0';
         apply_membership(&allowance, line);
+    }
+    free(line);
+    fclose(memberships);
     return allowance;
 }

@@ -2,7 +2,8 @@
 #ifndef CLARION_DEVICE_CPU_MACHINE_H
 #define CLARION_DEVICE_CPU_MACHINE_H
 
-#include <sched.h>
+#include "device/cpu/cores.h"
+
 #include <stddef.h>
 
 #define CACHE_LINE 64
@@ -16,7 +17,7 @@ unsigned processor_megahertz(void);
 size_t processor_cache_size(void);
 
 struct allowance {
-    cpu_set_t cores;
+    struct cores cores;
     unsigned core_count; /* fewer than there are in the set, under a quota */
     size_t memory;
 };

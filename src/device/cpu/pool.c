@@ -23,7 +23,7 @@ struct pool {
     pool_runner *runner;
     unsigned size;
     bool allows_help;
-    cpu_set_t cores;
+    struct cores cores;
 
     alignas(CACHE_LINE) struct lock lock;
     struct work *first_ready, *last_ready;
@@ -53,7 +53,7 @@ static bool start_worker(struct pool *pool)
     pthread_t thread;
     if (!thread_start(&thread, run_worker, pool))
         return false;
-    pthread_setaffinity_np(thread, sizeof pool->cores, &pool->cores);
+    pthread_setaffinity_np(thread, sizeof pool->cores, pool->cores.sets);
     pthread_detach(thread);
     pool->threads++;
     pool->searching++;
@@ -319,7 +319,7 @@ void pool_run(struct pool *pool, const struct work *work, size_t count, size_t g
     free(job);
 }
 
-struct pool *pool_create(unsigned size, const cpu_set_t *cores, bool allows_help, pool_runner *runner)
+struct pool *pool_create(unsigned size, const struct cores *cores, bool allows_help, pool_runner *runner)
 {
     struct pool *pool = aligned_alloc(CACHE_LINE, sizeof *pool);
     if (!pool)

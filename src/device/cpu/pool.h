@@ -2,9 +2,8 @@
 #ifndef CLARION_DEVICE_CPU_POOL_H
 #define CLARION_DEVICE_CPU_POOL_H
 
+#include "device/cpu/cores.h"
 #include "device/device.h"
-
-#include <sched.h>
 
 struct pool;
 
@@ -15,7 +14,7 @@ typedef cl_int pool_runner(struct pool *pool, struct work *work);
 typedef void pool_chunk(void *data, size_t first, size_t end);
 
 /* Starts no thread yet. The threads keep to the cores; the application's, which do not, help only if allowed. */
-struct pool *pool_create(unsigned size, const cpu_set_t *cores, bool allows_help, pool_runner *runner);
+struct pool *pool_create(unsigned size, const struct cores *cores, bool allows_help, pool_runner *runner);
 void pool_destroy(struct pool *pool);
 unsigned pool_size(const struct pool *pool);
 

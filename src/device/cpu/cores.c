@@ -1,0 +1,84 @@
+#include "device/cpu/cores.h"
+
+#include "util/environment.h"
+#include "util/numbers.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+static bool asks_openmp_to_bind(void)
+{
+    static const char *const variables[] = {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"};
+    for (size_t i = 0; i < ARRAY_LENGTH(variables); i++)
+        if (environment_text(variables[i]))
+            return true;
+    return false;
+}
+
+/* By the start of its name, since Python's packages bring copies with names of their own. */
+static int find_openmp(struct dl_phdr_info *library, __attribute__((unused)) size_t size, void *path)
+{
+    static const char *const names[] = {"/libgomp", "/libomp.", "/libomp-", "/libiomp5"};
+    const char *name = strrchr(library->dlpi_name, '/');
+    for (size_t i = 0; name && i < ARRAY_LENGTH(names); i++)
+        if (strncmp(name, names[i], strlen(names[i])) == 0)
+            return (*(char **)path = strdup(library->dlpi_name)) != NULL;
+    return 0;
+}
+
+static void add_places(struct cores *cores, void *openmp)
+{
+    int (*count_places)(void) = (int (*)(void))dlsym(openmp, "omp_get_num_places");
+    int (*count_cores)(int) = (int (*)(int))dlsym(openmp, "omp_get_place_num_procs");
+    void (*list_cores)(int, int *) = (void (*)(int, int *))dlsym(openmp, "omp_get_place_proc_ids");
+    int *list = count_places && count_cores && list_cores ? calloc(MAX_CORES, sizeof *list) : NULL;
+    for (int place = 0; list && place < count_places(); place++) {
+        list_cores(place, list);
+        for (int i = 0; i < count_cores(place); i++)
+            cores_add(cores, (size_t)list[i]);
+    }
+    free(list);
+}
+
+/* Places that are listed by hand may leave cores out. OpenMP still knows how many there were, and a mask is inherited.
+ */
+static void add_inherited(struct cores *cores, void *openmp)
+{
+    int (*count_given)(void) = (int (*)(void))dlsym(openmp, "omp_get_num_procs");
+    struct cores parents;
+    if (!count_given || sched_getaffinity(getppid(), sizeof parents, parents.sets) != 0)
+        return;
+    CPU_OR_S(sizeof parents, parents.sets, parents.sets, cores->sets);
+    if (cores_count(&parents) == (unsigned)count_given())
+        *cores = parents;
+}
+
+/* OpenMP binds the main thread to its first place, perhaps before main starts. */
+static void undo_openmp_binding(struct cores *cores)
+{
+    char *path = NULL;
+    dl_iterate_phdr(find_openmp, (void *)&path);
+    void *openmp = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    free(path);
+    if (!openmp)
+        return;
+    add_places(cores, openmp);
+    add_inherited(cores, openmp);
+    dlclose(openmp);
+}
+
+void cores_of_process(struct cores *cores)
+{
+    unsigned online = (unsigned)get_nprocs();
+    memset(cores, 0, sizeof *cores);
+    /* The main thread's mask: the calling thread may have been given one core of the process's many. */
+    if (sched_getaffinity(getpid(), sizeof *cores, cores->sets) != 0)
+        for (size_t core = 0; core < online; core++)
+            cores_add(cores, core);
+    if (cores_count(cores) < online && asks_openmp_to_bind())
+        undo_openmp_binding(cores);
+}
