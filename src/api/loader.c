@@ -2,6 +2,7 @@
 
 #include "core/device.h"
 #include "util/environment.h"
+#include "util/numbers.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -9,11 +10,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* How ocl-icd's record of a platform starts. It has the counts written straight into it, and no other sign tells its
- * questions from a program's. Were the layout to change, it would get true answers. */
+/* A part of ocl-icd's record of a platform. It has the counts written straight into that, and no other sign tells its
+ * questions from a program's. A version with another layout would get true answers. */
 struct loader_record {
-    const char *suffix;
-    const void *version, *library;
+    const void *earlier_fields[3]; /* one is its copy of the platform's suffix; which one depends on the version */
     cl_platform_id platform;
     cl_uint gpu_count, cpu_count, device_count;
 };
@@ -30,6 +30,16 @@ static bool copy_if_readable(void *to, uintptr_t from, size_t size)
     return is_copied;
 }
 
+static bool names_our_suffix(const struct loader_record *record)
+{
+    char suffix[sizeof ICD_SUFFIX];
+    for (size_t i = 0; i < ARRAY_LENGTH(record->earlier_fields); i++)
+        if (copy_if_readable(suffix, (uintptr_t)record->earlier_fields[i], sizeof suffix) &&
+            memcmp(suffix, ICD_SUFFIX, sizeof suffix) == 0)
+            return true;
+    return false;
+}
+
 bool is_loader_ranking(cl_device_type type, const cl_uint *count)
 {
     if (type != CL_DEVICE_TYPE_GPU && type != CL_DEVICE_TYPE_ALL)
@@ -37,11 +47,8 @@ bool is_loader_ranking(cl_device_type type, const cl_uint *count)
     size_t offset = type == CL_DEVICE_TYPE_GPU ? offsetof(struct loader_record, gpu_count)
                                                : offsetof(struct loader_record, device_count);
     struct loader_record record;
-    char suffix[sizeof ICD_SUFFIX];
     return copy_if_readable(&record, (uintptr_t)count - offset, sizeof record) && record.platform == &the_platform &&
-           !record.gpu_count && !record.device_count &&
-           copy_if_readable(suffix, (uintptr_t)record.suffix, sizeof suffix) &&
-           memcmp(suffix, ICD_SUFFIX, sizeof suffix) == 0;
+           !record.gpu_count && !record.device_count && names_our_suffix(&record);
 }
 
 /* A loader makes all its visits on one thread. */

@@ -11,7 +11,7 @@
  * request for a count is that one, or its request for the count of all devices. */
 bool is_loader_ranking(cl_device_type type, const cl_uint *count);
 
-/* From version 2.3.5, it loads a library twice if OCL_ICD_VENDORS and OCL_ICD_FILENAMES both name it, as they must to
+/* Its version 2.3.5 loads a library twice if OCL_ICD_VENDORS and OCL_ICD_FILENAMES both name it, as they must to
  * suit every loader. Note each function that is looked up by name, and hide the platform from the second visit. */
 void loader_note_lookup(const char *function_name, const void *caller);
 bool loader_take_second_visit(void);

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#define FIRST_BUCKET_BITS 2
+#define FIRST_SLOT_BITS 2
 #define GOLDEN_RATIO_MULTIPLIER 0x9e3779b97f4a7c15
 
 struct written_area {
@@ -12,55 +12,54 @@ struct written_area {
     struct area area;
 };
 
-/* All of an object's mappings that start at one address. */
+/* All of an object's mappings that start at one address. A free slot is zeros. */
 struct mapped_pointer {
-    struct mapped_pointer *next; /* in its bucket */
     const void *pointer;
     size_t reader_count;
     struct written_area *writers; /* the latest first */
 };
 
-/* A hash table. */
+/* A hash table, at most half full. An entry lies in the first free slot from its home on. */
 struct mappings {
     size_t pointer_count;
-    unsigned bucket_bits;
-    struct mapped_pointer *buckets[];
+    unsigned slot_bits;
+    struct mapped_pointer slots[];
 };
 
-static size_t bucket_count(const struct mappings *table)
+static size_t slot_count(const struct mappings *table)
 {
-    return table ? (size_t)1 << table->bucket_bits : 0;
+    return table ? (size_t)1 << table->slot_bits : 0;
 }
 
-/* The link is to NULL if the pointer is not mapped. */
-static struct mapped_pointer **find_link(struct mappings *table, const void *pointer)
+static size_t next_slot(const struct mappings *table, size_t slot)
+{
+    return (slot + 1) & (slot_count(table) - 1);
+}
+
+/* The pointer's entry, or else the free slot where that belongs. */
+static struct mapped_pointer *find_slot(struct mappings *table, const void *pointer)
 {
     uint64_t hash = (uintptr_t)pointer * GOLDEN_RATIO_MULTIPLIER;
-    hash = (hash ^ hash >> 32) * GOLDEN_RATIO_MULTIPLIER;
-    struct mapped_pointer **link = &table->buckets[hash >> (64 - table->bucket_bits)];
-    while (*link && (*link)->pointer != pointer)
-        link = &(*link)->next;
-    return link;
+    size_t slot = (hash ^ hash >> 32) * GOLDEN_RATIO_MULTIPLIER >> (64 - table->slot_bits);
+    while (table->slots[slot].pointer && table->slots[slot].pointer != pointer)
+        slot = next_slot(table, slot);
+    return &table->slots[slot];
 }
 
 static bool make_room(cl_mem memory)
 {
     struct mappings *old = memory->mappings;
-    if (old && old->pointer_count < bucket_count(old))
+    if (old && old->pointer_count < slot_count(old) / 2)
         return true;
-    unsigned bits = old ? old->bucket_bits + 1 : FIRST_BUCKET_BITS;
-    struct mappings *table = calloc(1, sizeof *table + (sizeof(struct mapped_pointer *) << bits));
+    unsigned bits = old ? old->slot_bits + 1 : FIRST_SLOT_BITS;
+    struct mappings *table = calloc(1, sizeof *table + (sizeof(struct mapped_pointer) << bits));
     if (!table)
         return false;
-    table->pointer_count = bucket_count(old);
-    table->bucket_bits = bits;
-    for (size_t bucket = 0; bucket < bucket_count(old); bucket++) {
-        for (struct mapped_pointer *entry; (entry = old->buckets[bucket]);) {
-            old->buckets[bucket] = entry->next;
-            entry->next = NULL;
-            *find_link(table, entry->pointer) = entry;
-        }
-    }
+    table->pointer_count = slot_count(old) / 2;
+    table->slot_bits = bits;
+    for (size_t slot = 0; slot < slot_count(old); slot++)
+        if (old->slots[slot].pointer)
+            *find_slot(table, old->slots[slot].pointer) = old->slots[slot];
     free(old);
     memory->mappings = table;
     return true;
@@ -70,12 +69,22 @@ static struct mapped_pointer *find_or_add(cl_mem memory, const void *pointer)
 {
     if (!make_room(memory))
         return NULL;
-    struct mapped_pointer **link = find_link(memory->mappings, pointer);
-    if (!*link && (*link = malloc(sizeof **link))) {
-        **link = (struct mapped_pointer){.pointer = pointer};
-        memory->mappings->pointer_count++;
+    struct mapped_pointer *entry = find_slot(memory->mappings, pointer);
+    memory->mappings->pointer_count += !entry->pointer;
+    entry->pointer = pointer;
+    return entry;
+}
+
+/* The entries after it may lie beyond their homes because of it, so they are placed anew. */
+static void free_slot(struct mappings *table, size_t slot)
+{
+    table->slots[slot] = (struct mapped_pointer){0};
+    table->pointer_count--;
+    for (slot = next_slot(table, slot); table->slots[slot].pointer; slot = next_slot(table, slot)) {
+        struct mapped_pointer entry = table->slots[slot];
+        table->slots[slot] = (struct mapped_pointer){0};
+        *find_slot(table, entry.pointer) = entry;
     }
-    return *link;
 }
 
 bool mapping_add(cl_mem memory, struct area area, bool writes)
@@ -108,8 +117,8 @@ static struct area take_writer(struct mapped_pointer *entry)
 
 static bool remove_locked(cl_mem memory, const void *pointer, bool writes, struct ended_mapping *ended)
 {
-    struct mapped_pointer **link = find_link(memory->mappings, pointer), *entry = *link;
-    if (!entry || (writes ? !entry->writers : !entry->reader_count))
+    struct mapped_pointer *entry = find_slot(memory->mappings, pointer);
+    if (writes ? !entry->writers : !entry->reader_count)
         return false;
     if (writes)
         ended->area = take_writer(entry);
@@ -117,11 +126,8 @@ static bool remove_locked(cl_mem memory, const void *pointer, bool writes, struc
         entry->reader_count--;
     memory->map_count--;
     ended->has_twin = entry->writers || entry->reader_count;
-    if (!ended->has_twin) {
-        *link = entry->next;
-        memory->mappings->pointer_count--;
-        free(entry);
-    }
+    if (!ended->has_twin)
+        free_slot(memory->mappings, (size_t)(entry - memory->mappings->slots));
     return true;
 }
 
@@ -136,13 +142,8 @@ bool mapping_remove(cl_mem memory, const void *pointer, bool writes, struct ende
 void mapping_remove_all(cl_mem memory)
 {
     struct mappings *table = memory->mappings;
-    for (size_t bucket = 0; bucket < bucket_count(table); bucket++) {
-        for (struct mapped_pointer *entry; (entry = table->buckets[bucket]);) {
-            table->buckets[bucket] = entry->next;
-            while (entry->writers)
-                take_writer(entry);
-            free(entry);
-        }
-    }
+    for (size_t slot = 0; slot < slot_count(table); slot++)
+        while (table->slots[slot].writers)
+            take_writer(&table->slots[slot]);
     free(table);
 }

@@ -3,7 +3,7 @@
 /* Enough for several threads, and ending in the middle of any chunk. */
 #define LARGE_SIZE ((size_t)(3 << 20) + 384)
 
-static void assert_contents(struct fixture *cl, cl_mem buffer, const unsigned char *expected, size_t size)
+static void assert_contents(struct fixture *cl, cl_mem buffer, const void *expected, size_t size)
 {
     unsigned char *actual = allocate(cl, size);
     read_buffer(cl, buffer, actual, size);
