@@ -125,7 +125,8 @@ TEST(mappings_may_overlap_and_each_is_counted_by_its_own_object)
     assert_true(MAP_COUNT(buffer) == 1 && MAP_COUNT(part) == 1);
     UNMAP(buffer, whole);
     ASSERT_SUCCESS(clFinish(cl->queue));
-    memcpy(inner, "xy", 2);
+    inner[0] = 'x';
+    inner[1] = 'y';
     UNMAP(part, inner);
     assert_contents(cl, part, "xya", 4);
     assert_true(MAP_COUNT(buffer) == 0 && MAP_COUNT(part) == 0);
