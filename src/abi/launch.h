@@ -42,6 +42,9 @@ struct cpu_kernel {
     uint32_t tile[3];
     uint32_t step[3];        /* work-items that run together; a tile is best a multiple of them */
     uint32_t lane_dimension; /* along which neighbouring work-items share a vector */
+
+    /* A work-item may wait for an earlier one, so no group may start before every earlier group has. */
+    uint32_t keeps_order;
 };
 
 #endif

@@ -22,6 +22,7 @@ struct sweep {
 struct group_code {
     ARRAY(struct sweep) sweeps; /* one for each region */
     struct regions regions;
+    unsigned sub_group_size;
 };
 
 struct entry {

@@ -102,7 +102,8 @@ void export_kernel(struct entry entry, const struct plan *plan, const char *expl
                              const_i32(step[0]),
                              const_i32(step[1]),
                              const_i32(step[2]),
-                             const_i32(plan->lane_dimension)};
+                             const_i32(plan->lane_dimension),
+                             const_i32(plan->keeps_order)};
     LLVMValueRef value = LLVMConstStruct(fields, COUNT_OF(fields), false);
     LLVMValueRef kernel = LLVMAddGlobal(module, LLVMTypeOf(value), CPU_KERNEL_SYMBOL);
     LLVMSetInitializer(kernel, value);

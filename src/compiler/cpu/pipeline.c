@@ -1,7 +1,6 @@
 /* The CPU's pipeline: one work-item, then a packet of them, then the groups around it. docs/vectoriser.md tells why. */
 #include "compiler/cpu/cpu.h"
 
-#include "compiler/analysis/locks.h"
 #include "compiler/check/check.h"
 #include "compiler/check/debug.h"
 #include "compiler/cpu/late.h"
@@ -11,6 +10,7 @@
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/passes/rows.h"
+#include "compiler/passes/waits.h"
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/report.h"
 #include "compiler/vectorize/widen.h"
@@ -58,8 +58,7 @@ static void save_time_if_huge(struct pipeline *pipeline)
         LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
 }
 
-/* Nothing here may copy a barrier onto a divergent path, or merge accesses of different shapes. */
-static void optimise_work_item(struct pipeline *pipeline)
+static void simplify_work_item(struct pipeline *pipeline)
 {
     if (may_widen(&pipeline->item))
         for_each_function(pipeline->module, ignore_volatile_constants);
@@ -68,6 +67,11 @@ static void optimise_work_item(struct pipeline *pipeline)
         for_each_function(pipeline->module, tolerate_overflow);
     }
     run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg)");
+}
+
+/* Nothing here may copy a barrier onto a divergent path, or merge accesses of different shapes. */
+static void optimise_work_item(struct pipeline *pipeline)
+{
     if (may_widen(&pipeline->item))
         for_each_function(pipeline->module, expand_memory_intrinsics);
     run(pipeline,
@@ -176,6 +180,7 @@ static void make_region_sweeps(struct pipeline *pipeline)
         run(pipeline, "function(sroa,instsimplify,adce,simplifycfg)," NORMALISE);
     }
     pipeline->code.regions = cut_at_barriers(packet);
+    pipeline->code.sub_group_size = pipeline->machine.registers.lanes;
     FOR_EACH (region, pipeline->code.regions.functions)
         PUSH(pipeline->code.sweeps, {.main = join_planned_rows(pipeline, *region, false, &bails)});
 }
@@ -250,14 +255,19 @@ void compile_for_cpu(const struct variant *variant)
     if (checked)
         add_checks(checked, &pipeline.item);
     if (variant->optimise || may_widen(&pipeline.item))
+        simplify_work_item(&pipeline);
+    pipeline.item.waiting = prepare_waits(&pipeline.item);
+    pipeline.item.orders_memory_between_groups |= pipeline.item.waiting != WAITS_NEVER;
+    if (variant->optimise || may_widen(&pipeline.item))
         optimise_work_item(&pipeline);
     save_time_if_huge(&pipeline);
     /* Code on its own vectors often tests their components one by one. */
     if (pipeline.item.reason_not_to_widen && !pipeline.is_huge)
         run(&pipeline, "function(slp-vectorizer," COMBINE ")");
     run(&pipeline, NORMALISE);
-    pipeline.item.spins_on_lock = spins_on_lock(kernel.module);
     json_t *report = plan_packets(&pipeline.item, &pipeline.machine, &pipeline.plan);
+    if (uses_sub_groups(&pipeline.item) && pipeline.item.waiting == WAITS_WITHIN_GROUP)
+        run_lanes_in_turn(&pipeline.item, lanes);
     if (debugged)
         prepare_for_debugger(debugged, &pipeline.item, lanes);
     else

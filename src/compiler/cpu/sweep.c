@@ -107,6 +107,15 @@ static void forget_local_memory(struct group *group)
             build_opaque_use(group->builder, group->arguments[i]);
 }
 
+/* The variable holds a region less one, so that a finished packet counts as the highest. Returns the lowest so far. */
+static LLVMValueRef keep_lowest(LLVMBuilderRef builder, LLVMValueRef lowest, LLVMValueRef region)
+{
+    region = build_minimum(builder, LLVMBuildSub(builder, region, const_i32(1), ""),
+                           LLVMBuildLoad2(builder, LLVMInt32Type(), lowest, ""));
+    LLVMBuildStore(builder, region, lowest);
+    return LLVMBuildAdd(builder, region, const_i32(1), "");
+}
+
 /* Returns the region to run next. */
 static LLVMValueRef run_sweep(struct group *group, const struct sweep *sweep, LLVMValueRef lowest)
 {
@@ -126,12 +135,8 @@ static LLVMValueRef run_sweep(struct group *group, const struct sweep *sweep, LL
         run_with_edges(group, sweep, place);
     else
         next = call_packet(group, sweep->main, place);
-    if (lowest) { /* less one, so that a finished packet counts as the highest */
-        next = build_minimum(builder, LLVMBuildSub(builder, next, const_i32(1), ""),
-                             LLVMBuildLoad2(builder, LLVMInt32Type(), lowest, ""));
-        LLVMBuildStore(builder, next, lowest);
-        next = LLVMBuildAdd(builder, next, const_i32(1), "");
-    }
+    if (lowest)
+        next = keep_lowest(builder, lowest, next);
     for (unsigned axis = 0; axis < 3; axis++) {
         LLVMValueRef back_branch = end_loop(builder, loops[axis]);
         if (group->code->sweeps.count > MAX_UNROLLED_REGIONS)
@@ -152,10 +157,85 @@ static void add_cases(LLVMValueRef dispatch, LLVMValueRef result, const LLVMBasi
             add_cases(dispatch, LLVMGetOperand(result, i), starts, seen);
 }
 
+/* Runs a region for the work-items from `first` up to `end`, by linear id. Returns the lowest that they wait for. */
+static LLVMValueRef run_lanes(struct group *group, LLVMValueRef region, LLVMValueRef first, LLVMValueRef end)
+{
+    LLVMBuilderRef builder = group->builder;
+    LLVMValueRef lowest = build_variable(builder, LLVMInt32Type()), place[3];
+    LLVMBuildStore(builder, const_i32(UINT32_MAX), lowest);
+    struct counted_loop lanes = begin_loop(builder, first, end, 1);
+    LLVMValueRef rest = lanes.counter;
+    for (enum axis axis = ALONG_LANES; axis <= ALONG_PLANES; axis++) {
+        place[axis] = LLVMBuildURem(builder, rest, length_along(group, group->size, axis), "");
+        rest = LLVMBuildUDiv(builder, rest, length_along(group, group->size, axis), "");
+    }
+    LLVMBasicBlockRef ran = append_block(builder, "");
+    LLVMValueRef dispatch = LLVMBuildSwitch(builder, region, ran, 0);
+    for (unsigned i = 0; i < group->code->sweeps.count; i++) {
+        LLVMBasicBlockRef start = LLVMInsertBasicBlock(ran, "region");
+        LLVMAddCase(dispatch, const_i32(i), start);
+        LLVMPositionBuilderAtEnd(builder, start);
+        keep_lowest(builder, lowest, call_packet(group, group->code->sweeps.items[i].main, place));
+        LLVMBuildBr(builder, ran);
+    }
+    LLVMPositionBuilderAtEnd(builder, ran);
+    forbid_unrolling(end_loop(builder, lanes));
+    return keep_lowest(builder, lowest, const_i32(PACKET_FINISHED));
+}
+
+struct region_loop {
+    LLVMBasicBlockRef header;
+    LLVMValueRef region;
+};
+
+static struct region_loop begin_region_loop(LLVMBuilderRef builder, LLVMValueRef first_region)
+{
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), header = append_block(builder, "");
+    LLVMBuildBr(builder, header);
+    LLVMPositionBuilderAtEnd(builder, header);
+    LLVMValueRef region = LLVMBuildPhi(builder, LLVMInt32Type(), "");
+    LLVMAddIncoming(region, &first_region, &before, 1);
+    return (struct region_loop){header, region};
+}
+
+/* Goes round again if the next region is from 1 to `last`. */
+static void end_region_loop(LLVMBuilderRef builder, struct region_loop loop, LLVMValueRef next, unsigned last)
+{
+    LLVMBasicBlockRef latch = LLVMGetInsertBlock(builder), after = append_block(builder, "");
+    LLVMAddIncoming(loop.region, &next, &latch, 1);
+    LLVMValueRef goes_on =
+        LLVMBuildICmp(builder, LLVMIntULT, LLVMBuildSub(builder, next, const_i32(1), ""), const_i32(last), "");
+    LLVMBuildCondBr(builder, goes_on, loop.header, after);
+    LLVMPositionBuilderAtEnd(builder, after);
+}
+
+/* Each sub-group runs on to the group's next barrier before the next one starts, just as a packet would. */
+static void run_sub_groups_in_turn(struct group *group)
+{
+    LLVMBuilderRef builder = group->builder;
+    const struct group_code *code = group->code;
+    LLVMValueRef items = count_packets(group, group->size), lowest = build_variable(builder, LLVMInt32Type());
+    struct region_loop of_group = begin_region_loop(builder, const_i32(0));
+    LLVMBuildStore(builder, const_i32(UINT32_MAX), lowest);
+    struct counted_loop sub_groups = begin_loop(builder, const_i64(0), items, code->sub_group_size);
+    LLVMValueRef end =
+        build_minimum(builder, LLVMBuildAdd(builder, sub_groups.counter, const_i64(code->sub_group_size), ""), items);
+    struct region_loop of_sub_group = begin_region_loop(builder, of_group.region);
+    LLVMValueRef next = run_lanes(group, of_sub_group.region, sub_groups.counter, end);
+    end_region_loop(builder, of_sub_group, next, code->regions.lane_regions);
+    next = keep_lowest(builder, lowest, next);
+    forbid_unrolling(end_loop(builder, sub_groups));
+    end_region_loop(builder, of_group, next, code->sweeps.count - 1);
+}
+
 void run_group(struct group *group)
 {
     LLVMBuilderRef builder = group->builder;
     const struct group_code *code = group->code;
+    if (code->regions.lane_regions) {
+        run_sub_groups_in_turn(group);
+        return;
+    }
     if (code->sweeps.count == 1) {
         run_sweep(group, code->sweeps.items, NULL);
         return;

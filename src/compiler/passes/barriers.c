@@ -70,6 +70,8 @@ static void split_at_barriers(struct cut *cut)
     FOR_EACH_INSTRUCTION_IN (instruction, cut->function) /* The lowest regions run first. */
         if (calls(instruction, LANE_BARRIER))
             PUSH(barriers, instruction);
+    cut->regions.lane_regions = barriers.count;
+    cut->regions.packets_may_disagree = barriers.count;
     FOR_EACH_INSTRUCTION_IN (instruction, cut->function) {
         if (!is_barrier(instruction))
             continue;

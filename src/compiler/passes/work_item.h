@@ -52,6 +52,12 @@ struct local_variable {
     unsigned alignment;
 };
 
+enum waiting {
+    WAITS_NEVER,
+    WAITS_BETWEEN_GROUPS, /* so groups must start in order */
+    WAITS_WITHIN_GROUP,   /* so work-items must run in order too, one at a time */
+};
+
 struct item {
     const struct variant *variant;
     const struct extracted_kernel *kernel;
@@ -65,7 +71,7 @@ struct item {
     /* The group is one row: ITEM_LOCAL_ID is the linear id, and ITEM_GLOBAL_ID the group's first. */
     bool is_flat;
     bool has_barriers;
-    bool spins_on_lock; /* whose holder could never release it, if it ran in step with those that wait */
+    enum waiting waiting;
     bool uses_group_scratch;
     bool has_pointers_from_elsewhere;
     bool orders_memory_between_groups; /* with atomics, fences or volatile accesses */

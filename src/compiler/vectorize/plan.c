@@ -6,6 +6,8 @@
 #include "compiler/vectorize/profile.h"
 #include "util/numbers.h"
 
+#include <string.h>
+
 enum {
     MAX_COPIES = 8, /* along lanes and rows together */
     MAX_ROWS = 4,
@@ -19,14 +21,17 @@ enum {
     LONG_TILE = 8192,
     DRIFTING_TILE = 1024,
     SQUARE_TILE = 64,
+    ORDERED_TILE = 256,
 };
 
 bool may_widen(const struct item *item)
 {
     const struct variant *variant = item->variant;
+    if (item->waiting == WAITS_WITHIN_GROUP)
+        return false;
     if (uses_sub_groups(item))
         return true;
-    if (item->reason_not_to_widen || item->spins_on_lock)
+    if (item->reason_not_to_widen)
         return false;
     if (!variant->optimise || variant->width)
         return variant->optimise && variant->width > 1;
@@ -39,8 +44,8 @@ static const char *reason_for_one_lane(const struct item *item)
         return "it is checked";
     if (!item->variant->optimise)
         return "optimisation is off";
-    if (item->spins_on_lock)
-        return "it spins on a lock";
+    if (item->waiting == WAITS_WITHIN_GROUP)
+        return "a loop may wait for another work-item";
     if (item->reason_not_to_widen)
         return item->reason_not_to_widen;
     return item->variant->width ? "that width was asked for" : "the range or group has no more";
@@ -174,7 +179,7 @@ static const char *reason_against_packets(const struct item *item, const struct 
 static unsigned choose_interleaving(const struct item *item, struct registers registers)
 {
     const struct variant *variant = item->variant;
-    if (!item->reason_not_to_widen || item->spins_on_lock || item->has_barriers || variant->extent[0] == 1 ||
+    if (!item->reason_not_to_widen || item->waiting != WAITS_NEVER || item->has_barriers || variant->extent[0] == 1 ||
         item->is_flat)
         return 1;
     double parallelism = parallelism_in_loops(build_cfg(item->function), registers.lanes * sizeof(float));
@@ -242,12 +247,15 @@ struct plan make_plan(const struct item *item, struct registers registers, unsig
                         .edge_width = 1,
                         .rows = 1,
                         .interleaved = 1,
-                        .tile = {LONG_TILE, SQUARE_TILE, 1}};
+                        .tile = {LONG_TILE, SQUARE_TILE, 1},
+                        .keeps_order = item->waiting != WAITS_NEVER};
     if (!may_widen(item)) {
         plan.reason = reason_for_one_lane(item);
         plan.interleaved = choose_interleaving(item, registers);
         if (variant->check || variant->debug) /* These read a tile's local ids, as if it were a group. */
             plan.tile[0] = MAX_WORK_GROUP_SIZE / SQUARE_TILE;
+        if (plan.keeps_order)
+            memcpy(plan.tile, (unsigned[]){ORDERED_TILE, 1, 1}, sizeof plan.tile);
         return plan;
     }
     plan.lane_dimension = lane_dimension;

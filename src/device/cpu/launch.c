@@ -3,6 +3,7 @@
 
 #include "device/cpu/check/check.h"
 #include "device/cpu/cpu.h"
+#include "device/cpu/in_order.h"
 #include "device/cpu/loader.h"
 #include "device/cpu/stack.h"
 #include "device/printf.h"
@@ -67,6 +68,8 @@ static cl_int complete_run(struct pool *pool, const struct work *work, struct ru
     uint64_t count = size_product(run->launch->range.group_count);
     if (count == 1)
         run_range(run, 0, 1);
+    else if (run->code->kernel->keeps_order)
+        run_groups_in_order(pool, work, &run->launch->range, run_chunk, run);
     else
         share_groups(pool, work, run, count);
     return run->lacked_stack ? CL_OUT_OF_RESOURCES : CL_COMPLETE;

@@ -1,6 +1,7 @@
 /* Sets up a checked launch, and connects its kernel's calls to the thread that runs them. */
 #include "device/cpu/check/check.h"
 #include "device/cpu/check/state.h"
+#include "device/cpu/in_order.h"
 #include "device/cpu/loader.h"
 #include "device/cpu/stack.h"
 #include "util/numbers.h"
@@ -132,8 +133,11 @@ cl_int run_checked_launch(struct pool *pool, const struct work *work, const stru
     if (!arguments)
         return CL_OUT_OF_HOST_MEMORY;
     checked.launch.arguments = arguments;
-    pool_run(pool, work, size_product(launch->range.group_count),
-             divide_up(GRAIN_ITEMS, size_product(launch->range.local_size)), run_chunk, &checked);
+    if (checked.kernel->keeps_order)
+        run_groups_in_order(pool, work, &launch->range, run_chunk, &checked);
+    else
+        pool_run(pool, work, size_product(launch->range.group_count),
+                 divide_up(GRAIN_ITEMS, size_product(launch->range.local_size)), run_chunk, &checked);
     free(arguments);
     return checked.status;
 }
