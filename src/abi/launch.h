@@ -23,9 +23,7 @@ struct launch {
 typedef void cpu_kernel_entry(const void *arguments, const struct launch *launch, uint64_t first_group,
                               uint64_t end_group, const void *stack_limit);
 
-/* The one symbol that a kernel's shared object exports. */
-#define CPU_KERNEL_SYMBOL "clarion_kernel"
-
+/* What the driver needs of a kernel's image: see cpu_image.h. */
 struct cpu_kernel {
     cpu_kernel_entry *entry;
     const char *explanation; /* lines of text: what the compiler did to the kernel, and why */

@@ -35,8 +35,8 @@ int link_command(int argc, char **argv);
  *   --exact-roots          for -cl-fp32-correctly-rounded-divide-sqrt
  *   --check                with the checks of abi/check.h
  *   --debug                keeps debug information; needs --no-optimise
- *   --emit KIND            object (the default; `ld -shared` makes it loadable, given libc, libm and libgcc_s
- *                          as needed; for a GPU, abi/gpu_launch.h's gpu_kernel), ir, asm, or report
+ *   --emit KIND            object (the default: abi/cpu_image.h's image, or abi/gpu_launch.h's gpu_kernel), ir, asm,
+ *                          or report
  *
  * The report is JSON, with source positions when the program has line tables, else "" and 0:
  *   {"kernel", "target", "width", "lane_dimension", "rows", "interleaved", "reason", "barriers", "stack_bytes",

@@ -2,9 +2,7 @@
 #include "toolchain/cache.h"
 #include "toolchain/inspection.h"
 
-#include <elf.h>
 #include <inttypes.h>
-#include <string.h>
 
 static void add_size(struct job *job, const char *option, const uint32_t size[3])
 {
@@ -82,43 +80,7 @@ enum build_result kernel_emit(const struct kernel_request *request, const char *
     return outcome;
 }
 
-/* Whether the object, which is our compiler's own, calls anything but the mem... functions. Every process has those. */
-static bool needs_libraries(const char *object)
-{
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)object;
-    const Elf64_Shdr *sections = (const Elf64_Shdr *)(object + header->e_shoff);
-    for (const Elf64_Shdr *section = sections; section < sections + header->e_shnum; section++) {
-        if (section->sh_type != SHT_SYMTAB)
-            continue;
-        const Elf64_Sym *symbols = (const Elf64_Sym *)(object + section->sh_offset);
-        const char *names = object + sections[section->sh_link].sh_offset;
-        for (size_t index = 1; index < section->sh_size / sizeof *symbols; index++)
-            if (symbols[index].st_shndx == SHN_UNDEF && strncmp(names + symbols[index].st_name, "mem", 3) != 0)
-                return true;
-    }
-    return false;
-}
-
-/* Replaces the job's object file. */
-static enum build_result link_shared_object(struct job *compiler)
-{
-    struct text object = job_take(compiler, JOB_PRODUCT);
-    struct job linker = {0};
-    job_add_command(&linker, TOOL_LINKER);
-    JOB_ADD_WORDS(&linker, "-shared", "-Bsymbolic", "-z", "noexecstack", "-z", "noseparate-code", "-z", "norelro");
-    JOB_ADD_WORDS(&linker, "--eh-frame-hdr", "--build-id", "-o", JOB_PRODUCT_PATH);
-    text_add_word(&linker.words, JOB_FILE, job_add_input(&linker, &object));
-    /* Reading the libraries takes ld three times as long as the rest. Their full names need no development package. */
-    if (object.size >= sizeof(Elf64_Ehdr) && needs_libraries(object.data))
-        JOB_ADD_WORDS(&linker, "--as-needed", "-l:libm.so.6", "-l:libgcc_s.so.1", "-l:libc.so.6");
-    enum build_result result = job_run(&linker);
-    compiler->outputs[JOB_PRODUCT] = job_take(&linker, JOB_PRODUCT);
-    job_finish(&linker, &compiler->outputs[JOB_LOG]);
-    text_free(&object);
-    return result;
-}
-
-enum build_result kernel_compile(const struct kernel_request *request, struct text *shared_object, struct text *path,
+enum build_result kernel_compile(const struct kernel_request *request, struct text *code, struct text *path,
                                  struct text *log)
 {
     struct job job = {0};
@@ -128,14 +90,12 @@ enum build_result kernel_compile(const struct kernel_request *request, struct te
     bool is_cached = job_is_whole(&job) && cache_load(key, job.outputs);
     if (!is_cached) {
         result = job_run(&job);
-        if (result == BUILD_SUCCEEDED && !request->target->compute_capability)
-            result = link_shared_object(&job);
         is_cached = result == BUILD_SUCCEEDED && cache_store(key, job.outputs);
     }
     if (is_cached)
         cache_entry_path(key, path);
     if (result == BUILD_SUCCEEDED)
-        *shared_object = job_take(&job, JOB_PRODUCT);
+        *code = job_take(&job, JOB_PRODUCT);
     job_finish(&job, log);
     return result;
 }

@@ -114,9 +114,9 @@ struct kernel_request {
 enum build_result kernel_emit(const struct kernel_request *request, const char *kind, struct text *result,
                               struct text *log);
 
-/* Makes a shared object, or a struct gpu_kernel. If the cache holds it, the path says where; otherwise that stays
+/* Makes a CPU's image, or a struct gpu_kernel. If the cache holds it, the path says where; otherwise that stays
  * empty. */
-enum build_result kernel_compile(const struct kernel_request *request, struct text *shared_object, struct text *path,
+enum build_result kernel_compile(const struct kernel_request *request, struct text *code, struct text *path,
                                  struct text *log);
 
 #endif

@@ -18,7 +18,6 @@ static const struct {
     [TOOL_COMPILER] = {.own_path = "libexec/clarion/clarion-cc"},
     [TOOL_BUILTINS] = {.own_path = "share/clarion/builtins.pack"},
     [TOOL_CLANG] = {NULL, CLANG_PATH, "clang-19", "clang-19"},
-    [TOOL_LINKER] = {NULL, "/usr/bin/ld", "ld", "binutils"},
     [TOOL_SPIRV_READER] = {NULL, "/usr/bin/llvm-spirv-15", "llvm-spirv-15", "llvm-spirv-15"},
 };
 

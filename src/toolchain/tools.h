@@ -9,7 +9,6 @@ enum tool {
     TOOL_COMPILER,
     TOOL_BUILTINS, /* not a program, but what the compiler's results also depend on */
     TOOL_CLANG,
-    TOOL_LINKER,
     TOOL_SPIRV_READER,
 };
 

@@ -288,7 +288,6 @@ static bool forks_around_the_first_launch(void)
     return runs_inherited_kernel();
 }
 
-/* Without a cache, code is loaded through descriptors that the child inherits. */
 HOST_TEST(a_child_runs_kernels_whether_forked_before_the_first_or_after)
 {
     if (!CAN_FORK_WITH_THREADS)

@@ -1,10 +1,15 @@
 add_executable(check-host support/host.c)
 target_link_libraries(check-host PRIVATE OpenCL)
+foreach(host check-host-jit check-host-exported-jit)
+    add_executable(${host} support/host.c support/own_jit.c)
+    target_link_libraries(${host} PRIVATE OpenCL)
+endforeach()
+set_target_properties(check-host-exported-jit PROPERTIES ENABLE_EXPORTS ON)
 
 add_compile_options(-Wno-missing-field-initializers)
 clarion_add_test_programs(${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test-check-command PRIVATE test-command)
-add_dependencies(test-check-command check-host)
+add_dependencies(test-check-command check-host check-host-jit check-host-exported-jit)
 
 # Correct kernels raise no alarm, and give the same results.
 clarion_add_test(check.random clarion run --check -- $<TARGET_FILE:random-kernels> --width 1 0-23)

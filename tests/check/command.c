@@ -1,4 +1,4 @@
-/* clarion run --check and --debug, the second with a real gdb. */
+/* clarion run --check and --debug, and kernels in a real gdb and perf. */
 #include "cli/support/command.h"
 
 #define HOST TEST_BUILD_DIR "/tests/check/check-host"
@@ -64,13 +64,18 @@ static const char debugged[] = "constant int offsets[2] = {10, 20};\n"
                                "    out[get_global_id(0)] = tile[3 - id] + mine[1] + vector.x;\n"
                                "}";
 
-static const char *debug(const char *source, const char *commands)
+static const char *debug_host(const char *host, const char *source, const char *commands)
 {
     const char *script = write_text("commands.gdb", formatted("set breakpoint pending on\n%s", commands));
     struct outcome outcome = RUN(formatted("TMPDIR=%s", scratch("")), "LSAN_OPTIONS=detect_leaks=0", COMMAND_PATH,
-                                 "run", "--debug", "--", "gdb", "-nx", "-batch", "-x", script, "--args", HOST, source);
+                                 "run", "--debug", "--", "gdb", "-nx", "-batch", "-x", script, "--args", host, source);
     ASSERT_EXIT(outcome, 0);
     return outcome.out;
+}
+
+static const char *debug(const char *source, const char *commands)
+{
+    return debug_host(HOST, source, commands);
 }
 
 HOST_TEST(gdb_stops_in_a_chosen_work_item_on_both_sides_of_a_barrier)
@@ -127,4 +132,42 @@ HOST_TEST(gdb_finds_a_kernel_by_name_and_steps_through_it)
     const char *out = debug(source, "break compute\nignore 1 3\nrun\nnext\nnext\ninfo locals\nprint work_item\n");
     ASSERT_CONTAINS(out, "    int id = get_global_id(0);\n");
     ASSERT_CONTAINS(out, "    out[id] = square;\nid = 3\nsquare = 9\n$1 = {global_id = {3, 0, 0}}\n");
+}
+
+HOST_TEST(gdb_sees_kernels_beside_the_hosts_own_jit)
+{
+    const char *hosts[] = {HOST "-jit", HOST "-exported-jit"};
+    for (size_t i = 0; i < COUNT_OF(hosts); i++) {
+        const char *out = debug_host(hosts[i], debugged, "tbreak source.cl:3 if value == 5\nrun\ncontinue\n");
+        ASSERT_CONTAINS(out, "twice (value=5)");
+        ASSERT_CONTAINS(out, "the host's JIT is as it was");
+    }
+}
+
+HOST_TEST(gdb_names_an_optimised_kernel_that_crashes)
+{
+    const char *source = "kernel void compute(global int *out) { *(global int *)(long)(*out + 8) = 1; }";
+    const char *out =
+        CLARION("run", "gdb", "-nx", "-batch", "-ex", "run", "-ex", "backtrace", "--args", HOST, source, "crash.bin")
+            .out;
+    /* Some versions take a name with a dot for one of Ada's. */
+    assert_true(strstr(out, " in kernel.compute ()\n#1 ") || strstr(out, " in kernel[compute] ()\n#1 "));
+    ASSERT_CONTAINS(out, " in call_on_stack ()");
+}
+
+HOST_TEST(perf_names_a_kernel_and_with_debug_information_its_lines)
+{
+    const char *home = formatted("HOME=%s", scratch("")), *temporary = formatted("TMPDIR=%s", scratch(""));
+    if (RUN(home, "sh", "-c", "perf record -e cpu-clock:u true").status != 0) /* Few systems allow it by default. */
+        skip();
+    const char *source = "kernel void compute(global volatile int *out) {\n"
+                         "    for (int i = 0; i < 2000000; i++) out[get_global_id(0)] += i;\n"
+                         "}";
+    ASSERT_EXIT(RUN(home, "perf", "record", "-e", "cpu-clock:u", COMMAND_PATH, "run", HOST, source, "busy.bin"), 0);
+    ASSERT_CONTAINS(RUN(home, "perf", "report", "--stdio", "--sort", "symbol").out, " kernel.compute");
+    ASSERT_EXIT(RUN(home, temporary, "perf", "record", "-e", "cpu-clock:u", "-F", "500", COMMAND_PATH, "run", "--debug",
+                    HOST, source),
+                0);
+    ASSERT_CONTAINS(RUN(home, "perf", "report", "--stdio", "--symbols", "cl.compute", "--sort", "symbol,srcline").out,
+                    "source.cl:2");
 }

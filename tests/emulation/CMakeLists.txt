@@ -18,6 +18,6 @@ list(JOIN emulator "\",\"" emulator_words)
 add_library(emulated-exec MODULE exec.c)
 set_target_properties(emulated-exec PROPERTIES C_VISIBILITY_PRESET default)
 target_compile_options(emulated-exec PRIVATE -Wall -Wextra -Werror)
-target_compile_definitions(emulated-exec PRIVATE EMULATOR="${emulator_words}" TRIPLE="${CMAKE_LIBRARY_ARCHITECTURE}"
+target_compile_definitions(emulated-exec PRIVATE EMULATOR="${emulator_words}"
     OWN_PATH="${preload}" C_COMPILER="${root}/cc" CROSS_TOOLS="${CLARION_LIBEXEC_DIR}"
     HOST_TOOLS="${CLARION_HOST_BUILD}/libexec/clarion")

@@ -32,8 +32,6 @@ __attribute__((constructor)) static void hide_from_environment(void)
 
 static const char *substitute(const char *word)
 {
-    if (!strcmp(word, "/usr/bin/ld"))
-        return "/usr/bin/" TRIPLE "-ld";
     if (!strcmp(word, "cc"))
         return C_COMPILER;
     if (getenv("CLARION_TEST_EMULATE_COMPILER"))

@@ -108,7 +108,6 @@ TEST(unsound_entries_are_replaced)
     assert_true(build_starts_process(cl, ANSWER_KERNEL, "-DANSWER=3"));
 }
 
-/* Their code comes from memory files, whose descriptors are soon reused. */
 TEST(programs_run_without_a_cache)
 {
     enter_sandbox(cl, "none");

@@ -5,7 +5,6 @@
 #include <glob.h>
 #include <signal.h>
 #include <sys/mount.h>
-#include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -42,9 +41,6 @@ static bool play_scenario(void)
 static void in_empty_folder(bool (*body)(void))
 {
     char folder[] = "/tmp/clarion-test-XXXXXX";
-    struct statvfs file_system;
-    if (statvfs("/tmp", &file_system) != 0 || (file_system.f_flag & ST_NOEXEC))
-        skip();
     assert_true(mkdtemp(folder) && chdir(folder) == 0);
     scenario = body;
     in_new_process("CLARION_CACHE_DIR", "cache", play_scenario);
@@ -52,28 +48,25 @@ static void in_empty_folder(bool (*body)(void))
     remove_folder(folder);
 }
 
-enum origin { FROM_CACHE, FROM_MEMORY };
-
-/* Says where the kernel's code was loaded from. */
-static enum origin run_program(cl_int value)
+static bool gives(cl_int value)
 {
     struct fixture brief;
     fixture_open(&brief, cpu->device);
-    assert_int_equal(answer(&brief, ANSWER_KERNEL, format_text(cpu, "-DANSWER=%d", value)), value);
-    enum origin origin = count_mappings("/memfd:clarion-k") ? FROM_MEMORY : FROM_CACHE;
+    cl_int result = answer(&brief, ANSWER_KERNEL, format_text(cpu, "-DANSWER=%d", value));
     fixture_close(&brief);
-    return origin;
+    assert_int_equal(result, value);
+    return true;
 }
 
 static bool runs(void)
 {
-    return run_program(1) == FROM_CACHE;
+    return gives(1);
 }
 
-static bool runs_without_compiling(enum origin expected)
+static bool runs_without_compiling(void)
 {
     long before = child_activity();
-    return run_program(1) == expected && child_activity() == before;
+    return runs() && child_activity() == before;
 }
 
 static void mount_cache(unsigned long flags, const char *options)
@@ -85,11 +78,11 @@ static void mount_cache(unsigned long flags, const char *options)
 static bool survives_noexec_and_read_only(void)
 {
     mount_cache(MS_NOEXEC, "mode=700");
-    assert_int_equal(run_program(1), FROM_MEMORY);
-    assert_true(runs_without_compiling(FROM_MEMORY));
+    assert_true(runs());
+    assert_true(runs_without_compiling());
     assert_int_equal(mount(NULL, "cache", NULL, MS_REMOUNT | MS_RDONLY, NULL), 0);
-    assert_true(runs_without_compiling(FROM_CACHE));
-    return run_program(2) == FROM_MEMORY && count_paths(ENTRIES) == ENTRIES_PER_PROGRAM;
+    assert_true(runs_without_compiling());
+    return gives(2) && count_paths(ENTRIES) == ENTRIES_PER_PROGRAM;
 }
 
 HOST_TEST(the_cache_may_be_noexec_or_read_only)
@@ -102,7 +95,7 @@ static bool survives_a_full_disk(void)
 {
     mount_cache(0, "mode=700,nr_blocks=1");
     write_file("cache/ballast", "x");
-    return run_program(1) == FROM_MEMORY && count_paths(ENTRIES) == 0;
+    return runs() && count_paths(ENTRIES) == 0;
 }
 
 HOST_TEST(the_cache_may_be_full)
@@ -120,10 +113,10 @@ static void delete_cache(int folder, const char *name)
 static bool survives_deletion(void)
 {
     before_rename = delete_cache;
-    assert_int_equal(run_program(1), FROM_MEMORY);
+    assert_true(runs());
     before_rename = NULL;
     after_rename = delete_cache;
-    assert_int_equal(run_program(1), FROM_MEMORY);
+    assert_true(runs());
     after_rename = NULL;
     cl_program program = build_program(cpu, ANSWER_KERNEL, "-DANSWER=1");
     assert_int_equal(answer_of(cpu, program), 1);
@@ -154,7 +147,7 @@ static bool follows_a_killed_writer(void)
     int status = 0;
     assert_true(waitpid(start_process(dies_while_storing), &status, 0) > 0 && WIFSIGNALED(status));
     assert_int_equal(count_paths(DRAFTS), 1);
-    return runs() && runs_without_compiling(FROM_CACHE);
+    return runs() && runs_without_compiling();
 }
 
 HOST_TEST(a_writer_may_be_killed)
@@ -169,7 +162,7 @@ static bool shares_with_a_crowd(void)
         processes[i] = start_process(runs);
     for (size_t i = 0; i < COUNT_OF(processes); i++)
         assert_true(process_succeeds(processes[i]));
-    return count_paths(ENTRIES) == ENTRIES_PER_PROGRAM && runs_without_compiling(FROM_CACHE);
+    return count_paths(ENTRIES) == ENTRIES_PER_PROGRAM && runs_without_compiling();
 }
 
 HOST_TEST(many_processes_may_fill_one_cache_at_once)
@@ -204,8 +197,8 @@ static bool replaces_damaged_code(void)
     void (*harms[])(const char *) = {overwrite_a_part, cut_short};
     for (size_t i = 0; i < COUNT_OF(harms); i++) {
         for_each_path(ENTRIES, harms[i]);
-        assert_false(runs_without_compiling(FROM_CACHE));
-        assert_true(runs_without_compiling(FROM_CACHE));
+        assert_false(runs_without_compiling());
+        assert_true(runs_without_compiling());
     }
     return true;
 }
@@ -229,11 +222,9 @@ static bool keeps_the_cache_private(void)
     expect_private("cache");
     for_each_path("cache/*", expect_private);
     for_each_path(ENTRIES, expect_private);
-    /* Anyone could now put another folder in the cache's place, between the check of an entry and its loading. */
+    /* Anyone could now put another folder in the cache's place, but code comes from the bytes that were checked. */
     assert_int_equal(chmod(".", 0777), 0);
-    assert_true(runs_without_compiling(FROM_MEMORY));
-    assert_int_equal(chmod(".", 0777 | S_ISVTX), 0);
-    return runs_without_compiling(FROM_CACHE);
+    return runs_without_compiling();
 }
 
 HOST_TEST(no_other_user_can_read_or_swap_an_entry)
@@ -250,11 +241,11 @@ static bool ignores_what_others_own(void)
 {
     assert_true(runs());
     for_each_path(ENTRIES, give_away);
-    assert_false(runs_without_compiling(FROM_CACHE));
-    assert_true(runs_without_compiling(FROM_CACHE));
+    assert_false(runs_without_compiling());
+    assert_true(runs_without_compiling());
     for_each_path("cache/*", give_away);
     long before = child_activity();
-    return run_program(1) == FROM_MEMORY && child_activity() != before;
+    return runs() && child_activity() != before;
 }
 
 HOST_TEST(another_users_entries_and_folders_are_ignored)

@@ -48,19 +48,26 @@ static LLVMValueRef as_value(LLVMMetadataRef node)
     return LLVMMetadataAsValue(LLVMGetGlobalContext(), node);
 }
 
-/* Only a debugger reads it, so it must not look unused. */
-static void make_thread_variable(LLVMValueRef global)
+/* Only a debugger reads it, so it must not look unused. One copy serves, as work-items run on one thread. */
+static void show_variable(LLVMValueRef global)
 {
     LLVMSetLinkage(global, LLVMExternalLinkage);
     LLVMSetVisibility(global, LLVMHiddenVisibility);
-    LLVMSetThreadLocal(global, true);
+}
+
+static bool is_stand_in(const struct debugged_module *debugged, LLVMValueRef global)
+{
+    FOR_EACH (variable, debugged->outer_variables)
+        if (variable->stand_in == global)
+            return true;
+    return false;
 }
 
 static void add_outer_variable(struct debugged_module *debugged, struct outer_variable variable)
 {
-    if (!variable.stand_in || LLVMIsThreadLocal(variable.stand_in))
+    if (!variable.stand_in || is_stand_in(debugged, variable.stand_in))
         return;
-    make_thread_variable(variable.stand_in);
+    show_variable(variable.stand_in);
     PUSH(debugged->outer_variables, variable);
 }
 
@@ -139,14 +146,14 @@ static LLVMMetadataRef describe_work_item_type(const struct describer *d)
                                          fields, count, 0, NULL, "", 0);
 }
 
-/* A variable of the thread, so that every function shows it. It has a unit of its own, as a finished one takes none. */
+/* A global variable, so that every function shows it. It has a unit of its own, as a finished one takes none. */
 static void add_work_item_variable(struct describer *d)
 {
     static const char name[] = "work_item";
     LLVMTypeRef type = LLVMArrayType2(LLVMInt64Type(), 3 * COUNT_OF(work_item_fields));
     d->work_item = LLVMAddGlobal(d->item->kernel->module, type, name);
     LLVMSetInitializer(d->work_item, LLVMConstNull(type));
-    make_thread_variable(d->work_item);
+    show_variable(d->work_item);
     LLVMMetadataRef file = LLVMDIBuilderCreateFile(d->debug, name, sizeof name - 1, "", 0);
     LLVMMetadataRef unit =
         LLVMDIBuilderCreateCompileUnit(d->debug, LLVMDWARFSourceLanguageOpenCL, file, "", 0, false, "", 0, 0, "", 0,
@@ -172,7 +179,7 @@ static void show_work_item(const struct describer *d, LLVMValueRef before)
     }
 }
 
-static void describe_variables(struct describer *d)
+static void describe_variables(struct describer *d, const struct debugged_module *debugged)
 {
     LLVMModuleRef module = d->item->kernel->module;
     LLVMPositionBuilderAtEnd(d->builder, LLVMGetEntryBasicBlock(d->item->function));
@@ -181,7 +188,7 @@ static void describe_variables(struct describer *d)
     FOR_EACH_GLOBAL (global, module)
         if (global_metadata(global, "dbg"))
             LLVMReplaceMDNodeOperandWith(global_metadata(global, "dbg"), EXPRESSION_LOCATION,
-                                         make_location(d, LLVMIsThreadLocal(global)));
+                                         make_location(d, is_stand_in(debugged, global)));
     add_work_item_variable(d);
 }
 
@@ -196,7 +203,7 @@ void prepare_for_debugger(const struct debugged_module *debugged, struct item *i
     LLVMSetSubprogram(item->function, debugged->kernel);
     set_name(item->function, arena_format("cl.%s", item->variant->kernel));
     LLVMSetIsNewDbgInfoFormat(module, false); /* LLVM-C can edit calls, but not the records that stand for them. */
-    describe_variables(&d);
+    describe_variables(&d, debugged);
     LLVMSetIsNewDbgInfoFormat(module, true);
     LLVMDIBuilderFinalize(d.debug);
 

@@ -1,10 +1,13 @@
 #include "compiler/cpu/object.h"
 
 #include "abi/launch.h"
+#include "compiler/cpu/image.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/support/fail.h"
 
+#include <errno.h>
 #include <llvm-c/Support.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { LIBRARY_STACK_BYTES = 64 << 10, SPILL_SLOT_BYTES = 16 };
@@ -110,12 +113,26 @@ void export_kernel(struct entry entry, const struct plan *plan, const char *expl
     LLVMSetGlobalConstant(kernel, true);
 }
 
+static void write_image(LLVMModuleRef module, const struct machine *machine, const char *path)
+{
+    char *message;
+    LLVMMemoryBufferRef object;
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine->llvm, module, LLVMObjectFile, &message, &object))
+        fail("%s", message);
+    struct image_file image = make_image(LLVMGetBufferStart(object));
+    LLVMDisposeMemoryBuffer(object);
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(image.bytes, 1, image.size, file) != image.size || fclose(file) != 0)
+        fail("cannot write %s: %s", path, strerror(errno));
+}
+
 void write_code(LLVMModuleRef module, const struct machine *machine, const struct variant *variant)
 {
     char *message;
-    LLVMCodeGenFileType type = variant->output == OUTPUT_ASSEMBLY ? LLVMAssemblyFile : LLVMObjectFile;
-    if (variant->output == OUTPUT_IR
-            ? LLVMPrintModuleToFile(module, variant->output_path, &message)
-            : LLVMTargetMachineEmitToFile(machine->llvm, module, variant->output_path, type, &message))
+    if (variant->output == OUTPUT_OBJECT)
+        write_image(module, machine, variant->output_path);
+    else if (variant->output == OUTPUT_IR
+                 ? LLVMPrintModuleToFile(module, variant->output_path, &message)
+                 : LLVMTargetMachineEmitToFile(machine->llvm, module, variant->output_path, LLVMAssemblyFile, &message))
         fail("cannot write %s: %s", variant->output_path, message);
 }

@@ -1,60 +1,83 @@
 #include "device/cpu/loader.h"
 
-#include "toolchain/files.h"
+#include "abi/cpu_image.h"
+#include "device/cpu/imports.h"
+#include "device/cpu/pages.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#define LOAD_FLAGS (RTLD_NOW | RTLD_LOCAL)
-
-/* The file stays open while it is loaded: dlopen knows a library by its path, and would answer a reused descriptor
- * with the old code. The path has this process's number, since a debugger would read "self" as itself. */
-static void load_from_memory(const struct text *code, const char *name, struct loaded_kernel *loaded, struct text *log)
+/* The file is the compiler's own work, or has passed the cache's checks. */
+static bool read_header(const struct text *file, struct cpu_image *image)
 {
-    char process[16] = "", path[64], file_name[64];
-    snprintf(file_name, sizeof file_name, "clarion-%s", name);
-    if (readlink("/proc/self", process, sizeof process - 1) < 0 ||
-        (loaded->memory_file = create_memory_file(file_name, code->data, code->size, 0)) < 0) {
-        text_print(log, "error: cannot load kernel %s: %s\n", name, strerror(errno));
-        return;
-    }
-    snprintf(path, sizeof path, "/proc/%s/fd/%d", process, loaded->memory_file);
-    loaded->library = dlopen(path, LOAD_FLAGS);
-    if (!loaded->library)
-        text_print(log, "error: cannot load kernel %s: %s\n", name, dlerror());
+    errno = ENOEXEC;
+    if (file->size < CPU_IMAGE_HEADER + sizeof *image)
+        return false;
+    memcpy(image, file->data + CPU_IMAGE_HEADER, sizeof *image);
+    return image->magic == CPU_IMAGE_MAGIC &&
+           file->size == (size_t)image->code_size + image->data_size + image->fixup_count * sizeof(struct cpu_fixup);
 }
 
-static struct loaded_kernel *kernel_open(const char *name, const struct text *code, const struct text *path,
+static void fill_pages(char *start, const struct cpu_image *image, const char *file)
+{
+    const char *data = file + image->code_size, *fixups = data + image->data_size;
+    memcpy(start, file, image->code_size);
+    if (image->data_size)
+        memcpy(start + image->data_start, data, image->data_size);
+    for (uint32_t index = 0; index < image->fixup_count; index++) {
+        struct cpu_fixup fixup;
+        uint64_t word;
+        memcpy(&fixup, fixups + index * sizeof fixup, sizeof fixup);
+        memcpy(&word, start + fixup.word, sizeof word);
+        word += fixup.target == FIXUP_IMAGE_START ? (uintptr_t)start : import_address(fixup.target);
+        memcpy(start + fixup.word, &word, sizeof word);
+    }
+}
+
+/* A failure sets errno. */
+static bool map_image(struct loaded_kernel *loaded, const struct text *file, const char *path)
+{
+    struct cpu_image image;
+    if (!read_header(file, &image))
+        return false;
+    loaded->size = image.data_size ? (size_t)image.data_start + image.data_size : image.code_size;
+    loaded->pages = pages_allocate(loaded->size, image.alignment);
+    if (!loaded->pages)
+        return false;
+    fill_pages(loaded->pages, &image, file->data);
+    if (!pages_make_code(loaded->pages, image.code_size, path)) {
+        pages_free(loaded->pages, loaded->size);
+        return false;
+    }
+    loaded->kernel = (const struct cpu_kernel *)(loaded->pages + image.kernel);
+    loaded->shown = (struct shown_code){.start = loaded->pages, .size = image.code_size};
+    return true;
+}
+
+static struct loaded_kernel *kernel_open(const char *name, const struct text *file, const struct text *path,
                                          struct text *log)
 {
-    struct loaded_kernel *loaded = malloc(sizeof *loaded);
+    struct loaded_kernel *loaded = calloc(1, sizeof *loaded);
     if (!loaded)
         return NULL;
-    *loaded = (struct loaded_kernel){.memory_file = -1};
-    if (path->size && !path->failed)
-        loaded->library = dlopen(path->data, LOAD_FLAGS);
-    if (!loaded->library) /* There is no cache, or it is mounted noexec, or it has just been emptied. */
-        load_from_memory(code, name, loaded, log);
-    if (loaded->library && !(loaded->kernel = dlsym(loaded->library, CPU_KERNEL_SYMBOL)))
-        text_print(log, "error: cannot load kernel %s: %s\n", name, dlerror());
-    if (!loaded->kernel) {
-        kernel_unload(loaded);
+    if (!map_image(loaded, file, path->size && !path->failed ? path->data : NULL)) {
+        text_print(log, "error: cannot load kernel %s: %s\n", name, strerror(errno));
+        free(loaded);
         return NULL;
     }
+    show_to_debugger(&loaded->shown);
+    show_to_profiler(&loaded->shown, name);
     explain_kernel(loaded->kernel->explanation);
     return loaded;
 }
 
 struct loaded_kernel *kernel_load(const struct kernel_request *request, struct text *log)
 {
-    struct text code = {0}, path = {0};
-    bool is_compiled = kernel_compile(request, &code, &path, log) == BUILD_SUCCEEDED;
-    struct loaded_kernel *loaded = is_compiled ? kernel_open(request->name, &code, &path, log) : NULL;
-    text_free(&code);
+    struct text file = {0}, path = {0};
+    bool is_compiled = kernel_compile(request, &file, &path, log) == BUILD_SUCCEEDED;
+    struct loaded_kernel *loaded = is_compiled ? kernel_open(request->name, &file, &path, log) : NULL;
+    text_free(&file);
     text_free(&path);
     return loaded;
 }
@@ -63,9 +86,7 @@ void kernel_unload(struct loaded_kernel *loaded)
 {
     if (!loaded)
         return;
-    if (loaded->library)
-        dlclose(loaded->library);
-    if (loaded->memory_file >= 0)
-        close(loaded->memory_file);
+    hide_from_debugger(&loaded->shown);
+    pages_free(loaded->pages, loaded->size);
     free(loaded);
 }

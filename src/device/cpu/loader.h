@@ -1,13 +1,15 @@
-/* A kernel's machine code in this process: a real shared object, so that debuggers and profilers see it. */
+/* A kernel's machine code in this process: a copy of its image (abi/cpu_image.h), which needs no file. */
 #ifndef CLARION_DEVICE_CPU_LOADER_H
 #define CLARION_DEVICE_CPU_LOADER_H
 
+#include "device/cpu/observers.h"
 #include "device/variants.h"
 
 struct loaded_kernel {
     const struct cpu_kernel *kernel;
-    void *library;
-    int memory_file;                       /* -1 if it came from the cache */
+    char *pages;
+    size_t size;
+    struct shown_code shown;
     _Atomic uint64_t picoseconds_per_item; /* as last measured; 0 before that */
 };
 

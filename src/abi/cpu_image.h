@@ -1,0 +1,36 @@
+/* A CPU kernel as `clarion-cc kernel --emit object` writes it. It runs at any address, and has three parts:
+ *
+ *   code      to be copied to the image's start, and then only read and run. The header lies in it
+ *   data      to be copied to data_start, where it stays writable. Only kernels for a debugger need any
+ *   fix-ups   the 64-bit words of those two that depend on where things are
+ *
+ * The file also describes itself to debuggers and profilers, as ELF. Loading it takes no knowledge of that. */
+#ifndef CLARION_ABI_CPU_IMAGE_H
+#define CLARION_ABI_CPU_IMAGE_H
+
+#include <stdint.h>
+
+/* Where the header is. Tools look for their own format's before it. */
+#define CPU_IMAGE_HEADER 64
+
+#define CPU_IMAGE_MAGIC 0x31474d49 /* "IMG1" */
+
+/* Positions count from the image's start. */
+struct cpu_image {
+    uint32_t magic;
+    uint32_t alignment; /* of the start */
+    uint32_t code_size;
+    uint32_t data_start, data_size; /* on pages of their own, whatever the size of a page */
+    uint32_t fixup_count;
+    uint32_t kernel; /* a struct cpu_kernel */
+};
+
+#define FIXUP_IMAGE_START UINT32_MAX
+
+/* An address to add to a word. Neither this nor the word need be aligned. */
+struct cpu_fixup {
+    uint32_t word;
+    uint32_t target; /* FIXUP_IMAGE_START, or an index among the imports of cpu_imports.h */
+};
+
+#endif
