@@ -24,6 +24,8 @@ function(clarion_add_test name)
     # GCC 12's leak checker can misjudge the size of a loaded library's thread-local block, and then crashes.
     set_tests_properties(${name} PROPERTIES
         ENVIRONMENT_MODIFICATION ASAN_OPTIONS=path_list_append:intercept_tls_get_addr=0)
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT_MODIFICATION
+        TSAN_OPTIONS=path_list_append:suppressions=${PROJECT_SOURCE_DIR}/tests/support/thread_sanitiser.txt)
 endfunction()
 
 # clarion_use_software_opengl(TEST...): the same renderer on every machine, with no threads or files of its own.

@@ -85,8 +85,9 @@ cl_event command_create(cl_command_queue queue, const struct command_shape *shap
     if (command->is_profiled)
         command->times[TIME_QUEUED] = clock_nanoseconds();
     if (queue->stream) {
+        command->is_streamed = shape->kind != WORK_ERRAND;
         command->work.sequence = queue->stream;
-        command->work.is_timed = command->is_profiled && shape->kind != WORK_ERRAND;
+        command->work.is_timed = command->is_profiled && command->is_streamed;
         command->work.state = memset((char *)command + state_offset, 0, state_size);
     }
     return command;
@@ -134,14 +135,9 @@ static bool add_edge(struct edge *_Atomic *list, cl_event command, cl_event ahea
     return false;
 }
 
-static bool is_streamed(cl_event event)
-{
-    return event->queue && event->queue->stream && event->work.kind != WORK_ERRAND;
-}
-
 void event_hurry(cl_event event)
 {
-    if (is_streamed(event) && event_status(event) > CL_COMPLETE && !atomic_exchange(&event->work.is_urgent, true))
+    if (event->is_streamed && event_status(event) > CL_COMPLETE && !atomic_exchange(&event->work.is_urgent, true))
         gpu_operations(event->queue->device)->hurry(event->queue->stream);
 }
 
@@ -152,7 +148,7 @@ static bool link_to(cl_event command, cl_event event)
         return false;
     if (event->is_gated)
         command->is_gated = true;
-    if (event->queue != command->queue || !is_streamed(event) || !is_streamed(command)) {
+    if (event->queue != command->queue || !event->is_streamed || !command->is_streamed) {
         event_hurry(event);
         return add_edge(&event->dependents, command, NULL);
     }
@@ -238,7 +234,7 @@ static void join_stream(cl_event command, bool caller_waits, cl_event *ready)
 /* Returns whether a command that has become ready is still to be submitted. Otherwise it has ended or is streamed. */
 static bool prepare_for_device(cl_event command, bool caller_waits, cl_event *ready)
 {
-    if (is_streamed(command)) {
+    if (command->is_streamed) {
         join_stream(command, caller_waits, ready);
         return false;
     }

@@ -27,6 +27,7 @@ struct _cl_event {
     _Atomic bool is_followed; /* it is no longer the last of its queue */
     bool follows_queue;       /* it ends after all earlier commands of its queue */
     _Atomic bool is_gated;    /* when it was enqueued, it had to wait for a user event, directly or not */
+    bool is_streamed;         /* it passes through a GPU's stream */
     bool is_profiled;
     unsigned errand_generation; /* see core/callback.c */
     struct edge *_Atomic dependents;
