@@ -19,7 +19,7 @@ struct mapped_pointer {
     struct written_area *writers; /* the latest first */
 };
 
-/* A hash table, at most half full. An entry lies in the first free slot from its home on. */
+/* A hash table, at most three quarters full. An entry lies in the first free slot from its home on. */
 struct mappings {
     size_t pointer_count;
     unsigned slot_bits;
@@ -49,13 +49,13 @@ static struct mapped_pointer *find_slot(struct mappings *table, const void *poin
 static bool make_room(cl_mem memory)
 {
     struct mappings *old = memory->mappings;
-    if (old && old->pointer_count < slot_count(old) / 2)
+    if (old && old->pointer_count < slot_count(old) / 4 * 3)
         return true;
     unsigned bits = old ? old->slot_bits + 1 : FIRST_SLOT_BITS;
     struct mappings *table = calloc(1, sizeof *table + (sizeof(struct mapped_pointer) << bits));
     if (!table)
         return false;
-    table->pointer_count = slot_count(old) / 2;
+    table->pointer_count = old ? old->pointer_count : 0;
     table->slot_bits = bits;
     for (size_t slot = 0; slot < slot_count(old); slot++)
         if (old->slots[slot].pointer)
