@@ -64,7 +64,7 @@ endforeach()
 add_subdirectory(ptx) # Last, since it follows the other tests.
 
 if(CLARION_QEMU)
-    # The other emulated tests borrow the host's clarion-cc and clarion-guard, and have the usual page size.
+    # The other emulated tests borrow the host's clarion-cc, and have the usual page size.
     clarion_add_test(emulation.compiler test-compiler-variables)
     set_property(TEST emulation.compiler APPEND PROPERTY ENVIRONMENT CLARION_TEST_EMULATE_COMPILER=1 CLARION_CACHE=0)
     clarion_add_test(emulation.large_pages.buffers test-api-buffers)

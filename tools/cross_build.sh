@@ -18,7 +18,7 @@ cross_build() {
     if [ "$1" = aarch64 ]; then
         # The builtin library is the same on every machine, and the tests borrow the host's compiler for its speed.
         configure "${packages[@]}"
-        ninja -C build clarion-cc clarion-guard
+        ninja -C build clarion-cc
         libraries+=(libcmocka-dev libegl-dev libgl-dev libglx-dev libllvm19 libpng-dev ocl-icd-opencl-dev)
         options=(-DCLARION_HOST_BUILD="$PWD/build" -DCLARION_PREBUILT_BUILTINS="$PWD/build/share/clarion/builtins.pack")
     else

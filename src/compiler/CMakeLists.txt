@@ -10,11 +10,12 @@ find_library(CLARION_LLVM_LIBRARY NAMES LLVM-19 HINTS ${llvm_libdir} REQUIRED)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(compiler_support STATIC ${support_sources})
 target_include_directories(compiler_support SYSTEM PUBLIC ${llvm_includedir})
+target_link_libraries(compiler_support PUBLIC os)
 
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS *.c)
 list(FILTER compiler_sources EXCLUDE REGEX "/(support|pack)/[^/]*$")
 add_executable(clarion-cc ${compiler_sources})
-target_link_libraries(clarion-cc PRIVATE compiler_support jansson)
+target_link_libraries(clarion-cc PRIVATE compiler_support util jansson)
 add_dependencies(clarion-cc builtins)
 set_target_properties(clarion-cc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLARION_LIBEXEC_DIR})
 

@@ -2,6 +2,14 @@
 #ifndef CLARION_COMPILER_COMMANDS_H
 #define CLARION_COMPILER_COMMANDS_H
 
+/* Runs the one that the first argument names. The list ends with null. */
+int run_command(char **arguments);
+
+/* clarion-cc serve PROTOCOL
+ *
+ * Runs the others, and outside programs, for the application that started it: see abi/compiler_service.h. */
+int serve_command(int argc, char **argv);
+
 /* clarion-cc spirv TRANSLATOR INPUT.spv
  *
  * Writes bitcode for `link` to standard output, from SPIR-V 1.4 or below. TRANSLATOR is the path of llvm-spirv. */

@@ -1,4 +1,4 @@
-/* clarion-cc: the compiler that the driver runs as a child process. See commands.h. */
+/* clarion-cc: the compiler that the driver runs as a process of its own. See commands.h. */
 #include "compiler/commands.h"
 #include "compiler/support/fail.h"
 #include "compiler/support/ir.h"
@@ -15,6 +15,7 @@ static const struct command {
     {"spirv", spirv_command},
     {"link", link_command},
     {"kernel", kernel_command},
+    {"serve", serve_command},
 };
 
 /* LLVM's warnings and remarks concern our own use of it, and would only puzzle the reader of a build log. */
@@ -30,18 +31,26 @@ static void report_fatal_error(const char *reason)
     fail("the compiler cannot continue: %s", reason);
 }
 
-int main(int argc, char **argv)
+int run_command(char **arguments)
 {
-    for (unsigned i = 0; argc > 1 && i < COUNT_OF(commands); i++) {
-        if (strcmp(argv[1], commands[i].name) != 0)
+    int count = 0;
+    while (arguments[count])
+        count++;
+    for (unsigned i = 0; count && i < COUNT_OF(commands); i++) {
+        if (strcmp(arguments[0], commands[i].name) != 0)
             continue;
-        LLVMInstallFatalErrorHandler(report_fatal_error);
-        LLVMContextSetDiagnosticHandler(LLVMGetGlobalContext(), report_diagnostic, NULL);
-        int status = commands[i].run(argc - 1, argv + 1);
+        int status = commands[i].run(count, arguments);
         if (fflush(NULL))
             fail("cannot write the output: %m");
-        _exit(status); /* LLVM's destructors take milliseconds, and free only what the system is about to. */
+        return status;
     }
-    fail(
-        "expected `spirv`, `link` or `kernel`; clarion-cc is the driver's helper, and `clarion build` compiles a file");
+    fail("unknown command; clarion-cc is the driver's helper, and `clarion build` compiles a file");
+}
+
+int main(int argc, char **argv)
+{
+    LLVMInstallFatalErrorHandler(report_fatal_error);
+    LLVMContextSetDiagnosticHandler(LLVMGetGlobalContext(), report_diagnostic, NULL);
+    /* LLVM's destructors take milliseconds, and free only what the system is about to. */
+    _exit(run_command(argv + (argc > 0)));
 }

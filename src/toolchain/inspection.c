@@ -7,26 +7,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static unsigned inspections;
-
-static void read_inspections(void)
-{
-    inspections = (environment_flag("CLARION_CHECK", false) ? INSPECTION_CHECK : 0) |
-                  (environment_flag("CLARION_DEBUG", false) ? INSPECTION_DEBUG : 0);
-}
-
 unsigned chosen_inspections(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_inspections);
-    return inspections;
+    return (environment_flag("CLARION_CHECK", false) ? INSPECTION_CHECK : 0) |
+           (environment_flag("CLARION_DEBUG", false) ? INSPECTION_DEBUG : 0);
 }
 
 /* Anybody may have made an entry of that name in the temporary folder. */

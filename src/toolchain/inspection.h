@@ -6,7 +6,6 @@
 
 enum inspection { INSPECTION_CHECK = 1 << 0, INSPECTION_DEBUG = 1 << 1 };
 
-/* From the environment as it first was, so that a program's build and its launches agree. */
 unsigned chosen_inspections(void);
 
 /* Puts a source that is only in memory where a debugger can read it, and appends the file's path. The name, less its

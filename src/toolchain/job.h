@@ -3,24 +3,15 @@
 #ifndef CLARION_TOOLCHAIN_JOB_H
 #define CLARION_TOOLCHAIN_JOB_H
 
+#include "abi/compiler_service.h"
 #include "toolchain/digest.h"
 #include "toolchain/toolchain.h"
 #include "toolchain/tools.h"
 
-enum job_output {
-    JOB_PRODUCT, /* the last tool's standard output */
-    JOB_METADATA,
-    JOB_INCLUDES,
-    JOB_LOG, /* every tool's standard error */
-    JOB_OUTPUT_COUNT,
+struct job_input {
+    const char *data;
+    size_t size;
 };
-
-/* How tools name a descriptor, and the usual ones. */
-#define JOB_FILE "/proc/self/fd/%d"
-#define JOB_PIPE_PATH "/proc/self/fd/0"
-#define JOB_PRODUCT_PATH "/proc/self/fd/1"
-#define JOB_METADATA_PATH "/proc/self/fd/4"
-#define JOB_INCLUDES_PATH "/proc/self/fd/5"
 
 /* Starts as zeros. */
 struct job {

@@ -1,4 +1,4 @@
-/* From source, SPIR-V or a program binary to a kernel's machine code, through child processes and a cache.
+/* From source, SPIR-V or a program binary to a kernel's machine code, through the compiler's service and a cache.
  * Every function may be called from any thread. Each appends its messages to a log, and fills its result only when
  * it succeeds. */
 #ifndef CLARION_TOOLCHAIN_H

@@ -1,11 +1,13 @@
 #include "toolchain/tools.h"
 
-#include <dlfcn.h>
+#include "os/install.h"
+#include "util/environment.h"
+
 #include <limits.h>
-#include <link.h>
 #include <pthread.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const struct {
@@ -14,7 +16,6 @@ static const struct {
     const char *name; /* on PATH */
     const char *package;
 } tools[] = {
-    [TOOL_GUARD] = {.own_path = "libexec/clarion/clarion-guard"},
     [TOOL_COMPILER] = {.own_path = "libexec/clarion/clarion-cc"},
     [TOOL_BUILTINS] = {.own_path = "share/clarion/builtins.pack"},
     [TOOL_CLANG] = {NULL, CLANG_PATH, "clang-19", "clang-19"},
@@ -36,11 +37,7 @@ static const char *remove_last_name(char *path)
 /* This code's file is in ROOT/bin, ROOT/lib, or a folder for its architecture such as ROOT/lib/x86_64-linux-gnu. */
 static void find_root(void)
 {
-    Dl_info symbol;
-    struct link_map *object = NULL;
-    dladdr1(tools, &symbol, (void **)&object, RTLD_DL_LINKMAP);
-    if (!realpath(object && object->l_name[0] ? object->l_name : "/proc/self/exe", root))
-        root[0] = '\0';
+    snprintf(root, sizeof root, "%s", os_own_file());
     remove_last_name(root);
     if (strstr(remove_last_name(root), "-linux-"))
         remove_last_name(root);
@@ -58,7 +55,7 @@ static bool keep_if_usable(struct text *path, size_t start, int mode)
 static bool search_path_variable(const char *name, struct text *path)
 {
     size_t start = path->size;
-    for (const char *folder = getenv("PATH"); folder && *folder; folder += *folder == ':') {
+    for (const char *folder = environment_text("PATH"); folder && *folder; folder += *folder == ':') {
         int length = (int)strcspn(folder, ":");
         if (folder[0] == '/') {
             text_print(path, "%.*s/%s", length, folder, name);
@@ -87,4 +84,15 @@ bool tool_find(enum tool tool, struct text *path, struct text *log)
         return true;
     text_print(log, "error: cannot find %s; install the package %s\n", tools[tool].name, tools[tool].package);
     return false;
+}
+
+bool tool_identify(enum tool tool, struct text *path, struct digest *identity, struct text *log)
+{
+    size_t start = path->size;
+    struct stat status;
+    if (!tool_find(tool, path, log) || stat(path->data + start, &status) != 0)
+        return false;
+    int64_t marks[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    digest_add(identity, marks, sizeof marks);
+    return true;
 }

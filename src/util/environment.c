@@ -1,14 +1,45 @@
 #include "util/environment.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+static char **snapshot;
+
+static void take_snapshot(void)
+{
+    size_t count = 0, bytes = 0;
+    for (; environ && environ[count] && !getauxval(AT_SECURE); count++)
+        bytes += strlen(environ[count]) + 1;
+    snapshot = (char **)calloc(1, (count + 1) * sizeof *snapshot + bytes);
+    if (!snapshot)
+        return;
+    char *end = (char *)(snapshot + count + 1);
+    for (size_t index = 0; index < count; index++) {
+        snapshot[index] = end;
+        end = stpcpy(end, environ[index]) + 1;
+    }
+}
+
+char *const *environment_variables(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static char *const none[] = {NULL};
+    pthread_once(&once, take_snapshot);
+    return snapshot ? snapshot : none;
+}
 
 const char *environment_text(const char *name)
 {
-    const char *text = secure_getenv(name);
-    return text && *text ? text : NULL;
+    size_t length = strlen(name);
+    for (char *const *variable = environment_variables(); *variable; variable++)
+        if (strncmp(*variable, name, length) == 0 && (*variable)[length] == '=')
+            return (*variable)[length + 1] ? *variable + length + 1 : NULL;
+    return NULL;
 }
 
 bool environment_flag(const char *name, bool fallback)

@@ -1,9 +1,13 @@
-/* Settings from environment variables. An empty variable counts as unset. */
+/* Settings from environment variables, as they were at the first call here: another thread may change them at any time.
+ * An empty variable counts as unset. */
 #ifndef CLARION_UTIL_ENVIRONMENT_H
 #define CLARION_UTIL_ENVIRONMENT_H
 
 #include <stdbool.h>
 #include <stddef.h>
+
+/* Each is NAME=VALUE, and the list ends with null. It is empty in a set-user-ID program. */
+char *const *environment_variables(void);
 
 /* NULL when unset, and in a set-user-ID program. */
 const char *environment_text(const char *name);

@@ -236,12 +236,13 @@ static bool fail_once(struct fixture *cl, const struct trial *trial, long positi
     struct life life = {.cl = cl};
     if (trial->before)
         ASSERT_SUCCESS(trial->before(&life));
-    setenv("CLARION_CACHE_DIR", trial->has_cold_cache ? "cold" : "cache", 1);
+    assert_int_equal(mkdir("cold", 0700), 0);
+    keep_cache_in(trial->has_cold_cache ? "cold" : ".");
     countdown = position;
     cl_int status = trial->step(&life);
     bool was_reached = countdown < 0;
     countdown = -1;
-    setenv("CLARION_CACHE_DIR", "cache", 1);
+    keep_cache_in(".");
     remove_folder("cold");
     if (status == CL_SUCCESS && !life.kernel)
         ASSERT_SUCCESS(launch_kernel(&life));
@@ -278,6 +279,7 @@ static bool fails_each_allocation_of_a_program(void)
     struct fixture *cl = open_cpu();
     enter_sandbox(cl, "out-of-memory");
     write_file("answer.h", "#define ANSWER (2 * HALF)\n");
+    build_program(cl, "", ""); /* The socket to the compiler stays. */
     size_t descriptors = count_paths("/proc/self/fd/*");
     for (const struct trial *trial = trials; trial < trials + COUNT_OF(trials); trial++) {
         assert_false(fail_once(cl, trial, LONG_MAX));

@@ -36,8 +36,6 @@ static const char *substitute(const char *word)
         return C_COMPILER;
     if (getenv("CLARION_TEST_EMULATE_COMPILER"))
         return word;
-    if (!strcmp(word, CROSS_TOOLS "/clarion-guard"))
-        return HOST_TOOLS "/clarion-guard";
     return strcmp(word, CROSS_TOOLS "/clarion-cc") ? word : HOST_TOOLS "/clarion-cc";
 }
 

@@ -2,10 +2,12 @@
 #ifndef CLARION_TESTS_SANDBOX_H
 #define CLARION_TESTS_SANDBOX_H
 
+#include "support/compiler.h"
 #include "support/harness.h"
 #include "support/process.h"
 #include "support/settings.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -14,14 +16,15 @@
 
 #define ANSWER_KERNEL "kernel void k(global int *p) { *p = ANSWER; }\n"
 
-/* Moves to an empty folder, whose sub-folder "cache" is the cache, with the usual limits. */
-static inline void enter_sandbox(struct fixture *cl, const char *name)
+/* The driver reads its variables once. So the cache is named through this descriptor, which can lead elsewhere. */
+static int cache_parent;
+
+__attribute__((constructor)) static void prepare_sandboxes(void)
 {
-    const char *folder = format_text(cl, "%s/tests/toolchain/sandbox-%s", build_folder(), name);
-    remove_folder(folder);
-    assert_int_equal(mkdir(folder, 0700), 0);
-    assert_int_equal(chdir(folder), 0);
-    setenv("CLARION_CACHE_DIR", format_text(cl, "%s/cache", folder), 1);
+    char path[64];
+    cache_parent = open(build_folder(), O_PATH | O_CLOEXEC);
+    snprintf(path, sizeof path, "/proc/self/fd/%d/cache", cache_parent);
+    setenv("CLARION_CACHE_DIR", path, 1);
     unsetenv("CLARION_CACHE");
     unsetenv("CLARION_CACHE_MEGABYTES");
     unsetenv("CLARION_COMPILE_SECONDS");
@@ -29,12 +32,30 @@ static inline void enter_sandbox(struct fixture *cl, const char *name)
     unsetenv("CLARION_SOURCE_MEGABYTES");
 }
 
-/* Grows whenever a child process has run. */
-static inline long child_activity(void)
+/* The folder's sub-folder "cache" becomes the cache. */
+static inline void keep_cache_in(const char *folder)
 {
-    struct rusage usage;
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return usage.ru_minflt;
+    int opened = open(folder, O_PATH | O_CLOEXEC);
+    assert_int_equal(dup3(opened, cache_parent, O_CLOEXEC), cache_parent);
+    close(opened);
+}
+
+/* Moves to an empty folder, and keeps the cache there. */
+static inline void enter_sandbox(struct fixture *cl, const char *name)
+{
+    const char *folder = format_text(cl, "%s/tests/toolchain/sandbox-%s", build_folder(), name);
+    remove_folder(folder);
+    assert_int_equal(mkdir(folder, 0700), 0);
+    assert_int_equal(chdir(folder), 0);
+    keep_cache_in(".");
+}
+
+/* For a process of its own. */
+static inline struct fixture *open_sandbox(const char *name)
+{
+    struct fixture *cl = open_cpu();
+    enter_sandbox(cl, name);
+    return cl;
 }
 
 /* Runs the program's kernel k, which stores one int. */

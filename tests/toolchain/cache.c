@@ -2,11 +2,11 @@
 
 #include <glob.h>
 
-static bool build_starts_process(struct fixture *cl, const char *source, const char *options)
+static bool build_needs_compiler(struct fixture *cl, const char *source, const char *options)
 {
-    long before = child_activity();
+    long before = compiler_activity();
     build_program(cl, source, options);
-    return child_activity() != before;
+    return compiler_activity() != before;
 }
 
 static size_t for_each_entry(void (*action)(const char *path))
@@ -25,14 +25,14 @@ TEST(a_warm_run_starts_no_process_and_keeps_its_log)
     enter_sandbox(cl, "warm");
     write_file("answer.h", "#define ANSWER 7\n#warning careful\n");
     const char *source = "#include \"answer.h\"\n" ANSWER_KERNEL;
-    long before = child_activity();
+    long before = compiler_activity();
     assert_int_equal(answer(cl, source, ""), 7);
-    assert_true(child_activity() > before);
+    assert_true(compiler_activity() > before);
 
-    before = child_activity();
+    before = compiler_activity();
     cl_program program = build_program(cl, source, "");
     assert_int_equal(answer_of(cl, program), 7);
-    assert_int_equal(child_activity(), before);
+    assert_int_equal(compiler_activity(), before);
     ASSERT_CONTAINS(build_log(cl, program), "careful");
 }
 
@@ -98,34 +98,37 @@ TEST(unsound_entries_are_replaced)
 {
     enter_sandbox(cl, "unsound");
     void (*harms[])(const char *) = {flip_a_bit, cut_short, let_others_write};
-    assert_true(build_starts_process(cl, ANSWER_KERNEL, "-DANSWER=3"));
+    assert_true(build_needs_compiler(cl, ANSWER_KERNEL, "-DANSWER=3"));
     for (size_t i = 0; i < COUNT_OF(harms); i++) {
         assert_int_equal(for_each_entry(harms[i]), 1);
-        assert_true(build_starts_process(cl, ANSWER_KERNEL, "-DANSWER=3"));
-        assert_false(build_starts_process(cl, ANSWER_KERNEL, "-DANSWER=3"));
+        assert_true(build_needs_compiler(cl, ANSWER_KERNEL, "-DANSWER=3"));
+        assert_false(build_needs_compiler(cl, ANSWER_KERNEL, "-DANSWER=3"));
     }
     chmod("cache", 0777);
-    assert_true(build_starts_process(cl, ANSWER_KERNEL, "-DANSWER=3"));
+    assert_true(build_needs_compiler(cl, ANSWER_KERNEL, "-DANSWER=3"));
 }
 
-TEST(programs_run_without_a_cache)
+static bool runs_without_a_cache(void)
 {
-    enter_sandbox(cl, "none");
-    for (cl_int round = 0; round < 2; round++) {
-        setenv(round ? "CLARION_CACHE_DIR" : "CLARION_CACHE", round ? "/dev/null/cache" : "0", 1);
+    struct fixture *cl = open_sandbox("none");
+    for (cl_int value = 10; value < 12; value++) {
         struct fixture brief;
         fixture_open(&brief, cl->device);
-        assert_int_equal(answer(&brief, ANSWER_KERNEL, round ? "-DANSWER=11" : "-DANSWER=10"), 10 + round);
+        assert_int_equal(answer(&brief, ANSWER_KERNEL, format_text(cl, "-DANSWER=%d", value)), value);
         fixture_close(&brief);
-        unsetenv("CLARION_CACHE");
     }
-    assert_int_equal(for_each_entry(NULL), 0);
+    return for_each_entry(NULL) == 0;
 }
 
-TEST(old_entries_make_room_for_new_ones)
+HOST_TEST(programs_run_without_a_cache)
 {
-    enter_sandbox(cl, "bounded");
-    setenv("CLARION_CACHE_MEGABYTES", "1", 1);
+    in_new_process("CLARION_CACHE", "0", runs_without_a_cache);
+    in_new_process("CLARION_CACHE_DIR", "/dev/null/cache", runs_without_a_cache);
+}
+
+static bool makes_room(void)
+{
+    struct fixture *cl = open_sandbox("bounded");
     mkdir("cache", 0700);
     for (int shelf = 0; shelf < 64; shelf++) {
         mkdir(format_text(cl, "cache/%02x", shelf), 0700);
@@ -134,7 +137,12 @@ TEST(old_entries_make_room_for_new_ones)
         assert_int_equal(truncate(entry, 1 << 20), 0);
         write_file(format_text(cl, "cache/%02x/not-ours", shelf), "");
     }
-    assert_true(build_starts_process(cl, "", ""));
-    assert_false(build_starts_process(cl, "", ""));
-    assert_int_equal(for_each_entry(NULL), 2 * 64); /* one came, and one went */
+    assert_true(build_needs_compiler(cl, "", ""));
+    assert_false(build_needs_compiler(cl, "", ""));
+    return for_each_entry(NULL) == 2 * 64; /* one came, and one went */
+}
+
+HOST_TEST(old_entries_make_room_for_new_ones)
+{
+    in_new_process("CLARION_CACHE_MEGABYTES", "1", makes_room);
 }

@@ -33,7 +33,6 @@ static bool (*scenario)(void);
 static bool play_scenario(void)
 {
     cpu = open_cpu();
-    unsetenv("CLARION_CACHE");
     return scenario();
 }
 
@@ -65,8 +64,8 @@ static bool runs(void)
 
 static bool runs_without_compiling(void)
 {
-    long before = child_activity();
-    return runs() && child_activity() == before;
+    long before = compiler_activity();
+    return runs() && compiler_activity() == before;
 }
 
 static void mount_cache(unsigned long flags, const char *options)
@@ -244,8 +243,8 @@ static bool ignores_what_others_own(void)
     assert_false(runs_without_compiling());
     assert_true(runs_without_compiling());
     for_each_path("cache/*", give_away);
-    long before = child_activity();
-    return runs() && child_activity() != before;
+    long before = compiler_activity();
+    return runs() && compiler_activity() != before;
 }
 
 HOST_TEST(another_users_entries_and_folders_are_ignored)

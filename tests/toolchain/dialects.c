@@ -121,9 +121,9 @@ TEST(a_mended_program_is_cached_until_its_header_changes)
     for (int value = 1; value <= 2; value++) {
         write_file("table.h", format_text(cl, "int f(void) { static const int t = %d; return t; }", value));
         assert_int_equal(answer(cl, source, ""), value);
-        long before = child_activity();
+        long before = compiler_activity();
         build_program(cl, source, "");
-        assert_int_equal(child_activity(), before);
+        assert_int_equal(compiler_activity(), before);
     }
 }
 

@@ -3,8 +3,6 @@
 
 #include <pthread.h>
 #include <signal.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 
 static void expect_failure(struct fixture *cl, const char *source, const char *reason)
 {
@@ -24,24 +22,24 @@ static const char *repeat(struct fixture *cl, const char *part, size_t count)
     return text;
 }
 
-static const char *endless_source(struct fixture *cl)
+static bool stops_after_a_second(void)
 {
-    const char *source = "#define M0 1\n";
-    for (int level = 1; level <= 60; level++)
-        source = format_text(cl, "%s#define M%d (M%d + M%d)\n", source, level, level - 1, level - 1);
-    return format_text(cl, "%s#if M60\n#endif\n", source);
+    struct fixture *cl = open_sandbox("seconds");
+    expect_failure(cl, endless_source(cl), "did not finish in 1 s");
+    return true;
 }
 
-CPU_TEST(limits_stop_a_compiler_that_never_ends)
+static bool stops_at_ten_megabytes(void)
 {
-    enter_sandbox(cl, "limits");
-    setenv("CLARION_COMPILE_SECONDS", "1", 1);
-    expect_failure(cl, endless_source(cl), "did not finish in 1 s");
-    unsetenv("CLARION_COMPILE_SECONDS");
-    setenv("CLARION_COMPILE_MEGABYTES", "10", 1);
+    struct fixture *cl = open_sandbox("megabytes");
     expect_failure(cl, endless_source(cl), "more than 10 MB");
-    unsetenv("CLARION_COMPILE_MEGABYTES");
-    expect_next_build_to_work(cl);
+    return true;
+}
+
+HOST_TEST(limits_stop_a_compiler_that_never_ends)
+{
+    in_new_process("CLARION_COMPILE_SECONDS", "1", stops_after_a_second);
+    in_new_process("CLARION_COMPILE_MEGABYTES", "10", stops_at_ten_megabytes);
 }
 
 /* Its messages are long, so that it is quick. */
@@ -65,67 +63,36 @@ CPU_TEST(deep_nesting_fails_the_build)
     expect_next_build_to_work(cl);
 }
 
-CPU_TEST(source_and_headers_have_a_limit_on_their_size)
+static bool takes_a_megabyte_of_source(void)
 {
-    enter_sandbox(cl, "large");
+    struct fixture *cl = open_sandbox("large");
     const char *half = repeat(cl, "       \n", (1 << 19) / 8), *name = "header.h";
-    setenv("CLARION_SOURCE_MEGABYTES", "1", 1);
     build_program(cl, repeat(cl, half, 2), "");
     expect_failure(cl, format_text(cl, "%s%s ", half, half), "larger than 1 MB; CLARION_SOURCE_MEGABYTES");
     cl_program header = create_program(cl, repeat(cl, half, 2));
     ASSERT_STATUS(CL_COMPILE_PROGRAM_FAILURE,
                   clCompileProgram(create_program(cl, half), 0, NULL, "", 1, &header, &name, NULL, NULL));
+    return true;
 }
 
-/* Of a process's first thread; 0 if it has none. */
-static pid_t first_child(pid_t process)
+HOST_TEST(source_and_headers_have_a_limit_on_their_size)
 {
-    char path[64], line[64] = "";
-    snprintf(path, sizeof path, "/proc/%d/task/%d/children", process, process);
-    FILE *file = fopen(path, "r");
-    if (!file)
-        return 0;
-    pid_t child = fgets(line, sizeof line, file) ? (pid_t)strtol(line, NULL, 10) : 0;
-    fclose(file);
-    return child;
-}
-
-static pid_t await_compiler(void)
-{
-    pid_t compiler = 0;
-    while (!compiler) {
-        usleep(10000);
-        pid_t guard = first_child(getpid());
-        compiler = guard ? first_child(guard) : 0;
-    }
-    return compiler;
-}
-
-static void skip_without_lists_of_children(void)
-{
-    if (access("/proc/thread-self/children", R_OK) != 0)
-        skip();
+    in_new_process("CLARION_SOURCE_MEGABYTES", "1", takes_a_megabyte_of_source);
 }
 
 static void *kill_our_compiler(void *score)
 {
-    pid_t compiler = await_compiler();
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/oom_score_adj", compiler);
-    FILE *file = fopen(path, "r");
-    if (file) {
-        (void)!fgets(score, sizeof "1000", file);
-        fclose(file);
-    }
+    pid_t compiler = await_compiler(COMPILER_WORKER);
+    read_about_process(compiler, "oom_score_adj", score, sizeof "1000");
     kill(compiler, SIGKILL);
     return NULL;
 }
 
-CPU_TEST(a_killed_or_crashed_compiler_fails_the_build)
+static bool survives_a_crash_and_a_kill(void)
 {
-    enter_sandbox(cl, "killed");
+    mark_own_compilers();
+    struct fixture *cl = open_sandbox("killed");
     expect_failure(cl, "#pragma clang __debug crash\n", "crashed: signal");
-    skip_without_lists_of_children();
     char score[sizeof "1000"] = "";
     pthread_t killer;
     assert_int_equal(pthread_create(&killer, NULL, kill_our_compiler, score), 0);
@@ -133,12 +100,18 @@ CPU_TEST(a_killed_or_crashed_compiler_fails_the_build)
     pthread_join(killer, NULL);
     assert_string_equal(score, "1000"); /* Linux would have chosen it too. */
     expect_next_build_to_work(cl);
+    return true;
+}
+
+HOST_TEST(a_killed_or_crashed_compiler_fails_the_build)
+{
+    in_new_process(NULL, NULL, survives_a_crash_and_a_kill);
 }
 
 static void *exit_once_compiling(void *unused)
 {
     (void)unused;
-    await_compiler();
+    await_compiler(COMPILER_WORKER);
     exit(EXIT_SUCCESS);
 }
 
@@ -151,14 +124,9 @@ static bool exits_during_a_build(void)
     return false;
 }
 
-/* This process adopts the orphans, and so sees how they end. */
 HOST_TEST(exit_does_not_wait_for_a_build_and_ends_its_compiler)
 {
-    skip_without_lists_of_children();
-    assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
-    in_new_process("CLARION_COMPILE_SECONDS", "30", exits_during_a_build);
-    int killed = 0;
-    for (int status; wait(&status) > 0;)
-        killed += WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
-    assert_true(killed >= 1);
+    mark_own_compilers();
+    in_new_process(NULL, NULL, exits_during_a_build);
+    await_no_compiler();
 }

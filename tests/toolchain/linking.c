@@ -77,11 +77,11 @@ TEST(a_saved_binary_runs_from_the_cache_or_without_it)
     for (int is_elsewhere = 0; is_elsewhere < 2; is_elsewhere++) {
         if (is_elsewhere)
             enter_sandbox(cl, "saved-elsewhere");
-        long before = child_activity();
+        long before = compiler_activity();
         cl_program loaded = load(cl, binary, CL_SUCCESS);
         ASSERT_SUCCESS(clBuildProgram(loaded, 0, NULL, NULL, NULL, NULL));
         assert_int_equal(answer_of(cl, loaded), 8);
-        assert_int_equal(child_activity() != before, is_elsewhere);
+        assert_int_equal(compiler_activity() != before, is_elsewhere);
     }
 }
 
@@ -127,7 +127,7 @@ TEST(any_damage_to_a_binary_is_noticed)
 GPU_TEST(a_binary_with_inline_ptx_loads_without_the_cache)
 {
     enter_sandbox(cl, "inline-ptx");
-    setenv("CLARION_CACHE", "0", 1);
+    write_file("cache", "not a folder");
     const char *source = "kernel void k(global int *p) { int x; asm(\"mov.u32 %0, 42;\" : \"=r\"(x)); *p = x; }";
     cl_program loaded = save_and_load(cl, build_program(cl, source, ""), CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
     ASSERT_SUCCESS(clBuildProgram(loaded, 0, NULL, "", NULL, NULL));

@@ -109,7 +109,7 @@ static bool runs_without_making_pages_executable(void)
     struct fixture *cl = open_cpu();
     enter_sandbox(cl, "no-execute");
     assert_int_equal(answer(cl, ANSWER_KERNEL, "-DANSWER=1"), 1);
-    setenv("CLARION_CACHE", "0", 1);
+    keep_cache_in("/dev/null");
     return answer(cl, ANSWER_KERNEL, "-DANSWER=2") == 2;
 }
 

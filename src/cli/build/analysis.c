@@ -19,7 +19,7 @@ char *compiler_targets(void)
 
 char *compiler_missing_parts(bool for_spirv)
 {
-    static const enum tool for_source[] = {TOOL_GUARD, TOOL_COMPILER, TOOL_BUILTINS, TOOL_CLANG};
+    static const enum tool for_source[] = {TOOL_COMPILER, TOOL_BUILTINS, TOOL_CLANG};
     struct text paths = {0}, log = {0};
     if (for_spirv)
         tool_find(TOOL_SPIRV_READER, &paths, &log);

@@ -5,9 +5,7 @@
 #include "compiler/passes/pipeline.h"
 #include "compiler/support/fail.h"
 
-#include <errno.h>
 #include <llvm-c/Support.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { LIBRARY_STACK_BYTES = 64 << 10, SPILL_SLOT_BYTES = 16 };
@@ -113,26 +111,23 @@ void export_kernel(struct entry entry, const struct plan *plan, const char *expl
     LLVMSetGlobalConstant(kernel, true);
 }
 
-static void write_image(LLVMModuleRef module, const struct machine *machine, const char *path)
+static LLVMMemoryBufferRef emit(LLVMModuleRef module, const struct machine *machine, LLVMCodeGenFileType type)
 {
     char *message;
-    LLVMMemoryBufferRef object;
-    if (LLVMTargetMachineEmitToMemoryBuffer(machine->llvm, module, LLVMObjectFile, &message, &object))
+    LLVMMemoryBufferRef code;
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine->llvm, module, type, &message, &code))
         fail("%s", message);
-    struct image_file image = make_image(LLVMGetBufferStart(object));
-    LLVMDisposeMemoryBuffer(object);
-    FILE *file = fopen(path, "wb");
-    if (!file || fwrite(image.bytes, 1, image.size, file) != image.size || fclose(file) != 0)
-        fail("cannot write %s: %s", path, strerror(errno));
+    return code;
 }
 
 void write_code(LLVMModuleRef module, const struct machine *machine, const struct variant *variant)
 {
-    char *message;
-    if (variant->output == OUTPUT_OBJECT)
-        write_image(module, machine, variant->output_path);
-    else if (variant->output == OUTPUT_IR
-                 ? LLVMPrintModuleToFile(module, variant->output_path, &message)
-                 : LLVMTargetMachineEmitToFile(machine->llvm, module, variant->output_path, LLVMAssemblyFile, &message))
-        fail("cannot write %s: %s", variant->output_path, message);
+    if (variant->output == OUTPUT_OBJECT) {
+        struct image_file image = make_image(LLVMGetBufferStart(emit(module, machine, LLVMObjectFile)));
+        write_file(variant->output_path, image.bytes, image.size);
+    } else if (variant->output == OUTPUT_IR) {
+        write_text(variant->output_path, LLVMPrintModuleToString(module));
+    } else {
+        write_buffer(variant->output_path, emit(module, machine, LLVMAssemblyFile));
+    }
 }

@@ -154,8 +154,7 @@ void write_gpu_code(LLVMModuleRef module, LLVMTargetMachineRef machine, const st
     char *message;
     LLVMMemoryBufferRef buffer;
     if (variant->output == OUTPUT_IR) {
-        if (LLVMPrintModuleToFile(module, variant->output_path, &message))
-            fail("cannot write %s: %s", variant->output_path, message);
+        write_text(variant->output_path, LLVMPrintModuleToString(module));
         return;
     }
     if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMAssemblyFile, &message, &buffer))
@@ -164,7 +163,7 @@ void write_gpu_code(LLVMModuleRef module, LLVMTargetMachineRef machine, const st
         work_around_assembler(arena_format("%.*s", (int)LLVMGetBufferSize(buffer), LLVMGetBufferStart(buffer)));
     LLVMDisposeMemoryBuffer(buffer);
     if (variant->output == OUTPUT_ASSEMBLY)
-        write_file(variant->output_path, ptx, strlen(ptx));
+        write_text(variant->output_path, ptx);
     else
         write_kernel(variant->output_path, header, (const char *[]){ptx, entry_name(variant->kernel), explanation});
 }

@@ -3,8 +3,6 @@
 #include "compiler/library/format.h"
 #include "compiler/support/fail.h"
 
-#include <libgen.h>
-#include <limits.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
 #include <stdlib.h>
@@ -13,12 +11,8 @@
 static const struct pack *library(void)
 {
     static const struct pack *pack;
-    if (!pack) {
-        char program[PATH_MAX];
-        if (!realpath("/proc/self/exe", program))
-            fail("cannot find the compiler's own file: %m");
-        pack = pack_open(arena_format("%s/../../share/clarion/builtins.pack", dirname(program)));
-    }
+    if (!pack)
+        pack = pack_open(shared_path("builtins.pack"));
     return pack;
 }
 

@@ -177,7 +177,6 @@ int link_command(int argc, char **argv)
         module = finish_program(module, &options);
     if (options.metadata)
         write_metadata(options.library ? LLVMModuleCreateWithName("") : module, options.metadata);
-    if (LLVMWriteBitcodeToFile(module, options.output))
-        fail("cannot write %s: %m", options.output);
+    write_buffer(options.output, LLVMWriteBitcodeToMemoryBuffer(module));
     return 0;
 }

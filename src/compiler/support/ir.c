@@ -208,22 +208,6 @@ LLVMModuleRef reparse_module(char *text)
     return module;
 }
 
-LLVMMemoryBufferRef read_file(const char *path)
-{
-    LLVMMemoryBufferRef buffer;
-    char *message;
-    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message))
-        fail("cannot read %s: %s", path, message);
-    return buffer;
-}
-
-void write_file(const char *path, const void *data, size_t size)
-{
-    FILE *file = fopen(path, "wb");
-    if (!file || fwrite(data, 1, size, file) != size || fclose(file))
-        fail("cannot write %s: %m", path);
-}
-
 LLVMModuleRef read_bitcode(const char *path)
 {
     LLVMMemoryBufferRef buffer = read_file(path);

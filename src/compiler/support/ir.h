@@ -3,6 +3,7 @@
 #define CLARION_COMPILER_IR_H
 
 #include "compiler/support/arena.h"
+#include "compiler/support/files.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
@@ -79,8 +80,6 @@ LLVMAttributeRef find_attribute(LLVMValueRef target, LLVMAttributeIndex index, c
 void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *pipeline);
 /* Ends the process, naming the stage, if the module is malformed. */
 void verify_module(LLVMModuleRef module, const char *stage);
-LLVMMemoryBufferRef read_file(const char *path);
-void write_file(const char *path, const void *data, size_t size);
 LLVMModuleRef read_bitcode(const char *path);
 /* For the changes that LLVM-C cannot make: parses, and disposes of, edited text from LLVMPrintModuleToString. */
 LLVMModuleRef reparse_module(char *text);

@@ -1,7 +1,7 @@
 #include "compiler/vectorize/report.h"
 
 #include "compiler/analysis/access.h"
-#include "compiler/support/fail.h"
+#include "compiler/support/files.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -80,8 +80,7 @@ void add_outcome(json_t *report, const struct item *item, const struct plan *pla
 
 void write_report(json_t *report, const char *path)
 {
-    if (json_dump_file(report, path, JSON_COMPACT))
-        fail("cannot write %s", path);
+    write_text(path, json_dumps(report, JSON_COMPACT));
 }
 
 static const char *text_of(json_t *object, const char *key)

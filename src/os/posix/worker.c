@@ -1,0 +1,124 @@
+#include "os/worker.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+bool os_file_move(int from, int to)
+{
+    return from == to || (dup2(from, to) == to && close(from) == 0 && lseek(to, 0, SEEK_SET) == 0);
+}
+
+bool os_file_create(int number)
+{
+    int file = memfd_create("clarion", 0);
+    return file >= 0 && os_file_move(file, number);
+}
+
+bool os_file_append(int number, const void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write(number, (const char *)data + done, size - done);
+        if (count <= 0)
+            return false;
+        done += (size_t)count;
+    }
+    return true;
+}
+
+size_t os_file_size(int number)
+{
+    struct stat status;
+    return fstat(number, &status) == 0 ? (size_t)status.st_size : 0;
+}
+
+const void *os_file_contents(int number, size_t *size)
+{
+    struct stat status;
+    if (fstat(number, &status) != 0)
+        return NULL;
+    *size = (size_t)status.st_size;
+    const void *contents = *size ? mmap(NULL, *size, PROT_READ, MAP_PRIVATE, number, 0) : "";
+    return contents == MAP_FAILED ? NULL : contents;
+}
+
+void os_handle_renumber(struct os_handle *handle, int number)
+{
+    if (handle->number != number && dup3(handle->number, number, O_CLOEXEC) == number) {
+        close(handle->number);
+        handle->number = number;
+    }
+}
+
+/* /proc may be absent, or be that of another container. */
+static bool proc_has_our_numbers(void)
+{
+    char self[16] = "";
+    return readlink("/proc/self", self, sizeof self - 1) > 0 && strtol(self, NULL, 10) == getpid();
+}
+
+static sigset_t child_ended(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    return signals;
+}
+
+bool os_worker_start(struct os_worker *worker, int (*run)(char **arguments), char **arguments)
+{
+    sigset_t awaited = child_ended();
+    sigprocmask(SIG_BLOCK, &awaited, NULL);
+    pid_t parent = getpid();
+    worker->process = fork();
+    if (worker->process != 0)
+        return worker->process > 0;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) /* It died too soon for that signal. */
+        _exit(1);
+    if (!proc_has_our_numbers())
+        setrlimit(RLIMIT_DATA, &(struct rlimit){worker->most_bytes, worker->most_bytes});
+    _exit(run(arguments));
+}
+
+bool os_worker_wait(struct os_worker *worker, unsigned milliseconds)
+{
+    sigset_t awaited = child_ended();
+    sigtimedwait(&awaited, NULL, &(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L});
+    int status;
+    if (waitpid(worker->process, &status, WNOHANG) != worker->process)
+        return false;
+    worker->status = WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
+    return true;
+}
+
+bool os_worker_is_too_large(const struct os_worker *worker)
+{
+    char path[64], line[128] = "";
+    snprintf(path, sizeof path, "/proc/%d/statm", worker->process);
+    FILE *file = proc_has_our_numbers() ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    const char *resident_pages = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+    fclose(file);
+    return resident_pages && strtoul(resident_pages, NULL, 10) * (size_t)getpagesize() > worker->most_bytes;
+}
+
+void os_worker_stop(struct os_worker *worker)
+{
+    kill(worker->process, SIGKILL);
+    waitpid(worker->process, NULL, 0);
+}
+
+void os_run_program(char **arguments)
+{
+    execv(arguments[0], arguments);
+}
