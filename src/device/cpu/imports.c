@@ -4,17 +4,25 @@
 
 #ifdef __aarch64__
 #define IMPORTS ARM_IMPORTS
+#define JUMP(name) "hint 34\nb " #name "\n" /* bti c, for a driver that is built with guarded branches */
 #else
 #define IMPORTS X86_IMPORTS
+#define JUMP(name) "jmp " #name "@PLT\n"
 #endif
 
-/* Only the addresses matter, and no header declares the compiler's own routines. */
-#define DECLARE_IMPORT(name) void import_##name(void) __asm__(#name);
-IMPORTS(DECLARE_IMPORT)
+enum { JUMP_BYTES = 8 };
+
+/* A table of jumps. With one of addresses, every program would look all of these functions up as it started. */
+#define TABLE_ROW(name) ".balign 8\n" JUMP(name)
+__asm__(".pushsection .text\n"
+        ".balign 8\n"
+        ".globl import_jumps\n"
+        ".hidden import_jumps\n"
+        "import_jumps:\n" IMPORTS(TABLE_ROW) ".popsection");
+
+extern const char import_jumps[] __attribute__((visibility("hidden")));
 
 uintptr_t import_address(uint32_t index)
 {
-#define IMPORT_ROW(name) import_##name,
-    static void (*const functions[])(void) = {IMPORTS(IMPORT_ROW)};
-    return (uintptr_t)functions[index];
+    return (uintptr_t)import_jumps + index * JUMP_BYTES;
 }
