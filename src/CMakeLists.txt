@@ -1,9 +1,9 @@
 add_compile_options(-Wall -Wextra -Wconversion -Werror)
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 
+add_subdirectory(os)
 add_subdirectory(util)
 if(NOT CLARION_COMMAND_ONLY)
-    add_subdirectory(os)
     add_subdirectory(toolchain)
     add_subdirectory(api)
     add_subdirectory(compiler)

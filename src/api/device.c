@@ -1,7 +1,7 @@
 /* Sub-devices and timers. */
 #include "core/device.h"
 #include "api/call.h"
-#include "util/clock.h"
+#include "os/clock.h"
 
 cl_int CL_API_CALL clRetainDevice(cl_device_id device)
 {

@@ -2,8 +2,8 @@
 #include "api/gpu_info.h"
 #include "api/version.h"
 #include "core/image_format.h"
+#include "os/clock.h"
 #include "toolchain/inspection.h"
-#include "util/clock.h"
 #include "util/numbers.h"
 
 #define IEEE_ARITHMETIC (CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA)

@@ -6,7 +6,7 @@
 #include "api/loader.h"
 #include "api/program.h"
 #include "api/version.h"
-#include "util/clock.h"
+#include "os/clock.h"
 #include "util/numbers.h"
 
 #include <string.h>

@@ -2,9 +2,10 @@
  * an idle courier keeps the time. */
 #include "core/courier.h"
 
-#include "device/thread.h"
-#include "util/clock.h"
-#include "util/futex.h"
+#include "os/clock.h"
+#include "os/process.h"
+#include "os/thread.h"
+#include "util/lock.h"
 
 #include <limits.h>
 
@@ -46,11 +47,9 @@ static void sleep_unlocked(_Atomic int *word, uint64_t nanoseconds)
 
 static void call_idle_courier(void)
 {
-    pthread_t thread;
     if (errands.idle_couriers) {
         wake(&errands.calls, 1);
-    } else if (thread_start(&thread, run_courier, NULL)) {
-        pthread_detach(thread);
+    } else if (os_thread_start(run_courier, NULL, NULL)) {
         errands.couriers++;
         errands.idle_couriers++;
     }
@@ -85,7 +84,7 @@ static void run_first_errand(uint64_t now)
 
 static void *run_courier(__attribute__((unused)) void *unused)
 {
-    pthread_setname_np(pthread_self(), "clarion-call");
+    os_thread_set_name("clarion-call");
     lock_acquire(&errands.lock);
     uint64_t last_busy = clock_nanoseconds();
     for (uint64_t now = last_busy; errands.first || now - last_busy < THREAD_IDLE_NANOSECONDS;
@@ -180,5 +179,5 @@ static void forget_errands(void)
 
 __attribute__((constructor)) static void watch_forks(void)
 {
-    pthread_atfork(NULL, NULL, forget_errands);
+    os_watch_forks(NULL, NULL, forget_errands);
 }

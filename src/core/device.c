@@ -1,8 +1,8 @@
 #include "core/device.h"
 
+#include "os/thread.h"
 #include "toolchain/inspection.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,17 +34,17 @@ static void open_gpus(void)
 
 cl_uint platform_devices(cl_device_type types, cl_device_id devices[MAX_ROOT_DEVICES])
 {
-    static pthread_once_t cpu_once = PTHREAD_ONCE_INIT, gpu_once = PTHREAD_ONCE_INIT;
+    static struct os_once cpu_once, gpu_once;
     cl_uint count = 0;
     if (types & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT)) {
-        pthread_once(&gpu_once, open_gpus);
+        os_once(&gpu_once, open_gpus);
         for (; count < gpu_count && (count == 0 || types & CL_DEVICE_TYPE_GPU); count++)
             devices[count] = gpus[count];
     }
     /* Only the CPU checks and debugs kernels, so it then serves a program that insists on a GPU. */
     cl_device_type stands_in_for = CL_DEVICE_TYPE_DEFAULT | (chosen_inspections() ? CL_DEVICE_TYPE_GPU : 0);
     if (types & CL_DEVICE_TYPE_CPU || (types & stands_in_for && count == 0)) {
-        pthread_once(&cpu_once, open_cpu);
+        os_once(&cpu_once, open_cpu);
         if (cpu.backend)
             devices[count++] = &cpu;
     }

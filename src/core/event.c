@@ -6,8 +6,8 @@
 #include "core/callback.h"
 #include "core/process.h"
 #include "core/queue.h"
-#include "util/clock.h"
-#include "util/futex.h"
+#include "os/clock.h"
+#include "util/lock.h"
 #include "util/numbers.h"
 
 #include <limits.h>

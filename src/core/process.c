@@ -1,8 +1,7 @@
 #include "core/process.h"
 
-#include "util/futex.h"
-
-#include <pthread.h>
+#include "os/process.h"
+#include "util/lock.h"
 
 static struct lock lock;
 static unsigned generation;
@@ -30,5 +29,5 @@ static void start_child(void)
 
 __attribute__((constructor)) static void watch_forks(void)
 {
-    pthread_atfork(process_lock, process_unlock, start_child);
+    os_watch_forks(process_lock, process_unlock, start_child);
 }

@@ -4,7 +4,7 @@
 #include "core/residence.h"
 
 #include "core/spans.h"
-#include "util/futex.h"
+#include "util/lock.h"
 #include "util/numbers.h"
 
 #include <stdlib.h>

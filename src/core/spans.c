@@ -1,6 +1,7 @@
 #include "core/spans.h"
 
-#include <search.h>
+#include "os/tree.h"
+
 #include <stdlib.h>
 
 /* Spans that overlap are equal, so that any byte finds its span. */
@@ -16,7 +17,7 @@ static struct span *add(struct spans *spans, struct span model)
     if (!span)
         return NULL;
     *span = model;
-    if (tsearch(span, &spans->tree, compare_spans))
+    if (tree_add(&spans->tree, span, compare_spans))
         return span;
     free(span);
     return NULL;
@@ -30,8 +31,7 @@ bool spans_init(struct spans *spans, size_t size, uint32_t places)
 
 struct span *spans_find(const struct spans *spans, size_t byte)
 {
-    struct span **found = tfind(&(struct span){.first = byte, .end = byte + 1}, &spans->tree, compare_spans);
-    return found ? *found : NULL;
+    return tree_find(&spans->tree, &(struct span){.first = byte, .end = byte + 1}, compare_spans);
 }
 
 /* Ends the span at this byte, and returns the rest of it. */
@@ -49,7 +49,7 @@ static void join_if_equal(struct spans *spans, struct span *left, struct span *r
 {
     if (!left || !right || left->places != right->places)
         return;
-    tdelete(right, &spans->tree, compare_spans);
+    tree_remove(&spans->tree, right, compare_spans);
     left->end = right->end;
     free(right);
 }
@@ -69,5 +69,5 @@ bool spans_set(struct spans *spans, struct span *span, size_t first, size_t end,
 
 void spans_free(struct spans *spans)
 {
-    tdestroy(spans->tree, free);
+    tree_free(spans->tree, free);
 }

@@ -1,12 +1,11 @@
 #include "core/storage.h"
 
+#include "os/memory.h"
 #include "util/numbers.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #define HUGE_PAGE (2 * MIB)
 
@@ -30,19 +29,11 @@ static size_t next_stagger(void)
     return atomic_fetch_add(&count, 1) % STAGGER_STEPS * STAGGER_STEP;
 }
 
-static void *map_huge_pages(struct storage *storage, size_t size, int flags)
+static void *map_huge_pages(struct storage *storage, size_t size, unsigned wishes)
 {
-    size_t length = round_up(size, (size_t)sysconf(_SC_PAGESIZE));
-    char *mapping = mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
-    if (mapping == MAP_FAILED)
-        return NULL;
-    size_t lead = -(uintptr_t)mapping % HUGE_PAGE;
-    if (lead)
-        munmap(mapping, lead);
-    munmap(mapping + lead + length, HUGE_PAGE - lead);
-    madvise(mapping + lead, length, MADV_HUGEPAGE);
-    storage->mapped_size = length;
-    return mapping + lead;
+    void *pages = os_pages_allocate(size, HUGE_PAGE, OS_PAGES_HUGE | wishes);
+    storage->mapped_size = pages ? size : 0;
+    return pages;
 }
 
 size_t storage_slack(size_t size)
@@ -79,13 +70,13 @@ void *storage_reserve(struct storage *storage, size_t size, size_t alignment)
     *storage = (struct storage){0};
     if (size < LEAST_RESERVED_MAPPING)
         return allocate_block(storage, size, alignment);
-    return storage->block = map_huge_pages(storage, size, MAP_NORESERVE);
+    return storage->block = map_huge_pages(storage, size, OS_PAGES_SPARSE);
 }
 
 void storage_free(const struct storage *storage)
 {
     if (storage->mapped_size)
-        munmap(storage->block, storage->mapped_size);
+        os_pages_free(storage->block, storage->mapped_size);
     else
         free(storage->block);
     atomic_fetch_sub(&total_size, storage->size);

@@ -3,9 +3,9 @@
 #include "core/event.h"
 #include "core/process.h"
 #include "core/storage.h"
+#include "os/tree.h"
 #include "util/numbers.h"
 
-#include <search.h>
 #include <stdlib.h>
 
 struct allocation {
@@ -55,7 +55,7 @@ void *svm_allocate(cl_context context, size_t size, size_t alignment, bool is_re
     allocation->end = allocation->start + size;
     allocation->is_read_only = is_read_only;
     process_lock();
-    bool added = tsearch(allocation, &context->shared_allocations, compare_ranges);
+    bool added = tree_add(&context->shared_allocations, allocation, compare_ranges);
     process_unlock();
     if (added)
         return bytes;
@@ -66,8 +66,7 @@ void *svm_allocate(cl_context context, size_t size, size_t alignment, bool is_re
 static struct allocation *find_allocation(cl_context context, const void *pointer)
 {
     struct allocation key = {.start = (uintptr_t)pointer, .end = (uintptr_t)pointer + 1};
-    struct allocation **found = tfind(&key, &context->shared_allocations, compare_ranges);
-    return found ? *found : NULL;
+    return tree_find(&context->shared_allocations, &key, compare_ranges);
 }
 
 bool svm_free(cl_context context, void *pointer)
@@ -76,7 +75,7 @@ bool svm_free(cl_context context, void *pointer)
     struct allocation *allocation = find_allocation(context, pointer);
     bool found = allocation && allocation->start == (uintptr_t)pointer;
     if (found)
-        tdelete(allocation, &context->shared_allocations, compare_ranges);
+        tree_remove(&context->shared_allocations, allocation, compare_ranges);
     process_unlock();
     if (found)
         free_allocation(allocation);
@@ -85,7 +84,7 @@ bool svm_free(cl_context context, void *pointer)
 
 void svm_free_all(cl_context context)
 {
-    tdestroy(context->shared_allocations, free_allocation);
+    tree_free(context->shared_allocations, free_allocation);
 }
 
 struct memory_range work_shared_memory(const struct work *work, const void *address)

@@ -1,7 +1,8 @@
 #include "device/printf.h"
 
+#include "os/process.h"
+
 #include <fenv.h>
-#include <locale.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -164,20 +165,15 @@ void printf_buffer_print(const struct printf_buffer *buffer, FILE *stream)
     /* libc's digits depend on the rounding mode, and its decimal point on the locale, which the host may have set. */
     int rounding = fegetround();
     fesetround(FE_TONEAREST);
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    locale_t previous = uselocale(plain);
+    void *state = os_begin_plain_output(stream);
 
     struct reader reader = {.next = (const unsigned long *)(buffer + 1)};
     reader.end = reader.next + buffer->written;
-    flockfile(stream);
     for (struct field field; read_field(&reader, &field);)
         if (field.kind == PRINTF_FORMAT)
             print_call(stream, (const char *)field.contents, &reader);
     fflush(stream);
-    funlockfile(stream);
 
-    uselocale(previous);
-    if (plain)
-        freelocale(plain);
+    os_end_plain_output(stream, state);
     fesetround(rounding);
 }

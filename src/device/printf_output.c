@@ -1,23 +1,18 @@
 /* The life of a launch's printf buffer. */
 #include "device/printf.h"
+#include "os/memory.h"
 #include "util/numbers.h"
-
-#include <sys/mman.h>
-#include <sys/resource.h>
 
 #define WORD sizeof(unsigned long)
 #define SHARE_OF_ADDRESS_LIMIT 8 /* an eighth */
 
 bool printf_output_open(struct printf_output *output, size_t bytes)
 {
-    struct rlimit addresses;
-    if (getrlimit(RLIMIT_AS, &addresses) == 0)
-        bytes = min_size(bytes, addresses.rlim_cur / SHARE_OF_ADDRESS_LIMIT);
+    bytes = min_size(bytes, os_address_limit() / SHARE_OF_ADDRESS_LIMIT);
     for (;; bytes /= 2) {
         size_t capacity = max_size(bytes, PRINTF_BUFFER_SIZE) / WORD, size = sizeof *output->buffer + capacity * WORD;
-        void *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (mapping != MAP_FAILED) {
-            madvise(mapping, size, MADV_NOHUGEPAGE); /* most launches print a few lines */
+        void *mapping = os_pages_allocate(size, 1, OS_PAGES_SPARSE | OS_PAGES_SMALL); /* Most launches print little. */
+        if (mapping) {
             *output = (struct printf_output){mapping, capacity};
             output->buffer->capacity = capacity;
             return true;
@@ -37,5 +32,5 @@ void printf_output_close(const struct printf_output *output, const char *kernel_
                 "clarion: kernel %s lost printf output: %zu of its %zu bytes did not fit in the buffer of %zu\n",
                 kernel_name, (buffer->requested - buffer->written) * WORD, buffer->requested * WORD,
                 output->capacity * WORD);
-    munmap(buffer, sizeof *buffer + output->capacity * WORD);
+    os_pages_free(buffer, sizeof *buffer + output->capacity * WORD);
 }

@@ -3,19 +3,21 @@
 #ifndef CLARION_DEVICE_SLOW_LOCK_H
 #define CLARION_DEVICE_SLOW_LOCK_H
 
+#include "os/clock.h"
+#include "os/process.h"
+
 #include <stdatomic.h>
-#include <unistd.h>
 
 /* Starts as zeros. */
 struct slow_lock {
-    _Atomic pid_t holder;
+    _Atomic uint32_t holder;
 };
 
 static inline void slow_lock_take(struct slow_lock *lock)
 {
-    pid_t self = getpid();
+    uint32_t self = os_process_id();
     while (atomic_exchange(&lock->holder, self) == self)
-        usleep(500);
+        clock_sleep(500000);
 }
 
 static inline void slow_lock_give(struct slow_lock *lock)

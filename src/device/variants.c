@@ -3,10 +3,10 @@
 #include "abi/cpu_level.h"
 #include "abi/gpu_launch.h"
 #include "abi/image.h"
+#include "os/thread.h"
 #include "util/environment.h"
 #include "util/numbers.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -107,8 +107,8 @@ static void read_least_items(void)
 static uint32_t find_small_integers(const struct variant_set *set, const struct launch_work *launch,
                                     int32_t values[MAX_SHAPING_INTEGERS])
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_least_items);
+    static struct os_once once;
+    os_once(&once, read_least_items);
     if (!least_items_for_constants || size_product(launch->range.global_size) < least_items_for_constants)
         return 0;
     uint32_t small = 0;

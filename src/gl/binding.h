@@ -4,6 +4,7 @@
 #define CLARION_GL_BINDING_H
 
 #include "gl/link.h"
+#include "os/library.h"
 
 typedef void gl_function(void);
 
@@ -21,7 +22,7 @@ struct gl_binding {
 
 /* For a binding's table of functions, which is a structure named `library`. */
 #define DECLARE_FUNCTION(name) __typeof__(name) *name;
-#define LOAD_FUNCTION(name) &&(library.name = (__typeof__(name) *)dlsym(handle, #name))
+#define LOAD_FUNCTION(name) &&(library.name = (__typeof__(name) *)os_library_symbol(handle, #name))
 
 /* Destroys the contexts of the links on a display that is being closed. */
 void gl_forget_display(const void *display);

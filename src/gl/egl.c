@@ -1,7 +1,6 @@
 #include "gl/binding.h"
 
 #include <EGL/egl.h>
-#include <dlfcn.h>
 #include <stddef.h>
 
 #define EGL_FUNCTIONS(ROW)                                                                                             \
@@ -23,7 +22,7 @@ static struct {
 
 static bool load(void)
 {
-    void *handle = dlopen("libEGL.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    void *handle = os_library_if_loaded("libEGL.so.1");
     return handle EGL_FUNCTIONS(LOAD_FUNCTION);
 }
 

@@ -3,7 +3,6 @@
 #define GL_GLEXT_LEGACY /* glcorearb.h has already declared what glext.h would. */
 #include <GL/glx.h>
 #include <X11/Xlibint.h>
-#include <dlfcn.h>
 
 /* Xlib's are found through libGLX, which depends on it. */
 #define GLX_FUNCTIONS(ROW)                                                                                             \
@@ -28,7 +27,7 @@ static struct {
 
 static bool load(void)
 {
-    void *handle = dlopen("libGLX.so.0", RTLD_LAZY | RTLD_NOLOAD);
+    void *handle = os_library_if_loaded("libGLX.so.0");
     return handle GLX_FUNCTIONS(LOAD_FUNCTION);
 }
 

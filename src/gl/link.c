@@ -1,12 +1,12 @@
 #include "gl/binding.h"
+#include "util/lock.h"
 
-#include <pthread.h>
 #include <stddef.h>
 
 /* The first version of both OpenGL and OpenGL ES that can copy buffers and describe textures. */
 enum { LEAST_VERSION = 31 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock;
 static struct gl_link *links;
 
 static void destroy_context(struct gl_link *gl)
@@ -43,11 +43,11 @@ static const char *prepare_context(struct gl_link *gl)
 
 const char *gl_open(struct gl_link *gl, const struct gl_binding *binding, void *display, void *shared_context)
 {
-    pthread_mutex_lock(&lock);
+    lock_acquire(&lock);
     *gl = (struct gl_link){.binding = binding, .display = display, .next = links};
     links = gl;
     const char *fault = create_context(gl, shared_context);
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     if (!fault)
         fault = prepare_context(gl);
     if (fault)
@@ -57,27 +57,27 @@ const char *gl_open(struct gl_link *gl, const struct gl_binding *binding, void *
 
 void gl_close(struct gl_link *gl)
 {
-    pthread_mutex_lock(&lock);
+    lock_acquire(&lock);
     struct gl_link **place = &links;
     while (*place != gl)
         place = &(*place)->next;
     *place = gl->next;
     destroy_context(gl);
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
 }
 
 void gl_forget_display(const void *display)
 {
-    pthread_mutex_lock(&lock);
+    lock_acquire(&lock);
     for (struct gl_link *gl = links; gl; gl = gl->next)
         if (gl->display == display)
             destroy_context(gl);
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
 }
 
 bool gl_enter(struct gl_link *gl)
 {
-    pthread_mutex_lock(&lock);
+    lock_acquire(&lock);
     gl->displaced = gl->binding->current();
     if (gl->displaced.context)
         gl->Finish();
@@ -85,7 +85,7 @@ bool gl_enter(struct gl_link *gl)
         gl->displaced = (struct gl_current){.display = gl->display};
     if (gl->context && gl->binding->make_current((struct gl_current){.display = gl->display, .context = gl->context}))
         return true;
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     return false;
 }
 
@@ -94,6 +94,6 @@ GLenum gl_leave(struct gl_link *gl)
     gl->Finish();
     GLenum error = gl->GetError();
     gl->binding->make_current(gl->displaced);
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     return error;
 }

@@ -1,2 +1,4 @@
 file(GLOB os_sources CONFIGURE_DEPENDS posix/*.c)
 add_library(os STATIC ${os_sources})
+target_compile_definitions(os PRIVATE _FILE_OFFSET_BITS=64) # or fstat may fail on 32-bit ARM
+target_link_libraries(os PUBLIC util pthread ${CMAKE_DL_LIBS})

@@ -29,4 +29,7 @@ bool os_channel_send(const struct os_handle *channel, const void *data, size_t s
 bool os_channel_receive(const struct os_handle *channel, void *data, size_t size);
 bool os_channel_is_abandoned(const struct os_handle *channel);
 
+/* Whether receiving would now start, or fail, at once. */
+bool os_channel_await(const struct os_handle *channel, unsigned milliseconds);
+
 #endif

@@ -1,23 +1,23 @@
 #include "toolchain/cache.h"
 
-#include "toolchain/files.h"
-#include "util/clock.h"
+#include "os/clock.h"
+#include "os/thread.h"
+#include "toolchain/cache_folder.h"
 #include "util/environment.h"
 #include "util/numbers.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-/* Each shelf is a folder with an equal share of the size limit, so that a store looks at few files. */
-enum { SHELF_COUNT = 64, DEFAULT_MEGABYTES = 1024, NAME_LENGTH = 32 };
+/* Drafts and claims have their entry's name, and a suffix. */
+enum { DEFAULT_MEGABYTES = 1024, NAME_LENGTH = 32, LONG_NAME_SIZE = 64 };
+
+/* Some file systems keep times only to two seconds. */
+#define CLAIM_PATIENCE_NANOSECONDS 3000000000U
+#define LONGEST_NAP_NANOSECONDS 20000000U
 
 /* An entry is a job's outputs, then this. */
 struct trailer {
@@ -26,32 +26,13 @@ struct trailer {
 };
 
 struct shelved_file {
-    int64_t last_use;
-    uint64_t size;
-    char name[NAME_MAX + 1];
+    uint64_t last_use, size;
+    char name[LONG_NAME_SIZE];
 };
-
-static const char *absolute_path_variable(const char *name)
-{
-    const char *value = environment_text(name);
-    return value && value[0] == '/' ? value : NULL;
-}
 
 static bool append_shelf_path(struct digest key, struct text *path)
 {
-    if (!environment_flag("CLARION_CACHE", true))
-        return false;
-    const char *folder = environment_text("CLARION_CACHE_DIR");
-    if (folder)
-        text_print(path, "%s", folder);
-    else if ((folder = absolute_path_variable("XDG_CACHE_HOME")))
-        text_print(path, "%s/clarion", folder);
-    else if ((folder = absolute_path_variable("HOME")))
-        text_print(path, "%s/.cache/clarion", folder);
-    else
-        return false;
-    text_print(path, "/%02x", (unsigned)(key.high % SHELF_COUNT));
-    return !path->failed;
+    return cache_shelf_path((unsigned)(key.high % SHELF_COUNT), path);
 }
 
 static void name_entry(struct digest key, char name[NAME_LENGTH + 1])
@@ -60,46 +41,15 @@ static void name_entry(struct digest key, char name[NAME_LENGTH + 1])
 }
 
 /* Entries hold machine code, so nobody else may be able to write them, or to swap the folders that lead to them. */
-static bool is_private(const struct stat *status)
-{
-    return status->st_uid == geteuid() && !(status->st_mode & (S_IWGRP | S_IWOTH));
-}
-
-static bool is_private_shelf(int shelf)
-{
-    struct stat status;
-    return fstat(shelf, &status) == 0 && is_private(&status) && fstatat(shelf, "..", &status, 0) == 0 &&
-           is_private(&status);
-}
-
-static void make_folders(char *path)
-{
-    if (mkdir(path, S_IRWXU) == 0 || errno != ENOENT)
-        return;
-    char *slash = strrchr(path, '/');
-    if (slash && slash != path) {
-        *slash = '\0';
-        make_folders(path);
-        *slash = '/';
-        mkdir(path, S_IRWXU);
-    }
-}
-
-static int open_shelf(struct digest key, bool create)
+static bool open_shelf(struct digest key, bool is_for_writing, struct os_folder *shelf)
 {
     struct text path = {0};
-    int shelf = -1;
-    if (append_shelf_path(key, &path)) {
-        if (create)
-            make_folders(path.data);
-        shelf = open(path.data, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    }
+    bool has_cache = append_shelf_path(key, &path);
+    bool is_open = has_cache && os_private_open(shelf, path.data, is_for_writing);
+    if (has_cache && !is_open && is_for_writing)
+        cache_report_fault(errno);
     text_free(&path);
-    if (shelf >= 0 && !is_private_shelf(shelf)) {
-        close(shelf);
-        return -1;
-    }
-    return shelf;
+    return is_open;
 }
 
 static struct trailer make_trailer(struct digest key, const struct text outputs[JOB_OUTPUT_COUNT])
@@ -112,37 +62,38 @@ static struct trailer make_trailer(struct digest key, const struct text outputs[
     return trailer;
 }
 
-static bool read_entry(int file, struct digest key, struct text outputs[JOB_OUTPUT_COUNT])
+static bool read_entry(struct os_file file, struct digest key, struct text outputs[JOB_OUTPUT_COUNT])
 {
-    struct stat status;
+    struct os_file_status status;
     struct trailer trailer;
-    if (fstat(file, &status) != 0 || !is_private(&status))
+    if (!os_file_status(file, &status) || status.size < sizeof trailer)
         return false;
-    off_t end = status.st_size - (off_t)sizeof trailer, offset = 0;
-    if (end < 0 || pread(file, &trailer, sizeof trailer, end) != sizeof trailer)
+    uint64_t end = status.size - sizeof trailer, offset = 0;
+    if (!os_file_read(file, end, &trailer, sizeof trailer))
         return false;
     for (int output = 0; output < JOB_OUTPUT_COUNT; output++) {
         uint64_t size = trailer.sizes[output];
-        if (size > (uint64_t)(end - offset) || !text_read_range(&outputs[output], file, offset, size))
+        if (size > end - offset || !text_read_range(&outputs[output], file, offset, size))
             return false;
-        offset += (off_t)size;
+        offset += size;
     }
     return digest_equal(make_trailer(key, outputs).checksum, trailer.checksum);
 }
 
 bool cache_load(struct digest key, struct text outputs[JOB_OUTPUT_COUNT])
 {
-    int shelf = open_shelf(key, false);
-    if (shelf < 0)
+    struct os_folder shelf;
+    if (!open_shelf(key, false, &shelf))
         return false;
     char name[NAME_LENGTH + 1];
     name_entry(key, name);
-    int file = openat(shelf, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    close(shelf);
-    if (file < 0)
+    struct os_file file;
+    bool is_open = os_private_read(shelf, name, &file);
+    os_private_close(shelf);
+    if (!is_open)
         return false;
     bool is_sound = read_entry(file, key, outputs);
-    close(file);
+    os_file_close(file);
     for (int output = 0; !is_sound && output < JOB_OUTPUT_COUNT; output++)
         text_free(&outputs[output]);
     return is_sound;
@@ -159,31 +110,22 @@ static int newest_first(const void *left, const void *right)
     return (a->last_use < b->last_use) - (a->last_use > b->last_use);
 }
 
-/* Lists entries and abandoned drafts, but nothing else: the user may have named a folder that holds other things. */
-static void list_shelf(int shelf, struct text *files)
+/* Lists entries and what was abandoned, but nothing else: the user may have named a folder that holds other things. */
+static void list_file(const char *name, const struct os_file_status *status, void *files)
 {
-    struct dirent **entries;
-    int count = scandirat(shelf, ".", &entries, NULL, NULL);
-    for (int index = 0; index < count; free(entries[index++])) {
-        const struct dirent *entry = entries[index];
-        struct stat status;
-        if (strspn(entry->d_name, "0123456789abcdef") != NAME_LENGTH ||
-            fstatat(shelf, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
-            continue;
-        struct shelved_file file = {.last_use = status.st_atime > status.st_mtime ? status.st_atime : status.st_mtime,
-                                    .size = (uint64_t)status.st_size};
-        memcpy(file.name, entry->d_name, strlen(entry->d_name));
-        text_append(files, &file, sizeof file);
-    }
-    if (count >= 0)
-        free((void *)entries);
+    if (strspn(name, "0123456789abcdef") != NAME_LENGTH || strlen(name) >= LONG_NAME_SIZE)
+        return;
+    struct shelved_file file = {.last_use = status->read_at > status->written_at ? status->read_at : status->written_at,
+                                .size = status->size};
+    memcpy(file.name, name, strlen(name));
+    text_append(files, &file, sizeof file);
 }
 
 /* Removes the files used longest ago, until the new entry fits or is alone. */
-static void make_room(int shelf, uint64_t needed)
+static void make_room(struct os_folder shelf, uint64_t needed)
 {
     struct text list = {0};
-    list_shelf(shelf, &list);
+    os_private_list(shelf, list_file, &list);
     struct shelved_file *files = (struct shelved_file *)list.data;
     size_t count = list.size / sizeof *files;
     if (count)
@@ -192,12 +134,12 @@ static void make_room(int shelf, uint64_t needed)
     for (size_t index = 0; index < count; index++) {
         needed += files[index].size;
         if (needed > capacity)
-            unlinkat(shelf, files[index].name, 0);
+            os_private_remove(shelf, files[index].name);
     }
     text_free(&list);
 }
 
-static bool write_entry(int shelf, struct digest key, const struct text outputs[JOB_OUTPUT_COUNT])
+static bool write_entry(struct os_folder shelf, struct digest key, const struct text outputs[JOB_OUTPUT_COUNT])
 {
     struct trailer trailer = make_trailer(key, outputs);
     uint64_t size = sizeof trailer;
@@ -205,53 +147,100 @@ static bool write_entry(int shelf, struct digest key, const struct text outputs[
         size += outputs[output].size;
     make_room(shelf, size);
 
-    char name[NAME_LENGTH + 1], draft[NAME_MAX + 1];
+    char name[NAME_LENGTH + 1], draft[LONG_NAME_SIZE];
     name_entry(key, name);
     /* A killed writer leaves its draft, and in a container the next run has the same thread id. */
-    snprintf(draft, sizeof draft, "%s.%d.%" PRIx64, name, gettid(), clock_nanoseconds());
-    int file = openat(shelf, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (file < 0)
+    snprintf(draft, sizeof draft, "%s.%" PRIu32 ".%" PRIx64, name, os_thread_id(), clock_nanoseconds());
+    struct os_file file;
+    if (!os_private_create(shelf, draft, &file))
         return false;
     bool is_written = true;
-    for (int output = 0; output < JOB_OUTPUT_COUNT; output++)
-        is_written &= !outputs[output].failed && write_all(file, outputs[output].data, outputs[output].size);
-    is_written &= write_all(file, &trailer, sizeof trailer);
-    is_written &= close(file) == 0;
-    if (is_written && renameat(shelf, draft, shelf, name) == 0)
+    for (int output = 0; is_written && output < JOB_OUTPUT_COUNT; output++)
+        is_written = os_file_write(file, outputs[output].data, outputs[output].size);
+    is_written = is_written && os_file_write(file, &trailer, sizeof trailer);
+    if (os_file_close(file) && is_written && os_private_rename(shelf, draft, name))
         return true;
-    unlinkat(shelf, draft, 0);
+    os_private_remove(shelf, draft);
     return false;
 }
 
 bool cache_store(struct digest key, const struct text outputs[JOB_OUTPUT_COUNT])
 {
-    int shelf = open_shelf(key, true);
-    if (shelf < 0)
+    for (int output = 0; output < JOB_OUTPUT_COUNT; output++)
+        if (outputs[output].failed)
+            return false;
+    struct os_folder shelf;
+    if (!open_shelf(key, true, &shelf))
         return false;
     bool is_stored = write_entry(shelf, key, outputs);
-    close(shelf);
+    if (!is_stored && errno != ENOENT) /* A shelf that was just deleted is made again. */
+        cache_report_fault(errno);
+    os_private_close(shelf);
     return is_stored;
 }
 
-/* Whether this user and root alone decide what a folder's names lead to. */
-static bool keeps_its_names(const char *folder)
+/* A claim is a locked file. Its holder removes it when done, and one who dies leaves it unlocked. */
+static _Thread_local struct {
+    struct os_handle lock;
+    struct digest key;
+    int cancel_state;
+} claim;
+
+static void name_claim(char name[LONG_NAME_SIZE])
 {
-    struct stat status;
-    return lstat(folder, &status) == 0 && S_ISDIR(status.st_mode) &&
-           (status.st_uid == geteuid() || status.st_uid == 0) &&
-           (!(status.st_mode & (S_IWGRP | S_IWOTH)) || (status.st_mode & S_ISVTX));
+    name_entry(claim.key, name);
+    snprintf(name + NAME_LENGTH, LONG_NAME_SIZE - NAME_LENGTH, ".claim");
 }
 
-static bool is_safe_to_reopen(char *path)
+/* If the holder finishes, this takes no claim: what it could not store, as after an error, each makes for itself. */
+static void await_claim(struct os_folder shelf, const char *name)
 {
-    bool is_safe = true;
-    for (char *slash = path; is_safe && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        is_safe = keeps_its_names(path);
-        *slash = '/';
+    uint64_t start = clock_nanoseconds(), last_sign_of_life = start, seen = 0, renewed_at;
+    for (bool may_create = true; os_private_lock(shelf, name, may_create, &claim.lock, &renewed_at) == OS_LOCK_BUSY;) {
+        uint64_t now = clock_nanoseconds();
+        if (renewed_at != seen)
+            last_sign_of_life = now;
+        else if (may_create) /* The stopped holder's file could not be removed. */
+            return;
+        seen = renewed_at;
+        may_create = now - last_sign_of_life > CLAIM_PATIENCE_NANOSECONDS;
+        if (may_create)
+            os_private_remove(shelf, name);
+        else
+            clock_sleep(min_size((now - start) / 16 + 500000, LONGEST_NAP_NANOSECONDS));
     }
-    struct stat status;
-    return is_safe && lstat(path, &status) == 0 && is_private(&status);
+}
+
+void cache_claim(struct digest key)
+{
+    claim.cancel_state = os_thread_defer_cancelling();
+    claim.key = key;
+    struct os_folder shelf;
+    if (!open_shelf(key, true, &shelf))
+        return;
+    char name[LONG_NAME_SIZE];
+    name_claim(name);
+    await_claim(shelf, name);
+    os_private_close(shelf);
+}
+
+void cache_renew_claim(void)
+{
+    if (claim.lock.is_open)
+        os_lock_renew(&claim.lock);
+}
+
+void cache_end_claim(void)
+{
+    struct os_folder shelf;
+    if (claim.lock.is_open && open_shelf(claim.key, false, &shelf)) {
+        char name[LONG_NAME_SIZE];
+        name_claim(name);
+        os_private_remove(shelf, name);
+        os_private_close(shelf);
+    }
+    os_handle_close(&claim.lock);
+    os_thread_allow_cancelling(claim.cancel_state);
 }
 
 void cache_entry_path(struct digest key, struct text *path)
@@ -261,8 +250,8 @@ void cache_entry_path(struct digest key, struct text *path)
     struct text given = {0};
     bool has_cache = append_shelf_path(key, &given);
     text_print(&given, "/%s", name);
-    char *real = has_cache && !given.failed ? realpath(given.data, NULL) : NULL;
-    if (real && is_safe_to_reopen(real))
+    char *real = has_cache && !given.failed ? os_private_path(given.data) : NULL;
+    if (real)
         text_print(path, "%s", real);
     free(real);
     text_free(&given);

@@ -3,22 +3,15 @@
 #include "toolchain/digest.h"
 #include "toolchain/source.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* A record is a series of digests, each followed by a path. The digest is zero where there was no file. */
 
 static struct digest read_and_digest(const char *path, struct text *contents)
 {
     struct digest digest = {0};
-    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0)
-        return digest;
-    if (text_read_descriptor(contents, file))
+    if (text_read_file(contents, path))
         digest_add(&digest, contents->data, contents->size);
-    close(file);
     return digest;
 }
 
@@ -91,16 +84,13 @@ static void list_candidates(const struct text *files, const struct text *searche
 }
 
 /* Clang may have read such a file before the change, and we after it. */
-static bool changed_since(const char *path, struct timespec start)
+static bool changed_since(const char *path, uint64_t start)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return false;
-    return status.st_ctim.tv_sec != start.tv_sec ? status.st_ctim.tv_sec > start.tv_sec
-                                                 : status.st_ctim.tv_nsec > start.tv_nsec;
+    struct os_file_status status;
+    return os_path_status(path, &status) && status.changed_at > start;
 }
 
-bool includes_record(struct text *includes, const struct text *folders, struct timespec start)
+bool includes_record(struct text *includes, const struct text *folders, uint64_t start)
 {
     struct text files = {0}, candidates = {0}, contents = {0};
     list_files(includes, &files);

@@ -5,14 +5,14 @@
 
 #include "toolchain/text.h"
 
-#include <time.h>
+#include <stdint.h>
 
 /* Files that exist only for clang are below this folder. */
 #define VIRTUAL_FOLDER "/<clarion>"
 
 /* Replaces clang's list of included files with the record. It also covers each place where a new file would hide one
  * that was used: `folders` lists those searched, as words. Returns false if the result must not be cached. */
-bool includes_record(struct text *includes, const struct text *folders, struct timespec start);
+bool includes_record(struct text *includes, const struct text *folders, uint64_t start);
 
 bool includes_are_unchanged(const struct text *record);
 

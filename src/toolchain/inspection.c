@@ -1,17 +1,16 @@
 #include "toolchain/inspection.h"
 
+#include "os/places.h"
+#include "os/private.h"
+#include "os/process.h"
 #include "toolchain/digest.h"
-#include "toolchain/files.h"
 #include "util/environment.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 unsigned chosen_inspections(void)
 {
@@ -19,36 +18,31 @@ unsigned chosen_inspections(void)
            (environment_flag("CLARION_DEBUG", false) ? INSPECTION_DEBUG : 0);
 }
 
-/* Anybody may have made an entry of that name in the temporary folder. */
-static bool make_private_folder(const struct text *path)
+static bool make_secret_folder(const struct text *path)
 {
-    struct stat status;
-    if (path->failed || (mkdir(path->data, 0700) != 0 && errno != EEXIST) || lstat(path->data, &status) != 0)
-        return false;
-    errno = EACCES;
-    return S_ISDIR(status.st_mode) && status.st_uid == geteuid() && !(status.st_mode & (S_IRWXG | S_IRWXO));
+    return !path->failed && os_make_secret_folder(path->data);
 }
 
 /* Its path depends on its contents, so processes that write it at once write the same bytes. */
 static bool write_source(const struct text *path, const struct text *source)
 {
-    int file = path->failed ? -1 : open(path->data, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    if (file < 0)
+    struct os_file file;
+    if (path->failed || !os_file_open(&file, path->data, OS_FILE_WRITE_IN_PLACE))
         return false;
-    bool is_written = write_all(file, source->data, source->size);
-    return close(file) == 0 && is_written;
+    bool is_written = os_file_write(file, source->data, source->size);
+    return os_file_close(file) && is_written;
 }
 
 bool save_source(const char *name, const struct text *source, struct text *path)
 {
-    const char *temporary = environment_text("TMPDIR"), *slash = strrchr(name, '/');
-    text_print(path, "%s/clarion-sources-%u", temporary && *temporary == '/' ? temporary : "/tmp", geteuid());
-    bool is_saved = make_private_folder(path);
+    const char *slash = strrchr(name, '/');
+    text_print(path, "%s/clarion-sources-%u", os_temporary_folder(), os_user_id());
+    bool is_saved = make_secret_folder(path);
     if (is_saved) {
         struct digest digest = {0};
         digest_add(&digest, source->data, source->size);
         text_print(path, "/%016" PRIx64, digest.low);
-        is_saved = make_private_folder(path);
+        is_saved = make_secret_folder(path);
     }
     if (is_saved) {
         text_print(path, "/%s", slash ? slash + 1 : name);

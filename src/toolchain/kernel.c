@@ -89,8 +89,13 @@ enum build_result kernel_compile(const struct kernel_request *request, struct te
     enum build_result result = BUILD_SUCCEEDED;
     bool is_cached = job_is_whole(&job) && cache_load(key, job.outputs);
     if (!is_cached) {
-        result = job_run(&job);
-        is_cached = result == BUILD_SUCCEEDED && cache_store(key, job.outputs);
+        cache_claim(key);
+        is_cached = job_is_whole(&job) && cache_load(key, job.outputs);
+        if (!is_cached) {
+            result = job_run(&job);
+            is_cached = result == BUILD_SUCCEEDED && cache_store(key, job.outputs);
+        }
+        cache_end_claim();
     }
     if (is_cached)
         cache_entry_path(key, path);

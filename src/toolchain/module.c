@@ -1,4 +1,5 @@
 /* Compiling and linking programs. */
+#include "os/clock.h"
 #include "toolchain/cache.h"
 #include "toolchain/clang.h"
 #include "toolchain/includes.h"
@@ -10,18 +11,20 @@
 
 enum { DEFAULT_SOURCE_MEGABYTES = 256 };
 
-/* The translation is null unless the job runs clang. */
-static enum build_result run_or_recall(struct job *job, const struct translation *translation)
+static bool recall(struct job *job, struct digest key)
 {
-    struct digest key = job_key(job);
-    if (job_is_whole(job) && cache_load(key, job->outputs)) {
-        if (includes_are_unchanged(&job->outputs[JOB_INCLUDES]))
-            return BUILD_SUCCEEDED;
-        for (int output = 0; output < JOB_OUTPUT_COUNT; output++)
-            text_free(&job->outputs[output]);
-    }
-    struct timespec start;
-    clock_gettime(CLOCK_REALTIME, &start);
+    if (!job_is_whole(job) || !cache_load(key, job->outputs))
+        return false;
+    if (includes_are_unchanged(&job->outputs[JOB_INCLUDES]))
+        return true;
+    for (int output = 0; output < JOB_OUTPUT_COUNT; output++)
+        text_free(&job->outputs[output]);
+    return false;
+}
+
+static enum build_result run_and_store(struct job *job, struct digest key, const struct translation *translation)
+{
+    uint64_t start = clock_calendar_nanoseconds();
     enum build_result result = job_run(job);
     if (translation)
         result = retry_with_remedies(job, result, translation);
@@ -33,6 +36,18 @@ static enum build_result run_or_recall(struct job *job, const struct translation
     if (!inputs ||
         (!inputs->defeats_cache && includes_record(&job->outputs[JOB_INCLUDES], &inputs->searched_folders, start)))
         cache_store(key, job->outputs);
+    return result;
+}
+
+/* The translation is null unless the job runs clang. */
+static enum build_result run_or_recall(struct job *job, const struct translation *translation)
+{
+    struct digest key = job_key(job);
+    if (recall(job, key))
+        return BUILD_SUCCEEDED;
+    cache_claim(key);
+    enum build_result result = recall(job, key) ? BUILD_SUCCEEDED : run_and_store(job, key, translation);
+    cache_end_claim();
     return result;
 }
 

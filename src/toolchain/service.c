@@ -1,11 +1,12 @@
 #include "toolchain/service.h"
 
 #include "os/service.h"
+#include "os/thread.h"
+#include "toolchain/cache.h"
 #include "util/environment.h"
 #include "util/numbers.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <string.h>
 
 /* A request is lost if the service has just ended, or if the application closes the channel. */
@@ -53,6 +54,8 @@ static void send_request(const struct os_handle *channel, const struct exchange 
 /* Returns false, with the outputs as they were, if the reply is cut short. */
 static bool receive_reply(const struct os_handle *channel, struct text *outputs, enum build_result *result)
 {
+    while (!os_channel_await(channel, CLAIM_RENEWAL_MILLISECONDS))
+        cache_renew_claim();
     struct job_reply reply;
     if (!os_channel_receive(channel, &reply, sizeof reply))
         return false;
@@ -105,11 +108,10 @@ enum build_result service_run(const struct text *words, const struct job_input *
     enum build_result result = program.failed || environment.failed ? BUILD_NO_MEMORY : BUILD_NO_COMPILER;
     if (is_found && !environment.failed) {
         char *arguments[] = {program.data, "serve", SERVICE_PROTOCOL, NULL};
-        int cancel_state; /* The application's locks and ours may be held, and waiting is a cancellation point. */
-        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+        int cancel_state = os_thread_defer_cancelling();
         result = ask(&(struct os_service){arguments, (char **)environment.data, edition.low},
                      &(struct exchange){words, inputs, input_count, outputs});
-        pthread_setcancelstate(cancel_state, NULL);
+        os_thread_allow_cancelling(cancel_state);
     }
     text_free(&program);
     text_free(&environment);

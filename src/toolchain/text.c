@@ -1,13 +1,10 @@
 #include "toolchain/text.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 char *text_extend(struct text *text, size_t size)
 {
@@ -92,24 +89,23 @@ bool text_has_word(const struct text *text, const char *word)
     return false;
 }
 
-bool text_read_range(struct text *text, int descriptor, off_t offset, size_t size)
+bool text_read_range(struct text *text, struct os_file file, uint64_t offset, size_t size)
 {
     char *room = text_extend(text, size);
-    for (size_t done = 0; room && done < size;) {
-        ssize_t count = pread(descriptor, room + done, size - done, offset + (off_t)done);
-        if (count > 0) {
-            done += (size_t)count;
-        } else if (count == 0 || errno != EINTR) {
-            text_truncate(text, text->size - size);
-            return false;
-        }
-    }
-    return room != NULL;
+    if (!room || os_file_read(file, offset, room, size))
+        return room != NULL;
+    text_truncate(text, text->size - size);
+    return false;
 }
 
-bool text_read_descriptor(struct text *text, int descriptor)
+bool text_read_file(struct text *text, const char *path)
 {
-    struct stat status;
-    return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
-           text_read_range(text, descriptor, 0, (size_t)status.st_size);
+    struct os_file file;
+    if (!os_file_open(&file, path, OS_FILE_READ))
+        return false;
+    struct os_file_status status;
+    bool is_read = os_file_status(file, &status) && status.kind == OS_ORDINARY_FILE &&
+                   text_read_range(text, file, 0, (size_t)status.size);
+    os_file_close(file);
+    return is_read;
 }

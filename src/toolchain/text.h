@@ -2,9 +2,10 @@
 #ifndef CLARION_TOOLCHAIN_TEXT_H
 #define CLARION_TOOLCHAIN_TEXT_H
 
+#include "os/file.h"
+
 #include <stdbool.h>
 #include <stddef.h>
-#include <sys/types.h>
 
 /* All zeros is an empty text. Once it has data, a NUL that size does not count follows them. */
 struct text {
@@ -31,7 +32,7 @@ bool text_has_word(const struct text *text, const char *word);
     for (const char *word = text_string(text); word < text_string(text) + (text)->size; word += strlen(word) + 1)
 
 /* These append, and return whether they got every byte. */
-bool text_read_range(struct text *text, int descriptor, off_t offset, size_t size);
-bool text_read_descriptor(struct text *text, int descriptor);
+bool text_read_range(struct text *text, struct os_file file, uint64_t offset, size_t size);
+bool text_read_file(struct text *text, const char *path);
 
 #endif

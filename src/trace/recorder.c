@@ -1,7 +1,7 @@
 #include "trace/recorder.h"
 
+#include "os/clock.h"
 #include "trace/backlog.h"
-#include "util/clock.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -1,35 +1,36 @@
 #include "util/environment.h"
 
+#include "os/process.h"
+#include "os/thread.h"
+
 #include <errno.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/auxv.h>
-#include <unistd.h>
 
 static char **snapshot;
 
 static void take_snapshot(void)
 {
     size_t count = 0, bytes = 0;
-    for (; environ && environ[count] && !getauxval(AT_SECURE); count++)
-        bytes += strlen(environ[count]) + 1;
+    char *const *live = os_environment();
+    for (; live && live[count]; count++)
+        bytes += strlen(live[count]) + 1;
     snapshot = (char **)calloc(1, (count + 1) * sizeof *snapshot + bytes);
     if (!snapshot)
         return;
     char *end = (char *)(snapshot + count + 1);
     for (size_t index = 0; index < count; index++) {
         snapshot[index] = end;
-        end = stpcpy(end, environ[index]) + 1;
+        end = stpcpy(end, live[index]) + 1;
     }
 }
 
 char *const *environment_variables(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static struct os_once once;
     static char *const none[] = {NULL};
-    pthread_once(&once, take_snapshot);
+    os_once(&once, take_snapshot);
     return snapshot ? snapshot : none;
 }
 

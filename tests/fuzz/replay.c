@@ -20,9 +20,7 @@ static void replay(const char *path)
 {
     fprintf(stderr, "%s\n", path);
     struct text seed = {0};
-    int file = open(path, O_RDONLY);
-    PROMISE(text_read_descriptor(&seed, file));
-    close(file);
+    PROMISE(text_read_file(&seed, path));
     try_input(seed.data, seed.size);
     size_t step = seed.size / MOST_PLACES | 1; /* odd, to reach each byte of a word */
     for (size_t place = 0; place < seed.size; place += step) {

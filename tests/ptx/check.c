@@ -86,10 +86,8 @@ static void check_program(const char *path)
 {
     struct text binary = {0}, log = {0};
     struct module unpacked = {0}, module = {0};
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0 || !text_read_descriptor(&binary, file))
+    if (!text_read_file(&binary, path))
         err(EXIT_FAILURE, "cannot read %s", path);
-    close(file);
     const char *fault = module_unpack(binary.data, binary.size, &unpacked);
     if (!fault && module_rebuild(&unpacked, "", &module, &log) == BUILD_SUCCEEDED &&
         check_kernels(&module, path, &log)) {

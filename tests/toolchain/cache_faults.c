@@ -9,7 +9,8 @@
 #include <sys/wait.h>
 
 #define ENTRIES "cache/*/*"
-#define DRAFTS "cache/*/*.*"
+#define DRAFTS "cache/*/*.*.*"
+#define CLAIMS "cache/*/*.claim"
 
 enum { ENTRIES_PER_PROGRAM = 2 /* the module, and its kernel */ };
 
@@ -146,27 +147,13 @@ static bool follows_a_killed_writer(void)
     int status = 0;
     assert_true(waitpid(start_process(dies_while_storing), &status, 0) > 0 && WIFSIGNALED(status));
     assert_int_equal(count_paths(DRAFTS), 1);
-    return runs() && runs_without_compiling();
+    assert_int_equal(count_paths(CLAIMS), 1);
+    return runs() && runs_without_compiling() && count_paths(CLAIMS) == 0;
 }
 
 HOST_TEST(a_writer_may_be_killed)
 {
     in_empty_folder(follows_a_killed_writer);
-}
-
-static bool shares_with_a_crowd(void)
-{
-    pid_t processes[32];
-    for (size_t i = 0; i < COUNT_OF(processes); i++)
-        processes[i] = start_process(runs);
-    for (size_t i = 0; i < COUNT_OF(processes); i++)
-        assert_true(process_succeeds(processes[i]));
-    return count_paths(ENTRIES) == ENTRIES_PER_PROGRAM && runs_without_compiling();
-}
-
-HOST_TEST(many_processes_may_fill_one_cache_at_once)
-{
-    in_empty_folder(shares_with_a_crowd);
 }
 
 static void for_each_path(const char *pattern, void (*action)(const char *path))

@@ -1,7 +1,7 @@
 #include "cli/bench/trial.h"
 
 #include "cli/support/embedded.h"
-#include "util/clock.h"
+#include "os/clock.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "cli/opencl/errors.h"
 #include "cli/support/options.h"
 #include "cli/support/terminal.h"
-#include "util/clock.h"
+#include "os/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -4,8 +4,8 @@
 #include "cli/support/files.h"
 #include "cli/support/program.h"
 #include "cli/support/terminal.h"
+#include "os/clock.h"
 #include "trace/writer.h"
-#include "util/clock.h"
 
 #include <dlfcn.h>
 #include <errno.h>

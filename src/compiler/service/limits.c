@@ -3,9 +3,9 @@
 #include "compiler/service/service.h"
 #include "compiler/support/arena.h"
 #include "compiler/support/fail.h"
+#include "os/clock.h"
 #include "os/service.h"
 #include "os/worker.h"
-#include "util/clock.h"
 #include "util/environment.h"
 
 #include <signal.h>

@@ -1,11 +1,10 @@
 /* gdb's interface for JIT compilers: a list of symbol files, and a function on which gdb keeps a breakpoint. */
 #include "device/cpu/observers.h"
 
-#include "device/cpu/executable.h"
+#include "os/library.h"
+#include "os/process.h"
 #include "toolchain/inspection.h"
-#include "util/futex.h"
-
-#include <pthread.h>
+#include "util/lock.h"
 
 enum action { NO_ACTION, ADD_CODE, REMOVE_CODE };
 
@@ -26,7 +25,7 @@ static struct code_list *list_that_gdb_reads(void)
 {
     static struct code_list *list;
     if (!list && chosen_inspections() & INSPECTION_DEBUG)
-        list = executable_variable("__jit_debug_descriptor");
+        list = os_executable_variable("__jit_debug_descriptor");
     if (!list)
         list = &__jit_debug_descriptor;
     return list;
@@ -54,7 +53,7 @@ static void unlock_list(void)
 
 __attribute__((constructor)) static void watch_forks(void)
 {
-    pthread_atfork(lock_list, unlock_list, unlock_list);
+    os_watch_forks(lock_list, unlock_list, unlock_list);
 }
 
 void show_to_debugger(struct shown_code *code)

@@ -2,10 +2,10 @@
 #include "device/cpu/cpu.h"
 #include "device/cpu/launch.h"
 #include "device/cpu/level.h"
-#include "device/cpu/machine.h"
 #include "device/cpu/processor.h"
 #include "device/cpu/transfer.h"
 #include "device/reported_memory.h"
+#include "os/machine.h"
 #include "toolchain/inspection.h"
 #include "util/environment.h"
 #include "util/numbers.h"
@@ -64,7 +64,7 @@ static bool help(struct device *device, const struct awaited *awaited)
 static cl_uint clock_frequency(const struct device *device)
 {
     (void)device;
-    return processor_megahertz();
+    return os_processor_megahertz();
 }
 
 /* Gives the model a pool, and a place on the heap. */
@@ -153,7 +153,7 @@ static struct device_description describe(enum cpu_level level, const struct all
         .vector_bytes = levels[level].lanes * 4,
         .sub_group_size = levels[level].lanes,
         .cache_line_size = CACHE_LINE,
-        .cache_size = processor_cache_size(),
+        .cache_size = os_processor_cache_size(),
         .global_memory_size = memory,
         .max_allocation_size = memory / 2,
         .local_memory_size = LOCAL_MEMORY_SIZE,
@@ -169,7 +169,7 @@ struct device *cpu_device_open(void)
     enum cpu_level level;
     if (!choose_level(&level))
         return NULL;
-    struct allowance allowance = machine_allowance();
+    struct allowance allowance = os_allowance();
     struct cpu_device cpu = {{&operations, describe(level, &allowance)}, .level = level, .cores = allowance.cores};
     printf_room = cpu.device.description.global_memory_size / PRINTF_SHARE_OF_MEMORY;
     return create(&cpu, true);

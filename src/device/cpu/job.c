@@ -1,7 +1,8 @@
 #include "device/cpu/job.h"
 
-#include "util/clock.h"
-#include "util/futex.h"
+#include "os/clock.h"
+#include "os/thread.h"
+#include "util/lock.h"
 #include "util/numbers.h"
 
 #include <stdlib.h>
@@ -39,7 +40,7 @@ struct job *job_create(unsigned seat_count, size_t count, size_t grain, pool_chu
 unsigned job_take_seat(struct job *job, bool is_guest)
 {
     /* The seat goes with the core, whose cache may still hold that part from the last launch. */
-    unsigned seat = (unsigned)sched_getcpu() % job->seat_count;
+    unsigned seat = os_thread_core() % job->seat_count;
     while (job->parts[seat].is_taken)
         seat = (seat + 1) % job->seat_count;
     job->parts[seat].is_taken = true;

@@ -3,8 +3,8 @@
 #ifndef CLARION_DEVICE_CPU_JOB_H
 #define CLARION_DEVICE_CPU_JOB_H
 
-#include "device/cpu/machine.h"
 #include "device/cpu/pool.h"
+#include "os/machine.h"
 
 #include <stdalign.h>
 

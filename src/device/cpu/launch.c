@@ -7,8 +7,8 @@
 #include "device/cpu/loader.h"
 #include "device/cpu/stack.h"
 #include "device/printf.h"
+#include "os/clock.h"
 #include "toolchain/inspection.h"
-#include "util/clock.h"
 #include "util/numbers.h"
 
 /* Less work than this is not worth handing to another thread. */

@@ -2,7 +2,7 @@
 
 #include "abi/cpu_image.h"
 #include "device/cpu/imports.h"
-#include "device/cpu/pages.h"
+#include "os/memory.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -42,12 +42,12 @@ static bool map_image(struct loaded_kernel *loaded, const struct text *file, con
     if (!read_header(file, &image))
         return false;
     loaded->size = image.data_size ? (size_t)image.data_start + image.data_size : image.code_size;
-    loaded->pages = pages_allocate(loaded->size, image.alignment);
+    loaded->pages = os_pages_allocate(loaded->size, image.alignment, 0);
     if (!loaded->pages)
         return false;
     fill_pages(loaded->pages, &image, file->data);
-    if (!pages_make_code(loaded->pages, image.code_size, path)) {
-        pages_free(loaded->pages, loaded->size);
+    if (!os_pages_make_code(loaded->pages, image.code_size, path)) {
+        os_pages_free(loaded->pages, loaded->size);
         return false;
     }
     loaded->kernel = (const struct cpu_kernel *)(loaded->pages + image.kernel);
@@ -87,6 +87,6 @@ void kernel_unload(struct loaded_kernel *loaded)
     if (!loaded)
         return;
     hide_from_debugger(&loaded->shown);
-    pages_free(loaded->pages, loaded->size);
+    os_pages_free(loaded->pages, loaded->size);
     free(loaded);
 }

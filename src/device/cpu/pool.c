@@ -6,12 +6,12 @@
 #include "device/cpu/pool.h"
 
 #include "device/cpu/job.h"
-#include "device/thread.h"
-#include "util/clock.h"
-#include "util/futex.h"
+#include "os/clock.h"
+#include "os/process.h"
+#include "os/thread.h"
+#include "util/lock.h"
 #include "util/numbers.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 #define SEARCH_NANOSECONDS 150000
@@ -50,11 +50,8 @@ static void *run_worker(void *argument);
 
 static bool start_worker(struct pool *pool)
 {
-    pthread_t thread;
-    if (!thread_start(&thread, run_worker, pool))
+    if (!os_thread_start(run_worker, pool, &pool->cores))
         return false;
-    pthread_setaffinity_np(thread, sizeof pool->cores, pool->cores.sets);
-    pthread_detach(thread);
     pool->threads++;
     pool->searching++;
     return true;
@@ -190,7 +187,7 @@ static enum search_result search(const struct pool *pool)
         if (now - start > SEARCH_NANOSECONDS)
             return posted == posted_at_start ? FOUND_NOTHING : OTHERS_TAKE_ALL;
         last_glance = now;
-        sched_yield(); /* the thread that would make work may need this core */
+        os_thread_yield(); /* the thread that would make work may need this core */
     }
     return FOUND_JOB;
 }
@@ -262,7 +259,7 @@ static struct task await_task(struct pool *pool)
 static void *run_worker(void *argument)
 {
     struct pool *pool = argument;
-    pthread_setname_np(pthread_self(), "clarion");
+    os_thread_set_name("clarion");
     while (run_task(pool, await_task(pool), NULL)) {
         lock_acquire(&pool->lock);
         pool->searching++;
@@ -379,5 +376,5 @@ static void after_fork_in_child(void)
 
 __attribute__((constructor)) static void watch_forks(void)
 {
-    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+    os_watch_forks(before_fork, after_fork_in_parent, after_fork_in_child);
 }

@@ -2,8 +2,8 @@
 #ifndef CLARION_DEVICE_CPU_POOL_H
 #define CLARION_DEVICE_CPU_POOL_H
 
-#include "device/cpu/cores.h"
 #include "device/device.h"
+#include "os/cores.h"
 
 struct pool;
 

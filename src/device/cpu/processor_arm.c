@@ -2,12 +2,10 @@
 
 #ifdef __aarch64__
 
-#include "device/cpu/machine.h"
+#include "os/machine.h"
 #include "util/numbers.h"
 
-#include <fpu_control.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #define KERNEL_FLOAT_MODE 0U
 #define IMPLEMENTER_ARM 0x41
@@ -25,9 +23,7 @@ static const struct {
 /* Always the first core's: the register itself would change as a thread moves between big and little cores. */
 uint32_t processor_signature(void)
 {
-    char text[32];
-    read_start("/sys/devices/system/cpu/cpu0/regs/identification/midr_el1", text, sizeof text);
-    return (uint32_t)strtoul(text, NULL, 16);
+    return os_arm_signature();
 }
 
 void processor_name(char *name, size_t size)
@@ -44,24 +40,26 @@ bool processor_is_intels(void)
     return false;
 }
 
+static void set_float_mode(uint64_t mode)
+{
+    __asm__ volatile("msr fpcr, %0" : : "r"(mode));
+}
+
 /* The mode and the flags are two registers. Writing the mode stalls the core, and is seldom needed. */
 uint64_t enter_kernel_float_mode(void)
 {
-    fpu_control_t mode;
-    fpu_fpsr_t flags;
-    _FPU_GETCW(mode);
-    _FPU_GETFPSR(flags);
+    uint64_t mode, flags;
+    __asm__ volatile("mrs %0, fpcr\nmrs %1, fpsr" : "=r"(mode), "=r"(flags));
     if (mode != KERNEL_FLOAT_MODE)
-        _FPU_SETCW(KERNEL_FLOAT_MODE);
-    return (uint64_t)mode << 32 | flags;
+        set_float_mode(KERNEL_FLOAT_MODE);
+    return mode << 32 | (uint32_t)flags;
 }
 
 void restore_float_state(uint64_t state)
 {
-    fpu_control_t mode = (fpu_control_t)(state >> 32);
-    if (mode != KERNEL_FLOAT_MODE)
-        _FPU_SETCW(mode);
-    _FPU_SETFPSR((fpu_fpsr_t)state);
+    if (state >> 32 != KERNEL_FLOAT_MODE)
+        set_float_mode(state >> 32);
+    __asm__ volatile("msr fpsr, %0" : : "r"(state & UINT32_MAX));
 }
 
 DEFINE_CALL_ON_STACK("stp x29, x30, [sp, #-16]!\n"

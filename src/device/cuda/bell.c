@@ -1,6 +1,6 @@
 #include "device/cuda/bell.h"
 
-#include "util/clock.h"
+#include "os/clock.h"
 
 /* A stream that has faulted never rings, and under Windows one may not start until it is asked. */
 #define NANOSECONDS_BETWEEN_QUESTIONS 20000

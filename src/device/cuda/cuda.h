@@ -4,7 +4,7 @@
 
 #include "device/cuda/library.h"
 #include "device/gpu.h"
-#include "util/futex.h"
+#include "util/lock.h"
 
 struct gpu {
     struct gpu_device base;

@@ -6,10 +6,10 @@
 #include "device/cuda/staging.h"
 #include "device/cuda/stream.h"
 #include "device/reported_memory.h"
+#include "os/process.h"
 #include "util/environment.h"
 #include "util/numbers.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -205,7 +205,7 @@ unsigned cuda_devices_open(struct device *devices[MAX_GPUS])
         fprintf(stderr, "clarion: no GPU device: %s\n", cuda_describe(result).text);
     for (int ordinal = 0; ordinal < count && gpu_count < MAX_GPUS; ordinal++)
         add_gpu(ordinal);
-    pthread_atfork(NULL, NULL, disown_gpus);
+    os_watch_forks(NULL, NULL, disown_gpus);
     for (unsigned index = 0; index < gpu_count; index++)
         devices[index] = &gpus[index]->base.device;
     return gpu_count;

@@ -2,12 +2,11 @@
 
 #include "device/cuda/memory.h"
 #include "device/cuda/stream.h"
-#include "device/thread.h"
-#include "util/clock.h"
+#include "os/clock.h"
+#include "os/thread.h"
 #include "util/numbers.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 /* Times are in nanoseconds. */
 #define SHORTEST_NAP 10000
@@ -37,9 +36,8 @@ static void *keep(void *argument);
 /* The state is AWAKE, and the keeper has no thread. */
 static bool start_thread(struct keeper *keeper)
 {
-    pthread_t thread;
-    if (thread_start(&thread, keep, keeper))
-        return pthread_detach(thread) == 0;
+    if (os_thread_start(keep, keeper, NULL))
+        return true;
     keeper->state = ENDED;
     return false;
 }
@@ -84,7 +82,7 @@ static uint64_t nap_length(bool is_urgent, uint64_t since_movement)
 static void *keep(void *argument)
 {
     struct keeper *keeper = argument;
-    pthread_setname_np(pthread_self(), "clarion-gpu");
+    os_thread_set_name("clarion-gpu");
     own_keeper = keeper;
     uint64_t last_busy = clock_nanoseconds(), last_movement = last_busy;
     for (keeper->is_working = true; !is_exiting; keeper->is_working = true) {
@@ -119,7 +117,7 @@ static void stop_keepers(void)
     uint64_t deadline = clock_nanoseconds() + PATIENCE_AT_EXIT;
     for (const struct keeper *keeper = keepers; keeper && !cuda_is_forked(); keeper = keeper->next)
         while (keeper->is_working && keeper != own_keeper && clock_nanoseconds() < deadline)
-            usleep(100);
+            clock_sleep(100000);
 }
 
 bool keeper_hurry_all(const struct gpu *gpu)

@@ -1,11 +1,11 @@
 #include "device/cuda/library.h"
 
 #include "device/gpu.h"
+#include "os/library.h"
+#include "os/thread.h"
 #include "toolchain/inspection.h"
 #include "util/environment.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
 #include <stdio.h>
 
 struct cuda_library cuda;
@@ -13,7 +13,7 @@ static bool is_installed;
 
 static void *find_symbol(void *library, const char *name)
 {
-    void *symbol = dlsym(library, name);
+    void *symbol = os_library_symbol(library, name);
     if (!symbol && is_installed && environment_flag("CLARION_LOG", false))
         fprintf(stderr, "clarion: no GPU device: NVIDIA's driver is too old to have %s\n", name);
     is_installed &= symbol != NULL;
@@ -24,11 +24,9 @@ static void load_library(void)
 {
     if (sizeof(void *) != sizeof(uint64_t) || !environment_flag("CLARION_GPU", !chosen_inspections()))
         return;
-    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-    if (!library) {
-        dlerror(); /* so that the application does not take it for its own */
+    void *library = os_library_open("libcuda.so.1");
+    if (!library)
         return;
-    }
     is_installed = true;
 #define FIND(name, symbol, ...) cuda.name = (__typeof__(cuda.name))find_symbol(library, #symbol);
     CUDA_FUNCTIONS(FIND)
@@ -36,8 +34,8 @@ static void load_library(void)
 
 bool cuda_is_installed(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_library);
+    static struct os_once once;
+    os_once(&once, load_library);
     return is_installed;
 }
 

@@ -1,6 +1,6 @@
 #include "device/cuda/marks.h"
 
-#include "util/clock.h"
+#include "os/clock.h"
 
 #include <stdlib.h>
 

@@ -1,18 +1,17 @@
 #include "device/cuda/memory.h"
 
 #include "device/cuda/keeper.h"
-#include "util/clock.h"
+#include "os/clock.h"
+#include "os/tree.h"
 #include "util/numbers.h"
 
-#include <search.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define GRANULE 256
 #define MOST_GARBAGE_BLOCKS 1024
 #define GARBAGE_SHARE_OF_MEMORY 8      /* an eighth */
 #define PATIENCE_FOR_MEMORY 5000000000 /* in nanoseconds */
-#define MICROSECONDS_BETWEEN_TRIES 2000
+#define NANOSECONDS_BETWEEN_TRIES 2000000
 
 /* A range of memory, or else a module. */
 struct block {
@@ -44,8 +43,7 @@ static int compare_blocks(const void *left, const void *right)
 
 static struct block *find_locked(const void *byte)
 {
-    struct block **found = tfind(&(struct block){.start = (char *)byte, .size = 1}, &known, compare_blocks);
-    return found ? *found : NULL;
+    return tree_find(&known, &(struct block){.start = (char *)byte, .size = 1}, compare_blocks);
 }
 
 static struct block *find(const void *byte)
@@ -73,7 +71,7 @@ static bool remember(struct block model)
         return false;
     *block = model;
     lock_acquire(&known_lock);
-    bool is_added = tsearch(block, &known, compare_blocks);
+    bool is_added = tree_add(&known, block, compare_blocks);
     lock_release(&known_lock);
     if (!is_added)
         free(block);
@@ -85,7 +83,7 @@ static void forget(struct block *block)
 {
     lock_acquire(&known_lock);
     if (block->size)
-        tdelete(block, &known, compare_blocks);
+        tree_remove(&known, block, compare_blocks);
     lock_release(&known_lock);
     free(block);
 }
@@ -177,7 +175,7 @@ static cuda_result ask_while_work_ends(struct gpu *gpu, struct block *block)
         if (result != CUDA_OUT_OF_MEMORY || !is_busy || clock_nanoseconds() > deadline)
             return result;
         is_busy = keeper_hurry_all(gpu);
-        usleep(MICROSECONDS_BETWEEN_TRIES);
+        clock_sleep(NANOSECONDS_BETWEEN_TRIES);
     }
 }
 

@@ -1,10 +1,9 @@
 #include "device/cuda/patience.h"
 
-#include "util/clock.h"
-#include "util/futex.h"
+#include "os/clock.h"
+#include "util/lock.h"
 
 #include <stdbool.h>
-#include <time.h>
 
 /* Times are in nanoseconds. */
 #define FIRST_SPIN 400000
@@ -23,7 +22,7 @@ static uint64_t shorter(uint64_t a, uint64_t b)
 
 static void nap(uint64_t length, uint64_t now)
 {
-    nanosleep(&(struct timespec){.tv_nsec = (long)length}, NULL);
+    clock_sleep(length);
     uint64_t slept = clock_nanoseconds() - now;
     if (slept > length)
         oversleep = (3 * oversleep + shorter(slept - length, LONGEST_NAP)) / 4;

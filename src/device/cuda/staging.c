@@ -1,10 +1,10 @@
 #include "device/cuda/staging.h"
 
-#include "device/cpu/machine.h"
 #include "device/cpu/transfer.h"
 #include "device/cuda/memory.h"
 #include "device/cuda/patience.h"
 #include "device/cuda/transfer.h"
+#include "os/machine.h"
 
 #include <stdlib.h>
 
@@ -39,7 +39,7 @@ struct staging *staging_create(void)
     struct staging *staging = calloc(1, sizeof *staging);
     if (!staging)
         return NULL;
-    struct allowance allowance = machine_allowance();
+    struct allowance allowance = os_allowance();
     staging->pool =
         pool_create((unsigned)min_size(allowance.core_count, MOST_COPYING_THREADS), &allowance.cores, false, NULL);
     if (staging->pool)

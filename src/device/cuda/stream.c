@@ -3,7 +3,7 @@
 #include "device/cuda/keeper.h"
 #include "device/cuda/patience.h"
 #include "device/cuda/program.h"
-#include "util/clock.h"
+#include "os/clock.h"
 
 #include <stdio.h>
 #include <stdlib.h>

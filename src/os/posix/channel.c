@@ -33,3 +33,10 @@ bool os_channel_is_abandoned(const struct os_handle *channel)
 {
     return poll(&(struct pollfd){.fd = handle_descriptor(channel), .events = POLLRDHUP}, 1, 0) > 0;
 }
+
+bool os_channel_await(const struct os_handle *channel, unsigned milliseconds)
+{
+    struct pollfd wanted = {.fd = handle_descriptor(channel), .events = POLLIN};
+    int count = wanted.fd < 0 ? 1 : poll(&wanted, 1, (int)milliseconds);
+    return count > 0 || (count < 0 && errno != EINTR);
+}

@@ -5,7 +5,9 @@
  * process of a container. There the go-between stays for as long as the program, and a thread of ours waits for it. */
 #include "os/posix/hidden_process.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>
@@ -15,6 +17,7 @@
 #include <spawn.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -26,22 +29,59 @@
 #define UNSANITISED __attribute__((no_sanitize("address", "thread", "undefined")))
 extern __typeof__(clone) __clone;
 
+#ifndef SYS_close_range
+#define SYS_close_range 436 /* on every architecture, since Linux 5.9 */
+#endif
+
 enum { STACK_BYTES = 256 << 10 };
 
 struct launch {
     char *const *arguments, *const *environment;
-    posix_spawn_file_actions_t actions;
+    int stream;
     posix_spawnattr_t attributes;
     char *stack;
     int error;
     sem_t is_over;
 };
 
+UNSANITISED static bool close_listed_from(long first)
+{
+    long list = syscall(SYS_openat, AT_FDCWD, "/proc/self/fd", O_RDONLY | O_DIRECTORY), size = -1;
+    _Alignas(struct dirent64) char entries[1024];
+    while (list >= 0 && (size = syscall(SYS_getdents64, list, entries, sizeof entries)) > 0) {
+        for (long offset = 0; offset < size; offset += ((struct dirent64 *)(entries + offset))->d_reclen) {
+            const char *name = entries + offset + offsetof(struct dirent64, d_name);
+            long descriptor = 0;
+            for (const char *digit = name; *digit; digit++)
+                descriptor = descriptor * 10 + *digit - '0';
+            if (name[0] != '.' && descriptor >= first && descriptor != list)
+                syscall(SYS_close, descriptor);
+        }
+    }
+    syscall(SYS_close, list);
+    return size == 0;
+}
+
+/* Trying each number comes last, since the limit may be a thousand million. */
+UNSANITISED static void close_from(long first)
+{
+    struct rlimit64 limit;
+    if (syscall(SYS_close_range, first, UINT_MAX, 0) != 0 && !close_listed_from(first) &&
+        syscall(SYS_prlimit64, 0, RLIMIT_NOFILE, NULL, &limit) == 0)
+        for (long descriptor = first; (rlim64_t)descriptor < limit.rlim_cur; descriptor++)
+            syscall(SYS_close, descriptor);
+}
+
+/* The go-between has its own copy of the descriptors. */
 UNSANITISED static int spawn(void *argument)
 {
     struct launch *launch = argument;
+    for (int standard = 0; standard <= STDERR_FILENO; standard++)
+        if (syscall(SYS_dup3, launch->stream, standard, 0) < 0)
+            return errno;
+    close_from(STDERR_FILENO + 1);
     pid_t process;
-    return posix_spawn(&process, launch->arguments[0], &launch->actions, &launch->attributes, launch->arguments,
+    return posix_spawn(&process, launch->arguments[0], NULL, &launch->attributes, launch->arguments,
                        launch->environment);
 }
 
@@ -80,14 +120,6 @@ struct stay {
     _Atomic int is_starting; /* Linux clears it too, if the go-between is killed. */
 };
 
-UNSANITISED static void close_every_descriptor(void)
-{
-    struct rlimit limit;
-    if (syscall(SYS_close_range, 0, UINT_MAX, 0) != 0 && syscall(SYS_prlimit64, 0, RLIMIT_NOFILE, NULL, &limit) == 0)
-        for (rlim_t descriptor = 0; descriptor < limit.rlim_cur; descriptor++)
-            syscall(SYS_close, descriptor);
-}
-
 /* It borrows its thread's own variables, so once that runs again it makes only bare system calls. */
 UNSANITISED static int spawn_and_stay(void *argument)
 {
@@ -96,7 +128,7 @@ UNSANITISED static int spawn_and_stay(void *argument)
     syscall(SYS_prctl, PR_SET_NAME, "clarion-parent", 0, 0, 0);
     syscall(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
     stay->launch->error = spawn(stay->launch);
-    close_every_descriptor();
+    close_from(0);
     syscall(SYS_chdir, "/");
     stay->is_starting = false;
     syscall(SYS_futex, &stay->is_starting, FUTEX_WAKE, 1, NULL, NULL, 0);
@@ -158,7 +190,7 @@ static int launch_without_signals(struct launch *launch)
 
 int start_hidden_process(char *const *arguments, char *const *environment, int stream)
 {
-    struct launch launch = {.arguments = arguments, .environment = environment};
+    struct launch launch = {.arguments = arguments, .environment = environment, .stream = stream};
     sigset_t all, none;
     sigfillset(&all);
     sigemptyset(&none);
@@ -166,15 +198,7 @@ int start_hidden_process(char *const *arguments, char *const *environment, int s
     posix_spawnattr_setsigdefault(&launch.attributes, &all);
     posix_spawnattr_setsigmask(&launch.attributes, &none);
     posix_spawnattr_setflags(&launch.attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSID);
-    posix_spawn_file_actions_init(&launch.actions);
-    int error = 0;
-    for (int standard = 0; standard <= STDERR_FILENO && !error; standard++)
-        error = posix_spawn_file_actions_adddup2(&launch.actions, stream, standard);
-    if (!error)
-        error = posix_spawn_file_actions_addclosefrom_np(&launch.actions, STDERR_FILENO + 1);
-    if (!error)
-        error = launch_without_signals(&launch);
-    posix_spawn_file_actions_destroy(&launch.actions);
+    int error = launch_without_signals(&launch);
     posix_spawnattr_destroy(&launch.attributes);
     return error;
 }

@@ -1,16 +1,14 @@
 /* Tells the user of a fault. */
 #include "device/cpu/check/state.h"
 
-#include "toolchain/files.h"
+#include "os/file.h"
 #include "util/environment.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 /* A program that ignores errors may repeat one launch for ever. */
 enum { MOST_REPORTS = 20 };
@@ -28,11 +26,12 @@ static void append_to_log(const char *text)
     const char *path = environment_text("CLARION_CHECK_LOG");
     if (!path)
         return;
-    int log = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-    if (log < 0 || !write_all(log, text, strlen(text)))
+    struct os_file log;
+    bool is_open = os_file_open(&log, path, OS_FILE_APPEND);
+    if (!is_open || !os_file_write(log, text, strlen(text)))
         fprintf(stderr, "clarion: cannot write %s: %s\n", path, strerror(errno));
-    if (log >= 0)
-        close(log);
+    if (is_open)
+        os_file_close(log);
 }
 
 static void publish(struct text *report)

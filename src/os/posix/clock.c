@@ -1,4 +1,4 @@
-#include "util/clock.h"
+#include "os/clock.h"
 
 #include <time.h>
 
@@ -28,4 +28,18 @@ uint64_t clock_resolution_nanoseconds(void)
         return (NANOSECONDS_PER_SECOND + hertz - 1) / hertz;
 #endif
     return to_nanoseconds(resolution);
+}
+
+uint64_t clock_calendar_nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return to_nanoseconds(now);
+}
+
+void clock_sleep(uint64_t nanoseconds)
+{
+    nanosleep(&(struct timespec){(time_t)(nanoseconds / NANOSECONDS_PER_SECOND),
+                                 (long)(nanoseconds % NANOSECONDS_PER_SECOND)},
+              NULL);
 }

@@ -1,4 +1,4 @@
-#include "util/futex.h"
+#include "os/futex.h"
 
 #include <errno.h>
 #include <linux/futex.h>
@@ -6,10 +6,6 @@
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
-
-enum { OPEN, TAKEN, TAKEN_WITH_SLEEPERS };
-
-#define LOCK_SPINS 400
 
 static void futex(_Atomic int *word, int operation, int value, const struct timespec *limit)
 {
@@ -31,22 +27,4 @@ void futex_wait_for(_Atomic int *word, int expected, long nanoseconds)
 void futex_wake(_Atomic int *word, int thread_count)
 {
     futex(word, FUTEX_WAKE_PRIVATE, thread_count, NULL);
-}
-
-void lock_acquire(struct lock *lock)
-{
-    for (int spins = 0; spins < LOCK_SPINS; spins++) {
-        int state = atomic_load_explicit(&lock->state, memory_order_relaxed);
-        if (state == OPEN && atomic_compare_exchange_weak(&lock->state, &state, TAKEN))
-            return;
-        spin_pause();
-    }
-    while (atomic_exchange(&lock->state, TAKEN_WITH_SLEEPERS) != OPEN)
-        futex_wait(&lock->state, TAKEN_WITH_SLEEPERS);
-}
-
-void lock_release(struct lock *lock)
-{
-    if (atomic_exchange(&lock->state, OPEN) == TAKEN_WITH_SLEEPERS)
-        futex_wake(&lock->state, 1);
 }

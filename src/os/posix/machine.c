@@ -1,4 +1,4 @@
-#include "device/cpu/machine.h"
+#include "os/machine.h"
 
 #include "util/numbers.h"
 
@@ -11,7 +11,8 @@
 
 #define CGROUP_ROOT "/sys/fs/cgroup"
 
-const char *read_start(const char *path, char *text, size_t size)
+/* Empty if there is no such file. */
+static const char *read_start(const char *path, char *text, size_t size)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     ssize_t length = file < 0 ? 0 : read(file, text, size - 1);
@@ -21,7 +22,14 @@ const char *read_start(const char *path, char *text, size_t size)
     return text;
 }
 
-unsigned processor_megahertz(void)
+uint32_t os_arm_signature(void)
+{
+    char text[32];
+    read_start("/sys/devices/system/cpu/cpu0/regs/identification/midr_el1", text, sizeof text);
+    return (uint32_t)strtoul(text, NULL, 16);
+}
+
+unsigned os_processor_megahertz(void)
 {
     char text[512];
     read_start("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq", text, sizeof text);
@@ -33,7 +41,7 @@ unsigned processor_megahertz(void)
 }
 
 /* Not sysconf's figure, which in a virtual machine can be the sum over the whole package. */
-size_t processor_cache_size(void)
+size_t os_processor_cache_size(void)
 {
     for (int index = 3; index >= 0; index--) {
         char path[64], text[32];
@@ -107,10 +115,10 @@ static void apply_membership(struct allowance *allowance, char *line)
                 apply_group(allowance, &hierarchies[i], line);
 }
 
-struct allowance machine_allowance(void)
+struct allowance os_allowance(void)
 {
     struct allowance allowance = {.memory = (size_t)get_phys_pages() * (size_t)sysconf(_SC_PAGESIZE)};
-    cores_of_process(&allowance.cores);
+    os_cores_of_process(&allowance.cores);
     allowance.core_count = cores_count(&allowance.cores);
 
     /* Lines and paths are on the heap, since the application's thread may have a very small stack. */

@@ -1,20 +1,20 @@
 /* How fast and large the processor is, and how much of the machine this process may use. */
-#ifndef CLARION_DEVICE_CPU_MACHINE_H
-#define CLARION_DEVICE_CPU_MACHINE_H
+#ifndef CLARION_OS_MACHINE_H
+#define CLARION_OS_MACHINE_H
 
-#include "device/cpu/cores.h"
+#include "os/cores.h"
 
 #include <stddef.h>
 
 #define CACHE_LINE 64
 
-/* The start of a file of the kernel's, which is empty if there is no such file. */
-const char *read_start(const char *path, char *text, size_t size);
+/* ARM's MIDR register of the first core, or 0. */
+uint32_t os_arm_signature(void);
 
-unsigned processor_megahertz(void);
+unsigned os_processor_megahertz(void);
 
 /* Of the last level. */
-size_t processor_cache_size(void);
+size_t os_processor_cache_size(void);
 
 struct allowance {
     struct cores cores;
@@ -23,6 +23,6 @@ struct allowance {
 };
 
 /* From the affinity mask, and the limits of the process's control group and of those above it. */
-struct allowance machine_allowance(void);
+struct allowance os_allowance(void);
 
 #endif

@@ -1,10 +1,10 @@
-#include "device/cpu/cores.h"
+#include "os/cores.h"
 
+#include "os/library.h"
 #include "util/environment.h"
 #include "util/numbers.h"
 
-#include <dlfcn.h>
-#include <link.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/sysinfo.h>
@@ -20,21 +20,20 @@ static bool asks_openmp_to_bind(void)
 }
 
 /* By the start of its name, since Python's packages bring copies with names of their own. */
-static int find_openmp(struct dl_phdr_info *library, __attribute__((unused)) size_t size, void *path)
+static void *find_openmp(void)
 {
-    static const char *const names[] = {"/libgomp", "/libomp.", "/libomp-", "/libiomp5"};
-    const char *name = strrchr(library->dlpi_name, '/');
-    for (size_t i = 0; name && i < ARRAY_LENGTH(names); i++)
-        if (strncmp(name, names[i], strlen(names[i])) == 0)
-            return (*(char **)path = strdup(library->dlpi_name)) != NULL;
-    return 0;
+    static const char *const names[] = {"libgomp", "libomp.", "libomp-", "libiomp5"};
+    void *library = NULL;
+    for (size_t i = 0; !library && i < ARRAY_LENGTH(names); i++)
+        library = os_library_loaded_as(names[i]);
+    return library;
 }
 
 static void add_places(struct cores *cores, void *openmp)
 {
-    int (*count_places)(void) = (int (*)(void))dlsym(openmp, "omp_get_num_places");
-    int (*count_cores)(int) = (int (*)(int))dlsym(openmp, "omp_get_place_num_procs");
-    void (*list_cores)(int, int *) = (void (*)(int, int *))dlsym(openmp, "omp_get_place_proc_ids");
+    int (*count_places)(void) = (int (*)(void))os_library_symbol(openmp, "omp_get_num_places");
+    int (*count_cores)(int) = (int (*)(int))os_library_symbol(openmp, "omp_get_place_num_procs");
+    void (*list_cores)(int, int *) = (void (*)(int, int *))os_library_symbol(openmp, "omp_get_place_proc_ids");
     int *list = count_places && count_cores && list_cores ? calloc(MAX_CORES, sizeof *list) : NULL;
     for (int place = 0; list && place < count_places(); place++) {
         list_cores(place, list);
@@ -48,11 +47,12 @@ static void add_places(struct cores *cores, void *openmp)
  */
 static void add_inherited(struct cores *cores, void *openmp)
 {
-    int (*count_given)(void) = (int (*)(void))dlsym(openmp, "omp_get_num_procs");
+    int (*count_given)(void) = (int (*)(void))os_library_symbol(openmp, "omp_get_num_procs");
     struct cores parents;
-    if (!count_given || sched_getaffinity(getppid(), sizeof parents, parents.sets) != 0)
+    if (!count_given || sched_getaffinity(getppid(), sizeof parents, (cpu_set_t *)&parents) != 0)
         return;
-    CPU_OR_S(sizeof parents, parents.sets, parents.sets, cores->sets);
+    for (size_t i = 0; i < ARRAY_LENGTH(parents.words); i++)
+        parents.words[i] |= cores->words[i];
     if (cores_count(&parents) == (unsigned)count_given())
         *cores = parents;
 }
@@ -60,23 +60,20 @@ static void add_inherited(struct cores *cores, void *openmp)
 /* OpenMP binds the main thread to its first place, perhaps before main starts. */
 static void undo_openmp_binding(struct cores *cores)
 {
-    char *path = NULL;
-    dl_iterate_phdr(find_openmp, (void *)&path);
-    void *openmp = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    free(path);
+    void *openmp = find_openmp();
     if (!openmp)
         return;
     add_places(cores, openmp);
     add_inherited(cores, openmp);
-    dlclose(openmp);
+    os_library_close(openmp);
 }
 
-void cores_of_process(struct cores *cores)
+void os_cores_of_process(struct cores *cores)
 {
     unsigned online = (unsigned)get_nprocs();
     memset(cores, 0, sizeof *cores);
     /* The main thread's mask: the calling thread may have been given one core of the process's many. */
-    if (sched_getaffinity(getpid(), sizeof *cores, cores->sets) != 0)
+    if (sched_getaffinity(getpid(), sizeof *cores, (cpu_set_t *)cores) != 0)
         for (size_t core = 0; core < online; core++)
             cores_add(cores, core);
     if (cores_count(cores) < online && asks_openmp_to_bind())

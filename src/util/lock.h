@@ -1,17 +1,10 @@
 /* Waiting for other threads, where a few microseconds matter. */
-#ifndef CLARION_UTIL_FUTEX_H
-#define CLARION_UTIL_FUTEX_H
+#ifndef CLARION_UTIL_LOCK_H
+#define CLARION_UTIL_LOCK_H
+
+#include "os/futex.h"
 
 #include <stdatomic.h>
-
-/* Sleeps unless the word has changed. It may return early, so call it in a loop. */
-void futex_wait(_Atomic int *word, int expected);
-
-/* The same, for less than a second. */
-void futex_wait_for(_Atomic int *word, int expected, long nanoseconds);
-
-/* Does not touch the word, which may thus have been freed. */
-void futex_wake(_Atomic int *word, int thread_count);
 
 /* One step of a loop that waits without sleeping. */
 static inline void spin_pause(void)
