@@ -184,6 +184,7 @@ void clang_add_command(struct job *job, const struct compile_request *request, c
      */
     JOB_ADD_WORDS(job, "-O2", "-disable-llvm-passes", "-relaxed-aliasing", "-disable-free", "-disable-llvm-verifier");
     JOB_ADD_WORDS(job, "-fdeclare-opencl-builtins", "-cl-kernel-arg-info", "-fgnu-keywords", "-nostdsysteminc");
+    JOB_ADD_WORDS(job, "-fno-strict-float-cast-overflow"); /* or a constant out of range would become poison */
     JOB_ADD_WORDS(job, "-ferror-limit", "20", "-Wno-unicode-whitespace");
     tolerate_old_c(job);
     JOB_ADD_WORDS(job, "-header-include-file", JOB_INCLUDES_PATH, "-fshow-skipped-includes");

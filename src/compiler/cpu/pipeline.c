@@ -6,6 +6,8 @@
 #include "compiler/cpu/late.h"
 #include "compiler/cpu/object.h"
 #include "compiler/cpu/packets.h"
+#include "compiler/passes/conversions.h"
+#include "compiler/passes/extrema.h"
 #include "compiler/passes/known_integers.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
@@ -250,8 +252,11 @@ void compile_for_cpu(const struct variant *variant)
 
     for_each_function(kernel.module, guard_division);
     for_each_function(kernel.module, define_conversions);
+    for_each_function(kernel.module, forget_alignments);
+    for_each_function(kernel.module, hide_extrema);
     settle_multiply_adds(kernel.module, variant->level);
     pipeline.item = build_item(&kernel, variant, lanes);
+    for_each_function(kernel.module, define_extrema);
     if (checked)
         add_checks(checked, &pipeline.item);
     if (variant->optimise || may_widen(&pipeline.item))
@@ -260,6 +265,8 @@ void compile_for_cpu(const struct variant *variant)
     pipeline.item.orders_memory_between_groups |= pipeline.item.waiting != WAITS_NEVER;
     if (variant->optimise || may_widen(&pipeline.item))
         optimise_work_item(&pipeline);
+    if (variant->level != CPU_LEVEL_NEON)
+        for_each_function(kernel.module, expand_saturating_conversions);
     save_time_if_huge(&pipeline);
     /* Code on its own vectors often tests their components one by one. */
     if (pipeline.item.reason_not_to_widen && !pipeline.is_huge)

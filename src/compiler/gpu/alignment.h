@@ -1,4 +1,4 @@
-/* What divides an address, as far as the widest access cares. LLVM's own search gives up too early. */
+/* A GPU joins neighbouring accesses only where their address is known to be aligned. */
 #ifndef CLARION_COMPILER_GPU_ALIGNMENT_H
 #define CLARION_COMPILER_GPU_ALIGNMENT_H
 

@@ -31,6 +31,9 @@ void lower_atomics(LLVMValueRef function);
 /* Uses the GPU's own division where the program allows its error. Runs last, since it hides the division from LLVM. */
 void lower_divisions(LLVMValueRef function);
 
+/* The GPU's conversions to integers saturate, which the code generator does not know. No instcombine may follow. */
+void lower_conversions(LLVMValueRef function);
+
 void simplify_roots(LLVMValueRef function);
 
 /* Runs last. The second takes the PTX, and returns it mended. */

@@ -5,6 +5,7 @@
 #include "compiler/gpu/passes.h"
 #include "compiler/gpu/ptx.h"
 #include "compiler/gpu/thread.h"
+#include "compiler/passes/conversions.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/vectorize/report.h"
@@ -120,6 +121,7 @@ void compile_for_gpu(const struct variant *variant)
     }
     for_each_function(module, simplify_roots);
     for_each_function(module, lower_divisions);
+    for_each_function(module, lower_conversions);
     for_each_function(module, work_around_back_end);
     cast_through_generic(module);
     verify_module(module, "lowering");

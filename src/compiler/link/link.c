@@ -1,6 +1,7 @@
 #include "compiler/link/link.h"
 
 #include "compiler/commands.h"
+#include "compiler/passes/conversions.h"
 #include "compiler/passes/passes.h"
 #include "compiler/support/constants.h"
 #include "compiler/support/fail.h"
@@ -134,12 +135,13 @@ static void tidy(LLVMModuleRef module, bool as_written)
     FOR_EACH_FUNCTION (function, module) {
         replace_poison(function);
         simplify_empty_assembly(function);
+        forget_alignment_of_buffers(function);
     }
     run_passes(module, NULL, as_written ? "globaldce" : "globaldce,function(sroa)");
     FOR_EACH_FUNCTION (function, module) {
         if (!LLVMIsDeclaration(function))
             guard_division(function);
-        define_conversions(function);
+        saturate_conversions(function);
     }
     if (!as_written)
         run_passes(module, NULL, "deadargelim,function(early-cse,simplifycfg),globaldce");

@@ -9,9 +9,11 @@
  * which assumes that neither happens. */
 void guard_division(LLVMValueRef function);
 
-/* A real that is out of range may become any value of the integer type. To LLVM it is poison: code that depends on it
- * is dropped, and a `uchar` may come out above 255. */
-void define_conversions(LLVMValueRef function);
+/* Kernels cast pointers at any offset, and buffers use the host's memory wherever it lies. x86 would kill the
+ * application at an aligned move. Runs before the optimiser, which may then find alignments that are true. */
+void forget_alignments(LLVMValueRef function);
+/* Likewise for parameters, or a kernel's own test of its pointer's low bits would be folded away. */
+void forget_alignment_of_buffers(LLVMValueRef function);
 
 /* Makes each multiply-add fused or not, by the level alone. LLVM would decide by what it knows of the operands, and so
  * round differently in two variants of a kernel. */

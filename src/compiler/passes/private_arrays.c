@@ -3,6 +3,7 @@
 #include "abi/cpu_level.h"
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/divergence.h"
+#include "compiler/analysis/multiples.h"
 #include "util/numbers.h"
 
 enum { MAX_GRANULE = 8 };
@@ -102,6 +103,37 @@ static bool adopt(struct family *family, LLVMValueRef pointer)
     return true;
 }
 
+/* A pointer's type promises nothing, as a kernel may cast any byte's address. So each access gets the alignment that
+ * follows from the way to it, if the variables are aligned to MAX_GRANULE. `known` has the least found for a pointer.
+ */
+static void prove_alignment(struct map *known, LLVMValueRef pointer, uint64_t alignment)
+{
+    if (LLVMIsAGetElementPtrInst(pointer)) {
+        struct offset offset = offset_of(pointer);
+        alignment |= offset.constant;
+        FOR_EACH (term, offset.terms)
+            alignment |= term->scale * known_factor(term->index, &(struct map){0});
+        alignment = lowest_bit(alignment);
+    }
+    uint64_t *least = map_get(known, pointer);
+    if (least && *least <= alignment)
+        return;
+    least = NEW(uint64_t, 1);
+    *least = alignment;
+    map_put(known, pointer, least);
+    FOR_EACH_USE (use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use), callee = callee_of(user);
+        alignment = *(uint64_t *)map_get(known, pointer); /* which a loop may have lowered by now */
+        if (joins_pointers(user))
+            prove_alignment(known, user, alignment);
+        else if (address_of(user) == pointer)
+            LLVMSetAlignment(user, (unsigned)alignment);
+        for (unsigned i = 0; callee && !LLVMIsDeclaration(callee) && i < LLVMCountParams(callee); i++)
+            if (LLVMGetOperand(user, i) == pointer)
+                prove_alignment(known, LLVMGetParam(callee, i), alignment);
+    }
+}
+
 static unsigned natural_piece(LLVMValueRef access, unsigned limit)
 {
     uint64_t multiples = limit | LLVMGetAlignment(access) | size_of(module_of(access), element_of(access));
@@ -180,6 +212,9 @@ static void interleave(LLVMValueRef alloca)
     struct family family = {0};
     if (is_interleaved(alloca) || !adopt(&family, alloca))
         return;
+    struct map alignments = {0};
+    FOR_EACH (variable, family.variables)
+        prove_alignment(&alignments, *variable, MAX_GRANULE);
     unsigned granule = choose_granule(family.accesses);
     FOR_EACH (variable, family.variables) {
         if (LLVMGetAlignment(*variable) < granule)

@@ -1,0 +1,14 @@
+/* Of two zeros, `fmin` and `fmax` give their first argument on a CPU. LLVM leaves that open: it folds constants one
+ * way, and swaps the operands of x86's instructions as it likes. */
+#ifndef CLARION_COMPILER_EXTREMA_H
+#define CLARION_COMPILER_EXTREMA_H
+
+#include "compiler/support/edit.h"
+
+/* Keeps the inliner from folding them. */
+void hide_extrema(LLVMValueRef function);
+
+/* After inlining and before the optimiser: writes out each one that could meet two zeros. */
+void define_extrema(LLVMValueRef function);
+
+#endif
