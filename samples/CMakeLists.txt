@@ -52,3 +52,11 @@ if(OpenGL_FOUND)
         clarion_use_software_opengl(samples.texture_noise samples.vertex_wave)
     endif()
 endif()
+
+# An MPI library is not built for the sanitisers.
+if(NOT CLARION_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+    find_package(MPI QUIET COMPONENTS C)
+endif()
+if(MPI_C_FOUND)
+    add_sample(mpi/ranks.c MPI::MPI_C)
+endif()

@@ -1,0 +1,10 @@
+# MPI's library is not built for the sanitisers.
+if(NOT CLARION_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+    find_package(MPI QUIET COMPONENTS C)
+endif()
+if(MPI_C_FOUND)
+    add_compile_definitions(MPIRUN="${MPIEXEC_EXECUTABLE}")
+    link_libraries(test-command)
+    clarion_add_test_programs(${CMAKE_CURRENT_SOURCE_DIR})
+    add_dependencies(test-mpi-ranks sample-ranks)
+endif()
