@@ -17,6 +17,7 @@ clarion_add_test_driver(hanging board.c FAULT=HANGS)
 clarion_add_test_driver(refusing board.c FAULT=REFUSES_DEVICES)
 clarion_add_test_driver(nearest altered.c FAULT=FILTERS_BY_NEAREST REAL_DRIVER="$<TARGET_FILE:driver>")
 clarion_add_test_driver(stuck altered.c FAULT=LAUNCH_HANGS REAL_DRIVER="$<TARGET_FILE:driver>")
+clarion_add_test_driver(cuda-stub cuda_stub.c)
 
 # A driver that needs a symbol version which only the newer of two libraries of one name has. Neither is on its path.
 foreach(version 1 2)

@@ -78,7 +78,26 @@ HOST_TEST(another_driver_gives_resources_and_clarion_the_lines)
 HOST_TEST(a_driver_with_no_compiler_is_not_asked_to_build)
 {
     const char *path = write_text("patterns.cl", patterns);
-    ASSERT_ONE_LINE_ERROR(CLARION_WITH(DRIVERS "/embedded.icd", "build", "-d", "board", path), 1, "has no compiler");
+    ASSERT_ONE_LINE_ERROR(CLARION_WITH(DRIVERS "/embedded.icd", "build", "-d", "board", path), 1,
+                          "finds no error in the source");
+    write_text("wrong.cl", "kernel void k(void) { oops; }\n");
+    struct outcome outcome = CLARION_WITH(DRIVERS "/embedded.icd", "build", "-d", "board", "wrong.cl");
+    ASSERT_EXIT(outcome, 1);
+    ASSERT_CONTAINS(outcome.err, "wrong.cl:1:23: error: use of undeclared identifier 'oops'");
+    ASSERT_CONTAINS(outcome.err, "built offline");
+    assert_int_equal(json_array_size(at(CLARION("build", "--json", "wrong.cl").json, "builds.0.kernels")), 0);
+}
+
+HOST_TEST(any_name_of_a_folder_will_do)
+{
+    const char *const folders[] = {"two\nlines", "what?"
+                                                 "?"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        write_text(formatted("%s/value.h", folders[i]), "#define VALUE 1\n");
+        const char *path = write_text(formatted("%s/k.cl", folders[i]),
+                                      "#include \"value.h\"\nkernel void k(global int *p) { *p = VALUE; }\n");
+        assert_string_equal(TEXT_AT(CLARION("build", "--json", path).json, "builds.0.kernels.0.kernel"), "k");
+    }
 }
 
 HOST_TEST(errors_name_the_users_file_and_line_on_any_driver)

@@ -45,8 +45,8 @@ static const char *finding_in(struct outcome outcome, const char *check, const c
         FAIL("no %s from the check %s in\n%s", level, check, outcome.out);
     ASSERT_EXIT(outcome, NUMBER_AT(outcome.json, "faults") > 0);
     const char *details = json_string_value(json_object_get(finding, "details"));
-    const char *text =
-        formatted("%s\n%s\n%s", TEXT_AT(finding, "message"), details ? details : "", TEXT_AT(finding, "fixes.0"));
+    const char *text = formatted("%s\n%s", TEXT_AT(finding, "message"), details ? details : "");
+    assert_true(strcmp(level, "ok") == 0 || json_array_size(at(finding, "fixes")) > 0);
     json_array_foreach (at(finding, "fixes"), i, entry)
         text = formatted("%s\n%s", text, json_string_value(entry));
     return text;
@@ -88,6 +88,8 @@ HOST_TEST(loader_and_development_files)
     unlink(scratch("root/usr/lib/libOpenCL.so.1"));
     ASSERT_CONTAINS(fault("no-loader"), "apt install ocl-icd-libopencl1");
     write_text("root/etc/os-release", "ID=fedora\n");
+    ASSERT_CONTAINS(fault("no-loader"), "dnf install OpenCL-ICD-Loader");
+    write_text("root/etc/os-release", "ID=rocky\nID_LIKE=\"rhel centos fedora\"\n");
     ASSERT_CONTAINS(fault("no-loader"), "dnf install ocl-icd");
     write_text("root/etc/os-release", "ID=homemade\n");
     ASSERT_CONTAINS(fault("no-loader"), "install the ICD loader");
@@ -171,8 +173,59 @@ HOST_TEST(gpus_on_the_bus)
     ASSERT_CONTAINS(fault("gpu-no-kernel-driver"), "modprobe amdgpu");
     assert_int_equal(symlink("../../../bus/pci/drivers/amdgpu", scratch(GPU "/driver")), 0);
     ASSERT_CONTAINS(fault("gpu-no-driver"), "The AMD GPU at 0000:01:00.0 has no OpenCL driver");
+    write_text(GPU "/class", "0x120000\n");
+    write_text("root/etc/OpenCL/vendors/rusticl.icd", "libRusticlOpenCL.so.1\n");
+    ASSERT_CONTAINS(fault("gpu-no-driver"), "export RUSTICL_ENABLE=radeonsi");
     write_text("root/.dockerenv", "");
     ASSERT_CONTAINS(warning("gpu-outside-container"), "--device /dev/kfd");
+}
+
+HOST_TEST(cudas_own_error_replaces_the_advice_to_install_a_driver)
+{
+    make_healthy_root();
+    copy_file(DRIVERS "/libcuda-stub.so", "root/usr/lib/libcuda.so.1");
+    ASSERT_CONTAINS(warning("cuda"), "CUDA_ERROR_STUB_LIBRARY (34)");
+    write_text(GPU "/class", "0x030200\n");
+    write_text(GPU "/vendor", "0x10de\n");
+    assert_int_equal(symlink("../../../bus/pci/drivers/nvidia", scratch(GPU "/driver")), 0);
+    struct outcome outcome = examine_with("LD_LIBRARY_PATH=");
+    ASSERT_CONTAINS(finding_in(outcome, "cuda", "fault"), "the toolkit's stub");
+    assert_null(strstr(outcome.out, "gpu-no-driver"));
+
+    copy_file(TEST_BUILD_DIR "/tests/cuda/fake/libcuda.so.1", "root/usr/lib/libcuda.so.1");
+    write_text("root/etc/os-release", "ID=debian\n");
+    outcome = examine_with("LD_LIBRARY_PATH=");
+    ASSERT_CONTAINS(finding_in(outcome, "cuda", "ok"), "CUDA sees ");
+    ASSERT_CONTAINS(finding_in(outcome, "gpu-no-driver", "fault"), "from non-free");
+}
+
+HOST_TEST(a_board_needs_an_image_that_is_built_offline)
+{
+    make_healthy_root();
+    ASSERT_CONTAINS(warning("kernel"), "built offline");
+    write_text(GPU "/class", "0x120000\n");
+    write_text(GPU "/vendor", "0x10ee\n");
+    ASSERT_CONTAINS(warning("accelerator-no-driver"), "XRT");
+}
+
+HOST_TEST(the_cache)
+{
+    make_healthy_root();
+    ASSERT_CONTAINS(finding_in(examine_with("CLARION_CACHE=1"), "cache", "ok"), "keeps compiled kernels in /");
+    ASSERT_CONTAINS(finding_in(examine_with("CLARION_CACHE=0"), "cache", "warning"), "unset CLARION_CACHE");
+    const char *variable = formatted("CLARION_CACHE_DIR=%s/cache", write_text("a file", ""));
+    ASSERT_CONTAINS(finding_in(examine_with(variable), "cache", "warning"), "Not a directory");
+}
+
+/* The system's loader is ocl-icd. */
+HOST_TEST(a_variable_that_the_loader_ignores)
+{
+    write_text("no vendors/README", "");
+    struct outcome outcome =
+        RUN(formatted("OCL_ICD_VENDORS=%s", scratch("no vendors")),
+            "OCL_ICD_FILENAMES=" TEST_BUILD_DIR "/lib/libclarion.so", COMMAND_PATH, "doctor", "--json");
+    ASSERT_CONTAINS(finding_in(outcome, "hidden-by-loader", "fault"),
+                    "export OCL_ICD_VENDORS=" TEST_BUILD_DIR "/lib/libclarion.so");
 }
 
 HOST_TEST(a_device_node_that_cannot_be_opened)
@@ -203,6 +256,8 @@ HOST_TEST(variables_that_hide_drivers)
         "hides the system's board.icd");
     ASSERT_CONTAINS(finding_in(examine_with("CUDA_VISIBLE_DEVICES="), "environment", "warning"),
                     "hides all NVIDIA GPUs");
+    ASSERT_CONTAINS(finding_in(examine_with("CUDA_VISIBLE_DEVICES=all"), "environment", "warning"), "only indices");
+    ASSERT_CONTAINS(finding_in(examine_with("OPENCL_LAYERS=/no/layer.so"), "environment", "warning"), "/no/layer.so");
 }
 
 HOST_TEST(clarions_own_compiler_missing)

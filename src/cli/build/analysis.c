@@ -1,8 +1,10 @@
 #include "cli/build/analysis.h"
 
+#include "abi/launch.h"
 #include "abi/metadata.h"
 #include "cli/support/files.h"
 #include "device/cpu/level.h"
+#include "toolchain/cache_folder.h"
 #include "toolchain/toolchain.h"
 #include "toolchain/tools.h"
 
@@ -31,13 +33,42 @@ char *compiler_missing_parts(bool for_spirv)
     return lines;
 }
 
+json_t *examine_cache(void)
+{
+    static const char *const statuses[] = {
+        [CACHE_USABLE] = "usable", [CACHE_TURNED_OFF] = "off", [CACHE_UNUSABLE] = "unusable"};
+    struct text folder = {0}, reason = {0};
+    const char *status = statuses[cache_examine(&folder, &reason)];
+    json_t *result = json_pack("{s:s, s:o, s:o}", "status", status, "folder", json_text(text_string(&folder)), "reason",
+                               json_text(text_string(&reason)));
+    text_free(&folder);
+    text_free(&reason);
+    return result;
+}
+
+static void describe_sizes(struct kernel_request *code, const struct kernel_metadata *kernel,
+                           const struct offline_build *request)
+{
+    bool uses_groups = kernel->flags & KERNEL_USES_GROUPS;
+    for (unsigned dimension = 0; dimension < 3; dimension++) {
+        bool is_used = dimension < request->dimensions;
+        if (uses_groups && request->dimensions && request->local_size[0])
+            code->local_size[dimension] =
+                is_used ? (uint32_t)min_size(saturating_size(request->local_size[dimension]), MAX_WORK_GROUP_SIZE) : 1;
+        else if (uses_groups)
+            code->local_size[dimension] = (uint32_t)kernel->required_local_size[dimension];
+        if (request->dimensions)
+            code->extent[dimension] = is_used && request->global_size[dimension] > 1 ? MAX_PACKET_WIDTH : 1;
+    }
+}
+
 /* Describes the usual launch: one with fewer than 2^31 work-items, no offset, and short buffers. */
 static bool add_code(json_t *entry, struct kernel_request request, const struct kernel_metadata *kernel,
-                     const char *kind, struct text *log)
+                     const struct offline_build *build, struct text *log)
 {
+    const char *kind = build->emit;
     request.has_small_ids = request.has_no_offset = request.has_short_buffers = true;
-    for (int dimension = 0; dimension < 3 && (kernel->flags & KERNEL_USES_GROUPS); dimension++)
-        request.local_size[dimension] = (uint32_t)kernel->required_local_size[dimension];
+    describe_sizes(&request, kernel, build);
     struct text code = {0};
     if (kernel_emit(&request, strcmp(kind, "ptx") == 0 ? "asm" : kind, &code, log) != BUILD_SUCCEEDED)
         return false;
@@ -60,12 +91,13 @@ static json_t *describe_kernels(struct kernel_request code, const struct offline
         const char *name = block + kernel->name;
         if (request->kernel && strcmp(request->kernel, name) != 0)
             continue;
-        json_t *entry = json_pack("{s:o, s:i, s:I, s:I}", "kernel", json_text(name), "arguments",
-                                  (int)kernel->argument_count, "local_bytes", (json_int_t)kernel->local_bytes,
-                                  "private_bytes", (json_int_t)kernel->private_bytes);
+        json_t *entry =
+            json_pack("{s:o, s:i, s:I, s:I, s:b}", "kernel", json_text(name), "arguments", (int)kernel->argument_count,
+                      "local_bytes", (json_int_t)kernel->local_bytes, "private_bytes",
+                      (json_int_t)kernel->private_bytes, "uses_groups", (kernel->flags & KERNEL_USES_GROUPS) != 0);
         json_array_append_new(kernels, entry);
         code.name = name;
-        if (request->emit && !add_code(entry, code, kernel, request->emit, log)) {
+        if (request->emit && !add_code(entry, code, kernel, request, log)) {
             json_decref(kernels);
             return NULL;
         }
@@ -100,8 +132,8 @@ json_t *build_offline(const struct source *source, const struct offline_build *r
             save_binary(&module, request->binary_path);
         module_free(&module);
     }
-    json_t *result = json_pack("{s:s, s:s, s:o, s:o*}", "status", kernels ? "built" : "failed", "target", target->name,
-                               "log", json_text(text_string(&log)), "kernels", kernels);
+    json_t *result = json_pack("{s:s, s:s, s:o, s:o}", "status", kernels ? "built" : "failed", "target", target->name,
+                               "log", json_text(text_string(&log)), "kernels", kernels ? kernels : json_array());
     text_free(&log);
     return result;
 }

@@ -114,11 +114,29 @@ static json_t *build_with_own_compiler(const struct source *source)
 {
     if (wants_report() && !settings.output)
         return json_pack("[o]", analyse_source(source, settings.target));
-    json_t *build = build_offline(source, &(struct offline_build){settings.target, settings.emit, settings.kernel,
-                                                                  settings.emit ? NULL : settings.output});
+    json_t *build =
+        build_offline(source, &(struct offline_build){.target = settings.target,
+                                                      .emit = settings.emit,
+                                                      .kernel = settings.kernel,
+                                                      .binary_path = settings.emit ? NULL : settings.output});
     if (wants_report() && has_built(build))
         add_analysis(build, *source, false);
     return json_pack("[o]", build);
+}
+
+/* The maker's tools may take hours to find what this finds in seconds. */
+static void check_for_offline_tools(json_t *build, const struct source *source, bool has_compiler)
+{
+    const char *verdict = "";
+    if (has_compiler) {
+        json_t *checked = build_offline(source, &(struct offline_build){0});
+        json_object_set(build, "log", json_object_get(checked, "log"));
+        json_object_set_new(build, "source_is_valid", json_boolean(has_built(checked)));
+        verdict = has_built(checked) ? ". Clarion's compiler finds no error in the source"
+                                     : ". Clarion's compiler finds errors in the source, so mend those first";
+        json_decref(checked);
+    }
+    json_object_set_new(build, "reason", json_format(NO_COMPILER ". " NEEDS_IMAGE "%s", verdict));
 }
 
 static json_t *build_on_devices(const struct source *source, bool has_compiler)
@@ -132,6 +150,8 @@ static json_t *build_on_devices(const struct source *source, bool has_compiler)
         progress("Building on %s", device->label);
         json_t *build = build_on_device(device, source, settings.output);
         json_object_set(build, "device", device->summary);
+        if (strcmp(member_text(build, "reason"), NO_COMPILER) == 0)
+            check_for_offline_tools(build, source, has_compiler);
         if (wants_report() && has_built(build) && has_compiler)
             add_analysis(build, *source, strcmp(device->platform, OWN_PLATFORM) != 0);
         json_array_append_new(builds, build);

@@ -12,10 +12,16 @@ char *compiler_missing_parts(bool for_spirv)
     return string_format("this clarion was built without Clarion's compiler\n");
 }
 
+json_t *examine_cache(void)
+{
+    return NULL;
+}
+
 json_t *build_offline(const struct source *source, const struct offline_build *request)
 {
     (void)source, (void)request;
-    return json_pack("{s:s, s:s}", "status", "failed", "log", "this clarion was built without Clarion's compiler\n");
+    return json_pack("{s:s, s:[], s:s}", "status", "failed", "kernels", "log",
+                     "this clarion was built without Clarion's compiler\n");
 }
 
 json_t *analyse_source(const struct source *source, const char *target)

@@ -76,7 +76,7 @@ static json_t *build(struct session *session, size_t step, void *context)
     (void)step;
     const struct request *request = context;
     if (!device_number(session->device, CL_DEVICE_COMPILER_AVAILABLE))
-        child_fail("the driver has no compiler");
+        child_fail(NO_COMPILER);
     const char *text = request->source->text;
     cl_int error;
     cl_program program = cl.CreateProgramWithSource(session->context, 1, &text, &request->source->size, &error);
@@ -103,5 +103,7 @@ json_t *build_on_device(const struct device *device, const struct source *source
     int error = (int)member_integer(result, "write_error");
     if (error)
         fail(STATUS_USAGE, "cannot write %s: %s", binary_path, strerror(error));
+    if (!json_object_get(result, "kernels"))
+        json_object_set_new(result, "kernels", json_array());
     return result;
 }

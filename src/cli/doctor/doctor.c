@@ -54,6 +54,25 @@ static bool check_own_install(struct doctor *doctor)
     return !*missing;
 }
 
+static void check_cache(struct doctor *doctor)
+{
+    json_t *cache = examine_cache();
+    const char *folder = member_text(cache, "folder");
+    if (has_status(cache, "usable")) {
+        finding(doctor, LEVEL_OK, "cache", "Clarion keeps compiled kernels in %s", folder);
+    } else if (has_status(cache, "off")) {
+        finding(doctor, LEVEL_WARNING, "cache",
+                "CLARION_CACHE turns Clarion's cache off, so every run compiles again.");
+        fix(doctor, "unset CLARION_CACHE");
+    } else if (cache) {
+        finding(doctor, LEVEL_WARNING, "cache",
+                "Clarion cannot keep compiled kernels%s%s: %s. Every run compiles again.", *folder ? " in " : "",
+                folder, member_text(cache, "reason"));
+        fix(doctor, "set CLARION_CACHE_DIR to a folder that only this user can write");
+    }
+    json_decref(cache);
+}
+
 static void try_device(struct doctor *doctor, const struct device *device)
 {
     progress("Running a kernel on %s", device->label);
@@ -65,6 +84,11 @@ static void try_device(struct doctor *doctor, const struct device *device)
                 is_uninstalled ? " (for programs: clarion run -- PROGRAM)" : "");
     } else if (strcmp(status, "skipped") == 0) {
         finding(doctor, LEVEL_WARNING, "kernel", "No kernel was tried on device %s: %s.", device->label, reason);
+        if (strcmp(reason, NO_COMPILER) == 0) {
+            detail(doctor, NEEDS_IMAGE ".");
+            fix(doctor, "check the source first, in seconds: clarion build --device %lld FILE.cl",
+                member_integer(device->summary, "index"));
+        }
     } else {
         finding(doctor, LEVEL_FAULT, "kernel", "A simple kernel fails on device %s: %s%s.", device->label,
                 strcmp(status, "error") == 0 ? "" : "the driver ", reason);
@@ -114,8 +138,10 @@ static int examine_system(int count, char **operands)
     check_drivers(&doctor);
     check_unregistered_drivers(&doctor);
     check_loader_view(&doctor);
+    check_cuda(&doctor);
     check_hardware(&doctor);
     bool can_compile = check_own_install(&doctor);
+    check_cache(&doctor);
     if (shared_options.device)
         devices_select(&doctor.list, shared_options.device);
     for (const struct device *device = doctor.list.devices; device < doctor.list.devices + doctor.list.count; device++)

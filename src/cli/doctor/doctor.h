@@ -9,6 +9,7 @@ struct doctor {
     const char *root; /* put before each system path; "" for the running system */
     struct device_list list;
     json_t *findings;
+    bool cuda_fails; /* and that has been reported */
     void **memory;
     size_t memory_count;
 };
@@ -19,6 +20,7 @@ void check_environment(struct doctor *doctor);
 void check_drivers(struct doctor *doctor);
 void check_unregistered_drivers(struct doctor *doctor);
 void check_loader_view(struct doctor *doctor);
+void check_cuda(struct doctor *doctor);
 void check_hardware(struct doctor *doctor);
 
 /* A warning is something that may be meant, or that stops only some programs. */
@@ -41,6 +43,7 @@ char **system_paths(struct doctor *doctor, const char *pattern);  /* ends with N
 bool system_has(struct doctor *doctor, const char *path);
 const char *vendors_folder(struct doctor *doctor);
 bool in_container(struct doctor *doctor);
+bool has_nvidia_gpu(struct doctor *doctor);
 
 /* The architecture of an ELF file if that is not this program's, "" for a file that is not ELF, or else NULL. */
 const char *foreign_architecture(const char *path);

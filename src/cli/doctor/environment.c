@@ -49,12 +49,32 @@ static void check_vendors_variable(struct doctor *doctor, const char *name)
 static void check_device_filter(struct doctor *doctor, const char *name, const char *whose)
 {
     const char *value = getenv(name);
-    if (!value || strcmp(value, "all") == 0)
+    if (!value)
         return;
+    if (strcmp(value, "all") == 0) {
+        if (strcmp(name, "CUDA_VISIBLE_DEVICES") != 0)
+            return;
+        finding(doctor, LEVEL_WARNING, "environment", "%s is 'all', but it takes only indices and UUIDs.", name);
+        detail(doctor, "That word is for NVIDIA_VISIBLE_DEVICES, which a container's runtime reads.");
+        fix(doctor, "unset %s", name);
+        return;
+    }
     bool hides_all = !*value || *value == '-' || string_has_word("none void NoDevFiles", value);
     finding(doctor, LEVEL_WARNING, "environment", "%s is '%s', which %s %s.", name, value,
             hides_all ? "hides all" : "may hide some", whose);
     fix(doctor, "unset %s", name);
+}
+
+static void check_layers(struct doctor *doctor)
+{
+    const char *value = getenv("OPENCL_LAYERS");
+    char *rest = keep(doctor, string_format("%s", value ? value : ""));
+    for (const char *layer; (layer = strsep(&rest, ":"));) {
+        if (strchr(layer, '/') && access(layer, R_OK) != 0) {
+            finding(doctor, LEVEL_WARNING, "environment", "OPENCL_LAYERS names %s, which is not there.", layer);
+            fix(doctor, "unset OPENCL_LAYERS");
+        }
+    }
 }
 
 void check_environment(struct doctor *doctor)
@@ -66,6 +86,7 @@ void check_environment(struct doctor *doctor)
     };
     const char *vendors = getenv("OCL_ICD_VENDORS"), *capabilities = getenv("NVIDIA_DRIVER_CAPABILITIES");
     check_vendors_variable(doctor, vendors && *vendors ? "OCL_ICD_VENDORS" : "OPENCL_VENDOR_PATH");
+    check_layers(doctor);
     for (size_t i = 0; i < ARRAY_LENGTH(filters); i++)
         check_device_filter(doctor, filters[i][0], filters[i][1]);
     if (capabilities && *capabilities && !strstr(capabilities, "compute") && !strstr(capabilities, "all")) {

@@ -8,7 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PCI_CLASS_DISPLAY = 0x03 };
+enum { PCI_CLASS_DISPLAY = 0x03, PCI_CLASS_ACCELERATOR = 0x12 };
+enum { PCI_NVIDIA = 0x10de, PCI_AMD = 0x1002, PCI_INTEL = 0x8086, PCI_XILINX = 0x10ee, PCI_ALTERA = 0x1172 };
 
 static const struct vendor {
     unsigned long id;
@@ -18,16 +19,18 @@ static const struct vendor {
     const char *module;
     const char *container_flag;
     enum package package;
+    const char *mesa_driver; /* for Rusticl */
 } vendors[] = {
-    {0x10de, "NVIDIA", {"NVIDIA", "NVIDIA"}, "libnvidia-opencl", "nvidia", "--gpus all", PACKAGE_NVIDIA},
-    {0x1002,
+    {PCI_NVIDIA, "NVIDIA", {"NVIDIA", "NVIDIA"}, "libnvidia-opencl", "nvidia", "--gpus all", PACKAGE_NVIDIA, NULL},
+    {PCI_AMD,
      "AMD",
      {"AMD", "Advanced Micro"},
      "libamdocl",
      "amdgpu",
      "--device /dev/kfd --device /dev/dri",
-     PACKAGE_AMD},
-    {0x8086, "Intel", {"Intel", "Intel"}, "libigdrcl", "i915", "--device /dev/dri", PACKAGE_INTEL},
+     PACKAGE_AMD,
+     "radeonsi"},
+    {PCI_INTEL, "Intel", {"Intel", "Intel"}, "libigdrcl", "i915", "--device /dev/dri", PACKAGE_INTEL, "iris"},
 };
 
 static bool has_opencl_device(const struct doctor *doctor, const struct vendor *vendor)
@@ -50,6 +53,21 @@ static const char *kernel_driver(struct doctor *doctor, const char *folder)
     return format(doctor, "%s", basename(target));
 }
 
+static void report_no_driver(struct doctor *doctor, const struct vendor *vendor, const char *gpu)
+{
+    if (!vendor->mesa_driver || !is_registered(doctor, "Rusticl")) {
+        finding(doctor, LEVEL_FAULT, "gpu-no-driver", "%s has no OpenCL driver.", gpu);
+        fix(doctor, "%s", install_command(doctor, vendor->package));
+        return;
+    }
+    finding(doctor, LEVEL_FAULT, "gpu-no-driver", "%s has only Mesa's OpenCL driver, Rusticl, which does not offer it.",
+            gpu);
+    const char *enabled = getenv("RUSTICL_ENABLE");
+    if (!enabled || !strstr(enabled, vendor->mesa_driver))
+        fix(doctor, "export RUSTICL_ENABLE=%s", vendor->mesa_driver);
+    fix(doctor, "install a newer Mesa, or %s's own OpenCL driver", vendor->name);
+}
+
 static void check_gpu(struct doctor *doctor, const struct vendor *vendor, const char *folder)
 {
     const char *gpu = format(doctor, "The %s GPU at %s", vendor->name, basename(folder));
@@ -67,24 +85,62 @@ static void check_gpu(struct doctor *doctor, const struct vendor *vendor, const 
     } else if (in_container(doctor) && !system_has(doctor, is_nvidia ? "/dev/nvidiactl" : "/dev/dri/renderD*")) {
         finding(doctor, LEVEL_WARNING, "gpu-outside-container", "%s has not been given to this container.", gpu);
         fix(doctor, "start the container with %s", vendor->container_flag);
-    } else if (!is_registered(doctor, vendor->library)) {
-        finding(doctor, LEVEL_FAULT, "gpu-no-driver", "%s has no OpenCL driver.", gpu);
-        fix(doctor, "%s", install_command(doctor, vendor->package));
+    } else if (!is_registered(doctor, vendor->library) && !(is_nvidia && doctor->cuda_fails)) {
+        report_no_driver(doctor, vendor, gpu);
     } else if (is_nvidia && !system_has(doctor, "/dev/nvidia-uvm")) {
         finding(doctor, LEVEL_FAULT, "device-node", "There is no /dev/nvidia-uvm, which NVIDIA's OpenCL needs.");
         fix(doctor, "%snvidia-modprobe -u -c 0", as_root());
     }
 }
 
+static void check_fpga(struct doctor *doctor, const char *folder, bool is_xilinx)
+{
+    for (size_t i = 0; i < doctor->list.count; i++)
+        if (strcmp(member_text(doctor->list.devices[i].summary, "type"), "accelerator") == 0)
+            return;
+    finding(doctor, LEVEL_WARNING, "accelerator-no-driver", "The FPGA board at %s has no OpenCL device.",
+            basename(folder));
+    detail(doctor, NEEDS_IMAGE ".");
+    fix(doctor, "install %s, and the board's own support package",
+        is_xilinx ? "AMD's XRT" : "Altera's runtime for OpenCL");
+}
+
+static unsigned long pci_number(struct doctor *doctor, const char *folder, const char *name)
+{
+    return strtoul(system_file(doctor, format(doctor, "%s/%s", folder, name)), NULL, 16);
+}
+
+/* AMD's largest GPUs call themselves accelerators. Intel's accelerators are no GPUs. */
+static const struct vendor *gpu_vendor(struct doctor *doctor, const char *folder)
+{
+    unsigned long class = pci_number(doctor, folder, "class") >> 16, id = pci_number(doctor, folder, "vendor");
+    for (size_t i = 0; i < ARRAY_LENGTH(vendors); i++)
+        if (vendors[i].id == id && (class == PCI_CLASS_DISPLAY || (class == PCI_CLASS_ACCELERATOR && id == PCI_AMD)))
+            return &vendors[i];
+    return NULL;
+}
+
+bool has_nvidia_gpu(struct doctor *doctor)
+{
+    for (char **path = system_paths(doctor, "/sys/bus/pci/devices/*"); *path; path++) {
+        const struct vendor *vendor = gpu_vendor(doctor, *path + strlen(doctor->root));
+        if (vendor && vendor->id == PCI_NVIDIA)
+            return true;
+    }
+    return system_has(doctor, "/dev/nvidiactl");
+}
+
 static void check_bus(struct doctor *doctor)
 {
     for (char **path = system_paths(doctor, "/sys/bus/pci/devices/*"); *path; path++) {
         const char *folder = *path + strlen(doctor->root);
-        unsigned long class = strtoul(system_file(doctor, format(doctor, "%s/class", folder)), NULL, 16);
-        unsigned long id = strtoul(system_file(doctor, format(doctor, "%s/vendor", folder)), NULL, 16);
-        for (size_t i = 0; i < ARRAY_LENGTH(vendors); i++)
-            if (class >> 16 == PCI_CLASS_DISPLAY && vendors[i].id == id)
-                check_gpu(doctor, &vendors[i], folder);
+        const struct vendor *vendor = gpu_vendor(doctor, folder);
+        unsigned long id = pci_number(doctor, folder, "vendor");
+        if (vendor)
+            check_gpu(doctor, vendor, folder);
+        else if (pci_number(doctor, folder, "class") >> 16 == PCI_CLASS_ACCELERATOR &&
+                 (id == PCI_XILINX || id == PCI_ALTERA))
+            check_fpga(doctor, folder, id == PCI_XILINX);
     }
 }
 

@@ -80,10 +80,16 @@ void check_loader(struct doctor *doctor)
     check_development_files(doctor, loader);
 }
 
-/* Sends the name of each platform. */
+struct setting {
+    const char *name, *value;
+};
+
+/* Sends the name of each platform. The setting may be null. */
 static void list_as_a_program(void *context)
 {
-    (void)context;
+    const struct setting *setting = context;
+    if (setting)
+        setenv(setting->name, setting->value, 1);
     void *library = open_system_library();
     __typeof__(clGetPlatformIDs) *list = library ? dlsym(library, "clGetPlatformIDs") : NULL;
     if (!list)
@@ -105,6 +111,38 @@ static bool is_listed(const json_t *names, const char *platform)
     return false;
 }
 
+static bool shows_platform(struct setting setting, const char *platform)
+{
+    json_t *result =
+        child_run(&(struct child){.work = list_as_a_program, .context = &setting, .seconds = LOADER_SECONDS});
+    bool shows = is_listed(json_object_get(result, "records"), platform);
+    json_decref(result);
+    return shows;
+}
+
+/* Loaders read different variables, and in different ways. Rather than guess which this is, each spelling is tried. */
+static void report_hidden(struct doctor *doctor, const struct device *device)
+{
+    const struct driver *driver = device->driver;
+    const char *file = driver->icd_file ? driver->icd_file : "";
+    const char *folder = format(doctor, "%.*s", (int)(basename(file) - file), file);
+    const struct setting settings[] = {
+        {"OCL_ICD_VENDORS", folder}, {"OCL_ICD_VENDORS", driver->library}, {"OCL_ICD_FILENAMES", driver->library}};
+    finding(doctor, LEVEL_FAULT, "hidden-by-loader", "The platform '%s' works, but libOpenCL does not show it.",
+            device->platform);
+    for (size_t i = 0; i < ARRAY_LENGTH(settings); i++) {
+        if (*settings[i].value && shows_platform(settings[i], device->platform)) {
+            detail(doctor,
+                   "ocl-icd ignores OCL_ICD_FILENAMES. Other loaders ignore OPENCL_VENDOR_PATH, and take only a "
+                   "folder for OCL_ICD_VENDORS; NVIDIA's needs its final slash.");
+            fix(doctor, "export %s=%s", settings[i].name, shell_word(doctor, settings[i].value));
+            return;
+        }
+    }
+    detail(doctor, "Either libOpenCL is one vendor's own and no ICD loader, or the driver lacks cl_khr_icd.");
+    fix(doctor, "%s", install_command(doctor, PACKAGE_LOADER));
+}
+
 /* Each driver has been tried alone. Together, in one process, they can still clash or be turned away by the loader. */
 void check_loader_view(struct doctor *doctor)
 {
@@ -119,14 +157,9 @@ void check_loader_view(struct doctor *doctor)
         fix(doctor, "set OCL_ICD_VENDORS to the .icd file of the one that you need, or remove the others");
     }
     for (const struct device *device = doctor->list.devices;
-         !failure && device < doctor->list.devices + doctor->list.count; device++) {
-        if (!device->driver->icd_file || device->position ||
-            is_listed(json_object_get(result, "records"), device->platform))
-            continue;
-        finding(doctor, LEVEL_FAULT, "hidden-by-loader", "The platform '%s' works, but libOpenCL does not show it.",
-                device->platform);
-        detail(doctor, "Either libOpenCL is one vendor's own and no ICD loader, or the driver lacks cl_khr_icd.");
-        fix(doctor, "%s", install_command(doctor, PACKAGE_LOADER));
-    }
+         !failure && device < doctor->list.devices + doctor->list.count; device++)
+        if (!device->driver->implicit && !device->position &&
+            !is_listed(json_object_get(result, "records"), device->platform))
+            report_hidden(doctor, device);
     json_decref(result);
 }

@@ -4,21 +4,35 @@
 #include <string.h>
 #include <unistd.h>
 
+/* A distribution comes before those that it says it is like. */
+enum distribution { UBUNTU, DEBIAN, RED_HAT, FEDORA, ARCH, DISTRIBUTION_COUNT };
+
+static const struct {
+    const char *id, *command;
+} distributions[] = {[UBUNTU] = {"ubuntu", "apt install"},
+                     [DEBIAN] = {"debian", "apt install"},
+                     [RED_HAT] = {"rhel", "dnf install"},
+                     [FEDORA] = {"fedora", "dnf install"},
+                     [ARCH] = {"arch", "pacman -S"}};
+
 static const struct {
     const char *description;
-    const char *names[4]; /* in the order of the distributions below */
+    const char *names[DISTRIBUTION_COUNT];
 } packages[] = {
-    [PACKAGE_LOADER] = {"the ICD loader, ocl-icd", {"ocl-icd-libopencl1", "ocl-icd-libopencl1", "ocl-icd", "ocl-icd"}},
-    [PACKAGE_DEVELOPMENT] = {"the OpenCL headers and ocl-icd's development files",
-                             {"ocl-icd-opencl-dev", "ocl-icd-opencl-dev", "ocl-icd-devel opencl-headers",
-                              "ocl-icd opencl-headers"}},
-    [PACKAGE_POCL] = {"PoCL", {"pocl-opencl-icd", "pocl-opencl-icd", "pocl", "pocl"}},
+    [PACKAGE_LOADER] = {"the ICD loader",
+                        {"ocl-icd-libopencl1", "ocl-icd-libopencl1", "ocl-icd", "OpenCL-ICD-Loader", "ocl-icd"}},
+    [PACKAGE_DEVELOPMENT] = {"the OpenCL headers and the ICD loader's development files",
+                             {"ocl-icd-opencl-dev", "ocl-icd-opencl-dev", NULL,
+                              "OpenCL-ICD-Loader-devel opencl-headers", "ocl-icd opencl-headers"}},
+    [PACKAGE_POCL] = {"PoCL", {"pocl-opencl-icd", "pocl-opencl-icd", NULL, "pocl", "pocl"}},
     [PACKAGE_NVIDIA] = {"the compute libraries of NVIDIA's driver (libnvidia-opencl)",
-                        {NULL, "nvidia-opencl-icd", "xorg-x11-drv-nvidia-cuda", "opencl-nvidia"}},
+                        {NULL, "nvidia-opencl-icd  # from non-free", NULL,
+                         "xorg-x11-drv-nvidia-cuda  # from RPM Fusion", "opencl-nvidia"}},
     [PACKAGE_AMD] = {"ROCm's or Mesa's OpenCL",
-                     {"mesa-opencl-icd", "mesa-opencl-icd", "rocm-opencl", "rocm-opencl-runtime"}},
+                     {"mesa-opencl-icd", "mesa-opencl-icd", NULL, "rocm-opencl", "rocm-opencl-runtime"}},
+    /* Not every release of Debian has Intel's own, and Mesa's serves the same GPUs. */
     [PACKAGE_INTEL] = {"Intel's compute runtime",
-                       {"intel-opencl-icd", "intel-opencl-icd", "intel-compute-runtime", "intel-compute-runtime"}},
+                       {"intel-opencl-icd", "mesa-opencl-icd", NULL, "intel-compute-runtime", "intel-compute-runtime"}},
 };
 
 /* By ID and ID_LIKE, so that a derived distribution counts too. */
@@ -40,13 +54,11 @@ const char *as_root(void)
 
 const char *install_command(struct doctor *doctor, enum package package)
 {
-    static const char *const distributions[][2] = {
-        {"ubuntu", "apt install"}, {"debian", "apt install"}, {"fedora", "dnf install"}, {"arch", "pacman -S"}};
     size_t i = 0;
-    while (i < ARRAY_LENGTH(distributions) && !distribution_is(doctor, distributions[i][0]))
+    while (i < DISTRIBUTION_COUNT && !distribution_is(doctor, distributions[i].id))
         i++;
-    if (i < ARRAY_LENGTH(distributions) && packages[package].names[i])
-        return format(doctor, "%s%s %s", as_root(), distributions[i][1], packages[package].names[i]);
+    if (i < DISTRIBUTION_COUNT && packages[package].names[i])
+        return format(doctor, "%s%s %s", as_root(), distributions[i].command, packages[package].names[i]);
     return format(doctor, "install %s", packages[package].description);
 }
 

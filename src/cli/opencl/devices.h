@@ -7,6 +7,10 @@
 
 #define OWN_PLATFORM "Clarion"
 
+/* What is said of a device such as an FPGA board. */
+#define NO_COMPILER "the driver has no compiler"
+#define NEEDS_IMAGE "It runs only an image that its maker's tools have built offline, for clCreateProgramWithBinary"
+
 struct device {
     const struct driver *driver;
     cl_uint platform_position, position; /* within the driver, and within the platform */

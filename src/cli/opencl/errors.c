@@ -18,7 +18,8 @@ const struct error_description error_descriptions[] = {
      "Another process holds it in exclusive mode.\nIt is recovering from a hang or a reset."},
     {-3, "CL_COMPILER_NOT_AVAILABLE", "The driver cannot compile source code.",
      "The driver's compiler is a separate package or file, and is missing: run `clarion doctor`.\n"
-     "An embedded-profile driver may accept only binaries."},
+     "The device has no compiler, as with an FPGA board. It needs an image that its maker's tools build offline, for "
+     "clCreateProgramWithBinary. `clarion build` checks the source first."},
     {-4, "CL_MEM_OBJECT_ALLOCATION_FAILURE", "The device has no room for a buffer or an image.",
      "The buffers in use exceed the device's memory. Most drivers allocate at first use, so a launch or copy fails.\n"
      "Buffers are made in a loop and never released."},
@@ -57,7 +58,8 @@ const struct error_description error_descriptions[] = {
     {-18, "CL_DEVICE_PARTITION_FAILED", "The device cannot be divided in that way.",
      "It has too few compute units, or is as finely divided as it can be."},
     {-19, "CL_KERNEL_ARG_INFO_NOT_AVAILABLE", "The kernel has no description of its arguments.",
-     "The program was built without -cl-kernel-arg-info, or from a binary."},
+     "Most drivers keep it only for a program that was built from source, with -cl-kernel-arg-info.\n"
+     "Clarion needs no such option. There, the program came as a binary or SPIR-V without the names."},
     {-30, "CL_INVALID_VALUE", "An argument is wrong, and no other error describes how.",
      "An offset plus a size lies beyond the buffer or image. Sizes are in bytes, not elements.\n"
      "The space for a query's answer is too small, or the query is newer than the driver.\n"
@@ -89,6 +91,7 @@ const struct error_description error_descriptions[] = {
      "clSetKernelArg was given the cl_sampler in place of its address.\n" RELEASED},
     {-42, "CL_INVALID_BINARY", "The device cannot load this program binary.",
      "It was made by another device or driver version: build from source again.\n"
+     "For an FPGA board, it is not an image that was built offline for that very board.\n"
      "It was cut short, or read or written as text.\n"
      "On NVIDIA's driver, from a source build: a function is declared but never defined."},
     {-43, "CL_INVALID_BUILD_OPTIONS", "The build options are not valid.",

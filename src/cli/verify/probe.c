@@ -79,7 +79,7 @@ cl_uint test_word(size_t index)
 static const char *unmet_need(const struct session *session, unsigned needs)
 {
     if (!device_number(session->device, CL_DEVICE_COMPILER_AVAILABLE))
-        return "the driver has no compiler";
+        return NO_COMPILER;
     if (needs & (NEEDS_VERSION_1_1 | NEEDS_ATOMICS) && session->language_version < 110)
         return "it needs OpenCL 1.1";
     if (needs & NEEDS_VERSION_1_2 && session->language_version < 120)

@@ -1,0 +1,71 @@
+/* What CUDA says. Both Clarion's GPU device and NVIDIA's OpenCL stand on it. */
+#include "cli/doctor/doctor.h"
+
+#include "cli/opencl/child.h"
+#include "os/library.h"
+
+enum { CUDA_SECONDS = 60 }; /* A GPU that nothing keeps awake is slow to start. */
+
+#define CUDA_LIBRARY "libcuda.so.1"
+
+static const struct {
+    int error;
+    const char *fix;
+} remedies[] = {
+    {34, "this libcuda is the toolkit's stub, which is only for linking: take its folder out of LD_LIBRARY_PATH"},
+    {100, "see that `nvidia-smi` lists a GPU, and that CUDA_VISIBLE_DEVICES does not hide it"},
+    {802, "start NVIDIA's fabric manager"},
+    {803, "restart the machine, since the kernel module and libcuda are of different releases"},
+    {804, "take CUDA's compat folder out of the library path, since this GPU needs the installed driver's libcuda"},
+};
+
+static void ask_cuda(void *path)
+{
+    void *library = os_library_open(path);
+    if (!library)
+        return;
+    int (*initialise)(unsigned) = (int (*)(unsigned))os_library_symbol(library, "cuInit");
+    int (*count_devices)(int *) = (int (*)(int *))os_library_symbol(library, "cuDeviceGetCount");
+    int (*name_error)(int, const char **) = (int (*)(int, const char **))os_library_symbol(library, "cuGetErrorName");
+    if (!initialise || !count_devices)
+        child_fail("lacks cuInit");
+    int count = 0, error = initialise(0);
+    error = error ? error : count_devices(&count);
+    const char *name = NULL;
+    if (error && name_error)
+        name_error(error, &name);
+    child_send(
+        json_pack("{s:i, s:o, s:i}", "error", error, "name", json_text(name ? name : "an error"), "count", count));
+}
+
+static const char *remedy_for(long long error)
+{
+    for (size_t i = 0; i < ARRAY_LENGTH(remedies); i++)
+        if (remedies[i].error == error)
+            return remedies[i].fix;
+    return "run `nvidia-smi`; if that fails too, reinstall NVIDIA's driver and restart";
+}
+
+void check_cuda(struct doctor *doctor)
+{
+    const char *path = *doctor->root ? find_library(doctor, CUDA_LIBRARY, false) : CUDA_LIBRARY;
+    if (!path)
+        return;
+    json_t *result = child_run(&(struct child){.work = ask_cuda, .context = (void *)path, .seconds = CUDA_SECONDS});
+    const json_t *failure = json_object_get(result, "failure"),
+                 *answer = json_array_get(json_object_get(result, "records"), 0);
+    long long error = member_integer(answer, "error"), count = member_integer(answer, "count");
+    enum level level = has_nvidia_gpu(doctor) ? LEVEL_FAULT : LEVEL_WARNING;
+    doctor->cuda_fails = failure || error;
+    if (failure)
+        finding(doctor, level, "cuda", "CUDA cannot start: " CUDA_LIBRARY " %s.", member_text(failure, "reason"));
+    else if (error)
+        finding(doctor, level, "cuda", "CUDA cannot start: it gives %s (%lld).", member_text(answer, "name"), error);
+    else if (answer)
+        finding(doctor, LEVEL_OK, "cuda", "CUDA sees %lld GPU%s", count, plural((size_t)count));
+    if (doctor->cuda_fails) {
+        detail(doctor, "Until it can, neither Clarion nor NVIDIA's OpenCL has an NVIDIA GPU.");
+        fix(doctor, "%s", remedy_for(error));
+    }
+    json_decref(result);
+}
