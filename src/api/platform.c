@@ -6,6 +6,7 @@
 #include "api/loader.h"
 #include "api/program.h"
 #include "api/version.h"
+#include "device/observer.h"
 #include "os/clock.h"
 #include "util/numbers.h"
 
@@ -92,6 +93,7 @@ static const struct {
     void *function;
 } extension_functions[] = {
     NAMED(clIcdGetPlatformIDsKHR),
+    {OBSERVER_FUNCTION, (void *)set_observer},
     {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
     {"clCreateProgramWithILKHR", (void *)clCreateProgramWithIL},
     NAMED(clCreateFromGLBuffer),

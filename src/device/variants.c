@@ -3,6 +3,8 @@
 #include "abi/cpu_level.h"
 #include "abi/gpu_launch.h"
 #include "abi/image.h"
+#include "device/observer.h"
+#include "os/clock.h"
 #include "os/thread.h"
 #include "util/environment.h"
 #include "util/numbers.h"
@@ -292,11 +294,14 @@ struct variant *variant_for_launch(struct variant_set *set, const struct launch_
     struct variant *variant = find_variant(set, &request);
     if (variant)
         return variant;
+    uint64_t start = clock_nanoseconds();
     slow_lock_take(&set->compiling);
     variant = find_variant(set, &request);
     if (!variant)
         variant = add_variant(set, &request, log);
     slow_lock_give(&set->compiling);
+    if (observer)
+        observer->compiled(observer->current_command(), start, clock_nanoseconds());
     return variant;
 }
 

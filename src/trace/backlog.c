@@ -115,8 +115,7 @@ void backlog_collect(cl_command_queue queue)
     }
 }
 
-/* Goes past unfinished commands too, which an out-of-order queue may have overtaken. */
-static void collect_at_exit(void)
+void backlog_collect_at_exit(void)
 {
     if (call_in_progress()) /* A signal handler or the driver called exit, perhaps with a lock held. */
         return;
@@ -134,7 +133,7 @@ static void collect_at_exit(void)
 /* Done at the first command, when the driver has registered its own clean-up, so that ours runs before it. */
 static void register_exit(void)
 {
-    atexit(collect_at_exit);
+    atexit(backlog_collect_at_exit);
 }
 
 /* Returns how many commands the queue's backlog has been given, or 0 when memory ran out. */

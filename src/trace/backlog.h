@@ -14,6 +14,9 @@ void backlog_add(cl_command_queue queue, cl_event event, uint64_t command);
 /* Records the commands that have finished on `queue`, or on every queue for NULL. Never waits. */
 void backlog_collect(cl_command_queue queue);
 
+/* Goes past unfinished commands too, which an out-of-order queue may have overtaken, and forgets those. */
+void backlog_collect_at_exit(void);
+
 /* For the child of a fork, with the lock held. */
 void backlog_abandon(void);
 

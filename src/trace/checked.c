@@ -9,11 +9,17 @@
 
 #define ANSWER size_t size, void *value, size_t *size_ret
 
-#define QUERY(name, type) CHECKED(name, (type object, cl_uint query, ANSWER), (object, query, size, value, size_ret))
+#define QUERY(name, type)                                                                                              \
+    EXPORT cl_int name(type object, cl_uint query, ANSWER)                                                             \
+    {                                                                                                                  \
+        return call_checked_for(__func__, query, next()->name(object, query, size, value, size_ret));                  \
+    }
 
 #define QUERY_ABOUT(name, type, subject_type)                                                                          \
-    CHECKED(name, (type object, subject_type subject, cl_uint query, ANSWER),                                          \
-            (object, subject, query, size, value, size_ret))
+    EXPORT cl_int name(type object, subject_type subject, cl_uint query, ANSWER)                                       \
+    {                                                                                                                  \
+        return call_checked_for(__func__, query, next()->name(object, subject, query, size, value, size_ret));         \
+    }
 
 #define CALLBACK(name, type)                                                                                           \
     CHECKED(name, (type object, void (*notify)(type, void *), void *data), (object, notify, data))

@@ -2,6 +2,7 @@
 #include "trace/backlog.h"
 #include "trace/kernels.h"
 #include "trace/objects.h"
+#include "trace/observer.h"
 
 struct command {
     struct call call;
@@ -23,6 +24,7 @@ static void command_begin(struct command *command, const char *function, cl_comm
     record.id = trace_new_id();
     record.queue = command->queue_object.id;
     trace_write(RECORD(RECORD_COMMAND, record, function));
+    observe_command(record.id);
     command->call = call_begin(function, blocking ? ACTIVITY_WAIT : ACTIVITY_ENQUEUE);
     command->call.record.subject = record.id;
 }

@@ -1,7 +1,8 @@
 /* How calls reach this library, and how they go on to the driver.
  *
- * The library defines OpenCL's functions under their own names. A loader that supports layers is handed a table of them
- * (layer.c). With any other, the library is preloaded, so that they come first (preload.c). */
+ * The library defines OpenCL's functions under their own names. Preloaded, they come before the loader's (preload.c).
+ * A loader that supports layers is also offered a table of them (layer.c), for calls that get past preloading, as
+ * they do when a loader is linked into the program. Whichever way the first call comes is the one that is used. */
 #ifndef CLARION_TRACE_HOOKS_H
 #define CLARION_TRACE_HOOKS_H
 

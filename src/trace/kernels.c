@@ -81,7 +81,7 @@ EXPORT cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_siz
             memcpy((void *)&memory, arg_value, sizeof(cl_mem));
         note_argument(kernel, arg_index, memory, OBJECT_MEMORY);
     }
-    return call_checked(__func__, status);
+    return call_checked_for(__func__, arg_index, status);
 }
 
 EXPORT cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
@@ -89,7 +89,7 @@ EXPORT cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, cons
     cl_int status = next()->clSetKernelArgSVMPointer(kernel, arg_index, arg_value);
     if (status == CL_SUCCESS)
         note_argument(kernel, arg_index, arg_value, OBJECT_SVM);
-    return call_checked(__func__, status);
+    return call_checked_for(__func__, arg_index, status);
 }
 
 static void add_up_arguments(const struct object *kernel, struct command_record *command)

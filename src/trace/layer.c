@@ -1,5 +1,5 @@
 /* The ICD loader's layer interface. */
-#include "trace/hooks.h"
+#include "trace/backlog.h"
 
 #include <CL/cl_layer.h>
 #include <string.h>
@@ -39,5 +39,22 @@ EXPORT cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dis
     TRACED_FUNCTIONS(INSTALL)
     *num_entries_ret = (cl_uint)count;
     *layer_dispatch_ret = &layer;
+    return CL_SUCCESS;
+}
+
+/* Khronos's loader calls these two in its place, since 2026. The oldest supported headers lack them. */
+EXPORT cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+                                        cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret,
+                                        const cl_properties *properties)
+{
+    if (properties && *properties)
+        return CL_INVALID_PROPERTY;
+    return clInitLayer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
+
+/* The drivers are about to be unloaded. */
+EXPORT cl_int clDeinitLayer(void)
+{
+    backlog_collect_at_exit();
     return CL_SUCCESS;
 }

@@ -1,6 +1,7 @@
 #include "trace/objects.h"
 
 #include "trace/backlog.h"
+#include "trace/observer.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -116,6 +117,7 @@ uint64_t device_id(cl_device_id device)
         next()->clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL);
     struct device_record record = {object.id, type, units, unified || (type & CL_DEVICE_TYPE_CPU)};
     trace_write(RECORD(RECORD_DEVICE, record, name, platform_name, version));
+    observe_platform(platform, platform_name);
     track(&object);
     return object.id;
 }

@@ -53,26 +53,46 @@ static bool try_library(void *library)
     return true;
 }
 
-static int find_loader(struct dl_phdr_info *library, size_t size, void *path)
+struct search {
+    const char *name_part;
+    size_t skipped;
+    const char *path;
+};
+
+static int find_library(struct dl_phdr_info *library, size_t size, void *data)
 {
     (void)size;
-    if (!strstr(library->dlpi_name, "/libOpenCL"))
-        return 0;
-    *(const char **)path = library->dlpi_name;
-    return 1;
+    struct search *search = data;
+    search->path = library->dlpi_name;
+    return strstr(library->dlpi_name, search->name_part) && search->skipped-- == 0;
+}
+
+/* One at a time, since a library cannot be opened while the list is being walked. */
+static bool try_libraries_named(const char *name_part)
+{
+    struct search search = {name_part, 0, NULL};
+    for (size_t tried = 1; dl_iterate_phdr(find_library, &search); search.skipped = tried++) {
+        void *library = dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD);
+        if (!library)
+            continue;
+        bool is_found = try_library(library);
+        dlclose(library);
+        if (is_found)
+            return true;
+    }
+    return false;
 }
 
 /* A plug-in's loader, as a Python module's, is outside the global scope that RTLD_NEXT searches. */
-static bool try_loaded_libraries(void)
+static bool try_loaders(void)
 {
-    const char *path = NULL;
-    return try_library(RTLD_NEXT) ||
-           (dl_iterate_phdr(find_loader, (void *)&path) && try_library(dlopen(path, RTLD_LAZY)));
+    return try_library(RTLD_NEXT) || try_libraries_named("/libOpenCL");
 }
 
 const cl_icd_dispatch *next(void)
 {
-    if (!have_next && !try_loaded_libraries())
+    /* A loader may also be linked into the plug-in that calls it. */
+    if (!have_next && !try_loaders() && !try_libraries_named("/"))
         try_library(dlopen("libOpenCL.so.1", RTLD_LAZY));
     return &next_table;
 }
@@ -82,7 +102,7 @@ void *preload_substitute(void *library, const char *name, void *found)
     for (size_t i = 0; i < HOOK_COUNT; i++) {
         if (strcmp(hooks[i].name, name) != 0)
             continue;
-        if (!have_next && !try_loaded_libraries())
+        if (!have_next && !try_loaders())
             try_library(library);
         dlerror(); /* The program's look-up succeeded, whatever became of ours. */
         /* The loader looks up some of the same names in drivers, and must get theirs. */

@@ -151,8 +151,8 @@ EXPORT cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_q
 {
     bool hidden = object_copy(command_queue, OBJECT_QUEUE).profiling_hidden;
     if (hidden && param_name == CL_QUEUE_PROPERTIES_ARRAY)
-        return call_checked(__func__,
-                            original_list(command_queue, param_value_size, param_value, param_value_size_ret));
+        return call_checked_for(__func__, param_name,
+                                original_list(command_queue, param_value_size, param_value, param_value_size_ret));
     cl_int status =
         next()->clGetCommandQueueInfo(command_queue, param_name, param_value_size, param_value, param_value_size_ret);
     if (hidden && param_name == CL_QUEUE_PROPERTIES && param_value && status == CL_SUCCESS) {
@@ -161,16 +161,17 @@ EXPORT cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_q
         flags &= ~(cl_command_queue_properties)CL_QUEUE_PROFILING_ENABLE;
         memcpy(param_value, &flags, sizeof flags);
     }
-    return call_checked(__func__, status);
+    return call_checked_for(__func__, param_name, status);
 }
 
 EXPORT cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name, size_t param_value_size,
                                       void *param_value, size_t *param_value_size_ret)
 {
     if (object_copy(event, OBJECT_EVENT).profiling_hidden)
-        return call_checked(__func__, CL_PROFILING_INFO_NOT_AVAILABLE);
-    return call_checked(__func__, next()->clGetEventProfilingInfo(event, param_name, param_value_size, param_value,
-                                                                  param_value_size_ret));
+        return call_checked_for(__func__, param_name, CL_PROFILING_INFO_NOT_AVAILABLE);
+    return call_checked_for(
+        __func__, param_name,
+        next()->clGetEventProfilingInfo(event, param_name, param_value_size, param_value, param_value_size_ret));
 }
 
 EXPORT cl_event clCreateUserEvent(cl_context context, cl_int *errcode_ret)

@@ -54,6 +54,7 @@ enum record_type {
     RECORD_LIMITS,
     RECORD_COMMAND,
     RECORD_TIMING,
+    RECORD_COMPILE,
     RECORD_TYPES
 };
 
@@ -126,7 +127,7 @@ struct release_record {
     uint64_t id;
 };
 
-/* Text: the function. */
+/* Texts: the function; for a query or an argument that was refused, its number in decimal. */
 struct call_record {
     uint64_t start, end;
     int64_t status;
@@ -166,6 +167,11 @@ struct timing_record {
     uint64_t command;
     int64_t status;
     uint64_t queued, start, end; /* All 0 when the driver would not say. */
+};
+
+/* Part of a launch's call went on compiling its kernel. */
+struct compile_record {
+    uint64_t command, start, end;
 };
 
 #endif

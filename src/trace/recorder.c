@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -68,7 +69,7 @@ void trace_write(const struct record *record)
 struct call call_begin(const char *function, enum activity activity)
 {
     call_depth++;
-    return (struct call){function, {.start = clock_nanoseconds(), .activity = activity}};
+    return (struct call){function, {.start = clock_nanoseconds(), .activity = activity}, NULL};
 }
 
 bool call_returned(struct call *call, cl_int status)
@@ -80,7 +81,7 @@ bool call_returned(struct call *call, cl_int status)
 
 cl_int call_end(struct call *call, cl_int *error)
 {
-    trace_write(RECORD(RECORD_CALL, call->record, call->function));
+    trace_write(RECORD(RECORD_CALL, call->record, call->function, call->refused));
     call_depth--;
     if (error)
         *error = (cl_int)call->record.status;
@@ -92,6 +93,18 @@ cl_int call_checked(const char *function, cl_int status)
     if (status == CL_SUCCESS)
         return status;
     struct call call = call_begin(function, ACTIVITY_OTHER);
+    call_returned(&call, status);
+    return call_end(&call, NULL);
+}
+
+cl_int call_checked_for(const char *function, cl_uint number, cl_int status)
+{
+    if (status == CL_SUCCESS)
+        return status;
+    char text[16];
+    snprintf(text, sizeof text, "%u", number);
+    struct call call = call_begin(function, ACTIVITY_OTHER);
+    call.refused = text;
     call_returned(&call, status);
     return call_end(&call, NULL);
 }

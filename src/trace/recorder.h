@@ -18,6 +18,7 @@ void trace_write(const struct record *record);
 struct call {
     const char *function;
     struct call_record record;
+    const char *refused; /* See struct call_record. May be NULL. */
 };
 
 struct call call_begin(const char *function, enum activity activity);
@@ -30,6 +31,8 @@ cl_int call_end(struct call *call, cl_int *error);
 
 /* For calls too quick and frequent to be worth recording, unless they fail. Returns `status`. */
 cl_int call_checked(const char *function, cl_int status);
+/* The same for a query, or for a kernel's argument, which has this number. */
+cl_int call_checked_for(const char *function, cl_uint number, cl_int status);
 
 /* Whether this thread is between call_begin and call_end. */
 bool call_in_progress(void);

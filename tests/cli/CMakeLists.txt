@@ -40,10 +40,21 @@ target_link_libraries(workload PRIVATE OpenCL)
 add_executable(workload-dlopen support/workload.c)
 target_compile_definitions(workload-dlopen PRIVATE OPENS_LIBRARY)
 
+# Plug-ins with a loader inside: one that has no layers, and one that has, but that preloading cannot get in front of.
+add_executable(plug-in-host support/plug_in_host.c)
+foreach(name old-loader new-loader)
+    add_library(${name} MODULE support/workload.c support/own_loader.c)
+    target_compile_definitions(${name} PRIVATE IS_PLUG_IN)
+    set_target_properties(${name} PROPERTIES C_VISIBILITY_PRESET default)
+    add_dependencies(plug-in-host ${name})
+endforeach()
+target_compile_definitions(new-loader PRIVATE HAS_LAYERS)
+target_link_options(new-loader PRIVATE LINKER:-Bsymbolic)
+
 add_library(test-command STATIC support/command.c)
 target_compile_definitions(test-command PRIVATE TEST_BUILD_DIR="${CMAKE_BINARY_DIR}")
 target_link_libraries(test-command PUBLIC test-support ${CLARION_JANSSON_LIBRARY})
-add_dependencies(test-command clarion clarion-trace list-platforms workload workload-dlopen test-drivers)
+add_dependencies(test-command clarion clarion-trace list-platforms workload workload-dlopen plug-in-host test-drivers)
 # A program that loads a sanitised driver must be sanitised too.
 if(CLARION_SANITIZE)
     add_compile_definitions(SANITISER_FLAG="-fsanitize=${CLARION_SANITIZE}")

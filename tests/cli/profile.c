@@ -53,10 +53,22 @@ HOST_TEST(records_by_either_hook_however_the_program_finds_opencl)
         assert_int_equal(NUMBER_AT(kernel, "argument_bytes"), 2 << 20);
         assert_in_range(NUMBER_AT(kernel, "total_ns"), 1, NUMBER_AT(outcome.json, "duration_ns"));
         assert_int_equal(NUMBER_AT(entry(outcome.json, "transfers", "function", "clEnqueueReadBuffer"), "bytes"), 4);
-        assert_int_equal(NUMBER_AT(outcome.json, "builds.0.count"), 1);
+        assert_int_equal(NUMBER_AT(entry(outcome.json, "builds", "function", "clBuildProgram"), "count"), 1);
         const char *const empty[] = {"advice", "failures", "leaks", "unfinished", "notes"};
         for (size_t i = 0; i < COUNT_OF(empty); i++)
             assert_int_equal(length_at(outcome.json, empty[i]), 0);
+    }
+}
+
+HOST_TEST(records_a_plug_in_that_has_a_loader_inside)
+{
+    const char *const plug_ins[] = {TEST_BUILD_DIR "/tests/cli/libold-loader.so",
+                                    TEST_BUILD_DIR "/tests/cli/libnew-loader.so"};
+    for (size_t i = 0; i < COUNT_OF(plug_ins); i++) {
+        struct outcome outcome =
+            PROFILE(OWN_ICD, "-d", "clarion", "--", TEST_BUILD_DIR "/tests/cli/plug-in-host", plug_ins[i], "tidy");
+        ASSERT_EXIT(outcome, 0);
+        assert_int_equal(NUMBER_AT(entry(outcome.json, "kernels", "name", "add"), "count"), 50);
     }
 }
 
@@ -80,40 +92,107 @@ HOST_TEST(the_program_sees_no_difference)
     assert_string_equal(PROFILE(OWN_ICD, "--hook", "preload", "--", WORKLOAD, "observe").err, alone.out);
 }
 
-HOST_TEST(explains_the_strided_byte_copy_on_any_driver)
+HOST_TEST(explains_the_strided_byte_copy_unless_the_driver_mends_it)
 {
-    for (int pocl = 0; pocl <= HAS_POCL; pocl++) {
-        json_t *report = report_on(pocl ? POCL_ICD : OWN_ICD, "strided");
-        json_t *advice = entry(report, "advice", "kind", "uncoalesced-access");
-        assert_int_equal(length_at(advice, "places"), 2);
-        assert_int_equal(NUMBER_AT(advice, "places.0.line"), 4);
-        ASSERT_CONTAINS(TEXT_AT(advice, "places.0.what"), "strided load of 1 byte");
-        ASSERT_CONTAINS(TEXT_AT(advice, "places.0.code"), "to[row * columns + column] =");
-        ASSERT_CONTAINS(TEXT_AT(advice, "fix"), "get_global_id(0) with get_global_id(1)");
-        ASSERT_CONTAINS(json_string_value(json_array_get(at(advice, "evidence"), length_at(advice, "evidence") - 1)),
-                        "a plain copy");
-        assert_string_equal(TEXT_AT(entry(report, "advice", "kind", "byte-per-work-item"), "kernel"), "copy");
+    assert_int_equal(length_at(report_on(OWN_ICD, "strided"), "advice"), 0);
+    if (!HAS_POCL)
+        return;
+    json_t *report = report_on(POCL_ICD, "strided");
+    json_t *advice = entry(report, "advice", "kind", "uncoalesced-access");
+    assert_int_equal(length_at(advice, "places"), 2);
+    assert_int_equal(NUMBER_AT(advice, "places.0.line"), 4);
+    ASSERT_CONTAINS(TEXT_AT(advice, "places.0.what"), "strided load of 1 byte");
+    ASSERT_CONTAINS(TEXT_AT(advice, "fix"), "get_global_id(0) with get_global_id(1)");
+    assert_string_equal(TEXT_AT(entry(report, "advice", "kind", "byte-per-work-item"), "kernel"), "copy");
+    assert_in_range(NUMBER_AT(report, "advice.0.saving_ns"), NUMBER_AT(report, "advice.1.saving_ns"),
+                    NUMBER_AT(report, "kernels.0.total_ns"));
 
-        struct outcome again = CLARION("profile", "--from", "clarion-profile.recording", "--json");
-        assert_true(json_equal(again.json, report));
-    }
-    ASSERT_CONTAINS(CLARION("profile", "--from", "clarion-profile.recording").out, "source:4:");
+    assert_true(json_equal(CLARION("profile", "--from", "clarion-profile.recording", "--json").json, report));
+    ASSERT_CONTAINS(CLARION("profile", "--from", "clarion-profile.recording").out, "to[row * columns + column] =");
     const char *page = read_bytes(scratch("clarion-profile.html"), NULL);
     ASSERT_CONTAINS(page, "// \\u003c/script>\\u003cb>");
     assert_null(strstr(page, "<b>"));
+    assert_int_equal(length_at(report_on(POCL_ICD, "strided_mended"), "advice"), 0);
+}
+
+HOST_TEST(no_swap_is_advised_for_work_that_a_group_shares)
+{
+    json_t *advice =
+        entry(report_on(HAS_POCL ? POCL_ICD : OWN_ICD, "shared_rows"), "advice", "kind", "uncoalesced-access");
+    ASSERT_CONTAINS(TEXT_AT(advice, "fix"), "Give consecutive elements to consecutive work-items");
+}
+
+HOST_TEST(advice_that_could_save_little_is_left_out)
+{
+    assert_only_advice(OWN_ICD, "fields", "uncoalesced-access", "neighbours in dimension 0");
+    json_t *report = PROFILE(OWN_ICD, "--", WORKLOAD, "long_run", "fields").json;
+    if (NUMBER_AT(entry(report, "kernels", "name", "fields"), "total_ns") <
+        NUMBER_AT(report, "totals_ns.kernels") / 100)
+        assert_int_equal(length_at(report, "advice"), 0);
+}
+
+HOST_TEST(compiling_at_a_launch_counts_as_building)
+{
+    json_t *report = PROFILE(OWN_ICD, "--", "env", "CLARION_CACHE=0", WORKLOAD, "tidy").json;
+    json_t *build = entry(report, "builds", "program", "kernel add, at a launch");
+    assert_int_equal(NUMBER_AT(build, "count"), 1);
+    assert_true(NUMBER_AT(build, "total_ns") > 0);
+    /* The same time is not counted twice. */
+    assert_true(NUMBER_AT(report, "totals_ns.builds") + NUMBER_AT(report, "totals_ns.calls") <
+                NUMBER_AT(report, "duration_ns"));
+}
+
+HOST_TEST(tells_kernels_of_one_name_apart_and_saves_their_source)
+{
+    json_t *report = PROFILE(OWN_ICD, "--sources", "saved here", "--", WORKLOAD, "namesakes").json;
+    assert_string_equal(TEXT_AT(report, "kernels.0.label"), "add #1");
+    assert_string_equal(TEXT_AT(report, "kernels.1.label"), "add #2");
+    assert_int_equal(NUMBER_AT(entry(report, "kernels", "own_options", "-DOTHER"), "count"), 3);
+    assert_string_equal(TEXT_AT(entry(report, "kernels", "own_options", ""), "options"), "-DSHARED");
+    ASSERT_CONTAINS(read_bytes(scratch(formatted("saved here/%s", TEXT_AT(report, "kernels.0.source"))), NULL),
+                    "kernel void add(");
+}
+
+HOST_TEST(compares_two_recordings)
+{
+    ASSERT_EXIT(PROFILE(OWN_ICD, "-o", "run", "--", WORKLOAD, "tidy", "strided"), 0);
+    struct outcome outcome = PROFILE(OWN_ICD, "-o", "run", "--against", "run.recording", "--", WORKLOAD, "lockstep");
+    json_t *add = entry(outcome.json, "against.changes", "name", "add"),
+           *copy = entry(outcome.json, "against.changes", "name", "copy");
+    assert_int_equal(NUMBER_AT(add, "old_count"), 50);
+    assert_int_equal(NUMBER_AT(add, "count"), 20);
+    assert_int_equal(NUMBER_AT(add, "total_ns"), NUMBER_AT(outcome.json, "kernels.0.total_ns"));
+    assert_int_equal(NUMBER_AT(copy, "count"), 0);
+    ASSERT_CONTAINS(CLARION("profile", "--from", "run.recording", "--against", "run.recording").out, "+0%");
+    ASSERT_ONE_LINE_ERROR(CLARION("profile", "--against", "absent", "--", WORKLOAD), 2, "absent");
+}
+
+HOST_TEST(each_queue_has_a_track)
+{
+    report_on(OWN_ICD, "many_queues");
+    json_t *timeline = json_load_file(scratch("clarion-profile.perfetto.json"), 0, NULL), *event;
+    size_t tracks = 0, i;
+    json_array_foreach (at(timeline, "traceEvents"), i, event)
+        tracks += strcmp(TEXT_AT(event, "name"), "thread_name") == 0;
+    assert_int_equal(tracks, 1 + 300);
+    json_decref(timeline);
 }
 
 HOST_TEST(each_habit_gets_its_advice_and_no_other)
 {
-    assert_only_advice(OWN_ICD, "lockstep", "wait-after-launch", "20 of 20 launches");
+    assert_only_advice(OWN_ICD, "lockstep", "wait-after-launch", "19 of 20 launches");
+    assert_int_equal(length_at(report_on(OWN_ICD, "reads_each_result"), "advice"), 0);
+    assert_int_equal(length_at(report_on(OWN_ICD, "small_groups"), "advice"), 0);
     if (HAS_POCL) {
         assert_only_advice(POCL_ICD, "small_groups", "local-size", "The local size is 1,");
         assert_only_advice(POCL_ICD, "prime_range", "local-size", "65521");
     }
     assert_only_advice(OWN_ICD, "copies", "zero-copy", "5 reads or writes");
-    assert_only_advice(OWN_ICD, "rebuilds", "rebuilt-program", "program with add was built 2 times");
     assert_only_advice(OWN_ICD, "shared_queue", "shared-queue", "2 threads");
-    assert_only_advice(OWN_ICD, "own_contexts", "context-per-thread", "3 threads");
+    setenv("CLARION_CACHE", "0", 1); /* or the repeats would cost too little to mention */
+    assert_only_advice(OWN_ICD, "rebuilds", "rebuilt-program", "program with add was built 2 times");
+    assert_only_advice(OWN_ICD, "own_contexts", "context-per-thread", "built 3 times");
+    unsetenv("CLARION_CACHE");
 }
 
 HOST_TEST(names_failed_calls_and_leaks)
@@ -124,6 +203,9 @@ HOST_TEST(names_failed_calls_and_leaks)
     assert_int_equal(NUMBER_AT(entry(report, "failures", "function", "clSetKernelArg"), "count"), 2);
     assert_string_equal(TEXT_AT(entry(report, "failures", "error_name", "CL_INVALID_WORK_DIMENSION"), "subject"),
                         "add");
+    assert_string_equal(TEXT_AT(entry(report, "failures", "function", "clSetKernelArg"), "subject"), "argument 9");
+    assert_string_equal(TEXT_AT(entry(report, "failures", "function", "clGetDeviceInfo"), "subject"), "CL_DEVICE_NAME");
+    assert_string_equal(TEXT_AT(entry(report, "failures", "function", "clGetMemObjectInfo"), "subject"), "CL_MEM_SIZE");
     assert_int_equal(NUMBER_AT(report, "kernels.0.count"), 1);
     assert_int_equal(length_at(report, "leaks"), 2);
     assert_int_equal(NUMBER_AT(entry(report, "leaks", "kind", "memory object"), "bytes"), 4096);
@@ -151,7 +233,7 @@ HOST_TEST(follows_child_processes_onto_one_timeline)
     json_t *timeline = json_load_file(scratch("with space.perfetto.json"), 0, NULL), *event;
     size_t kernels = 0, i;
     json_array_foreach (at(timeline, "traceEvents"), i, event) {
-        if (strcmp(TEXT_AT(event, "name"), "add") != 0)
+        if (strcmp(TEXT_AT(event, "name"), "add") != 0 || strcmp(TEXT_AT(event, "cat"), "kernel") != 0)
             continue;
         kernels++;
         double end = json_number_value(at(event, "ts")) + json_number_value(at(event, "dur"));
@@ -203,7 +285,8 @@ HOST_TEST(a_mistake_loses_no_earlier_recording)
     const char *earlier = write_text("kept.recording", "earlier");
     ASSERT_ONE_LINE_ERROR(CLARION("profile", "-o", "kept", "--", "./absent"), 127, "./absent");
     ASSERT_ONE_LINE_ERROR(CLARION("profile", "-o", "kept", "--hook", "magic", "--", "true"), 2, "magic");
+    ASSERT_ONE_LINE_ERROR(CLARION("profile", "-o", "kept", "--", "true"), 1, "no OpenCL call was recorded");
+    ASSERT_ONE_LINE_ERROR(CLARION("profile", "-o", "kept", "--", "sh", "-c", "exit 7"), 7, "no OpenCL call");
     assert_string_equal(read_bytes(earlier, NULL), "earlier");
     ASSERT_ONE_LINE_ERROR(CLARION("profile", "-o", "absent/name", "--", "true"), 2, "cannot write");
-    ASSERT_CONTAINS(CLARION("profile", "--", "true").out, "No OpenCL call was recorded");
 }

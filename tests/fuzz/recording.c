@@ -1,6 +1,7 @@
 /* The input is a recording without the zeros that pad its header and chunks. Its checksums are put right, since a
  * fuzzer cannot guess them. One that can be read goes through all of `clarion profile --from` but the compiler. */
 #include "cli/profile/advice.h"
+#include "cli/profile/compare.h"
 #include "cli/profile/summary.h"
 #include "cli/profile/timeline.h"
 #include "fuzz.h"
@@ -39,7 +40,8 @@ static void report_on(const struct recording *recording)
     struct list uses = kernel_uses_find(recording);
     json_t *report = summarise(recording, &uses);
     PROMISE(report);
-    json_object_set_new(report, "advice", advice_gather(recording, &uses));
+    json_object_set_new(report, "advice", advice_gather(recording, &uses, json_object_get(report, "totals_ns")));
+    json_object_set_new(report, "against", compare_reports(report, report));
     print_summary(report);
     struct timeline timeline = timeline_make(recording);
     write_html(stdout, &timeline, report);

@@ -1,10 +1,25 @@
 #include "cli/profile/advice.h"
 
-json_t *advice_add(json_t *list, const char *kind, json_t *title, json_t *fix)
+#include "cli/profile/words.h"
+
+#include <stdlib.h>
+
+enum { LEAST_PERCENTAGE = 1 };
+
+json_t *advice_add(json_t *list, const char *kind, uint64_t saving, json_t *title, json_t *fix)
 {
-    json_t *advice =
-        json_pack("{s:s, s:o, s:[], s:[], s:o}", "kind", kind, "title", title, "places", "evidence", "fix", fix);
+    json_t *advice = json_pack("{s:s, s:o, s:I, s:[], s:[], s:o}", "kind", kind, "title", title, "saving_ns",
+                               (json_int_t)saving, "places", "evidence", "fix", fix);
     json_array_append_new(list, advice);
+    return advice;
+}
+
+json_t *advice_add_for(json_t *list, const char *kind, const struct kernel_use *use, double fraction, const char *fault,
+                       json_t *fix)
+{
+    uint64_t saving = fraction < 1 ? (uint64_t)((double)use->all.total * fraction) : use->all.total;
+    json_t *advice = advice_add(list, kind, saving, json_format("%s: %s", use->label, fault), fix);
+    json_object_set_new(advice, "kernel", json_text(command_name(use->all.first)));
     return advice;
 }
 
@@ -16,13 +31,41 @@ void advice_evidence(json_t *advice, const char *format, ...)
     va_end(arguments);
 }
 
-json_t *advice_gather(const struct recording *recording, const struct list *uses)
+static int compare_savings(const void *left, const void *right)
 {
-    json_t *list = json_array();
+    const json_t *a = *(void *const *)left, *b = *(void *const *)right;
+    return ORDER(member_integer(b, "saving_ns"), member_integer(a, "saving_ns"));
+}
+
+static void keep_worthwhile(struct list *kept, const json_t *pieces, uint64_t whole)
+{
+    size_t i;
+    json_t *piece;
+    json_array_foreach (pieces, i, piece)
+        if (percentage((uint64_t)member_integer(piece, "saving_ns"), whole) >= LEAST_PERCENTAGE)
+            list_add(kept, piece);
+}
+
+/* Builds are weighed apart, since a short trial run may be nearly all building where a real one is not. */
+json_t *advice_gather(const struct recording *recording, const struct list *uses, const json_t *totals)
+{
+    json_t *on_running = json_array(), *on_building = json_array(), *ranked = json_array();
     FOR_EACH (const struct kernel_use, use, *uses) {
-        advise_on_memory(list, recording, use);
-        advise_on_local_size(list, use);
+        advise_on_memory(on_running, use);
+        advise_on_local_size(on_running, use);
     }
-    advise_on_host(list, recording);
-    return list;
+    advise_on_commands(on_running, recording);
+    advise_on_builds(on_building, recording);
+
+    uint64_t running = (uint64_t)member_integer(totals, "kernels") + (uint64_t)member_integer(totals, "transfers");
+    struct list kept = {0};
+    keep_worthwhile(&kept, on_running, running);
+    keep_worthwhile(&kept, on_building, running + (uint64_t)member_integer(totals, "builds"));
+    list_sort(&kept, compare_savings);
+    FOR_EACH (json_t, piece, kept)
+        json_array_append(ranked, piece);
+    free(kept.items);
+    json_decref(on_running);
+    json_decref(on_building);
+    return ranked;
 }

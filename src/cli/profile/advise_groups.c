@@ -3,6 +3,7 @@
 #include "cli/profile/words.h"
 
 #include <CL/cl.h>
+
 enum {
     FEWEST_ITEMS = 1024,
     WIDEST_CPU_LANES = 16, /* CPU drivers prefer multiples as large as 128, but lose no lanes at this one. */
@@ -15,12 +16,9 @@ struct groups {
     size_t items, lanes, largest, compute_units;
 };
 
-static json_t *advise(json_t *list, const struct groups *groups, json_t *fix)
+static json_t *advise(json_t *list, const struct groups *groups, double used, json_t *fix)
 {
-    const char *name = command_name(groups->use->main.first);
-    json_t *advice = advice_add(list, "local-size", json_format("%s: the local size is poor", name), fix);
-    json_object_set_new(advice, "kernel", json_text(name));
-    return advice;
+    return advice_add_for(list, "local-size", groups->use, 1 - used / 100, "the local size is poor", fix);
 }
 
 static size_t good_size(const struct groups *groups, size_t at_most)
@@ -47,12 +45,12 @@ static void check_given_size(json_t *list, const struct groups *groups)
     double used = percentage(size, round_up(size, groups->lanes));
     size_t count = divide_up(groups->items, size);
     if (used < 80)
-        advice_evidence(advise(list, groups, rounding_fix(groups)),
+        advice_evidence(advise(list, groups, used, rounding_fix(groups)),
                         "The local size is %s, and the device runs %zu work-items of a group at a time, so "
                         "only %.0f%% of its lanes have work.",
                         range_words(launch->local, launch->dimensions).text, groups->lanes, used);
     else if (count * 2 <= groups->compute_units && size >= 2 * groups->lanes)
-        advice_evidence(advise(list, groups,
+        advice_evidence(advise(list, groups, percentage(count, groups->compute_units),
                                json_format("Use smaller groups, such as %zu, or give each launch more work.",
                                            good_size(groups, groups->items / groups->compute_units))),
                         "The local size is %s, which makes %zu work-group%s for %zu compute units.",
@@ -75,7 +73,7 @@ static void check_drivers_choice(json_t *list, const struct groups *groups)
     for (size_t i = 0; i < launch->dimensions; i++)
         best = saturating_multiply(best, largest_divisor(launch->global[i], groups->largest));
     if (best <= groups->lanes / 2)
-        advice_evidence(advise(list, groups, rounding_fix(groups)),
+        advice_evidence(advise(list, groups, percentage(best, groups->lanes), rounding_fix(groups)),
                         "The driver chooses the local size, which must divide the global size, %s. The largest that "
                         "does is %zu, and the device runs %zu work-items of a group at a time.",
                         range_words(launch->global, launch->dimensions).text, best, groups->lanes);
@@ -85,6 +83,9 @@ void advise_on_local_size(json_t *list, const struct kernel_use *use)
 {
     const struct traced_command *command = use->main.first;
     if (!use->is_hot || !command->limits || !command->device)
+        return;
+    /* Clarion chooses its own groups for a kernel that cannot tell. */
+    if (ran_on_own_driver(command) && !json_is_true(json_object_get(use->analysis, "uses_groups")))
         return;
     struct groups groups = {.use = use,
                             .launch = command->record,

@@ -1,7 +1,5 @@
 /* Advice on how a kernel reaches global memory. */
-#include "cli/opencl/devices.h"
 #include "cli/profile/advice.h"
-#include "cli/profile/reference.h"
 #include "cli/profile/words.h"
 
 #include <inttypes.h>
@@ -41,18 +39,29 @@ static size_t count_costly(const struct kernel_use *use, size_t dimension)
     return count;
 }
 
-static bool is_large(const struct kernel_use *use)
+/* The dimension along which work-items run side by side. */
+static size_t lane_dimension(const struct kernel_use *use)
 {
-    return use->is_hot && work_items(use->main.first->record) >= FEWEST_ITEMS;
+    const struct command_record *launch = use->main.first->record;
+    if (ran_on_own_cpu(use->main.first))
+        return (size_t)member_integer(use->analysis, "lane_dimension") % 3;
+    size_t dimension = 0;
+    while (dimension + 1 < launch->dimensions && (launch->global[dimension] == 1 || launch->local[dimension] == 1))
+        dimension++;
+    return dimension;
 }
 
 static bool is_uncoalesced(const struct kernel_use *use)
 {
     const struct command_record *launch = use->main.first->record;
-    return use->is_hot && launch->global[0] >= 16 && count_costly(use, 0);
+    size_t lanes = lane_dimension(use);
+    if (ran_on_own_cpu(use->main.first) && member_integer(use->analysis, "width") == 1)
+        return false;
+    return launch->global[lanes] >= 16 && count_costly(use, lanes);
 }
 
-/* The source shows that every access is a byte, and the sizes that there is no loop over many. */
+/* The source shows that every access is a byte, and the sizes that there is no loop over many. Clarion joins such
+ * work-items by itself. */
 static bool handles_single_bytes(const struct kernel_use *use)
 {
     const struct command_record *launch = use->main.first->record;
@@ -66,12 +75,7 @@ static bool handles_single_bytes(const struct kernel_use *use)
         bytes++;
     }
     uint64_t items = work_items(launch), largest = launch->largest_argument;
-    return is_large(use) && (use->analysis ? bytes && largest / 2 < items : largest == items);
-}
-
-bool has_memory_advice(const struct kernel_use *use)
-{
-    return is_uncoalesced(use) || handles_single_bytes(use);
+    return !ran_on_own_driver(use->main.first) && items >= FEWEST_ITEMS && bytes && largest / 2 < items;
 }
 
 static json_t *source_line(const char *source, const json_t *access)
@@ -90,10 +94,11 @@ static json_t *source_line(const char *source, const json_t *access)
 static json_t *describe_place(const struct kernel_use *use, const json_t *access)
 {
     long long bytes = member_integer(access, "bytes"), stride = member_integer(access, "stride");
-    bool strided = has_pattern(access, 0, "strided");
+    size_t lanes = lane_dimension(use);
+    bool strided = has_pattern(access, lanes, "strided");
     char *what = string_format("%s %s of %lld byte%s", strided ? "strided" : "scattered",
                                member_text(access, "operation"), bytes, plural((size_t)bytes));
-    if (strided && stride && member_integer(use->analysis, "lane_dimension") == 0)
+    if (strided && stride && member_integer(use->analysis, "lane_dimension") == (long long)lanes)
         string_append(&what, ", %lld bytes from its neighbour's", llabs(stride));
     return json_pack("{s:s, s:I, s:I, s:o, s:o}", "file", member_text(access, "file"), "line",
                      (json_int_t)member_integer(access, "line"), "column", (json_int_t)member_integer(access, "column"),
@@ -106,7 +111,7 @@ static void add_places(json_t *places, const struct kernel_use *use)
     size_t i, j;
     json_t *access, *earlier;
     json_array_foreach (accesses_of(use), i, access) {
-        if (!is_costly(access, 0) || json_array_size(places) == MOST_PLACES)
+        if (!is_costly(access, lane_dimension(use)) || json_array_size(places) == MOST_PLACES)
             continue;
         json_t *place = describe_place(use, access);
         bool repeated = false;
@@ -118,45 +123,38 @@ static void add_places(json_t *places, const struct kernel_use *use)
     }
 }
 
-static void add_speed(json_t *advice, const struct recording *recording, const struct kernel_use *use)
+/* Whether the dimension makes some costly access contiguous, and leaves fewer of them costly. */
+static bool is_better(const struct kernel_use *use, size_t dimension, size_t lanes)
 {
-    const struct traced_command *launch = use->main.first;
-    uint64_t bytes = launch->record->bytes, time = use->main.median;
-    if (!bytes || !time)
-        return;
-    const struct traced_reference *copy = reference_find(recording, launch);
-    if (!copy) {
-        advice_evidence(
-            advice, "A launch takes %s for %s of buffers, which is %s. `clarion bench` shows what the device can do.",
-            duration_words(time).text, size_words(bytes).text, rate_words(bytes, time).text);
-        return;
-    }
-    double share = percentage(copy->record.nanoseconds, time) * (double)bytes / (double)copy->record.bytes;
-    advice_evidence(
-        advice,
-        "A launch takes %s for %s of buffers, which is %s: %.*f%% of the %s at which this device makes a plain copy of that size.%s",
-        duration_words(time).text, size_words(bytes).text, rate_words(bytes, time).text, share < 10, share,
-        rate_words(copy->record.bytes, copy->record.nanoseconds).text,
-        share >= 70 ? " There is little to gain here, but more on other devices." : "");
+    bool mends = false;
+    size_t i;
+    json_t *access;
+    json_array_foreach (accesses_of(use), i, access)
+        mends |= is_costly(access, lanes) && has_pattern(access, dimension, "contiguous");
+    return mends && count_costly(use, dimension) < count_costly(use, lanes);
 }
 
-/* The dimension that would be better in dimension 0's place, or 0. */
+/* The dimension that would be better in the lanes' place, or else theirs. Clarion's CPU has tried them all, and a
+ * kernel whose work-items share a group's work would not survive the change. */
 static size_t better_dimension(const struct kernel_use *use)
 {
     const struct command_record *launch = use->main.first->record;
-    size_t best = 0;
-    for (size_t dimension = 1; dimension < launch->dimensions; dimension++)
-        if (launch->global[dimension] > 1 && count_costly(use, dimension) < count_costly(use, best))
+    size_t lanes = lane_dimension(use), best = lanes;
+    if (ran_on_own_cpu(use->main.first) || json_is_true(json_object_get(use->analysis, "uses_groups")))
+        return lanes;
+    for (size_t dimension = lanes + 1; dimension < launch->dimensions; dimension++)
+        if (launch->global[dimension] >= 16 && is_better(use, dimension, best))
             best = dimension;
     return best;
 }
 
-static json_t *fix_for(size_t better, bool strided)
+static json_t *fix_for(size_t lanes, size_t better, bool strided)
 {
-    if (better)
-        return json_format("Swap the dimensions, so that dimension 0 walks along a row: exchange get_global_id(0) with "
-                           "get_global_id(%zu) in the kernel, and the same two global and local sizes in the launch.",
-                           better);
+    if (better != lanes)
+        return json_format(
+            "Swap the dimensions, so that dimension %zu walks along a row: exchange get_global_id(%zu) "
+            "with get_global_id(%zu) in the kernel, and the same two global and local sizes in the launch.",
+            lanes, lanes, better);
     if (strided)
         return json_text("Give consecutive elements to consecutive work-items. Store a structure of arrays, or the "
                          "transposed matrix; or let the work-group copy a tile along its rows into local memory, and "
@@ -166,52 +164,46 @@ static json_t *fix_for(size_t better, bool strided)
         "can go in local memory, and 2D look-ups in an image.");
 }
 
-static json_t *advise_on_access(json_t *list, const struct kernel_use *use)
+static void advise_on_access(json_t *list, const struct kernel_use *use)
 {
-    const struct traced_command *launch = use->main.first;
-    size_t better = better_dimension(use), i;
+    const struct command_record *launch = use->main.first->record;
+    size_t lanes = lane_dimension(use), better = better_dimension(use), i;
     bool strided = false;
     json_t *access;
     json_array_foreach (accesses_of(use), i, access)
-        strided |= is_costly(access, 0) && has_pattern(access, 0, "strided");
-    json_t *advice = advice_add(
-        list, "uncoalesced-access",
-        json_format("%s: access to global memory is %s", command_name(launch), strided ? "strided" : "scattered"),
-        fix_for(better, strided));
+        strided |= is_costly(access, lanes) && has_pattern(access, lanes, "strided");
+    json_t *advice =
+        advice_add_for(list, "uncoalesced-access", use, 1,
+                       strided ? "access to global memory is strided" : "access to global memory is scattered",
+                       fix_for(lanes, better, strided));
     add_places(json_object_get(advice, "places"), use);
     advice_evidence(advice,
-                    "Work-items that are neighbours in dimension 0 run together, and here their addresses are not "
-                    "adjacent, so one wide access to memory becomes many narrow ones.");
-    if (better)
+                    "Work-items that are neighbours in dimension %zu run together, and here their addresses are not "
+                    "adjacent, so one wide access to memory becomes many narrow ones.",
+                    lanes);
+    if (better != lanes)
         advice_evidence(advice, "Along dimension %zu of the %s range, %s.", better,
-                        range_words(launch->record->global, launch->record->dimensions).text,
+                        range_words(launch->global, launch->dimensions).text,
                         count_costly(use, better) ? "fewer accesses have that fault" : "no access has that fault");
-    if (better && launch->device && strcmp(launch->device->platform, OWN_PLATFORM) == 0 &&
-        member_integer(use->analysis, "lane_dimension") == (long long)better)
-        advice_evidence(advice, "Clarion's compiler changes the order by itself. Other drivers do not.");
-    return advice;
 }
 
-static json_t *advise_on_bytes(json_t *list, const struct kernel_use *use)
+static void advise_on_bytes(json_t *list, const struct kernel_use *use)
 {
-    const struct traced_command *launch = use->main.first;
-    json_t *advice = advice_add(
-        list, "byte-per-work-item", json_format("%s: each work-item handles one byte", command_name(launch)),
+    const struct command_record *launch = use->main.first->record;
+    json_t *advice = advice_add_for(
+        list, "byte-per-work-item", use, 15.0 / 16, "each work-item handles one byte",
         json_text("Handle 16 consecutive bytes in each work-item, with uchar16 or vload16 and vstore16, and launch a "
                   "sixteenth as many."));
-    advice_evidence(advice, "It runs %" PRIu64 " work-items, and its largest buffer has %" PRIu64 " bytes.%s",
-                    work_items(launch->record), launch->record->largest_argument,
-                    use->analysis ? " Each of a work-item's own accesses to global memory is one byte wide." : "");
-    return advice;
+    advice_evidence(advice,
+                    "It runs %" PRIu64 " work-items, and its largest buffer has %" PRIu64 " bytes. Each of a "
+                    "work-item's own accesses to global memory is one byte wide.",
+                    work_items(launch), launch->largest_argument);
 }
 
-void advise_on_memory(json_t *list, const struct recording *recording, const struct kernel_use *use)
+void advise_on_memory(json_t *list, const struct kernel_use *use)
 {
-    json_t *pieces[] = {is_uncoalesced(use) ? advise_on_access(list, use) : NULL,
-                        handles_single_bytes(use) ? advise_on_bytes(list, use) : NULL};
-    for (size_t i = 0; i < ARRAY_LENGTH(pieces); i++)
-        if (pieces[i])
-            json_object_set_new(pieces[i], "kernel", json_text(command_name(use->main.first)));
-    if (pieces[0] || pieces[1])
-        add_speed(pieces[0] ? pieces[0] : pieces[1], recording, use);
+    if (is_uncoalesced(use))
+        advise_on_access(list, use);
+    if (handles_single_bytes(use))
+        advise_on_bytes(list, use);
 }

@@ -1,6 +1,7 @@
 #include "cli/profile/kernels.h"
 
 #include "cli/build/analysis.h"
+#include "cli/opencl/devices.h"
 #include "cli/profile/words.h"
 
 #include <fcntl.h>
@@ -8,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { HOT_PERCENTAGE = 5, MOST_HOT_KERNELS = 10 };
+enum { HOT_PERCENTAGE = 1, MOST_HOT_KERNELS = 10 };
 
 typedef int launch_order(const struct traced_command *, const struct traced_command *);
 
@@ -96,6 +97,24 @@ static struct kernel_use *new_use(struct list commands)
     return use;
 }
 
+static void label_uses(struct list uses)
+{
+    json_t *totals = json_object(), *seen = json_object();
+    FOR_EACH (const struct kernel_use, use, uses) {
+        const char *name = command_name(use->all.first);
+        json_object_set_new_nocheck(totals, name, json_integer(member_integer(totals, name) + 1));
+    }
+    FOR_EACH (struct kernel_use, use, uses) {
+        const char *name = command_name(use->all.first);
+        long long number = member_integer(seen, name) + 1;
+        json_object_set_new_nocheck(seen, name, json_integer(number));
+        use->label =
+            member_integer(totals, name) > 1 ? string_format("%s #%lld", name, number) : string_format("%s", name);
+    }
+    json_decref(totals);
+    json_decref(seen);
+}
+
 struct list kernel_uses_find(const struct recording *recording)
 {
     struct list launches = {0}, uses = {0};
@@ -113,14 +132,17 @@ struct list kernel_uses_find(const struct recording *recording)
     list_sort(&uses, compare_uses);
     FOR_EACH (struct kernel_use, use, uses)
         use->is_hot = use_index < MOST_HOT_KERNELS && use->all.first->object &&
-                      (!total || !use_index || percentage(use->all.total, total) >= HOT_PERCENTAGE);
+                      percentage(use->all.total, total) >= HOT_PERCENTAGE;
+    label_uses(uses);
     return uses;
 }
 
 void kernel_uses_free(struct list *uses)
 {
-    FOR_EACH (struct kernel_use, use, *uses)
+    FOR_EACH (struct kernel_use, use, *uses) {
         json_decref(use->analysis);
+        free(use->label);
+    }
     list_free_all(uses);
 }
 
@@ -132,15 +154,31 @@ uint64_t work_items(const struct command_record *launch)
     return count;
 }
 
+bool ran_on_own_driver(const struct traced_command *launch)
+{
+    return launch->device && strcmp(launch->device->platform, OWN_PLATFORM) == 0;
+}
+
+bool ran_on_own_cpu(const struct traced_command *launch)
+{
+    return ran_on_own_driver(launch) && launch->device->record->type & CL_DEVICE_TYPE_CPU;
+}
+
 /* Works where the program built it, so that relative -I options mean the same. */
-static json_t *analyse(const struct traced_build *build, const char *kernel)
+static json_t *analyse(const struct traced_build *build, const struct traced_command *launch)
 {
     const char *text = build->program->text;
     char *options = string_format("%s -g", build->options);
     struct source source = {.name = SOURCE_NAME, .text = text, .size = strlen(text), .options = options};
     int here = open(".", O_PATH | O_CLOEXEC);
     bool moved = here >= 0 && chdir(build->directory) == 0;
-    json_t *result = build_offline(&source, &(struct offline_build){.emit = "report", .kernel = kernel});
+    struct offline_build request = {.emit = "report", .kernel = command_name(launch)};
+    if (ran_on_own_cpu(launch)) {
+        request.dimensions = (unsigned)launch->record->dimensions;
+        request.global_size = launch->record->global;
+        request.local_size = launch->record->local;
+    }
+    json_t *result = build_offline(&source, &request);
     if (moved)
         (void)!fchdir(here);
     if (here >= 0)
@@ -149,30 +187,24 @@ static json_t *analyse(const struct traced_build *build, const char *kernel)
     return result;
 }
 
-/* The build that made the kernel from source: its own program's, or that of a part linked into it. */
-static const struct traced_build *source_build(const struct traced_build *build, const char *kernel)
+const struct traced_build *source_build(const struct traced_command *launch)
 {
+    const struct traced_build *build = launch->build;
     if (!build || !build->program)
         return NULL;
     if (*build->program->text)
         return build;
     FOR_EACH (const struct traced_object, input, build->program->inputs)
-        if (input->build && strstr(input->text, kernel))
+        if (input->build && strstr(input->text, command_name(launch)))
             return input->build;
     return NULL;
 }
 
 static void analyse_use(struct kernel_use *use, json_t *notes)
 {
-    const char *name = command_name(use->all.first);
-    const struct traced_build *build = source_build(use->all.first->build, name);
-    if (!build) {
-        json_array_append_new(notes, json_format("There is no advice by source line for %s, which was not built from "
-                                                 "source in this run. If the program caches binaries, turn that off.",
-                                                 name));
-        return;
-    }
-    json_t *result = analyse(build, name);
+    const char *name = use->label;
+    const struct traced_build *build = source_build(use->all.first);
+    json_t *result = analyse(build, use->main.first);
     use->analysis = json_incref(json_array_get(json_object_get(result, "kernels"), 0));
     use->source = build->program->text;
     const char *log = member_text(result, "log"), *error = strstr(log, "error: ");
@@ -186,7 +218,16 @@ static void analyse_use(struct kernel_use *use, json_t *notes)
 
 void kernel_uses_analyse(const struct list *uses, json_t *notes)
 {
-    FOR_EACH (struct kernel_use, use, *uses)
-        if (use->is_hot)
+    char *from_binaries = NULL;
+    FOR_EACH (struct kernel_use, use, *uses) {
+        if (use->is_hot && source_build(use->all.first))
             analyse_use(use, notes);
+        else if (use->is_hot)
+            string_append(&from_binaries, "%s%s", from_binaries ? ", " : "", use->label);
+    }
+    if (from_binaries)
+        json_array_append_new(notes, json_format("There is no advice by source line for what was not built from source "
+                                                 "in this run: %s. If the program caches binaries, turn that off.",
+                                                 from_binaries));
+    free(from_binaries);
 }

@@ -17,6 +17,7 @@ struct launches {
 
 /* All the launches of one name, from one source with the same options, on one device. */
 struct kernel_use {
+    char *label; /* Its name, with a number if others have that name too. */
     struct launches all;
     struct launches main; /* Those with the sizes that took most time. */
     bool is_hot;          /* It took enough of the time to deserve advice. */
@@ -32,5 +33,9 @@ void kernel_uses_free(struct list *uses);
 void kernel_uses_analyse(const struct list *uses, json_t *notes);
 
 uint64_t work_items(const struct command_record *launch);
+bool ran_on_own_driver(const struct traced_command *launch);
+bool ran_on_own_cpu(const struct traced_command *launch);
+/* The build that made the kernel from source: its own program's, or that of a part linked into it. May be NULL. */
+const struct traced_build *source_build(const struct traced_command *launch);
 
 #endif

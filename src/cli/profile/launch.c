@@ -1,36 +1,18 @@
 #include "cli/profile/launch.h"
 
-#include "cli/opencl/api.h"
 #include "cli/support/files.h"
 #include "cli/support/program.h"
 #include "cli/support/terminal.h"
 #include "os/clock.h"
 #include "trace/writer.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define TRACE_LIBRARY "lib/libclarion-trace.so"
-
-/* A loader has no way to say so, short of loading every driver. One that reads the variable holds its name. */
-bool loader_supports_layers(void)
-{
-    void *loader = open_system_library();
-    struct link_map *map;
-    if (!loader || dlinfo(loader, RTLD_DI_LINKMAP, &map) != 0)
-        return true; /* The program has its own, or none. */
-    size_t size;
-    char *bytes = read_whole_file(map->l_name, &size);
-    bool supports = bytes && memmem(bytes, size, "OPENCL_LAYERS", strlen("OPENCL_LAYERS"));
-    free(bytes);
-    dlclose(loader);
-    return supports;
-}
 
 static void add_to_variable(const char *name, const char *value)
 {
@@ -40,12 +22,8 @@ static void add_to_variable(const char *name, const char *value)
     free(joined);
 }
 
-static void hook(const char *library, bool preload)
+static void preload(const char *library)
 {
-    if (!preload) {
-        add_to_variable("OPENCL_LAYERS", library); /* The last is the nearest to the program. */
-        return;
-    }
     if (strchr(library, ' ')) { /* LD_PRELOAD splits at spaces, and the search path does not. */
         char *folder = own_path("lib");
         add_to_variable("LD_LIBRARY_PATH", folder);
@@ -81,6 +59,19 @@ static char *create_recording(const struct launch *launch)
     return path;
 }
 
+/* A process makes the file grow at its first call, or else notes why it could not. */
+static bool has_other_records(const char *path, uint64_t own_size)
+{
+    struct recording_header header = {0};
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return true;
+    bool has_others = fread(&header, sizeof header, 1, file) != 1 || header.lost || fseeko(file, 0, SEEK_END) != 0 ||
+                      (uint64_t)ftello(file) > own_size;
+    fclose(file);
+    return has_others;
+}
+
 struct preparation {
     const struct launch *launch;
     const char *library, *path;
@@ -90,7 +81,10 @@ static void prepare_program(const void *data)
 {
     const struct preparation *preparation = data;
     setenv(RECORDING_VARIABLE, preparation->path, 1);
-    hook(preparation->library, preparation->launch->preload);
+    if (preparation->launch->as_layer)
+        add_to_variable("OPENCL_LAYERS", preparation->library); /* The last is the nearest to the program. */
+    if (preparation->launch->preloaded)
+        preload(preparation->library);
     if (preparation->launch->divert_output)
         dup2(STDERR_FILENO, STDOUT_FILENO);
 }
@@ -121,7 +115,15 @@ int launch_recorded(const struct launch *launch)
     struct exit_record ending = {clock_nanoseconds(), WIFEXITED(status) ? (uint64_t)WEXITSTATUS(status) : 0,
                                  WIFSIGNALED(status) ? (uint64_t)WTERMSIG(status) : 0};
     writer_append(&writer, 0, RECORD(RECORD_EXIT, ending, NULL));
+    uint64_t own_size = writer.stream + writer.size;
     writer_close(&writer);
+    if (!has_other_records(path, own_size)) {
+        unlink(path);
+        fail(shell_status(status) ? (enum status)shell_status(status) : STATUS_FAULT,
+             "no OpenCL call was recorded from %s. If it found no platform, run `clarion doctor`. A program that "
+             "clears its environment or is set-user-ID cannot be recorded",
+             launch->program[0]);
+    }
     if (rename(path, launch->path) != 0)
         fail(STATUS_USAGE, "cannot rename %s to %s: %s", path, launch->path, strerror(errno));
     free(line);

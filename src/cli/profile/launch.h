@@ -7,15 +7,13 @@
 
 struct launch {
     char **program;
-    const char *path; /* An earlier recording there is replaced only once the program has run. */
+    const char *path; /* An earlier recording there is replaced only once the program has run, and made calls. */
     uint64_t limit;
-    bool preload;
+    bool as_layer, preloaded;
     bool divert_output; /* To standard error, so that the report is alone on standard output. */
 };
 
-bool loader_supports_layers(void);
-
-/* Returns the program's exit status, as a shell would give it. Exits if it cannot be run. */
+/* Returns the program's exit status, as a shell would give it. Exits if it cannot be run, or makes no OpenCL call. */
 int launch_recorded(const struct launch *launch);
 
 #endif

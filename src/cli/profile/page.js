@@ -23,6 +23,12 @@ const rate = row =>
     ? scaled((row.bytes * 1e9) / row.total_ns, 1000, ["B/s", "kB/s", "MB/s", "GB/s", "TB/s"])
     : "";
 
+function change(row) {
+  if (!row.count || !row.old_count) return row.count ? "new" : "gone";
+  const percent = Math.round((100 * row.total_ns) / row.old_total_ns - 100);
+  return row.old_total_ns ? `${percent < 0 ? "" : "+"}${percent}%` : "";
+}
+
 function bar(share, category) {
   const fill = element("div", "");
   fill.style.width = `${Math.min(100, 100 * share || 0)}%`;
@@ -56,7 +62,8 @@ function adviceCard(advice) {
     element("p", "quiet", `${place.file}:${place.line}:${place.column}: ${place.what}`),
     ...(place.code && place.code !== advice.places[index + 1]?.code ? [element("pre", "", place.code)] : []),
   ]);
-  return element("div", "panel advice", element("h3", "", advice.title), ...places,
+  return element("div", "panel advice", element("h3", "", advice.title),
+    element("p", "quiet", `Could save up to ${duration(advice.saving_ns)}`), ...places,
     element("p", "", advice.evidence.join(" ")), element("p", "", element("strong", "", "Fix: "), advice.fix));
 }
 
@@ -86,13 +93,20 @@ function showHeading() {
 }
 
 showHeading();
+if (report.against)
+  table(`Against ${report.against.command}`, report.against.changes, null, [
+    ["Changed", row => row.name], ["Count before", row => row.old_count], ["Total", row => duration(row.total_ns)],
+    ["Total before", row => duration(row.old_total_ns)], ["Change", change], ["Kind", row => row.kind, "text"],
+  ]);
 section("Advice", ...report.advice.map(adviceCard));
 section("Failed calls", ...report.failures.map(failureCard));
 table("Kernels", report.kernels, "kernel", [
-  ["Kernel", row => row.name], ["Shortest", row => duration(row.min_ns)], ["Median", row => duration(row.median_ns)],
+  ["Kernel", row => row.label], ["Shortest", row => duration(row.min_ns)], ["Median", row => duration(row.median_ns)],
   ["Longest", row => duration(row.max_ns)], ["Global size", row => range(row.global_size)],
   ["Local size", row => range(row.local_size)],
 ]);
+table("Kernels of one name", report.kernels.filter(row => row.label !== row.name), null,
+  [["Kernel", row => row.label], ["Source", row => row.source ?? "a binary", "text"], ["Options that differ", row => row.own_options, "text"]]);
 table("Transfers", report.transfers, "transfer", [["Function", row => row.function], ["Size", row => size(row.bytes)], ["Rate", rate]]);
 table("Builds", report.builds, "build", [["Program", row => row.program], ["Failed", row => row.failed], ["Options", row => row.options, "text"]]);
 table("Waits", report.waits, "wait", [["Function", row => row.function]]);

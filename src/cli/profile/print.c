@@ -9,22 +9,17 @@
 
 enum { MOST_ROWS = 15, MOST_CALL_ROWS = 5, LONGEST_TEXT = 48, MOST_LOG_LINES = 20 };
 
-enum cell_kind { TEXT, DEVICE, COUNT, DURATION, SIZE, RATE, RANGE };
+enum cell_kind { TEXT, DEVICE, COUNT, DURATION, SIZE, RATE, RANGE, CHANGE, SOURCE };
 
 struct column {
     const char *heading, *key;
     enum cell_kind kind;
 };
 
-static const struct column kernel_columns[] = {{"Kernel", "name", TEXT},
-                                               {"Launches", "count", COUNT},
-                                               {"Total", "total_ns", DURATION},
-                                               {"Median", "median_ns", DURATION},
-                                               {"Longest", "max_ns", DURATION},
-                                               {"Global size", "global_size", RANGE},
-                                               {"Local size", "local_size", RANGE},
-                                               {"Device", "device", DEVICE},
-                                               {0}};
+static const struct column kernel_columns[] = {
+    {"Kernel", "label", TEXT},           {"Launches", "count", COUNT},    {"Total", "total_ns", DURATION},
+    {"Median", "median_ns", DURATION},   {"Longest", "max_ns", DURATION}, {"Global size", "global_size", RANGE},
+    {"Local size", "local_size", RANGE}, {"Device", "device", DEVICE},    {0}};
 static const struct column transfer_columns[] = {{"Transfer", "function", TEXT},
                                                  {"Count", "count", COUNT},
                                                  {"Total", "total_ns", DURATION},
@@ -46,6 +41,19 @@ static const struct column leak_columns[] = {{"Never released", "kind", TEXT},
                                              {"Made by", "function", TEXT},
                                              {"Size", "bytes", SIZE},
                                              {0}};
+static const struct column namesake_columns[] = {{"Kernels of one name", "label", TEXT},
+                                                 {"Source", "source", SOURCE},
+                                                 {"Options that differ", "own_options", TEXT},
+                                                 {"Device", "device", DEVICE},
+                                                 {0}};
+static const struct column change_columns[] = {{"Changed", "name", TEXT},
+                                               {"Kind", "kind", TEXT},
+                                               {"Count before", "old_count", COUNT},
+                                               {"Now", "count", COUNT},
+                                               {"Total before", "old_total_ns", DURATION},
+                                               {"Now", "total_ns", DURATION},
+                                               {"Change", "total_ns", CHANGE},
+                                               {0}};
 
 static uint64_t amount(const json_t *row, const char *key)
 {
@@ -66,6 +74,14 @@ static json_t *text_cell(const char *text)
     return json_format("%.*s%s", length, text, text[length] ? "..." : "");
 }
 
+static json_t *change_cell(const json_t *row)
+{
+    uint64_t old = amount(row, "old_total_ns"), new = amount(row, "total_ns");
+    if (!amount(row, "old_count") || !amount(row, "count"))
+        return json_text(amount(row, "count") ? "new" : "gone");
+    return old ? json_format("%+.0f%%", percentage(new, old) - 100) : json_text("");
+}
+
 static json_t *cell(const json_t *row, const struct column *column)
 {
     uint64_t value = amount(row, column->key);
@@ -77,13 +93,14 @@ static json_t *cell(const json_t *row, const struct column *column)
         return json_text(strstr(member_text(row, "function"), "Map") ? ""
                                                                      : rate_words(value, amount(row, "total_ns")).text);
     case RANGE: return range_cell(json_object_get(row, column->key));
+    case SOURCE: return json_text(*member_text(row, column->key) ? member_text(row, column->key) : "a binary");
+    case CHANGE: return change_cell(row);
     default: return text_cell(member_text(row, column->key));
     }
 }
 
-static void print_section(const json_t *report, const char *key, const struct column *columns, size_t most)
+static void print_rows(const json_t *report, const json_t *rows, const struct column *columns, size_t most)
 {
-    const json_t *rows = json_object_get(report, key);
     size_t count = json_array_size(rows);
     if (!count)
         return;
@@ -104,9 +121,45 @@ static void print_section(const json_t *report, const char *key, const struct co
     json_decref(table);
 }
 
+static void print_section(const json_t *report, const char *key, const struct column *columns, size_t most)
+{
+    print_rows(report, json_object_get(report, key), columns, most);
+}
+
+/* Those among the rows that were shown. */
+static void print_namesakes(const json_t *report)
+{
+    json_t *namesakes = json_array(), *kernel;
+    size_t i;
+    json_array_foreach (json_object_get(report, "kernels"), i, kernel)
+        if (i < MOST_ROWS && strcmp(member_text(kernel, "label"), member_text(kernel, "name")) != 0)
+            json_array_append(namesakes, kernel);
+    print_rows(report, namesakes, namesake_columns, MOST_ROWS);
+    json_decref(namesakes);
+}
+
+static void print_totals(const json_t *totals)
+{
+    printf("On the device:  kernels %s, transfers %s\n", duration_words(amount(totals, "kernels")).text,
+           duration_words(amount(totals, "transfers")).text);
+    printf("On the host:    builds %s, waits %s, other calls %s\n", duration_words(amount(totals, "builds")).text,
+           duration_words(amount(totals, "waits")).text, duration_words(amount(totals, "calls")).text);
+}
+
+static void print_comparison(const json_t *report)
+{
+    const json_t *old = json_object_get(report, "against");
+    if (!old)
+        return;
+    print_coloured(COLOUR_BOLD, "\nAgainst %s\n", member_text(old, "command"));
+    printf("That ran for %s.\n", duration_words(amount(old, "duration_ns")).text);
+    print_totals(json_object_get(old, "totals_ns"));
+    print_rows(report, json_object_get(old, "changes"), change_columns, MOST_ROWS);
+}
+
 static void print_heading(const json_t *report)
 {
-    const json_t *exit = json_object_get(report, "exit"), *totals = json_object_get(report, "totals_ns");
+    const json_t *exit = json_object_get(report, "exit");
     int signal = (int)member_integer(exit, "signal");
     print_coloured(COLOUR_BOLD, "Profile of %s\n", member_text(report, "command"));
     printf("It ran for %s", duration_words(amount(report, "duration_ns")).text);
@@ -119,12 +172,7 @@ static void print_heading(const json_t *report)
     json_t *device;
     json_array_foreach (json_object_get(report, "devices"), i, device)
         printf("Device:  %s (%s)\n", member_text(device, "name"), member_text(device, "platform"));
-    if (!json_array_size(json_object_get(report, "processes")))
-        return;
-    printf("On the device:  kernels %s, transfers %s\n", duration_words(amount(totals, "kernels")).text,
-           duration_words(amount(totals, "transfers")).text);
-    printf("On the host:    builds %s, waits %s, other calls %s\n", duration_words(amount(totals, "builds")).text,
-           duration_words(amount(totals, "waits")).text, duration_words(amount(totals, "calls")).text);
+    print_totals(json_object_get(report, "totals_ns"));
 }
 
 static void print_log(const char *log)
@@ -159,7 +207,8 @@ static void print_advice(const json_t *advice)
 {
     size_t i;
     json_t *item;
-    print_coloured(COLOUR_YELLOW, "* %s\n", member_text(advice, "title"));
+    print_coloured(COLOUR_YELLOW, "* %s (could save up to %s)\n", member_text(advice, "title"),
+                   duration_words(amount(advice, "saving_ns")).text);
     json_array_foreach (json_object_get(advice, "places"), i, item) {
         printf("  %s:%lld:%lld: %s\n", member_text(item, "file"), member_integer(item, "line"),
                member_integer(item, "column"), member_text(item, "what"));
@@ -194,6 +243,7 @@ void print_summary(const json_t *report)
 {
     print_heading(report);
     print_section(report, "kernels", kernel_columns, MOST_ROWS);
+    print_namesakes(report);
     print_section(report, "transfers", transfer_columns, MOST_ROWS);
     print_section(report, "builds", build_columns, MOST_ROWS);
     print_section(report, "waits", wait_columns, MOST_ROWS);
@@ -204,4 +254,5 @@ void print_summary(const json_t *report)
                print_failure, "");
     print_list("Advice", json_object_get(report, "advice"), print_advice, "\n");
     print_list("Notes", json_object_get(report, "notes"), print_note, "");
+    print_comparison(report);
 }

@@ -2,8 +2,9 @@
 #include "cli/commands.h"
 #include "cli/opencl/devices.h"
 #include "cli/profile/advice.h"
+#include "cli/profile/compare.h"
 #include "cli/profile/launch.h"
-#include "cli/profile/reference.h"
+#include "cli/profile/sources.h"
 #include "cli/profile/summary.h"
 #include "cli/profile/timeline.h"
 #include "cli/support/program.h"
@@ -16,16 +17,14 @@
 
 #define RECORDING_SUFFIX ".recording"
 
-static const char *output_name, *saved_recording, *hook;
+static const char *output_name, *saved_recording, *old_recording, *sources_folder, *hook;
 static double max_mebibytes = 1024;
 
-static bool wants_preload(void)
+static bool wants_hook(const char *which)
 {
-    if (!hook)
-        return !loader_supports_layers();
-    if (strcmp(hook, "layer") != 0 && strcmp(hook, "preload") != 0)
+    if (hook && strcmp(hook, "layer") != 0 && strcmp(hook, "preload") != 0)
         fail(STATUS_USAGE, "--hook takes layer or preload, not '%s'", hook);
-    return strcmp(hook, "preload") == 0;
+    return !hook || strcmp(hook, which) == 0;
 }
 
 static void offer_chosen_driver(void)
@@ -44,25 +43,34 @@ static int record(char **program, const char *path)
     struct launch launch = {.program = program,
                             .path = path,
                             .limit = (uint64_t)(fmin(fmax(max_mebibytes, 0.25), 1e9) * MIB),
-                            .preload = wants_preload(),
+                            .as_layer = wants_hook("layer"),
+                            .preloaded = wants_hook("preload"),
                             .divert_output = shared_options.json};
     if (shared_options.device)
         offer_chosen_driver();
     return launch_recorded(&launch);
 }
 
-static json_t *make_report(struct recording *recording, const char *path)
+static json_t *make_report(const struct recording *recording)
 {
     struct list uses = kernel_uses_find(recording);
     json_t *report = summarise(recording, &uses);
     progress("analysing the kernels");
     kernel_uses_analyse(&uses, json_object_get(report, "notes"));
     progress_clear();
-    if (!saved_recording) /* A saved one may be from another machine. */
-        references_measure(recording, path, &uses);
-    json_object_set_new(report, "advice", advice_gather(recording, &uses));
+    json_object_set_new(report, "advice", advice_gather(recording, &uses, json_object_get(report, "totals_ns")));
     kernel_uses_free(&uses);
     return report;
+}
+
+static json_t *summarise_file(const char *path)
+{
+    struct recording recording = recording_read(path);
+    struct list uses = kernel_uses_find(&recording);
+    json_t *summary = summarise(&recording, &uses);
+    kernel_uses_free(&uses);
+    recording_free(&recording);
+    return summary;
 }
 
 /* Returns the path, or NULL after a warning: the report is still worth printing. */
@@ -109,20 +117,17 @@ static char *choose_name(void)
     return string_format("%.*s", (int)(strlen(saved_recording) - suffix), saved_recording);
 }
 
-static int profile(int count, char **program)
+/* Returns whether its files were written. */
+static bool report_on(const struct recording *recording, const json_t *old, const char *name, const char *path)
 {
-    if (!count && !saved_recording)
-        fail(STATUS_USAGE, "profile needs a program, as in `clarion profile -- ./app`, or --from and a recording");
-    if (saved_recording && (count || hook || shared_options.device))
-        fail(STATUS_USAGE, "--from reports on a saved recording, so it takes no program, --hook or --device");
-    char *name = choose_name();
-    char *path = saved_recording ? string_format("%s", saved_recording) : string_format("%s" RECORDING_SUFFIX, name);
-    int status = saved_recording ? STATUS_OK : record(program, path);
-
-    struct recording recording = recording_read(path);
-    json_t *report = make_report(&recording, path);
-    if (!save_views(&recording, report, name, path) && status == STATUS_OK)
-        status = STATUS_USAGE;
+    json_t *report = make_report(recording);
+    if (old)
+        json_object_set_new(report, "against", compare_reports(old, report));
+    bool is_saved = save_views(recording, report, name, path);
+    if (sources_folder) {
+        sources_save(recording, sources_folder);
+        json_object_set_new(json_object_get(report, "files"), "sources", json_text(sources_folder));
+    }
     if (shared_options.json) {
         report_print(report);
     } else {
@@ -131,6 +136,26 @@ static int profile(int count, char **program)
         print_files(json_object_get(report, "files"));
     }
     json_decref(report);
+    return is_saved;
+}
+
+static int profile(int count, char **program)
+{
+    if (!count && !saved_recording)
+        fail(STATUS_USAGE, "profile needs a program, as in `clarion profile -- ./app`, or --from and a recording");
+    if (saved_recording && (count || hook || shared_options.device))
+        fail(STATUS_USAGE, "--from reports on a saved recording, so it takes no program, --hook or --device");
+    char *name = choose_name();
+    char *path = saved_recording ? string_format("%s", saved_recording) : string_format("%s" RECORDING_SUFFIX, name);
+    json_t *old = old_recording ? summarise_file(old_recording) : NULL; /* before a run can replace it */
+    int status = saved_recording ? STATUS_OK : record(program, path);
+
+    struct recording recording = recording_read(path);
+    if (!recording_has_calls(&recording) && recording.exit && !recording.lost && !recording.cut_short)
+        fail(STATUS_FAULT, "%s holds no OpenCL call", path);
+    if (!report_on(&recording, old, name, path) && status == STATUS_OK)
+        status = STATUS_USAGE;
+    json_decref(old);
     recording_free(&recording);
     free(path);
     free(name);
@@ -141,7 +166,9 @@ static const struct option options[] = {
     {"output", 'o', "NAME", "write NAME.recording, NAME.html and NAME.perfetto.json (clarion-profile)",
      .text = &output_name},
     {"from", 0, "FILE", "report on a saved recording, and run nothing", .text = &saved_recording},
-    {"hook", 0, "HOW", "layer or preload; by default a layer, if the system's loader has them", .text = &hook},
+    {"against", 0, "FILE", "show what has changed since this recording", .text = &old_recording},
+    {"sources", 0, "FOLDER", "save the source of each program there", .text = &sources_folder},
+    {"hook", 0, "layer|preload", "catch calls in this way alone", .text = &hook},
     {"max-size", 0, "MIB", "stop recording at this size (1024)", .number = &max_mebibytes},
     OPTION_DEVICE,
     OPTION_JSON,
@@ -152,6 +179,7 @@ static const struct example examples[] = {
     {"clarion profile -- ./app input.dat", "time by kernel, transfer, build and wait, and advice"},
     {"clarion profile -d clarion -o run1 -- python3 train.py", "show the program that device's driver alone"},
     {"clarion profile --from run1.recording --json", "report again, as JSON"},
+    {"clarion profile --from run2.recording --against run1.recording", "what a change did"},
     {0},
 };
 
@@ -161,7 +189,7 @@ const struct command profile_command = {
     .operands = "-- PROGRAM [ARGUMENT...]",
     .description = "Runs an unchanged program, on any vendor's driver, and records its OpenCL calls and those of its "
                    "child processes. Prints times, failed calls, leaks and advice, and writes an HTML report and a "
-                   "Perfetto timeline. The exit status is the program's.",
+                   "Perfetto timeline. The exit status is the program's, or 1 if that is 0 and it made no OpenCL call.",
     .options = options,
     .examples = examples,
     .runs_program = true,

@@ -94,6 +94,7 @@ static void read_object(struct recording *recording, const struct record_view *e
     struct traced_object *parent = find(recording, entry, RECORD_OBJECT, record->parent);
     struct traced_object *object = new_item(recording, &recording->objects, sizeof *object, entry, record->id);
     object->record = record;
+    object->number = recording->objects.count - 1;
     object->function = entry->texts[0];
     object->text = entry->texts[1];
     object->parent = parent;
@@ -119,6 +120,7 @@ static void read_call(struct recording *recording, const struct record_view *ent
     struct traced_command *command = find(recording, entry, RECORD_COMMAND, record->subject);
     call->record = record;
     call->function = entry->texts[0];
+    call->refused = entry->texts[1];
     call->command = command;
     if (command) {
         command->call = call;
@@ -188,15 +190,23 @@ static void read_timing(struct recording *recording, const struct record_view *e
         command->timing = record;
 }
 
+static void read_compile(struct recording *recording, const struct record_view *entry)
+{
+    const struct compile_record *record = entry->words;
+    struct traced_command *command = find(recording, entry, RECORD_COMMAND, record->command);
+    if (command && record->end >= record->start)
+        command->compile = record;
+}
+
 static const struct {
     size_t size;
     void (*read)(struct recording *, const struct record_view *);
 } readers[RECORD_TYPES] = {
 #define READER(TYPE, name) [RECORD_##TYPE] = {sizeof(struct name##_record), read_##name}
-    READER(RUN, run),       READER(EXIT, exit),     READER(REFERENCE, reference), READER(PROCESS, process),
-    READER(DEVICE, device), READER(OBJECT, object), READER(RELEASE, release),     READER(CALL, call),
-    READER(BUILD, build),   READER(LINK, link),     READER(LIMITS, limits),       READER(COMMAND, command),
-    READER(TIMING, timing),
+    READER(RUN, run),       READER(EXIT, exit),       READER(REFERENCE, reference), READER(PROCESS, process),
+    READER(DEVICE, device), READER(OBJECT, object),   READER(RELEASE, release),     READER(CALL, call),
+    READER(BUILD, build),   READER(LINK, link),       READER(LIMITS, limits),       READER(COMMAND, command),
+    READER(TIMING, timing), READER(COMPILE, compile),
 };
 
 /* Returns whether the record is sound. */
@@ -335,7 +345,42 @@ const char *device_name(const struct traced_device *device)
     return device ? device->name : "";
 }
 
+uint64_t compile_duration(const struct traced_command *command)
+{
+    return command && command->compile ? command->compile->end - command->compile->start : 0;
+}
+
 uint64_t call_duration(const struct traced_call *call)
 {
-    return call->record->end - call->record->start;
+    uint64_t whole = call->record->end - call->record->start, compiling = compile_duration(call->command);
+    return whole > compiling ? whole - compiling : 0;
+}
+
+bool recording_has_calls(const struct recording *recording)
+{
+    FOR_EACH (const struct traced_process, process, recording->processes)
+        if (process->pid) /* The others are this command's own. */
+            return true;
+    return false;
+}
+
+int order_by_thread(const struct origin *a, const struct origin *b)
+{
+    return a->process != b->process ? ORDER(a->process->stream, b->process->stream) : ORDER(a->thread, b->thread);
+}
+
+static int compare_by_thread(const void *left, const void *right)
+{
+    const struct traced_call *a = *(void *const *)left, *b = *(void *const *)right;
+    int order = order_by_thread(&a->origin, &b->origin);
+    return order ? order : ORDER(a->record->start, b->record->start);
+}
+
+struct list calls_by_thread(const struct recording *recording)
+{
+    struct list calls = {0};
+    FOR_EACH (struct traced_call, call, recording->calls)
+        list_add(&calls, call);
+    list_sort(&calls, compare_by_thread);
+    return calls;
 }

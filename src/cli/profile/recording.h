@@ -36,6 +36,7 @@ struct traced_object {
     const char *text; /* A kernel's name or a program's source. */
     struct traced_object *parent;
     const struct traced_device *device;
+    size_t number; /* Its place in the list. */
     bool released;
     const struct limits_record *limits;       /* Kernels: the latest. */
     const struct traced_object *first_kernel; /* Programs. */
@@ -55,6 +56,7 @@ struct traced_call {
     struct origin origin;
     const struct call_record *record;
     const char *function;
+    const char *refused; /* See struct call_record. */
     const struct traced_command *command;
     const struct traced_object *queue;
 };
@@ -69,6 +71,7 @@ struct traced_command {
     const struct limits_record *limits; /* Of a kernel. */
     const struct traced_call *call;
     const struct timing_record *timing;
+    const struct compile_record *compile;
 };
 
 struct traced_reference {
@@ -101,6 +104,15 @@ uint64_t command_duration(const struct traced_command *command);
 /* The kernel's name, or else the function's. */
 const char *command_name(const struct traced_command *command);
 const char *device_name(const struct traced_device *device);
+/* Without any compiling. */
 uint64_t call_duration(const struct traced_call *call);
+/* What a launch's call spent on compiling its kernel. */
+uint64_t compile_duration(const struct traced_command *command);
+/* Whether any process made an OpenCL call. */
+bool recording_has_calls(const struct recording *recording);
+/* By thread, and then by time. The caller frees the list's array. */
+struct list calls_by_thread(const struct recording *recording);
+/* Orders by process, and then by thread. */
+int order_by_thread(const struct origin *a, const struct origin *b);
 
 #endif

@@ -61,8 +61,7 @@ void references_measure(struct recording *recording, const char *path, const str
     FOR_EACH (const struct kernel_use, use, *uses) {
         const struct traced_command *launch = use->main.first;
         const struct traced_device *device = launch->device;
-        if (!device || !launch->record->bytes || !use->main.median || !has_memory_advice(use) ||
-            reference_find(recording, launch))
+        if (!device || !launch->record->bytes || !use->main.median || reference_find(recording, launch))
             continue;
         progress("timing a plain copy, to compare with %s", command_name(launch));
         if (!devices.problems)

@@ -1,6 +1,8 @@
 #include "cli/profile/summary.h"
 
 #include "cli/opencl/errors.h"
+#include "cli/profile/queries.h"
+#include "cli/profile/sources.h"
 #include "cli/support/report.h"
 
 #include <CL/cl.h>
@@ -10,12 +12,6 @@
 
 enum { REPORT_VERSION = 1 };
 
-static void add(json_t *row, const char *key, uint64_t amount)
-{
-    uint64_t sum = (uint64_t)member_integer(row, key) + amount;
-    json_object_set_new(row, key, json_integer((json_int_t)sum));
-}
-
 /* Counts one more in the row with this key, which it takes. Returns true, and a row to describe, when it is the first.
  */
 static bool tally(json_t *rows, char *key, json_t **row)
@@ -24,7 +20,7 @@ static bool tally(json_t *rows, char *key, json_t **row)
     bool first = !*row;
     if (first)
         json_object_set_new_nocheck(rows, key, *row = json_object());
-    add(*row, "count", 1);
+    member_add(*row, "count", 1);
     free(key);
     return first;
 }
@@ -67,6 +63,49 @@ static json_t *sizes(const uint64_t *values, uint64_t dimensions)
     return array;
 }
 
+/* Counts, under "NAME WORD", the kernels of that name whose options hold the word, and under "NAME " all of them. */
+static void count_option_words(json_t *counts, const json_t *row)
+{
+    char *options = string_format(" %s", member_text(row, "options")), *rest = options;
+    json_t *own = json_object(), *unused;
+    for (const char *word; (word = strsep(&rest, " \t\r\n"));) {
+        char *key = string_format("%s %s", member_text(row, "name"), word);
+        json_object_set_new(own, key, json_true());
+        free(key);
+    }
+    const char *key;
+    json_object_foreach (own, key, unused)
+        member_add(counts, key, 1);
+    json_decref(own);
+    free(options);
+}
+
+static char *uncommon_options(const json_t *counts, const json_t *row)
+{
+    char *options = string_format("%s", member_text(row, "options")), *rest = options, *kept = allocate(1, 1);
+    char *all = string_format("%s ", member_text(row, "name"));
+    for (const char *word; (word = strsep(&rest, " \t\r\n"));) {
+        char *key = string_format("%s%s", all, word);
+        if (member_integer(counts, key) < member_integer(counts, all))
+            string_append(&kept, "%s%s", *kept ? " " : "", word);
+        free(key);
+    }
+    free(all);
+    free(options);
+    return kept;
+}
+
+static void add_own_options(json_t *rows)
+{
+    json_t *counts = json_object(), *row;
+    size_t i;
+    json_array_foreach (rows, i, row)
+        count_option_words(counts, row);
+    json_array_foreach (rows, i, row)
+        json_object_set_new(row, "own_options", json_take_text(uncommon_options(counts, row)));
+    json_decref(counts);
+}
+
 static json_t *list_kernels(const struct list *uses)
 {
     json_t *rows = json_array();
@@ -74,17 +113,23 @@ static json_t *list_kernels(const struct list *uses)
         const struct command_record *launch = use->main.first->record;
         json_t *row = json_object();
         set_text(row, "name", command_name(use->all.first));
+        set_text(row, "label", use->label);
         set_text(row, "device", device_name(use->all.first->device));
-        add(row, "count", use->all.count);
-        add(row, "total_ns", use->all.total);
-        add(row, "min_ns", use->all.shortest);
-        add(row, "median_ns", use->all.median);
-        add(row, "max_ns", use->all.longest);
+        const struct traced_build *build = source_build(use->all.first);
+        json_object_set_new(row, "source", build ? json_take_text(source_file_name(build->program)) : json_null());
+        build = build ? build : use->all.first->build;
+        set_text(row, "options", build ? build->options : "");
+        member_add(row, "count", use->all.count);
+        member_add(row, "total_ns", use->all.total);
+        member_add(row, "min_ns", use->all.shortest);
+        member_add(row, "median_ns", use->all.median);
+        member_add(row, "max_ns", use->all.longest);
         json_object_set_new(row, "global_size", sizes(launch->global, launch->dimensions));
         json_object_set_new(row, "local_size", sizes(launch->local, launch->dimensions));
-        add(row, "argument_bytes", launch->bytes);
+        member_add(row, "argument_bytes", launch->bytes);
         json_array_append_new(rows, row);
     }
+    add_own_options(rows);
     return rows;
 }
 
@@ -98,8 +143,8 @@ static json_t *list_transfers(const struct recording *recording)
             set_text(row, "function", command->function);
             set_text(row, "device", device_name(command->device));
         }
-        add(row, "bytes", command->record->bytes);
-        add(row, "total_ns", command_duration(command));
+        member_add(row, "bytes", command->record->bytes);
+        member_add(row, "total_ns", command_duration(command));
     }
     return slowest_first(rows);
 }
@@ -109,6 +154,25 @@ char *program_label(const struct traced_object *program)
     if (program && program->first_kernel)
         return string_format("program with %s", program->first_kernel->text);
     return program ? string_format("program %" PRIu64, program->record->id) : string_format("unknown program");
+}
+
+static void add_builds_at_launches(json_t *rows, const struct recording *recording)
+{
+    json_t *row;
+    FOR_EACH (const struct traced_command, launch, recording->commands) {
+        if (!launch->compile)
+            continue;
+        const char *name = command_name(launch), *options = launch->build ? launch->build->options : "";
+        if (tally(rows, string_format("kernel %s %s\n%s", name, device_name(launch->device), options), &row)) {
+            json_object_set_new(row, "program", json_format("kernel %s, at a launch", name));
+            set_text(row, "kernel", name);
+            set_text(row, "function", launch->function);
+            set_text(row, "options", options);
+            set_text(row, "device", device_name(launch->device));
+        }
+        member_add(row, "failed", !command_was_accepted(launch));
+        member_add(row, "total_ns", compile_duration(launch));
+    }
 }
 
 static json_t *list_builds(const struct recording *recording)
@@ -124,9 +188,10 @@ static json_t *list_builds(const struct recording *recording)
             set_text(row, "options", build->options);
             set_text(row, "device", device_name(build->device));
         }
-        add(row, "failed", record->status != CL_SUCCESS);
-        add(row, "total_ns", record->end - record->start);
+        member_add(row, "failed", record->status != CL_SUCCESS);
+        member_add(row, "total_ns", record->end - record->start);
     }
+    add_builds_at_launches(rows, recording);
     return slowest_first(rows);
 }
 
@@ -139,7 +204,7 @@ static json_t *list_calls(const struct recording *recording, bool waits)
             continue;
         if (tally(rows, string_format("%s", call->function), &row))
             set_text(row, "function", call->function);
-        add(row, "total_ns", call_duration(call));
+        member_add(row, "total_ns", call_duration(call));
     }
     return slowest_first(rows);
 }
@@ -163,15 +228,27 @@ static const char *kernel_of(const struct traced_command *command)
     return command && command->record->kind == COMMAND_KERNEL && command->object ? command->object->text : "";
 }
 
+static char *subject_of(const struct traced_call *call)
+{
+    if (!*call->refused)
+        return string_format("%s", kernel_of(call->command));
+    return string_starts_with(call->function, "clGet") ? query_name(strtoul(call->refused, NULL, 10))
+                                                       : string_format("argument %s", call->refused);
+}
+
 static json_t *list_failures(const struct recording *recording)
 {
     json_t *rows = json_object();
     FOR_EACH (const struct traced_build, build, recording->builds)
         if (build->record->status)
             add_failure(rows, build->function, build->record->status, build->options, build->log);
-    FOR_EACH (const struct traced_call, call, recording->calls)
-        if (call->record->status && call->record->activity != ACTIVITY_BUILD)
-            add_failure(rows, call->function, call->record->status, kernel_of(call->command), "");
+    FOR_EACH (const struct traced_call, call, recording->calls) {
+        if (!call->record->status || call->record->activity == ACTIVITY_BUILD)
+            continue;
+        char *subject = subject_of(call);
+        add_failure(rows, call->function, call->record->status, subject, "");
+        free(subject);
+    }
     FOR_EACH (const struct traced_command, command, recording->commands)
         if (command->timing && command->timing->status)
             add_failure(rows, command->function, command->timing->status, kernel_of(command),
@@ -191,7 +268,7 @@ static json_t *list_leaks(const struct recording *recording)
             set_text(row, "kind", kinds[object->record->kind]);
             set_text(row, "function", object->function);
         }
-        add(row, "bytes", object->record->bytes);
+        member_add(row, "bytes", object->record->bytes);
     }
     return slowest_first(rows);
 }
@@ -230,7 +307,7 @@ static json_t *list_devices(const struct recording *recording)
     return slowest_first(rows);
 }
 
-static json_t *list_notes(const struct recording *recording, const json_t *report)
+static json_t *list_notes(const struct recording *recording)
 {
     json_t *notes = json_array();
     if (recording->lost)
@@ -239,10 +316,6 @@ static json_t *list_notes(const struct recording *recording, const json_t *repor
                                                  strerror(recording->lost)));
     else if (recording->cut_short || !recording->exit)
         json_array_append_new(notes, json_text("The recording is cut short, so the end of the run may be missing."));
-    else if (!json_array_size(json_object_get(report, "processes")))
-        json_array_append_new(notes,
-                              json_text("No OpenCL call was recorded. If the program has a libOpenCL of its "
-                                        "own, try --hook preload. If it found no platform, run `clarion doctor`."));
     return notes;
 }
 
@@ -251,9 +324,9 @@ static void add_totals(json_t *report)
     static const char *const sections[] = {"kernels", "transfers", "builds", "waits", "calls"};
     json_t *totals = json_object(), *row;
     for (size_t i = 0, j; i < ARRAY_LENGTH(sections); i++) {
-        add(totals, sections[i], 0);
+        member_add(totals, sections[i], 0);
         json_array_foreach (json_object_get(report, sections[i]), j, row)
-            add(totals, sections[i], (uint64_t)member_integer(row, "total_ns"));
+            member_add(totals, sections[i], (uint64_t)member_integer(row, "total_ns"));
     }
     json_object_set_new(report, "totals_ns", totals);
 }
@@ -267,7 +340,7 @@ json_t *summarise(const struct recording *recording, const struct list *uses)
     json_object_set_new(report, "exit",
                         exit ? json_pack("{s:i, s:i}", "code", (int)exit->code, "signal", (int)exit->signal)
                              : json_null());
-    add(report, "duration_ns", recording->end - recording->start);
+    member_add(report, "duration_ns", recording->end - recording->start);
     json_object_set_new(report, "processes", list_processes(recording));
     json_object_set_new(report, "devices", list_devices(recording));
     json_object_set_new(report, "kernels", list_kernels(uses));
@@ -280,6 +353,6 @@ json_t *summarise(const struct recording *recording, const struct list *uses)
     json_object_set_new(report, "unfinished", list_unfinished(recording));
     /* A program that was killed had no chance to release anything. */
     json_object_set_new(report, "leaks", whole && !exit->signal ? list_leaks(recording) : json_array());
-    json_object_set_new(report, "notes", list_notes(recording, report));
+    json_object_set_new(report, "notes", list_notes(recording));
     return report;
 }

@@ -6,10 +6,10 @@
 
 #include <stdlib.h>
 
-/* What turns a queue's device times into the host's. */
-struct clock_offset {
-    const struct traced_object *queue;
-    int64_t offset;
+struct queue_layout {
+    bool has_offset;
+    int64_t offset; /* It turns the queue's device times into the host's. */
+    struct list tracks;
 };
 
 static bool is_placed(const struct traced_command *command)
@@ -17,32 +17,20 @@ static bool is_placed(const struct traced_command *command)
     return command_was_timed(command) && command->queue;
 }
 
-static struct clock_offset *offset_for(struct list *offsets, const struct traced_object *queue)
-{
-    for (size_t i = offsets->count; i--;)
-        if (((struct clock_offset *)offsets->items[i])->queue == queue)
-            return offsets->items[i];
-    struct clock_offset *offset = allocate(1, sizeof *offset);
-    *offset = (struct clock_offset){queue, INT64_MIN};
-    list_add(offsets, offset);
-    return offset;
-}
-
 /* A command is queued after its call begins, so each gives a lower bound, and the greatest is the closest. */
-static struct list find_offsets(const struct recording *recording)
+static void find_offsets(const struct recording *recording, struct queue_layout *queues)
 {
-    struct list offsets = {0};
     FOR_EACH (const struct traced_command, command, recording->commands) {
         if (!is_placed(command))
             continue;
         const struct timing_record *timing = command->timing;
         uint64_t queued = timing->queued && timing->queued < timing->start ? timing->queued : timing->start;
         int64_t bound = (int64_t)(command->call->record->start - queued);
-        struct clock_offset *offset = offset_for(&offsets, command->queue);
-        if (bound > offset->offset)
-            offset->offset = bound;
+        struct queue_layout *queue = &queues[command->queue->number];
+        if (!queue->has_offset || bound > queue->offset)
+            queue->offset = bound;
+        queue->has_offset = true;
     }
-    return offsets;
 }
 
 static uint64_t since(uint64_t start, uint64_t time)
@@ -59,77 +47,99 @@ static const char *category_of(const struct call_record *call)
     return call->activity == ACTIVITY_WAIT ? "wait" : "call";
 }
 
-static struct track *new_track(struct timeline *timeline, struct track model)
+/* Takes the name. */
+static struct track *new_track(struct timeline *timeline, const struct traced_process *process, char *name)
 {
-    size_t same_kind = 0;
-    FOR_EACH (const struct track, track, timeline->tracks)
-        same_kind += model.queue && track->queue == model.queue;
     struct track *track = allocate(1, sizeof *track);
-    *track = model;
-    track->number = timeline->tracks.count;
-    if (model.queue)
-        track->name = string_format("Queue %llu%s on %s", (unsigned long long)model.queue->record->id,
-                                    same_kind ? " (overlap)" : "", device_name(model.queue->device));
-    else
-        track->name = string_format("Thread %u of %s", model.thread, model.process->name);
+    *track = (struct track){.process = process, .number = timeline->tracks.count};
+    track->name = name;
     list_add(&timeline->tracks, track);
     return track;
 }
 
-static const struct track *thread_track(struct timeline *timeline, const struct origin *origin)
-{
-    FOR_EACH (const struct track, track, timeline->tracks)
-        if (track->process == origin->process && track->thread == origin->thread)
-            return track;
-    return new_track(timeline, (struct track){.process = origin->process, .thread = origin->thread});
-}
-
-static const struct track *queue_track(struct timeline *timeline, const struct span *span)
+static const struct track *queue_track(struct timeline *timeline, struct list *tracks, const struct span *span)
 {
     const struct traced_object *queue = span->command->queue;
     struct track *chosen = NULL;
-    FOR_EACH (struct track, track, timeline->tracks)
-        if (!chosen && track->queue == queue && track->busy_until <= span->start)
-            chosen = track;
-    if (!chosen)
-        chosen = new_track(timeline, (struct track){.process = queue->origin.process, .queue = queue});
+    for (size_t i = 0; i < tracks->count && !chosen; i++)
+        if (((struct track *)tracks->items[i])->busy_until <= span->start)
+            chosen = tracks->items[i];
+    if (!chosen) {
+        chosen = new_track(timeline, queue->origin.process,
+                           string_format("Queue %llu%s on %s", (unsigned long long)queue->record->id,
+                                         tracks->count ? " (overlap)" : "", device_name(queue->device)));
+        chosen->queue = queue;
+        list_add(tracks, chosen);
+    }
     chosen->busy_until = span->start + span->duration;
     return chosen;
 }
 
+static void add_call(struct timeline *timeline, const struct recording *recording, const struct track *track,
+                     const struct traced_call *call)
+{
+    timeline->spans[timeline->count++] = (struct span){.track = track,
+                                                       .name = call->function,
+                                                       .category = category_of(call->record),
+                                                       .start = since(recording->start, call->record->start),
+                                                       .duration = call->record->end - call->record->start,
+                                                       .command = call->command,
+                                                       .status = call->record->status};
+    if (compile_duration(call->command))
+        timeline->spans[timeline->count++] =
+            (struct span){.track = track,
+                          .name = command_name(call->command),
+                          .category = "build",
+                          .start = since(recording->start, call->command->compile->start),
+                          .duration = compile_duration(call->command)};
+}
+
+static void add_calls(struct timeline *timeline, const struct recording *recording)
+{
+    struct list calls = calls_by_thread(recording);
+    const struct track *track = NULL;
+    const struct origin *previous = NULL;
+    FOR_EACH (const struct traced_call, call, calls) {
+        const struct origin *origin = &call->origin;
+        if (!previous || order_by_thread(previous, origin) != 0)
+            track = new_track(timeline, origin->process,
+                              string_format("Thread %u of %s", origin->thread, origin->process->name));
+        add_call(timeline, recording, track, call);
+        previous = origin;
+    }
+    free(calls.items);
+}
+
+/* A span comes before those that it holds. */
 static int compare_spans(const void *left, const void *right)
 {
     const struct span *a = left, *b = right;
-    return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->duration, b->duration);
+    return a->start != b->start ? ORDER(a->start, b->start) : ORDER(b->duration, a->duration);
 }
 
 struct timeline timeline_make(const struct recording *recording)
 {
     struct timeline timeline = {
-        .spans = allocate(recording->calls.count + recording->commands.count + 1, sizeof(struct span))};
-    FOR_EACH (const struct traced_call, call, recording->calls)
-        timeline.spans[timeline.count++] = (struct span){.track = thread_track(&timeline, &call->origin),
-                                                         .name = call->function,
-                                                         .category = category_of(call->record),
-                                                         .start = since(recording->start, call->record->start),
-                                                         .duration = call_duration(call),
-                                                         .command = call->command,
-                                                         .status = call->record->status};
-    struct list offsets = find_offsets(recording);
+        .spans = allocate(2 * recording->calls.count + recording->commands.count + 1, sizeof(struct span))};
+    add_calls(&timeline, recording);
+    struct queue_layout *queues = allocate(recording->objects.count + 1, sizeof *queues);
+    find_offsets(recording, queues);
     FOR_EACH (const struct traced_command, command, recording->commands)
         if (is_placed(command))
-            timeline.spans[timeline.count++] = (struct span){
-                .name = command_name(command),
-                .category = command->record->kind == COMMAND_KERNEL ? "kernel" : "transfer",
-                .start = since(recording->start,
-                               command->timing->start + (uint64_t)offset_for(&offsets, command->queue)->offset),
-                .duration = command_duration(command),
-                .command = command};
-    list_free_all(&offsets);
+            timeline.spans[timeline.count++] =
+                (struct span){.name = command_name(command),
+                              .category = command->record->kind == COMMAND_KERNEL ? "kernel" : "transfer",
+                              .start = since(recording->start,
+                                             command->timing->start + (uint64_t)queues[command->queue->number].offset),
+                              .duration = command_duration(command),
+                              .command = command};
     qsort(timeline.spans, timeline.count, sizeof(struct span), compare_spans);
     for (struct span *span = timeline.spans; span < timeline.spans + timeline.count; span++)
         if (!span->track)
-            span->track = queue_track(&timeline, span);
+            span->track = queue_track(&timeline, &queues[span->command->queue->number].tracks, span);
+    for (size_t i = 0; i < recording->objects.count; i++)
+        free(queues[i].tracks.items);
+    free(queues);
     return timeline;
 }
 

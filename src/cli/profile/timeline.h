@@ -10,7 +10,6 @@
 /* A host thread, or a queue. Commands that overlap on a queue take further tracks. */
 struct track {
     const struct traced_process *process;
-    uint32_t thread;
     const struct traced_object *queue;
     size_t number; /* Its place in the list. */
     char *name;

@@ -45,7 +45,7 @@ function showTimeline() {
     for (const span of track.spans) {
       if (span.start > from + length) break;
       const left = Math.max(LABELS, xAt(span.start)), right = Math.min(canvas.clientWidth, xAt(span.start + span.length));
-      if (right < LABELS || (right < drawnTo && span.category !== "failure")) continue;
+      if (right < LABELS || (right < drawnTo && span.category !== "failure" && span.category !== "build")) continue;
       const wide = Math.max(right - left - 0.5, span.category === "failure" ? 3 : 1);
       drawnTo = left + wide;
       pen.fillStyle = colour(span.category);

@@ -38,6 +38,12 @@ long long member_integer(const json_t *object, const char *key)
     return json_integer_value(json_object_get(object, key));
 }
 
+void member_add(json_t *object, const char *key, uint64_t amount)
+{
+    uint64_t sum = (uint64_t)member_integer(object, key) + amount;
+    json_object_set_new(object, key, json_integer((json_int_t)sum));
+}
+
 bool has_status(const json_t *object, const char *statuses)
 {
     return string_has_word(statuses, member_text(object, "status"));

@@ -15,6 +15,8 @@ json_t *json_take_text(char *text);
 /* A member's value; "" or 0 if there is none. */
 const char *member_text(const json_t *object, const char *key);
 long long member_integer(const json_t *object, const char *key);
+/* Adds to a member, which may be missing. */
+void member_add(json_t *object, const char *key, uint64_t amount);
 /* Whether its "status" is one of these, which spaces separate. */
 bool has_status(const json_t *object, const char *statuses);
 

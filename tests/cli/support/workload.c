@@ -1,4 +1,7 @@
-/* Programs to profile, each with its own habit: `workload SCENARIO`. With OPENS_LIBRARY it finds OpenCL by dlopen. */
+/* Programs to profile, each with its own habit: `workload SCENARIO`. With OPENS_LIBRARY it finds OpenCL by dlopen.
+ * With IS_PLUG_IN it is a library, for plug_in_host.c. */
+#include "functions.h"
+
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <pthread.h>
@@ -8,15 +11,6 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-// clang-format off
-#define FUNCTIONS(ROW) \
-    ROW(GetPlatformIDs) ROW(GetDeviceIDs) ROW(CreateContext) ROW(ReleaseContext) ROW(CreateCommandQueueWithProperties) \
-    ROW(GetCommandQueueInfo) ROW(ReleaseCommandQueue) ROW(CreateProgramWithSource) ROW(BuildProgram) \
-    ROW(ReleaseProgram) ROW(CreateKernel) ROW(SetKernelArg) ROW(ReleaseKernel) ROW(CreateBuffer) ROW(ReleaseMemObject) \
-    ROW(EnqueueNDRangeKernel) ROW(EnqueueWriteBuffer) ROW(EnqueueReadBuffer) ROW(Finish) ROW(CreateUserEvent) \
-    ROW(SetUserEventStatus) ROW(RetainEvent) ROW(ReleaseEvent) ROW(GetEventInfo) ROW(GetEventProfilingInfo)
-// clang-format on
 
 #define MEMBER(name) __typeof__(cl##name) *(name);
 static struct {
@@ -37,6 +31,19 @@ static const char *source = "kernel void add(global int4 *p, global int4 *unused
                             "kernel void copy(global const uchar *from, global uchar *to, int columns) {\n"
                             "    int row = get_global_id(0), column = get_global_id(1);\n"
                             "    to[row * columns + column] = from[row * columns + column]; // </script><b>\n"
+                            "}\n"
+                            "kernel void copy_rows(global const uchar *from, global uchar *to, int columns) {\n"
+                            "    int at = get_global_id(1) * (columns / 16) + get_global_id(0);\n"
+                            "    vstore16(vload16(at, from), at, to);\n"
+                            "}\n"
+                            "kernel void sort_rows(global int *keys, global int *unused) {\n"
+                            "    global int *row = keys + 1024 * get_group_id(1), *pair = row + 2 * get_local_id(0);\n"
+                            "    int low = min(pair[0], pair[1]), high = max(pair[0], pair[1]);\n"
+                            "    barrier(CLK_GLOBAL_MEM_FENCE);\n"
+                            "    pair[0] = low, pair[1] = high;\n"
+                            "}\n"
+                            "kernel void fields(global int *records, global int *out) {\n"
+                            "    out[get_global_id(0)] = records[16 * get_global_id(0)];\n"
                             "}\n";
 
 static cl_device_id device;
@@ -87,20 +94,69 @@ static void long_run(void)
     launch_and_check(4000);
 }
 
+static void launch_thrice(const char *name, cl_uint dimensions, const size_t *global, const size_t *local)
+{
+    cl_kernel kernel = make_kernel(name);
+    if (strstr(name, "copy"))
+        cl.SetKernelArg(kernel, 2, sizeof(cl_int), &(cl_int){SIDE});
+    for (int i = 0; i < 3; i++)
+        REQUIRE(cl.EnqueueNDRangeKernel(queue, kernel, dimensions, NULL, global, local, 0, NULL, NULL) == CL_SUCCESS);
+    cl.ReleaseKernel(kernel);
+}
+
 static void strided(void)
 {
-    cl_kernel copy = make_kernel("copy");
-    cl.SetKernelArg(copy, 2, sizeof(cl_int), &(cl_int){SIDE});
-    for (int i = 0; i < 3; i++)
-        REQUIRE(cl.EnqueueNDRangeKernel(queue, copy, 2, NULL, (size_t[]){SIDE, SIDE}, NULL, 0, NULL, NULL) ==
-                CL_SUCCESS);
-    cl.ReleaseKernel(copy);
+    launch_thrice("copy", 2, (size_t[]){SIDE, SIDE}, NULL);
+}
+
+static void strided_mended(void)
+{
+    launch_thrice("copy_rows", 2, (size_t[]){SIDE / 16, SIDE}, NULL);
+}
+
+static void shared_rows(void)
+{
+    launch_thrice("sort_rows", 2, (size_t[]){512, 256}, (size_t[]){512, 1});
+}
+
+static void fields(void)
+{
+    launch_thrice("fields", 1, (size_t[]){BYTES / 64}, NULL);
+}
+
+static void namesakes(void)
+{
+    cl_program usual = program;
+    program = build(context, source, "-DSHARED -DOTHER", CL_SUCCESS);
+    launch_thrice("add", 1, (size_t[]){64}, NULL);
+    cl.ReleaseProgram(program);
+    program = usual;
+    launch(64, 0, NULL, NULL);
+}
+
+static void many_queues(void)
+{
+    for (int i = 0; i < 300; i++) {
+        cl_command_queue own = cl.CreateCommandQueueWithProperties(context, device, NULL, NULL);
+        cl.EnqueueWriteBuffer(own, buffers[0], CL_TRUE, 0, 4, host, 0, NULL, NULL);
+        cl.ReleaseCommandQueue(own);
+    }
+}
+
+static void reads_each_result(void)
+{
+    for (int i = 0; i < 20; i++) {
+        launch(65536, 64, NULL, NULL);
+        cl.Finish(queue);
+        cl.EnqueueReadBuffer(queue, buffers[0], CL_TRUE, 0, 4, host, 0, NULL, NULL);
+        usleep(2000);
+    }
 }
 
 static void lockstep(void)
 {
     for (int i = 0; i < 20; i++) {
-        launch(16, 0, NULL, NULL);
+        launch(65536, 64, NULL, NULL);
         cl.Finish(queue);
         usleep(2000);
     }
@@ -124,8 +180,8 @@ static void copies(void)
 
 static void rebuilds(void)
 {
-    cl.ReleaseProgram(build(context, source, "", CL_SUCCESS));
-    cl.ReleaseProgram(build(context, source, "-DOTHER", CL_SUCCESS));
+    cl.ReleaseProgram(build(context, source, "-DSHARED", CL_SUCCESS));
+    cl.ReleaseProgram(build(context, source, "-DSHARED -DOTHER", CL_SUCCESS));
 }
 
 static cl_event gate;
@@ -141,7 +197,9 @@ static void *wait_on_shared_queue(void *unused)
 
 static void *make_own_context(void *unused)
 {
-    cl.ReleaseContext(cl.CreateContext(NULL, 1, &device, NULL, NULL, NULL));
+    cl_context own = cl.CreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    cl.ReleaseProgram(build(own, source, "-DSHARED", CL_SUCCESS));
+    cl.ReleaseContext(own);
     pthread_barrier_wait(&enqueued);
     return unused;
 }
@@ -178,6 +236,8 @@ static void mistakes(void)
         REQUIRE(cl.SetKernelArg(add, 9, sizeof(cl_mem), buffers) == CL_INVALID_ARG_INDEX);
     REQUIRE(cl.EnqueueNDRangeKernel(queue, add, 4, NULL, (size_t[]){1, 1, 1, 1}, NULL, 0, NULL, NULL) ==
             CL_INVALID_WORK_DIMENSION);
+    cl.GetDeviceInfo(device, CL_DEVICE_NAME, 1, host, NULL);
+    cl.GetMemObjectInfo(buffers[0], CL_MEM_SIZE, 1, host, NULL);
     cl_event retained;
     launch(16, 0, NULL, &retained);
     cl.RetainEvent(retained);
@@ -243,23 +303,29 @@ static void observe(void)
            dlsym(RTLD_NEXT, "dlsym") == (void *)dlsym ? "here" : "elsewhere");
 }
 
+#ifdef IS_PLUG_IN
+#define main run_plug_in
+#endif
+
 int main(int count, char **arguments)
 {
 #define SCENARIO(name) {#name, name}
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {SCENARIO(tidy),         SCENARIO(long_run),     SCENARIO(strided),  SCENARIO(lockstep),
-                     SCENARIO(small_groups), SCENARIO(prime_range),  SCENARIO(copies),   SCENARIO(rebuilds),
-                     SCENARIO(shared_queue), SCENARIO(own_contexts), SCENARIO(mistakes), SCENARIO(crash),
-                     SCENARIO(forks),        SCENARIO(observe)};
+    } scenarios[] = {
+        SCENARIO(tidy),         SCENARIO(long_run),     SCENARIO(strided),        SCENARIO(lockstep),
+        SCENARIO(small_groups), SCENARIO(prime_range),  SCENARIO(copies),         SCENARIO(rebuilds),
+        SCENARIO(shared_queue), SCENARIO(own_contexts), SCENARIO(mistakes),       SCENARIO(crash),
+        SCENARIO(forks),        SCENARIO(observe),      SCENARIO(strided_mended), SCENARIO(shared_rows),
+        SCENARIO(fields),       SCENARIO(namesakes),    SCENARIO(many_queues),    SCENARIO(reads_each_result)};
     FUNCTIONS(BIND)
     cl_platform_id platform;
     REQUIRE(cl.GetPlatformIDs(1, &platform, NULL) == CL_SUCCESS);
     REQUIRE(cl.GetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL) == CL_SUCCESS);
     context = cl.CreateContext(NULL, 1, &device, NULL, NULL, NULL);
     queue = cl.CreateCommandQueueWithProperties(context, device, NULL, NULL);
-    program = build(context, source, "", CL_SUCCESS);
+    program = build(context, source, "-DSHARED", CL_SUCCESS);
     for (int i = 0; i < 2; i++)
         buffers[i] = cl.CreateBuffer(context, CL_MEM_COPY_HOST_PTR, BYTES, host, NULL);
     add = make_kernel("add");

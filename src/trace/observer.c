@@ -1,0 +1,37 @@
+#include "trace/observer.h"
+
+#include "abi/observer.h"
+#include "trace/recorder.h"
+
+#include <string.h>
+
+static _Thread_local uint64_t command_of_thread;
+
+void observe_command(uint64_t command)
+{
+    command_of_thread = command;
+}
+
+static uint64_t current_command(void)
+{
+    return command_of_thread;
+}
+
+static void compiled(uint64_t command, uint64_t start, uint64_t end)
+{
+    struct compile_record record = {command, start, end};
+    trace_write(RECORD(RECORD_COMPILE, record, NULL));
+}
+
+void observe_platform(cl_platform_id platform, const char *name)
+{
+    static const struct observer observer = {current_command, compiled};
+    if (strcmp(name, "Clarion") != 0)
+        return;
+    /* Through the driver's own table, since a program may bring a loader that lacks this function. */
+    const cl_icd_dispatch *driver = *(const cl_icd_dispatch **)platform;
+    observer_setter *set =
+        (observer_setter *)driver->clGetExtensionFunctionAddressForPlatform(platform, OBSERVER_FUNCTION);
+    if (set)
+        set(&observer);
+}
