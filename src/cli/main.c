@@ -2,13 +2,11 @@
 #include "cli/shell/complete.h"
 #include "cli/shell/manual.h"
 #include "cli/support/terminal.h"
+#include "os/command.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 static void print_overview(void)
 {
@@ -61,18 +59,10 @@ static int dispatch(char **arguments)
     return command->run(count, arguments + 1);
 }
 
-/* A closed standard stream would give its number to the first pipe, and an ignored SIGCHLD loses exit statuses. */
-static void repair_inheritance(void)
-{
-    for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
-        if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
-            fail(STATUS_USAGE, "cannot open /dev/null: %s", strerror(errno));
-    signal(SIGCHLD, SIG_DFL);
-}
-
 int main(int argc, char **argv)
 {
-    repair_inheritance();
+    if (!os_command_prepare())
+        fail(STATUS_USAGE, "cannot open the null device: %s", strerror(errno));
     int status = dispatch(argv + (argc > 0));
     progress_clear();
     if (fflush(stdout) != 0 || ferror(stdout))

@@ -3,53 +3,59 @@
 #include "cli/support/files.h"
 #include "cli/support/program.h"
 #include "cli/support/terminal.h"
+#include "os/command.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "os/places.h"
 #include "util/environment.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static bool log_calls, explain_kernels, check_kernels, debug_kernels;
 
-static void name_log(const void *path)
+static uint64_t file_size(const char *path)
 {
-    setenv("CLARION_CHECK_LOG", path, 1);
+    struct os_file_status status;
+    return os_path_status(path, &status) ? status.size : 0;
 }
 
-/* Opens the user's log, or else a temporary one. The path is absolute, as the program may change its folder. */
-static int open_log(const char *chosen, char **path)
+/* The path is absolute, as the program may change its folder. */
+static char *make_chosen_log(const char *name)
 {
-    const char *folder = environment_text("TMPDIR");
-    char *name =
-        chosen ? string_format("%s", chosen) : string_format("%s/clarion-check-XXXXXX", folder ? folder : "/tmp");
-    struct stat status;
-    if (chosen && stat(chosen, &status) == 0 && !S_ISREG(status.st_mode))
+    struct os_file_status status;
+    if (os_path_status(name, &status) && status.kind != OS_ORDINARY_FILE)
         fail(STATUS_USAGE, "CLARION_CHECK_LOG must name an ordinary file, whose growth shows a fault, and %s is none",
-             chosen);
-    int log = chosen ? open(name, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : mkostemp(name, O_CLOEXEC);
-    if (log < 0 || !(*path = realpath(name, NULL)))
+             name);
+    struct os_file log;
+    char *path = os_file_open(&log, name, OS_FILE_APPEND) && os_file_close(log) ? os_real_path(name) : NULL;
+    if (!path)
         fail(STATUS_USAGE, "cannot write %s: %s", name, strerror(errno));
-    free(name);
-    return log;
+    return path;
+}
+
+static char *make_temporary_log(void)
+{
+    char *start = string_format("%s/clarion-check-", os_temporary_folder()), *path = os_make_temporary_file(start);
+    if (!path)
+        fail(STATUS_USAGE, "cannot write in %s: %s", os_temporary_folder(), strerror(errno));
+    free(start);
+    return path;
 }
 
 /* The log tells of faults in any of the program's processes, even if it ignores their errors. */
 static int run_checked(char **program)
 {
     const char *chosen = environment_text("CLARION_CHECK_LOG");
-    char *path;
-    int log = open_log(chosen, &path);
-    off_t size = lseek(log, 0, SEEK_END);
-    pid_t child = 0;
-    int error = start_program(program, name_log, path, &child),
-        status = error ? 0 : shell_status(wait_for_program(child));
-    bool has_faults = lseek(log, 0, SEEK_END) > size;
-    close(log);
+    char *path = chosen ? make_chosen_log(chosen) : make_temporary_log();
+    uint64_t size = file_size(path);
+    os_set_variable("CLARION_CHECK_LOG", path);
+    struct os_ending ending = {0};
+    int error = os_program_run(&(struct os_program){.arguments = program}, &ending), status = shell_status(ending);
+    bool has_faults = file_size(path) > size;
     if (!chosen)
-        unlink(path);
+        remove(path);
     free(path);
     if (error)
         fail_to_execute(program[0], error);
@@ -63,21 +69,21 @@ static int run(int count, char **program)
     if (!count)
         fail(STATUS_USAGE, "run needs a program, as in `clarion run -- clinfo`");
     char *driver = own_path(OWN_DRIVER);
-    if (access(driver, R_OK) != 0)
+    if (!os_path_allows(driver, OS_MAY_READ))
         fail(STATUS_NO_DEVICE, "Clarion's driver is missing: there is no %s", driver);
     offer_only_driver(driver);
     free(driver);
     if (log_calls)
-        setenv("CLARION_LOG", "1", 1);
+        os_set_variable("CLARION_LOG", "1");
     if (explain_kernels)
-        setenv("CLARION_EXPLAIN", "1", 1);
+        os_set_variable("CLARION_EXPLAIN", "1");
     if (check_kernels || debug_kernels)
-        setenv("CLARION_GPU", "0", 1);
+        os_set_variable("CLARION_GPU", "0");
     if (debug_kernels)
-        setenv("CLARION_DEBUG", "1", 1);
+        os_set_variable("CLARION_DEBUG", "1");
     if (!check_kernels)
         execute_program(program);
-    setenv("CLARION_CHECK", "1", 1);
+    os_set_variable("CLARION_CHECK", "1");
     return run_checked(program);
 }
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 uint32_t os_process_id(void);
+const char *os_process_name(void);
 uint32_t os_user_id(void);
 
 /* Any of these may be null. A system that cannot fork never calls them. */

@@ -1,13 +1,11 @@
-add_compile_definitions(_FILE_OFFSET_BITS=64) # or fstat may fail on 32-bit ARM
-
 # The command writes records too.
 add_library(trace_writer STATIC writer.c)
+target_link_libraries(trace_writer PUBLIC os)
 
 file(GLOB trace_sources CONFIGURE_DEPENDS *.c)
 list(FILTER trace_sources EXCLUDE REGEX "/writer\\.c$")
 add_library(clarion-trace MODULE ${trace_sources})
-target_link_libraries(clarion-trace PRIVATE trace_writer util)
+target_link_libraries(clarion-trace PRIVATE interposer trace_writer util)
 set_target_properties(clarion-trace PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLARION_LIB_DIR})
 # Our OpenCL functions must resolve to our own, not the loader's, and the fork and exit handlers must stay loaded.
 target_link_options(clarion-trace PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
-set_source_files_properties(dlsym.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")

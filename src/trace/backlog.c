@@ -1,8 +1,8 @@
 #include "trace/backlog.h"
 
+#include "os/thread.h"
 #include "trace/objects.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 /* A program that never waits has its queue polled once in this many commands. */
@@ -155,8 +155,8 @@ static uint64_t append(cl_command_queue queue, struct pending *pending)
 
 void backlog_add(cl_command_queue queue, cl_event event, uint64_t command)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, register_exit);
+    static struct os_once once;
+    os_once(&once, register_exit);
 
     uint64_t added = 0;
     struct pending *pending = malloc(sizeof *pending);

@@ -55,9 +55,4 @@ const cl_icd_dispatch *next(void);
 /* Makes `table` the next one, unless there is one already. */
 bool next_offer(const cl_icd_dispatch *table);
 
-/* What dlsym should give for `name`, when the C library found `found` in `library`. */
-void *preload_substitute(void *library, const char *name, void *found);
-
-void *real_dlsym(void *library, const char *name);
-
 #endif

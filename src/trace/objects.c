@@ -1,9 +1,9 @@
 #include "trace/objects.h"
 
+#include "os/tree.h"
 #include "trace/backlog.h"
 #include "trace/observer.h"
 
-#include <search.h>
 #include <stdlib.h>
 
 static void *tree;
@@ -24,13 +24,13 @@ static void destroy(struct object *object)
 static void insert(struct object *object)
 {
     trace_lock();
-    struct object **slot = (struct object **)tsearch(object, &tree, compare_handles);
-    if (!slot) {
-        destroy(object);
-    } else if (*slot != object) { /* The handle's last owner was released by a call that we do not see. */
-        destroy(*slot);
-        *slot = object;
+    struct object *stale = tree_find(&tree, object, compare_handles);
+    if (stale) { /* The handle's last owner was released by a call that we do not see. */
+        tree_remove(&tree, stale, compare_handles);
+        destroy(stale);
     }
+    if (!tree_add(&tree, object, compare_handles))
+        destroy(object);
     trace_unlock();
 }
 
@@ -60,8 +60,8 @@ uint64_t object_add(struct object object, struct object_record description, cons
 
 struct object *object_find(const void *handle, enum object_kind kind)
 {
-    struct object **slot = (struct object **)tfind(&(struct object){.handle = handle}, &tree, compare_handles);
-    return slot && (*slot)->kind == kind ? *slot : NULL;
+    struct object *object = tree_find(&tree, &(struct object){.handle = handle}, compare_handles);
+    return object && object->kind == kind ? object : NULL;
 }
 
 struct object object_copy(const void *handle, enum object_kind kind)
@@ -84,7 +84,7 @@ struct object object_release(const void *handle, enum object_kind kind)
         copy = *object;
         copy.items = NULL;
         if (!object->references) {
-            tdelete(object, &tree, compare_handles);
+            tree_remove(&tree, object, compare_handles);
             destroy(object);
         }
     }

@@ -1,9 +1,9 @@
 /* Finds the program's OpenCL library when this one was preloaded in front of it. */
+#include "os/interposer.h"
+#include "os/library.h"
 #include "trace/hooks.h"
+#include "util/lock.h"
 
-#include <dlfcn.h>
-#include <link.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stddef.h>
 #include <string.h>
@@ -27,84 +27,52 @@ static void **entry(cl_icd_dispatch *table, const struct hook *hook)
 
 bool next_offer(const cl_icd_dispatch *table)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
+    static struct lock lock;
+    lock_acquire(&lock);
     bool first = !have_next;
     if (first) {
         next_table = *table;
         have_next = true;
     }
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     return first;
 }
 
 /* Returns whether there is a next table now. */
-static bool try_library(void *library)
+static bool try_library(void *library, __attribute__((unused)) void *unused)
 {
-    void *sample = real_dlsym(library, "clCreateContext");
-    Dl_info owner;
-    if (!sample || sample == (void *)clCreateContext || !dladdr(sample, &owner))
+    void *sample = os_true_symbol(library, "clCreateContext");
+    if (!sample || sample == (void *)clCreateContext)
         return have_next;
-    dlopen(owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD); /* The table must outlive the program's dlclose. */
+    os_library_pin(sample); /* The table must outlive the program's dlclose. */
     cl_icd_dispatch table = {0};
     for (size_t i = 0; i < HOOK_COUNT; i++)
-        *entry(&table, &hooks[i]) = real_dlsym(library, hooks[i].name);
+        *entry(&table, &hooks[i]) = os_true_symbol(library, hooks[i].name);
     next_offer(&table);
     return true;
 }
 
-struct search {
-    const char *name_part;
-    size_t skipped;
-    const char *path;
-};
-
-static int find_library(struct dl_phdr_info *library, size_t size, void *data)
-{
-    (void)size;
-    struct search *search = data;
-    search->path = library->dlpi_name;
-    return strstr(library->dlpi_name, search->name_part) && search->skipped-- == 0;
-}
-
-/* One at a time, since a library cannot be opened while the list is being walked. */
-static bool try_libraries_named(const char *name_part)
-{
-    struct search search = {name_part, 0, NULL};
-    for (size_t tried = 1; dl_iterate_phdr(find_library, &search); search.skipped = tried++) {
-        void *library = dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD);
-        if (!library)
-            continue;
-        bool is_found = try_library(library);
-        dlclose(library);
-        if (is_found)
-            return true;
-    }
-    return false;
-}
-
-/* A plug-in's loader, as a Python module's, is outside the global scope that RTLD_NEXT searches. */
+/* A plug-in's loader, as a Python module's, is outside the global scope. */
 static bool try_loaders(void)
 {
-    return try_library(RTLD_NEXT) || try_libraries_named("/libOpenCL");
+    return try_library(os_later_libraries(), NULL) || os_try_loaded_libraries("/libOpenCL", try_library, NULL);
 }
 
 const cl_icd_dispatch *next(void)
 {
     /* A loader may also be linked into the plug-in that calls it. */
-    if (!have_next && !try_loaders() && !try_libraries_named("/"))
-        try_library(dlopen("libOpenCL.so.1", RTLD_LAZY));
+    if (!have_next && !try_loaders() && !os_try_loaded_libraries("/", try_library, NULL))
+        try_library(os_library_open("libOpenCL.so.1", OS_LIBRARY_LAZY, NULL), NULL);
     return &next_table;
 }
 
-void *preload_substitute(void *library, const char *name, void *found)
+void *interposed_symbol(void *library, const char *name, void *found)
 {
     for (size_t i = 0; i < HOOK_COUNT; i++) {
         if (strcmp(hooks[i].name, name) != 0)
             continue;
         if (!have_next && !try_loaders())
-            try_library(library);
-        dlerror(); /* The program's look-up succeeded, whatever became of ours. */
+            try_library(library, NULL);
         /* The loader looks up some of the same names in drivers, and must get theirs. */
         return have_next && *entry(&next_table, &hooks[i]) == found ? hooks[i].ours : found;
     }

@@ -1,9 +1,9 @@
 /* Programs and their builds. */
+#include "os/path.h"
 #include "trace/objects.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef void build_callback(cl_program, void *);
 
@@ -127,7 +127,7 @@ static cl_int end_build(struct call *call, cl_program program, cl_uint count, co
     bool handles_valid = object.id && call->record.status != CL_INVALID_DEVICE;
     cl_device_id device = handles_valid ? build_device(program, count, devices, failed) : NULL;
     char *log = failed && device ? build_log(program, device) : NULL;
-    char *directory = get_current_dir_name();
+    char *directory = os_working_folder();
     struct build_record build = {.start = call->record.start,
                                  .end = call->record.end,
                                  .status = call->record.status,

@@ -1,29 +1,30 @@
 #include "trace/recorder.h"
 
 #include "os/clock.h"
+#include "os/process.h"
+#include "os/thread.h"
 #include "trace/backlog.h"
+#include "util/lock.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock;
 static struct writer writer;
 static _Thread_local uint32_t thread_id;
 static _Thread_local unsigned call_depth;
 
 void trace_lock(void)
 {
-    pthread_mutex_lock(&lock);
+    lock_acquire(&lock);
 }
 
 void trace_unlock(void)
 {
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
 }
 
 /* The child must not write into its parent's chunk, nor ask after commands that only the parent's threads run. */
@@ -38,9 +39,9 @@ static void start_child(void)
 /* The path is copied at once, since programs clear and overwrite their environment. */
 __attribute__((constructor)) static void start_recorder(void)
 {
-    const char *path = secure_getenv(RECORDING_VARIABLE);
+    const char *path = os_environment() ? getenv(RECORDING_VARIABLE) : NULL;
     writer.path = path ? strdup(path) : NULL;
-    pthread_atfork(trace_lock, trace_unlock, start_child);
+    os_watch_forks(trace_lock, trace_unlock, start_child);
 }
 
 uint64_t trace_new_id(void)
@@ -55,11 +56,11 @@ void trace_write(const struct record *record)
         return;
     int saved_errno = errno;
     if (!thread_id)
-        thread_id = (uint32_t)gettid();
+        thread_id = os_thread_id();
     trace_lock();
     if (!writer.stream && !writer.stopped) {
-        struct process_record process = {.pid = (uint64_t)getpid()};
-        writer_append(&writer, thread_id, RECORD(RECORD_PROCESS, process, program_invocation_short_name));
+        struct process_record process = {.pid = os_process_id()};
+        writer_append(&writer, thread_id, RECORD(RECORD_PROCESS, process, os_process_name()));
     }
     writer_append(&writer, thread_id, record);
     trace_unlock();

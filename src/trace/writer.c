@@ -1,15 +1,10 @@
 #include "trace/writer.h"
 
+#include "os/shared_file.h"
 #include "util/numbers.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -30,25 +25,21 @@ uint32_t record_checksum(const void *record, size_t size)
 static void unmap_chunk(struct writer *writer)
 {
     if (writer->chunk)
-        munmap(writer->chunk, writer->size);
+        os_shared_file_unmap(writer->chunk, writer->size);
     writer->chunk = NULL;
 }
 
-/* Returns 0 or an errno. The blocks are allocated now, since a full disk would raise SIGBUS later. */
-static int map_new_chunk(struct writer *writer, int file, size_t size, uint64_t limit)
+/* Returns 0 or an errno. */
+static int map_new_chunk(struct writer *writer, struct os_file file, size_t size, uint64_t limit)
 {
-    struct stat status;
-    struct rlimit allowed;
-    if (fstat(file, &status) || getrlimit(RLIMIT_FSIZE, &allowed))
+    struct os_file_status status;
+    if (!os_file_status(file, &status))
         return errno;
-    size_t offset = round_up((size_t)status.st_size, CHUNK_ALIGNMENT);
-    if (offset + size > limit || offset + size > allowed.rlim_cur)
+    size_t offset = round_up((size_t)status.size, CHUNK_ALIGNMENT);
+    if (offset + size > limit)
         return EFBIG;
-    int error = posix_fallocate(file, (off_t)offset, (off_t)size);
-    if (error)
-        return error;
-    void *chunk = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)offset);
-    if (chunk == MAP_FAILED)
+    void *chunk = os_shared_file_extend(file, offset, size);
+    if (!chunk)
         return errno;
     if (!writer->stream)
         writer->stream = offset;
@@ -61,13 +52,10 @@ static int map_new_chunk(struct writer *writer, int file, size_t size, uint64_t 
     return 0;
 }
 
-static bool lock_recording(int file, struct recording_header *header)
+static bool read_header(struct os_file file, struct recording_header *header)
 {
-    while (flock(file, LOCK_EX))
-        if (errno != EINTR)
-            return false;
-    return pread(file, header, sizeof *header, 0) == sizeof *header &&
-           memcmp(header->magic, RECORDING_MAGIC, MAGIC_SIZE) == 0 && header->version == RECORDING_VERSION;
+    return os_file_read(file, 0, header, sizeof *header) && memcmp(header->magic, RECORDING_MAGIC, MAGIC_SIZE) == 0 &&
+           header->version == RECORDING_VERSION;
 }
 
 /* The file is open only for this moment, because the program may close or count its descriptors. */
@@ -76,17 +64,16 @@ static bool start_chunk(struct writer *writer, size_t record_size)
     size_t size = round_up(sizeof(struct chunk_header) + record_size, CHUNK_ALIGNMENT);
     size_t doubled = writer->size < LARGEST_USUAL_CHUNK / 2 ? writer->size * 2 : LARGEST_USUAL_CHUNK;
     unmap_chunk(writer);
-    int file = open(writer->path, O_RDWR | O_CLOEXEC);
-    if (file < 0)
+    struct os_file file;
+    if (!os_shared_file_open(&file, writer->path))
         return false;
     struct recording_header header;
-    if (lock_recording(file, &header)) {
+    if (read_header(file, &header)) {
         header.lost = (uint32_t)map_new_chunk(writer, file, size > doubled ? size : doubled, header.limit);
         if (header.lost)
-            (void)!pwrite(file, &header, sizeof header, 0);
+            os_shared_file_overwrite(file, 0, &header, sizeof header);
     }
-    flock(file, LOCK_UN); /* Closing would not unlock it: the mapping keeps the file open. */
-    close(file);
+    os_shared_file_close(file);
     return writer->chunk != NULL;
 }
 

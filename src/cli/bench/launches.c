@@ -1,7 +1,7 @@
 /* What a launch costs, and whether host threads can launch side by side. */
 #include "cli/bench/benchmarks.h"
+#include "os/command.h"
 
-#include <pthread.h>
 #include <string.h>
 
 static void check_count(struct trial *trial)
@@ -36,7 +36,6 @@ struct worker {
     struct trial trial;
     cl_command_queue queue;
     size_t launches; /* Enough to hide the thread's start. */
-    pthread_t thread;
 };
 
 struct team {
@@ -58,13 +57,9 @@ static void *work(void *context)
 static void run_team(struct trial *trial)
 {
     const struct team *team = trial->context;
-    for (size_t i = 0; i < team->count; i++) {
-        int error = pthread_create(&team->workers[i].thread, NULL, work, &team->workers[i]);
-        if (error)
-            child_fail("cannot start a thread: %s", strerror(error));
-    }
-    for (size_t i = 0; i < team->count; i++)
-        pthread_join(team->workers[i].thread, NULL);
+    int error = os_run_threads(work, team->workers, team->count, sizeof *team->workers);
+    if (error)
+        child_fail("cannot start a thread: %s", strerror(error));
 }
 
 static void reset_team(struct trial *trial)

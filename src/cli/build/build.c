@@ -5,8 +5,8 @@
 #include "cli/commands.h"
 #include "cli/support/files.h"
 #include "cli/support/terminal.h"
+#include "os/path.h"
 
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,7 +34,7 @@ static void check_settings(char **paths, const char *targets)
         !string_starts_with(settings.target ? settings.target : "", "sm_"))
         fail(STATUS_USAGE, "--emit ptx needs a GPU's target, as in --target sm_90");
     for (; settings.output && *paths; paths++)
-        if (is_same_file(*paths, settings.output))
+        if (os_is_same_file(*paths, settings.output))
             fail(STATUS_USAGE, "-o %s would overwrite a source file", settings.output);
 }
 
@@ -43,9 +43,9 @@ static char *gather_options(char **paths)
 {
     char *options = allocate(1, 1);
     for (; *paths; paths++) {
-        char *path = string_format("%s", *paths);
-        source_add_option(&options, "-I", dirname(path));
-        free(path);
+        char *folder = folder_of(*paths);
+        source_add_option(&options, "-I", folder);
+        free(folder);
     }
     for (size_t i = 0; i < settings.include_folders.count; i++)
         source_add_option(&options, "-I", settings.include_folders.words[i]);

@@ -21,7 +21,7 @@ static const struct {
 
 static void ask_cuda(void *path)
 {
-    void *library = os_library_open(path);
+    void *library = os_library_open(path, 0, NULL);
     if (!library)
         return;
     int (*initialise)(unsigned) = (int (*)(unsigned))os_library_symbol(library, "cuInit");

@@ -6,10 +6,10 @@
 #include "cli/support/files.h"
 #include "cli/support/terminal.h"
 #include "cli/verify/probe.h"
+#include "os/path.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { REPORT_VERSION = 1 };
 
@@ -41,7 +41,7 @@ static bool check_own_install(struct doctor *doctor)
     const char *driver = keep(doctor, own_path(OWN_DRIVER));
     const char *missing = keep(doctor, compiler_missing_parts(false));
     const char *missing_for_spirv = keep(doctor, compiler_missing_parts(true));
-    if (access(driver, R_OK) != 0) {
+    if (!os_path_allows(driver, OS_MAY_READ)) {
         finding(doctor, LEVEL_FAULT, "own-driver", "Clarion's own driver is missing: there is no %s.", driver);
         fix(doctor, "install or build Clarion again");
     }
@@ -127,8 +127,8 @@ static int examine_system(int count, char **operands)
     (void)count, (void)operands;
     struct doctor doctor = {.root = "", .findings = json_array()};
     if (chosen_root) {
-        const char *root = keep(&doctor, realpath(chosen_root, NULL));
-        if (!root || access(format(&doctor, "%s/.", root), F_OK) != 0)
+        const char *root = keep(&doctor, os_real_path(chosen_root));
+        if (!root || !os_path_exists(format(&doctor, "%s/.", root)))
             fail(STATUS_USAGE, "--root needs a folder, and %s is none", chosen_root);
         doctor.root = strcmp(root, "/") == 0 ? "" : root;
     }

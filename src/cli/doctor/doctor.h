@@ -45,8 +45,6 @@ const char *vendors_folder(struct doctor *doctor);
 bool in_container(struct doctor *doctor);
 bool has_nvidia_gpu(struct doctor *doctor);
 
-/* The architecture of an ELF file if that is not this program's, "" for a file that is not ELF, or else NULL. */
-const char *foreign_architecture(const char *path);
 /* Looks where the dynamic linker does. The name may be a pattern. Libraries for another architecture are passed over,
  * unless they are asked for. Returns NULL if there is none. */
 const char *find_library(struct doctor *doctor, const char *name, bool foreign);

@@ -3,12 +3,12 @@
 
 #include "cli/opencl/child.h"
 #include "cli/support/files.h"
+#include "os/library.h"
+#include "os/path.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define CXX_RUNTIME "libstdc++.so.6"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -62,7 +62,7 @@ static bool diagnose_library_file(struct doctor *doctor, const struct driver *dr
             return false;
         path = find_library(doctor, library, true);
     }
-    if (!path || access(path, F_OK) != 0) {
+    if (!path || !os_path_exists(path)) {
         const char *found = find_misplaced_library(doctor, basename(library));
         finding(doctor, LEVEL_FAULT, "library-missing", "%s names %s, which is not there.", label, library);
         if (found && driver->icd_file)
@@ -72,7 +72,7 @@ static bool diagnose_library_file(struct doctor *doctor, const struct driver *dr
         fix_by_removing(doctor, driver);
         return true;
     }
-    const char *architecture = access(path, R_OK) == 0 ? foreign_architecture(path) : NULL;
+    const char *architecture = os_path_allows(path, OS_MAY_READ) ? os_foreign_architecture(path) : NULL;
     if (!architecture)
         return false;
     finding(doctor, LEVEL_FAULT, *architecture ? "library-architecture" : "library-damaged",
@@ -99,7 +99,7 @@ static bool diagnose_dependencies(struct doctor *doctor, const struct driver *dr
         const char *found = find_misplaced_library(doctor, missing);
         const char *beside =
             format(doctor, "%.*s%s", (int)(basename(driver->library) - driver->library), driver->library, missing);
-        found = strchr(beside, '/') && access(beside, F_OK) == 0 ? beside : found;
+        found = strchr(beside, '/') && os_path_exists(beside) ? beside : found;
         finding(doctor, LEVEL_FAULT, "dependency-missing", "The driver of %s needs %s, which is not found.", label,
                 missing);
         if (found)
@@ -123,7 +123,7 @@ static bool diagnose_dependencies(struct doctor *doctor, const struct driver *dr
 static bool has_writable_cache(void)
 {
     const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    return (cache && *cache) || !home || access(home, W_OK | X_OK) == 0;
+    return (cache && *cache) || !home || os_path_allows(home, OS_MAY_WRITE | OS_MAY_RUN);
 }
 
 static void report_no_devices(struct doctor *doctor, const struct driver *driver, const json_t *problem)
@@ -146,7 +146,7 @@ static void diagnose(struct doctor *doctor, const struct driver *driver, const j
     const char *status = member_text(problem, "status"), *reason = member_text(problem, "reason");
     const char *vendors = getenv("OCL_ICD_VENDORS");
     /* check_environment has reported a variable that names nothing. */
-    if (vendors && strcmp(vendors, driver_label(driver)) == 0 && strchr(vendors, '/') && access(vendors, F_OK) != 0)
+    if (vendors && strcmp(vendors, driver_label(driver)) == 0 && strchr(vendors, '/') && !os_path_exists(vendors))
         return;
     if (driver->icd_file && diagnose_icd_file(doctor, driver))
         return;
@@ -168,14 +168,16 @@ static void diagnose(struct doctor *doctor, const struct driver *driver, const j
 
 static void load_after_cxx_runtime(void *library)
 {
-    if (dlopen(CXX_RUNTIME, RTLD_LAZY | RTLD_GLOBAL) && !dlopen(library, RTLD_LAZY))
-        child_fail_with_details("fails", dlerror());
+    const char *reason;
+    if (os_library_open(CXX_RUNTIME, OS_LIBRARY_LAZY | OS_LIBRARY_GLOBAL, NULL) &&
+        !os_library_open(library, OS_LIBRARY_LAZY, &reason))
+        child_fail_with_details("fails", reason);
 }
 
 static void send_own_cxx_runtime(void *library)
 {
-    void *runtime = dlopen(library, RTLD_LAZY) ? dlopen(CXX_RUNTIME, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    char *path = runtime ? realpath(library_path(runtime), NULL) : NULL;
+    void *runtime = os_library_open(library, OS_LIBRARY_LAZY, NULL) ? os_library_if_loaded(CXX_RUNTIME) : NULL;
+    char *path = runtime ? os_real_path(os_library_path(runtime)) : NULL;
     if (path)
         child_send(json_take_text(path));
 }
@@ -215,7 +217,7 @@ static void report_nothing_installed(struct doctor *doctor, bool has_icd_files)
         finding(doctor, LEVEL_FAULT, "no-usable-driver", "No installed driver has a device, so programs find none.");
     else
         finding(doctor, LEVEL_FAULT, "no-icd-files", "No .icd file names a driver, so programs get error -1001.");
-    if (access(own, F_OK) == 0) {
+    if (os_path_exists(own)) {
         fix(doctor, "clarion run -- PROGRAM");
         fix(doctor, "%s", register_command(doctor, own, format(doctor, "%s/clarion.icd", vendors_folder(doctor))));
     }

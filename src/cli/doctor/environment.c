@@ -1,9 +1,9 @@
 /* Environment variables that hide drivers or devices. */
 #include "cli/doctor/doctor.h"
+#include "os/path.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static size_t count_named(struct driver_list list)
 {
@@ -35,7 +35,7 @@ static void check_vendors_variable(struct doctor *doctor, const char *name)
             string_append(&hidden, "%s%s", hidden ? ", " : "", basename(*file));
     }
     keep(doctor, hidden);
-    bool is_missing = strchr(value, '/') && access(value, F_OK) != 0;
+    bool is_missing = strchr(value, '/') && !os_path_exists(value);
     if (!count_named(offered) || is_missing)
         finding(doctor, LEVEL_FAULT, "environment", "%s is %s, which %s, so it hides every driver.", name, value,
                 is_missing ? "does not exist" : "holds no .icd file");
@@ -70,7 +70,7 @@ static void check_layers(struct doctor *doctor)
     const char *value = getenv("OPENCL_LAYERS");
     char *rest = keep(doctor, string_format("%s", value ? value : ""));
     for (const char *layer; (layer = strsep(&rest, ":"));) {
-        if (strchr(layer, '/') && access(layer, R_OK) != 0) {
+        if (strchr(layer, '/') && !os_path_allows(layer, OS_MAY_READ)) {
             finding(doctor, LEVEL_WARNING, "environment", "OPENCL_LAYERS names %s, which is not there.", layer);
             fix(doctor, "unset OPENCL_LAYERS");
         }

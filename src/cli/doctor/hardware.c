@@ -1,12 +1,10 @@
 /* GPUs, their kernel drivers and their device nodes. */
 #include "cli/doctor/doctor.h"
+#include "os/path.h"
 
 #include <errno.h>
-#include <grp.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { PCI_CLASS_DISPLAY = 0x03, PCI_CLASS_ACCELERATOR = 0x12 };
 enum { PCI_NVIDIA = 0x10de, PCI_AMD = 0x1002, PCI_INTEL = 0x8086, PCI_XILINX = 0x10ee, PCI_ALTERA = 0x1172 };
@@ -47,10 +45,8 @@ static bool has_opencl_device(const struct doctor *doctor, const struct vendor *
 
 static const char *kernel_driver(struct doctor *doctor, const char *folder)
 {
-    char target[256] = "";
-    if (readlink(format(doctor, "%s%s/driver", doctor->root, folder), target, sizeof target - 1) < 0)
-        return NULL;
-    return format(doctor, "%s", basename(target));
+    const char *target = keep(doctor, os_link_target(format(doctor, "%s%s/driver", doctor->root, folder)));
+    return target ? basename(target) : NULL;
 }
 
 static void report_no_driver(struct doctor *doctor, const struct vendor *vendor, const char *gpu)
@@ -148,16 +144,16 @@ static void check_device_nodes(struct doctor *doctor)
 {
     const char *nodes = "/dev/{dri/renderD*,kfd,nvidia[0-9]*,nvidiactl,nvidia-uvm,dxg,mali*,galcore,kgsl-3d0}";
     for (char **path = system_paths(doctor, nodes); *path; path++) {
-        struct stat node;
-        if (access(*path, R_OK | W_OK) == 0)
+        if (os_path_allows(*path, OS_MAY_READ | OS_MAY_WRITE))
             continue;
         finding(doctor, LEVEL_FAULT, "device-node", "This user cannot open %s: %s.", *path, strerror(errno));
-        bool by_group = stat(*path, &node) == 0 && node.st_gid && (node.st_mode & S_IRGRP) && (node.st_mode & S_IWGRP);
-        const struct group *group = by_group ? getgrgid(node.st_gid) : NULL;
+        unsigned number;
+        const char *group = NULL;
+        bool by_group = os_path_group(*path, &number, &group);
         if (by_group && in_container(doctor))
-            fix(doctor, "start the container with --group-add %u", (unsigned)node.st_gid);
+            fix(doctor, "start the container with --group-add %u", number);
         else if (group)
-            fix(doctor, "%susermod -aG %s \"$USER\", then log in again", as_root(), shell_word(doctor, group->gr_name));
+            fix(doctor, "%susermod -aG %s \"$USER\", then log in again", as_root(), shell_word(doctor, group));
         else
             fix(doctor, "%schmod a+rw %s, and add a udev rule to make that last", as_root(), shell_word(doctor, *path));
     }

@@ -2,8 +2,9 @@
 #include "cli/doctor/doctor.h"
 
 #include "cli/opencl/child.h"
+#include "os/command.h"
+#include "os/library.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,8 +15,8 @@ static void send_loader_path(void *context)
     (void)context;
     void *library = open_system_library();
     if (!library)
-        child_fail("%s", dlerror());
-    child_send(json_text(library_path(library)));
+        child_fail("there is no loader");
+    child_send(json_text(os_library_path(library)));
 }
 
 static const char *find_loader(struct doctor *doctor)
@@ -38,7 +39,7 @@ static void report_no_loader(struct doctor *doctor)
         detail(doctor, format(doctor, "%s exists, but the dynamic linker does not load it.", unloadable));
         fix(doctor, "%sldconfig", as_root());
     } else if (foreign) {
-        detail(doctor, format(doctor, "%s is for %s.", foreign, foreign_architecture(foreign)));
+        detail(doctor, format(doctor, "%s is for %s.", foreign, os_foreign_architecture(foreign)));
     }
     fix(doctor, "%s", install_command(doctor, PACKAGE_LOADER));
 }
@@ -89,12 +90,12 @@ static void list_as_a_program(void *context)
 {
     const struct setting *setting = context;
     if (setting)
-        setenv(setting->name, setting->value, 1);
+        os_set_variable(setting->name, setting->value);
     void *library = open_system_library();
-    __typeof__(clGetPlatformIDs) *list = library ? dlsym(library, "clGetPlatformIDs") : NULL;
+    __typeof__(clGetPlatformIDs) *list = library ? os_library_symbol(library, "clGetPlatformIDs") : NULL;
     if (!list)
         child_fail("there is no loader");
-    cl.GetPlatformInfo = dlsym(library, "clGetPlatformInfo");
+    cl.GetPlatformInfo = os_library_symbol(library, "clGetPlatformInfo");
     cl_platform_id platforms[MAX_DEVICES];
     cl_uint count = 0;
     if (list(MAX_DEVICES, platforms, &count) != CL_SUCCESS)

@@ -1,8 +1,9 @@
 /* The commands that fixes suggest, for this distribution and user. */
 #include "cli/doctor/doctor.h"
+#include "os/path.h"
+#include "os/process.h"
 
 #include <string.h>
-#include <unistd.h>
 
 /* A distribution comes before those that it says it is like. */
 enum distribution { UBUNTU, DEBIAN, RED_HAT, FEDORA, ARCH, DISTRIBUTION_COUNT };
@@ -49,7 +50,7 @@ static bool distribution_is(struct doctor *doctor, const char *id)
 
 const char *as_root(void)
 {
-    return geteuid() ? "sudo " : "";
+    return os_user_id() ? "sudo " : "";
 }
 
 const char *install_command(struct doctor *doctor, enum package package)
@@ -65,7 +66,7 @@ const char *install_command(struct doctor *doctor, enum package package)
 const char *register_command(struct doctor *doctor, const char *library, const char *icd_file)
 {
     const char *folder = format(doctor, "%.*s", (int)(basename(icd_file) - icd_file), icd_file);
-    const char *make_folder = *folder && access(folder, F_OK) != 0
+    const char *make_folder = *folder && !os_path_exists(folder)
                                   ? format(doctor, "%smkdir -p %s && ", as_root(), shell_word(doctor, folder))
                                   : "";
     return format(doctor, "%secho %s | %stee %s", make_folder, shell_word(doctor, library), as_root(),

@@ -2,10 +2,9 @@
 #include "cli/doctor/doctor.h"
 
 #include "cli/support/files.h"
+#include "os/library.h"
+#include "os/path.h"
 
-#include <elf.h>
-#include <glob.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,15 +22,25 @@ static const char *escape_pattern(struct doctor *doctor, const char *text)
     return keep(doctor, escaped);
 }
 
+struct matches {
+    struct doctor *doctor;
+    char **paths;
+    size_t count;
+};
+
+static void add_match(const char *path, void *data)
+{
+    struct matches *matches = data;
+    matches->paths = (char **)reallocate((void *)matches->paths, matches->count + 2, sizeof *matches->paths);
+    matches->paths[matches->count++] = keep(matches->doctor, string_format("%s", path));
+    matches->paths[matches->count] = NULL;
+}
+
 char **system_paths(struct doctor *doctor, const char *pattern)
 {
-    glob_t found = {0};
-    glob(format(doctor, "%s%s", escape_pattern(doctor, doctor->root), pattern), GLOB_BRACE, NULL, &found);
-    char **paths = (char **)keep(doctor, allocate(found.gl_pathc + 1, sizeof *paths));
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        paths[i] = keep(doctor, string_format("%s", found.gl_pathv[i]));
-    globfree(&found);
-    return paths;
+    struct matches matches = {doctor, (char **)allocate(1, sizeof *matches.paths), 0};
+    os_match_paths(format(doctor, "%s%s", escape_pattern(doctor, doctor->root), pattern), add_match, &matches);
+    return (char **)keep(doctor, (char *)matches.paths);
 }
 
 bool system_has(struct doctor *doctor, const char *path)
@@ -49,33 +58,6 @@ bool in_container(struct doctor *doctor)
     return system_has(doctor, "/{.dockerenv,run/.containerenv,.singularity.d}");
 }
 
-/* The fields that are read here lie at the same place in the 64-bit header. */
-static bool read_header(const char *path, Elf32_Ehdr *header)
-{
-    FILE *file = fopen(path, "rbe");
-    bool is_elf = file && fread(header, sizeof *header, 1, file) == 1 && !memcmp(header->e_ident, ELFMAG, SELFMAG);
-    if (file)
-        fclose(file);
-    return is_elf;
-}
-
-const char *foreign_architecture(const char *path)
-{
-    Elf32_Ehdr own, other;
-    if (!read_header(path, &other))
-        return "";
-    if (!read_header("/proc/self/exe", &own) ||
-        (own.e_machine == other.e_machine && own.e_ident[EI_CLASS] == other.e_ident[EI_CLASS]))
-        return NULL;
-    switch (other.e_machine) {
-    case EM_386: return "32-bit x86";
-    case EM_X86_64: return "x86-64";
-    case EM_ARM: return "32-bit ARM";
-    case EM_AARCH64: return "64-bit ARM";
-    default: return "another architecture";
-    }
-}
-
 /* Any entry that is not an absolute path, such as a comment, is passed over. */
 static const char *search_folders(struct doctor *doctor, const char *folders, const char *name, bool foreign)
 {
@@ -84,7 +66,7 @@ static const char *search_folders(struct doctor *doctor, const char *folders, co
         if (*folders != '/')
             continue;
         for (char **path = system_paths(doctor, format(doctor, "%.*s/%s", (int)length, folders, name)); *path; path++) {
-            const char *architecture = foreign_architecture(*path);
+            const char *architecture = os_foreign_architecture(*path);
             if (foreign ? architecture && *architecture : !architecture)
                 return *path;
         }
@@ -109,7 +91,7 @@ const char *find_misplaced_library(struct doctor *doctor, const char *pattern)
         return usual;
     const char *folders = "/{usr/local,usr/local/*,opt/*,opt/*/opencl,opt/intel/oneapi/compiler/latest}/lib{,64}";
     for (char **path = system_paths(doctor, format(doctor, "%s/%s", folders, pattern)); *path; path++)
-        if (!foreign_architecture(*path))
+        if (!os_foreign_architecture(*path))
             return *path;
     return NULL;
 }

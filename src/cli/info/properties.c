@@ -1,11 +1,13 @@
+#define CL_ENABLE_BETA_EXTENSIONS
 #include "cli/info/property.h"
 
-/* Queries that the oldest supported headers lack. */
+/* Queries that the oldest or the newest headers lack. */
 #define CL_PLATFORM_MAX_KEYS_AMD 0x403C
 #define CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV 0x4007
 #define CL_DEVICE_PCI_BUS_ID_NV 0x4008
 #define CL_DEVICE_PCI_SLOT_ID_NV 0x4009
 #define CL_DEVICE_PCI_DOMAIN_ID_NV 0x400A
+#define CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT 0x4032
 #define CL_DEVICE_MAX_REAL_TIME_COMPUTE_QUEUES_AMD 0x404D
 #define CL_DEVICE_MAX_REAL_TIME_COMPUTE_UNITS_AMD 0x404E
 #define CL_DEVICE_NUM_P2P_DEVICES_AMD 0x4088

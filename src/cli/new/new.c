@@ -3,11 +3,11 @@
 #include "cli/support/embedded.h"
 #include "cli/support/files.h"
 #include "cli/support/terminal.h"
+#include "os/path.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define PROJECT "new/project/"
 
@@ -16,7 +16,7 @@ static void make_folders(const char *path)
     char *part = string_format("%s/", path);
     for (char *slash = strchr(part + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        if (mkdir(part, 0777) != 0 && errno != EEXIST)
+        if (!os_make_folder(part))
             fail(STATUS_USAGE, "cannot make the folder %s: %s", part, strerror(errno));
         *slash = '/';
     }
@@ -26,8 +26,7 @@ static void make_folders(const char *path)
 static void refuse_to_replace(const char *path, const char *text)
 {
     (void)text;
-    struct stat status;
-    if (lstat(path, &status) == 0)
+    if (os_path_is_taken(path))
         fail(STATUS_USAGE, "%s exists already, so nothing was written; choose another folder", path);
 }
 

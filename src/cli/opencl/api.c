@@ -5,9 +5,8 @@
 #include "cli/opencl/child.h"
 #include "cli/opencl/errors.h"
 #include "cli/support/program.h"
+#include "os/library.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,14 +17,8 @@ static void *system_library;
 
 void *open_system_library(void)
 {
-    void *library = dlopen("libOpenCL.so.1", RTLD_LAZY);
-    return library ? library : dlopen("libOpenCL.so", RTLD_LAZY);
-}
-
-const char *library_path(void *library)
-{
-    struct link_map *object = NULL;
-    return dlinfo(library, RTLD_DI_LINKMAP, (void *)&object) == 0 ? object->l_name : "";
+    void *library = os_library_open("libOpenCL.so.1", OS_LIBRARY_LAZY, NULL);
+    return library ? library : os_library_open("libOpenCL.so", OS_LIBRARY_LAZY, NULL);
 }
 
 /* With every installed driver hidden from it, libOpenCL has platforms only if it is a vendor's driver, as on boards. */
@@ -33,17 +26,18 @@ static __typeof__(clGetPlatformIDs) *load_system_library(void)
 {
     offer_only_driver("/dev/null");
     system_library = open_system_library();
-    return system_library ? dlsym(system_library, "clGetPlatformIDs") : NULL;
+    return system_library ? os_library_symbol(system_library, "clGetPlatformIDs") : NULL;
 }
 
 static __typeof__(clGetPlatformIDs) *load_client_driver(const char *path)
 {
     if (!*path)
         child_fail("is empty or cannot be read");
-    void *library = dlopen(path, RTLD_LAZY);
+    const char *reason;
+    void *library = os_library_open(path, OS_LIBRARY_LAZY, &reason);
     if (!library)
-        child_fail("cannot be loaded: %s", dlerror());
-    __typeof__(clGetExtensionFunctionAddress) *find = dlsym(library, "clGetExtensionFunctionAddress");
+        child_fail("cannot be loaded: %s", reason);
+    __typeof__(clGetExtensionFunctionAddress) *find = os_library_symbol(library, "clGetExtensionFunctionAddress");
     void *entry = find ? find("clIcdGetPlatformIDsKHR") : NULL;
     if (!entry)
         child_fail("is not an OpenCL driver: it has no clIcdGetPlatformIDsKHR");
@@ -65,7 +59,7 @@ cl_uint api_load(const struct driver *driver, cl_platform_id platforms[MAX_PLATF
 void api_bind(cl_platform_id platform)
 {
     const cl_icd_dispatch *table = system_library ? NULL : *(const cl_icd_dispatch **)platform;
-#define FIND(name) (table ? (void *)table->cl##name : dlsym(system_library, "cl" #name))
+#define FIND(name) (table ? (void *)table->cl##name : os_library_symbol(system_library, "cl" #name))
     cl.GetPlatformInfo = FIND(GetPlatformInfo);
     char *text = platform_text(platform, CL_PLATFORM_VERSION);
     int platform_version = parse_version(text);

@@ -45,7 +45,6 @@ struct driver {
 /* Opens libOpenCL under any of its names, or returns NULL. */
 void *open_system_library(void);
 /* The file that dlopen found for one of its results. */
-const char *library_path(void *library);
 
 /* Loads the driver and returns how many platforms it has. Ends the job if it cannot be loaded. */
 cl_uint api_load(const struct driver *driver, cl_platform_id platforms[MAX_PLATFORMS]);

@@ -2,15 +2,14 @@
 
 #include "cli/support/files.h"
 #include "cli/support/strings.h"
+#include "os/path.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool same_library(const char *first, const char *second)
 {
-    return first && second && *first && (strcmp(first, second) == 0 || is_same_file(first, second));
+    return first && second && *first && (strcmp(first, second) == 0 || os_is_same_file(first, second));
 }
 
 /* Takes the driver's strings. */
@@ -38,22 +37,21 @@ static void add_icd_file(struct driver_list *list, const char *folder, const cha
     add_driver(list, (struct driver){.library = library ? library : allocate(1, 1), .icd_file = path});
 }
 
-static int is_icd_file(const struct dirent *entry)
+struct listing {
+    struct driver_list *list;
+    const char *folder;
+};
+
+static void add_if_icd_file(const char *name, void *data)
 {
-    return string_ends_with(entry->d_name, ".icd");
+    const struct listing *listing = data;
+    if (string_ends_with(name, ".icd"))
+        add_icd_file(listing->list, listing->folder, name);
 }
 
 static bool add_folder(struct driver_list *list, const char *folder)
 {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_icd_file, alphasort);
-    for (int i = 0; i < count; i++) {
-        add_icd_file(list, folder, entries[i]->d_name);
-        free(entries[i]);
-    }
-    if (count >= 0)
-        free(entries);
-    return count >= 0;
+    return os_list_folder(folder, add_if_icd_file, &(struct listing){list, folder});
 }
 
 /* OCL_ICD_VENDORS is a folder, an .icd file (in the vendors folder or by its path) or a library. */
@@ -62,7 +60,7 @@ static void add_chosen(struct driver_list *list, const char *choice, const char 
     if (add_folder(list, choice))
         return;
     if (string_ends_with(choice, ".icd"))
-        add_icd_file(list, strchr(choice, '/') || access(choice, F_OK) == 0 ? NULL : vendors_folder, choice);
+        add_icd_file(list, strchr(choice, '/') || os_path_exists(choice) ? NULL : vendors_folder, choice);
     else
         add_driver(list, (struct driver){.library = string_format("%s", choice)});
 }
@@ -90,7 +88,7 @@ struct driver_list drivers_find(const char *vendors_folder)
     add_driver(&list, (struct driver){.implicit = true});
 
     char *own = own_path(OWN_DRIVER);
-    if (access(own, F_OK) == 0)
+    if (os_path_exists(own))
         add_driver(&list, (struct driver){.library = own, .implicit = true});
     else
         free(own);

@@ -3,11 +3,10 @@
 #include "cli/build/analysis.h"
 #include "cli/opencl/devices.h"
 #include "cli/profile/words.h"
+#include "os/path.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { HOT_PERCENTAGE = 1, MOST_HOT_KERNELS = 10 };
 
@@ -170,8 +169,8 @@ static json_t *analyse(const struct traced_build *build, const struct traced_com
     const char *text = build->program->text;
     char *options = string_format("%s -g", build->options);
     struct source source = {.name = SOURCE_NAME, .text = text, .size = strlen(text), .options = options};
-    int here = open(".", O_PATH | O_CLOEXEC);
-    bool moved = here >= 0 && chdir(build->directory) == 0;
+    char *here = os_working_folder();
+    bool moved = here && os_enter_folder(build->directory);
     struct offline_build request = {.emit = "report", .kernel = command_name(launch)};
     if (ran_on_own_cpu(launch)) {
         request.dimensions = (unsigned)launch->record->dimensions;
@@ -180,9 +179,8 @@ static json_t *analyse(const struct traced_build *build, const struct traced_com
     }
     json_t *result = build_offline(&source, &request);
     if (moved)
-        (void)!fchdir(here);
-    if (here >= 0)
-        close(here);
+        os_enter_folder(here);
+    free(here);
     free(options);
     return result;
 }

@@ -4,35 +4,43 @@
 #include "cli/support/program.h"
 #include "cli/support/terminal.h"
 #include "os/clock.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "os/process.h"
 #include "trace/writer.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define TRACE_LIBRARY "lib/libclarion-trace.so"
 
-static void add_to_variable(const char *name, const char *value)
+enum { MOST_VARIABLES = 5 };
+
+/* Returns NAME=VALUE, with the value added to any list that the variable holds. */
+static char *extended_variable(const char *name, const char *value)
 {
     const char *old = getenv(name);
-    char *joined = old && *old ? string_format("%s:%s", old, value) : string_format("%s", value);
-    setenv(name, joined, 1);
-    free(joined);
+    return old && *old ? string_format("%s=%s:%s", name, old, value) : string_format("%s=%s", name, value);
 }
 
-static void preload(const char *library)
+static void list_variables(const struct launch *launch, const char *library, const char *path,
+                           char *variables[MOST_VARIABLES])
 {
+    *variables++ = string_format(RECORDING_VARIABLE "=%s", path);
+    if (launch->as_layer)
+        *variables++ = extended_variable("OPENCL_LAYERS", library); /* The last is the nearest to the program. */
+    if (!launch->preloaded)
+        return;
     if (strchr(library, ' ')) { /* LD_PRELOAD splits at spaces, and the search path does not. */
-        char *folder = own_path("lib");
-        add_to_variable("LD_LIBRARY_PATH", folder);
+        char *folder = folder_of(library);
+        *variables++ = extended_variable("LD_LIBRARY_PATH", folder);
         free(folder);
         library = strrchr(library, '/') + 1;
     }
-    add_to_variable("LD_PRELOAD", library);
+    *variables++ = extended_variable("LD_PRELOAD", library);
     /* A program built with AddressSanitizer would refuse to start behind another library. */
-    add_to_variable("ASAN_OPTIONS", "verify_asan_link_order=0");
+    *variables = extended_variable("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
 static char *command_line(char **program)
@@ -51,8 +59,8 @@ static char *create_recording(const struct launch *launch)
 {
     struct recording_header header = {.version = RECORDING_VERSION, .limit = launch->limit};
     memcpy(header.magic, RECORDING_MAGIC, MAGIC_SIZE);
-    char *name = string_format("%s.%d", launch->path, getpid());
-    char *path = write_whole_file(name, &header, sizeof header) ? realpath(name, NULL) : NULL;
+    char *name = string_format("%s.%u", launch->path, os_process_id());
+    char *path = write_whole_file(name, &header, sizeof header) ? os_real_path(name) : NULL;
     if (!path)
         fail(STATUS_USAGE, "cannot write %s: %s", launch->path, strerror(errno));
     free(name);
@@ -66,33 +74,32 @@ static bool has_other_records(const char *path, uint64_t own_size)
     FILE *file = fopen(path, "rbe");
     if (!file)
         return true;
-    bool has_others = fread(&header, sizeof header, 1, file) != 1 || header.lost || fseeko(file, 0, SEEK_END) != 0 ||
-                      (uint64_t)ftello(file) > own_size;
+    struct os_file_status status;
+    bool has_others = fread(&header, sizeof header, 1, file) != 1 || header.lost || !os_path_status(path, &status) ||
+                      status.size > own_size;
     fclose(file);
     return has_others;
 }
 
-struct preparation {
-    const struct launch *launch;
-    const char *library, *path;
-};
-
-static void prepare_program(const void *data)
+static struct os_ending run_program(const struct launch *launch, const char *library, const char *path)
 {
-    const struct preparation *preparation = data;
-    setenv(RECORDING_VARIABLE, preparation->path, 1);
-    if (preparation->launch->as_layer)
-        add_to_variable("OPENCL_LAYERS", preparation->library); /* The last is the nearest to the program. */
-    if (preparation->launch->preloaded)
-        preload(preparation->library);
-    if (preparation->launch->divert_output)
-        dup2(STDERR_FILENO, STDOUT_FILENO);
+    char *variables[MOST_VARIABLES + 1] = {0};
+    list_variables(launch, library, path, variables);
+    struct os_ending ending;
+    int error = os_program_run(&(struct os_program){launch->program, variables, launch->divert_output}, &ending);
+    if (error) {
+        remove(path);
+        fail_to_execute(launch->program[0], error);
+    }
+    for (char **variable = variables; *variable; variable++)
+        free(*variable);
+    return ending;
 }
 
 int launch_recorded(const struct launch *launch)
 {
     char *library = own_path(TRACE_LIBRARY);
-    if (access(library, R_OK) != 0)
+    if (!os_path_allows(library, OS_MAY_READ))
         fail(STATUS_USAGE, "the recording layer is missing: there is no %s", library);
     if (strchr(library, ':'))
         fail(STATUS_USAGE, "loaders cannot take a path with a colon, such as %s", library);
@@ -101,24 +108,17 @@ int launch_recorded(const struct launch *launch)
     struct run_record run = {clock_nanoseconds()};
     writer_append(&writer, 0, RECORD(RECORD_RUN, run, line));
     if (writer.stopped) {
-        unlink(path);
+        remove(path);
         fail(STATUS_USAGE, "there is no room for %s", launch->path);
     }
 
-    pid_t child = 0;
-    int error = start_program(launch->program, prepare_program, &(struct preparation){launch, library, path}, &child);
-    if (error) {
-        unlink(path);
-        fail_to_execute(launch->program[0], error);
-    }
-    int status = wait_for_program(child);
-    struct exit_record ending = {clock_nanoseconds(), WIFEXITED(status) ? (uint64_t)WEXITSTATUS(status) : 0,
-                                 WIFSIGNALED(status) ? (uint64_t)WTERMSIG(status) : 0};
+    struct os_ending status = run_program(launch, library, path);
+    struct exit_record ending = {clock_nanoseconds(), (uint64_t)status.status, (uint64_t)status.signal};
     writer_append(&writer, 0, RECORD(RECORD_EXIT, ending, NULL));
     uint64_t own_size = writer.stream + writer.size;
     writer_close(&writer);
     if (!has_other_records(path, own_size)) {
-        unlink(path);
+        remove(path);
         fail(shell_status(status) ? (enum status)shell_status(status) : STATUS_FAULT,
              "no OpenCL call was recorded from %s. If it found no platform, run `clarion doctor`. A program that "
              "clears its environment or is set-user-ID cannot be recorded",

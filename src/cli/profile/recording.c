@@ -2,10 +2,10 @@
 
 #include "cli/support/files.h"
 #include "cli/support/terminal.h"
+#include "os/tree.h"
 #include "trace/writer.h"
 
 #include <errno.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,8 +27,7 @@ static int compare_origins(const void *left, const void *right)
 static void *find(const struct recording *recording, const struct record_view *from, enum record_type type, uint64_t id)
 {
     struct origin key = {.process = from->origin.process, .type = type, .id = id};
-    void **found = id ? tfind(&key, &recording->by_id, compare_origins) : NULL;
-    return found ? *found : NULL;
+    return id ? tree_find(&recording->by_id, &key, compare_origins) : NULL;
 }
 
 static void *new_item(struct recording *recording, struct list *list, size_t size, const struct record_view *entry,
@@ -38,7 +37,7 @@ static void *new_item(struct recording *recording, struct list *list, size_t siz
     *item = entry->origin;
     item->id = id;
     list_add(list, item);
-    if (id && !tsearch(item, &recording->by_id, compare_origins))
+    if (id && !tree_add(&recording->by_id, item, compare_origins))
         fail(STATUS_FAULT, "out of memory");
     return item;
 }
@@ -309,7 +308,7 @@ static void keep(void *item)
 
 void recording_free(struct recording *recording)
 {
-    tdestroy(recording->by_id, keep);
+    tree_free(recording->by_id, keep);
     FOR_EACH (struct traced_object, object, recording->objects)
         free(object->inputs.items);
     struct list lists[] = {recording->processes, recording->devices,  recording->objects,   recording->builds,

@@ -2,13 +2,13 @@
 
 #include "cli/support/files.h"
 #include "cli/support/terminal.h"
+#include "os/path.h"
 #include "trace/writer.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 char *source_file_name(const struct traced_object *program)
 {
@@ -17,7 +17,7 @@ char *source_file_name(const struct traced_object *program)
 
 void sources_save(const struct recording *recording, const char *folder)
 {
-    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+    if (!os_make_folder(folder))
         fail(STATUS_USAGE, "cannot make the folder %s: %s", folder, strerror(errno));
     FOR_EACH (const struct traced_object, object, recording->objects) {
         if (object->record->kind != OBJECT_PROGRAM || !*object->text)

@@ -1,13 +1,13 @@
 #include "cli/support/files.h"
 
 #include "cli/support/terminal.h"
+#include "os/command.h"
+#include "os/file.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* Keeps an endless file, such as /dev/zero, or one named by mistake from taking all memory. */
 #define MAX_FILE_SIZE ((size_t)1 << 30)
@@ -47,8 +47,8 @@ char *read_whole_file(const char *path, size_t *size)
 /* The spare byte shows that the file has ended. */
 char *read_large_file(const char *path, size_t *size)
 {
-    struct stat status;
-    return read_file(path, stat(path, &status) == 0 ? saturating_size((uint64_t)status.st_size + 1) : BUFSIZ, size);
+    struct os_file_status status;
+    return read_file(path, os_path_status(path, &status) ? saturating_size(status.size + 1) : BUFSIZ, size);
 }
 
 bool write_whole_file(const char *path, const void *bytes, size_t size)
@@ -66,19 +66,21 @@ void save_file(const char *path, const void *bytes, size_t size)
         fail(STATUS_USAGE, "cannot write %s: %s", path, strerror(errno));
 }
 
-bool is_same_file(const char *first, const char *second)
+char *folder_of(const char *path)
 {
-    struct stat one, other;
-    return !stat(first, &one) && !stat(second, &other) && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+    const char *slash = strrchr(path, '/');
+    return slash ? string_format("%.*s", slash == path ? 1 : (int)(slash - path), path) : string_format(".");
 }
 
 char *own_path(const char *part)
 {
-    char *command = realpath("/proc/self/exe", NULL);
+    char *command = os_command_path();
     if (!command)
         fail(STATUS_FAULT, "cannot find this command's own file through /proc/self/exe: %s", strerror(errno));
-    const char *prefix = dirname(dirname(command));
+    char *programs = folder_of(command), *prefix = folder_of(programs);
     char *path = string_format("%s/%s", strcmp(prefix, "/") == 0 ? "" : prefix, part);
+    free(prefix);
+    free(programs);
     free(command);
     return path;
 }

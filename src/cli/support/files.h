@@ -14,7 +14,7 @@ bool write_whole_file(const char *path, const void *bytes, size_t size);
 /* Exits when it fails. */
 void save_file(const char *path, const void *bytes, size_t size);
 
-bool is_same_file(const char *first, const char *second);
+char *folder_of(const char *path);
 
 /* The absolute path of a part, such as "lib/libclarion.so", in the build tree, install or archive of this command. */
 char *own_path(const char *part);

@@ -1,9 +1,10 @@
 #include "cli/support/terminal.h"
 
+#include "os/command.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { WRAP_COLUMN = 100, PROGRESS_COLUMNS = 78, COLUMN_GAP = 2 };
 
@@ -34,20 +35,20 @@ void fail(enum status status, const char *format, ...)
     complain(format, arguments);
     va_end(arguments);
     /* Not exit: what is still allocated at a fatal error is no leak to report. */
-    _exit((int)status);
+    _Exit((int)status);
 }
 
-static bool is_capable_terminal(int descriptor)
+static bool is_capable_terminal(FILE *stream)
 {
     const char *kind = getenv("TERM");
-    return isatty(descriptor) && !(kind && strcmp(kind, "dumb") == 0);
+    return os_is_terminal(stream) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
 const char *colour(enum colour which)
 {
     static const char *const sequences[] = {"\033[0m", "\033[1m", "\033[2m", "\033[1;31m", "\033[32m", "\033[33m"};
     const char *refused = getenv("NO_COLOR");
-    return is_capable_terminal(STDOUT_FILENO) && !(refused && *refused) ? sequences[which] : "";
+    return is_capable_terminal(stdout) && !(refused && *refused) ? sequences[which] : "";
 }
 
 void print_coloured(enum colour which, const char *format, ...)
@@ -120,7 +121,7 @@ void print_table(const json_t *rows)
 
 void progress(const char *format, ...)
 {
-    if (!is_capable_terminal(STDERR_FILENO))
+    if (!is_capable_terminal(stderr))
         return;
     va_list arguments;
     va_start(arguments, format);

@@ -1,39 +1,21 @@
 #include "cli/verify/habits.h"
 
 #include "cli/verify/probe.h"
+#include "os/command.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#define SIGNAL(name) {name, #name}
-static const struct {
-    int number;
-    const char *name;
-} signals[] = {SIGNAL(SIGSEGV), SIGNAL(SIGBUS), SIGNAL(SIGFPE),  SIGNAL(SIGILL),  SIGNAL(SIGABRT), SIGNAL(SIGINT),
-               SIGNAL(SIGTERM), SIGNAL(SIGHUP), SIGNAL(SIGQUIT), SIGNAL(SIGUSR1), SIGNAL(SIGUSR2), SIGNAL(SIGPIPE)};
-
-static void own_handler(int number)
+static void add_name(const char *name, void *names)
 {
-    _exit(128 + number);
-}
-
-static void install_handlers(void)
-{
-    for (size_t i = 0; i < ARRAY_LENGTH(signals); i++)
-        signal(signals[i].number, own_handler);
+    string_append((char **)names, " %s", name);
 }
 
 static json_t *find_replaced_handlers(struct session *session, size_t step, void *context)
 {
     json_t *result = run_simplest_kernel(session, step, context);
     char *replaced = NULL;
-    for (size_t i = 0; i < ARRAY_LENGTH(signals); i++) {
-        struct sigaction action;
-        if (sigaction(signals[i].number, NULL, &action) == 0 && action.sa_handler != own_handler)
-            string_append(&replaced, " %s", signals[i].name);
-    }
+    os_list_lost_signals(add_name, (void *)&replaced);
     if (replaced)
         json_object_update_new(result, json_pack("{s:s, s:s, s:s}", "status", "warning", "reason",
                                                  "the driver replaces the program's signal handlers", "details",
@@ -45,7 +27,7 @@ static json_t *find_replaced_handlers(struct session *session, size_t step, void
 static json_t *signal_handlers(const struct device *device)
 {
     json_t *result = session_run_one(
-        device, (struct steps){.run = find_replaced_handlers, .prepare = install_handlers, .seconds = PROBE_SECONDS});
+        device, (struct steps){.run = find_replaced_handlers, .prepare = os_catch_signals, .seconds = PROBE_SECONDS});
     if (has_status(result, "passed skipped warning"))
         return result;
     json_decref(result);
@@ -55,10 +37,10 @@ static json_t *signal_handlers(const struct device *device)
 static void lose_home(void)
 {
     /* Not even root can make a folder in a device file. */
-    setenv("HOME", "/dev/null", 1);
-    unsetenv("XDG_CACHE_HOME");
-    unsetenv("POCL_CACHE_DIR");
-    unsetenv("CLARION_CACHE_DIR");
+    os_set_variable("HOME", "/dev/null");
+    os_set_variable("XDG_CACHE_HOME", NULL);
+    os_set_variable("POCL_CACHE_DIR", NULL);
+    os_set_variable("CLARION_CACHE_DIR", NULL);
 }
 
 static json_t *unwritable_home(const struct device *device)

@@ -5,11 +5,11 @@
 #include "cli/verify/habits.h"
 #include "cli/verify/probe.h"
 #include "cli/verify/reproducer.h"
+#include "os/path.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { REPORT_VERSION = 1, MAX_HANGS = 2, MAX_PROBES = 64, DETAIL_INDENT = 11 };
 
@@ -72,8 +72,7 @@ static json_t *save_reproducer(const struct device *device, const json_t *entry,
     char *finding = string_format("%s\n\nOn this driver: %s\n%s", member_text(entry, "requirement"),
                                   member_text(entry, "reason"), member_text(entry, "details"));
     char *program = reproducer_program(device, string_trim(finding), body);
-    bool saved =
-        (mkdir(reproducer_folder, 0777) == 0 || errno == EEXIST) && write_whole_file(path, program, strlen(program));
+    bool saved = os_make_folder(reproducer_folder) && write_whole_file(path, program, strlen(program));
     if (!saved)
         warn("cannot write %s: %s", path, strerror(errno));
     json_t *name = saved ? json_text(path) : NULL;

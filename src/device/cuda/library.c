@@ -24,7 +24,7 @@ static void load_library(void)
 {
     if (sizeof(void *) != sizeof(uint64_t) || !environment_flag("CLARION_GPU", !chosen_inspections()))
         return;
-    void *library = os_library_open("libcuda.so.1");
+    void *library = os_library_open("libcuda.so.1", 0, NULL);
     if (!library)
         return;
     is_installed = true;

@@ -19,16 +19,6 @@ static bool asks_openmp_to_bind(void)
     return false;
 }
 
-/* By the start of its name, since Python's packages bring copies with names of their own. */
-static void *find_openmp(void)
-{
-    static const char *const names[] = {"libgomp", "libomp.", "libomp-", "libiomp5"};
-    void *library = NULL;
-    for (size_t i = 0; !library && i < ARRAY_LENGTH(names); i++)
-        library = os_library_loaded_as(names[i]);
-    return library;
-}
-
 static void add_places(struct cores *cores, void *openmp)
 {
     int (*count_places)(void) = (int (*)(void))os_library_symbol(openmp, "omp_get_num_places");
@@ -57,15 +47,21 @@ static void add_inherited(struct cores *cores, void *openmp)
         *cores = parents;
 }
 
-/* OpenMP binds the main thread to its first place, perhaps before main starts. */
-static void undo_openmp_binding(struct cores *cores)
+static bool ask_openmp(void *openmp, void *cores)
 {
-    void *openmp = find_openmp();
-    if (!openmp)
-        return;
     add_places(cores, openmp);
     add_inherited(cores, openmp);
-    os_library_close(openmp);
+    return true;
+}
+
+/* OpenMP binds the main thread to its first place, perhaps before main starts. Its library is known by the start of its
+ * name, since Python's packages bring copies with names of their own. */
+static void undo_openmp_binding(struct cores *cores)
+{
+    static const char *const names[] = {"/libgomp", "/libomp.", "/libomp-", "/libiomp5"};
+    for (size_t i = 0; i < ARRAY_LENGTH(names); i++)
+        if (os_try_loaded_libraries(names[i], ask_openmp, cores))
+            return;
 }
 
 void os_cores_of_process(struct cores *cores)

@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <stdlib.h>
 #include <string.h>
 
 static void *without_error(void *result)
@@ -12,9 +11,14 @@ static void *without_error(void *result)
     return result;
 }
 
-void *os_library_open(const char *name)
+void *os_library_open(const char *name, unsigned manner, const char **reason)
 {
-    return without_error(dlopen(name, RTLD_NOW | RTLD_LOCAL));
+    int binding = manner & OS_LIBRARY_LAZY ? RTLD_LAZY : RTLD_NOW;
+    void *library = dlopen(name, binding | (manner & OS_LIBRARY_GLOBAL ? RTLD_GLOBAL : RTLD_LOCAL));
+    const char *error = library ? NULL : dlerror();
+    if (reason)
+        *reason = error;
+    return library;
 }
 
 void *os_library_if_loaded(const char *name)
@@ -23,31 +27,43 @@ void *os_library_if_loaded(const char *name)
 }
 
 struct search {
-    const char *start_of_name;
-    char *path;
+    const char *part;
+    size_t skipped;
+    const char *path;
 };
 
-static int match_name(struct dl_phdr_info *library, __attribute__((unused)) size_t size, void *argument)
+static int find_library(struct dl_phdr_info *library, __attribute__((unused)) size_t size, void *data)
 {
-    struct search *search = argument;
-    const char *slash = strrchr(library->dlpi_name, '/');
-    if (slash && strncmp(slash + 1, search->start_of_name, strlen(search->start_of_name)) == 0)
-        search->path = strdup(library->dlpi_name);
-    return search->path != NULL;
+    struct search *search = data;
+    search->path = library->dlpi_name;
+    return strstr(library->dlpi_name, search->part) && search->skipped-- == 0;
 }
 
-void *os_library_loaded_as(const char *start_of_name)
+/* One at a time, since a library cannot be opened while the list is being walked. */
+bool os_try_loaded_libraries(const char *part, bool (*accepts)(void *library, void *data), void *data)
 {
-    struct search search = {start_of_name, NULL};
-    dl_iterate_phdr(match_name, &search);
-    void *library = search.path ? os_library_if_loaded(search.path) : NULL;
-    free(search.path);
-    return library;
+    struct search search = {part, 0, NULL};
+    for (size_t tried = 1; dl_iterate_phdr(find_library, &search); search.skipped = tried++) {
+        void *library = os_library_if_loaded(search.path);
+        if (!library)
+            continue;
+        bool is_accepted = accepts(library, data);
+        dlclose(library);
+        if (is_accepted)
+            return true;
+    }
+    return false;
 }
 
 void os_library_close(void *library)
 {
     dlclose(library);
+}
+
+const char *os_library_path(void *library)
+{
+    struct link_map *object = NULL;
+    return dlinfo(library, RTLD_DI_LINKMAP, (void *)&object) == 0 ? object->l_name : "";
 }
 
 void *os_library_symbol(void *library, const char *name)

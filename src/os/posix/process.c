@@ -1,5 +1,6 @@
 #include "os/process.h"
 
+#include <errno.h>
 #include <locale.h>
 #include <pthread.h>
 #include <sys/auxv.h>
@@ -8,6 +9,11 @@
 uint32_t os_process_id(void)
 {
     return (uint32_t)getpid();
+}
+
+const char *os_process_name(void)
+{
+    return program_invocation_short_name;
 }
 
 uint32_t os_user_id(void)
