@@ -92,7 +92,8 @@ bool os_worker_start(struct os_worker *worker, int (*run)(char **arguments), cha
 bool os_worker_wait(struct os_worker *worker, unsigned milliseconds)
 {
     sigset_t awaited = child_ended();
-    sigtimedwait(&awaited, NULL, &(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L});
+    sigtimedwait(&awaited, NULL,
+                 &(struct timespec){(time_t)(milliseconds / 1000), (long)(milliseconds % 1000) * 1000000});
     int status;
     if (waitpid(worker->process, &status, WNOHANG) != worker->process)
         return false;
