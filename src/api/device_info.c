@@ -42,6 +42,7 @@ static const cl_uint spirv_capabilities[] = {
     61,   /* GroupNonUniform */
     65,   /* GroupNonUniformShuffle */
     66,   /* GroupNonUniformShuffleRelative */
+    71,   /* UniformDecoration */
     6017, /* DotProductInput4x8Bit */
     6018, /* DotProductInput4x8BitPacked */
     6019, /* DotProduct */
@@ -51,6 +52,7 @@ static const cl_uint spirv_capabilities[] = {
 
 static const char *const spirv_instruction_sets[] = {"OpenCL.std"};
 static const char *const spirv_extensions[] = {"SPV_KHR_bit_instructions", "SPV_KHR_integer_dot_product",
+                                               "SPV_KHR_linkonce_odr", "SPV_KHR_no_integer_wrap_decoration",
                                                "SPV_KHR_subgroup_rotate"};
 static const cl_uchar driver_uuid[CL_UUID_SIZE_KHR] = "Clarion " CLARION_VERSION;
 
@@ -182,10 +184,11 @@ static const struct info_row device_info[] = {
                   {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
                   {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"}),
     INFO_CONSTANT(CL_DEVICE_OPENCL_C_FEATURES, cl_name_version, LANGUAGE_FEATURES(NAME_AND_VERSION)),
-    INFO_STRING(CL_DEVICE_IL_VERSION, "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4"),
+    INFO_STRING(CL_DEVICE_IL_VERSION, "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4 SPIR-V_1.5 SPIR-V_1.6"),
     INFO_CONSTANT(CL_DEVICE_ILS_WITH_VERSION, cl_name_version, {CL_MAKE_VERSION(1, 0, 0), "SPIR-V"},
                   {CL_MAKE_VERSION(1, 1, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 2, 0), "SPIR-V"},
-                  {CL_MAKE_VERSION(1, 3, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 4, 0), "SPIR-V"}),
+                  {CL_MAKE_VERSION(1, 3, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 4, 0), "SPIR-V"},
+                  {CL_MAKE_VERSION(1, 5, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 6, 0), "SPIR-V"}),
     INFO_ARRAY(CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR, spirv_instruction_sets),
     INFO_ARRAY(CL_DEVICE_SPIRV_EXTENSIONS_KHR, spirv_extensions),
     INFO_ARRAY(CL_DEVICE_SPIRV_CAPABILITIES_KHR, spirv_capabilities),

@@ -10,9 +10,9 @@ int run_command(char **arguments);
  * Runs the others, and outside programs, for the application that started it: see abi/compiler_service.h. */
 int serve_command(int argc, char **argv);
 
-/* clarion-cc spirv TRANSLATOR INPUT.spv
+/* clarion-cc spirv INPUT.spv
  *
- * Writes bitcode for `link` to standard output, from SPIR-V 1.4 or below. TRANSLATOR is the path of llvm-spirv. */
+ * Writes bitcode for `link` to standard output, from SPIR-V. */
 int spirv_command(int argc, char **argv);
 
 /* clarion-cc link [--library] [--allow-ptx] [--as-written] -o OUTPUT.bc [--metadata OUTPUT.meta] INPUT.bc...

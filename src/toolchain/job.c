@@ -22,7 +22,7 @@ static void find_and_identify(struct job *job, enum tool tool, struct text *path
     job->words.failed |= path->failed;
 }
 
-void job_add_tool_path(struct job *job, enum tool tool)
+static void job_add_tool_path(struct job *job, enum tool tool)
 {
     find_and_identify(job, tool, &job->words);
     text_append(&job->words, "", 1);

@@ -24,7 +24,6 @@ struct job {
 
 /* Starts a command, which reads the standard output of the one before. Add its arguments to job->words. */
 void job_add_command(struct job *job, enum tool tool);
-void job_add_tool_path(struct job *job, enum tool tool);
 void job_add_words(struct job *job, const char *const *words, size_t count);
 #define JOB_ADD_WORDS(job, ...)                                                                                        \
     job_add_words(job, (const char *[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *))

@@ -66,7 +66,6 @@ static void add_spirv_command(struct job *job, const struct text *spirv)
 {
     job_add_command(job, TOOL_COMPILER);
     JOB_ADD_WORDS(job, "spirv");
-    job_add_tool_path(job, TOOL_SPIRV_READER);
     text_add_word(&job->words, JOB_FILE, job_add_input(job, spirv));
 }
 

@@ -5,7 +5,7 @@
 
 enum {
     SPIRV_MAGIC = 0x07230203,
-    NEWEST_VERSION = 0x00010400,
+    NEWEST_VERSION = 0x00010600,
     HEADER_WORDS = 5,
     OP_TYPE_INT = 21,
     OP_TYPE_FLOAT = 22,
@@ -38,7 +38,7 @@ const char *spirv_prepare(void *module, size_t size)
         for (size_t index = 0; index < size / sizeof *words; index++)
             words[index] = __builtin_bswap32(words[index]);
     if (words[1] > NEWEST_VERSION)
-        return "is newer than SPIR-V 1.4";
+        return "is newer than SPIR-V 1.6";
     struct words all = instructions_of(module, size);
     for (const uint32_t *at = all.first; at < all.end; at += LENGTH(at))
         if (LENGTH(at) == 0 || LENGTH(at) > all.end - at)

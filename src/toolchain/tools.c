@@ -19,7 +19,6 @@ static const struct {
     [TOOL_COMPILER] = {.own_path = "libexec/clarion/clarion-cc"},
     [TOOL_BUILTINS] = {.own_path = "share/clarion/builtins.pack"},
     [TOOL_CLANG] = {NULL, CLANG_PATH, "clang-19", "clang-19"},
-    [TOOL_SPIRV_READER] = {NULL, "/usr/bin/llvm-spirv-15", "llvm-spirv-15", "llvm-spirv-15"},
 };
 
 static char root[PATH_MAX];

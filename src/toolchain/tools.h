@@ -9,7 +9,6 @@ enum tool {
     TOOL_COMPILER,
     TOOL_BUILTINS, /* not a program, but what the compiler's results also depend on */
     TOOL_CLANG,
-    TOOL_SPIRV_READER,
 };
 
 /* Appends the tool's path, or returns false and says in the log what to install. */

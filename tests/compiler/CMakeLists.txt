@@ -2,9 +2,12 @@ clarion_add_test_programs(${CMAKE_CURRENT_SOURCE_DIR})
 
 find_program(CLARION_SPIRV_ASSEMBLER spirv-as REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS modules/*.spvasm)
+configure_file(modules/handles.bin handles.bin COPYONLY)
 foreach(source IN LISTS sources)
     get_filename_component(name ${source} NAME_WE)
+    file(STRINGS ${source} version REGEX "^; Version: ")
+    string(REGEX MATCH "1\\.[0-9]" version "${version} 1.4")
     add_custom_command(OUTPUT ${name}.spv DEPENDS ${source} VERBATIM
-        COMMAND ${CLARION_SPIRV_ASSEMBLER} --target-env spv1.4 -o ${name}.spv ${source})
+        COMMAND ${CLARION_SPIRV_ASSEMBLER} --target-env spv${version} -o ${name}.spv ${source})
     target_sources(test-compiler-spirv PRIVATE ${name}.spv)
 endforeach()

@@ -3,21 +3,27 @@
 #include "support/settings.h"
 
 #include <stdio.h>
+#include <string.h>
 
 struct module {
     cl_uint words[2048];
     size_t count;
 };
 
-static struct module *read_module(struct fixture *cl, const char *name)
+static struct module *read_words(struct fixture *cl, const char *name)
 {
     struct module *module = allocate(cl, sizeof *module);
-    FILE *file = fopen(format_text(cl, "%s/tests/compiler/%s.spv", build_folder(), name), "rb");
+    FILE *file = fopen(format_text(cl, "%s/tests/compiler/%s", build_folder(), name), "rb");
     if (!file)
         FAIL("the module %s has not been assembled", name);
     module->count = fread(module->words, sizeof(cl_uint), COUNT_OF(module->words), file);
     fclose(file);
     return module;
+}
+
+static struct module *read_module(struct fixture *cl, const char *name)
+{
+    return read_words(cl, format_text(cl, "%s.spv", name));
 }
 
 static cl_program program_from(struct fixture *cl, const struct module *module)
@@ -36,7 +42,7 @@ static cl_kernel kernel_from(struct fixture *cl, const char *module, const char 
     return create_kernel(cl, program, name);
 }
 
-TEST(instructions_that_the_translator_lacks)
+TEST(instructions_that_translators_seldom_write)
 {
     struct {
         cl_int vector[4], sums[4], products[4], vector_carry[4], scalars[12];
@@ -69,7 +75,7 @@ TEST(a_division_rounds_as_it_does_in_source)
     }
 }
 
-TEST(images_and_samplers)
+static void check_sampling(struct fixture *cl, cl_kernel kernel)
 {
     cl_uchar pixels[] = {1, 2, 3, 4, 5, 200};
     cl_image_format format = {CL_R, CL_UNSIGNED_INT8};
@@ -79,9 +85,26 @@ TEST(images_and_samplers)
     cl_sampler border = own_sampler(cl, clCreateSampler(cl->context, false, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, NULL));
     cl_int2 outside = {{9, 1}};
     cl_int results[4];
-    LAUNCH(cl, kernel_from(cl, "handles", "sample"), GLOBAL(1), VALUE(image), VALUE(border), VALUE(outside),
-           OUT(results));
+    LAUNCH(cl, kernel, GLOBAL(1), VALUE(image), VALUE(border), VALUE(outside), OUT(results));
     ASSERT_ELEMENTS(results, 200, 0, 3, 2);
+}
+
+TEST(images_and_samplers)
+{
+    check_sampling(cl, kernel_from(cl, "handles", "sample"));
+}
+
+/* handles.bin is what clCompileProgram made of handles.spvasm at commit 9a22de5. */
+TEST(an_object_of_the_first_release_still_builds)
+{
+    const struct module *binary = read_words(cl, "handles.bin");
+    size_t size = binary->count * sizeof(cl_uint);
+    const unsigned char *bytes = (const unsigned char *)binary->words;
+    cl_program program =
+        own_program(cl, clCreateProgramWithBinary(cl->context, 1, &cl->device, &size, &bytes, NULL, NULL));
+    if (clBuildProgram(program, 0, NULL, "", NULL, NULL) != CL_SUCCESS)
+        FAIL("%s", build_log(cl, program));
+    check_sampling(cl, create_kernel(cl, program, "sample"));
 }
 
 TEST(events_and_group_functions)
@@ -126,6 +149,45 @@ TEST(a_module_links_with_opencl_c)
     assert_int_equal(value, 54);
 }
 
+TEST(signs_roundings_and_bits)
+{
+    cl_int results[16];
+    LAUNCH(cl, kernel_from(cl, "operations", "numbers"), GLOBAL(1), OUT(results), VALUE(-7), VALUE(-7.5F));
+    ASSERT_ELEMENTS(results, 2, -1, 5, -15, -8, 0, 30, -1, -7, 1, 0, 4, 1, 3, 7, 42);
+}
+
+TEST(blocks_in_any_order_and_edges_that_repeat)
+{
+    cl_kernel kernel = kernel_from(cl, "operations", "paths");
+    cl_long values[] = {0, 1, 5000000000, 3};
+    LAUNCH(cl, kernel, GLOBAL(4), IN_OUT(values));
+    ASSERT_ELEMENTS(values, 6, 10, 10, 6);
+}
+
+TEST(atomics_on_integers_and_floats)
+{
+    struct {
+        cl_int counts[4];
+        cl_float sums[4];
+    } objects = {{0, 5, 0, 0}, {0.5F, 0, -1}};
+    LAUNCH(cl, kernel_from(cl, "operations", "count"), GLOBAL(100), IN_OUT(objects));
+    ASSERT_ELEMENTS(objects.counts, 100, -99, 7, 99);
+    assert_true(objects.sums[0] == 4950.5F && objects.sums[1] == -99 && objects.sums[2] == 99);
+}
+
+TEST(a_kernel_has_the_names_and_types_of_its_arguments)
+{
+    cl_kernel kernel = kernel_from(cl, "operations", "numbers");
+    char text[32];
+    cl_kernel_arg_type_qualifier qualifiers;
+    ASSERT_SUCCESS(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_TYPE_NAME, sizeof text, text, NULL));
+    assert_string_equal(text, "int16*");
+    ASSERT_SUCCESS(clGetKernelArgInfo(kernel, 2, CL_KERNEL_ARG_NAME, sizeof text, text, NULL));
+    assert_string_equal(text, "real");
+    ASSERT_SUCCESS(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, NULL));
+    assert_int_equal(qualifiers, CL_KERNEL_ARG_TYPE_RESTRICT);
+}
+
 static void check_build_fails(struct fixture *cl, const struct module *module, const char *reason)
 {
     cl_program program = program_from(cl, module);
@@ -149,6 +211,43 @@ TEST(a_module_that_cannot_run_says_why)
     check_build_fails(cl, module, "damaged: an id is out of range");
 }
 
+TEST(an_error_has_the_line_that_the_module_gives)
+{
+    check_build_fails(cl, read_module(cl, "lines"), "sum.cpp:12:5: error: in 'k': undefined function 'absent'");
+}
+
+/* The first instruction with that opcode. */
+static cl_uint *find_instruction(struct module *module, cl_uint opcode)
+{
+    enum { HEADER_WORDS = 5 };
+    cl_uint *at = module->words + HEADER_WORDS;
+    while ((*at & 0xffff) != opcode)
+        at += *at >> 16;
+    return at;
+}
+
+CPU_TEST(a_wrong_instruction_is_named)
+{
+    enum { TYPE_INT = 21, LOAD = 61, F_ADD = 129, S_REM = 138, S_MOD = 139, DERIVATIVE = 207, PHI = 245 };
+    static const struct {
+        cl_uint opcode, word, value;
+        const char *reason;
+    } changes[] = {
+        {S_MOD, 0, 5 << 16 | F_ADD, "is not a floating-point number, or a vector of them (OpFAdd, at word"},
+        {S_MOD, 0, 5 << 16 | DERIVATIVE, "uses an instruction, which this device does not support (OpDPdx"},
+        {S_REM, 3, 0xffffff, "an id is out of range (OpSRem"},
+        {S_REM, 2, 1, "an id is defined twice"},
+        {TYPE_INT, 2, 4096, "uses integers of 4096 bits"},
+        {LOAD, 1, 1, "is not a type that has been declared (OpLoad"},
+        {PHI, 4, 1, "is not a label of this function (OpPhi"},
+    };
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        struct module *module = read_module(cl, "operations");
+        find_instruction(module, changes[i].opcode)[changes[i].word] = changes[i].value;
+        check_build_fails(cl, module, changes[i].reason);
+    }
+}
+
 /* Whether the module builds. If not, there must be an error and, from the build, a reason. */
 static bool builds(struct fixture *cl, const struct module *module, size_t count)
 {
@@ -163,6 +262,7 @@ static bool builds(struct fixture *cl, const struct module *module, size_t count
         return true;
     ASSERT_STATUS(CL_BUILD_PROGRAM_FAILURE, status);
     ASSERT_CONTAINS(build_log(cl, program), "error: ");
+    assert_null(strstr(build_log(cl, program), "crashed"));
     return false;
 }
 

@@ -1,7 +1,7 @@
-/* The input is a SPIR-V module, for the driver's reader and then the compiler's. This file stands in for the compiler's
- * arena, with a block for each request so that overruns show, and for its way of ending the process. */
+/* The input is a SPIR-V module, for the driver's reader and then the compiler's parser. This file stands in for the
+ * compiler's arena, with a block for each request so that overruns show, and for its way of ending the process. */
 #include "toolchain/spirv.h"
-#include "compiler/spirv/simplify.h"
+#include "compiler/spirv/module.h"
 #include "compiler/support/fail.h"
 #include "fuzz.h"
 #include "toolchain/text.h"
@@ -37,6 +37,11 @@ void *array_make_room(void *items, unsigned count, unsigned *capacity, size_t it
     return memcpy(arena_allocate(*capacity * item_size), count ? items : "", count * item_size);
 }
 
+char *arena_format(const char *format, ...)
+{
+    return (char *)format;
+}
+
 static void empty_arena(void)
 {
     for (size_t index = 0; index < blocks.size / sizeof(void *); index++)
@@ -57,14 +62,17 @@ static void specialise(void *words, size_t size)
     PROMISE(!spirv_prepare(words, size));
 }
 
-static void simplify(const void *words, size_t size)
+static void parse(const void *words, size_t size)
 {
     if (setjmp(on_failure))
         return;
-    struct spirv_module module = spirv_read(words, size);
-    spirv_simplify(&module);
-    word_list result = spirv_finish(&module);
-    PROMISE(!spirv_prepare(result.items, result.count * sizeof *result.items));
+    struct spirv_module module = spirv_parse(words, size / sizeof(uint32_t));
+    size_t operands = 0;
+    FOR_EACH (instruction, module.instructions) {
+        PROMISE(instruction->result < module.id_bound || !instruction->result);
+        operands += instruction->count;
+    }
+    PROMISE(operands < size / sizeof(uint32_t));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -72,7 +80,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     void *words = exact_copy(data, size);
     if (!spirv_prepare(words, size)) {
         specialise(words, size);
-        simplify(words, size);
+        parse(words, size);
         empty_arena();
     }
     free(words);

@@ -19,13 +19,11 @@ char *compiler_targets(void)
     return names;
 }
 
-char *compiler_missing_parts(bool for_spirv)
+char *compiler_missing_parts(void)
 {
     static const enum tool for_source[] = {TOOL_COMPILER, TOOL_BUILTINS, TOOL_CLANG};
     struct text paths = {0}, log = {0};
-    if (for_spirv)
-        tool_find(TOOL_SPIRV_READER, &paths, &log);
-    for (size_t i = 0; !for_spirv && i < ARRAY_LENGTH(for_source); i++)
+    for (size_t i = 0; i < ARRAY_LENGTH(for_source); i++)
         tool_find(for_source[i], &paths, &log);
     char *lines = string_format("%s", text_string(&log));
     text_free(&paths);

@@ -7,8 +7,8 @@
 
 /* The names that --target takes, separated by spaces, or NULL in a command that was built without the compiler. */
 char *compiler_targets(void);
-/* A line for each program or file that compiling source, or else SPIR-V, needs and cannot find. */
-char *compiler_missing_parts(bool for_spirv);
+/* A line for each program or file that compiling needs and cannot find. */
+char *compiler_missing_parts(void);
 
 /* {"status": "usable" | "off" | "unusable", "folder", "reason"}, or NULL without the compiler. Changes nothing. */
 json_t *examine_cache(void);

@@ -6,9 +6,8 @@ char *compiler_targets(void)
     return NULL;
 }
 
-char *compiler_missing_parts(bool for_spirv)
+char *compiler_missing_parts(void)
 {
-    (void)for_spirv;
     return string_format("this clarion was built without Clarion's compiler\n");
 }
 

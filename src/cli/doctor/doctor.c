@@ -39,16 +39,14 @@ static bool check_own_install(struct doctor *doctor)
     if (!keep(doctor, compiler_targets()))
         return true;
     const char *driver = keep(doctor, own_path(OWN_DRIVER));
-    const char *missing = keep(doctor, compiler_missing_parts(false));
-    const char *missing_for_spirv = keep(doctor, compiler_missing_parts(true));
+    const char *missing = keep(doctor, compiler_missing_parts());
     if (!os_path_allows(driver, OS_MAY_READ)) {
         finding(doctor, LEVEL_FAULT, "own-driver", "Clarion's own driver is missing: there is no %s.", driver);
         fix(doctor, "install or build Clarion again");
     }
-    if (*missing || *missing_for_spirv) {
-        finding(doctor, *missing ? LEVEL_FAULT : LEVEL_WARNING, "own-compiler", "Clarion cannot compile %s.",
-                *missing ? "kernels" : "SPIR-V");
-        detail(doctor, *missing ? missing : missing_for_spirv);
+    if (*missing) {
+        finding(doctor, LEVEL_FAULT, "own-compiler", "Clarion cannot compile kernels.");
+        detail(doctor, missing);
         fix(doctor, "install what is named above; Clarion's own files come with its package or build");
     }
     return !*missing;

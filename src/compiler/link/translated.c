@@ -1,5 +1,6 @@
-/* Makes what llvm-spirv writes look like what clang writes. Its images, samplers and events are pointers, and a few of
- * its builtins are not OpenCL C's. */
+/* Program binaries of the first release hold what llvm-spirv wrote, if they are objects that were compiled from SPIR-V.
+ * This makes it look like what clang writes: its images, samplers and events are pointers, and a few of its builtins
+ * are not OpenCL C's. */
 #include "compiler/front/describe.h"
 #include "compiler/front/symbols.h"
 #include "compiler/link/link.h"

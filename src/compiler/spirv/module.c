@@ -1,148 +1,90 @@
+#define SPV_ENABLE_UTILITY_CODE
 #include "compiler/spirv/module.h"
 
 #include "compiler/support/fail.h"
 
-#include <stdbool.h>
 #include <string.h>
 
-enum { MAGIC = 0x07230203, BOUND_WORD = 3, HEADER_WORDS = 5, LARGEST_BOUND = 4194303, CAPABILITY_LINKAGE = 5 };
+/* The header has only an inline definition. */
+extern void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);
 
-static void require(bool condition, const char *fault)
+enum {
+    HEADER_WORDS = 5,
+    BOUND_WORD = 3,
+    UNIVERSAL_ID_BOUND = 4194303,
+    COMPOSITE_CONSTRUCT_CONTINUED = 6096, /* newer than Debian 12's header */
+};
+
+typedef ARRAY(uint32_t) word_list;
+
+const char *spirv_name(const char *kind, uint32_t number)
 {
-    if (!condition)
-        fail("the SPIR-V module is damaged: %s", fault);
+    static const struct {
+        char kind[sizeof "ExecutionMode"];
+        uint32_t number;
+        const char *name;
+    } names[] = {
+#include "spirv_names.inc"
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (names[i].number == number && !strcmp(names[i].kind, kind))
+            return names[i].name;
+    return arena_format("%s %u", strcmp(kind, "Op") ? kind : "opcode", number);
 }
 
-unsigned spirv_opcode(spirv_instruction instruction)
+static uint32_t take_id(struct spirv_instruction *instruction, uint32_t bound)
 {
-    return instruction[0] & 0xffff;
+    if (!instruction->count || !instruction->operands[0] || instruction->operands[0] >= bound)
+        fail("the SPIR-V module is damaged: an id is out of range (%s, at word %zu)",
+             spirv_name("Op", instruction->opcode), instruction->position);
+    instruction->count--;
+    return *instruction->operands++;
 }
 
-unsigned spirv_length(spirv_instruction instruction)
+static bool is_continuation(uint32_t opcode)
 {
-    return instruction[0] >> 16;
+    return opcode == SpvOpTypeStructContinuedINTEL || opcode == SpvOpConstantCompositeContinuedINTEL ||
+           opcode == SpvOpSpecConstantCompositeContinuedINTEL || opcode == COMPOSITE_CONSTRUCT_CONTINUED;
 }
 
-uint32_t spirv_word(spirv_instruction instruction, unsigned index)
+/* A composite with more parts than one instruction holds becomes one instruction all the same. */
+static void extend(struct spirv_instruction *whole, const struct spirv_instruction *rest, word_list *joined)
 {
-    require(index < spirv_length(instruction), "an instruction lacks an operand");
-    return instruction[index];
-}
-
-static spirv_instruction find_definition(const struct spirv_module *module, uint32_t id)
-{
-    return id < module->definitions.count ? module->definitions.items[id] : NULL;
-}
-
-spirv_instruction spirv_definition(const struct spirv_module *module, uint32_t id)
-{
-    require(find_definition(module, id), "an id has no definition");
-    return find_definition(module, id);
-}
-
-uint32_t spirv_type_of(const struct spirv_module *module, uint32_t id)
-{
-    return spirv_word(spirv_definition(module, id), 1);
-}
-
-uint32_t spirv_constant_value(const struct spirv_module *module, uint32_t id)
-{
-    spirv_instruction constant = spirv_definition(module, id);
-    if (spirv_opcode(constant) != OP_CONSTANT && spirv_opcode(constant) != OP_SPEC_CONSTANT)
-        fail("SPIR-V id %u: a size or an alignment that is computed from other constants is not supported here", id);
-    return spirv_word(constant, 3);
-}
-
-static bool is_type(unsigned opcode)
-{
-    return opcode >= OP_TYPE_VOID && opcode < OP_TYPE_FORWARD_POINTER;
-}
-
-/* No table of opcodes is needed. Names and decorations precede all types, so an instruction whose first operand is a
- * type that is already defined can only be giving a value that type. */
-static void record_definition(struct spirv_module *module, spirv_instruction instruction)
-{
-    if (spirv_length(instruction) < 2)
-        return;
-    spirv_instruction first = find_definition(module, instruction[1]);
-    bool has_value = first && is_type(spirv_opcode(first)) && spirv_opcode(instruction) != OP_TYPE_FORWARD_POINTER;
-    if (!has_value && !is_type(spirv_opcode(instruction)))
-        return;
-    uint32_t id = spirv_word(instruction, is_type(spirv_opcode(instruction)) ? 1 : 2);
-    require(id < module->definitions.count && !find_definition(module, id), "an id is out of range, or defined twice");
-    module->definitions.items[id] = instruction;
-}
-
-/* A module that was cut between two instructions would otherwise build, with kernels missing. */
-static void require_whole(const struct spirv_module *module)
-{
-    bool has_purpose = false, is_in_function = false;
-    FOR_EACH (instruction, module->instructions) {
-        unsigned opcode = spirv_opcode(*instruction);
-        if (opcode == OP_ENTRY_POINT)
-            require(find_definition(module, spirv_word(*instruction, 2)), "it is truncated before a kernel");
-        has_purpose |=
-            opcode == OP_ENTRY_POINT || (opcode == OP_CAPABILITY && spirv_word(*instruction, 1) == CAPABILITY_LINKAGE);
-        is_in_function = opcode == OP_FUNCTION || (is_in_function && opcode != OP_FUNCTION_END);
+    if (whole->operands != joined->items) {
+        *joined = (word_list){0};
+        for (uint32_t i = 0; i < whole->count; i++)
+            PUSH(*joined, whole->operands[i]);
     }
-    require(has_purpose, "it has neither a kernel nor the Linkage capability");
-    require(!is_in_function, "it is truncated inside a function");
+    for (uint32_t i = 0; i < rest->count; i++)
+        PUSH(*joined, rest->operands[i]);
+    whole->operands = joined->items;
+    whole->count = joined->count;
 }
 
-struct spirv_module spirv_read(const void *bytes, size_t size)
+struct spirv_module spirv_parse(const uint32_t *words, size_t count)
 {
-    size_t count = size / sizeof(uint32_t);
-    uint32_t *words = memcpy(NEW(uint32_t, count), bytes, count * sizeof(uint32_t));
-    require(count >= HEADER_WORDS && words[0] == MAGIC && words[BOUND_WORD] <= LARGEST_BOUND, "its header is wrong");
-
-    struct spirv_module module = {0};
-    for (unsigned i = 0; i < HEADER_WORDS; i++)
-        PUSH(module.declarations, words[i]);
-    while (module.definitions.count < words[BOUND_WORD])
-        spirv_new_id(&module);
-    for (size_t at = HEADER_WORDS; at < count; at += spirv_length(words + at)) {
-        require(spirv_length(words + at) && spirv_length(words + at) <= count - at, "it is truncated");
-        PUSH(module.instructions, words + at);
-        record_definition(&module, words + at);
+    if (count < HEADER_WORDS || words[0] != SpvMagicNumber)
+        fail("the program is not SPIR-V");
+    struct spirv_module module = {.id_bound = words[BOUND_WORD]};
+    if (module.id_bound > UNIVERSAL_ID_BOUND && module.id_bound > count)
+        fail("the SPIR-V module is damaged: it claims %u ids", module.id_bound);
+    word_list joined = {0};
+    for (size_t at = HEADER_WORDS, length; at < count; at += length) {
+        length = words[at] >> SpvWordCountShift;
+        if (!length || length > count - at)
+            fail("the SPIR-V module is damaged: the instruction at word %zu has an impossible length", at);
+        struct spirv_instruction instruction = {.opcode = words[at] & SpvOpCodeMask,
+                                                .count = (uint32_t)length - 1,
+                                                .operands = words + at + 1,
+                                                .position = at};
+        bool has_result, has_type;
+        SpvHasResultAndType(instruction.opcode, &has_result, &has_type);
+        instruction.type = has_type ? take_id(&instruction, module.id_bound) : 0;
+        instruction.result = has_result ? take_id(&instruction, module.id_bound) : 0;
+        if (is_continuation(instruction.opcode) && module.instructions.count)
+            extend(&module.instructions.items[module.instructions.count - 1], &instruction, &joined);
+        else
+            PUSH(module.instructions, instruction);
     }
-    require_whole(&module);
     return module;
-}
-
-word_list spirv_finish(struct spirv_module *module)
-{
-    module->declarations.items[BOUND_WORD] = module->definitions.count;
-    FOR_EACH (word, module->functions)
-        PUSH(module->declarations, *word);
-    return module->declarations;
-}
-
-uint32_t spirv_new_id(struct spirv_module *module)
-{
-    PUSH(module->definitions, NULL);
-    return module->definitions.count - 1;
-}
-
-void spirv_emit(struct spirv_module *module, unsigned opcode, const uint32_t *operands, size_t count)
-{
-    bool is_declaration = (opcode >= OP_TYPE_VOID && opcode <= OP_CONSTANT_NULL) || opcode == OP_UNDEF;
-    bool in_functions = module->functions.count || opcode == OP_FUNCTION;
-    word_list *output = in_functions && !is_declaration ? &module->functions : &module->declarations;
-    PUSH(*output, (uint32_t)(count + 1) << 16 | opcode);
-    for (size_t i = 0; i < count; i++)
-        PUSH(*output, operands[i]);
-}
-
-uint32_t spirv_define(struct spirv_module *module, unsigned opcode, uint32_t type, const uint32_t *operands,
-                      size_t count)
-{
-    uint32_t id = spirv_new_id(module);
-    word_list words = {0};
-    if (type)
-        PUSH(words, type);
-    PUSH(words, id);
-    for (size_t i = 0; i < count; i++)
-        PUSH(words, operands[i]);
-    spirv_emit(module, opcode, words.items, words.count);
-    return id;
 }
