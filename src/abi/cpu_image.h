@@ -23,6 +23,21 @@ struct cpu_image {
     uint32_t data_start, data_size; /* on pages of their own, whatever the size of a page */
     uint32_t fixup_count;
     uint32_t kernel; /* a struct cpu_kernel */
+    uint32_t lines;  /* a struct cpu_lines, or 0 */
+};
+
+/* A line of source. The first of a kernel's stands for code that has none. */
+struct cpu_place {
+    const char *file, *code;
+    uint64_t line;
+};
+
+struct cpu_lines {
+    uint32_t places, place_count; /* an array of those */
+    uint32_t row_count;
+    struct cpu_line_row { /* in the order of the code; each holds until the next */
+        uint32_t start, place;
+    } rows[];
 };
 
 #define FIXUP_IMAGE_START UINT32_MAX

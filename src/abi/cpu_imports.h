@@ -28,9 +28,13 @@
     ROW(__fixtfsi) ROW(__fixtfdi) ROW(__fixunstfsi) ROW(__fixunstfdi)                                                  \
     ROW(__floatsitf) ROW(__floatditf) ROW(__floatunsitf) ROW(__floatunditf)
 
+/* For a kernel that is compiled with --count: see device/cpu/profile/counting.c. The first two take an
+ * address and a size, and return whether the access may happen, which it must not if it could not be undone. */
+#define COUNTING_IMPORTS(ROW) ROW(clarion_count_read) ROW(clarion_count_write) ROW(clarion_count_operations)
+
 #define COMMON_IMPORTS(ROW)                                                                                            \
     ROW(memcpy) ROW(memmove) ROW(memset) ROW(memcmp) ROW(bcmp) ROW(sched_yield) ROW(__powisf2) ROW(__powidf2)          \
-    MATHS_IMPORTS(MATHS_IMPORT, ROW) WIDE_INTEGER_IMPORTS(ROW) QUAD_IMPORTS(ROW)
+    MATHS_IMPORTS(MATHS_IMPORT, ROW) WIDE_INTEGER_IMPORTS(ROW) QUAD_IMPORTS(ROW) COUNTING_IMPORTS(ROW)
 
 /* Each architecture's table. */
 #define ARM_IMPORTS(ROW) COMMON_IMPORTS(ROW) ROW(fmal)

@@ -105,7 +105,7 @@ static void driver_version(const void *subject, struct info_reply *reply)
         [INSPECTION_CHECK | INSPECTION_DEBUG] = CLARION_VERSION "+check.debug",
     };
     (void)subject;
-    info_append_string(reply, versions[chosen_inspections()]);
+    info_append_string(reply, keeps_lines() ? CLARION_VERSION "+lines" : versions[chosen_inspections()]);
 }
 
 #define DESCRIBED(query, type, member) INFO_FIELD(query, struct device_description, type, member)

@@ -43,6 +43,8 @@ int link_command(int argc, char **argv);
  *   --exact-roots          for -cl-fp32-correctly-rounded-divide-sqrt
  *   --check                with the checks of abi/check.h
  *   --debug                keeps debug information; needs --no-optimise
+ *   --lines                the same code, with the table of its source lines; not with those two
+ *   --count                calls the counting functions of abi/cpu_imports.h
  *   --emit KIND            object (the default: abi/cpu_image.h's image, or abi/gpu_launch.h's gpu_kernel), ir, asm,
  *                          or report
  *

@@ -112,6 +112,10 @@ int kernel_command(int argc, char **argv)
             variant.check = true;
         } else if (!strcmp(argv[i], "--debug")) {
             variant.debug = true;
+        } else if (!strcmp(argv[i], "--lines")) {
+            variant.keeps_lines = true;
+        } else if (!strcmp(argv[i], "--count")) {
+            variant.count = true;
         } else if (i + 1 < argc) {
             parse_valued_option(&variant, argv[i], argv[i + 1]);
             i++;

@@ -42,7 +42,7 @@ struct variant {
     ARRAY(struct known_integer) integers;
     unsigned width; /* 0 leaves it to the compiler */
     bool optimise, needs_exact_roots;
-    bool check, debug;
+    bool check, debug, keeps_lines, count;
 };
 
 #endif

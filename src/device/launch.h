@@ -54,6 +54,7 @@ struct launch_work {
 
     /* The device's own, from prepare_launch on. */
     void *code;
+    uint64_t command; /* the observer's number for it, or 0 */
     uint64_t stack_bytes;
     uint32_t shared_bytes; /* dynamic, on a GPU */
     bool prints;

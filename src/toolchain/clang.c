@@ -134,13 +134,13 @@ static void add_search_path(struct job *job, const struct options *options, cons
         text_add_word(searched, "%.*s", (int)(slash - main_name), main_name);
 }
 
-/* A check's report needs only lines, and quotes them from the embedded source. */
+/* Checks and the profiler need only lines, and quote them from the embedded source. */
 static void add_debug_information(struct job *job, bool describes_variables)
 {
     char *folder = get_current_dir_name();
     JOB_ADD_WORDS(job, describes_variables ? "-debug-info-kind=limited" : "-debug-info-kind=line-tables-only");
     JOB_ADD_WORDS(job, "-dwarf-version=4");
-    if (chosen_inspections() & INSPECTION_CHECK)
+    if (chosen_inspections() & INSPECTION_CHECK || keeps_lines())
         JOB_ADD_WORDS(job, "-gembed-source");
     text_add_word(&job->words, "-fdebug-compilation-dir=%s", folder ? folder : ".");
     free(folder);
@@ -194,7 +194,7 @@ void clang_add_command(struct job *job, const struct compile_request *request, c
     size_t known_version = min_size(version, NEWEST_CLANG_VERSION);
     text_add_word(&job->words, "-cl-std=CL%zu.%zu", known_version / 100, known_version / 10 % 10);
     add_capabilities(job, request->target, version);
-    if (options->flags & OPTION_DEBUG || chosen_inspections())
+    if (options->flags & OPTION_DEBUG || chosen_inspections() || keeps_lines())
         add_debug_information(job, options->flags & OPTION_DEBUG || chosen_inspections() & INSPECTION_DEBUG);
     add_user_words(job, options, mode.stage);
     inputs->defeats_cache = source_defeats_cache(&options->clang_words);

@@ -18,6 +18,11 @@ unsigned chosen_inspections(void)
            (environment_flag("CLARION_DEBUG", false) ? INSPECTION_DEBUG : 0);
 }
 
+bool keeps_lines(void)
+{
+    return environment_flag("CLARION_PROFILE_LINES", false) && !chosen_inspections();
+}
+
 static bool make_secret_folder(const struct text *path)
 {
     return !path->failed && os_make_secret_folder(path->data);

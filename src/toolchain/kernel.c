@@ -60,6 +60,10 @@ static void add_kernel_command(struct job *job, const struct kernel_request *req
         JOB_ADD_WORDS(job, "--check");
     if (request->inspections & INSPECTION_DEBUG)
         JOB_ADD_WORDS(job, "--debug");
+    if (request->keeps_lines)
+        JOB_ADD_WORDS(job, "--lines");
+    if (request->counts)
+        JOB_ADD_WORDS(job, "--count");
     if (request->module->flags & MODULE_NOT_OPTIMISED || request->inspections & INSPECTION_DEBUG)
         JOB_ADD_WORDS(job, "--no-optimise");
     if (request->module->flags & MODULE_NEEDS_EXACT_ROOTS)

@@ -107,7 +107,8 @@ struct kernel_request {
     const int32_t *integer_values; /* extended from its field as a signed number */
     bool is_for_intel;
     unsigned width;
-    unsigned inspections; /* enum inspection */
+    unsigned inspections;     /* enum inspection */
+    bool keeps_lines, counts; /* for the profiler */
 };
 
 /* The kind is "ir", "asm" or "report". */

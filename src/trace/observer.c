@@ -23,9 +23,22 @@ static void compiled(uint64_t command, uint64_t start, uint64_t end)
     trace_write(RECORD(RECORD_COMPILE, record, NULL));
 }
 
+static void sampled(uint64_t command, const char *file, uint64_t line, const char *code, uint64_t weight)
+{
+    struct samples_record record = {command, line, weight};
+    trace_write(RECORD(RECORD_SAMPLES, record, file, code));
+}
+
+static void counted(uint64_t command, struct launch_counts counts)
+{
+    struct counts_record record = {command, counts.bytes_read, counts.bytes_written, counts.single_operations,
+                                   counts.double_operations};
+    trace_write(RECORD(RECORD_COUNTS, record, NULL));
+}
+
 void observe_platform(cl_platform_id platform, const char *name)
 {
-    static const struct observer observer = {current_command, compiled};
+    static const struct observer observer = {current_command, compiled, sampled, counted};
     if (strcmp(name, "Clarion") != 0)
         return;
     /* Through the driver's own table, since a program may bring a loader that lacks this function. */

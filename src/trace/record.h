@@ -55,6 +55,9 @@ enum record_type {
     RECORD_COMMAND,
     RECORD_TIMING,
     RECORD_COMPILE,
+    RECORD_SAMPLES,
+    RECORD_COUNTS,
+    RECORD_PEAKS,
     RECORD_TYPES
 };
 
@@ -172,6 +175,23 @@ struct timing_record {
 /* Part of a launch's call went on compiling its kernel. */
 struct compile_record {
     uint64_t command, start, end;
+};
+
+/* Samples of a launch that fell on one line, which is 0 for code that has none. Texts: the file, the line's text. */
+struct samples_record {
+    uint64_t command, line;
+    uint64_t weight; /* in proportion to the time */
+};
+
+/* See abi/observer.h. */
+struct counts_record {
+    uint64_t command;
+    uint64_t bytes_read, bytes_written, single_operations, double_operations;
+};
+
+/* The most operations that a device does in a second, or 0. Texts: its name, the platform's. */
+struct peaks_record {
+    uint64_t single_operations, double_operations;
 };
 
 #endif

@@ -65,6 +65,8 @@ add_compile_definitions(HAS_POCL=$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>)
 link_libraries(test-command)
 clarion_add_test_programs(${CMAKE_CURRENT_SOURCE_DIR})
 add_dependencies(test-cli-doctor fake-cuda)
+target_link_libraries(test-cli-profile PRIVATE trace_writer)
+target_compile_definitions(test-cli-profile PRIVATE DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 # Sanitised builds cannot be installed.
 set_tests_properties(cli.installed PROPERTIES LABELS unsanitised)

@@ -1,7 +1,7 @@
 /* clarion profile, on the scenarios of support/workload.c. */
 #include "cli/support/command.h"
 #include "support/process.h"
-#include "trace/record.h"
+#include "trace/writer.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -103,9 +103,7 @@ HOST_TEST(explains_the_strided_byte_copy_unless_the_driver_mends_it)
     assert_int_equal(NUMBER_AT(advice, "places.0.line"), 4);
     ASSERT_CONTAINS(TEXT_AT(advice, "places.0.what"), "strided load of 1 byte");
     ASSERT_CONTAINS(TEXT_AT(advice, "fix"), "get_global_id(0) with get_global_id(1)");
-    assert_string_equal(TEXT_AT(entry(report, "advice", "kind", "byte-per-work-item"), "kernel"), "copy");
-    assert_in_range(NUMBER_AT(report, "advice.0.saving_ns"), NUMBER_AT(report, "advice.1.saving_ns"),
-                    NUMBER_AT(report, "kernels.0.total_ns"));
+    assert_int_equal(length_at(report, "advice"), 1);
 
     assert_true(json_equal(CLARION("profile", "--from", "clarion-profile.recording", "--json").json, report));
     ASSERT_CONTAINS(CLARION("profile", "--from", "clarion-profile.recording").out, "to[row * columns + column] =");
@@ -165,6 +163,90 @@ HOST_TEST(compares_two_recordings)
     assert_int_equal(NUMBER_AT(copy, "count"), 0);
     ASSERT_CONTAINS(CLARION("profile", "--from", "run.recording", "--against", "run.recording").out, "+0%");
     ASSERT_ONE_LINE_ERROR(CLARION("profile", "--against", "absent", "--", WORKLOAD), 2, "absent");
+}
+
+HOST_TEST(samples_find_the_slow_line)
+{
+    json_t *lines = at(report_on(OWN_ICD, "churn"), "kernels.0.lines"), *line, *slowest = NULL;
+    double sum = 0;
+    size_t i;
+    json_array_foreach (lines, i, line) {
+        sum += json_number_value(at(line, "share"));
+        slowest = !slowest || NUMBER_AT(line, "total_ns") > NUMBER_AT(slowest, "total_ns") ? line : slowest;
+    }
+    assert_true(sum > 0.999 && sum < 1.001);
+    assert_string_equal(TEXT_AT(slowest, "file"), "source");
+    assert_int_equal(NUMBER_AT(slowest, "line"), 22);
+    assert_string_equal(TEXT_AT(slowest, "code"), "        x = (x * x + 1) * (x >> 3) * (x ^ 5) * (x + 9);");
+    ASSERT_CONTAINS(CLARION("profile", "--from", "clarion-profile.recording").out, "source:22   x = (x * x + 1)");
+
+    json_t *plain = PROFILE(OWN_ICD, "--no-lines", "--", WORKLOAD, "churn").json;
+    assert_int_equal(length_at(plain, "kernels.0.lines"), 0);
+    assert_null(strchr(TEXT_AT(plain, "devices.0.driver_version"), '+'));
+}
+
+HOST_TEST(the_roofline_counts_what_is_touched_and_changes_no_result)
+{
+    struct outcome outcome = PROFILE(OWN_ICD, "--roofline", "--", WORKLOAD, "part_of_a_buffer");
+    ASSERT_EXIT(outcome, 0);
+    json_t *roofline = at(outcome.json, "kernels.0.roofline");
+    assert_int_equal(NUMBER_AT(roofline, "bytes_read"), 4 * (10000 + 100 + 1));
+    assert_int_equal(NUMBER_AT(roofline, "bytes_written"), 4 * (10000 + 1));
+    assert_int_equal(NUMBER_AT(roofline, "operations"), 2 * 10000);
+    assert_true(json_number_value(at(roofline, "memory_share")) > 0 &&
+                json_number_value(at(roofline, "arithmetic_share")) > 0);
+    assert_true(json_equal(CLARION("profile", "--from", "clarion-profile.recording", "--json").json, outcome.json));
+    if (HAS_POCL)
+        ASSERT_CONTAINS(TEXT_AT(PROFILE(POCL_ICD, "--roofline", "--", WORKLOAD, "tidy").json, "notes.0"),
+                        "no roofline for add");
+}
+
+static bool holds_all_of(json_t *new, json_t *old)
+{
+    const char *key;
+    json_t *part;
+    size_t i;
+    if (!json_is_object(old) && !json_is_array(old))
+        return json_equal(new, old);
+    json_object_foreach (old, key, part)
+        if (!holds_all_of(json_object_get(new, key), part))
+            return false;
+    json_array_foreach (old, i, part)
+        if (!holds_all_of(json_array_get(new, i), part))
+            return false;
+    return json_array_size(new) == json_array_size(old);
+}
+
+/* Both files were made by the first release, from "tidy strided copies mistakes" on PoCL. Never make them again. */
+HOST_TEST(a_recording_of_version_1_gives_all_that_it_gave)
+{
+    json_t *old = json_load_file(DATA "/version1.json", 0, NULL);
+    json_t *new = CLARION("profile", "--json", "-o", "again", "--from", DATA "/version1.recording").json;
+    const char *const members[] = {"format",    "version",  "command",    "exit",   "duration_ns", "processes",
+                                   "devices",   "kernels",  "transfers",  "builds", "waits",       "calls",
+                                   "totals_ns", "failures", "unfinished", "leaks"};
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        if (!holds_all_of(at(new, members[i]), at(old, members[i])))
+            FAIL("%s has changed: %s", members[i], json_dumps(at(new, members[i]), JSON_INDENT(1)));
+    assert_true(
+        json_equal(at(entry(new, "advice", "kind", "uncoalesced-access"), "places"), at(old, "advice.0.places")));
+    json_decref(old);
+}
+
+HOST_TEST(a_gpu_is_also_advised_against_a_byte_for_each_work_item)
+{
+    size_t size;
+    char *bytes = (char *)read_bytes(DATA "/version1.recording", &size);
+    struct record_header *header = (void *)(bytes + 2 * CHUNK_ALIGNMENT + sizeof(struct chunk_header));
+    while (header->type != RECORD_DEVICE)
+        header = (void *)((char *)header + header->size);
+    ((struct device_record *)(header + 1))->type = CL_DEVICE_TYPE_GPU;
+    header->checksum = record_checksum(header, header->size);
+    json_t *report = CLARION("profile", "--json", "--from", write_bytes("gpu.recording", bytes, size)).json;
+    assert_string_equal(TEXT_AT(entry(report, "advice", "kind", "byte-per-work-item"), "kernel"), "copy");
+    for (size_t i = 1; i < length_at(report, "advice"); i++)
+        assert_true(NUMBER_AT(report, formatted("advice.%zu.saving_ns", i)) <=
+                    NUMBER_AT(report, formatted("advice.%zu.saving_ns", i - 1)));
 }
 
 HOST_TEST(each_queue_has_a_track)

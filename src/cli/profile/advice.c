@@ -17,7 +17,7 @@ json_t *advice_add(json_t *list, const char *kind, uint64_t saving, json_t *titl
 json_t *advice_add_for(json_t *list, const char *kind, const struct kernel_use *use, double fraction, const char *fault,
                        json_t *fix)
 {
-    uint64_t saving = fraction < 1 ? (uint64_t)((double)use->all.total * fraction) : use->all.total;
+    uint64_t saving = share_of(use->all.total, fraction);
     json_t *advice = advice_add(list, kind, saving, json_format("%s: %s", use->label, fault), fix);
     json_object_set_new(advice, "kernel", json_text(command_name(use->all.first)));
     return advice;

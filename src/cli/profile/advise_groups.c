@@ -6,7 +6,7 @@
 
 enum {
     FEWEST_ITEMS = 1024,
-    WIDEST_CPU_LANES = 16, /* CPU drivers prefer multiples as large as 128, but lose no lanes at this one. */
+    WIDEST_CPU_LANES = 8, /* CPU drivers prefer multiples as large as 128, but lose little at this one. */
     USUAL_GROUP = 256,
 };
 
@@ -29,9 +29,11 @@ static size_t good_size(const struct groups *groups, size_t at_most)
 
 static json_t *rounding_fix(const struct groups *groups)
 {
-    return json_format("Use a multiple of %zu work-items, such as %zu. Round the global size up to "
-                       "match, and let the extra work-items return early.",
-                       groups->lanes, good_size(groups, groups->items / groups->compute_units));
+    bool uses_groups = json_is_true(json_object_get(groups->use->analysis, "uses_groups"));
+    return json_format("Use a multiple of %zu work-items, such as %zu. %s", groups->lanes,
+                       good_size(groups, groups->items / groups->compute_units),
+                       uses_groups ? "The kernel uses its group, so see that it allows that size."
+                                   : "Round the global size up to match, and let the extra work-items return early.");
 }
 
 static void check_given_size(json_t *list, const struct groups *groups)
@@ -46,8 +48,8 @@ static void check_given_size(json_t *list, const struct groups *groups)
     size_t count = divide_up(groups->items, size);
     if (used < 80)
         advice_evidence(advise(list, groups, used, rounding_fix(groups)),
-                        "The local size is %s, and the device runs %zu work-items of a group at a time, so "
-                        "only %.0f%% of its lanes have work.",
+                        "The local size is %s, and the device runs at least %zu work-items of a group at a time, so "
+                        "at most %.0f%% of its lanes have work.",
                         range_words(launch->local, launch->dimensions).text, groups->lanes, used);
     else if (count * 2 <= groups->compute_units && size >= 2 * groups->lanes)
         advice_evidence(advise(list, groups, percentage(count, groups->compute_units),
@@ -75,7 +77,7 @@ static void check_drivers_choice(json_t *list, const struct groups *groups)
     if (best <= groups->lanes / 2)
         advice_evidence(advise(list, groups, percentage(best, groups->lanes), rounding_fix(groups)),
                         "The driver chooses the local size, which must divide the global size, %s. The largest that "
-                        "does is %zu, and the device runs %zu work-items of a group at a time.",
+                        "does is %zu, and the device runs at least %zu work-items of a group at a time.",
                         range_words(launch->global, launch->dimensions).text, best, groups->lanes);
 }
 

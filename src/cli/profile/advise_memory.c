@@ -1,12 +1,17 @@
 /* Advice on how a kernel reaches global memory. */
 #include "cli/profile/advice.h"
+#include "cli/profile/lines.h"
 #include "cli/profile/words.h"
 
+#include <CL/cl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { FEWEST_ITEMS = 4096, MOST_PLACES = 6, LONGEST_CODE = 160 };
+
+/* Such an access loses little wherever it lies. */
+enum { WIDE_ACCESS_BYTES = 16 };
 
 static const json_t *accesses_of(const struct kernel_use *use)
 {
@@ -27,6 +32,7 @@ static bool has_pattern(const json_t *access, size_t dimension, const char *patt
 static bool is_costly(const json_t *access, size_t dimension)
 {
     return is_global(access) && strcmp(member_text(access, "operation"), "atomic") != 0 &&
+           member_integer(access, "bytes") < WIDE_ACCESS_BYTES &&
            (has_pattern(access, dimension, "strided") || has_pattern(access, dimension, "scattered"));
 }
 
@@ -60,8 +66,8 @@ static bool is_uncoalesced(const struct kernel_use *use)
     return launch->global[lanes] >= 16 && count_costly(use, lanes);
 }
 
-/* The source shows that every access is a byte, and the sizes that there is no loop over many. Clarion joins such
- * work-items by itself. */
+/* The source shows that every access is a byte, and the sizes that there is no loop over many. Clarion, and any driver
+ * for a CPU, joins such work-items by itself. */
 static bool handles_single_bytes(const struct kernel_use *use)
 {
     const struct command_record *launch = use->main.first->record;
@@ -75,7 +81,9 @@ static bool handles_single_bytes(const struct kernel_use *use)
         bytes++;
     }
     uint64_t items = work_items(launch), largest = launch->largest_argument;
-    return !ran_on_own_driver(use->main.first) && items >= FEWEST_ITEMS && bytes && largest / 2 < items;
+    const struct traced_device *device = use->main.first->device;
+    return device && !(device->record->type & CL_DEVICE_TYPE_CPU) && !ran_on_own_driver(use->main.first) &&
+           items >= FEWEST_ITEMS && bytes && largest / 2 < items;
 }
 
 static json_t *source_line(const char *source, const json_t *access)
@@ -164,6 +172,29 @@ static json_t *fix_for(size_t lanes, size_t better, bool strided)
         "can go in local memory, and 2D look-ups in an image.");
 }
 
+static bool has_costly_access(const struct kernel_use *use, const json_t *line)
+{
+    size_t i;
+    json_t *access;
+    json_array_foreach (accesses_of(use), i, access)
+        if (is_costly(access, lane_dimension(use)) && member_integer(access, "line") == member_integer(line, "line") &&
+            strcmp(member_text(access, "file"), member_text(line, "file")) == 0)
+            return true;
+    return false;
+}
+
+/* Of the kernel's time; all of it, if there are no samples to say better. */
+static double share_of_costly_lines(const struct kernel_use *use)
+{
+    json_t *lines = list_lines(use), *line;
+    double share = json_array_size(lines) ? 0 : 1;
+    size_t i;
+    json_array_foreach (lines, i, line)
+        share += has_costly_access(use, line) ? json_number_value(json_object_get(line, "share")) : 0;
+    json_decref(lines);
+    return share;
+}
+
 static void advise_on_access(json_t *list, const struct kernel_use *use)
 {
     const struct command_record *launch = use->main.first->record;
@@ -173,7 +204,7 @@ static void advise_on_access(json_t *list, const struct kernel_use *use)
     json_array_foreach (accesses_of(use), i, access)
         strided |= is_costly(access, lanes) && has_pattern(access, lanes, "strided");
     json_t *advice =
-        advice_add_for(list, "uncoalesced-access", use, 1,
+        advice_add_for(list, "uncoalesced-access", use, share_of_costly_lines(use),
                        strided ? "access to global memory is strided" : "access to global memory is scattered",
                        fix_for(lanes, better, strided));
     add_places(json_object_get(advice, "places"), use);
@@ -192,7 +223,7 @@ static void advise_on_bytes(json_t *list, const struct kernel_use *use)
     const struct command_record *launch = use->main.first->record;
     json_t *advice = advice_add_for(
         list, "byte-per-work-item", use, 15.0 / 16, "each work-item handles one byte",
-        json_text("Handle 16 consecutive bytes in each work-item, with uchar16 or vload16 and vstore16, and launch a "
+        json_text("Handle 16 consecutive bytes in each work-item, through pointers to uchar16, and launch a "
                   "sixteenth as many."));
     advice_evidence(advice,
                     "It runs %" PRIu64 " work-items, and its largest buffer has %" PRIu64 " bytes. Each of a "

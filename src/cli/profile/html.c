@@ -57,6 +57,6 @@ void write_html(FILE *file, const struct timeline *timeline, const json_t *repor
     json_t *data = json_pack("{s:O, s:o}", "report", report, "timeline", timeline_data(timeline));
     json_dump_callback(data, write_escaped, file, JSON_COMPACT);
     json_decref(data);
-    fprintf(file, "</script>\n<script>\n%s\n%s</script>\n", embedded_text("profile/page.js"),
-            embedded_text("profile/timeline.js"));
+    fprintf(file, "</script>\n<script>\n%s\n%s\n%s</script>\n", embedded_text("profile/page.js"),
+            embedded_text("profile/roofline.js"), embedded_text("profile/timeline.js"));
 }

@@ -88,6 +88,8 @@ static struct kernel_use *new_use(struct list commands)
 {
     struct kernel_use *use = allocate(1, sizeof *use);
     use->all = add_up(commands);
+    FOR_EACH (struct traced_command, command, commands)
+        list_add(&use->commands, command);
     while (commands.count) {
         struct launches alike = add_up(take_alike(&commands, order_by_sizes));
         if (compare_weights(&alike, &use->main) > 0)
@@ -141,8 +143,14 @@ void kernel_uses_free(struct list *uses)
     FOR_EACH (struct kernel_use, use, *uses) {
         json_decref(use->analysis);
         free(use->label);
+        free(use->commands.items);
     }
     list_free_all(uses);
+}
+
+bool have_equal_sizes(const struct traced_command *a, const struct traced_command *b)
+{
+    return order_by_sizes(a, b) == 0;
 }
 
 uint64_t work_items(const struct command_record *launch)

@@ -20,6 +20,7 @@ struct kernel_use {
     char *label; /* Its name, with a number if others have that name too. */
     struct launches all;
     struct launches main; /* Those with the sizes that took most time. */
+    struct list commands; /* All of them, with equal sizes together. */
     bool is_hot;          /* It took enough of the time to deserve advice. */
     json_t *analysis;     /* Clarion's report on it (compiler/commands.h), if it is hot and could be analysed. */
     const char *source;   /* What that was made from. */
@@ -32,6 +33,7 @@ void kernel_uses_free(struct list *uses);
 /* Analyses the hot kernels, whichever driver ran them. Appends to `notes` why any could not be. */
 void kernel_uses_analyse(const struct list *uses, json_t *notes);
 
+bool have_equal_sizes(const struct traced_command *a, const struct traced_command *b);
 uint64_t work_items(const struct command_record *launch);
 bool ran_on_own_driver(const struct traced_command *launch);
 bool ran_on_own_cpu(const struct traced_command *launch);

@@ -15,7 +15,7 @@
 
 #define TRACE_LIBRARY "lib/libclarion-trace.so"
 
-enum { MOST_VARIABLES = 5 };
+enum { MOST_VARIABLES = 7 };
 
 /* Returns NAME=VALUE, with the value added to any list that the variable holds. */
 static char *extended_variable(const char *name, const char *value)
@@ -28,6 +28,10 @@ static void list_variables(const struct launch *launch, const char *library, con
                            char *variables[MOST_VARIABLES])
 {
     *variables++ = string_format(RECORDING_VARIABLE "=%s", path);
+    if (launch->samples_lines)
+        *variables++ = string_format("CLARION_PROFILE_LINES=1");
+    if (launch->counts)
+        *variables++ = string_format("CLARION_PROFILE_COUNTS=1");
     if (launch->as_layer)
         *variables++ = extended_variable("OPENCL_LAYERS", library); /* The last is the nearest to the program. */
     if (!launch->preloaded)

@@ -26,6 +26,7 @@ const rate = row =>
 function change(row) {
   if (!row.count || !row.old_count) return row.count ? "new" : "gone";
   const percent = Math.round((100 * row.total_ns) / row.old_total_ns - 100);
+  if (row.old_total_ns && percent >= 200) return `${Math.round(row.total_ns / row.old_total_ns)} times`;
   return row.old_total_ns ? `${percent < 0 ? "" : "+"}${percent}%` : "";
 }
 
@@ -74,6 +75,23 @@ function failureCard(failure) {
     ...(failure.log ? [element("pre", "", failure.log)] : []));
 }
 
+function listing(kernel, index) {
+  const rows = kernel.lines.flatMap((line, i) => {
+    const before = kernel.lines[i - 1];
+    const heading = line.line && before?.file !== line.file ? line.file : before?.line && line.line > before.line + 1 ? "⋯" : "";
+    const cells = [line.share ? `${(100 * line.share).toFixed(1)}%` : "", line.share ? duration(line.total_ns) : ""];
+    const row = element("tr", "", ...cells.map(cell => element("td", "", cell)),
+      element("td", "chart", line.share ? bar(line.share, "kernel") : ""), element("td", "quiet", line.line || ""),
+      element("td", line.line ? "code" : "code quiet", line.line ? line.code : "On no line: starting work-items, barriers, and builtins that were not inlined"));
+    const gap = element("tr", "", ...["", "", "", ""].map(() => element("td", "")), element("td", "code quiet", heading));
+    return heading ? [gap, row] : [row];
+  });
+  const node = element("details", "panel", element("summary", "", `${kernel.label}: ${duration(kernel.total_ns)}`),
+    element("table", "listing", ...rows));
+  node.open = index === 0;
+  return node;
+}
+
 function showHeading() {
   document.title = `OpenCL profile: ${report.command}`;
   byId("command").append(report.command);
@@ -107,6 +125,8 @@ table("Kernels", report.kernels, "kernel", [
 ]);
 table("Kernels of one name", report.kernels.filter(row => row.label !== row.name), null,
   [["Kernel", row => row.label], ["Source", row => row.source ?? "a binary", "text"], ["Options that differ", row => row.own_options, "text"]]);
+section("Roofline", ...roofline(report.kernels.filter(kernel => kernel.roofline)));
+section("Time by line", ...report.kernels.filter(kernel => kernel.lines.length).map(listing));
 table("Transfers", report.transfers, "transfer", [["Function", row => row.function], ["Size", row => size(row.bytes)], ["Rate", rate]]);
 table("Builds", report.builds, "build", [["Program", row => row.program], ["Failed", row => row.failed], ["Options", row => row.options, "text"]]);
 table("Waits", report.waits, "wait", [["Function", row => row.function]]);

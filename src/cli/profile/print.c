@@ -4,10 +4,14 @@
 #include "cli/support/report.h"
 #include "cli/support/terminal.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_ROWS = 15, MOST_CALL_ROWS = 5, LONGEST_TEXT = 48, MOST_LOG_LINES = 20 };
+enum { MOST_KERNELS_BY_LINE = 3, MOST_SOURCE_LINES = 8, LONGEST_CODE = 90 };
+
+#define LEAST_LINE_SHARE 0.02
 
 enum cell_kind { TEXT, DEVICE, COUNT, DURATION, SIZE, RATE, RANGE, CHANGE, SOURCE };
 
@@ -79,6 +83,8 @@ static json_t *change_cell(const json_t *row)
     uint64_t old = amount(row, "old_total_ns"), new = amount(row, "total_ns");
     if (!amount(row, "old_count") || !amount(row, "count"))
         return json_text(amount(row, "count") ? "new" : "gone");
+    if (old && new / 3 >= old)
+        return json_format("%.0f times", (double)new / (double)old);
     return old ? json_format("%+.0f%%", percentage(new, old) - 100) : json_text("");
 }
 
@@ -136,6 +142,86 @@ static void print_namesakes(const json_t *report)
             json_array_append(namesakes, kernel);
     print_rows(report, namesakes, namesake_columns, MOST_ROWS);
     json_decref(namesakes);
+}
+
+static double real(const json_t *row, const char *key)
+{
+    return json_number_value(json_object_get(row, key));
+}
+
+static json_t *share_cell(const json_t *roofline, const char *rate, const char *unit, const char *share)
+{
+    double percent = 100 * real(roofline, share);
+    return real(roofline, rate) > 0
+               ? json_format("%s, %.*f%% of peak", scaled_words(real(roofline, rate), unit).text, percent < 10, percent)
+               : json_text("none");
+}
+
+static void print_rooflines(const json_t *report)
+{
+    json_t *table = json_pack("[[s, s, s, s, s]]", "Roofline", "Touches", "Memory", "Arithmetic", "Limited by"),
+           *kernel;
+    size_t i;
+    json_array_foreach (json_object_get(report, "kernels"), i, kernel) {
+        const json_t *roofline = json_object_get(kernel, "roofline");
+        if (json_is_object(roofline))
+            json_array_append_new(
+                table, json_pack("[o, s, o, o, s]", text_cell(member_text(kernel, "label")),
+                                 size_words(amount(roofline, "bytes_read") + amount(roofline, "bytes_written")).text,
+                                 share_cell(roofline, "bytes_per_second", "B/s", "memory_share"),
+                                 share_cell(roofline, "operations_per_second", "FLOP/s", "arithmetic_share"),
+                                 member_text(roofline, "limit")));
+    }
+    if (json_array_size(table) > 1) {
+        putchar('\n');
+        print_table(table);
+    }
+    json_decref(table);
+}
+
+/* The least share that one of the slowest lines has. */
+static double share_to_be_shown(const json_t *lines)
+{
+    double least = INFINITY;
+    for (int count = 0; count < MOST_SOURCE_LINES; count++) {
+        double next = LEAST_LINE_SHARE;
+        for (size_t i = 0; i < json_array_size(lines); i++)
+            if (real(json_array_get(lines, i), "share") < least)
+                next = fmax(next, real(json_array_get(lines, i), "share"));
+        least = next;
+    }
+    return least;
+}
+
+static void print_lines(const json_t *kernel)
+{
+    json_t *lines = json_object_get(kernel, "lines"), *line;
+    double least = share_to_be_shown(lines);
+    size_t i;
+    print_coloured(COLOUR_BOLD, "\nSlowest lines of %s\n", member_text(kernel, "label"));
+    json_array_foreach (lines, i, line) {
+        const char *code = member_text(line, "code");
+        code += strspn(code, " \t");
+        if (real(line, "share") < least)
+            continue;
+        printf("%4.0f%%  %8s  ", 100 * real(line, "share"), duration_words(amount(line, "total_ns")).text);
+        if (amount(line, "line")) {
+            json_t *shown = json_format("%.*s", LONGEST_CODE, code);
+            printf("%s:%-4lld %s\n", member_text(line, "file"), member_integer(line, "line"), json_string_value(shown));
+            json_decref(shown);
+        } else {
+            puts("on no line: starting work-items, barriers, and builtins that were not inlined");
+        }
+    }
+}
+
+static void print_slowest_lines(const json_t *report)
+{
+    size_t i;
+    json_t *kernel;
+    json_array_foreach (json_object_get(report, "kernels"), i, kernel)
+        if (i < MOST_KERNELS_BY_LINE && json_array_size(json_object_get(kernel, "lines")))
+            print_lines(kernel);
 }
 
 static void print_totals(const json_t *totals)
@@ -244,6 +330,8 @@ void print_summary(const json_t *report)
     print_heading(report);
     print_section(report, "kernels", kernel_columns, MOST_ROWS);
     print_namesakes(report);
+    print_rooflines(report);
+    print_slowest_lines(report);
     print_section(report, "transfers", transfer_columns, MOST_ROWS);
     print_section(report, "builds", build_columns, MOST_ROWS);
     print_section(report, "waits", wait_columns, MOST_ROWS);

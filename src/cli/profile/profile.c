@@ -4,6 +4,7 @@
 #include "cli/profile/advice.h"
 #include "cli/profile/compare.h"
 #include "cli/profile/launch.h"
+#include "cli/profile/roofline.h"
 #include "cli/profile/sources.h"
 #include "cli/profile/summary.h"
 #include "cli/profile/timeline.h"
@@ -18,6 +19,7 @@
 #define RECORDING_SUFFIX ".recording"
 
 static const char *output_name, *saved_recording, *old_recording, *sources_folder, *hook;
+static bool wants_roofline, omits_lines;
 static double max_mebibytes = 1024;
 
 static bool wants_hook(const char *which)
@@ -45,16 +47,38 @@ static int record(char **program, const char *path)
                             .limit = (uint64_t)(fmin(fmax(max_mebibytes, 0.25), 1e9) * MIB),
                             .as_layer = wants_hook("layer"),
                             .preloaded = wants_hook("preload"),
+                            .samples_lines = !omits_lines,
+                            .counts = wants_roofline,
                             .divert_output = shared_options.json};
     if (shared_options.device)
         offer_chosen_driver();
     return launch_recorded(&launch);
 }
 
-static json_t *make_report(const struct recording *recording)
+static void note_missing_rooflines(json_t *report, const struct list *uses)
+{
+    char *labels = NULL;
+    FOR_EACH (const struct kernel_use, use, *uses)
+        if (use->is_hot &&
+            json_is_null(json_object_get(json_array_get(json_object_get(report, "kernels"), use_index), "roofline")))
+            string_append(&labels, "%s%s", labels ? ", " : "", use->label);
+    if (labels)
+        json_array_append_new(
+            json_object_get(report, "notes"),
+            json_format("There is no roofline for %s. Only Clarion's CPU device counts what kernels do, "
+                        "and not if they print, wait for other work-items, or would take minutes to count.",
+                        labels));
+    free(labels);
+}
+
+static json_t *make_report(struct recording *recording, const char *path)
 {
     struct list uses = kernel_uses_find(recording);
+    if (wants_roofline)
+        roofline_measure(recording, path, &uses);
     json_t *report = summarise(recording, &uses);
+    if (wants_roofline)
+        note_missing_rooflines(report, &uses);
     progress("analysing the kernels");
     kernel_uses_analyse(&uses, json_object_get(report, "notes"));
     progress_clear();
@@ -118,9 +142,9 @@ static char *choose_name(void)
 }
 
 /* Returns whether its files were written. */
-static bool report_on(const struct recording *recording, const json_t *old, const char *name, const char *path)
+static bool report_on(struct recording *recording, const json_t *old, const char *name, const char *path)
 {
-    json_t *report = make_report(recording);
+    json_t *report = make_report(recording, path);
     if (old)
         json_object_set_new(report, "against", compare_reports(old, report));
     bool is_saved = save_views(recording, report, name, path);
@@ -143,8 +167,9 @@ static int profile(int count, char **program)
 {
     if (!count && !saved_recording)
         fail(STATUS_USAGE, "profile needs a program, as in `clarion profile -- ./app`, or --from and a recording");
-    if (saved_recording && (count || hook || shared_options.device))
-        fail(STATUS_USAGE, "--from reports on a saved recording, so it takes no program, --hook or --device");
+    if (saved_recording && (count || hook || shared_options.device || wants_roofline || omits_lines))
+        fail(STATUS_USAGE,
+             "--from reports on a saved recording, so it takes no program, nor an option for running one");
     char *name = choose_name();
     char *path = saved_recording ? string_format("%s", saved_recording) : string_format("%s" RECORDING_SUFFIX, name);
     json_t *old = old_recording ? summarise_file(old_recording) : NULL; /* before a run can replace it */
@@ -168,6 +193,10 @@ static const struct option options[] = {
     {"from", 0, "FILE", "report on a saved recording, and run nothing", .text = &saved_recording},
     {"against", 0, "FILE", "show what has changed since this recording", .text = &old_recording},
     {"sources", 0, "FOLDER", "save the source of each program there", .text = &sources_folder},
+    {"roofline", 0, NULL, "compare kernels with the limits of Clarion's CPU device; the run takes longer",
+     .flag = &wants_roofline},
+    {"no-lines", 0, NULL, "do not sample source lines, so that Clarion builds as it usually does",
+     .flag = &omits_lines},
     {"hook", 0, "layer|preload", "catch calls in this way alone", .text = &hook},
     {"max-size", 0, "MIB", "stop recording at this size (1024)", .number = &max_mebibytes},
     OPTION_DEVICE,
@@ -178,6 +207,7 @@ static const struct option options[] = {
 static const struct example examples[] = {
     {"clarion profile -- ./app input.dat", "time by kernel, transfer, build and wait, and advice"},
     {"clarion profile -d clarion -o run1 -- python3 train.py", "show the program that device's driver alone"},
+    {"clarion profile --roofline -- ./app", "how far each kernel is from what the CPU can do"},
     {"clarion profile --from run1.recording --json", "report again, as JSON"},
     {"clarion profile --from run2.recording --against run1.recording", "what a change did"},
     {0},

@@ -197,6 +197,33 @@ static void read_compile(struct recording *recording, const struct record_view *
         command->compile = record;
 }
 
+static void read_samples(struct recording *recording, const struct record_view *entry)
+{
+    const struct samples_record *record = entry->words;
+    struct traced_command *command = find(recording, entry, RECORD_COMMAND, record->command);
+    if (!command)
+        return;
+    struct traced_samples *samples = allocate(1, sizeof *samples);
+    *samples = (struct traced_samples){command->samples, record, entry->texts[0], entry->texts[1]};
+    list_add(&recording->samples, samples);
+    command->samples = samples;
+}
+
+static void read_counts(struct recording *recording, const struct record_view *entry)
+{
+    const struct counts_record *record = entry->words;
+    struct traced_command *command = find(recording, entry, RECORD_COMMAND, record->command);
+    if (command)
+        command->counts = record;
+}
+
+static void read_peaks(struct recording *recording, const struct record_view *entry)
+{
+    struct traced_peaks *peaks = allocate(1, sizeof *peaks);
+    *peaks = (struct traced_peaks){*(const struct peaks_record *)entry->words, entry->texts[0], entry->texts[1]};
+    list_add(&recording->peaks, peaks);
+}
+
 static const struct {
     size_t size;
     void (*read)(struct recording *, const struct record_view *);
@@ -205,7 +232,8 @@ static const struct {
     READER(RUN, run),       READER(EXIT, exit),       READER(REFERENCE, reference), READER(PROCESS, process),
     READER(DEVICE, device), READER(OBJECT, object),   READER(RELEASE, release),     READER(CALL, call),
     READER(BUILD, build),   READER(LINK, link),       READER(LIMITS, limits),       READER(COMMAND, command),
-    READER(TIMING, timing), READER(COMPILE, compile),
+    READER(TIMING, timing), READER(COMPILE, compile), READER(SAMPLES, samples),     READER(COUNTS, counts),
+    READER(PEAKS, peaks),
 };
 
 /* Returns whether the record is sound. */
@@ -311,8 +339,9 @@ void recording_free(struct recording *recording)
     tree_free(recording->by_id, keep);
     FOR_EACH (struct traced_object, object, recording->objects)
         free(object->inputs.items);
-    struct list lists[] = {recording->processes, recording->devices,  recording->objects,   recording->builds,
-                           recording->calls,     recording->commands, recording->references};
+    struct list lists[] = {recording->processes,  recording->devices, recording->objects,
+                           recording->builds,     recording->calls,   recording->commands,
+                           recording->references, recording->samples, recording->peaks};
     for (size_t i = 0; i < ARRAY_LENGTH(lists); i++)
         list_free_all(&lists[i]);
     free(recording->bytes);

@@ -72,6 +72,19 @@ struct traced_command {
     const struct traced_call *call;
     const struct timing_record *timing;
     const struct compile_record *compile;
+    const struct counts_record *counts;
+    const struct traced_samples *samples;
+};
+
+struct traced_samples {
+    const struct traced_samples *next; /* of the same launch */
+    const struct samples_record *record;
+    const char *file, *code;
+};
+
+struct traced_peaks {
+    struct peaks_record record;
+    const char *device, *platform;
 };
 
 struct traced_reference {
@@ -86,7 +99,7 @@ struct recording {
     const struct exit_record *exit;
     int lost;       /* See struct recording_header. */
     bool cut_short; /* The file ends inside a chunk. */
-    struct list processes, devices, objects, builds, calls, commands, references;
+    struct list processes, devices, objects, builds, calls, commands, samples, references, peaks;
     void *by_id;
 };
 

@@ -1,7 +1,9 @@
 #include "cli/profile/summary.h"
 
 #include "cli/opencl/errors.h"
+#include "cli/profile/lines.h"
 #include "cli/profile/queries.h"
+#include "cli/profile/roofline.h"
 #include "cli/profile/sources.h"
 #include "cli/support/report.h"
 
@@ -106,7 +108,7 @@ static void add_own_options(json_t *rows)
     json_decref(counts);
 }
 
-static json_t *list_kernels(const struct list *uses)
+static json_t *list_kernels(const struct recording *recording, const struct list *uses)
 {
     json_t *rows = json_array();
     FOR_EACH (const struct kernel_use, use, *uses) {
@@ -127,6 +129,9 @@ static json_t *list_kernels(const struct list *uses)
         json_object_set_new(row, "global_size", sizes(launch->global, launch->dimensions));
         json_object_set_new(row, "local_size", sizes(launch->local, launch->dimensions));
         member_add(row, "argument_bytes", launch->bytes);
+        json_object_set_new(row, "lines", list_lines(use));
+        json_t *roofline = roofline_of(recording, use);
+        json_object_set_new(row, "roofline", roofline ? roofline : json_null());
         json_array_append_new(rows, row);
     }
     add_own_options(rows);
@@ -343,7 +348,7 @@ json_t *summarise(const struct recording *recording, const struct list *uses)
     member_add(report, "duration_ns", recording->end - recording->start);
     json_object_set_new(report, "processes", list_processes(recording));
     json_object_set_new(report, "devices", list_devices(recording));
-    json_object_set_new(report, "kernels", list_kernels(uses));
+    json_object_set_new(report, "kernels", list_kernels(recording, uses));
     json_object_set_new(report, "transfers", list_transfers(recording));
     json_object_set_new(report, "builds", list_builds(recording));
     json_object_set_new(report, "waits", list_calls(recording, true));

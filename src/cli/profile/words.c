@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static struct words three_digits(double value, const char *const *units, size_t count)
 {
@@ -23,12 +24,18 @@ struct words duration_words(uint64_t nanoseconds)
     return three_digits((double)nanoseconds, units, ARRAY_LENGTH(units));
 }
 
+struct words scaled_words(double value, const char *unit)
+{
+    static const char *const prefixes[] = {"", "k", "M", "G", "T"};
+    struct words words = three_digits(value, prefixes, ARRAY_LENGTH(prefixes));
+    size_t length = strlen(words.text);
+    snprintf(words.text + length, sizeof words.text - length, "%s", unit);
+    return words;
+}
+
 struct words rate_words(uint64_t bytes, uint64_t nanoseconds)
 {
-    static const char *const units[] = {"B/s", "kB/s", "MB/s", "GB/s", "TB/s"};
-    if (!bytes || !nanoseconds)
-        return (struct words){""};
-    return three_digits((double)bytes * 1e9 / (double)nanoseconds, units, ARRAY_LENGTH(units));
+    return bytes && nanoseconds ? scaled_words((double)bytes * 1e9 / (double)nanoseconds, "B/s") : (struct words){""};
 }
 
 struct words size_words(uint64_t bytes)
@@ -51,4 +58,12 @@ struct words range_words(const uint64_t *sizes, uint64_t dimensions)
 double percentage(uint64_t part, uint64_t whole)
 {
     return whole ? 100 * (double)part / (double)whole : 0;
+}
+
+uint64_t share_of(uint64_t whole, double share)
+{
+    double part = (double)whole * share;
+    if (!(part > 0))
+        return 0;
+    return part < (double)whole ? (uint64_t)part : whole;
 }

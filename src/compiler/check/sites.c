@@ -1,13 +1,12 @@
 /* The text that a report takes from the compiler: where an instruction is, and what an object is called. */
 #include "compiler/check/checked.h"
+#include "compiler/support/source_text.h"
 
 #include <ctype.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 enum { MAX_QUOTED_LENGTH = 160 };
-
-typedef ARRAY(const char *) line_list;
 
 uint32_t add_origin(struct checked_module *checked, const char *description)
 {
@@ -32,43 +31,11 @@ const char *describe_global(const char *kind, const char *name)
     return describe_variable(kind, own);
 }
 
-static bool renumbers_lines(const char *line)
-{
-    line += strspn(line, " \t");
-    if (*line++ != '#')
-        return false;
-    line += strspn(line, " \t");
-    return starts_with(line, "line") || isdigit((unsigned char)*line);
-}
-
-/* Empty unless the source is embedded, and its lines are known to have these numbers. */
-static line_list split_source(LLVMMetadataRef file)
-{
-    unsigned length = 0;
-    const char *source = LLVMDIFileGetSource(file, &length);
-    char *rest = arena_format("%.*s", (int)length, source);
-    if (starts_with(rest, "#line 1 ")) /* which names a source that has no path */
-        strsep(&rest, "\n");
-    line_list lines = {0};
-    for (const char *line; (line = strsep(&rest, "\n"));) {
-        if (renumbers_lines(line))
-            return (line_list){0};
-        PUSH(lines, line + strspn(line, " \t"));
-    }
-    return lines;
-}
-
 static const char *quote_line(struct checked_module *checked, LLVMMetadataRef file, unsigned number)
 {
-    line_list *lines = map_get(&checked->source_lines, file);
-    if (!lines) {
-        lines = NEW(line_list, 1);
-        *lines = split_source(file);
-        map_put(&checked->source_lines, file, lines);
-    }
-    const char *line = number - 1 < lines->count ? lines->items[number - 1] : "";
-    size_t length = strcspn(line, "\r");
-    return length && length <= MAX_QUOTED_LENGTH ? arena_format(": %.*s", (int)length, line) : "";
+    const char *line = source_line(&checked->source_lines, file, number);
+    line += strspn(line, " \t");
+    return *line && strlen(line) <= MAX_QUOTED_LENGTH ? arena_format(": %s", line) : "";
 }
 
 static const char *describe_position(struct checked_module *checked, LLVMMetadataRef location)
@@ -84,20 +51,6 @@ static const char *describe_position(struct checked_module *checked, LLVMMetadat
                             LLVMDILocationGetColumn(location), quote_line(checked, file, line));
     }
     return text;
-}
-
-static LLVMValueRef add_constant(LLVMModuleRef module, LLVMValueRef value)
-{
-    LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(value), "clarion.check");
-    LLVMSetInitializer(global, value);
-    LLVMSetGlobalConstant(global, true);
-    LLVMSetLinkage(global, LLVMPrivateLinkage);
-    return global;
-}
-
-static LLVMValueRef add_text(LLVMModuleRef module, const char *text)
-{
-    return add_constant(module, LLVMConstString(text, (unsigned)strlen(text), false));
 }
 
 LLVMValueRef make_site(struct checked_module *checked, LLVMMetadataRef location)

@@ -107,18 +107,21 @@ static void copy_sections(const struct layout *layout)
     }
 }
 
-static uint64_t find_kernel(const struct layout *layout)
+const Elf64_Sym *find_variable(const struct layout *layout, const char *name)
 {
     for (unsigned i = 0; i < layout->symbol_count; i++)
         if (ELF64_ST_TYPE(layout->symbols[i].st_info) == STT_OBJECT &&
-            !strcmp(layout->names + layout->symbols[i].st_name, CPU_KERNEL_SYMBOL))
-            return symbol_address(layout, &layout->symbols[i]);
-    fail("the kernel's object file lacks " CPU_KERNEL_SYMBOL);
+            !strcmp(layout->names + layout->symbols[i].st_name, name))
+            return &layout->symbols[i];
+    return NULL;
 }
 
 static struct image_file join_parts(struct layout *layout)
 {
-    layout->header.kernel = (uint32_t)find_kernel(layout);
+    const Elf64_Sym *kernel = find_variable(layout, CPU_KERNEL_SYMBOL);
+    if (!kernel)
+        fail("the kernel's object file lacks " CPU_KERNEL_SYMBOL);
+    layout->header.kernel = (uint32_t)symbol_address(layout, kernel);
     layout->header.fixup_count = layout->fixups.count;
     memcpy(layout->bytes + CPU_IMAGE_HEADER, &layout->header, sizeof layout->header);
     size_t loaded = layout->size - data_gap(layout), fixups = layout->fixups.count * sizeof(struct cpu_fixup);
@@ -135,12 +138,14 @@ struct image_file make_image(const void *object)
     reserve_links(&layout);
     place_sections(&layout, PART_CONSTANTS);
     place_sections(&layout, PART_DEBUG_INFORMATION);
+    reserve_lines(&layout);
     const struct description *description = reserve_description(&layout);
     place_data(&layout);
 
     layout.bytes = arena_allocate(layout.size - data_gap(&layout));
     copy_sections(&layout);
     relocate(&layout);
+    write_lines(&layout);
     describe(&layout, description);
     return join_parts(&layout);
 }

@@ -6,6 +6,8 @@
 
 /* The image's struct cpu_kernel, in the object file. */
 #define CPU_KERNEL_SYMBOL "clarion_kernel"
+/* And its array of struct cpu_place, if it is to be sampled. */
+#define CPU_PLACES_SYMBOL "clarion_places"
 
 struct image_file {
     void *bytes;

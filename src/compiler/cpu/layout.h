@@ -38,6 +38,8 @@ struct layout {
 /* image.c */
 uint64_t reserve(struct layout *layout, uint64_t size, uint64_t alignment);
 uint64_t symbol_address(const struct layout *layout, const Elf64_Sym *symbol);
+/* Null if there is none of that name. */
+const Elf64_Sym *find_variable(const struct layout *layout, const char *name);
 void *bytes_at(const struct layout *layout, uint64_t address);
 /* The word holds an address in the image, which the driver is to make absolute. */
 void add_pointer(struct layout *layout, const void *word);
@@ -45,6 +47,10 @@ void add_pointer(struct layout *layout, const void *word);
 /* relocations.c */
 void reserve_links(struct layout *layout);
 void relocate(struct layout *layout);
+
+/* line_table.c: these do nothing unless the kernel has places. */
+void reserve_lines(struct layout *layout);
+void write_lines(const struct layout *layout);
 
 /* description.c: what makes the image an ELF file, for debuggers and profilers. */
 struct description *reserve_description(struct layout *layout);

@@ -13,6 +13,8 @@
 #include "compiler/passes/pipeline.h"
 #include "compiler/passes/rows.h"
 #include "compiler/passes/waits.h"
+#include "compiler/profile/counts.h"
+#include "compiler/profile/lines.h"
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/report.h"
 #include "compiler/vectorize/widen.h"
@@ -246,7 +248,8 @@ void compile_for_cpu(const struct variant *variant)
     unsigned lanes = pipeline.machine.registers.lanes;
     struct debugged_module *debugged = variant->debug ? begin_debugging(&kernel) : NULL;
     struct checked_module *checked = variant->check ? begin_checks(&kernel) : NULL;
-    if (variant->output != OUTPUT_REPORT && !debugged && !checked)
+    struct places *places = variant->keeps_lines ? number_places(kernel.module) : NULL;
+    if (variant->output != OUTPUT_REPORT && !debugged && !checked && !places)
         LLVMStripModuleDebugInfo(kernel.module);
     retarget(kernel.module, &pipeline.machine);
 
@@ -267,6 +270,8 @@ void compile_for_cpu(const struct variant *variant)
         optimise_work_item(&pipeline);
     if (variant->level != CPU_LEVEL_NEON)
         for_each_function(kernel.module, expand_saturating_conversions);
+    if (variant->count)
+        add_counts(&pipeline.item);
     save_time_if_huge(&pipeline);
     /* Code on its own vectors often tests their components one by one. */
     if (pipeline.item.reason_not_to_widen && !pipeline.is_huge)
@@ -277,7 +282,7 @@ void compile_for_cpu(const struct variant *variant)
         run_lanes_in_turn(&pipeline.item, lanes);
     if (debugged)
         prepare_for_debugger(debugged, &pipeline.item, lanes);
-    else
+    else if (!places)
         LLVMStripModuleDebugInfo(kernel.module);
 
     make_sweeps(&pipeline);
@@ -293,6 +298,8 @@ void compile_for_cpu(const struct variant *variant)
     entry.stack_bytes += bound_stack(kernel.module);
     add_outcome(report, &pipeline.item, &pipeline.plan, pipeline.machine.name, entry.stack_bytes);
     export_kernel(entry, &pipeline.plan, explain(report, variant->integers.count));
+    if (places)
+        publish_places(places, kernel.module);
     if (variant->output != OUTPUT_REPORT)
         write_code(kernel.module, &pipeline.machine, variant);
     else

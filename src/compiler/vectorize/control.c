@@ -8,6 +8,8 @@
 #include "compiler/passes/private_arrays.h"
 #include "compiler/passes/work_item.h"
 
+#include <llvm-c/DebugInfo.h>
+
 /* Code cheaper than this, if it is safe with no lane active, is run rather than tested for and skipped. */
 enum { SKIP_COST = 16, SLOW_INSTRUCTION_COST = 8 };
 
@@ -242,6 +244,7 @@ static void emit_block(struct control *control, const struct block *block)
     w->may_bail = w->options.may_bail && !flow->follows_side_effect;
     clear_children(control, block);
     FOR_EACH_INSTRUCTION (instruction, block->ref) {
+        LLVMSetCurrentDebugLocation2(w->builder, LLVMInstructionGetDebugLoc(instruction));
         if (!LLVMIsATerminatorInst(instruction) && !is_hint(instruction))
             define(w, instruction, emit_instruction(control, instruction));
         w->may_bail &= !has_side_effects(instruction);

@@ -40,12 +40,13 @@ static cl_int run_work(struct pool *pool, struct work *work)
     cl_int status = work->must_gather ? work_gather(work, true) : CL_COMPLETE;
     if (status != CL_COMPLETE)
         return status;
+    if (work->kind == WORK_LAUNCH)
+        return cpu_run_launch(pool, work);
     work_started(work);
     switch (work->kind) {
     case WORK_COPY: run_copy(pool, work); break;
     case WORK_FILL: run_fill(pool, work); break;
     case WORK_CALL: ((struct call_work *)work->details)->function(work->details); break;
-    case WORK_LAUNCH: return cpu_run_launch(pool, work);
     default: break;
     }
     return CL_COMPLETE;

@@ -5,9 +5,12 @@
 #include "device/cpu/cpu.h"
 #include "device/cpu/in_order.h"
 #include "device/cpu/loader.h"
+#include "device/cpu/profile/counting.h"
+#include "device/cpu/profile/sampling.h"
 #include "device/cpu/stack.h"
 #include "device/printf.h"
 #include "os/clock.h"
+#include "os/sampler.h"
 #include "toolchain/inspection.h"
 #include "util/numbers.h"
 
@@ -23,8 +26,13 @@ struct run {
 
 static void run_range(struct run *run, uint64_t first, uint64_t end)
 {
+    bool is_sampled = run->launch->command && run->code->samples;
+    if (is_sampled)
+        line_samples_begin(run->code->samples);
     if (!run_groups(run->code->kernel, run->launch, first, end))
         run->lacked_stack = true;
+    if (is_sampled)
+        os_sampling_end();
 }
 
 static void run_and_gauge(struct run *run, uint64_t first, uint64_t end)
@@ -72,6 +80,8 @@ static cl_int complete_run(struct pool *pool, const struct work *work, struct ru
         run_groups_in_order(pool, work, &run->launch->range, run_chunk, run);
     else
         share_groups(pool, work, run, count);
+    if (run->launch->command && run->code->samples)
+        line_samples_report(run->code->samples, run->launch->command);
     return run->lacked_stack ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
 }
 
@@ -98,5 +108,12 @@ static cl_int run_and_print(struct pool *pool, const struct work *work, struct l
 cl_int cpu_run_launch(struct pool *pool, struct work *work)
 {
     const struct launch_work *launch = work->details;
-    return launch->prints ? run_and_print(pool, work, *launch) : run_all_groups(pool, work, launch);
+    bool is_counted = launch->command && counts_launches();
+    if (is_counted)
+        counting_before_launch(pool, work);
+    work_started(work);
+    cl_int status = launch->prints ? run_and_print(pool, work, *launch) : run_all_groups(pool, work, launch);
+    if (is_counted)
+        counting_after_launch();
+    return status;
 }

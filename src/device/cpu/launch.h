@@ -9,6 +9,7 @@ void cpu_close_program(struct device_program *program);
 bool cpu_prepare_launch(const struct device *device, struct launch_work *launch, struct text *log);
 
 /* Returns the work's status. */
+/* Calls work_started too. */
 cl_int cpu_run_launch(struct pool *pool, struct work *work);
 
 #endif

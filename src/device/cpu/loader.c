@@ -2,6 +2,7 @@
 
 #include "abi/cpu_image.h"
 #include "device/cpu/imports.h"
+#include "device/cpu/profile/sampling.h"
 #include "os/memory.h"
 
 #include <errno.h>
@@ -51,6 +52,8 @@ static bool map_image(struct loaded_kernel *loaded, const struct text *file, con
         return false;
     }
     loaded->kernel = (const struct cpu_kernel *)(loaded->pages + image.kernel);
+    if (image.lines)
+        loaded->samples = line_samples_create(loaded->pages, (const struct cpu_lines *)(loaded->pages + image.lines));
     loaded->shown = (struct shown_code){.start = loaded->pages, .size = image.code_size};
     return true;
 }
@@ -87,6 +90,7 @@ void kernel_unload(struct loaded_kernel *loaded)
     if (!loaded)
         return;
     hide_from_debugger(&loaded->shown);
+    free(loaded->samples);
     os_pages_free(loaded->pages, loaded->size);
     free(loaded);
 }

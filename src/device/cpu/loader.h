@@ -10,6 +10,9 @@ struct loaded_kernel {
     char *pages;
     size_t size;
     struct shown_code shown;
+    struct line_samples *samples;  /* NULL unless it has its source lines */
+    _Atomic uint64_t launch_count; /* only while launches are counted */
+    _Atomic bool is_slow_to_count;
     _Atomic uint64_t picoseconds_per_item; /* as last measured; 0 before that */
 };
 

@@ -4,6 +4,7 @@
 #include "device/cpu/processor.h"
 #include "device/cpu/stack.h"
 #include "device/cpu/tiling.h"
+#include "device/observer.h"
 #include "toolchain/inspection.h"
 #include "util/numbers.h"
 
@@ -44,7 +45,8 @@ struct device_program *cpu_open_program(const struct device *device, const struc
                                             .module = module,
                                             .is_for_intel = processor_is_intels(),
                                             .width = chosen_inspections() ? 1 : forced_width(),
-                                            .inspections = chosen_inspections()};
+                                            .inspections = chosen_inspections(),
+                                            .keeps_lines = keeps_lines()};
     for (uint32_t index = 0; index < count; index++)
         variant_set_init(&program->kernels[index], device, &cpu_loader, &program->base, &module_kernels(module)[index]);
     return program;
@@ -113,6 +115,7 @@ bool cpu_prepare_launch(const struct device *device, struct launch_work *launch,
     fit_launch(launch, variant->loaded->kernel, set->metadata, device->description.compute_units);
     launch->range.variables = launch->program->variables;
     launch->code = variant;
+    launch->command = observer ? observer->current_command() : 0;
     launch->prints = set->metadata->flags & KERNEL_USES_PRINTF;
     return check_stack(device, launch, set->general.name, log);
 }

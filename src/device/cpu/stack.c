@@ -56,3 +56,8 @@ bool run_groups(const struct cpu_kernel *kernel, const struct launch_work *launc
         free_stack(stack);
     return true;
 }
+
+struct memory_range kernel_stack(void)
+{
+    return (struct memory_range){thread_stack.limit, thread_stack.size, false};
+}

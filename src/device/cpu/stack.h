@@ -8,4 +8,7 @@
  * False, with nothing run, if there is no memory for the stack. */
 bool run_groups(const struct cpu_kernel *kernel, const struct launch_work *launch, uint64_t first, uint64_t end);
 
+/* The one that this thread's kernels run on. */
+struct memory_range kernel_stack(void);
+
 #endif

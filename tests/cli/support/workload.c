@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #define MEMBER(name) __typeof__(cl##name) *(name);
@@ -44,6 +45,17 @@ static const char *source = "kernel void add(global int4 *p, global int4 *unused
                             "}\n"
                             "kernel void fields(global int *records, global int *out) {\n"
                             "    out[get_global_id(0)] = records[16 * get_global_id(0)];\n"
+                            "}\n"
+                            "kernel void churn(global uint *p, global uint *unused) {\n"
+                            "    uint x = p[get_global_id(0)];\n"
+                            "    for (int i = 0; i < 2000; i++)\n"
+                            "        x = (x * x + 1) * (x >> 3) * (x ^ 5) * (x + 9);\n"
+                            "    p[get_global_id(0)] = x;\n"
+                            "}\n"
+                            "kernel void scale(global float *p, global float *factors) {\n"
+                            "    size_t i = get_global_id(0);\n"
+                            "    p[2 * i] = p[2 * i] * factors[i % 100] + 3;\n"
+                            "    atomic_inc((global int *)p + 1);\n"
                             "}\n";
 
 static cl_device_id device;
@@ -122,6 +134,28 @@ static void shared_rows(void)
 static void fields(void)
 {
     launch_thrice("fields", 1, (size_t[]){BYTES / 64}, NULL);
+}
+
+/* For half a second of the processor's time. */
+static void churn(void)
+{
+    for (clock_t start = 0; !start || clock() - start < CLOCKS_PER_SEC / 2; start = start ? start : clock()) {
+        launch_thrice("churn", 1, (size_t[]){4096}, NULL);
+        cl.Finish(queue);
+    }
+}
+
+/* A launch that ran twice would show in the results. */
+static void part_of_a_buffer(void)
+{
+    for (int i = 0; i < 2; i++)
+        launch_thrice("scale", 1, (size_t[]){10000}, NULL);
+    struct {
+        cl_float first;
+        cl_int count;
+    } results;
+    cl.EnqueueReadBuffer(queue, buffers[0], CL_TRUE, 0, sizeof results, &results, 0, NULL, NULL);
+    REQUIRE(results.first == 3 && results.count == 60000);
 }
 
 static void namesakes(void)
@@ -314,11 +348,12 @@ int main(int count, char **arguments)
         const char *name;
         void (*run)(void);
     } scenarios[] = {
-        SCENARIO(tidy),         SCENARIO(long_run),     SCENARIO(strided),        SCENARIO(lockstep),
-        SCENARIO(small_groups), SCENARIO(prime_range),  SCENARIO(copies),         SCENARIO(rebuilds),
-        SCENARIO(shared_queue), SCENARIO(own_contexts), SCENARIO(mistakes),       SCENARIO(crash),
-        SCENARIO(forks),        SCENARIO(observe),      SCENARIO(strided_mended), SCENARIO(shared_rows),
-        SCENARIO(fields),       SCENARIO(namesakes),    SCENARIO(many_queues),    SCENARIO(reads_each_result)};
+        SCENARIO(tidy),         SCENARIO(long_run),         SCENARIO(strided),        SCENARIO(lockstep),
+        SCENARIO(small_groups), SCENARIO(prime_range),      SCENARIO(copies),         SCENARIO(rebuilds),
+        SCENARIO(shared_queue), SCENARIO(own_contexts),     SCENARIO(mistakes),       SCENARIO(crash),
+        SCENARIO(forks),        SCENARIO(observe),          SCENARIO(strided_mended), SCENARIO(shared_rows),
+        SCENARIO(fields),       SCENARIO(namesakes),        SCENARIO(churn),          SCENARIO(part_of_a_buffer),
+        SCENARIO(many_queues),  SCENARIO(reads_each_result)};
     FUNCTIONS(BIND)
     cl_platform_id platform;
     REQUIRE(cl.GetPlatformIDs(1, &platform, NULL) == CL_SUCCESS);

@@ -1,0 +1,11 @@
+/* Counting what a launch does, for the profile's roofline. */
+#ifndef CLARION_COMPILER_PROFILE_COUNTS_H
+#define CLARION_COMPILER_PROFILE_COUNTS_H
+
+#include "compiler/passes/work_item.h"
+
+/* Has the kernel tell the driver of each access that may be to global memory, and of its floating-point arithmetic.
+ * Needs: an optimised work-item, so that what the real kernel would not do is not counted. */
+void add_counts(const struct item *item);
+
+#endif
