@@ -171,7 +171,7 @@ static void work(const struct options *options, struct tally *tally)
         size_t count = 0;
         for (uint64_t seed = first; seed < first + SEEDS_PER_PROGRAM; seed++)
             if (seed >= options->first && seed <= options->last)
-                kernels[count++] = generate_kernel(seed);
+                kernels[count++] = generate_kernel(seed, options->device_type == CL_DEVICE_TYPE_CPU);
         if (count > 0 && options->source_path)
             kernels[0]->source = read_source(options->source_path);
         if (count > 0)
@@ -267,7 +267,7 @@ int main(int argc, char **argv)
     setvbuf(stdout, NULL, _IOLBF, 0);
     if (options.print) {
         for (uint64_t seed = options.first; seed <= options.last; seed++) {
-            print_kernel(stdout, generate_kernel(seed));
+            print_kernel(stdout, generate_kernel(seed, options.device_type == CL_DEVICE_TYPE_CPU));
             release_pool();
         }
         return EXIT_SUCCESS;

@@ -105,7 +105,8 @@ static bool run_clang(const char *source_path, const char *library_path)
         "-fsigned-char",
         "-ffp-contract=off",
         "-fsanitize=undefined",
-        "-fno-sanitize=function",
+        "-fno-sanitize=function,alignment,float-cast-overflow",
+        "-fno-strict-float-cast-overflow",
         "-fsanitize-trap=all",
         NULL,
     };

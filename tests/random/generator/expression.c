@@ -135,7 +135,9 @@ const char *convert(const char *value, struct type from, struct type to)
     from.lanes = to.lanes;
     if (from.scalar == to.scalar)
         return value;
-    if (is_real(from.scalar) && !is_real(to.scalar))
+    /* The host saturates as Clarion does, but only in casts to scalars of 32 bits or more. */
+    bool saturates = to.lanes == 1 && scalar_size(to.scalar) >= 4 && percent(70);
+    if (is_real(from.scalar) && !is_real(to.scalar) && !saturates)
         value = text("fmin(fabs(%s), (%s)127)", value, type_name(from));
     return to.lanes == 1 ? text("((%s)%s)", type_name(to), value) : text("convert_%s(%s)", type_name(to), value);
 }

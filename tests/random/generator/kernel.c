@@ -209,6 +209,16 @@ static const char *add_tile(struct scope *scope)
     return declare_tile(scope, tile, text("%s%s = %s", pointer_type(&tile), tile.name, start));
 }
 
+static struct symbol add_zeros(const struct scope *scope, const char *name)
+{
+    struct symbol zeros = {SYMBOL_LOCKS, name, SCALAR_TYPE(UINT), .writable = true, .space = SPACE_GLOBAL};
+    add_buffer(scope, &zeros, MAX_ITEMS);
+    const struct kernel *kernel = scope->generator->kernel;
+    const struct parameter *buffer = &kernel->parameters[kernel->parameter_count - 1];
+    memset(buffer->contents, 0, buffer->size);
+    return zeros;
+}
+
 static const char *kernel_body(struct scope *scope)
 {
     struct generator *generator = scope->generator;
@@ -223,8 +233,19 @@ static const char *kernel_body(struct scope *scope)
         add_output(scope);
     for (unsigned i = generator->uses_groups ? ONE_OF(unsigned, 0, 1, 1, 2) : 0; i > 0; i--)
         append(&written, "%s", add_tile(scope));
+    /* Few kernels wait, as those that do are not widened. */
+    const char *leave = "digests[item] = h;\nreturn;\n";
+    if (generator->is_for_cpu && percent(8))
+        add_symbol(scope, add_zeros(scope, "locks"));
+    if (generator->is_for_cpu && percent(8)) {
+        add_zeros(scope, "turns");
+        if (percent(50))
+            append(&written, "%s", wait_for_earlier_item(scope));
+        else
+            leave = text("%s%s", wait_for_earlier_item(scope), leave);
+    }
     unsigned count = between(4, 12);
-    return text("%s%s", written, function_body(scope, count, "digests[item] = h;\nreturn;\n"));
+    return text("%s%s", written, function_body(scope, count, leave));
 }
 
 static const char *signature(const struct kernel *kernel)
@@ -239,11 +260,12 @@ static const char *signature(const struct kernel *kernel)
     return text("%s)", written);
 }
 
-struct kernel *generate_kernel(uint64_t seed)
+struct kernel *generate_kernel(uint64_t seed, bool is_for_cpu)
 {
     seed_chance(seed);
     struct kernel *kernel = pool_allocate(sizeof *kernel);
-    struct generator generator = {kernel, .is_version_3 = seed / SEEDS_PER_PROGRAM % 2, .program_scope = ""};
+    struct generator generator = {kernel, .is_version_3 = seed / SEEDS_PER_PROGRAM % 2, .is_for_cpu = is_for_cpu,
+                                  .program_scope = ""};
     kernel->seed = seed;
     kernel->name = text("random_%" PRIu64, seed);
     kernel->options =

@@ -44,6 +44,6 @@ struct kernel {
 };
 
 /* The result is in the pool of text.h. */
-struct kernel *generate_kernel(uint64_t seed);
+struct kernel *generate_kernel(uint64_t seed, bool is_for_cpu);
 
 #endif

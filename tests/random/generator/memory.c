@@ -162,6 +162,26 @@ const char *byte_view_declaration(struct scope *scope)
         text("%s%s = (%s)(%s)%s;\n", pointer_type(&view), view.name, pointer_type(&view), same_space, address));
 }
 
+const char *misaligned_access(struct scope *scope)
+{
+    const char *written = scope->generator->is_for_cpu ? byte_view_declaration(scope) : NULL;
+    const struct symbol *bytes = scope->symbols;
+    struct symbol word = *bytes;
+    word.type = SCALAR_TYPE(ONE_OF(enum scalar, USHORT, UINT, UINT, ULONG));
+    unsigned size = scalar_size(word.type.scalar);
+    if (!written || bytes->length < size)
+        return written;
+    for (unsigned i = between(1, 2); i > 0; i--) {
+        const char *start = element(bytes, subscript(scope, VARYING, bytes->length - size + 1));
+        const char *accessed = text("(*(%s)&%s)", pointer_type(&word), start);
+        append(&written, "%s",
+               removable(bytes->writable && percent(50)
+                             ? text("%s = %s;\n", accessed, random_value(scope, word.type, VARYING))
+                             : digest(accessed, word.type)));
+    }
+    return written;
+}
+
 /* The index hangs over one end of the array, so idle lanes hold addresses that must not be touched. */
 const char *bounds_checked_access(struct scope *scope)
 {

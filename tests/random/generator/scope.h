@@ -20,6 +20,7 @@ enum symbol_kind {
     SYMBOL_GUARDED = 1 << 4,  /* an array that belongs to this work-item only if a condition holds */
     SYMBOL_TILE = 1 << 5,     /* an element for each member of the group, written only between two barriers */
     SYMBOL_COUNTERS = 1 << 6, /* shared elements, for one commutative atomic operation */
+    SYMBOL_LOCKS = 1 << 7,    /* shared words that start as 0 */
 };
 
 struct symbol {
@@ -60,6 +61,7 @@ struct jump {
 struct generator {
     struct kernel *kernel;
     bool uses_groups, is_version_3;
+    bool is_for_cpu; /* where work-items may wait for each other, and accesses be misaligned */
     struct type palette[MAX_PALETTE];
     unsigned palette_size;
     unsigned statement_weights[MAX_STATEMENT_KINDS];

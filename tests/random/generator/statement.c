@@ -114,6 +114,8 @@ static const struct {
     {guarded_access, 4, true},
     {commutative_atomic, 3, false},
     {atomic_with_result, 2, false},
+    {misaligned_access, 2, false},
+    {locked_update, 8, false},
     {if_statement, 14, true},
     {switch_statement, 4, true},
     {jump_statement, 16, false},

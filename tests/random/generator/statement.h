@@ -32,7 +32,7 @@ const char *record_initialiser(const struct scope *scope, const struct record *r
 
 /* memory.c */
 statement_kind vector_store, pointer_declaration, byte_view_declaration, bounds_checked_access, neighbouring_accesses,
-    guarded_access, commutative_atomic, atomic_with_result;
+    guarded_access, commutative_atomic, atomic_with_result, misaligned_access;
 
 /* branch.c */
 statement_kind if_statement, switch_statement, jump_statement, goto_mesh;
@@ -44,6 +44,11 @@ statement_kind for_loop, while_loop, pointer_loop, switch_into_loop;
 statement_kind barrier_statement, tile_update, tile_reduction, collective;
 const char *declare_tile(struct scope *scope, struct symbol tile, const char *declaration);
 const char *other_member(const struct scope *scope);
+
+/* wait.c */
+statement_kind locked_update;
+/* Every work-item must run it, once. */
+const char *wait_for_earlier_item(const struct scope *scope);
 
 /* call.c */
 statement_kind call_statement;
