@@ -2,6 +2,7 @@
 
 #include "compiler/link/link.h"
 #include "compiler/passes/barriers.h"
+#include "compiler/passes/lanes_in_turn.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

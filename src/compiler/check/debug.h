@@ -12,7 +12,4 @@ struct debugged_module *begin_debugging(struct extracted_kernel *kernel);
 /* The last step before the function is cut at its barriers. No pass of LLVM's changes it afterwards. */
 void prepare_for_debugger(const struct debugged_module *debugged, struct item *item, unsigned sub_group_size);
 
-/* A part of that: makes sub-groups work without packets. Needs: what build_cfg needs. */
-void run_lanes_in_turn(struct item *item, unsigned lane_count);
-
 #endif

@@ -6,9 +6,11 @@
 #include "compiler/cpu/late.h"
 #include "compiler/cpu/object.h"
 #include "compiler/cpu/packets.h"
+#include "compiler/cpu/pieces.h"
 #include "compiler/passes/conversions.h"
 #include "compiler/passes/extrema.h"
 #include "compiler/passes/known_integers.h"
+#include "compiler/passes/lanes_in_turn.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/passes/rows.h"
@@ -203,6 +205,22 @@ static void make_sweeps(struct pipeline *pipeline)
     pipeline->plan.rows = rows;
 }
 
+static unsigned cut_huge_functions(const struct pipeline *pipeline)
+{
+    if (count_all_instructions(pipeline->module) <= LARGEST_WHOLE)
+        return 0;
+    run(pipeline, "function(sroa,instsimplify,adce,simplifycfg,lower-switch,fix-irreducible,loop-simplify)");
+    value_list huge = {0};
+    FOR_EACH_FUNCTION (function, pipeline->module)
+        if (count_instructions(function) > LARGEST_WHOLE)
+            PUSH(huge, function);
+    unsigned pieces = 0;
+    FOR_EACH (function, huge)
+        pieces += cut_into_pieces(*function);
+    verify_module(pipeline->module, "cutting into pieces");
+    return pieces;
+}
+
 static void optimise_groups(const struct pipeline *pipeline)
 {
     enum cpu_level level = pipeline->variant->level;
@@ -289,6 +307,7 @@ void compile_for_cpu(const struct variant *variant)
     struct entry entry = build_entry(&pipeline.item, &pipeline.plan, &pipeline.code);
     verify_module(kernel.module, "vectorisation");
     run(&pipeline, "always-inline,globaldce");
+    unsigned pieces = debugged || checked ? 0 : cut_huge_functions(&pipeline);
     /* Code that was not widened has been through much the same passes already. */
     if (variant->optimise && !(pipeline.is_huge && pipeline.plan.width == 1))
         optimise_groups(&pipeline);
@@ -297,7 +316,10 @@ void compile_for_cpu(const struct variant *variant)
     for_each_function(kernel.module, align_frame);
     entry.stack_bytes += bound_stack(kernel.module);
     add_outcome(report, &pipeline.item, &pipeline.plan, pipeline.machine.name, entry.stack_bytes);
-    export_kernel(entry, &pipeline.plan, explain(report, variant->integers.count));
+    const char *explanation = explain(report, variant->integers.count);
+    if (pieces)
+        explanation = arena_format("%s  so large that it was cut into %u pieces\n", explanation, pieces);
+    export_kernel(entry, &pipeline.plan, explanation);
     if (places)
         publish_places(places, kernel.module);
     if (variant->output != OUTPUT_REPORT)

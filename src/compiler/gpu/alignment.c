@@ -4,7 +4,7 @@
 #include "compiler/analysis/multiples.h"
 #include "util/numbers.h"
 
-_Static_assert((int)ROUND_MULTIPLE == (int)LARGEST_FACTOR, "a round argument has the largest factor");
+_Static_assert(ROUND_MULTIPLE - LARGEST_FACTOR == 0, "a round argument has the largest factor");
 
 bool is_round_address(const struct item *item, unsigned dimension, LLVMValueRef pointer)
 {

@@ -9,6 +9,9 @@
 
 #include <stdio.h>
 
+/* Compiling takes about a minute at this size. */
+enum { MAX_FUNCTION_SIZE = 500000 };
+
 static unsigned error_count;
 
 static const char *shown(LLVMValueRef symbol)
@@ -87,8 +90,14 @@ static void check_declaration(LLVMValueRef function)
         report_undefined(function, "function");
 }
 
+/* In instructions, with all that must be inlined into it: see passes/work_item.c. */
+struct expansion {
+    uint64_t size;
+    bool must_be_inlined;
+};
+
 struct walk {
-    struct map seen, finished;
+    struct map seen, finished; /* the second gives each function's expansion */
     value_list path;
     bool allows_ptx;
 };
@@ -123,6 +132,25 @@ static void check_call(struct walk *walk, LLVMValueRef call)
         check_function(walk, callee);
 }
 
+static struct expansion *check_size(const struct walk *walk, LLVMValueRef function)
+{
+    struct expansion *expansion = NEW(struct expansion, 1);
+    const char *name = name_of(function);
+    expansion->must_be_inlined = LLVMIsDeclaration(function) && (is_primitive(name) || flags_of_builtin(name));
+    FOR_EACH_INSTRUCTION_IN (instruction, function) {
+        const struct expansion *callee =
+            callee_of(instruction) ? map_get(&walk->finished, callee_of(instruction)) : NULL;
+        expansion->size += 1 + (callee && callee->must_be_inlined ? callee->size : 0);
+        expansion->must_be_inlined |= callee && callee->must_be_inlined;
+    }
+    if (expansion->size > MAX_FUNCTION_SIZE)
+        fail(
+            "'%s' is too large: it has %llu instructions, and the limit is %d. A function that uses ids, barriers, printf or program-scope "
+            "variables counts again for each call; give it those values as arguments instead",
+            shown(function), (unsigned long long)expansion->size, MAX_FUNCTION_SIZE);
+    return expansion;
+}
+
 static void check_function(struct walk *walk, LLVMValueRef function)
 {
     if (!set_add(&walk->seen, function))
@@ -139,7 +167,7 @@ static void check_function(struct walk *walk, LLVMValueRef function)
             report(instruction, "OpenCL does not allow a computed goto");
     }
     walk->path.count--;
-    set_add(&walk->finished, function);
+    map_put(&walk->finished, function, check_size(walk, function));
 }
 
 void check_program(LLVMModuleRef module, bool allows_ptx)

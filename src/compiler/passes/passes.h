@@ -19,7 +19,8 @@ void forget_alignment_of_buffers(LLVMValueRef function);
  * round differently in two variants of a kernel. */
 void settle_multiply_adds(LLVMModuleRef module, enum cpu_level level);
 
-/* Inlines into `root` all that `must_inline` holds for, and its callers, and other calls within a budget. */
+/* Inlines into `root` all that `must_inline` holds for, and its callers, and other calls within a budget. No call that
+ * remains has a `byval` argument. */
 void inline_calls(LLVMValueRef root, bool (*must_inline)(LLVMValueRef function));
 
 /* A volatile private integer that is written once only tells a GPU's compiler not to keep it in a register. Here it

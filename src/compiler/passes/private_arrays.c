@@ -52,7 +52,7 @@ static bool adopt_arguments(struct family *family, LLVMValueRef parameter)
     FOR_EACH_USE (use, function)
         if (callee_of(LLVMGetUser(use)) != function || !adopt(family, LLVMGetOperand(LLVMGetUser(use), index)))
             return false;
-    return LLVMGetFirstUse(function) && !find_attribute(function, index + 1, "byval");
+    return LLVMGetFirstUse(function) != NULL;
 }
 
 static bool adopt_sources(struct family *family, LLVMValueRef pointer)

@@ -136,9 +136,6 @@ static bool must_inline(LLVMValueRef function)
 {
     if (LLVMIsDeclaration(function))
         return LLVMGetFirstUse(function) && is_primitive(name_of(function));
-    for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        if (find_attribute(function, i + 1, "byval")) /* which the widener cannot pass */
-            return true;
     return uses_local_variable(function);
 }
 

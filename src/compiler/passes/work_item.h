@@ -80,7 +80,7 @@ struct item {
 /* Inlines the kernel, and all that reaches its launch, into a new function. */
 struct item build_item(const struct extracted_kernel *kernel, const struct variant *variant, unsigned sub_group_size);
 
-/* A barrier that only a sub-group need reach: see check/sub_groups.c. is_barrier holds for it too. */
+/* A barrier that only a sub-group need reach: see lanes_in_turn.c. is_barrier holds for it too. */
 #define LANE_BARRIER "__clarion_barrier.lanes"
 
 /* With one return, and its loops in normal form. */

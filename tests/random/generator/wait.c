@@ -51,7 +51,8 @@ const char *locked_update(struct scope *scope)
     const struct symbol *locks = pick_symbol(scope, (struct wanted){SYMBOL_LOCKS, .within = VARYING});
     if (!locks)
         return NULL;
-    enum { EXCHANGE, COMPARE, BIT, COUNT, TICKET, KINDS, LOCKS_OF_A_KIND = 3 };
+    enum { EXCHANGE, COMPARE, BIT, COUNT, TICKET, KINDS };
+    enum { LOCKS_OF_A_KIND = 3 };
     unsigned kind = below(KINDS);
     const char *lock = fresh_name(scope, "lock"), *test, *release;
     const char *written = text("global uint *%s = %s + 3 * (%u + %s);\n", lock, locks->name, kind * LOCKS_OF_A_KIND,

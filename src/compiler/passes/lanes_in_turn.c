@@ -1,8 +1,9 @@
-/* Under a debugger the lanes of a sub-group run one after another. They wait for each other at barriers of their own,
+/* The lanes of a sub-group run one after another. They wait for each other at barriers of their own,
  * and pass values through the group's scratch memory. The group always resumes the earliest of these that any work-item
  * waits at, so lanes that have diverged meet again just where the lanes of a packet would. */
+#include "compiler/passes/lanes_in_turn.h"
+
 #include "compiler/analysis/cfg.h"
-#include "compiler/check/debug.h"
 
 struct lanes {
     LLVMBuilderRef builder;

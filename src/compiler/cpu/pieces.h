@@ -1,0 +1,14 @@
+/* Many of LLVM's passes take time quadratic in a function's size, so a huge function is cut into pieces that it calls
+ * one after another. A value that crosses a cut goes through memory, as a spill would. */
+#ifndef CLARION_COMPILER_PIECES_H
+#define CLARION_COMPILER_PIECES_H
+
+#include "compiler/support/edit.h"
+
+/* In instructions. No function or loop up to this size is cut. */
+enum { LARGEST_WHOLE = 8000 };
+
+/* Returns how many pieces it made. Needs: what build_cfg needs, no unreachable block, and every alloca in the first. */
+unsigned cut_into_pieces(LLVMValueRef function);
+
+#endif
