@@ -29,6 +29,11 @@ if(CLARION_SANITIZE)
     add_link_options(-fsanitize=${CLARION_SANITIZE})
 endif()
 
+if(NOT CLARION_COMMAND_ONLY)
+    enable_language(CXX)
+    include(cmake/llvm.cmake)
+endif()
+
 enable_testing()
 if(CLARION_QEMU)
     add_subdirectory(tests/emulation)

@@ -61,6 +61,7 @@ foreach(area IN LISTS areas)
         clarion_add_test_programs(${area})
     endif()
 endforeach()
+target_compile_definitions(test-builtins-declared PRIVATE CLANG_PATH="${CLARION_CLANG}")
 add_subdirectory(ptx) # Last, since it follows the other tests.
 
 if(CLARION_QEMU)

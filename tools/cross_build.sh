@@ -17,9 +17,9 @@ cross_build() {
     local packages=(cmake "gcc-$triple" "libc6-dev-$architecture-cross" ninja-build python3 qemu-user)
     if [ "$1" = aarch64 ]; then
         # The builtin library is the same on every machine, and the tests borrow the host's compiler for its speed.
-        configure "${packages[@]}"
+        configure "${packages[@]}" "g++-$triple"
         ninja -C build clarion-cc
-        libraries+=(libcmocka-dev libegl-dev libgl-dev libglx-dev libllvm19 libpng-dev ocl-icd-opencl-dev)
+        libraries+=(libcmocka-dev libegl-dev libgl-dev libglx-dev libllvm22 libclang-cpp22 libpng-dev ocl-icd-opencl-dev)
         options=(-DCLARION_HOST_BUILD="$PWD/build" -DCLARION_PREBUILT_BUILTINS="$PWD/build/share/clarion/builtins.pack")
     else
         # A board may have no Jansson, and this sysroot, like a board, has no ICD loader.

@@ -2,6 +2,10 @@
 #ifndef CLARION_ABI_SOURCE_MARKS_H
 #define CLARION_ABI_SOURCE_MARKS_H
 
+/* Files that exist only for clang are below this folder. */
+#define VIRTUAL_FOLDER "/<clarion>"
+#define CLANG_HEADER_FOLDER VIRTUAL_FOLDER "/include"
+
 /* Goes before a name that OpenCL C leaves to the program, but clang does not. */
 #define OWN_NAME_PREFIX "__clarion_own_"
 

@@ -5,13 +5,13 @@ if(CLARION_PREBUILT_BUILTINS)
     return()
 endif()
 
-set(CLARION_LIBCLC_DIR ${CMAKE_SOURCE_DIR}/build/libclc CACHE PATH "Where Debian's package libclc-19 is unpacked")
+set(CLARION_LIBCLC_DIR ${CMAKE_SOURCE_DIR}/build/libclc CACHE PATH "Where Debian's package libclc-22 is unpacked")
 find_file(CLARION_LIBCLC_BITCODE nvptx64--.bc PATHS ${CLARION_LIBCLC_DIR} PATH_SUFFIXES usr/lib/clc NO_DEFAULT_PATH
           REQUIRED)
 
 file(GLOB packer_sources CONFIGURE_DEPENDS ../compiler/pack/*.c)
 add_executable(clarion-pack ${packer_sources} ../compiler/library/format.c)
-target_link_libraries(clarion-pack PRIVATE compiler_support ${CLARION_LLVM_LIBRARY})
+target_link_libraries(clarion-pack PRIVATE compiler_support)
 
 # Clang's full header declares every overload, so a call cannot fall on the wrong one of those defined so far.
 # clarion-pack optimises. Without alias metadata, a builtin may access memory as any type.
@@ -28,7 +28,7 @@ foreach(source ${sources})
     set(stem ${CMAKE_CURRENT_BINARY_DIR}/${stem})
     add_custom_command(
         OUTPUT ${stem}.bc
-        COMMAND ${CLARION_LLVM_BIN_DIR}/clang ${clang_flags} -dependency-file ${stem}.d -MT ${stem}.bc -o ${stem}.bc
+        COMMAND ${CLARION_CLANG} ${clang_flags} -dependency-file ${stem}.d -MT ${stem}.bc -o ${stem}.bc
                 ${CMAKE_CURRENT_SOURCE_DIR}/${source}
         DEPENDS ${source}
         DEPFILE ${stem}.d

@@ -10,6 +10,11 @@ int run_command(char **arguments);
  * Runs the others, and outside programs, for the application that started it: see abi/compiler_service.h. */
 int serve_command(int argc, char **argv);
 
+/* clarion-cc clang [--file NAME PATH]... ARGUMENT...
+ *
+ * Writes bitcode for `link` to standard output. The arguments are those of clang -cc1. */
+int clang_command(int argc, char **argv);
+
 /* clarion-cc spirv INPUT.spv
  *
  * Writes bitcode for `link` to standard output, from SPIR-V. */

@@ -4,6 +4,7 @@
 #include "compiler/support/ir.h"
 
 #include <llvm-c/ErrorHandling.h>
+#include <llvm-c/Support.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -12,10 +13,8 @@ static const struct command {
     const char *name;
     int (*run)(int argc, char **argv);
 } commands[] = {
-    {"spirv", spirv_command},
-    {"link", link_command},
-    {"kernel", kernel_command},
-    {"serve", serve_command},
+    {"clang", clang_command},   {"spirv", spirv_command}, {"link", link_command},
+    {"kernel", kernel_command}, {"serve", serve_command},
 };
 
 /* LLVM's warnings and remarks concern our own use of it, and would only puzzle the reader of a build log. */
@@ -49,6 +48,8 @@ int run_command(char **arguments)
 
 int main(int argc, char **argv)
 {
+    /* Reading bitcode with debug information would verify it, and refuse a kernel that calls another. */
+    LLVMParseCommandLineOptions(2, (const char *[]){"clarion-cc", "-disable-auto-upgrade-debug-info"}, NULL);
     LLVMInstallFatalErrorHandler(report_fatal_error);
     LLVMContextSetDiagnosticHandler(LLVMGetGlobalContext(), report_diagnostic, NULL);
     /* LLVM's destructors take milliseconds, and free only what the system is about to. */

@@ -1,6 +1,6 @@
 #include "toolchain/clang.h"
 
-#include "toolchain/includes.h"
+#include "abi/source_marks.h"
 #include "toolchain/inspection.h"
 #include "toolchain/prelude.h"
 #include "toolchain/source.h"
@@ -49,22 +49,11 @@ static void add_capabilities(struct job *job, const struct target *target, unsig
     JOB_ADD_WORDS(job, "-D__opencl_c_named_address_space_builtins=1");
 }
 
-static void append_escaped(struct text *overlay, const char *text)
+static void add_virtual_file(struct job *job, const char *folder, const char *name, const struct text *contents)
 {
-    for (; *text; text++) {
-        if (*text == '"' || *text == '\\' || (unsigned char)*text < ' ')
-            text_print(overlay, "\\x%02x", *text);
-        else
-            text_append(overlay, text, 1);
-    }
-}
-
-static void add_virtual_file(struct job *job, struct text *overlay, const char *folder, const char *name,
-                             const struct text *contents)
-{
-    text_print(overlay, "{type: file, name: \"%s", folder);
-    append_escaped(overlay, name);
-    text_print(overlay, "\", external-contents: " JOB_FILE "},\n", job_add_input(job, contents));
+    JOB_ADD_WORDS(job, "--file");
+    text_add_word(&job->words, "%s%s", folder, name);
+    text_add_word(&job->words, JOB_FILE, job_add_input(job, contents));
 }
 
 /* The title, if any, is its name in messages and line tables. A debugger needs a real file there. */
@@ -92,7 +81,7 @@ static void add_sources(struct job *job, const struct compile_request *request, 
 {
     inputs->sources = calloc(1 + request->header_count, sizeof *inputs->sources);
     if (!inputs->sources) {
-        inputs->overlay.failed = true;
+        job->words.failed = true;
         return;
     }
     inputs->source_count = 1 + request->header_count;
@@ -104,21 +93,8 @@ static void add_sources(struct job *job, const struct compile_request *request, 
         if (request->target->compute_capability)
             source_generalise_assembly(&inputs->sources[index]);
         inputs->defeats_cache |= source_defeats_cache(&inputs->sources[index]);
-        add_virtual_file(job, &inputs->overlay, index && name[0] != '/' ? HEADER_FOLDER "/" : "", name,
-                         &inputs->sources[index]);
+        add_virtual_file(job, index && name[0] != '/' ? HEADER_FOLDER "/" : "", name, &inputs->sources[index]);
     }
-}
-
-/* Clang sees the sources, which are in memory, through an overlay on the file system. */
-static void add_overlay(struct job *job, const struct compile_request *request, const char *main_name,
-                        struct clang_inputs *inputs)
-{
-    text_print(&inputs->overlay, "{version: 0, use-external-names: false, roots: [\n");
-    add_virtual_file(job, &inputs->overlay, "", PRELUDE_PATH, &inputs->prelude);
-    add_sources(job, request, main_name, inputs);
-    text_print(&inputs->overlay, "]}\n");
-    JOB_ADD_WORDS(job, "-include", PRELUDE_PATH, "-ivfsoverlay");
-    text_add_word(&job->words, JOB_FILE, job_add_input(job, &inputs->overlay));
 }
 
 static void add_search_path(struct job *job, const struct options *options, const char *main_name,
@@ -146,10 +122,11 @@ static void add_debug_information(struct job *job, bool describes_variables)
     free(folder);
 }
 
-/* Before version 16, clang only warned of these, and programs still have them. */
+/* Clang once only warned of these, and programs still have them. */
 static void tolerate_old_c(struct job *job)
 {
-    JOB_ADD_WORDS(job, "-Wno-error=implicit-int", "-Wno-error=int-conversion", "-Wno-error=return-mismatch");
+    JOB_ADD_WORDS(job, "-Wno-error=implicit-int", "-Wno-error=int-conversion", "-Wno-error=return-mismatch",
+                  "-Wno-error=incompatible-pointer-types");
 }
 
 static void add_user_words(struct job *job, const struct options *options, enum clang_stage stage)
@@ -174,8 +151,8 @@ static unsigned choose_version(struct job *job, const struct options *options, s
 void clang_add_command(struct job *job, const struct compile_request *request, const struct options *options,
                        struct clang_mode mode, struct clang_inputs *inputs)
 {
-    job_add_command(job, TOOL_CLANG);
-    JOB_ADD_WORDS(job, "-cc1", "-triple", "spir64-unknown-unknown", "-x", "cl", "-o", "-");
+    job_add_command(job, TOOL_COMPILER);
+    JOB_ADD_WORDS(job, "clang", "-triple", "spir64-unknown-unknown", "-x", "cl", "-o", "-");
     if (mode.stage == CLANG_PREPROCESS)
         JOB_ADD_WORDS(job, "-E", "-dD");
     else
@@ -201,7 +178,9 @@ void clang_add_command(struct job *job, const struct compile_request *request, c
 
     const char *name = request->source.name && request->source.name[0] ? request->source.name : UNNAMED_SOURCE;
     prelude_write(request->target, version, mode.remedies, &inputs->prelude);
-    add_overlay(job, request, name, inputs);
+    add_virtual_file(job, "", PRELUDE_PATH, &inputs->prelude);
+    JOB_ADD_WORDS(job, "-include", PRELUDE_PATH, "-nobuiltininc", "-internal-isystem", CLANG_HEADER_FOLDER);
+    add_sources(job, request, name, inputs);
     add_search_path(job, options, name, &inputs->searched_folders);
     text_add_word(&job->words, "%s%s", strchr("-@", name[0]) ? "./" : "", name);
     job->words.failed |= inputs->searched_folders.failed;
@@ -213,6 +192,5 @@ void clang_inputs_free(struct clang_inputs *inputs)
         text_free(&inputs->sources[index]);
     free(inputs->sources);
     text_free(&inputs->prelude);
-    text_free(&inputs->overlay);
     text_free(&inputs->searched_folders);
 }

@@ -10,7 +10,7 @@
 struct clang_inputs {
     struct text *sources; /* the main file, then the embedded headers */
     size_t source_count;
-    struct text prelude, overlay;
+    struct text prelude;
     struct text searched_folders; /* words */
     bool defeats_cache;
 };

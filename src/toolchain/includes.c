@@ -1,5 +1,6 @@
 #include "toolchain/includes.h"
 
+#include "abi/source_marks.h"
 #include "toolchain/digest.h"
 #include "toolchain/source.h"
 

@@ -7,9 +7,6 @@
 
 #include <stdint.h>
 
-/* Files that exist only for clang are below this folder. */
-#define VIRTUAL_FOLDER "/<clarion>"
-
 /* Replaces clang's list of included files with the record. It also covers each place where a new file would hide one
  * that was used: `folders` lists those searched, as words. Returns false if the result must not be cached. */
 bool includes_record(struct text *includes, const struct text *folders, uint64_t start);

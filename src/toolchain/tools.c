@@ -18,7 +18,6 @@ static const struct {
 } tools[] = {
     [TOOL_COMPILER] = {.own_path = "libexec/clarion/clarion-cc"},
     [TOOL_BUILTINS] = {.own_path = "share/clarion/builtins.pack"},
-    [TOOL_CLANG] = {NULL, CLANG_PATH, "clang-19", "clang-19"},
 };
 
 static char root[PATH_MAX];

@@ -8,7 +8,6 @@
 enum tool {
     TOOL_COMPILER,
     TOOL_BUILTINS, /* not a program, but what the compiler's results also depend on */
-    TOOL_CLANG,
 };
 
 /* Appends the tool's path, or returns false and says in the log what to install. */

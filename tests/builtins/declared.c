@@ -17,7 +17,7 @@ static FILE *preprocess_header(void)
 {
     char extensions[] = "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLE) LANGUAGE_FEATURES(ENABLE);
     char *macros[] = {LANGUAGE_EXTENSIONS(DEFINE) LANGUAGE_FEATURES(DEFINE)};
-    char *command[] = {"clang-19",
+    char *command[] = {CLANG_PATH,
                        "-cc1",
                        "-triple",
                        "spir64",

@@ -1,6 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(random-kernels ${sources})
 target_compile_options(random-kernels PRIVATE -Wno-missing-field-initializers)
+target_compile_definitions(random-kernels PRIVATE CLANG_PATH="${CLARION_CLANG}")
 target_link_libraries(random-kernels PRIVATE test-support ${CMAKE_DL_LIBS})
 set_source_files_properties(reference.c PROPERTIES
     COMPILE_DEFINITIONS HOST_PRELUDE_PATH="${CMAKE_CURRENT_SOURCE_DIR}/host_prelude.h"

@@ -86,7 +86,7 @@ static void write_kernel(FILE *file, const struct kernel *kernel)
 static bool run_clang(const char *source_path, const char *library_path)
 {
     const char *arguments[] = {
-        "clang-19",
+        CLANG_PATH,
 #ifdef __aarch64__
         "--target=aarch64-linux-gnu", /* under emulation, clang is the host's */
         "-mno-outline-atomics",

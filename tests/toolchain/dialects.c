@@ -173,7 +173,7 @@ TEST(an_empty_asm_statement_passes_its_operands_through)
         "{ int a = 40, b; long c; __asm__(\"\" : \"=r\"(b), \"=&r\"(c) : \"0\"(2), \"1\"(a), \"m\"(*p)); *p = b + c; }",
         K "{ int a = 20, b = 22; __asm__(\" \\n\\t\" : \"+g\"(a), \"+m\"(b), \"+m\"(*p)); *p = a + b; }",
         K "{ float4 x = 42; __asm__(\"\" : \"+x\"(x) : : \"xmm0\", \"cc\"); *p = x.y; }",
-        K "{ int x; __asm__(\"// a note\" : \"=r\"(x) : \"0\"(42.f)); *p = as_float(x); }",
+        K "{ int x; __asm__(\"// a note\" : \"=r\"(x) : \"0\"(as_int(42.f))); *p = as_float(x); }",
     };
     check_each(cl, sources, COUNT_OF(sources), "");
 }

@@ -373,7 +373,7 @@ static bool forks_during_a_build(void)
 static bool forks_at_any_moment(void)
 {
     enum { CHILDREN = 12 };
-    shared = open_sandbox("forks");
+    shared = open_sandbox("many-forks");
     write_file("answer.h", "#define ANSWER 7\n");
     pthread_t builder;
     pid_t children[CHILDREN];

@@ -35,6 +35,20 @@ odd:
         goto even;
     out[x] = value * 100 + steps;)
 
+ITEM(branch_to_both_entries,
+    int value = in[x], steps = 0;
+    if (value & 1)
+        goto second;
+first:
+    value += 77;
+    if (value % 3 && steps++ < n)
+        goto first;
+second:
+    value ^= steps;
+    if (steps++ < n)
+        goto first;
+    out[x] = value;)
+
 ITEM(private_arrays,
     int words[16];
     for (int i = 0; i < 16; i++)
@@ -68,6 +82,7 @@ TEST_AT_WIDTHS(lanes_leave_loops_at_different_times, 0, 1, 4, 32)
 TEST(a_loop_may_have_two_entries)
 {
     COMPARE(irreducible, GLOBAL(100), 12);
+    COMPARE(branch_to_both_entries, GLOBAL(100), 4);
 }
 
 TEST_AT_EACH_LEVEL(each_lane_has_its_own_array)

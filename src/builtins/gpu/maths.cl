@@ -9,11 +9,11 @@
 /* Each of these is within 2 ulp, and takes denormals. */
 INSTRUCTION(root, "sqrt.approx.f");
 INSTRUCTION(inverse_root, "rsqrt.approx.f");
-INSTRUCTION(two_to_the, "ex2.approx.f");
+INSTRUCTION(two_to_the, "ex2.approx.f32");
 /* These take denormals for zero, and are one instruction each. */
 INSTRUCTION(rough_root, "sqrt.approx.ftz.f");
 INSTRUCTION(rough_inverse_root, "rsqrt.approx.ftz.f");
-INSTRUCTION(rough_two_to_the, "ex2.approx.ftz.f");
+INSTRUCTION(rough_two_to_the, "ex2.approx.ftz.f32");
 INSTRUCTION(rough_log2, "lg2.approx.ftz.f");
 INSTRUCTION(rough_inverse, "rcp.approx.ftz.f");
 INSTRUCTION(rough_sin, "sin.approx.ftz.f");

@@ -21,7 +21,7 @@ char *compiler_targets(void)
 
 char *compiler_missing_parts(void)
 {
-    static const enum tool for_source[] = {TOOL_COMPILER, TOOL_BUILTINS, TOOL_CLANG};
+    static const enum tool for_source[] = {TOOL_COMPILER, TOOL_BUILTINS};
     struct text paths = {0}, log = {0};
     for (size_t i = 0; i < ARRAY_LENGTH(for_source); i++)
         tool_find(for_source[i], &paths, &log);

@@ -1,7 +1,6 @@
 #include "compiler/analysis/access.h"
 
-/* LLVM packs a `memory` attribute as a read bit and a write bit for each kind of location. */
-enum { MEMORY_WRITE_BITS = 0x2a };
+#include "compiler/support/internals.h"
 
 struct offset offset_of(LLVMValueRef getelementptr)
 {
@@ -68,8 +67,8 @@ enum address_space space_reached_by(LLVMValueRef pointer)
 
 bool is_hint(LLVMValueRef instruction)
 {
-    static const char *const hints[] = {"llvm.lifetime.", "llvm.assume",   "llvm.experimental.noalias.",
-                                        "llvm.dbg.",      "llvm.prefetch", "llvm.invariant."};
+    static const char *const hints[] = {"llvm.lifetime.", "llvm.assume", "llvm.experimental.noalias.", "llvm.prefetch",
+                                        "llvm.invariant."};
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         if (calls(instruction, hints[i]))
             return true;
@@ -80,7 +79,7 @@ static bool may_write(LLVMValueRef call)
 {
     LLVMValueRef callee = callee_of(call);
     LLVMAttributeRef memory = callee ? find_attribute(callee, WHOLE_FUNCTION, "memory") : NULL;
-    return !memory || LLVMGetEnumAttributeValue(memory) & MEMORY_WRITE_BITS;
+    return !memory || !only_reads_memory(memory);
 }
 
 bool has_side_effects(LLVMValueRef instruction)

@@ -3,6 +3,7 @@
 #include "compiler/link/link.h"
 #include "compiler/passes/barriers.h"
 #include "compiler/passes/lanes_in_turn.h"
+#include "compiler/support/internals.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -43,11 +44,6 @@ static const struct {
     const char *name;
     enum item_parameter parameter;
 } work_item_fields[] = {{"global_id", ITEM_GLOBAL_ID}, {"local_id", ITEM_LOCAL_ID}, {"group_id", ITEM_GROUP_ID}};
-
-static LLVMValueRef as_value(LLVMMetadataRef node)
-{
-    return LLVMMetadataAsValue(LLVMGetGlobalContext(), node);
-}
 
 /* Only a debugger reads it, so it must not look unused. One copy serves, as work-items run on one thread. */
 static void show_variable(LLVMValueRef global)
@@ -114,15 +110,16 @@ static LLVMValueRef add_holder(struct describer *d, LLVMValueRef address)
  * work-item's variables are about to move out of the frame. */
 static void relocate_variables(struct describer *d, LLVMValueRef function)
 {
-    FOR_EACH_INSTRUCTION_IN (call, function) {
-        if (!calls(call, "llvm.dbg.declare"))
-            continue;
-        LLVMValueRef address = LLVMGetOperand(LLVMGetOperand(call, 0), 0);
-        bool is_indirect = function == d->item->function &&
-                           (LLVMIsAAllocaInst(address) ? d->item->has_barriers : LLVMIsAArgument(address) != NULL);
-        if (is_indirect)
-            LLVMSetOperand(call, 0, as_value(LLVMValueAsMetadata(add_holder(d, address))));
-        LLVMSetOperand(call, 2, as_value(make_location(d, is_indirect)));
+    FOR_EACH_INSTRUCTION_IN (instruction, function) {
+        for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(instruction); record;
+             record = LLVMGetNextDbgRecord(record)) {
+            LLVMValueRef address = declared_address(record);
+            if (!address)
+                continue;
+            bool is_indirect = function == d->item->function &&
+                               (LLVMIsAAllocaInst(address) ? d->item->has_barriers : LLVMIsAArgument(address) != NULL);
+            set_declared_address(record, is_indirect ? add_holder(d, address) : address, make_location(d, is_indirect));
+        }
     }
 }
 
@@ -203,9 +200,7 @@ void prepare_for_debugger(const struct debugged_module *debugged, struct item *i
     /* Its code was inlined by a call that had no position, so it is still in the kernel's scope. */
     LLVMSetSubprogram(item->function, debugged->kernel);
     set_name(item->function, arena_format("cl.%s", item->variant->kernel));
-    LLVMSetIsNewDbgInfoFormat(module, false); /* LLVM-C can edit calls, but not the records that stand for them. */
     describe_variables(&d, debugged);
-    LLVMSetIsNewDbgInfoFormat(module, true);
     LLVMDIBuilderFinalize(d.debug);
 
     value_list instructions = instructions_of(item->function);

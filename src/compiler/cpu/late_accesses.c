@@ -19,21 +19,22 @@ static struct masked_access read_call(LLVMValueRef call)
 {
     unsigned stores = calls(call, "llvm.masked.store.");
     LLVMValueRef value = stores ? LLVMGetOperand(call, 0) : NULL;
+    LLVMAttributeRef alignment = find_attribute(call, stores + 1, "align");
     return (struct masked_access){call,
                                   value,
                                   LLVMGetOperand(call, stores),
-                                  LLVMGetOperand(call, stores + 2),
+                                  LLVMGetOperand(call, stores + 1),
                                   LLVMTypeOf(stores ? value : call),
-                                  (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(call, stores + 1))};
+                                  alignment ? (unsigned)LLVMGetEnumAttributeValue(alignment) : 1};
 }
 
 /* Instcombine may have moved a blend into the load. */
 static LLVMValueRef load_whole(LLVMBuilderRef builder, struct masked_access access)
 {
     LLVMValueRef whole = build_aligned_load(builder, access.type, access.pointer, access.alignment);
-    if (access.value || LLVMIsUndef(LLVMGetOperand(access.call, 3)))
+    if (access.value || LLVMIsUndef(LLVMGetOperand(access.call, 2)))
         return whole;
-    return LLVMBuildSelect(builder, access.mask, whole, LLVMGetOperand(access.call, 3), "");
+    return LLVMBuildSelect(builder, access.mask, whole, LLVMGetOperand(access.call, 2), "");
 }
 
 static void access_whole(LLVMBuilderRef builder, struct masked_access access)
@@ -80,7 +81,7 @@ static LLVMValueRef load_in_a_loop(LLVMBuilderRef builder, LLVMValueRef pointer,
 /* A function that only does the access, so that the branches which LLVM makes of it exist once. */
 static LLVMValueRef outlined(struct masked_access access)
 {
-    LLVMValueRef intrinsic = callee_of(access.call), arguments[4];
+    LLVMValueRef intrinsic = callee_of(access.call), arguments[3];
     LLVMValueRef function =
         declare_function(module_of(access.call), arena_format("clarion.%s.%u", name_of(intrinsic), access.alignment),
                          LLVMGlobalGetValueType(intrinsic));
@@ -90,13 +91,16 @@ static LLVMValueRef outlined(struct masked_access access)
     add_attribute(function, WHOLE_FUNCTION, "noinline", 0);
     add_attribute(function, WHOLE_FUNCTION, "cold", 0);
     LLVMGetParams(function, arguments);
-    arguments[access.value ? 2 : 1] = const_i32(access.alignment);
     LLVMBuilderRef builder = LLVMCreateBuilder();
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlock(function, ""));
-    LLVMValueRef result = !access.value && LLVMGetVectorSize(access.type) > MAX_UNROLLED_LOAD_LENGTH
-                              ? load_in_a_loop(builder, arguments[0], arguments[2], arguments[3])
-                              : build_call(builder, intrinsic, arguments, COUNT_OF(arguments));
-    LLVMBuildRet(builder, access.value ? NULL : result);
+    LLVMValueRef result = NULL;
+    if (access.value)
+        build_masked_store(builder, arguments[0], arguments[1], access.alignment, arguments[2]);
+    else if (LLVMGetVectorSize(access.type) > MAX_UNROLLED_LOAD_LENGTH)
+        result = load_in_a_loop(builder, arguments[0], arguments[1], arguments[2]);
+    else
+        result = build_masked_load(builder, arguments[0], access.alignment, arguments[1], arguments[2]);
+    LLVMBuildRet(builder, result);
     LLVMDisposeBuilder(builder);
     return function;
 }

@@ -56,10 +56,7 @@ static void make_self_contained(LLVMModuleRef module, LLVMValueRef kernel)
             LLVMSetLinkage(function, LLVMInternalLinkage);
             LLVMSetVisibility(function, LLVMDefaultVisibility);
         }
-        LLVMSetFunctionCallConv(function, LLVMCCallConv);
-        FOR_EACH_USE (use, function)
-            if (LLVMIsACallInst(LLVMGetUser(use)))
-                LLVMSetInstructionCallConv(LLVMGetUser(use), LLVMCCallConv);
+        set_calling_convention(function, LLVMCCallConv);
     }
 }
 

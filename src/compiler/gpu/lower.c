@@ -92,7 +92,7 @@ void lower_barriers(LLVMValueRef function)
         if (!is_barrier(*call))
             continue;
         LLVMBuilderRef builder = builder_before(*call);
-        build_nvvm(builder, "barrier0", NULL, 0);
+        build_nvvm(builder, "barrier.cta.sync.aligned.all", (LLVMValueRef[]){const_i32(0)}, 1);
         LLVMInstructionEraseFromParent(*call);
         LLVMDisposeBuilder(builder);
     }
@@ -119,7 +119,15 @@ static void relax_between_fences(LLVMBuilderRef builder, LLVMValueRef access)
     if (LLVMIsALoadInst(access) || LLVMIsAStoreInst(access)) {
         LLVMSetOrdering(access, LLVMAtomicOrderingNotAtomic);
         LLVMSetVolatile(access, true);
+        return;
     }
+    if (exchanges) {
+        LLVMSetCmpXchgSuccessOrdering(access, LLVMAtomicOrderingMonotonic);
+        LLVMSetCmpXchgFailureOrdering(access, LLVMAtomicOrderingMonotonic);
+    } else {
+        LLVMSetOrdering(access, LLVMAtomicOrderingMonotonic);
+    }
+    LLVMSetAtomicSyncScopeID(access, LLVMGetSyncScopeID(LLVMGetGlobalContext(), "device", strlen("device")));
 }
 
 void lower_atomics(LLVMValueRef function)

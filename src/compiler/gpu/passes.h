@@ -25,7 +25,7 @@ void cast_through_generic(LLVMModuleRef module);
 void lower_warp_primitives(const struct item *item);
 void lower_barriers(LLVMValueRef function);
 
-/* LLVM 19 drops the ordering of an atomic operation for NVPTX, or cannot select it. Fences take its place. */
+/* Puts fences of the narrowest scope that will do around each atomic operation, in place of its ordering. */
 void lower_atomics(LLVMValueRef function);
 
 /* Uses the GPU's own division where the program allows its error. Runs last, since it hides the division from LLVM. */

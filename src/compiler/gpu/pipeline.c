@@ -111,7 +111,7 @@ void compile_for_gpu(const struct variant *variant)
     run_traced(module, NULL, "globaldce");
     LLVMSetSubprogram(entry, source_function);
 
-    module = retarget_to_gpu(entry, entry_name(variant->kernel), &header, variant->scale, machine);
+    retarget_to_gpu(entry, entry_name(variant->kernel), &header, variant->scale, machine);
     if (variant->optimise) {
         optimise_thread(module, machine, variant);
         join_accesses(module, machine);

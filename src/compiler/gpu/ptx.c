@@ -2,10 +2,10 @@
 
 #include "compiler/gpu/passes.h"
 #include "compiler/support/fail.h"
+#include "compiler/support/internals.h"
+#include "compiler/support/retype.h"
 
 #include <ctype.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Parameters beyond this size need a later PTX, and so a later driver. */
@@ -41,56 +41,11 @@ const char *entry_name(const char *kernel)
     return is_valid && !isdigit((unsigned char)*kernel) ? kernel : "kernel";
 }
 
-static bool skip_prefix(const char **text, const char *prefix)
+/* Constant and generic pointers both become NVPTX's generic ones, and LLVM later infers what it can. */
+static LLVMTypeRef in_nvptx_space(LLVMTypeRef type)
 {
-    bool found = starts_with(*text, prefix);
-    *text += found ? strlen(prefix) : 0;
-    return found;
-}
-
-static bool stays_generic(const char *type)
-{
-    const char *space = strstr(type, "ptr") + strlen("ptr");
-    return !starts_with(space, " addrspace(1)") && !starts_with(space, " addrspace(3)");
-}
-
-/* Whether a cast, as an instruction or a constant, is between two of the spaces that NVPTX calls generic. */
-static bool casts_within_generic(const char *operand)
-{
-    const char *next = operand + (*operand == '(');
-    for (int depth = 0; depth > 0 || !starts_with(next, " to "); next++)
-        depth += (*next == '(') - (*next == ')');
-    return stays_generic(operand) && stays_generic(next);
-}
-
-/* LLVM cannot change a value's type, so this edits the module's text. Constant and generic pointers both become
- * NVPTX's generic ones, and LLVM later infers what it can. Full debug information would turn ptxas's optimiser off,
- * and it cannot read embedded source. */
-static void rewrite(const char *text, FILE *out)
-{
-    for (bool is_quoted = false; *text;) {
-        if (is_quoted || *text == '"') {
-            is_quoted ^= *text == '"';
-            fputc(*text++, out);
-        } else if (skip_prefix(&text, "    #dbg_")) {
-            text = strchr(text, '\n');
-        } else if (skip_prefix(&text, ", source: \"")) { /* of a binary that was saved in checked mode */
-            text = strchr(text, '"') + 1;
-        } else if (skip_prefix(&text, " addrspacecast ")) {
-            fputs(casts_within_generic(text) ? " bitcast " : " addrspacecast ", out);
-        } else if (skip_prefix(&text, "emissionKind: FullDebug") ||
-                   skip_prefix(&text, "emissionKind: LineTablesOnly")) {
-            fputs("emissionKind: DebugDirectivesOnly", out);
-        } else if (!skip_prefix(&text, " addrspace(2)") && !skip_prefix(&text, " addrspace(4)")) {
-            fputc(*text++, out);
-        }
-    }
-}
-
-static void annotate(LLVMValueRef entry, const char *key, unsigned value)
-{
-    LLVMValueRef parts[] = {entry, LLVMMDString(key, (unsigned)strlen(key)), const_i32(value)};
-    LLVMAddNamedMetadataOperand(LLVMGetGlobalParent(entry), "nvvm.annotations", LLVMMDNode(parts, COUNT_OF(parts)));
+    bool is_generic = type == pointer_type(SPACE_CONSTANT) || type == pointer_type(SPACE_GENERIC);
+    return is_generic ? pointer_type(SPACE_PRIVATE) : type;
 }
 
 /* PTX allows fewer characters in a name than C does, and the entry's must be its own. */
@@ -105,34 +60,26 @@ static void name_symbols(LLVMModuleRef module, LLVMValueRef entry, const char *n
     set_name(entry, name);
 }
 
-LLVMModuleRef retarget_to_gpu(LLVMValueRef entry, const char *name, const struct gpu_kernel *header,
-                              enum range_scale scale, LLVMTargetMachineRef machine)
+void retarget_to_gpu(LLVMValueRef entry, const char *name, const struct gpu_kernel *header, enum range_scale scale,
+                     LLVMTargetMachineRef machine)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(entry);
     name_symbols(module, entry, name);
-    annotate(entry, "kernel", 1);
-    /* Told nothing, ptxas may take more registers than a large block can have. */
-    if (!header->block[0])
-        annotate(entry, "maxntidx", MAX_GPU_GROUP_SIZE);
-    for (unsigned axis = 0; header->block[0] && axis < 3; axis++)
-        annotate(entry, arena_format("reqntid%c", "xyz"[axis]), header->block[axis]);
+    LLVMSetFunctionCallConv(entry, LLVMPTXKernelCallConv);
+    const uint32_t *block = header->block;
+    if (block[0])
+        LLVMAddTargetDependentFunctionAttr(entry, "nvvm.reqntid",
+                                           arena_format("%u,%u,%u", block[0], block[1], block[2]));
+    else /* Told nothing, ptxas may take more registers than a large block can have. */
+        LLVMAddTargetDependentFunctionAttr(entry, "nvvm.maxntid", arena_format("%u,1,1", MAX_GPU_GROUP_SIZE));
     /* With few threads to hide the latency, ptxas should spend registers on loading far ahead. */
     if (scale == SCALE_SMALL)
-        annotate(entry, "minctasm", 1);
+        LLVMAddTargetDependentFunctionAttr(entry, "nvvm.minctasm", "1");
     LLVMSetTarget(module, triple);
     LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine));
-
-    char *text = LLVMPrintModuleToString(module), *rewritten = NULL;
-    size_t size;
-    FILE *out = open_memstream(&rewritten, &size);
-    if (!out)
-        fail("out of memory");
-    rewrite(text, out);
-    if (fclose(out))
-        fail("out of memory");
-    LLVMDisposeMessage(text);
-    LLVMDisposeModule(module);
-    return reparse_module(rewritten);
+    /* Full debug information would turn ptxas's optimiser off, and it cannot read embedded source. */
+    keep_only_line_directives(module);
+    retype_module(module, in_nvptx_space);
 }
 
 static void write_kernel(const char *path, struct gpu_kernel header, const char *const texts[3])

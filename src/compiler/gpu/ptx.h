@@ -10,9 +10,9 @@ LLVMTargetMachineRef create_gpu_machine(const struct variant *variant, const str
 /* The kernel's own name, unless PTX cannot take it. */
 const char *entry_name(const char *kernel);
 
-/* Returns a module with NVPTX's address spaces, in which the entry is a kernel. Disposes of the entry's module. */
-LLVMModuleRef retarget_to_gpu(LLVMValueRef entry, const char *name, const struct gpu_kernel *header,
-                              enum range_scale scale, LLVMTargetMachineRef machine);
+/* Gives the entry's module NVPTX's address spaces, and makes the entry a kernel. */
+void retarget_to_gpu(LLVMValueRef entry, const char *name, const struct gpu_kernel *header, enum range_scale scale,
+                     LLVMTargetMachineRef machine);
 
 void write_gpu_code(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant,
                     struct gpu_kernel header, const char *explanation);

@@ -221,7 +221,7 @@ static LLVMValueRef declare_entry(const struct item *item)
     LLVMValueRef entry = LLVMAddFunction(item->kernel->module, "clarion.thread",
                                          LLVMFunctionType(LLVMVoidType(), pointers, count, false));
     for (unsigned i = 0; i < count; i++) {
-        unsigned kind = LLVMGetEnumAttributeKindForName("byval", sizeof "byval" - 1);
+        unsigned kind = attribute_kind("byval");
         LLVMTypeRef bytes = LLVMArrayType2(LLVMInt8Type(), sizes[i]);
         LLVMAddAttributeAtIndex(entry, i + 1, LLVMCreateTypeAttribute(LLVMGetGlobalContext(), kind, bytes));
         add_attribute(entry, i + 1, "align", PARAMETER_ALIGNMENT);

@@ -1,4 +1,4 @@
-/* What LLVM 19's code generator or NVIDIA's assembler would otherwise get wrong, or make slow. */
+/* What LLVM's code generator or NVIDIA's assembler would otherwise get wrong, or make slow. */
 #include "compiler/gpu/passes.h"
 
 #include "compiler/analysis/access.h"
@@ -9,21 +9,25 @@
 
 enum { WIDE_LOADS_THAT_DRIFT = 4 };
 
-/* LLVM 19 loads 16 bytes with one instruction whatever their alignment, but splits a load of words as it should. */
-static void split_unaligned_loads(LLVMValueRef function)
+/* LLVM joins loads across a gap with a mask. If one reads a parameter, it then copies them all to slow memory. */
+static void split_masked_loads_of_parameters(LLVMValueRef function)
 {
     value_list instructions = instructions_of(function);
     FOR_EACH (load, instructions) {
-        LLVMTypeRef type = LLVMTypeOf(*load);
-        if (!LLVMIsALoadInst(*load) || LLVMGetTypeKind(type) != LLVMVectorTypeKind ||
-            LLVMGetElementType(type) != LLVMInt8Type() || LLVMGetVectorSize(type) % ROUND_MULTIPLE ||
-            LLVMGetAlignment(*load) >= ROUND_MULTIPLE)
+        if (!calls(*load, "llvm.masked.load") || !LLVMIsAArgument(origin_of(LLVMGetOperand(*load, 0))))
             continue;
         LLVMBuilderRef builder = builder_before(*load);
-        LLVMTypeRef words = LLVMVectorType(LLVMInt32Type(), LLVMGetVectorSize(type) / sizeof(uint32_t));
-        LLVMValueRef loaded = build_aligned_load(builder, words, address_of(*load), LLVMGetAlignment(*load));
-        LLVMSetVolatile(loaded, LLVMGetVolatile(*load));
-        replace_instruction(*load, LLVMBuildBitCast(builder, loaded, type, ""));
+        LLVMTypeRef element = LLVMGetElementType(LLVMTypeOf(*load));
+        unsigned bytes = (unsigned)size_of(module_of(*load), element);
+        LLVMValueRef parts = LLVMGetOperand(*load, 2);
+        for (unsigned i = 0; i < LLVMGetVectorSize(LLVMTypeOf(*load)); i++) {
+            if (LLVMIsNull(LLVMGetAggregateElement(LLVMGetOperand(*load, 1), i)))
+                continue;
+            LLVMValueRef address = build_byte_offset(builder, LLVMGetOperand(*load, 0), const_i64(i * bytes));
+            parts = LLVMBuildInsertElement(builder, parts, build_aligned_load(builder, element, address, bytes),
+                                           const_i32(i), "");
+        }
+        replace_instruction(*load, parts);
         LLVMDisposeBuilder(builder);
     }
 }
@@ -228,7 +232,7 @@ static void split_byte_pairs(LLVMValueRef function)
 void work_around_back_end(LLVMValueRef function)
 {
     keep_wide_loads_together(function);
-    split_unaligned_loads(function);
+    split_masked_loads_of_parameters(function);
     keep_stores_whole(function);
     shield_wrapping_indices(function);
     change_signs_as_bits(function);

@@ -50,14 +50,9 @@ static struct link_options parse_options(int argc, char **argv)
 /* Clang takes the calling convention from a function's first declaration, which may lack `kernel`. */
 static void recognise_kernels(LLVMModuleRef module)
 {
-    FOR_EACH_FUNCTION (function, module) {
-        if (is_kernel(function) || LLVMIsDeclaration(function) || !global_metadata(function, "kernel_arg_addr_space"))
-            continue;
-        LLVMSetFunctionCallConv(function, LLVMSPIRKERNELCallConv);
-        FOR_EACH_USE (use, function)
-            if (LLVMIsACallInst(LLVMGetUser(use)))
-                LLVMSetInstructionCallConv(LLVMGetUser(use), LLVMSPIRKERNELCallConv);
-    }
+    FOR_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function) && global_metadata(function, "kernel_arg_addr_space"))
+            set_calling_convention(function, LLVMSPIRKERNELCallConv);
 }
 
 static LLVMModuleRef read_input(const char *path)
@@ -67,7 +62,7 @@ static LLVMModuleRef read_input(const char *path)
         fail("the program is for '%s', but this device has 64-bit addresses (spir64)", LLVMGetTarget(module));
     keep_inline_bodies(module);
     recognise_kernels(module);
-    module = replace_opaque_types(module);
+    replace_opaque_types(module);
     adapt_translated_spirv(module);
     restore_own_names(module);
     return module;

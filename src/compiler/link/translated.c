@@ -32,6 +32,7 @@ static void make_inline_helper(LLVMValueRef function)
 {
     set_name(function, arena_format("%s.spirv", name_of(function)));
     LLVMSetLinkage(function, LLVMInternalLinkage);
+    set_calling_convention(function, LLVMSPIRFUNCCallConv);
     remove_attribute(function, WHOLE_FUNCTION, "optnone");
     remove_attribute(function, WHOLE_FUNCTION, "noinline");
     add_attribute(function, WHOLE_FUNCTION, "alwaysinline", 0);

@@ -1,6 +1,8 @@
 /* libclc is built for NVPTX, but its maths functions use only LLVM's generic intrinsics, and so suit any target. */
 #include "compiler/pack/pack.h"
 #include "compiler/support/fail.h"
+#include "compiler/support/internals.h"
+#include "compiler/support/retype.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
@@ -45,41 +47,25 @@ static void saturate_conversions(LLVMValueRef function)
     LLVMDisposeBuilder(builder);
 }
 
-static void remove_metadata(LLVMValueRef instruction)
+static LLVMTypeRef in_spir_space(LLVMTypeRef type)
 {
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMInstructionGetAllMetadataOtherThanDebugLoc(instruction, &count);
-    for (unsigned i = 0; i < count; i++)
-        LLVMSetMetadata(instruction, LLVMValueMetadataEntriesGetKind(entries, i), NULL);
-    LLVMDisposeValueMetadataEntries(entries);
+    enum { NVPTX_CONSTANT = 4 };
+    return type == pointer_type(NVPTX_CONSTANT) ? pointer_type(SPACE_CONSTANT) : type;
 }
 
-/* Moves the tables from NVPTX's constant address space to SPIR's, and cuts off the module's metadata. */
-static LLVMModuleRef rewrite_text(LLVMModuleRef borrowed)
-{
-    static const char nvptx_constant[] = "addrspace(4)", spir_constant[] = "addrspace(2)";
-    char *text = LLVMPrintModuleToString(borrowed);
-    for (char *space = text; (space = strstr(space, nvptx_constant));)
-        space = mempcpy(space, spir_constant, sizeof spir_constant - 1);
-    char *metadata = strstr(text, "\n!");
-    if (metadata)
-        *metadata = '\0';
-    return reparse_module(text);
-}
-
-static LLVMModuleRef convert_to_spir(LLVMModuleRef borrowed, LLVMModuleRef model)
+static void convert_to_spir(LLVMModuleRef borrowed, LLVMModuleRef model)
 {
     FOR_EACH_FUNCTION (function, borrowed) {
         saturate_conversions(function);
-        FOR_EACH_INSTRUCTION_IN (instruction, function)
-            remove_metadata(instruction);
+        if (!LLVMIsDeclaration(function))
+            LLVMSetLinkage(function, LLVMInternalLinkage);
     }
-    borrowed = rewrite_text(borrowed);
+    remove_all_metadata(borrowed);
+    retype_module(borrowed, in_spir_space);
     LLVMSetTarget(borrowed, LLVMGetTarget(model));
     LLVMSetDataLayout(borrowed, LLVMGetDataLayoutStr(model));
     FOR_EACH_GLOBAL (table, borrowed)
         LLVMSetLinkage(table, LLVMPrivateLinkage);
-    return borrowed;
 }
 
 void borrow_from_libclc(LLVMModuleRef module, const char *libclc_path)
@@ -92,7 +78,7 @@ void borrow_from_libclc(LLVMModuleRef module, const char *libclc_path)
         return;
 
     link_libclc(borrowed, libclc_path);
-    borrowed = convert_to_spir(borrowed, module);
+    convert_to_spir(borrowed, module);
     FOR_EACH_FUNCTION (function, module) {
         if (!name_in_libclc(function))
             continue;
@@ -100,6 +86,7 @@ void borrow_from_libclc(LLVMModuleRef module, const char *libclc_path)
         if (LLVMIsDeclaration(definition))
             fail("libclc does not define %s", name_of(definition));
         set_name(definition, name_of(function));
+        LLVMSetLinkage(definition, LLVMExternalLinkage);
     }
     if (LLVMLinkModules2(module, borrowed))
         fail("cannot link the functions borrowed from libclc");

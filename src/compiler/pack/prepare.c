@@ -49,7 +49,7 @@ static void make_target_neutral(LLVMValueRef function)
 
 LLVMModuleRef prepare_builtins(LLVMModuleRef module)
 {
-    module = replace_opaque_types(module);
+    replace_opaque_types(module);
     LLVMSetSourceFileName(module, "", 0);
     FOR_EACH_FUNCTION (function, module) {
         make_target_neutral(function);

@@ -28,6 +28,8 @@ void forget_alignments(LLVMValueRef function)
 
 void forget_alignment_of_buffers(LLVMValueRef function)
 {
+    if (LLVMGetIntrinsicID(function)) /* A GPU would copy a struct byte by byte. */
+        return;
     for (unsigned i = 1; i <= LLVMCountParams(function); i++) {
         if (find_attribute(function, i, "byval") || find_attribute(function, i, "sret"))
             continue;

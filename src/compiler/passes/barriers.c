@@ -282,7 +282,7 @@ static void forget_inferred_attributes(LLVMValueRef function)
     remove_attribute(function, LLVMAttributeReturnIndex, "range");
     for (unsigned i = 1; i <= LLVMCountParams(function); i++) {
         remove_attribute(function, i, "readnone");
-        remove_attribute(function, i, "nocapture");
+        remove_attribute(function, i, "captures");
     }
 }
 

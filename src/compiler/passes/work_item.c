@@ -233,7 +233,7 @@ static void bound_parameter(const struct item *item, unsigned parameter, uint64_
 {
     if (LLVMTypeOf(LLVMGetParam(item->function, parameter)) != LLVMInt32Type())
         return;
-    unsigned kind = LLVMGetEnumAttributeKindForName("range", strlen("range"));
+    unsigned kind = attribute_kind("range");
     LLVMAddAttributeAtIndex(item->function, parameter + 1,
                             LLVMCreateConstantRangeAttribute(LLVMGetGlobalContext(), kind, 32, &low, &end));
 }

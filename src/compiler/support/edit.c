@@ -169,6 +169,26 @@ LLVMValueRef build_aligned_store(LLVMBuilderRef builder, LLVMValueRef value, LLV
     return store;
 }
 
+LLVMValueRef build_masked_load(LLVMBuilderRef builder, LLVMValueRef pointer, unsigned alignment, LLVMValueRef mask,
+                               LLVMValueRef otherwise)
+{
+    LLVMTypeRef types[] = {LLVMTypeOf(otherwise), LLVMTypeOf(pointer)};
+    const char *name = LLVMGetTypeKind(types[1]) == LLVMVectorTypeKind ? "llvm.masked.gather" : "llvm.masked.load";
+    LLVMValueRef call = build_intrinsic(builder, name, types, 2, (LLVMValueRef[]){pointer, mask, otherwise}, 3);
+    add_attribute(call, 1, "align", alignment);
+    return call;
+}
+
+LLVMValueRef build_masked_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment,
+                                LLVMValueRef mask)
+{
+    LLVMTypeRef types[] = {LLVMTypeOf(value), LLVMTypeOf(pointer)};
+    const char *name = LLVMGetTypeKind(types[1]) == LLVMVectorTypeKind ? "llvm.masked.scatter" : "llvm.masked.store";
+    LLVMValueRef call = build_intrinsic(builder, name, types, 2, (LLVMValueRef[]){value, pointer, mask}, 3);
+    add_attribute(call, 2, "align", alignment);
+    return call;
+}
+
 void build_opaque_use(LLVMBuilderRef builder, LLVMValueRef value)
 {
     LLVMTypeRef type = LLVMTypeOf(value), signature = LLVMFunctionType(LLVMVoidType(), &type, 1, false);

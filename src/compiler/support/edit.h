@@ -37,6 +37,11 @@ LLVMValueRef build_trailing_zeros(LLVMBuilderRef builder, LLVMValueRef value);
 LLVMValueRef build_minimum(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b);
 LLVMValueRef build_aligned_load(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment);
 LLVMValueRef build_aligned_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment);
+/* With a vector of pointers, these gather and scatter. */
+LLVMValueRef build_masked_load(LLVMBuilderRef builder, LLVMValueRef pointer, unsigned alignment, LLVMValueRef mask,
+                               LLVMValueRef otherwise);
+LLVMValueRef build_masked_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment,
+                                LLVMValueRef mask);
 
 /* Costs no instruction, but LLVM must have computed the value by here, and assumes that what it points to changes. */
 void build_opaque_use(LLVMBuilderRef builder, LLVMValueRef value);

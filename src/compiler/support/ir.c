@@ -1,11 +1,10 @@
 #include "compiler/support/ir.h"
 
 #include "compiler/support/fail.h"
+#include "compiler/support/pass_runner.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
-#include <llvm-c/IRReader.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -65,6 +64,14 @@ unsigned space_of(LLVMValueRef pointer)
 bool is_kernel(LLVMValueRef function)
 {
     return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv && !LLVMIsDeclaration(function);
+}
+
+void set_calling_convention(LLVMValueRef function, LLVMCallConv convention)
+{
+    LLVMSetFunctionCallConv(function, convention);
+    FOR_EACH_USE (use, function)
+        if (callee_of(LLVMGetUser(use)) == function)
+            LLVMSetInstructionCallConv(LLVMGetUser(use), convention);
 }
 
 LLVMValueRef callee_of(LLVMValueRef value)
@@ -131,6 +138,8 @@ LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMTypeR
 {
     LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
     unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+    if (!id)
+        fail("LLVM has no intrinsic %s", name);
     return build_call(builder, LLVMGetIntrinsicDeclaration(module, id, overloads, overload_count), arguments, count);
 }
 
@@ -155,9 +164,12 @@ void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement)
     LLVMInstructionEraseFromParent(instruction);
 }
 
-static unsigned attribute_kind(const char *name)
+unsigned attribute_kind(const char *name)
 {
-    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    if (!kind)
+        fail("LLVM has no attribute %s", name);
+    return kind;
 }
 
 void add_attribute(LLVMValueRef target, LLVMAttributeIndex index, const char *name, uint64_t value)
@@ -182,11 +194,9 @@ LLVMAttributeRef find_attribute(LLVMValueRef target, LLVMAttributeIndex index, c
 
 void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *pipeline)
 {
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = LLVMRunPasses(module, pipeline, machine, options);
+    LLVMErrorRef error = run_pipeline(module, machine, pipeline);
     if (error)
         fail("LLVM refused the passes %s: %s", pipeline, LLVMGetErrorMessage(error));
-    LLVMDisposePassBuilderOptions(options);
 }
 
 void verify_module(LLVMModuleRef module, const char *stage)
@@ -195,17 +205,6 @@ void verify_module(LLVMModuleRef module, const char *stage)
     if (LLVMVerifyModule(module, LLVMReturnStatusAction, &message))
         fail("malformed code after %s: %s", stage, message);
     LLVMDisposeMessage(message);
-}
-
-LLVMModuleRef reparse_module(char *text)
-{
-    LLVMModuleRef module;
-    char *message;
-    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "program", true);
-    if (LLVMParseIRInContext(LLVMGetGlobalContext(), buffer, &module, &message))
-        fail("malformed code after rewriting types: %s", message);
-    LLVMDisposeMessage(text);
-    return module;
 }
 
 LLVMModuleRef read_bitcode(const char *path)

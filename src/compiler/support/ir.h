@@ -46,6 +46,8 @@ unsigned operand_count(LLVMValueRef user);
 unsigned space_of(LLVMValueRef pointer);
 /* Whether a function is an OpenCL kernel, in a module that still has SPIR's calling conventions. */
 bool is_kernel(LLVMValueRef function);
+/* Of a function and its calls. */
+void set_calling_convention(LLVMValueRef function, LLVMCallConv convention);
 
 /* The function that a value calls, or null if it is no direct call. */
 LLVMValueRef callee_of(LLVMValueRef value);
@@ -70,6 +72,8 @@ LLVMValueRef build_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLV
 LLVMValueRef build_variable(LLVMBuilderRef builder, LLVMTypeRef type);
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement);
 
+/* A name that LLVM does not know ends the process, here and for an intrinsic. */
+unsigned attribute_kind(const char *name);
 /* `target` is a function or a call. `index` is LLVMAttributeFunctionIndex, or a parameter's number counted from 1. */
 void add_attribute(LLVMValueRef target, LLVMAttributeIndex index, const char *name, uint64_t value);
 void remove_attribute(LLVMValueRef target, LLVMAttributeIndex index, const char *name);
@@ -81,7 +85,5 @@ void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *
 /* Ends the process, naming the stage, if the module is malformed. */
 void verify_module(LLVMModuleRef module, const char *stage);
 LLVMModuleRef read_bitcode(const char *path);
-/* For the changes that LLVM-C cannot make: parses, and disposes of, edited text from LLVMPrintModuleToString. */
-LLVMModuleRef reparse_module(char *text);
 
 #endif

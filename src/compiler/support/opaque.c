@@ -1,6 +1,6 @@
 #include "compiler/support/opaque.h"
 
-#include <string.h>
+#include "compiler/support/retype.h"
 
 static bool is_opaque(LLVMTypeRef type)
 {
@@ -41,19 +41,9 @@ static bool has_opaque_types(LLVMModuleRef module)
     return false;
 }
 
-/* LLVM cannot change a value's type, so this edits the module's text. No string constant can hold the pattern, since
- * quotes inside strings are printed as escapes. */
-static LLVMModuleRef rewrite_text(LLVMModuleRef module)
+static LLVMTypeRef as_integer(LLVMTypeRef type)
 {
-    static const char pattern[] = "target(\"spirv.";
-    char *text = LLVMPrintModuleToString(module);
-    LLVMDisposeModule(module);
-    for (char *type = strstr(text, pattern); type; type = strstr(type, pattern)) {
-        char *end = strchr(type, ')') + 1;
-        memset(type, ' ', (size_t)(end - type));
-        type = mempcpy(type, "i64", 3);
-    }
-    return reparse_module(text);
+    return is_opaque(type) ? LLVMInt64Type() : type;
 }
 
 static void fold_sampler_initialisers(LLVMModuleRef module)
@@ -74,10 +64,9 @@ static void fold_sampler_initialisers(LLVMModuleRef module)
     LLVMDeleteFunction(initialiser);
 }
 
-LLVMModuleRef replace_opaque_types(LLVMModuleRef module)
+void replace_opaque_types(LLVMModuleRef module)
 {
     if (has_opaque_types(module))
-        module = rewrite_text(module);
+        retype_module(module, as_integer);
     fold_sampler_initialisers(module);
-    return module;
 }

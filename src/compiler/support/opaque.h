@@ -4,8 +4,7 @@
 
 #include "compiler/support/ir.h"
 
-/* Turns every target("spirv.*") type into i64, and every sampler initialiser into its bits.
- * Returns the module to use from now on: one that has such types is disposed of. */
-LLVMModuleRef replace_opaque_types(LLVMModuleRef module);
+/* Turns every target("spirv.*") type into i64, and every sampler initialiser into its bits. */
+void replace_opaque_types(LLVMModuleRef module);
 
 #endif

@@ -18,10 +18,11 @@ static const struct elementwise {
     bool last_argument_is_a_flag;
 } elementwise[] = {
     {" fabs sqrt fma fmuladd floor ceil trunc rint nearbyint round roundeven minnum maxnum minimum maximum copysign "
-     "canonicalize smin smax umin umax fshl fshr ctpop bswap bitreverse sadd.sat uadd.sat ssub.sat usub.sat ",
+     "minimumnum maximumnum canonicalize smin smax umin umax fshl fshr ctpop bswap bitreverse sadd.sat uadd.sat "
+     "ssub.sat usub.sat ",
      BY_RESULT, false},
     {" abs ctlz cttz ", BY_RESULT, true},
-    {" fptosi.sat fptoui.sat ", BY_BOTH, false},
+    {" fptosi.sat fptoui.sat scmp ucmp ", BY_BOTH, false},
     {" is.fpclass ", BY_ARGUMENT, true},
     {" sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow umul.with.overflow ",
      BY_ARGUMENT, false},

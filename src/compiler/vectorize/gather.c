@@ -96,14 +96,11 @@ LLVMValueRef address_at_index(struct widener *w, const struct addresses *address
 static LLVMValueRef access_by_instruction(struct widener *w, LLVMValueRef access, struct addresses addresses,
                                           LLVMValueRef value)
 {
-    LLVMValueRef pointers = address_at_index(w, &addresses, addresses.index),
-                 alignment = const_i32(LLVMGetAlignment(access));
-    LLVMTypeRef types[] = {wide_type(w, accessed_type(access)), LLVMTypeOf(pointers)};
+    LLVMValueRef pointers = address_at_index(w, &addresses, addresses.index);
     if (value)
-        return build_intrinsic(w->builder, "llvm.masked.scatter", types, 2,
-                               (LLVMValueRef[]){value, pointers, alignment, active_lanes(w)}, 4);
-    return build_intrinsic(w->builder, "llvm.masked.gather", types, 2,
-                           (LLVMValueRef[]){pointers, alignment, active_lanes(w), LLVMConstNull(types[0])}, 4);
+        return build_masked_store(w->builder, value, pointers, LLVMGetAlignment(access), active_lanes(w));
+    return build_masked_load(w->builder, pointers, LLVMGetAlignment(access), active_lanes(w),
+                             LLVMConstNull(wide_type(w, accessed_type(access))));
 }
 
 static LLVMValueRef fill_idle_lanes(struct widener *w, LLVMValueRef wide, LLVMValueRef first_active)

@@ -40,8 +40,7 @@ LLVMValueRef load_vector(struct widener *w, LLVMTypeRef type, LLVMValueRef point
                          LLVMValueRef mask)
 {
     if (mask)
-        return build_intrinsic(w->builder, "llvm.masked.load", (LLVMTypeRef[]){type, LLVMTypeOf(pointer)}, 2,
-                               (LLVMValueRef[]){pointer, const_i32(alignment), mask, LLVMGetPoison(type)}, 4);
+        return build_masked_load(w->builder, pointer, alignment, mask, LLVMGetPoison(type));
     LLVMValueRef load = LLVMBuildLoad2(w->builder, type, pointer, "");
     LLVMSetAlignment(load, alignment);
     return load;
@@ -72,8 +71,7 @@ LLVMValueRef load_span(struct widener *w, LLVMTypeRef element, unsigned length, 
 void store_vector(struct widener *w, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment, LLVMValueRef mask)
 {
     if (mask)
-        build_intrinsic(w->builder, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(value), LLVMTypeOf(pointer)}, 2,
-                        (LLVMValueRef[]){value, pointer, const_i32(alignment), mask}, 4);
+        build_masked_store(w->builder, value, pointer, alignment, mask);
     else
         LLVMSetAlignment(LLVMBuildStore(w->builder, value, pointer), alignment);
 }

@@ -1,0 +1,91 @@
+#include "compiler/clang/front_end.h"
+
+#include "abi/source_marks.h"
+
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/TextDiagnosticBuffer.h>
+#include <llvm-c/Core.h>
+#include <llvm/IR/Module.h>
+
+using namespace clang;
+
+namespace
+{
+
+/* Clang's own action would bring in its optimiser and every back end. */
+class GenerateModule : public ASTFrontendAction
+{
+  public:
+    llvm::Module *take()
+    {
+        return module.release();
+    }
+
+  private:
+    CodeGenerator *generator = nullptr;
+    std::unique_ptr<llvm::Module> module;
+
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef name) override
+    {
+        auto created = CreateLLVMCodeGen(compiler, name, *llvm::unwrap(LLVMGetGlobalContext()));
+        generator = created.get();
+        return created;
+    }
+
+    void EndSourceFileAction() override
+    {
+        module = generator->ReleaseModule();
+    }
+};
+
+/* The current folder may have been deleted. Then no relative name is found, but clang still needs the folder's own. */
+class Disk : public llvm::vfs::ProxyFileSystem
+{
+  public:
+    Disk() : ProxyFileSystem(llvm::vfs::getRealFileSystem())
+    {
+    }
+
+    llvm::ErrorOr<std::string> getCurrentWorkingDirectory() const override
+    {
+        auto folder = ProxyFileSystem::getCurrentWorkingDirectory();
+        return folder ? folder : std::string(VIRTUAL_FOLDER "/deleted");
+    }
+};
+
+IntrusiveRefCntPtr<llvm::vfs::FileSystem> make_file_system(const front_end_input &input)
+{
+    auto all = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<Disk>());
+    auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+    all->pushOverlay(memory);
+    for (const memory_file &file : ArrayRef(input.files, input.file_count))
+        memory->addFile(file.name, 0, llvm::MemoryBuffer::getMemBuffer({file.data, file.size}, file.name));
+    return all;
+}
+
+} // namespace
+
+bool run_front_end(const front_end_input *input, LLVMModuleRef *module)
+{
+    static CompilerInstance &compiler = *new CompilerInstance; /* The process ends soon, and faster without freeing. */
+    DiagnosticOptions options;
+    TextDiagnosticBuffer about_arguments;
+    DiagnosticsEngine diagnostics(DiagnosticIDs::create(), options, &about_arguments, false);
+    const bool is_valid = CompilerInvocation::CreateFromArgs(compiler.getInvocation(),
+                                                             {input->arguments, input->argument_count}, diagnostics);
+    compiler.setVirtualFileSystem(make_file_system(*input));
+    compiler.createDiagnostics();
+    about_arguments.FlushDiagnostics(compiler.getDiagnostics());
+    if (!is_valid)
+        return false;
+    if (compiler.getFrontendOpts().ProgramAction == frontend::PrintPreprocessedInput) {
+        PrintPreprocessedAction action;
+        return compiler.ExecuteAction(action);
+    }
+    GenerateModule action;
+    const bool has_succeeded = compiler.ExecuteAction(action);
+    *module = llvm::wrap(action.take());
+    return has_succeeded;
+}

@@ -1,0 +1,80 @@
+#include "compiler/support/internals.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/ModRef.h>
+#include <llvm/Transforms/Utils/ValueMapper.h>
+
+using namespace llvm;
+
+bool only_reads_memory(LLVMAttributeRef memory)
+{
+    return unwrap(memory).getMemoryEffects().onlyReadsMemory();
+}
+
+void remove_all_metadata(LLVMModuleRef module)
+{
+    for (NamedMDNode &node : make_early_inc_range(unwrap(module)->named_metadata()))
+        node.eraseFromParent();
+    for (GlobalObject &object : unwrap(module)->global_objects())
+        object.clearMetadata();
+    for (Function &function : *unwrap(module))
+        for (Instruction &instruction : instructions(function))
+            instruction.dropUnknownNonDebugMetadata();
+}
+
+namespace
+{
+
+DIFile *without_source(DIFile *file)
+{
+    return DIFile::get(file->getContext(), file->getFilename(), file->getDirectory());
+}
+
+DICompileUnit *for_directives_only(DICompileUnit *unit)
+{
+    return DICompileUnit::getDistinct(unit->getContext(), unit->getSourceLanguage(), without_source(unit->getFile()),
+                                      "", true, "", 0, "", DICompileUnit::DebugDirectivesOnly, nullptr, nullptr,
+                                      nullptr, nullptr, nullptr, 0, false, false,
+                                      DICompileUnit::DebugNameTableKind::None, false, "", "");
+}
+
+} // namespace
+
+void keep_only_line_directives(LLVMModuleRef module)
+{
+    NamedMDNode *units = unwrap(module)->getNamedMetadata("llvm.dbg.cu");
+    if (!units)
+        return;
+    stripNonLineTableDebugInfo(*unwrap(module));
+    ValueToValueMapTy replacements;
+    DebugInfoFinder finder;
+    finder.processModule(*unwrap(module));
+    units->clearOperands();
+    for (DICompileUnit *unit : finder.compile_units()) {
+        DICompileUnit *replacement = for_directives_only(unit);
+        replacements.MD()[unit].reset(replacement);
+        units->addOperand(replacement);
+    }
+    SmallVector<DIScope *> scopes(finder.scopes());
+    append_range(scopes, finder.subprograms());
+    for (const DIScope *scope : scopes)
+        if (DIFile *file = scope->getFile())
+            replacements.MD()[file].reset(without_source(file));
+    for (Function &function : *unwrap(module))
+        RemapFunction(function, replacements, RF_IgnoreMissingLocals | RF_ReuseAndMutateDistinctMDs);
+}
+
+LLVMValueRef declared_address(LLVMDbgRecordRef record)
+{
+    auto *variable = dyn_cast<DbgVariableRecord>(unwrap(record));
+    return variable && variable->isDbgDeclare() ? wrap(variable->getVariableLocationOp(0)) : nullptr;
+}
+
+void set_declared_address(LLVMDbgRecordRef record, LLVMValueRef address, LLVMMetadataRef expression)
+{
+    auto *variable = cast<DbgVariableRecord>(unwrap(record));
+    variable->replaceVariableLocationOp(0U, unwrap(address));
+    variable->setExpression(unwrap<DIExpression>(expression));
+}

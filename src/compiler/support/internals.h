@@ -1,0 +1,26 @@
+/* Small things that only LLVM's C++ interface has. */
+#ifndef CLARION_COMPILER_INTERNALS_H
+#define CLARION_COMPILER_INTERNALS_H
+
+#include <llvm-c/ExternC.h>
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+
+LLVM_C_EXTERN_C_BEGIN
+
+/* Whether an attribute named "memory" allows no write. */
+bool only_reads_memory(LLVMAttributeRef memory);
+
+/* Removes all named metadata and all that is on functions, variables and instructions. */
+void remove_all_metadata(LLVMModuleRef module);
+
+/* Cuts debug information down to what .file and .loc directives say. */
+void keep_only_line_directives(LLVMModuleRef module);
+
+/* Where a debugger finds the variable that a record declares. The address is null for any other kind of record. */
+LLVMValueRef declared_address(LLVMDbgRecordRef record);
+void set_declared_address(LLVMDbgRecordRef record, LLVMValueRef address, LLVMMetadataRef expression);
+
+LLVM_C_EXTERN_C_END
+
+#endif
