@@ -56,9 +56,9 @@ static void check_blur(struct trial *trial)
     }
 }
 
-void bench_blur(struct bench *bench, int variant)
+void bench_blur(struct bench *bench, int choice)
 {
-    (void)variant;
+    (void)choice;
     if (bench->session->language_version < 110 && !require_extension(bench, "cl_khr_byte_addressable_store"))
         return;
     size_t side = application_size(bench, 64, 2048, 4096), size = (side + 4) * (side + 4);
@@ -90,9 +90,9 @@ static void check_resize(struct trial *trial)
     }
 }
 
-void bench_resize(struct bench *bench, int variant)
+void bench_resize(struct bench *bench, int choice)
 {
-    (void)variant;
+    (void)choice;
     if (!require_images(bench))
         return;
     size_t side = application_size(bench, 64, 1024, 4096);
@@ -130,9 +130,9 @@ static void check_product(struct trial *trial)
                 string_format("row %zu has the checksum %.0f, and should have %.0f", row, actual[row], expected[row]);
 }
 
-void bench_matrix_product(struct bench *bench, int variant)
+void bench_matrix_product(struct bench *bench, int choice)
 {
-    (void)variant;
+    (void)choice;
     size_t side = application_size(bench, 32, 512, 2048), count = 2 * side * side;
     float *factors = session_allocate(bench->session, count, sizeof *factors);
     for (size_t i = 0; i < count; i++)

@@ -22,19 +22,19 @@ static struct trial counting_trial(struct bench *bench, const char *name, const 
     return trial;
 }
 
-void bench_atomics(struct bench *bench, int variant)
+void bench_atomics(struct bench *bench, int choice)
 {
     static const struct {
         const char *kernel;
         cl_uint counters, rounds;
-    } variants[] = {[ATOMICS_ONE_COUNTER] = {"in_global", 1, 16},
-                    [ATOMICS_SPREAD] = {"in_global", SPREAD_COUNTERS, 1},
-                    [ATOMICS_LOCAL] = {"in_local", BINS, BINS}};
+    } choices[] = {[ATOMICS_ONE_COUNTER] = {"in_global", 1, 16},
+                   [ATOMICS_SPREAD] = {"in_global", SPREAD_COUNTERS, 1},
+                   [ATOMICS_LOCAL] = {"in_local", BINS, BINS}};
     if (!require_atomics(bench))
         return;
-    cl_uint counters = variants[variant].counters, rounds = variants[variant].rounds;
+    cl_uint counters = choices[choice].counters, rounds = choices[choice].rounds;
     uint32_t *each_run = session_allocate(bench->session, counters, sizeof *each_run);
-    struct trial trial = counting_trial(bench, variants[variant].kernel, each_run, counters);
+    struct trial trial = counting_trial(bench, choices[choice].kernel, each_run, counters);
     set_arguments(trial.launch.kernel, MEMORY(trial.output), VALUES(rounds, counters - 1));
     size_t additions = trial_grow(&trial, bench->quick ? 4 * LARGEST_GROUP : 1024 * MIB / rounds) * rounds;
     for (size_t i = 0; i < counters; i++)
@@ -43,9 +43,9 @@ void bench_atomics(struct bench *bench, int variant)
     trial_measure(&trial, "%u counter%s", counters, plural(counters));
 }
 
-void bench_histogram(struct bench *bench, int variant)
+void bench_histogram(struct bench *bench, int choice)
 {
-    (void)variant;
+    (void)choice;
     if (!require_atomics(bench))
         return;
     size_t size = application_size(bench, 128 * KIB, 8 * MIB, 64 * MIB);

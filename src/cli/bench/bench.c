@@ -77,7 +77,7 @@ static json_t *run_step(struct session *session, size_t step, void *context)
     struct bench bench = {
         .session = session, .quick = quick, .trial_seconds = quick ? 0.002 : seconds / TRIALS_IN_BUDGET};
     if (require(&bench, property(&bench, CL_DEVICE_COMPILER_AVAILABLE), "the device has no compiler"))
-        benchmark->run(&bench, benchmark->variant);
+        benchmark->run(&bench, benchmark->choice);
     json_t *result = outcome(benchmark, &bench);
     free(bench.method);
     free(bench.wrong);

@@ -31,12 +31,12 @@ static double expected_chains(const struct per_item *kernel, size_t id)
     return sum;
 }
 
-void bench_arithmetic(struct bench *bench, int variant)
+void bench_arithmetic(struct bench *bench, int choice)
 {
-    const struct type *type = &types[variant];
+    const struct type *type = &types[choice];
     if (type->extension && !require_extension(bench, type->extension))
         return;
-    if (variant == TYPE_LONG && bench->session->embedded && !require_extension(bench, "cles_khr_int64"))
+    if (choice == TYPE_LONG && bench->session->embedded && !require_extension(bench, "cles_khr_int64"))
         return;
     /* Scalars suit GPUs and compilers that vectorise across work-items. Others need vectors that fill a register, or
      * fewer and wider ones if they understate its size. */
@@ -77,12 +77,12 @@ static double expected_sum(const struct per_item *kernel, size_t id)
     double sum = 0;
     for (size_t lane = 0; lane < kernel->width; lane++)
         for (cl_uint round = 0; round < kernel->rounds; round++)
-            sum += functions[kernel->variant].reference(1.5 + pattern_byte(id * kernel->width + lane) / 512.0 +
-                                                        round / 256.0);
+            sum += functions[kernel->choice].reference(1.5 + pattern_byte(id * kernel->width + lane) / 512.0 +
+                                                       round / 256.0);
     return sum;
 }
 
-void bench_maths(struct bench *bench, int variant)
+void bench_maths(struct bench *bench, int choice)
 {
     const unsigned widths[] = {1, native_width(bench, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)};
     for (size_t i = 0; i < (is_cpu(bench) && !bench->quick ? 2 : 1); i++) {
@@ -92,10 +92,10 @@ void bench_maths(struct bench *bench, int variant)
                                   .b = EXPONENT_DENOMINATOR,
                                   .is_float = true,
                                   .expected = expected_sum,
-                                  .variant = variant};
+                                  .choice = choice};
         kernel.work = kernel.rounds * kernel.width;
         kernel.program =
-            bench_build(bench, "maths.cl", "-DFUNCTION=%s -DWIDTH=%u", functions[variant].name, kernel.width);
+            bench_build(bench, "maths.cl", "-DFUNCTION=%s -DWIDTH=%u", functions[choice].name, kernel.width);
         per_item_measure(bench, &kernel);
     }
 }

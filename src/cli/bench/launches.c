@@ -25,10 +25,10 @@ static void launch_and_wait(struct trial *trial)
     CHECKED(Finish, trial->bench->session->queue);
 }
 
-void bench_launch(struct bench *bench, int variant)
+void bench_launch(struct bench *bench, int choice)
 {
     struct trial trial = counting_trial(bench, bench_build(bench, "count.cl", "-DWIDTH=1"));
-    trial.run = variant == LAUNCH_ROUND_TRIP ? launch_and_wait : NULL;
+    trial.run = choice == LAUNCH_ROUND_TRIP ? launch_and_wait : NULL;
     trial_measure(&trial, "one work-item");
 }
 

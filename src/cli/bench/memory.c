@@ -78,48 +78,48 @@ static struct launch launch_over(struct bench *bench, cl_program program, const 
 }
 
 /* The trial has its buffers, and a struct global_trial for its context. */
-static void prepare_global(struct trial *trial, struct global_trial *global, int variant)
+static void prepare_global(struct trial *trial, struct global_trial *global, int choice)
 {
     struct bench *bench = trial->bench;
     cl_program program =
         bench_build(bench, "global_memory.cl", "-DWIDTH=%u -DOWN_RUN=%d", global->layout.width, global->layout.own_run);
     size_t vectors = global->size / sizeof(cl_uint) / global->layout.width;
     global->fill = launch_over(bench, program, "fill", vectors);
-    if (variant == GLOBAL_WRITE) {
+    if (choice == GLOBAL_WRITE) {
         trial->launch = launch_over(bench, program, "fill", vectors);
         set_arguments(trial->launch.kernel, MEMORY(trial->output), VALUES(0));
     } else {
         fill(trial, trial->input, 0);
-        trial->launch = variant == GLOBAL_COPY ? launch_over(bench, program, "copy", vectors)
-                                               : launch_over(bench, program, "sum", vectors / VECTORS_SUMMED);
+        trial->launch = choice == GLOBAL_COPY ? launch_over(bench, program, "copy", vectors)
+                                              : launch_over(bench, program, "sum", vectors / VECTORS_SUMMED);
         set_arguments(trial->launch.kernel, MEMORY(trial->output, trial->input), NO_VALUES);
     }
-    trial->output_size = variant == GLOBAL_READ ? trial->launch.global[0] * sizeof(cl_uint) : global->size;
+    trial->output_size = choice == GLOBAL_READ ? trial->launch.global[0] * sizeof(cl_uint) : global->size;
     trial->work = (double)trial->output_size + (trial->input ? (double)global->size : 0);
-    trial->reset = variant == GLOBAL_READ ? zero_output : spoil_output;
-    trial->check = variant == GLOBAL_READ ? check_sums : check_pattern;
+    trial->reset = choice == GLOBAL_READ ? zero_output : spoil_output;
+    trial->check = choice == GLOBAL_READ ? check_sums : check_pattern;
 }
 
-static struct trial global_buffers(struct bench *bench, const struct global_trial *global, int variant)
+static struct trial global_buffers(struct bench *bench, const struct global_trial *global, int choice)
 {
     struct trial trial = {.bench = bench, .context = global};
-    if (variant != GLOBAL_WRITE)
+    if (choice != GLOBAL_WRITE)
         trial.input = session_buffer(bench->session, CL_MEM_READ_WRITE, global->size, NULL);
     trial.output = session_buffer(bench->session, CL_MEM_READ_WRITE,
-                                  global->size / (variant == GLOBAL_READ ? VECTORS_SUMMED : 1), NULL);
+                                  global->size / (choice == GLOBAL_READ ? VECTORS_SUMMED : 1), NULL);
     return trial;
 }
 
-void bench_global_memory(struct bench *bench, int variant)
+void bench_global_memory(struct bench *bench, int choice)
 {
     /* The later ones matter only to reading. */
     const struct layout layouts[] = {{4, false}, {is_cpu(bench) ? 16 : 1, is_cpu(bench)}, {16, false}, {1, false}};
-    size_t count = 2 + (variant == GLOBAL_READ && !bench->quick ? 1U + is_cpu(bench) : 0);
+    size_t count = 2 + (choice == GLOBAL_READ && !bench->quick ? 1U + is_cpu(bench) : 0);
     struct global_trial global = {.size = large_size(bench)};
-    struct trial trial = global_buffers(bench, &global, variant);
+    struct trial trial = global_buffers(bench, &global, choice);
     for (size_t i = 0; i < count; i++) {
         global.layout = layouts[i];
-        prepare_global(&trial, &global, variant);
+        prepare_global(&trial, &global, choice);
         trial_measure(&trial, "width %u, %zu MiB", global.layout.width, global.size / MIB);
     }
 }
@@ -163,9 +163,9 @@ static void check_texels(struct trial *trial)
     }
 }
 
-void bench_image_memory(struct bench *bench, int variant)
+void bench_image_memory(struct bench *bench, int choice)
 {
-    (void)variant;
+    (void)choice;
     if (!require_images(bench))
         return;
     struct session *session = bench->session;
@@ -201,9 +201,9 @@ static double expected_rows(const struct per_item *kernel, size_t id)
     return (by_start[0] + by_start[1]) * (kernel->rounds / 2.0); /* The rounds alternate between the two starts. */
 }
 
-void bench_small_memory(struct bench *bench, int variant)
+void bench_small_memory(struct bench *bench, int choice)
 {
-    bool local = variant == SPACE_LOCAL;
+    bool local = choice == SPACE_LOCAL;
     cl_ulong room = property(bench, local ? CL_DEVICE_LOCAL_MEM_SIZE : CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
     const unsigned widths[] = {1, native_width(bench, CL_DEVICE_NATIVE_VECTOR_WIDTH_INT)};
     if (!require(bench, room >= TABLE_LENGTH * sizeof(cl_uint), "the device has under 2 KiB of that memory"))

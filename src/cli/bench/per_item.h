@@ -18,7 +18,7 @@ struct per_item {
     double work;
     bool is_float; /* The word is a float, within a thousandth of the expected value. */
     double (*expected)(const struct per_item *, size_t local_id);
-    int variant;
+    int choice;
 };
 
 void per_item_measure(struct bench *bench, const struct per_item *kernel);

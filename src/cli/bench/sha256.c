@@ -73,9 +73,9 @@ static void define_list(char **options, const char *name, const uint32_t *values
         string_append(options, "%s%#xu", i ? "," : "", values[i]);
 }
 
-void bench_sha256(struct bench *bench, int variant)
+void bench_sha256(struct bench *bench, int choice)
 {
-    (void)variant;
+    (void)choice;
     make_constants();
     char *options = NULL;
     define_list(&options, "FIRST_STATE", first_state, ARRAY_LENGTH(first_state));

@@ -6,14 +6,14 @@
 enum { PAGE = 4096 };
 
 struct transfer {
-    int variant;
+    int choice;
     size_t size;
     uint32_t *source, *arrived; /* On the host. */
 };
 
-static bool is_to_host(int variant)
+static bool is_to_host(int choice)
 {
-    return variant == COPY_FROM_DEVICE || variant == MAP_FROM_DEVICE || variant == MAP_HOST_POINTER;
+    return choice == COPY_FROM_DEVICE || choice == MAP_FROM_DEVICE || choice == MAP_HOST_POINTER;
 }
 
 static void *map(struct trial *trial, cl_mem buffer, cl_map_flags flags)
@@ -33,7 +33,7 @@ static void run(struct trial *trial)
     struct session *session = trial->bench->session;
     cl_command_queue queue = session->queue;
     void *mapped = NULL;
-    switch (transfer->variant) {
+    switch (transfer->choice) {
     case COPY_TO_DEVICE:
         CHECKED(EnqueueWriteBuffer, queue, trial->output, CL_TRUE, 0, transfer->size, transfer->source, 0, NULL, NULL);
         break;
@@ -89,20 +89,20 @@ static uint32_t *allocate_pages(struct session *session, size_t size)
     return (uint32_t *)round_up((uintptr_t)session_allocate(session, size + PAGE, 1), PAGE);
 }
 
-void bench_transfer(struct bench *bench, int variant)
+void bench_transfer(struct bench *bench, int choice)
 {
     struct session *session = bench->session;
     size_t room = min_size(size_property(bench, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
                            size_property(bench, CL_DEVICE_GLOBAL_MEM_SIZE) / 8);
     size_t size = bench->quick ? MIB : power_of_two_below(min_size(128 * MIB, max_size(room, MIB)));
-    struct transfer transfer = {variant, size, allocate_pages(session, size), allocate_pages(session, size)};
+    struct transfer transfer = {choice, size, allocate_pages(session, size), allocate_pages(session, size)};
     for (size_t i = 0; i < size / sizeof(uint32_t); i++)
         transfer.source[i] = pattern(i);
 
-    bool maps = variant >= MAP_TO_DEVICE;
+    bool maps = choice >= MAP_TO_DEVICE;
     cl_mem_flags flags = CL_MEM_READ_WRITE;
     if (maps)
-        flags |= variant == MAP_HOST_POINTER ? CL_MEM_USE_HOST_PTR : CL_MEM_ALLOC_HOST_PTR;
+        flags |= choice == MAP_HOST_POINTER ? CL_MEM_USE_HOST_PTR : CL_MEM_ALLOC_HOST_PTR;
     struct trial trial = {.bench = bench,
                           .work = (double)size,
                           .run = run,
@@ -110,9 +110,9 @@ void bench_transfer(struct bench *bench, int variant)
                           .check = check,
                           .output_size = size,
                           .context = &transfer};
-    if (is_to_host(variant) || variant == COPY_ON_DEVICE)
+    if (is_to_host(choice) || choice == COPY_ON_DEVICE)
         trial.input = session_buffer(session, flags, size, transfer.source);
-    if (!is_to_host(variant))
+    if (!is_to_host(choice))
         trial.output = session_buffer(session, flags, size, NULL);
     cl_mem buffer = trial.output ? trial.output : trial.input;
     trial.launch =

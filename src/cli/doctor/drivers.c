@@ -185,8 +185,8 @@ static void send_own_cxx_runtime(void *library)
 /* A driver that brings a newer libstdc++ works here, in C, but not where the system's has been loaded first. */
 static void check_cxx_programs(struct doctor *doctor, const struct driver *driver)
 {
-    struct child job = {.work = load_after_cxx_runtime, .context = driver->library, .seconds = LOAD_SECONDS};
-    json_t *result = child_run(&job);
+    struct child request = {.work = load_after_cxx_runtime, .context = driver->library, .seconds = LOAD_SECONDS};
+    json_t *result = child_run(&request);
     const char *message = member_text(json_object_get(result, "failure"), "details");
     const char *version = between(doctor, message, "version `", "' not found");
     json_decref(result);
@@ -195,8 +195,8 @@ static void check_cxx_programs(struct doctor *doctor, const struct driver *drive
     finding(doctor, LEVEL_WARNING, "dependency-too-old",
             "C++ programs do not see the driver of %s: it needs %s, and the system's " CXX_RUNTIME " is too old.",
             driver_label(driver), version);
-    job.work = send_own_cxx_runtime;
-    result = child_run(&job);
+    request.work = send_own_cxx_runtime;
+    result = child_run(&request);
     const char *newer = json_string_value(json_array_get(json_object_get(result, "records"), 0));
     fix(doctor, "LD_PRELOAD=%s PROGRAM", newer ? shell_word(doctor, newer) : "A_NEWER_" CXX_RUNTIME);
     json_decref(result);

@@ -1,5 +1,5 @@
 /* The OpenCL API, bound at run time to one driver: write cl.Finish(queue) for clFinish(queue).
- * Only a job's child process (child.h) ever loads a driver. */
+ * Only a child process (child.h) ever loads a driver. */
 #ifndef CLARION_CLI_OPENCL_API_H
 #define CLARION_CLI_OPENCL_API_H
 
@@ -46,7 +46,7 @@ struct driver {
 void *open_system_library(void);
 /* The file that dlopen found for one of its results. */
 
-/* Loads the driver and returns how many platforms it has. Ends the job if it cannot be loaded. */
+/* Loads the driver and returns how many platforms it has. Ends the child if it cannot be loaded. */
 cl_uint api_load(const struct driver *driver, cl_platform_id platforms[MAX_PLATFORMS]);
 /* Points `cl` at the functions of one of those platforms. */
 void api_bind(cl_platform_id platform);

@@ -70,14 +70,14 @@ void child_check(cl_int error, const char *call)
 
 static _Noreturn void be_child(FILE *messages, const void *data)
 {
-    const struct child *job = data;
+    const struct child *request = data;
     to_parent = messages;
-    job->work(job->context);
+    request->work(request->context);
     end_child(json_object());
 }
 
 struct listener {
-    const struct child *job;
+    const struct child *request;
     json_t *result;
     struct os_isolated child;
     char *pending; /* the start of a line */
@@ -96,8 +96,8 @@ static void take_line(struct listener *listener, const char *text, size_t size)
     json_t *line = json_loadb(text, size, 0, NULL), *record = json_object_get(line, "record");
     if (record) {
         json_array_append(json_object_get(listener->result, "records"), record);
-        if (listener->job->receive)
-            listener->job->receive(record, listener->job->context);
+        if (listener->request->receive)
+            listener->request->receive(record, listener->request->context);
         listener->deadline = now() + listener->seconds;
     } else if (line) {
         json_object_update(listener->result, line);
@@ -146,13 +146,13 @@ static json_t *describe_death(const struct listener *listener, bool in_time, str
     return new_failure("crashed", json_format("ended the process with status %d", ending.status), "");
 }
 
-json_t *child_run(const struct child *job)
+json_t *child_run(const struct child *request)
 {
-    struct listener listener = {.job = job};
-    if (!os_isolate(&listener.child, be_child, job))
+    struct listener listener = {.request = request};
+    if (!os_isolate(&listener.child, be_child, request))
         fail(STATUS_FAULT, "cannot start a process: %s", strerror(errno));
     listener.result = json_pack("{s:[]}", "records");
-    listener.seconds = shared_options.timeout > 0 ? shared_options.timeout : job->seconds;
+    listener.seconds = shared_options.timeout > 0 ? shared_options.timeout : request->seconds;
     bool in_time = listen_until_end(&listener);
     char output[KEPT_OUTPUT + 1];
     struct os_ending ending = os_isolated_finish(&listener.child, output, sizeof output);

@@ -17,7 +17,7 @@ struct child {
 
 /* Returns {"records": [what the child sent, even if it then died], "output": what it printed}, and unless it finished,
  * "failure": {"status": "error" | "crashed" | "hung", "reason": one line, "details": optional lines}. */
-json_t *child_run(const struct child *job);
+json_t *child_run(const struct child *request);
 
 /* The rest is for the child. */
 
@@ -25,12 +25,12 @@ json_t *child_run(const struct child *job);
 void child_send(json_t *record);
 /* A failure with no details of its own gets what was printed since the last call of this. */
 void child_forget_output(void);
-/* End the job with the status "error". */
+/* End the child with the status "error". */
 _Noreturn void child_fail(const char *format, ...) PRINTF_LIKE(1);
 _Noreturn void child_fail_with_details(const char *reason, const char *details);
 /* Fails, naming the call and the error, unless that is CL_SUCCESS. */
 void child_check(cl_int error, const char *call);
-/* CHECKED(Finish, queue) calls cl.Finish(queue), and fails the job if that does. */
+/* CHECKED(Finish, queue) calls cl.Finish(queue), and fails the child if that does. */
 #define CHECKED(function, ...) child_check(cl.function(__VA_ARGS__), "cl" #function)
 
 #endif

@@ -26,7 +26,7 @@ struct device_list {
     struct device *devices;
     size_t count;
     /* Drivers that gave no device, or not all: {"driver": its label, "library", "status", "reason", "details"}.
-     * The status is a job's, or "empty" for a driver that works and has no device here. */
+     * The status is a child's, or "empty" for a driver that works and has no device here. */
     json_t *problems;
 };
 
@@ -42,7 +42,7 @@ bool devices_broken(const struct device_list *list);
 void devices_warn(const struct device_list *list);
 void devices_free(struct device_list *list);
 
-/* In a job: loads the device's driver and binds `cl` to it. */
+/* In a child: loads the device's driver and binds `cl` to it. */
 cl_device_id device_open(const struct device *device, cl_platform_id *platform);
 
 #endif

@@ -202,10 +202,11 @@ static void receive(json_t *record, void *context)
 json_t *session_run(const struct device *device, const struct steps *steps)
 {
     struct series series = {.device = device, .steps = steps, .results = json_array(), .partial = json_object()};
-    struct child job = {.work = run_remaining_steps, .receive = receive, .context = &series, .seconds = steps->seconds};
+    struct child request = {
+        .work = run_remaining_steps, .receive = receive, .context = &series, .seconds = steps->seconds};
     while (json_array_size(series.results) < steps->count) {
         series.opened = false;
-        json_t *result = child_run(&job);
+        json_t *result = child_run(&request);
         /* A device that cannot be opened fails every step in the same way, so it is not tried again. */
         size_t end = series.opened ? json_array_size(series.results) + 1 : steps->count;
         while (json_array_size(series.results) < (end < steps->count ? end : steps->count))

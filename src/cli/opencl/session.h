@@ -24,7 +24,8 @@ struct steps {
     /* In the child. Returns an object; by convention it has a "status" and perhaps a "reason". What it passes to
      * child_send on the way restarts the clock, and joins its result even if it then dies, so must be objects too. */
     json_t *(*run)(struct session *session, size_t step, void *context);
-    /* In the parent, once for each step, in order. The result is the step's own, or else a job's failure. Optional. */
+    /* In the parent, once for each step, in order. The result is the step's own, or else a child's failure. Optional.
+     */
     void (*done)(size_t step, json_t *result, void *context);
     /* In each child, before it loads the driver. Optional. */
     void (*prepare)(void);

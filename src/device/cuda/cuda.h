@@ -21,7 +21,7 @@ struct gpu {
     struct stream *_Atomic streams; /* only added to: a closed one waits for the next queue */
     struct garbage *garbage;
     struct staging *staging;
-    struct keeper *keeper;
+    struct poller *poller;
 };
 
 static inline struct gpu *gpu_of(const struct device *device)

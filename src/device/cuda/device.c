@@ -1,7 +1,7 @@
 /* Finding GPUs, their descriptions and their table of operations. */
 #include "abi/gpu_launch.h"
-#include "device/cuda/keeper.h"
 #include "device/cuda/memory.h"
+#include "device/cuda/poller.h"
 #include "device/cuda/program.h"
 #include "device/cuda/staging.h"
 #include "device/cuda/stream.h"
@@ -59,7 +59,7 @@ static cuda_result start_parts(struct gpu *gpu)
         return result;
     }
     gpu->is_started = (gpu->garbage || (gpu->garbage = garbage_create())) &&
-                      (gpu->staging || (gpu->staging = staging_create())) && keeper_start(gpu);
+                      (gpu->staging || (gpu->staging = staging_create())) && poller_start(gpu);
     return gpu->is_started ? CUDA_SUCCESS : CUDA_OUT_OF_MEMORY;
 }
 

@@ -1,6 +1,6 @@
 #include "device/cuda/memory.h"
 
-#include "device/cuda/keeper.h"
+#include "device/cuda/poller.h"
 #include "os/clock.h"
 #include "os/tree.h"
 #include "util/numbers.h"
@@ -9,8 +9,8 @@
 
 #define GRANULE 256
 #define MOST_GARBAGE_BLOCKS 1024
-#define GARBAGE_SHARE_OF_MEMORY 8      /* an eighth */
-#define PATIENCE_FOR_MEMORY 5000000000 /* in nanoseconds */
+#define GARBAGE_SHARE_OF_MEMORY 8          /* an eighth */
+#define LONGEST_WAIT_FOR_MEMORY 5000000000 /* in nanoseconds */
 #define NANOSECONDS_BETWEEN_TRIES 2000000
 
 /* A range of memory, or else a module. */
@@ -120,7 +120,7 @@ static void discard(struct gpu *gpu, struct block *block)
     garbage->count++;
     garbage->bytes += block->size;
     lock_release(&garbage->lock);
-    keeper_notify(gpu, false);
+    poller_notify(gpu, false);
 }
 
 /* A block of that size and kind, or any for NULL. */
@@ -168,13 +168,13 @@ static cuda_result ask_cuda(struct gpu *gpu, struct block *block)
  * commands let go of them, so it gets a last turn. */
 static cuda_result ask_while_work_ends(struct gpu *gpu, struct block *block)
 {
-    uint64_t deadline = clock_nanoseconds() + PATIENCE_FOR_MEMORY;
+    uint64_t deadline = clock_nanoseconds() + LONGEST_WAIT_FOR_MEMORY;
     for (bool is_busy = true;;) {
         garbage_collect(gpu);
         cuda_result result = ask_cuda(gpu, block);
         if (result != CUDA_OUT_OF_MEMORY || !is_busy || clock_nanoseconds() > deadline)
             return result;
-        is_busy = keeper_hurry_all(gpu);
+        is_busy = poller_hurry_all(gpu);
         clock_sleep(NANOSECONDS_BETWEEN_TRIES);
     }
 }

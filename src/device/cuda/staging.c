@@ -1,8 +1,8 @@
 #include "device/cuda/staging.h"
 
 #include "device/cpu/transfer.h"
+#include "device/cuda/backoff.h"
 #include "device/cuda/memory.h"
-#include "device/cuda/patience.h"
 #include "device/cuda/transfer.h"
 #include "os/machine.h"
 
@@ -138,10 +138,10 @@ static cuda_result take_channel(const struct gpu *gpu, struct channel **taken)
 
 static cuda_result await(struct gpu *gpu, cuda_stream stream, cuda_event event)
 {
-    struct patience patience = {0};
+    struct backoff backoff = {0};
     cuda_result result;
     while ((result = gpu_query(gpu, stream, event)) == CUDA_NOT_READY)
-        patience_pause(&patience);
+        backoff_pause(&backoff);
     return result;
 }
 

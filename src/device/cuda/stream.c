@@ -1,7 +1,7 @@
 #include "device/cuda/stream.h"
 
-#include "device/cuda/keeper.h"
-#include "device/cuda/patience.h"
+#include "device/cuda/backoff.h"
+#include "device/cuda/poller.h"
 #include "device/cuda/program.h"
 #include "os/clock.h"
 
@@ -11,7 +11,7 @@
 /* So that a stream which never drains still lets go of its commands. */
 #define MOST_UNMARKED 1024
 
-/* Work that was issued longer ago may well be over, and then one question is quicker than the bell. */
+/* Work that was issued longer ago may well be over, and then one question is quicker than the end signal. */
 #define FRESH_NANOSECONDS 5000
 
 void *stream_open(struct device *device)
@@ -43,7 +43,7 @@ void stream_hurry(void *handle)
 {
     struct stream *stream = handle;
     stream->is_urgent = true;
-    keeper_notify(stream->gpu, true);
+    poller_notify(stream->gpu, true);
 }
 
 static cuda_result mark_end(struct stream *stream, struct work *work, bool is_timed)
@@ -143,7 +143,7 @@ bool stream_submit(struct device *device, struct work *work, bool caller_waits)
     }
     bool is_held_back = stream->unissued == work;
     lock_release(&stream->lock);
-    keeper_notify(gpu_of(device), false);
+    poller_notify(gpu_of(device), false);
     if (work->is_urgent || (is_held_back && !caller_waits))
         stream_hurry(stream);
     return true;
@@ -243,9 +243,9 @@ static cuda_result ask_about(struct stream *stream, const struct batch *batch)
     struct progress *last = progress_of(batch->last);
     if (!batch->event && !last->ticket && !last->error && stream->waiters &&
         clock_nanoseconds() - batch->lone_issue_time < FRESH_NANOSECONDS)
-        last->ticket = bell_arm(&stream->bell, stream->gpu, stream->handle);
+        last->ticket = end_signal_arm(&stream->end_signal, stream->gpu, stream->handle);
     if (last->ticket && !batch->event)
-        return bell_query(&stream->bell, last->ticket, stream->gpu, stream->handle);
+        return end_signal_query(&stream->end_signal, last->ticket, stream->gpu, stream->handle);
     return gpu_query(stream->gpu, stream->handle, batch->event);
 }
 
@@ -306,15 +306,15 @@ bool stream_help(struct device *device, const struct awaited *awaited)
     (void)device;
     struct stream *stream = awaited->work->sequence;
     if (!stream->first)
-        return keeper_stand_in();
-    struct patience patience = {.expected = stream->last_wait};
+        return poller_stand_in();
+    struct backoff backoff = {.expected = stream->last_wait};
     stream->waiters++;
     while (*awaited->status > CL_COMPLETE && stream->first) {
         if (!stream_tend(stream)) {
-            patience_pause(&patience);
-        } else if (patience.start) {
-            stream->last_wait = patience.waited;
-            patience = (struct patience){.expected = patience.waited};
+            backoff_pause(&backoff);
+        } else if (backoff.start) {
+            stream->last_wait = backoff.waited;
+            backoff = (struct backoff){.expected = backoff.waited};
         }
     }
     stream->waiters--;

@@ -8,7 +8,7 @@
 #ifndef CLARION_DEVICE_CUDA_STREAM_H
 #define CLARION_DEVICE_CUDA_STREAM_H
 
-#include "device/cuda/bell.h"
+#include "device/cuda/end_signal.h"
 #include "device/cuda/marks.h"
 
 struct stream {
@@ -27,7 +27,7 @@ struct stream {
     _Atomic bool is_urgent;                  /* until the list is next empty */
     uint64_t lone_issue_time;                /* of the only unmarked work on the GPU, or 0 */
     struct marks marks;
-    struct bell bell;
+    struct end_signal end_signal;
 
     _Atomic bool is_tended;
     _Atomic unsigned waiters; /* the application's threads that keep tending it */

@@ -19,7 +19,7 @@ struct progress {
     struct mark *start_mark; /* before timed work */
     struct mark *end_mark;   /* after timed work, and some other */
     struct work *next_marked;
-    uint32_t ticket;     /* for the stream's bell, or 0 */
+    uint32_t ticket;     /* for the stream's end signal, or 0 */
     uint64_t start, end; /* when it was issued; or when it ran on the host */
 };
 

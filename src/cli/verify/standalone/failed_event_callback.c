@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-enum { NOT_CALLED = 1000, PATIENCE_MILLISECONDS = 5000 };
+enum { NOT_CALLED = 1000, LONGEST_WAIT_MILLISECONDS = 5000 };
 
 static void CL_CALLBACK note_status(cl_event event, cl_int status, void *noted)
 {
@@ -20,7 +20,7 @@ void check_failed_event_callback(struct session *session)
     child_check(error, "clCreateUserEvent");
     CHECKED(SetEventCallback, event, CL_COMPLETE, note_status, &noted);
     CHECKED(SetUserEventStatus, event, CL_OUT_OF_RESOURCES);
-    for (int waited = 0; noted == NOT_CALLED && waited < PATIENCE_MILLISECONDS; waited++)
+    for (int waited = 0; noted == NOT_CALLED && waited < LONGEST_WAIT_MILLISECONDS; waited++)
         usleep(1000);
     if (noted == NOT_CALLED)
         wrong_result("the callback of a failed user event is never called");

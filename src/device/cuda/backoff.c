@@ -1,4 +1,4 @@
-#include "device/cuda/patience.h"
+#include "device/cuda/backoff.h"
 
 #include "os/clock.h"
 #include "util/lock.h"
@@ -28,14 +28,14 @@ static void nap(uint64_t length, uint64_t now)
         oversleep = (3 * oversleep + shorter(slept - length, LONGEST_NAP)) / 4;
 }
 
-void patience_pause(struct patience *patience)
+void backoff_pause(struct backoff *backoff)
 {
     uint64_t now = clock_nanoseconds();
-    if (!patience->start)
-        patience->start = now;
-    uint64_t waited = patience->waited = now - patience->start, length = shorter(waited / NAP_SHARE, LONGEST_NAP);
-    uint64_t margin = LEAST_MARGIN + shorter(patience->expected / MARGIN_SHARE, 2 * LONGEST_NAP);
-    bool is_due = waited + length + oversleep + margin > patience->expected && waited < patience->expected + margin;
+    if (!backoff->start)
+        backoff->start = now;
+    uint64_t waited = backoff->waited = now - backoff->start, length = shorter(waited / NAP_SHARE, LONGEST_NAP);
+    uint64_t margin = LEAST_MARGIN + shorter(backoff->expected / MARGIN_SHARE, 2 * LONGEST_NAP);
+    bool is_due = waited + length + oversleep + margin > backoff->expected && waited < backoff->expected + margin;
     if (waited < FIRST_SPIN || is_due)
         spin_pause();
     else

@@ -1,21 +1,21 @@
 /* Each GPU's one thread. It tends the streams that no thread of the application waits for, and collects garbage. */
-#ifndef CLARION_DEVICE_CUDA_KEEPER_H
-#define CLARION_DEVICE_CUDA_KEEPER_H
+#ifndef CLARION_DEVICE_CUDA_POLLER_H
+#define CLARION_DEVICE_CUDA_POLLER_H
 
 #include "device/cuda/cuda.h"
 
 /* False when there is no memory, or no thread. */
-bool keeper_start(struct gpu *gpu);
+bool poller_start(struct gpu *gpu);
 
 /* Says that there is new work or garbage. That costs a system call only if it is urgent or the GPU has long been idle.
  */
-void keeper_notify(struct gpu *gpu, bool is_urgent);
+void poller_notify(struct gpu *gpu, bool is_urgent);
 
 /* Has all work retired as soon as it is over. Returns whether there is any. */
-bool keeper_hurry_all(const struct gpu *gpu);
+bool poller_hurry_all(const struct gpu *gpu);
 
-/* Takes one of the keepers' steps and is true, when they cannot: the process has started to exit, or the caller is a
- * keeper that waits inside the context's callback. */
-bool keeper_stand_in(void);
+/* Takes one of the pollers' steps and is true, when they cannot: the process has started to exit, or the caller is a
+ * poller that waits inside the context's callback. */
+bool poller_stand_in(void);
 
 #endif
