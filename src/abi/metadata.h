@@ -55,11 +55,12 @@ struct kernel_metadata {
     uint32_t argument_count;
     uint32_t argument_block_size;
     uint32_t flags;
-    uint64_t required_local_size[3]; /* zeros when the kernel requires none */
-    uint64_t local_bytes;            /* variables declared local, without local arguments */
-    uint64_t private_bytes;          /* per work-item, along the deepest chain of calls */
-    uint64_t unwritten_arguments;    /* a bit for each of the first 64 that is a pointer through which it only reads */
-    uint64_t instruction_count;      /* were every call inlined; the time to compile follows it */
+    uint32_t required_sub_group_size; /* or 0 */
+    uint64_t required_local_size[3];  /* zeros when the kernel requires none */
+    uint64_t local_bytes;             /* variables declared local, without local arguments */
+    uint64_t private_bytes;           /* per work-item, along the deepest chain of calls */
+    uint64_t unwritten_arguments;     /* a bit for each of the first 64 that is a pointer through which it only reads */
+    uint64_t instruction_count;       /* were every call inlined; the time to compile follows it */
 
     /* The integers that bound a loop, choose a branch, or scale or divide an index: code gains from knowing them. */
     uint32_t shaping_integer_count;

@@ -1,6 +1,8 @@
 /* Buffers, and the commands on a range of their bytes. */
 #include "api/map.h"
+#include "api/properties.h"
 #include "api/transfer.h"
+#include "api/version.h"
 #include "core/svm.h"
 
 static bool check_buffer_size(struct call *call, size_t size, const void *host_ptr)
@@ -11,16 +13,34 @@ static bool check_buffer_size(struct call *call, size_t size, const void *host_p
                        "size %zu exceeds the %zu bytes that clSVMAlloc gave host_ptr", size, shared);
 }
 
+static bool check_buffer_properties(struct call *call, const cl_mem_properties *properties)
+{
+    cl_properties bad = find_bad_property(properties, (cl_properties[]){CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, 0});
+    return api_require(call, !bad, CL_INVALID_PROPERTY, BAD_PROPERTY, "properties", bad);
+}
+
+static bool check_fixed_bytes(struct call *call, const void *bytes)
+{
+    return api_require(call, !bytes || !call->context->first_gpu || svm_bytes_from(call->context, bytes),
+                       CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                       "host_ptr cannot have a fixed address on a GPU, unless it is shared virtual memory");
+}
+
 static cl_mem create_buffer(struct call *call, cl_context context, const cl_mem_properties *properties,
                             cl_mem_flags flags, size_t size, void *host_ptr)
 {
-    if (!check_creation(call, context, properties, flags, host_ptr) || !check_buffer_size(call, size, host_ptr))
+    if (!check_creation(call, context, NULL, flags, host_ptr) || !check_buffer_properties(call, properties) ||
+        !check_buffer_size(call, size, host_ptr))
         return NULL;
-    cl_mem buffer =
-        memory_create(context, CL_MEM_OBJECT_BUFFER, flags, size, flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL);
+    void *bytes = flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL;
+    bool is_fixed = property_value(properties, CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, CL_FALSE);
+    if (is_fixed && !check_fixed_bytes(call, bytes))
+        return NULL;
+    cl_mem buffer = is_fixed ? memory_create_fixed(context, flags, size, bytes)
+                             : memory_create(context, CL_MEM_OBJECT_BUFFER, flags, size, bytes);
     if (!check_memory_created(call, buffer, size))
         return NULL;
-    buffer->has_property_list = properties != NULL;
+    buffer->property_count = copy_properties(buffer->properties, properties);
     struct region region = plain_bytes(size);
     return give_contents(call, buffer,
                          (struct copy_work){packed(buffer->bytes, region), packed(host_ptr, region), region});

@@ -1,4 +1,4 @@
-#include "abi/extensions.h"
+#include "api/capability_info.h"
 #include "api/gpu_info.h"
 #include "api/version.h"
 #include "core/image_format.h"
@@ -16,44 +16,7 @@
  * these queries say. */
 #define LARGE_ENOUGH (64 * MIB)
 
-/* As SPIR-V numbers them. */
-static const cl_uint spirv_capabilities[] = {
-    4,    /* Addresses */
-    5,    /* Linkage */
-    6,    /* Kernel */
-    7,    /* Vector16 */
-    8,    /* Float16Buffer */
-    9,    /* Float16 */
-    10,   /* Float64 */
-    11,   /* Int64 */
-    12,   /* Int64Atomics */
-    13,   /* ImageBasic */
-    14,   /* ImageReadWrite */
-    18,   /* Groups */
-    20,   /* LiteralSampler */
-    22,   /* Int16 */
-    38,   /* GenericPointer */
-    39,   /* Int8 */
-    43,   /* Sampled1D */
-    44,   /* Image1D */
-    46,   /* SampledBuffer */
-    47,   /* ImageBuffer */
-    58,   /* SubgroupDispatch */
-    61,   /* GroupNonUniform */
-    65,   /* GroupNonUniformShuffle */
-    66,   /* GroupNonUniformShuffleRelative */
-    71,   /* UniformDecoration */
-    6017, /* DotProductInput4x8Bit */
-    6018, /* DotProductInput4x8BitPacked */
-    6019, /* DotProduct */
-    6025, /* BitInstructions */
-    6026, /* GroupNonUniformRotateKHR */
-};
-
 static const char *const spirv_instruction_sets[] = {"OpenCL.std"};
-static const char *const spirv_extensions[] = {"SPV_KHR_bit_instructions", "SPV_KHR_integer_dot_product",
-                                               "SPV_KHR_linkonce_odr", "SPV_KHR_no_integer_wrap_decoration",
-                                               "SPV_KHR_subgroup_rotate"};
 static const cl_uchar driver_uuid[CL_UUID_SIZE_KHR] = "Clarion " CLARION_VERSION;
 
 static void name(const void *subject, struct info_reply *reply)
@@ -168,8 +131,6 @@ static const struct info_row device_info[] = {
     INFO_CONSTANT(CL_DEVICE_LUID_VALID_KHR, cl_bool, CL_FALSE),
     INFO_CONSTANT(CL_DEVICE_LUID_KHR, cl_uchar, [CL_LUID_SIZE_KHR - 1] = 0),
     INFO_CONSTANT(CL_DEVICE_NODE_MASK_KHR, cl_uint, 0),
-    INFO_COMPUTED(CL_DEVICE_EXTENSIONS, info_extension_names),
-    INFO_COMPUTED(CL_DEVICE_EXTENSIONS_WITH_VERSION, info_extension_versions),
     INFO_COMPUTED(CL_DEVICE_MAX_CLOCK_FREQUENCY, clock_frequency),
     INFO_COMPUTED(CL_DEVICE_PROFILING_TIMER_RESOLUTION, timer_resolution),
     INFO_CONSTANT(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
@@ -183,27 +144,21 @@ static const struct info_row device_info[] = {
     INFO_CONSTANT(CL_DEVICE_OPENCL_C_ALL_VERSIONS, cl_name_version, {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
                   {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
                   {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"}),
-    INFO_CONSTANT(CL_DEVICE_OPENCL_C_FEATURES, cl_name_version, LANGUAGE_FEATURES(NAME_AND_VERSION)),
     INFO_STRING(CL_DEVICE_IL_VERSION, "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4 SPIR-V_1.5 SPIR-V_1.6"),
     INFO_CONSTANT(CL_DEVICE_ILS_WITH_VERSION, cl_name_version, {CL_MAKE_VERSION(1, 0, 0), "SPIR-V"},
                   {CL_MAKE_VERSION(1, 1, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 2, 0), "SPIR-V"},
                   {CL_MAKE_VERSION(1, 3, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 4, 0), "SPIR-V"},
                   {CL_MAKE_VERSION(1, 5, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 6, 0), "SPIR-V"}),
     INFO_ARRAY(CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR, spirv_instruction_sets),
-    INFO_ARRAY(CL_DEVICE_SPIRV_EXTENSIONS_KHR, spirv_extensions),
-    INFO_ARRAY(CL_DEVICE_SPIRV_CAPABILITIES_KHR, spirv_capabilities),
     INFO_STRING(CL_DEVICE_BUILT_IN_KERNELS, ""),
     INFO_EMPTY(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
 
     /* Running kernels */
-    INFO_CONSTANT(CL_DEVICE_EXECUTION_CAPABILITIES, cl_device_exec_capabilities,
-                  CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL),
     INFO_CONSTANT(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_command_queue_properties,
                   CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
     INFO_CONSTANT(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
     INFO_CONSTANT(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
     INFO_CONSTANT(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_TRUE),
-    INFO_CONSTANT(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_FALSE),
     INFO_CONSTANT(CL_DEVICE_MAX_PARAMETER_SIZE, size_t, MAX_PARAMETER_SIZE),
     INFO_CONSTANT(CL_DEVICE_PRINTF_BUFFER_SIZE, size_t, PRINTF_BUFFER_SIZE),
 
@@ -241,9 +196,6 @@ static const struct info_row device_info[] = {
     INFO_CONSTANT(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, size_t, LARGE_ENOUGH),
     INFO_CONSTANT(CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, size_t, LARGE_ENOUGH),
     INFO_CONSTANT(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
-    INFO_CONSTANT(CL_DEVICE_SVM_CAPABILITIES, cl_device_svm_capabilities,
-                  CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
-                      CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS),
     INFO_CONSTANT(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, cl_device_atomic_capabilities, ATOMIC_CAPABILITIES),
     INFO_CONSTANT(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, cl_device_atomic_capabilities,
                   ATOMIC_CAPABILITIES | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
@@ -298,6 +250,8 @@ cl_int CL_API_CALL clGetDeviceInfo(cl_device_id device, cl_device_info param_nam
         return call.status;
     if (gpu_operations(device) && info_has(gpu_info, param_name))
         return info_answer(&call, gpu_info, as_gpu(device->backend), param_name, request);
+    if (info_has(capability_info, param_name))
+        return info_answer(&call, capability_info, device_capabilities(device), param_name, request);
     if (info_has(description_info, param_name))
         return info_answer(&call, description_info, device_description(device), param_name, request);
     return info_answer(&call, device_info, device, param_name, request);

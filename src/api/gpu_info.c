@@ -1,7 +1,6 @@
 #include "api/gpu_info.h"
 
 #include "abi/gpu_launch.h"
-#include "api/version.h"
 #include "core/device.h"
 #include "util/numbers.h"
 
@@ -14,21 +13,6 @@
 /* CUDA's 4 KiB of parameters also hold a struct gpu_launch. */
 #define GPU_PARAMETER_SIZE (4 * KIB - 2 * (size_t)MAX_TYPE_ALIGNMENT)
 _Static_assert(sizeof(struct gpu_launch) <= 4 * KIB - GPU_PARAMETER_SIZE, "the arguments must fit");
-
-static void extension_names(const void *subject, struct info_reply *reply)
-{
-#define NAME_AND_BLANK(name, major, minor, patch) #name " "
-    static const char names[] = GPU_API_EXTENSIONS(NAME_AND_BLANK);
-    info_append(reply, names, sizeof names - 1);
-    info_extension_names(subject, reply);
-}
-
-static void extension_versions(const void *subject, struct info_reply *reply)
-{
-    static const cl_name_version extensions[] = {GPU_API_EXTENSIONS(NAME_AND_VERSION)};
-    info_append(reply, extensions, sizeof extensions);
-    info_extension_versions(subject, reply);
-}
 
 static void is_available(const void *subject, struct info_reply *reply)
 {
@@ -44,14 +28,10 @@ static void slot(const void *subject, struct info_reply *reply)
 #define DESCRIBED(query, type, member) INFO_FIELD(query, struct gpu_device, type, description.member)
 
 const struct info_row gpu_info[] = {
-    INFO_COMPUTED(CL_DEVICE_EXTENSIONS, extension_names),
-    INFO_COMPUTED(CL_DEVICE_EXTENSIONS_WITH_VERSION, extension_versions),
     INFO_COMPUTED(CL_DEVICE_AVAILABLE, is_available),
-    INFO_CONSTANT(CL_DEVICE_EXECUTION_CAPABILITIES, cl_device_exec_capabilities, CL_EXEC_KERNEL),
     INFO_CONSTANT(CL_DEVICE_MAX_PARAMETER_SIZE, size_t, GPU_PARAMETER_SIZE),
     INFO_CONSTANT(CL_DEVICE_HOST_UNIFIED_MEMORY, cl_bool, CL_FALSE),
     INFO_CONSTANT(CL_DEVICE_LOCAL_MEM_TYPE, cl_device_local_mem_type, CL_LOCAL),
-    INFO_CONSTANT(CL_DEVICE_SVM_CAPABILITIES, cl_device_svm_capabilities, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER),
     INFO_CONSTANT(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint, 0),
     INFO_CONSTANT(CL_DEVICE_PARTITION_PROPERTIES, cl_device_partition_property, 0),
     INFO_CONSTANT(CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR, cl_uint, 1),

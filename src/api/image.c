@@ -239,7 +239,7 @@ static cl_mem create_image(const char *name, cl_context context, struct image_re
     cl_mem image = (request.description->mem_object ? create_view : create_whole)(&call, &request, &layout);
     if (image) {
         image->image = layout;
-        image->has_property_list = request.properties != NULL;
+        image->property_count = request.properties != NULL;
     }
     return api_result(&call, image, errcode_ret);
 }

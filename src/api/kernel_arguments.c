@@ -1,5 +1,5 @@
-#include "abi/extensions.h"
 #include "api/program.h"
+#include "api/version.h"
 #include "core/sampler.h"
 #include "core/svm.h"
 
@@ -70,7 +70,8 @@ static void set_buffer(struct call *call, const struct setting *setting)
                          "*arg_value is an image, but " ARGUMENT " takes a buffer", ARGUMENT_OF(setting)))
             return;
         address = argument.memory->bytes;
-        argument.is_shared = (argument.memory->flags & CL_MEM_USE_HOST_PTR) && svm_bytes_from(call->context, address);
+        argument.is_shared = argument.memory->has_fixed_address ||
+                             (argument.memory->flags & CL_MEM_USE_HOST_PTR && svm_bytes_from(call->context, address));
     }
     kernel_set_argument(setting->kernel, setting->index, (const void *)&address, argument);
 }
@@ -127,15 +128,29 @@ cl_int CL_API_CALL clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t ar
     return call.status;
 }
 
+static cl_int set_pointer(struct call call, cl_kernel kernel, cl_uint index, const void *pointer)
+{
+    if (check_argument_index(&call, kernel, index) &&
+        api_require(&call, kernel->parameters[index].kind == ARGUMENT_BUFFER, CL_INVALID_ARG_VALUE,
+                    "arg_index %u of %s is not a pointer to global or constant memory", index, kernel_name(kernel)))
+        kernel_set_argument(kernel, index, (const void *)&pointer,
+                            (struct kernel_argument){.is_shared = pointer != NULL});
+    return call.status;
+}
+
 cl_int CL_API_CALL clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
 {
-    struct call call = API_CALL;
-    if (check_argument_index(&call, kernel, arg_index) &&
-        api_require(&call, kernel->parameters[arg_index].kind == ARGUMENT_BUFFER, CL_INVALID_ARG_VALUE,
-                    "arg_index %u of %s is not a pointer to global or constant memory", arg_index, kernel_name(kernel)))
-        kernel_set_argument(kernel, arg_index, (const void *)&arg_value,
-                            (struct kernel_argument){.is_shared = arg_value != NULL});
-    return call.status;
+    return set_pointer((struct call)API_CALL, kernel, arg_index, arg_value);
+}
+
+cl_int CL_API_CALL clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
+{
+    return set_pointer((struct call)API_CALL, kernel, arg_index, arg_value);
+}
+
+cl_int CL_API_CALL clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_ulong arg_value)
+{
+    return set_pointer((struct call)API_CALL, kernel, arg_index, (const void *)(uintptr_t)arg_value);
 }
 
 /* A device reaches all shared memory anyway. What matters is that the kernel may find pointers in it. */
@@ -143,18 +158,22 @@ cl_int CL_API_CALL clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info par
                                        const void *param_value)
 {
     struct call call = API_CALL;
-    bool is_list = param_name == CL_KERNEL_EXEC_INFO_SVM_PTRS;
+    bool is_list = param_name == CL_KERNEL_EXEC_INFO_SVM_PTRS || param_name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL ||
+                   param_name == CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT;
+    bool is_system = param_name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM;
+    bool is_indirect = param_name >= CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL &&
+                       param_name <= CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL;
     if (check_kernel(&call, kernel) &&
-        api_require(&call, is_list || param_name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, CL_INVALID_VALUE,
+        api_require(&call, is_list || is_system || is_indirect, CL_INVALID_VALUE,
                     "param_name 0x%x is not a setting of this call", param_name) &&
         api_require(&call, is_list ? param_value_size % sizeof(void *) == 0 : param_value_size == sizeof(cl_bool),
                     CL_INVALID_VALUE, "param_value_size %zu does not suit param_name", param_value_size) &&
         api_require(&call, param_value || !param_value_size, CL_INVALID_VALUE, "param_value is NULL") &&
-        api_require(&call, is_list || !*(const cl_bool *)param_value || call.context->has_cpu, CL_INVALID_OPERATION,
+        api_require(&call, !is_system || !*(const cl_bool *)param_value || call.context->has_cpu, CL_INVALID_OPERATION,
                     "param_name asks for all of the host's memory, which a GPU cannot reach")) {
-        if (!is_list)
+        if (is_system)
             kernel->needs_host_memory = *(const cl_bool *)param_value;
-        kernel->follows_pointers |= is_list ? param_value_size > 0 : kernel->needs_host_memory;
+        kernel->follows_pointers |= is_list ? param_value_size > 0 : *(const cl_bool *)param_value != CL_FALSE;
     }
     return call.status;
 }

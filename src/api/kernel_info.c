@@ -86,7 +86,7 @@ struct group_subject {
     size_t most_items;
     const uint64_t *required_size;
     cl_ulong local_bytes, private_bytes;
-    size_t sub_group_size;
+    size_t sub_group_size, required_sub_group_size;
     size_t input; /* of a sub-group query: the items in a group, or a count of sub-groups */
 };
 
@@ -105,7 +105,8 @@ static bool describe_groups(struct call *call, cl_kernel kernel, cl_device_id de
                                       .required_size = built->metadata->required_local_size,
                                       .local_bytes = built->metadata->local_bytes + kernel_local_argument_bytes(kernel),
                                       .private_bytes = built->metadata->private_bytes,
-                                      .sub_group_size = device_description(built->build->device)->sub_group_size};
+                                      .sub_group_size = kernel_group_limits(built).sub_group_size,
+                                      .required_sub_group_size = built->metadata->required_sub_group_size};
     return true;
 }
 
@@ -127,6 +128,7 @@ static const struct info_row group_info[] = {
     INFO_FIELD(CL_KERNEL_LOCAL_MEM_SIZE, struct group_subject, cl_ulong, local_bytes),
     INFO_COMPUTED(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, answer_preferred_multiple),
     INFO_FIELD(CL_KERNEL_PRIVATE_MEM_SIZE, struct group_subject, cl_ulong, private_bytes),
+    INFO_CONSTANT(CL_KERNEL_SPILL_MEM_SIZE_INTEL, cl_ulong, 0), /* private memory is the stack, which spills share */
     {0},
 };
 
@@ -177,6 +179,7 @@ static const struct info_row sub_group_info[] = {
     INFO_COMPUTED(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, answer_sub_group_count),
     INFO_COMPUTED(CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, answer_size_for_count),
     INFO_COMPUTED(CL_KERNEL_MAX_NUM_SUB_GROUPS, answer_most_sub_groups),
+    INFO_FIELD(CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, struct group_subject, size_t, required_sub_group_size),
     INFO_CONSTANT(CL_KERNEL_COMPILE_NUM_SUB_GROUPS, size_t, 0),
     {0},
 };

@@ -61,7 +61,9 @@ static bool check_launchable(struct call *call, cl_command_queue queue, cl_kerne
                                        .memory_count = 0};
     return api_require(call, request->built, CL_INVALID_PROGRAM_EXECUTABLE,
                        "kernel was not built for the queue's device") &&
-           api_require(call, !kernel->needs_host_memory || request->device->description.type == CL_DEVICE_TYPE_CPU,
+           api_require(call,
+                       !kernel->needs_host_memory ||
+                           device_capabilities(queue->device)->svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM,
                        CL_INVALID_OPERATION, "kernel asks for all of the host's memory, which a GPU cannot reach") &&
            check_arguments(call, request);
 }

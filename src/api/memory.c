@@ -3,6 +3,7 @@
 
 #include "api/info.h"
 #include "api/properties.h"
+#include "api/version.h"
 #include "core/svm.h"
 #include "util/numbers.h"
 
@@ -120,13 +121,20 @@ static void map_count(const void *subject, struct info_reply *reply)
 static void uses_svm_pointer(const void *subject, struct info_reply *reply)
 {
     const struct _cl_mem *memory = subject;
-    INFO_APPEND(reply, cl_bool, svm_bytes_from(memory->context, memory->bytes) != 0);
+    INFO_APPEND(reply, cl_bool, memory->flags & CL_MEM_USE_HOST_PTR && svm_bytes_from(memory->context, memory->bytes));
 }
 
 static void list_properties(const void *subject, struct info_reply *reply)
 {
-    if (((const struct _cl_mem *)subject)->has_property_list)
-        INFO_APPEND(reply, cl_mem_properties, 0);
+    const struct _cl_mem *memory = subject;
+    info_append(reply, memory->properties, memory->property_count * sizeof *memory->properties);
+}
+
+static void list_addresses(const void *subject, struct info_reply *reply)
+{
+    const struct _cl_mem *memory = subject;
+    for (cl_uint i = 0; i < memory->context->device_count; i++)
+        INFO_APPEND(reply, cl_ulong, (uintptr_t)memory->bytes);
 }
 
 #define MEMORY_FIELD(query, type, member) INFO_FIELD(query, struct _cl_mem, type, member)
@@ -143,6 +151,7 @@ static const struct info_row memory_info[] = {
     INFO_COMPUTED(CL_MEM_REFERENCE_COUNT, info_reference_count),
     INFO_COMPUTED(CL_MEM_USES_SVM_POINTER, uses_svm_pointer),
     INFO_COMPUTED(CL_MEM_PROPERTIES, list_properties),
+    INFO_COMPUTED(CL_MEM_DEVICE_ADDRESS_EXT, list_addresses),
     {0},
 };
 
@@ -150,7 +159,9 @@ cl_int CL_API_CALL clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, siz
                                       size_t *param_value_size_ret)
 {
     struct call call = API_CALL;
-    if (!check_memory(&call, memobj, "memobj"))
+    if (!check_memory(&call, memobj, "memobj") ||
+        !api_require(&call, param_name != CL_MEM_DEVICE_ADDRESS_EXT || memobj->has_fixed_address, CL_INVALID_OPERATION,
+                     "memobj was not created with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT"))
         return call.status;
     return info_answer(&call, memory_info, memobj, param_name,
                        (struct info_request){param_value_size, param_value, param_value_size_ret});

@@ -41,7 +41,8 @@ EXPORTED cl_int CL_API_CALL clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platf
     return is_offered ? CL_SUCCESS : CL_PLATFORM_NOT_FOUND_KHR;
 }
 
-void info_extension_names(const void *subject, struct info_reply *reply)
+/* The platform has the extensions that every kind of device has. */
+static void extension_names(const void *subject, struct info_reply *reply)
 {
     (void)subject;
 #define BLANK_AND_NAME(name, major, minor, patch) " " #name
@@ -49,9 +50,10 @@ void info_extension_names(const void *subject, struct info_reply *reply)
     info_append_string(reply, names + 1);
 }
 
-void info_extension_versions(const void *subject, struct info_reply *reply)
+static void extension_versions(const void *subject, struct info_reply *reply)
 {
     (void)subject;
+#define NAME_AND_VERSION(name, major, minor, patch) {CL_MAKE_VERSION(major, minor, patch), #name},
     static const cl_name_version extensions[] = {LANGUAGE_EXTENSIONS(NAME_AND_VERSION)
                                                      API_EXTENSIONS(NAME_AND_VERSION)};
     info_append(reply, extensions, sizeof extensions);
@@ -69,8 +71,8 @@ static const struct info_row platform_info[] = {
     INFO_CONSTANT(CL_PLATFORM_NUMERIC_VERSION, cl_version, OPENCL_VERSION),
     INFO_STRING(CL_PLATFORM_NAME, "Clarion"),
     INFO_STRING(CL_PLATFORM_VENDOR, "Clarion"),
-    INFO_COMPUTED(CL_PLATFORM_EXTENSIONS, info_extension_names),
-    INFO_COMPUTED(CL_PLATFORM_EXTENSIONS_WITH_VERSION, info_extension_versions),
+    INFO_COMPUTED(CL_PLATFORM_EXTENSIONS, extension_names),
+    INFO_COMPUTED(CL_PLATFORM_EXTENSIONS_WITH_VERSION, extension_versions),
     INFO_COMPUTED(CL_PLATFORM_HOST_TIMER_RESOLUTION, timer_resolution),
     INFO_STRING(CL_PLATFORM_ICD_SUFFIX_KHR, ICD_SUFFIX),
     {0},
@@ -96,6 +98,20 @@ static const struct {
     {OBSERVER_FUNCTION, (void *)set_observer},
     {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
     {"clCreateProgramWithILKHR", (void *)clCreateProgramWithIL},
+    {"clGetKernelSubGroupInfoKHR", (void *)clGetKernelSubGroupInfo},
+    NAMED(clHostMemAllocINTEL),
+    NAMED(clDeviceMemAllocINTEL),
+    NAMED(clSharedMemAllocINTEL),
+    NAMED(clMemFreeINTEL),
+    NAMED(clMemBlockingFreeINTEL),
+    NAMED(clGetMemAllocInfoINTEL),
+    NAMED(clSetKernelArgMemPointerINTEL),
+    NAMED(clEnqueueMemFillINTEL),
+    NAMED(clEnqueueMemsetINTEL),
+    NAMED(clEnqueueMemcpyINTEL),
+    NAMED(clEnqueueMigrateMemINTEL),
+    NAMED(clEnqueueMemAdviseINTEL),
+    NAMED(clSetKernelArgDevicePointerEXT),
     NAMED(clCreateFromGLBuffer),
     NAMED(clCreateFromGLRenderbuffer),
     NAMED(clCreateFromGLTexture),

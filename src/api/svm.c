@@ -21,14 +21,16 @@ void *CL_API_CALL clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t 
                     CL_INVALID_VALUE, "alignment %u is not a power of two up to %d", alignment, MAX_STORAGE_ALIGNMENT);
     if (!is_valid)
         return NULL;
-    void *bytes = svm_allocate(context, size, max_size(alignment, MEMORY_ALIGNMENT), flags & CL_MEM_READ_ONLY);
+    void *bytes =
+        svm_allocate(context, size, max_size(alignment, MEMORY_ALIGNMENT),
+                     (struct svm_purpose){.owner = SVM_OF_APPLICATION, .is_read_only = flags & CL_MEM_READ_ONLY});
     check_memory_created(&call, bytes, size);
     return bytes;
 }
 
 static void free_pointer(struct call *call, void *pointer)
 {
-    if (pointer && !svm_free(call->context, pointer))
+    if (pointer && !svm_free(call->context, pointer, SVM_OF_APPLICATION))
         api_error(call, CL_INVALID_VALUE, "svm_pointer %p is not a live result of clSVMAlloc in this context", pointer);
 }
 

@@ -5,6 +5,8 @@
 #include "abi/extensions.h"
 #include "api/info.h"
 
+#include <CL/cl_ext.h>
+
 #define OPENCL_VERSION CL_MAKE_VERSION(3, OPENCL_MINOR_VERSION, 0)
 #define QUOTED(text) #text
 #define VERSION_TEXT(minor) "OpenCL 3." QUOTED(minor) " Clarion " CLARION_VERSION
@@ -16,11 +18,17 @@
 #define CL_DEVICE_SPIRV_CAPABILITIES_KHR 0x12BB
 #endif
 
-/* For the tables of abi/extensions.h. */
-#define NAME_AND_VERSION(name, major, minor, patch) {CL_MAKE_VERSION(major, minor, patch), #name},
+#ifndef cl_ext_float_atomics
+#define CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT 0x4231
+#define CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT 0x4232
+#define CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT 0x4233
+#endif
 
-/* The platform has the extensions that all of its devices have. */
-void info_extension_names(const void *subject, struct info_reply *reply);
-void info_extension_versions(const void *subject, struct info_reply *reply);
+#ifndef cl_ext_buffer_device_address
+#define CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT 0x5000
+#define CL_MEM_DEVICE_ADDRESS_EXT 0x5001
+#define CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT 0x5002
+cl_int CL_API_CALL clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_ulong arg_value);
+#endif
 
 #endif

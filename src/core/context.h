@@ -16,6 +16,7 @@ struct _cl_context {
     void *listener_data;
     struct destructor *_Atomic destructors;
     void *shared_allocations; /* see core/svm.h */
+    cl_command_queue queues;  /* a list, under the process's lock */
     struct gl_link *gl;       /* NULL unless it shares with OpenGL */
     void (*close_gl)(struct gl_link *gl);
     _Atomic size_t unset_user_events;

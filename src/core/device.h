@@ -40,6 +40,11 @@ static inline const struct device_description *device_description(cl_device_id d
     return &device->backend->description;
 }
 
+static inline const struct capabilities *device_capabilities(cl_device_id device)
+{
+    return device_description(device)->capabilities;
+}
+
 /* NULL for the CPU. */
 static inline const struct gpu_operations *gpu_operations(cl_device_id device)
 {

@@ -13,6 +13,8 @@ static void free_memory(void *object)
         ((memory_destructor *)next.function)(memory, next.user_data);
     mapping_remove_all(memory);
     storage_free(&memory->storage);
+    if (memory->has_fixed_address && !memory->parent && !(memory->flags & CL_MEM_USE_HOST_PTR))
+        svm_free(memory->context, memory->bytes, SVM_OF_BUFFER);
     if (memory->parent)
         object_release(memory->parent);
     object_release(memory->context);
@@ -59,6 +61,18 @@ cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags f
     return NULL;
 }
 
+cl_mem memory_create_fixed(cl_context context, cl_mem_flags flags, size_t size, void *bytes)
+{
+    struct svm_purpose purpose = {.owner = SVM_OF_BUFFER, .is_read_only = flags & CL_MEM_READ_ONLY};
+    void *own = bytes ? NULL : svm_allocate(context, size, MEMORY_ALIGNMENT, purpose);
+    cl_mem memory = bytes || own ? create_object(context, CL_MEM_OBJECT_BUFFER, flags, size, own ? own : bytes) : NULL;
+    if (memory)
+        memory->has_fixed_address = true;
+    else if (own)
+        svm_free(context, own, SVM_OF_BUFFER);
+    return memory;
+}
+
 cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset, size_t size)
 {
     flags |= parent->flags & HOST_POINTER_FLAGS;
@@ -72,6 +86,7 @@ cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags f
     object_retain(parent);
     view->parent = parent;
     view->offset = offset;
+    view->has_fixed_address = parent->has_fixed_address;
     view->residence = parent->residence;
     return view;
 }

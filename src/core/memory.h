@@ -29,8 +29,10 @@ struct _cl_mem {
     cl_mem parent; /* whose bytes a sub-buffer or an image uses */
     size_t offset; /* of a sub-buffer */
     struct storage storage;
-    struct residence *residence; /* shared with its views; NULL if every device uses the host's bytes */
-    bool has_property_list;
+    struct residence *residence;     /* shared with its views; NULL if every device uses the host's bytes */
+    cl_mem_properties properties[3]; /* as given: at most one, and the terminator */
+    size_t property_count;
+    bool has_fixed_address; /* its bytes are shared virtual memory, so every device finds them at that address */
     struct mappings *mappings;
     _Atomic cl_uint map_count;
     struct destructor *_Atomic destructors;
@@ -41,6 +43,8 @@ struct _cl_mem {
 
 /* Uses the bytes given, or allocates its own for NULL. NULL when out of memory. */
 cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size, void *bytes);
+/* A buffer with a fixed address. The bytes are NULL, or shared virtual memory. */
+cl_mem memory_create_fixed(cl_context context, cl_mem_flags flags, size_t size, void *bytes);
 cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset, size_t size);
 
 static inline bool memory_is_image(cl_mem memory)

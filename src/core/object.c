@@ -61,6 +61,15 @@ void object_hold(void *handle)
     add_count(handle, ONE_HOLD);
 }
 
+bool object_hold_if_alive(void *handle)
+{
+    struct object *object = handle;
+    uint64_t counts = atomic_load(&object->counts);
+    while (counts && !atomic_compare_exchange_weak(&object->counts, &counts, counts + ONE_HOLD)) {
+    }
+    return counts != 0;
+}
+
 void object_drop(void *handle)
 {
     struct object *object = handle;

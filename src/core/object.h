@@ -43,6 +43,8 @@ bool object_release(void *handle);
 cl_uint object_references(const void *handle);
 
 void object_hold(void *handle);
+/* False if the object has begun to be destroyed. */
+bool object_hold_if_alive(void *handle);
 void object_drop(void *handle);
 
 /* What to call when an object is destroyed, the latest first. The function's real type takes that object's handle. */

@@ -7,6 +7,11 @@
 static void destroy_queue(void *object)
 {
     cl_command_queue queue = object;
+    process_lock();
+    *queue->link = queue->next;
+    if (queue->next)
+        queue->next->link = queue->link;
+    process_unlock();
     if (queue->stream)
         gpu_operations(queue->device)->close_stream(queue->stream);
     object_release(queue->context);
@@ -27,6 +32,13 @@ cl_command_queue queue_create(cl_context context, cl_device_id device, cl_comman
     object_init(&queue->object, OBJECT_QUEUE, destroy_queue);
     object_retain(context);
     object_retain(device);
+    process_lock();
+    queue->link = &context->queues;
+    queue->next = context->queues;
+    if (queue->next)
+        queue->next->link = &queue->next;
+    context->queues = queue;
+    process_unlock();
     return queue;
 }
 
@@ -107,6 +119,70 @@ bool queue_finish(cl_command_queue queue)
     event_wait(marker);
     object_release(marker);
     return true;
+}
+
+struct sequel {
+    _Atomic size_t awaited;
+    _Atomic bool is_abandoned;
+    cl_context context;
+    void (*function)(cl_context context, void *subject);
+    void *subject;
+};
+
+static void approach_sequel(void *details)
+{
+    struct sequel *sequel = *(struct sequel **)details;
+    if (--sequel->awaited)
+        return;
+    if (!sequel->is_abandoned)
+        sequel->function(sequel->context, sequel->subject);
+    free(sequel);
+}
+
+static bool finish_before(cl_command_queue queue, struct sequel *sequel)
+{
+    struct command_shape shape = {.type = CL_COMMAND_MARKER, .details_size = sizeof(struct sequel *)};
+    cl_event marker = command_create(queue, &shape, 0);
+    if (!marker)
+        return false;
+    sequel->awaited++;
+    *(struct sequel **)marker->work.details = sequel;
+    marker->release_details = approach_sequel;
+    marker->work.is_observed = true;
+    append(marker);
+    bool waits = !event_is_held_by_user(marker);
+    event_launch(marker, waits);
+    if (waits)
+        event_wait(marker);
+    object_release(marker);
+    return true;
+}
+
+/* Holds the result, and drops the queue before it, which may be NULL. */
+static cl_command_queue next_busy_queue(cl_context context, cl_command_queue previous)
+{
+    process_lock();
+    cl_command_queue queue = previous ? previous->next : context->queues;
+    while (queue && !(atomic_load(&queue->last) && object_hold_if_alive(queue)))
+        queue = queue->next;
+    process_unlock();
+    if (previous)
+        object_drop(previous);
+    return queue;
+}
+
+bool queues_finish_then(cl_context context, void (*function)(cl_context context, void *subject), void *subject)
+{
+    struct sequel *sequel = malloc(sizeof *sequel);
+    if (!sequel)
+        return false;
+    *sequel = (struct sequel){.awaited = 1, .context = context, .function = function, .subject = subject};
+    bool has_memory = true;
+    for (cl_command_queue queue = NULL; (queue = next_busy_queue(context, queue));)
+        has_memory = has_memory && finish_before(queue, sequel);
+    sequel->is_abandoned = !has_memory;
+    approach_sequel((void *)&sequel);
+    return has_memory;
 }
 
 static void remove_if_there(_Atomic cl_event *place, cl_event command)

@@ -17,6 +17,8 @@ struct _cl_command_queue {
     size_t property_count;
     cl_queue_properties properties[MAX_QUEUE_PROPERTIES];
 
+    cl_command_queue next, *link; /* in its context's list, and what points to it there */
+
     /* Each is held, and removes itself when it ends. */
     _Atomic cl_event last;    /* ends no sooner than every command so far */
     _Atomic cl_event barrier; /* out of order: what each new command waits for */
@@ -31,6 +33,10 @@ bool queue_submit(cl_event command, const cl_event *wait_list, cl_uint wait_coun
 
 /* Waits for every command so far. False when out of memory. */
 bool queue_finish(cl_command_queue queue);
+
+/* Calls the function once every command so far, in all of the context's queues, has ended. It returns after that,
+ * unless one of them waits for a user event, which the caller may be about to set. False when out of memory. */
+bool queues_finish_then(cl_context context, void (*function)(cl_context context, void *subject), void *subject);
 
 /* For a command that has ended. */
 void queue_forget(cl_event command);

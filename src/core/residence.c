@@ -146,7 +146,7 @@ void residence_expect_map(cl_mem memory, size_t size)
 
 bool memory_initialise(cl_mem memory, struct copy_work copy)
 {
-    cl_device_id gpu = memory->context->device_count == 1 ? memory->context->first_gpu : NULL;
+    cl_device_id gpu = memory->residence && memory->context->device_count == 1 ? memory->context->first_gpu : NULL;
     if (memory->residence)
         spans_find(&memory->residence->valid, 0)->places = gpu ? place_of(gpu) : HOST;
     if (gpu) {

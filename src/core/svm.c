@@ -11,8 +11,8 @@
 struct allocation {
     uintptr_t start, end;
     struct storage storage;
-    cl_device_id gpu;  /* which gave the storage its block, or NULL */
-    bool is_read_only; /* for kernels */
+    cl_device_id gpu; /* which gave the storage its block, or NULL */
+    struct svm_purpose purpose;
 };
 
 /* Ranges that overlap are equal, so that any byte finds its allocation. */
@@ -29,6 +29,8 @@ static void free_allocation(void *node)
         gpu_operations(allocation->gpu)->release(allocation->gpu->backend, allocation->storage.block);
     else
         storage_free(&allocation->storage);
+    if (allocation->purpose.device)
+        object_drop(allocation->purpose.device);
     free(allocation);
 }
 
@@ -43,7 +45,7 @@ static void *allocate_bytes(struct allocation *allocation, cl_context context, s
     return block ? (void *)round_up((uintptr_t)block + before, alignment) : NULL;
 }
 
-void *svm_allocate(cl_context context, size_t size, size_t alignment, bool is_read_only)
+void *svm_allocate(cl_context context, size_t size, size_t alignment, struct svm_purpose purpose)
 {
     struct allocation *allocation = malloc(sizeof *allocation);
     void *bytes = allocation ? allocate_bytes(allocation, context, size, alignment) : NULL;
@@ -53,7 +55,9 @@ void *svm_allocate(cl_context context, size_t size, size_t alignment, bool is_re
     }
     allocation->start = (uintptr_t)bytes;
     allocation->end = allocation->start + size;
-    allocation->is_read_only = is_read_only;
+    allocation->purpose = purpose;
+    if (purpose.device)
+        object_hold(purpose.device);
     process_lock();
     bool added = tree_add(&context->shared_allocations, allocation, compare_ranges);
     process_unlock();
@@ -69,11 +73,11 @@ static struct allocation *find_allocation(cl_context context, const void *pointe
     return tree_find(&context->shared_allocations, &key, compare_ranges);
 }
 
-bool svm_free(cl_context context, void *pointer)
+bool svm_free(cl_context context, void *pointer, enum svm_owner owner)
 {
     process_lock();
     struct allocation *allocation = find_allocation(context, pointer);
-    bool found = allocation && allocation->start == (uintptr_t)pointer;
+    bool found = allocation && allocation->start == (uintptr_t)pointer && allocation->purpose.owner == owner;
     if (found)
         tree_remove(&context->shared_allocations, allocation, compare_ranges);
     process_unlock();
@@ -87,23 +91,26 @@ void svm_free_all(cl_context context)
     tree_free(context->shared_allocations, free_allocation);
 }
 
+struct svm_allocation svm_find(cl_context context, const void *pointer)
+{
+    struct svm_allocation found = {0};
+    process_lock();
+    const struct allocation *allocation = find_allocation(context, pointer);
+    if (allocation)
+        found = (struct svm_allocation){(void *)allocation->start, allocation->end - allocation->start,
+                                        allocation->purpose};
+    process_unlock();
+    return found;
+}
+
 struct memory_range work_shared_memory(const struct work *work, const void *address)
 {
-    struct memory_range range = {0};
-    process_lock();
-    const struct allocation *allocation = find_allocation(command_of(work)->context, address);
-    if (allocation)
-        range = (struct memory_range){(const char *)allocation->start, allocation->end - allocation->start,
-                                      allocation->is_read_only};
-    process_unlock();
-    return range;
+    struct svm_allocation allocation = svm_find(command_of(work)->context, address);
+    return (struct memory_range){allocation.start, allocation.size, allocation.purpose.is_read_only};
 }
 
 size_t svm_bytes_from(cl_context context, const void *pointer)
 {
-    process_lock();
-    const struct allocation *allocation = find_allocation(context, pointer);
-    size_t bytes = allocation ? allocation->end - (uintptr_t)pointer : 0;
-    process_unlock();
-    return bytes;
+    struct svm_allocation allocation = svm_find(context, pointer);
+    return allocation.start ? allocation.size - ((uintptr_t)pointer - (uintptr_t)allocation.start) : 0;
 }

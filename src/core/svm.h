@@ -4,11 +4,33 @@
 
 #include "core/context.h"
 
-/* NULL when out of memory. */
-void *svm_allocate(cl_context context, size_t size, size_t alignment, bool is_read_only);
+/* Who made an allocation, and so may free it. All kinds of Intel's unified memory are the same memory. */
+enum svm_owner { SVM_OF_APPLICATION, SVM_UNIFIED, SVM_OF_BUFFER };
 
-/* False if no allocation of the context starts there. */
-bool svm_free(cl_context context, void *pointer);
+struct svm_purpose {
+    enum svm_owner owner;
+    bool is_read_only; /* for kernels */
+
+    /* Only for queries about unified memory. The device is held. */
+    cl_unified_shared_memory_type_intel type;
+    cl_device_id device;
+    cl_mem_alloc_flags_intel flags;
+};
+
+struct svm_allocation {
+    void *start;
+    size_t size;
+    struct svm_purpose purpose;
+};
+
+/* NULL when out of memory. */
+void *svm_allocate(cl_context context, size_t size, size_t alignment, struct svm_purpose purpose);
+
+/* The one that holds this byte, or zeros. */
+struct svm_allocation svm_find(cl_context context, const void *pointer);
+
+/* False if none of that owner's allocations in the context starts there. */
+bool svm_free(cl_context context, void *pointer, enum svm_owner owner);
 void svm_free_all(cl_context context);
 
 /* The bytes from the pointer to the end of the allocation that holds it, or 0 if none does. */

@@ -106,6 +106,7 @@ struct device_description {
     cl_uint vendor_id;
     cl_uchar uuid[CL_UUID_SIZE_KHR];
     const char *target; /* the name that `clarion-cc kernel --target` takes */
+    const struct capabilities *capabilities;
     cl_uint compute_units;
     size_t max_group_size;
     size_t max_group_depth; /* in dimension 2 */

@@ -25,7 +25,7 @@ static uint64_t choose_side(uint64_t size, uint64_t most, uint64_t lanes, bool m
 
 void choose_local_size(const struct device *device, struct group_limits limits, struct launch *range)
 {
-    uint64_t lanes = device->description.sub_group_size;
+    uint64_t lanes = limits.sub_group_size;
     uint64_t share = size_product(range->global_size) / device->description.compute_units / GROUPS_PER_UNIT;
     uint64_t most = limits.most_items;
     while (most > USUAL_GROUP_ITEMS || (most > lanes && most > share))

@@ -29,10 +29,16 @@ static inline uint64_t size_product(const uint64_t size[3])
     return size[0] * size[1] * size[2];
 }
 
+static inline unsigned sub_group_size_of(const struct kernel_metadata *kernel, unsigned usual_size)
+{
+    return kernel->required_sub_group_size ? kernel->required_sub_group_size : usual_size;
+}
+
 /* What a kernel allows of a local size that the device chooses. */
 struct group_limits {
     uint64_t most_items;
     bool must_divide;
+    unsigned sub_group_size;
 };
 
 /* Bytes that a checked kernel may use. All zeros where there are none. */

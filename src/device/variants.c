@@ -57,11 +57,11 @@ void variant_set_init(struct variant_set *set, const struct device *device, cons
         const struct argument_metadata *parameter = &parameters_of(set)[index];
         if (parameter->kind == ARGUMENT_IMAGE || parameter->kind == ARGUMENT_SAMPLER)
             set->constant_arguments |= (uint64_t)1 << index;
-        else if (general->target->compute_capability && can_be_round(general->module, parameter))
+        else if (general->target->capabilities->is_gpu && can_be_round(general->module, parameter))
             set->candidates.round_arguments |= (uint64_t)1 << index;
     }
     set->general.integer_fields = metadata->shaping_integers;
-    if (!general->target->compute_capability && !general->inspections &&
+    if (!general->target->capabilities->is_gpu && !general->inspections &&
         !(general->module->flags & MODULE_NOT_OPTIMISED))
         set->candidates.integers = (1U << metadata->shaping_integer_count) - 1;
 }
@@ -151,9 +151,9 @@ static struct kernel_request describe_launch(const struct variant_set *set, cons
             request.local_size[dimension] = (uint32_t)range->local_size[dimension];
         else
             request.extent[dimension] = rough_extent((uses_groups ? range->local_size : range->global_size), dimension,
-                                                     request.target->compute_capability);
+                                                     request.target->capabilities->is_gpu);
     }
-    if (request.target->compute_capability) {
+    if (request.target->capabilities->is_gpu) {
         request.round_arguments = find_round_arguments(set, launch);
         request.has_no_offset = !(range->global_offset[0] | range->global_offset[1] | range->global_offset[2]);
         request.scale = scale_of(set->device, range);

@@ -33,18 +33,19 @@ static bool is_listed(const char *const *names, const char *name)
 /* Clang acts on the names that it knows, and each needs its macro, which declares the builtins. */
 static void add_capabilities(struct job *job, const struct target *target, unsigned version)
 {
-    const char *const *lists[] = {target->extensions, version >= 200 ? target->features : NULL};
+    const struct offer *features = target->capabilities->language_features;
+    const struct offer *lists[] = {target->capabilities->language_extensions, version >= 200 ? features : NULL};
     text_print(&job->words, "-cl-ext=-all,+cl_clang_storage_class_specifiers");
     for (size_t list = 0; list < 2; list++)
-        for (const char *const *name = lists[list]; name && *name; name++)
-            text_print(&job->words, ",+%s", *name);
+        for (const struct offer *offer = lists[list]; offer && offer->name; offer++)
+            text_print(&job->words, ",+%s", offer->name);
     text_append(&job->words, "", 1);
     for (size_t list = 0; list < 2; list++)
-        for (const char *const *name = lists[list]; name && *name; name++)
-            text_add_word(&job->words, "-D%s=1", *name);
-    for (const char *const *name = target->features; version < 200 && *name; name++)
-        if (is_listed(features_of_every_version, *name))
-            text_add_word(&job->words, "-D%s=1", *name);
+        for (const struct offer *offer = lists[list]; offer && offer->name; offer++)
+            text_add_word(&job->words, "-D%s=1", offer->name);
+    for (const struct offer *offer = features; version < 200 && offer->name; offer++)
+        if (is_listed(features_of_every_version, offer->name))
+            text_add_word(&job->words, "-D%s=1", offer->name);
     /* Builtins keep their overloads for named address spaces, which are faster than those for the generic one. */
     JOB_ADD_WORDS(job, "-D__opencl_c_named_address_space_builtins=1");
 }
@@ -90,7 +91,7 @@ static void add_sources(struct job *job, const struct compile_request *request, 
         const char *name = index ? file->name : main_name;
         bool is_unnamed = name != file->name;
         prepare_source(file, is_unnamed ? UNNAMED_SOURCE_TITLE : NULL, index || is_unnamed, &inputs->sources[index]);
-        if (request->target->compute_capability)
+        if (request->target->capabilities->is_gpu)
             source_generalise_assembly(&inputs->sources[index]);
         inputs->defeats_cache |= source_defeats_cache(&inputs->sources[index]);
         add_virtual_file(job, index && name[0] != '/' ? HEADER_FOLDER "/" : "", name, &inputs->sources[index]);

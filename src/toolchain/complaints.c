@@ -36,6 +36,8 @@ static const struct {
     {"undeclared identifier 'popcount'", REMEDY_STATIC_STORAGE, true},
     {"half' is not allowed", REMEDY_HALVES, true},
     {"requires cl_khr_fp16", REMEDY_HALVES, true},
+    {"undeclared identifier 'intel_sub_group_", REMEDY_GROUP_BUILTINS, false},
+    {"undeclared identifier 'work_group_", REMEDY_GROUP_BUILTINS, false},
     {"arguments to function call", REMEDY_OVERLOADS, false},
     {HIDDEN_BUILTIN_WARNING, REMEDY_OVERLOADS, false},
     {"passing argument to parameter", REMEDY_OVERLOADS, false},

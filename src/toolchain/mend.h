@@ -11,6 +11,7 @@ enum remedy {
     REMEDY_STATIC_STORAGE = 1 << 2, /* tables in functions; OpenCL C 1.x is compiled as 3.0 */
     REMEDY_HALVES = 1 << 3,         /* cl_khr_fp16 needs no pragma */
     REMEDY_OVERLOADS = 1 << 4,      /* a function with a builtin's name does not hide the builtin */
+    REMEDY_GROUP_BUILTINS = 1 << 5, /* declares them, which takes time that few programs need to spend */
 };
 
 struct findings {

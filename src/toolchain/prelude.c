@@ -2,6 +2,7 @@
 
 #include "abi/extensions.h"
 #include "abi/source_marks.h"
+#include "toolchain/group_builtins.h"
 #include "toolchain/media.h"
 #include "toolchain/mend.h"
 #include "util/numbers.h"
@@ -56,6 +57,8 @@ void prelude_write(const struct target *target, unsigned version, unsigned remed
         text_print(prelude, "#define FP_FAST_FMAF 1\n"
                             "#define FP_FAST_FMA 1\n");
     media_declare_builtins(prelude);
+    if (remedies & REMEDY_GROUP_BUILTINS)
+        declare_group_builtins(target, version, prelude);
     keep_inline_bodies(prelude, remedies & REMEDY_INLINE_BODIES);
     if (remedies & REMEDY_HALVES)
         text_print(prelude, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");

@@ -62,12 +62,13 @@ static void replace_output(struct job *job, struct job *source, enum job_output 
     job->outputs[output] = job_take(source, output);
 }
 
-/* An attempt has helped if it has ended a complaint, or come far enough to meet one with another remedy. */
+/* An attempt has helped if it has ended a complaint, or come far enough to meet one with another remedy.
+ * More declarations always leave fewer errors. */
 static bool has_helped(const struct job *attempt, complaint_set complaints, unsigned remedies)
 {
     complaint_set remaining = complaints_in(&attempt->outputs[JOB_LOG]);
-    return attempt->outputs[JOB_LOG].size &&
-           (complaints & ~remaining || remedies_for(remaining) & ~(remedies | REMEDY_INLINE_BODIES));
+    return attempt->outputs[JOB_LOG].size && (complaints & ~remaining || remedies & REMEDY_GROUP_BUILTINS ||
+                                              remedies_for(remaining) & ~(remedies | REMEDY_INLINE_BODIES));
 }
 
 /* The warnings grow with each attempt that is adopted. */

@@ -1,18 +1,12 @@
 #include "abi/cpu_level.h"
-#include "abi/extensions.h"
 #include "abi/gpu_launch.h"
 #include "toolchain/toolchain.h"
 #include "util/numbers.h"
 
 #include <string.h>
 
-#define NAME(name, major, minor, patch) #name,
-static const char *const extensions[] = {LANGUAGE_EXTENSIONS(NAME) NULL};
-static const char *const features[] = {LANGUAGE_FEATURES(NAME) NULL};
-
-#define CPU_TARGET(id, name, processor, lanes)                                                                         \
-    {name, extensions, features, lanes, CPU_LEVEL_HAS_FMA(CPU_LEVEL_##id), 0},
-#define GPU_TARGET(name, capability, ptx_version) {name, extensions, features, WARP_SIZE, true, capability},
+#define CPU_TARGET(id, name, processor, lanes) {name, &cpu_capabilities, lanes, CPU_LEVEL_HAS_FMA(CPU_LEVEL_##id), 0},
+#define GPU_TARGET(name, capability, ptx_version) {name, &gpu_capabilities, WARP_SIZE, true, capability},
 static const struct target targets[] = {CPU_LEVELS(CPU_TARGET) GPU_TARGETS(GPU_TARGET)};
 
 const struct target *target_at(size_t index)

@@ -5,6 +5,7 @@
 #define CLARION_TOOLCHAIN_H
 
 #include "abi/metadata.h"
+#include "toolchain/capabilities.h"
 #include "toolchain/text.h"
 
 #include <stdint.h>
@@ -20,11 +21,10 @@ enum build_result {
 /* What code is compiled for. No such device need be present. */
 struct target {
     const char *name;
-    const char *const *extensions; /* of OpenCL C; this list and the next end with null */
-    const char *const *features;
-    unsigned sub_group_size;
+    const struct capabilities *capabilities;
+    unsigned sub_group_size; /* unless a kernel requires another */
     bool has_fma;
-    unsigned compute_capability; /* 0 for a CPU */
+    unsigned compute_capability; /* of NVIDIA's GPUs, else 0 */
 };
 
 /* Null beyond the last. A CPU's index is its enum cpu_level. */

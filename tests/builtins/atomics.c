@@ -171,3 +171,24 @@ TEST_AT_WIDTHS(generic_pointers_know_their_space, 0, 1)
     LAUNCH(cl, build_kernel(cl, source, "-cl-std=CL3.0"), GLOBAL(6), OUT(out), LOCAL_BYTES(4));
     ASSERT_ELEMENTS(out, 1, 10, 10, 4, 1, 10);
 }
+
+CPU_TEST_AT_WIDTHS(floating_point_objects_add_and_keep_extremes, 0, 1)
+{
+    const char *source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+                         "kernel void k(global atomic_float *f, global atomic_double *d, global atomic_half *h) {"
+                         "    local atomic_float sum; int id = get_global_id(0);"
+                         "    atomic_store(&sum, 0); barrier(CLK_LOCAL_MEM_FENCE);"
+                         "    atomic_fetch_add(&sum, id); barrier(CLK_LOCAL_MEM_FENCE);"
+                         "    if (get_local_id(0) == 0) atomic_fetch_add(f, atomic_load(&sum));"
+                         "    atomic_fetch_max_explicit(f + 1, id == 7 ? NAN : id, memory_order_relaxed);"
+                         "    atomic_fetch_sub(d, 0.5); atomic_fetch_min((generic atomic_double *)d + 1, -id);"
+                         "    atomic_fetch_add(h, 1); atomic_store(h + 1, (half)2);"
+                         "}";
+    cl_float floats[2] = {0};
+    cl_double doubles[2] = {0};
+    cl_half halves[2] = {0};
+    LAUNCH(cl, build_kernel(cl, source, "-cl-std=CL3.0"), RANGE(.global = {1024}, .local = {64}), IN_OUT(floats),
+           IN_OUT(doubles), IN_OUT(halves));
+    assert_true(floats[0] == 512 * 1023 && floats[1] == 1023 && doubles[0] == -512 && doubles[1] == -1023);
+    ASSERT_ELEMENTS(halves, 0x6400, 0x4000);
+}

@@ -13,10 +13,13 @@
 #define ENABLE(name, ...) ",+" #name
 #define DEFINE(name, ...) "-D" #name "=1",
 
+#define ON_CPU(ROW)                                                                                                    \
+    LANGUAGE_EXTENSIONS(ROW) CPU_LANGUAGE_EXTENSIONS(ROW) LANGUAGE_FEATURES(ROW) CPU_LANGUAGE_FEATURES(ROW)
+
 static FILE *preprocess_header(void)
 {
-    char extensions[] = "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLE) LANGUAGE_FEATURES(ENABLE);
-    char *macros[] = {LANGUAGE_EXTENSIONS(DEFINE) LANGUAGE_FEATURES(DEFINE)};
+    char extensions[] = "-cl-ext=-all" ON_CPU(ENABLE);
+    char *macros[] = {ON_CPU(DEFINE)};
     char *command[] = {CLANG_PATH,
                        "-cc1",
                        "-triple",
@@ -90,7 +93,7 @@ static void write_parameters(FILE *source)
     fputs("sampler_t sampler", source);
 }
 
-TEST(every_declared_builtin_is_defined)
+CPU_TEST(every_declared_builtin_is_defined)
 {
     char *text, *declaration = NULL;
     size_t text_size, capacity = 0, calls = 0;
@@ -99,7 +102,10 @@ TEST(every_declared_builtin_is_defined)
     write_parameters(source);
     fputs(") {\n", source);
     while (getdelim(&declaration, &capacity, ';', header) > 0) {
-        if (strstr(declaration, "overloadable")) {
+        /* The header declares writes to images that are read-only, and another extension's prefetches. */
+        bool is_mistake = (strstr(declaration, "block_write") && strstr(declaration, "read_only")) ||
+                          strstr(declaration, "block_prefetch");
+        if (strstr(declaration, "overloadable") && !is_mistake) {
             write_call(source, declaration);
             calls++;
         }

@@ -151,3 +151,15 @@ TEST(memory_and_attributes_are_those_of_each_kernel)
     ASSERT_SUCCESS(clGetKernelInfo(kernel, CL_KERNEL_ATTRIBUTES, sizeof attributes, attributes, NULL));
     assert_string_equal(attributes, "reqd_work_group_size(1,2,3) vec_type_hint(ushort8)");
 }
+
+CPU_TEST_AT_WIDTHS(expectations_and_assumptions_change_no_result, 0, 1)
+{
+    const char *source = "kernel void k(global int *p) { int x = p[get_global_id(0)];\n"
+                         "#ifdef cl_khr_expect_assume\n"
+                         "    __builtin_assume(x > 0); p[get_global_id(0)] = __builtin_expect(x, 2) == 2 ? 0 : x / 2;\n"
+                         "#endif\n"
+                         "}";
+    cl_int values[] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(COUNT_OF(values)), IN_OUT(values));
+    ASSERT_ELEMENTS(values, 0, 0, 1, 2, 2, 3, 3, 4, 4);
+}

@@ -48,10 +48,10 @@ TEST(recursion_shows_its_cycle)
     ASSERT_CONTAINS(log_of_failed_build(cl, source, ""), "does not allow recursion: even -> odd -> even");
 }
 
-TEST(a_required_sub_group_size_is_refused)
+TEST(a_sub_group_size_that_the_device_lacks_is_refused)
 {
-    const char *source = "__attribute__((intel_reqd_sub_group_size(16))) kernel void k(void) {}";
-    ASSERT_CONTAINS(log_of_failed_build(cl, source, ""), "kernel 'k' requires sub-groups of 16");
+    const char *source = "__attribute__((intel_reqd_sub_group_size(64))) kernel void k(void) {}";
+    ASSERT_CONTAINS(log_of_failed_build(cl, source, ""), "kernel 'k' requires sub-groups of 64");
 }
 
 CPU_TEST(extensions_of_c_that_a_cpu_cannot_run_are_named)

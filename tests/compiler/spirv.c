@@ -195,9 +195,9 @@ static void check_build_fails(struct fixture *cl, const struct module *module, c
     ASSERT_CONTAINS(build_log(cl, program), reason);
 }
 
-TEST(a_required_sub_group_size_is_refused)
+TEST(a_sub_group_size_that_the_device_lacks_is_refused)
 {
-    check_build_fails(cl, read_module(cl, "sub_group_size"), "requires sub-groups of 16");
+    check_build_fails(cl, read_module(cl, "sub_group_size"), "requires sub-groups of 64");
 }
 
 TEST(a_module_that_cannot_run_says_why)

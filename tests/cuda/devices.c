@@ -86,7 +86,7 @@ GPU_TEST(queries_give_what_cuda_says)
     assert_true(bus.pci_domain == CUDA_PCI_DOMAIN && bus.pci_bus == CUDA_PCI_BUS && bus.pci_device == CUDA_PCI_DEVICE);
     char extensions[4096];
     ASSERT_SUCCESS(clGetDeviceInfo(cl->device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL));
-    ASSERT_CONTAINS(extensions, "cl_khr_pci_bus_info cl_nv_device_attribute_query cl_");
+    ASSERT_CONTAINS(extensions, "cl_khr_pci_bus_info cl_nv_device_attribute_query");
 }
 
 GPU_TEST(what_only_the_cpu_has_is_refused)

@@ -20,4 +20,20 @@ HELPER size_t position_in_group(size_t x, size_t y, size_t z)
     return (z * get_local_size(1) + y) * get_local_size(0) + x;
 }
 
+/* Sets of lanes, with a bit for each. */
+HELPER uint active_lanes(void)
+{
+    return __clarion_ballot(true);
+}
+
+HELPER uint own_lane(void)
+{
+    return 1U << __clarion_sub_group_lane();
+}
+
+HELPER uint lanes_below(void)
+{
+    return own_lane() - 1;
+}
+
 #endif

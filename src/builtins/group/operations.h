@@ -22,6 +22,34 @@
 FOR_INTEGER_TYPES(DEFINE_INTEGER_SUM)
 FOR_FLOATING_TYPES(DEFINE_FLOATING_SUM)
 
+#define DEFINE_INTEGER_PRODUCT(type)                                                                                   \
+    HELPER type product(type left, type right)                                                                         \
+    {                                                                                                                  \
+        return 1U * (UNSIGNED_OF(type))left * (UNSIGNED_OF(type))right;                                                \
+    }
+#define DEFINE_FLOATING_PRODUCT(type)                                                                                  \
+    HELPER type product(type left, type right)                                                                         \
+    {                                                                                                                  \
+        return left * right;                                                                                           \
+    }
+FOR_INTEGER_TYPES(DEFINE_INTEGER_PRODUCT)
+FOR_FLOATING_TYPES(DEFINE_FLOATING_PRODUCT)
+
+/* Calls DEFINE(operation, type, identity). */
+#define FOR_BITWISE_OPERATIONS(DEFINE, type) DEFINE(and, type, ~(type)0) DEFINE(or, type, 0) DEFINE(xor, type, 0)
+
+/* From the bitwise forms of a function, those for predicates. */
+#define DEFINE_LOGICAL_FORM(operation, name, identity)                                                                 \
+    BUILTIN int name##_logical_##operation(int predicate)                                                              \
+    {                                                                                                                  \
+        return name##_##operation(predicate != 0) & 1;                                                                 \
+    }
+#define DEFINE_LOGICAL_FORMS(name) FOR_BITWISE_OPERATIONS(DEFINE_LOGICAL_FORM, name)
+
+#define COMBINE_and(left, right) ((left) & (right))
+#define COMBINE_or(left, right) ((left) | (right))
+#define COMBINE_xor(left, right) ((left) ^ (right))
+#define COMBINE_mul product
 #define COMBINE_add sum
 #define COMBINE_min __builtin_elementwise_min
 #define COMBINE_max __builtin_elementwise_max

@@ -59,6 +59,7 @@ HELPER ulong broadcast(ulong value, size_t source)
 
 #define DEFINE_COLLECTIVES(type, lowest, highest)                                                                      \
     FOR_GROUP_OPERATIONS(DEFINE_OPERATION, type, lowest, highest)                                                      \
+    DEFINE_OPERATION(mul, type, 1)                                                                                     \
     BUILTIN type work_group_broadcast(type value, size_t x, size_t y, size_t z)                                        \
     {                                                                                                                  \
         return FROM_SLOT(type, broadcast(TO_SLOT(type, value), position_in_group(x, y, z)));                           \
@@ -73,6 +74,13 @@ HELPER ulong broadcast(ulong value, size_t source)
     }
 
 FOR_GROUP_TYPES(DEFINE_COLLECTIVES)
+FOR_BITWISE_OPERATIONS(DEFINE_OPERATION, int)
+FOR_BITWISE_OPERATIONS(DEFINE_OPERATION, uint)
+FOR_BITWISE_OPERATIONS(DEFINE_OPERATION, long)
+FOR_BITWISE_OPERATIONS(DEFINE_OPERATION, ulong)
+DEFINE_LOGICAL_FORMS(work_group_reduce)
+DEFINE_LOGICAL_FORMS(work_group_scan_inclusive)
+DEFINE_LOGICAL_FORMS(work_group_scan_exclusive)
 
 BUILTIN int work_group_all(int predicate)
 {

@@ -13,6 +13,8 @@
 /* The pixel that is nearest to a position, or the border colour if the position is outside and `border` is set. */
 uint4 __image_fetch(ulong image, bool border, int x, int y, int z);
 
+int __image_pixel_size(ulong image);
+
 /* Does nothing outside the image. */
 void __image_store(ulong image, int x, int y, int z, uint4 colour);
 

@@ -25,6 +25,11 @@ HELPER int bytes_per_pixel(ulong image)
     return bytes_per_channel(channel_type_of(image)) * channels_per_pixel(channel_order_of(image));
 }
 
+int __image_pixel_size(ulong image)
+{
+    return bytes_per_pixel(image);
+}
+
 HELPER bool is_integer(uint type)
 {
     return type >= CLK_SIGNED_INT8 && type <= CLK_UNSIGNED_INT32;

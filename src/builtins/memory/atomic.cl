@@ -72,32 +72,45 @@
     DEFINE(type, space, global) DEFINE(type, space, local) DEFINE(type, space, private)
 #define FOR_EXPECTED_local FOR_EXPECTED_global
 
-#define DEFINE_ACCESSES(type, space)                                                                                   \
-    BUILTIN void atomic_init(OBJECT(type, space), type value)                                                          \
-    {                                                                                                                  \
-        *(space type *)object = value;                                                                                 \
-    }                                                                                                                  \
+#define DEFINE_MOVES(type, space)                                                                                      \
     DEFINE_ORDERED(type, atomic_load, (OBJECT(type, space)), (object),                                                 \
                    as_##type(__atomic_load_n(BITS_AT(type, space, object), order)))                                    \
     DEFINE_ORDERED(void, atomic_store, (OBJECT(type, space), type value), (object, value),                             \
                    __atomic_store_n(BITS_AT(type, space, object), BITS(type, value), order))                           \
     DEFINE_ORDERED(type, atomic_exchange, (OBJECT(type, space), type value), (object, value),                          \
-                   as_##type(__atomic_exchange_n(BITS_AT(type, space, object), BITS(type, value), order)))             \
+                   as_##type(__atomic_exchange_n(BITS_AT(type, space, object), BITS(type, value), order)))
+
+#define DEFINE_ACCESSES(type, space)                                                                                   \
+    BUILTIN void atomic_init(OBJECT(type, space), type value)                                                          \
+    {                                                                                                                  \
+        *(space type *)object = value;                                                                                 \
+    }                                                                                                                  \
+    DEFINE_MOVES(type, space)                                                                                          \
     FOR_EXPECTED_##space(DEFINE_COMPARE_EXCHANGES, type, space)
 
 #define DEFINE_FETCH(operation, type, operand_type, space)                                                             \
     DEFINE_ORDERED(type, atomic_fetch_##operation, (OBJECT(type, space), operand_type operand), (object, operand),     \
                    __atomic_fetch_##operation((space type *)object, operand, order))
 
-#define DEFINE_INTEGER_ATOMICS(type, space)                                                                            \
-    DEFINE_ACCESSES(type, space)                                                                                       \
+#define DEFINE_ARITHMETIC(type, space)                                                                                 \
     DEFINE_FETCH(add, type, type, space)                                                                               \
     DEFINE_FETCH(sub, type, type, space)                                                                               \
     DEFINE_FETCH(min, type, type, space)                                                                               \
-    DEFINE_FETCH(max, type, type, space)                                                                               \
+    DEFINE_FETCH(max, type, type, space)
+
+#define DEFINE_INTEGER_ATOMICS(type, space)                                                                            \
+    DEFINE_ACCESSES(type, space)                                                                                       \
+    DEFINE_ARITHMETIC(type, space)                                                                                     \
     DEFINE_FETCH(and, type, type, space)                                                                               \
     DEFINE_FETCH(or, type, type, space)                                                                                \
     DEFINE_FETCH(xor, type, type, space)
+
+/* Without its full header, clang declares these with the wrong type of value. */
+#define DEFINE_HALF_STORE(name, space, order, ...)                                                                     \
+    BUILTIN void name(OBJECT(half, space), atomic_half value, ##__VA_ARGS__)                                           \
+    {                                                                                                                  \
+        __atomic_store_n(BITS_AT(half, space, object), *(private ushort *)&value, order);                              \
+    }
 
 #define DEFINE_FOR_SPACE(space)                                                                                        \
     DEFINE_COMPARE_EXCHANGE_HELPER(uint, space)                                                                        \
@@ -108,6 +121,11 @@
     DEFINE_INTEGER_ATOMICS(ulong, space)                                                                               \
     DEFINE_ACCESSES(float, space)                                                                                      \
     DEFINE_ACCESSES(double, space)                                                                                     \
+    DEFINE_MOVES(half, space)                                                                                          \
+    DEFINE_HALF_STORE(atomic_store, space, memory_order_seq_cst)                                                       \
+    DEFINE_HALF_STORE(atomic_store_explicit, space, order, memory_order order)                                         \
+    DEFINE_HALF_STORE(atomic_store_explicit, space, order, memory_order order, memory_scope scope)                     \
+    FOR_FLOATING_TYPES(DEFINE_ARITHMETIC, space)                                                                       \
     /* An atomic_uintptr_t moves by a ptrdiff_t. */                                                                    \
     DEFINE_FETCH(add, ulong, long, space)                                                                              \
     DEFINE_FETCH(sub, ulong, long, space)                                                                              \

@@ -186,7 +186,7 @@ static void make_region_sweeps(struct pipeline *pipeline)
         run(pipeline, "function(sroa,instsimplify,adce,simplifycfg)," NORMALISE);
     }
     pipeline->code.regions = cut_at_barriers(packet);
-    pipeline->code.sub_group_size = pipeline->machine.registers.lanes;
+    pipeline->code.sub_group_size = pipeline->item.sub_group_size;
     FOR_EACH (region, pipeline->code.regions.functions)
         PUSH(pipeline->code.sweeps, {.main = join_planned_rows(pipeline, *region, false, &bails)});
 }
@@ -263,7 +263,8 @@ void compile_for_cpu(const struct variant *variant)
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
     struct extracted_kernel kernel = extract_kernel(variant);
     struct pipeline pipeline = {variant, create_machine(variant), kernel.module, .is_huge = false};
-    unsigned lanes = pipeline.machine.registers.lanes;
+    unsigned required = kernel.metadata.required_sub_group_size;
+    unsigned lanes = required ? required : pipeline.machine.registers.lanes;
     struct debugged_module *debugged = variant->debug ? begin_debugging(&kernel) : NULL;
     struct checked_module *checked = variant->check ? begin_checks(&kernel) : NULL;
     struct places *places = variant->keeps_lines ? number_places(kernel.module) : NULL;

@@ -135,6 +135,9 @@ struct argument_metadata *describe_kernel(LLVMValueRef kernel, struct kernel_met
     for (unsigned i = 0; required.count && i < 3; i++)
         metadata->required_local_size[i] = i < required.count ? LLVMConstIntGetZExtValue(required.items[i]) : 1;
 
+    value_list lanes = kernel_annotation(kernel, "intel_reqd_sub_group_size");
+    metadata->required_sub_group_size = lanes.count ? (uint32_t)LLVMConstIntGetZExtValue(lanes.items[0]) : 0;
+
     struct argument_metadata *arguments = NEW(struct argument_metadata, metadata->argument_count);
     for (unsigned i = 0; i < metadata->argument_count; i++) {
         uint64_t alignment = describe_argument(kernel, i, &arguments[i]);

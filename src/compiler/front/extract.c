@@ -106,6 +106,7 @@ struct extracted_kernel extract_kernel(const struct variant *variant)
 {
     struct extracted_kernel kernel = {.module = read_one_kernel(variant->program_path, variant->kernel)};
     kernel.function = LLVMGetNamedFunction(kernel.module, variant->kernel);
+    check_sub_group_sizes(kernel.module, variant->gpu); /* A binary may have been built for another device. */
     if (variant->gpu)
         prefer_gpu_builtins(kernel.module, variant->needs_exact_roots);
     else

@@ -1,4 +1,6 @@
 /* Finds what clang accepts but OpenCL does not, so that the build fails rather than a launch. */
+#include "abi/extensions.h"
+#include "abi/gpu_launch.h"
 #include "compiler/front/describe.h"
 #include "compiler/front/symbols.h"
 #include "compiler/front/usage.h"
@@ -63,16 +65,16 @@ void check_duplicates(LLVMModuleRef program, LLVMModuleRef input)
     stop_after_errors();
 }
 
-void check_sub_group_sizes(LLVMModuleRef module)
+void check_sub_group_sizes(LLVMModuleRef module, bool is_for_gpu)
 {
+    uint64_t offered = is_for_gpu ? WARP_SIZE : CPU_SUB_GROUP_SIZES;
     FOR_EACH_FUNCTION (function, module) {
         value_list size =
             is_kernel(function) ? kernel_annotation(function, "intel_reqd_sub_group_size") : (value_list){0};
-        if (size.count)
-            report(NULL,
-                   arena_format("kernel '%s' requires sub-groups of %llu work-items, but a required sub-group size "
-                                "is not supported; use get_max_sub_group_size()",
-                                shown(function), LLVMConstIntGetZExtValue(size.items[0])));
+        uint64_t lanes = size.count ? LLVMConstIntGetZExtValue(size.items[0]) : 0;
+        if (size.count && (lanes & (lanes - 1) || !(lanes & offered)))
+            report(NULL, arena_format("kernel '%s' requires sub-groups of %lu work-items, but this device has %s",
+                                      shown(function), lanes, is_for_gpu ? "only 32" : "4, 8, 16 or 32"));
     }
     stop_after_errors();
 }

@@ -146,7 +146,7 @@ static LLVMModuleRef finish_program(LLVMModuleRef module, const struct link_opti
 {
     remove_attribute_lists(module);
     keep_only_kernels_external(module);
-    check_sub_group_sizes(module);
+    check_sub_group_sizes(module, options->allows_ptx);
     forget_inline_marks(module);
     disown_c_library(module);
     tidy(module, options->as_written);

@@ -24,8 +24,8 @@ bool warn_of_hidden_builtins(LLVMModuleRef module);
 
 bool is_external_definition(LLVMValueRef symbol);
 
-/* Fails if a kernel requires a size of sub-group, which is the device's choice. */
-void check_sub_group_sizes(LLVMModuleRef module);
+/* Fails if a kernel requires a size of sub-group that the device lacks. */
+void check_sub_group_sizes(LLVMModuleRef module, bool is_for_gpu);
 
 /* Fails if the two modules define the same symbol. */
 void check_duplicates(LLVMModuleRef program, LLVMModuleRef input);

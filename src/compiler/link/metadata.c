@@ -52,8 +52,9 @@ static const char *size_attribute_text(LLVMValueRef kernel, const char *name)
 
 static const char *attributes_text(LLVMValueRef kernel)
 {
-    const char *text = arena_format("%s%s", size_attribute_text(kernel, "reqd_work_group_size"),
-                                    size_attribute_text(kernel, "work_group_size_hint"));
+    const char *text = arena_format("%s%s%s", size_attribute_text(kernel, "reqd_work_group_size"),
+                                    size_attribute_text(kernel, "work_group_size_hint"),
+                                    size_attribute_text(kernel, "intel_reqd_sub_group_size"));
     value_list hint = kernel_annotation(kernel, "vec_type_hint");
     if (hint.count == 2)
         text = arena_format("%s vec_type_hint(%s)", text,

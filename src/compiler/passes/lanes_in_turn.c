@@ -24,17 +24,31 @@ static LLVMValueRef build_value_of(const struct lanes *lanes, LLVMValueRef lane)
                           build_slot(lanes, LLVMBuildAdd(lanes->builder, lanes->first, lane, "")), "");
 }
 
-static LLVMValueRef build_votes(const struct lanes *lanes)
+static LLVMValueRef build_votes(const struct lanes *lanes, LLVMValueRef yes)
 {
     LLVMBuilderRef builder = lanes->builder;
     LLVMValueRef votes = const_i32(0), present = LLVMBuildSub(builder, lanes->items, lanes->first, "");
     for (unsigned lane = 0; lane < lanes->count; lane++) {
         LLVMValueRef agrees =
-            LLVMBuildAnd(builder, LLVMBuildIsNotNull(builder, build_value_of(lanes, const_i32(lane)), ""),
+            LLVMBuildAnd(builder, LLVMBuildICmp(builder, LLVMIntEQ, build_value_of(lanes, const_i32(lane)), yes, ""),
                          LLVMBuildICmp(builder, LLVMIntULT, const_i32(lane), present, ""), "");
         votes =
             LLVMBuildOr(builder, votes, LLVMBuildSelect(builder, agrees, const_i32(1u << lane), const_i32(0), ""), "");
     }
+    return votes;
+}
+
+/* Lanes that are elsewhere have no vote, whatever they left in their slots. So each ballot has its own word for yes. */
+static LLVMValueRef build_ballot(const struct lanes *lanes, LLVMValueRef call)
+{
+    static uint64_t word = 0x9e3779b97f4a7c15;
+    LLVMBuilderRef builder = lanes->builder;
+    LLVMValueRef yes = const_i64(word++), agrees = LLVMBuildIsNotNull(builder, LLVMGetOperand(call, 0), "");
+    LLVMBuildStore(builder, LLVMBuildSelect(builder, agrees, yes, const_i64(0), ""), build_slot(lanes, lanes->self));
+    build_call(builder, lanes->barrier, NULL, 0);
+    LLVMValueRef votes = build_votes(lanes, yes);
+    build_call(builder, lanes->barrier, NULL, 0);
+    LLVMBuildStore(builder, const_i64(0), build_slot(lanes, lanes->self));
     return votes;
 }
 
@@ -44,8 +58,6 @@ static LLVMValueRef build_exchange(const struct lanes *lanes, LLVMValueRef call)
     LLVMBuildStore(builder, LLVMBuildZExt(builder, LLVMGetOperand(call, 0), LLVMInt64Type(), ""),
                    build_slot(lanes, lanes->self));
     build_call(builder, lanes->barrier, NULL, 0);
-    if (calls(call, "__clarion_ballot"))
-        return build_votes(lanes);
     LLVMValueRef lane = LLVMBuildAnd(builder, LLVMGetOperand(call, 1), const_i32(lanes->count - 1), "");
     return LLVMBuildTrunc(builder, build_value_of(lanes, lane), LLVMTypeOf(call), "");
 }
@@ -53,13 +65,14 @@ static LLVMValueRef build_exchange(const struct lanes *lanes, LLVMValueRef call)
 /* Returns whether the instruction was one in which lanes meet. */
 static bool lower_meeting(const struct lanes *lanes, LLVMValueRef call)
 {
-    bool exchanges = calls(call, "__clarion_shuffle_") || calls(call, "__clarion_ballot");
-    if (!exchanges && !calls(call, "__clarion_sub_group_barrier"))
+    bool exchanges = calls(call, "__clarion_shuffle_"), votes = calls(call, "__clarion_ballot");
+    if (!exchanges && !votes && !calls(call, "__clarion_sub_group_barrier"))
         return false;
     LLVMPositionBuilderBefore(lanes->builder, call);
-    if (exchanges)
-        LLVMReplaceAllUsesWith(call, build_exchange(lanes, call));
-    build_call(lanes->builder, lanes->barrier, NULL, 0);
+    if (exchanges || votes)
+        LLVMReplaceAllUsesWith(call, (votes ? build_ballot : build_exchange)(lanes, call));
+    if (!votes)
+        build_call(lanes->builder, lanes->barrier, NULL, 0);
     LLVMInstructionEraseFromParent(call);
     return true;
 }

@@ -7,6 +7,11 @@ static LLVMValueRef keep_if(LLVMBuilderRef builder, LLVMIntPredicate predicate, 
     return LLVMBuildSelect(builder, LLVMBuildICmp(builder, predicate, old, operand, ""), old, operand, "");
 }
 
+static LLVMValueRef build_extreme(LLVMBuilderRef builder, const char *name, LLVMValueRef old, LLVMValueRef operand)
+{
+    return build_intrinsic(builder, name, (LLVMTypeRef[]){LLVMTypeOf(old)}, 1, (LLVMValueRef[]){old, operand}, 2);
+}
+
 static LLVMValueRef updated_value(LLVMBuilderRef builder, LLVMValueRef atomic, LLVMValueRef old)
 {
     LLVMValueRef operand = LLVMGetOperand(atomic, 1);
@@ -20,13 +25,17 @@ static LLVMValueRef updated_value(LLVMBuilderRef builder, LLVMValueRef atomic, L
     case LLVMAtomicRMWBinOpMin: return keep_if(builder, LLVMIntSLT, old, operand);
     case LLVMAtomicRMWBinOpUMax: return keep_if(builder, LLVMIntUGT, old, operand);
     case LLVMAtomicRMWBinOpUMin: return keep_if(builder, LLVMIntULT, old, operand);
+    case LLVMAtomicRMWBinOpFAdd: return LLVMBuildFAdd(builder, old, operand, "");
+    case LLVMAtomicRMWBinOpFSub: return LLVMBuildFSub(builder, old, operand, "");
+    case LLVMAtomicRMWBinOpFMax: return build_extreme(builder, "llvm.maxnum", old, operand);
+    case LLVMAtomicRMWBinOpFMin: return build_extreme(builder, "llvm.minnum", old, operand);
     default: return operand;
     }
 }
 
 static bool is_supported(LLVMValueRef atomic)
 {
-    return !LLVMIsAAtomicRMWInst(atomic) || (LLVMGetAtomicRMWBinOp(atomic) <= LLVMAtomicRMWBinOpUMin &&
+    return !LLVMIsAAtomicRMWInst(atomic) || (LLVMGetAtomicRMWBinOp(atomic) <= LLVMAtomicRMWBinOpFMin &&
                                              LLVMGetAtomicRMWBinOp(atomic) != LLVMAtomicRMWBinOpNand);
 }
 

@@ -305,6 +305,7 @@ struct item build_item(const struct extracted_kernel *kernel, const struct varia
     struct item item = {.variant = variant, .kernel = kernel};
     bool has_whole_rows = variant->knows_local_size &&
                           (variant->extent[0] % sub_group_size == 0 || variant->extent[1] * variant->extent[2] == 1);
+    item.sub_group_size = sub_group_size;
     item.is_flat = uses_sub_groups(&item) && !has_whole_rows;
     answer_with_constant(module, "__clarion_sub_group_size", sub_group_size);
     answer_with_constant(module, "__clarion_has_fma", CPU_LEVEL_HAS_FMA(variant->level));

@@ -70,6 +70,7 @@ struct item {
 
     /* The group is one row: ITEM_LOCAL_ID is the linear id, and ITEM_GLOBAL_ID the group's first. */
     bool is_flat;
+    unsigned sub_group_size;
     bool has_barriers;
     enum waiting waiting;
     bool uses_group_scratch;

@@ -130,6 +130,26 @@ static LLVMValueRef write_block(struct reader *r)
     return NO_RESULT;
 }
 
+static const char *image_block_function(struct reader *r, const char *verb, LLVMTypeRef type)
+{
+    require(r, type_at(r, 0)->kind == SpvOpTypeImage && holds_integers(type), "the operands are no image and integers");
+    if (component_bits(type) != 16 && component_bits(type) != 32)
+        unsupported(r, "blocks of an image whose parts have neither 16 nor 32 bits");
+    return arena_format("intel_sub_group_block_%s%s%s", verb, component_bits(type) == 16 ? "_us" : "",
+                        component_count(type) > 1 ? arena_format("%u", component_count(type)) : "");
+}
+
+static LLVMValueRef access_image_block(struct reader *r, bool writes)
+{
+    LLVMTypeRef type = writes ? type_at(r, 2)->llvm : result_type(r)->llvm;
+    const char *name = image_block_function(r, writes ? "write" : "read", type);
+    struct argument arguments[3] = {{value_at(r, 0), mangled_image(r, type_at(r, 0))},
+                                    number_argument(r, integers_at(r, 1), true)};
+    if (writes)
+        arguments[2] = unsigned_argument(r, value_at(r, 2));
+    return call_builtin(r, HAS_EFFECTS, writes ? LLVMVoidType() : type, name, arguments, 2 + writes);
+}
+
 LLVMValueRef build_sub_group_operation(struct reader *r)
 {
     switch (r->at->opcode) {
@@ -155,6 +175,8 @@ LLVMValueRef build_sub_group_operation(struct reader *r)
     case SpvOpSubgroupShuffleUpINTEL: return shuffle_two(r, "intel_sub_group_shuffle_up");
     case SpvOpSubgroupBlockReadINTEL: return read_block(r);
     case SpvOpSubgroupBlockWriteINTEL: return write_block(r);
+    case SpvOpSubgroupImageBlockReadINTEL: return access_image_block(r, false);
+    case SpvOpSubgroupImageBlockWriteINTEL: return access_image_block(r, true);
     default: return NULL;
     }
 }

@@ -214,7 +214,7 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
     if (plan->reason)
         return;
     if (variant->width || uses_sub_groups(item)) {
-        plan->width = uses_sub_groups(item) ? registers.lanes : variant->width;
+        plan->width = uses_sub_groups(item) ? item->sub_group_size : variant->width;
         plan->reason = uses_sub_groups(item) ? "a packet is a sub-group" : "that width was asked for";
     } else {
         unsigned along_lanes = smaller(copies, most_copies_along_lanes(&profile, row_extent > 1, shares_rows));

@@ -152,6 +152,7 @@ static struct device_description describe(enum cpu_level level, const struct all
         .max_group_size = MAX_WORK_GROUP_SIZE,
         .max_group_depth = MAX_WORK_GROUP_SIZE,
         .vector_bytes = levels[level].lanes * 4,
+        .capabilities = &cpu_capabilities,
         .sub_group_size = levels[level].lanes,
         .cache_line_size = CACHE_LINE,
         .cache_size = os_processor_cache_size(),

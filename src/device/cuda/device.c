@@ -164,6 +164,7 @@ static bool describe(struct gpu *gpu)
         .compute_units = attribute(handle, CUDA_MULTIPROCESSORS),
         .max_group_size = MAX_GPU_GROUP_SIZE,
         .max_group_depth = MAX_BLOCK_DEPTH,
+        .capabilities = &gpu_capabilities,
         .sub_group_size = WARP_SIZE,
         .cache_line_size = GPU_CACHE_LINE,
         .cache_size = attribute(handle, CUDA_CACHE_BYTES),

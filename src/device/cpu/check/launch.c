@@ -124,7 +124,8 @@ cl_int run_checked_launch(struct pool *pool, const struct work *work, const stru
         .kernel = variant->loaded->kernel,
         .metadata = &module_kernels(request->module)[launch->kernel_index],
         .name = request->name,
-        .sub_group_size = request->target->sub_group_size,
+        .sub_group_size =
+            sub_group_size_of(&module_kernels(request->module)[launch->kernel_index], request->target->sub_group_size),
         .variables = {(uintptr_t)launch->range.variables, module_metadata(request->module)->variable_bytes,
                       ORIGIN_NAMELESS},
         .status = CL_COMPLETE,
