@@ -19,7 +19,8 @@ set(CLARION_LIBEXEC_DIR ${CMAKE_BINARY_DIR}/libexec/clarion)
 set(CLARION_SHARE_DIR ${CMAKE_BINARY_DIR}/share/clarion)
 set(CLARION_VENDORS_DIR ${CMAKE_BINARY_DIR}/vendors)
 
-add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CLARION_VERSION="${PROJECT_VERSION}")
+add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CL_ENABLE_BETA_EXTENSIONS
+                        CLARION_VERSION="${PROJECT_VERSION}")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm)")
     # Compute as on x86. Here a char would be unsigned, and GCC would fuse a product with a sum.
     add_compile_options(-fsigned-char -ffp-contract=off)

@@ -57,7 +57,7 @@
     ROW(cl_khr_spirv_queries, 1, 0, 0)                                                                                 \
     ROW(cl_khr_suggested_local_work_size, 1, 0, 0)
 
-#define CPU_API_EXTENSIONS(ROW)
+#define CPU_API_EXTENSIONS(ROW) ROW(cl_khr_command_buffer, 0, 9, 8) ROW(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5)
 
 #define GPU_API_EXTENSIONS(ROW) ROW(cl_khr_pci_bus_info, 1, 0, 0) ROW(cl_nv_device_attribute_query, 1, 0, 0)
 

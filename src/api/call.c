@@ -26,6 +26,8 @@ static const struct type_names *names_of(enum object_type type)
         TYPE(OBJECT_EVENT, "an event", "event", CL_INVALID_EVENT),
         TYPE(OBJECT_PROGRAM, "a program", "program", CL_INVALID_PROGRAM),
         TYPE(OBJECT_KERNEL, "a kernel", "kernel", CL_INVALID_KERNEL),
+        TYPE(OBJECT_COMMAND_BUFFER, "a command buffer", "command_buffer", CL_INVALID_COMMAND_BUFFER_KHR),
+        TYPE(OBJECT_MUTABLE_COMMAND, "a mutable command", "command", CL_INVALID_MUTABLE_COMMAND_KHR),
     };
     return &names[type - OBJECT_PLATFORM];
 }
@@ -60,7 +62,7 @@ bool check_object(struct call *call, const void *handle, enum object_type type, 
         return true;
     const struct type_names *expected = names_of(type);
     const char *found = handle ? "released, or not one of Clarion's objects" : "NULL";
-    for (enum object_type other = OBJECT_PLATFORM; other <= OBJECT_KERNEL; other++)
+    for (enum object_type other = OBJECT_PLATFORM; other <= OBJECT_MUTABLE_COMMAND; other++)
         if (object_is(handle, other))
             found = names_of(other)->noun;
     api_report(call, expected->error, expected->error_name, "%s must be %s, but is %s", argument, expected->noun,

@@ -1,5 +1,6 @@
 #include "api/capability_info.h"
 
+#include "api/command_buffer_abi.h"
 #include "api/version.h"
 #include "toolchain/capabilities.h"
 
@@ -60,6 +61,16 @@ static void sub_group_sizes(const void *subject, struct info_reply *reply)
         INFO_APPEND(reply, size_t, rest & -rest);
 }
 
+#define DEFINE_RECORDING_ANSWER(name, bits)                                                                            \
+    static void name(const void *subject, struct info_reply *reply)                                                    \
+    {                                                                                                                  \
+        INFO_APPEND(reply, cl_bitfield, ((const struct capabilities *)subject)->has_command_buffers ? (bits) : 0);     \
+    }
+DEFINE_RECORDING_ANSWER(recordings, CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
+                                        CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR)
+DEFINE_RECORDING_ANSWER(replaying_queues, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)
+DEFINE_RECORDING_ANSWER(updatable_fields, ALL_DISPATCH_FIELDS)
+
 #define CAPABILITY(query, type, member) INFO_FIELD(query, struct capabilities, type, member)
 
 const struct info_row capability_info[] = {
@@ -80,5 +91,9 @@ const struct info_row capability_info[] = {
     CAPABILITY(CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, float_atomics),
     CAPABILITY(CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, float_atomics),
     CAPABILITY(CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, float_atomics),
+    INFO_COMPUTED(CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR, recordings),
+    INFO_COMPUTED(DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES, replaying_queues),
+    INFO_CONSTANT(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, cl_command_queue_properties, 0),
+    INFO_COMPUTED(CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR, updatable_fields),
     {0},
 };

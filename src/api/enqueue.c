@@ -65,6 +65,10 @@ static bool wait_for_command(struct call *call, cl_event command)
 
 bool enqueue_submit(struct call *call, const struct enqueue *enqueue, cl_event command)
 {
+    if (enqueue->queue->only_records) {
+        *enqueue->event = command;
+        return true;
+    }
     command->work.is_observed = enqueue->event || enqueue->blocking;
     bool succeeded =
         check_allocated(call, queue_submit(command, enqueue->wait_list, enqueue->wait_count, enqueue->blocking)) &&

@@ -2,6 +2,7 @@
 #include "api/platform.h"
 
 #include "abi/extensions.h"
+#include "api/command_buffer.h"
 #include "api/gl.h"
 #include "api/loader.h"
 #include "api/program.h"
@@ -89,41 +90,41 @@ EXPORTED cl_int CL_API_CALL clGetPlatformInfo(cl_platform_id platform, cl_platfo
 }
 
 #define NAMED(function) {#function, (void *)function}
+#define RENAMED(name, ...) {"cl" #name "KHR", (void *)api##name},
 
 static const struct {
     const char *name;
     void *function;
-} extension_functions[] = {
-    NAMED(clIcdGetPlatformIDsKHR),
-    {OBSERVER_FUNCTION, (void *)set_observer},
-    {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
-    {"clCreateProgramWithILKHR", (void *)clCreateProgramWithIL},
-    {"clGetKernelSubGroupInfoKHR", (void *)clGetKernelSubGroupInfo},
-    NAMED(clHostMemAllocINTEL),
-    NAMED(clDeviceMemAllocINTEL),
-    NAMED(clSharedMemAllocINTEL),
-    NAMED(clMemFreeINTEL),
-    NAMED(clMemBlockingFreeINTEL),
-    NAMED(clGetMemAllocInfoINTEL),
-    NAMED(clSetKernelArgMemPointerINTEL),
-    NAMED(clEnqueueMemFillINTEL),
-    NAMED(clEnqueueMemsetINTEL),
-    NAMED(clEnqueueMemcpyINTEL),
-    NAMED(clEnqueueMigrateMemINTEL),
-    NAMED(clEnqueueMemAdviseINTEL),
-    NAMED(clSetKernelArgDevicePointerEXT),
-    NAMED(clCreateFromGLBuffer),
-    NAMED(clCreateFromGLRenderbuffer),
-    NAMED(clCreateFromGLTexture),
-    NAMED(clCreateFromGLTexture2D),
-    NAMED(clCreateFromGLTexture3D),
-    NAMED(clEnqueueAcquireGLObjects),
-    NAMED(clEnqueueReleaseGLObjects),
-    NAMED(clGetGLContextInfoKHR),
-    NAMED(clGetGLObjectInfo),
-    NAMED(clGetGLTextureInfo),
-    {"clGetKernelSuggestedLocalWorkSizeKHR", (void *)clGetKernelSuggestedLocalWorkSize},
-};
+} extension_functions[] = {NAMED(clIcdGetPlatformIDsKHR),
+                           {OBSERVER_FUNCTION, (void *)set_observer},
+                           {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
+                           {"clCreateProgramWithILKHR", (void *)clCreateProgramWithIL},
+                           {"clGetKernelSubGroupInfoKHR", (void *)clGetKernelSubGroupInfo},
+                           NAMED(clHostMemAllocINTEL),
+                           NAMED(clDeviceMemAllocINTEL),
+                           NAMED(clSharedMemAllocINTEL),
+                           NAMED(clMemFreeINTEL),
+                           NAMED(clMemBlockingFreeINTEL),
+                           NAMED(clGetMemAllocInfoINTEL),
+                           NAMED(clSetKernelArgMemPointerINTEL),
+                           NAMED(clEnqueueMemFillINTEL),
+                           NAMED(clEnqueueMemsetINTEL),
+                           NAMED(clEnqueueMemcpyINTEL),
+                           NAMED(clEnqueueMigrateMemINTEL),
+                           NAMED(clEnqueueMemAdviseINTEL),
+                           NAMED(clSetKernelArgDevicePointerEXT),
+                           NAMED(clCreateFromGLBuffer),
+                           NAMED(clCreateFromGLRenderbuffer),
+                           NAMED(clCreateFromGLTexture),
+                           NAMED(clCreateFromGLTexture2D),
+                           NAMED(clCreateFromGLTexture3D),
+                           NAMED(clEnqueueAcquireGLObjects),
+                           NAMED(clEnqueueReleaseGLObjects),
+                           NAMED(clGetGLContextInfoKHR),
+                           NAMED(clGetGLObjectInfo),
+                           NAMED(clGetGLTextureInfo),
+                           {"clGetKernelSuggestedLocalWorkSizeKHR", (void *)clGetKernelSuggestedLocalWorkSize},
+                           COMMAND_BUFFER_FUNCTIONS(RENAMED)};
 
 static void *find_extension_function(const char *func_name)
 {

@@ -324,7 +324,8 @@ cl_int work_gather(struct work *work, bool may_copy)
         if (status != CL_COMPLETE)
             return may_copy ? status : CL_QUEUED;
     }
-    work->must_gather = false;
+    if (!command->queue->only_records) /* or else it runs again */
+        work->must_gather = false;
     return CL_COMPLETE;
 }
 

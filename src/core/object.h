@@ -18,6 +18,8 @@ enum object_type {
     OBJECT_EVENT,
     OBJECT_PROGRAM,
     OBJECT_KERNEL,
+    OBJECT_COMMAND_BUFFER,
+    OBJECT_MUTABLE_COMMAND,
 };
 
 /* An object lives while it has references or holds. References are the application's and those of other objects, and

@@ -12,6 +12,7 @@ struct _cl_command_queue {
     cl_context context;
     cl_device_id device;
     _Atomic cl_command_queue_properties flags;
+    bool only_records;             /* its commands are steps of a command buffer, and are never submitted */
     void *stream;                  /* NULL but on a GPU */
     _Atomic uint64_t errand_count; /* the couriers', when one of its commands last sent them a callback */
     size_t property_count;

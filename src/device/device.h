@@ -65,14 +65,22 @@ struct call_work {
     void (*function)(struct call_work *call);
 };
 
+/* Other work, to be done in this order until some fails. It stays unchanged, and no core call but work_gather is made
+ * for it. */
+struct sequence_work {
+    struct work *const *steps; /* of which any may be NULL */
+    size_t count;
+};
+
 /* Each kind says what a work's details are. */
 enum work_kind {
-    WORK_NONE,   /* nothing: the command only orders others, and may never reach a device */
-    WORK_COPY,   /* struct copy_work */
-    WORK_FILL,   /* struct fill_work */
-    WORK_CALL,   /* struct call_work; for the CPU only */
-    WORK_ERRAND, /* the core's own, which no device sees */
-    WORK_LAUNCH, /* struct launch_work */
+    WORK_NONE,     /* nothing: the command only orders others, and may never reach a device */
+    WORK_COPY,     /* struct copy_work */
+    WORK_FILL,     /* struct fill_work */
+    WORK_CALL,     /* struct call_work; for the CPU only */
+    WORK_ERRAND,   /* the core's own, which no device sees */
+    WORK_LAUNCH,   /* struct launch_work */
+    WORK_SEQUENCE, /* struct sequence_work; for a device that has command buffers */
 };
 
 /* A device's view of a command. */

@@ -19,6 +19,7 @@
 #define ALL_FLOAT_ATOMICS (7 | 7 << 16)
 
 const struct capabilities cpu_capabilities = {
+    .has_command_buffers = true,
     .language_extensions = OFFERS(LANGUAGE_EXTENSIONS(OFFER) CPU_LANGUAGE_EXTENSIONS(OFFER)),
     .api_extensions = OFFERS(API_EXTENSIONS(OFFER) CPU_API_EXTENSIONS(OFFER)),
     .language_features = OFFERS(LANGUAGE_FEATURES(OFFER) CPU_LANGUAGE_FEATURES(OFFER)),

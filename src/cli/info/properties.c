@@ -1,4 +1,3 @@
-#define CL_ENABLE_BETA_EXTENSIONS
 #include "cli/info/property.h"
 
 /* Queries that the oldest or the newest headers lack. */

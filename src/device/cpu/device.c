@@ -35,21 +35,48 @@ size_t cpu_printf_room(void)
     return printf_room;
 }
 
+static cl_int gather(struct work *work)
+{
+    return work->must_gather ? work_gather(work, true) : CL_COMPLETE;
+}
+
+static cl_int run_details(struct pool *pool, struct work *work, enum work_kind kind)
+{
+    switch (kind) {
+    case WORK_COPY: run_copy(pool, work); break;
+    case WORK_FILL: run_fill(pool, work); break;
+    case WORK_CALL: ((struct call_work *)work->details)->function(work->details); break;
+    case WORK_LAUNCH: return cpu_run_started_launch(pool, work);
+    default: break;
+    }
+    return CL_COMPLETE;
+}
+
+/* Each step runs as the whole's own details, so that a thread which waits for the whole helps with it. */
+static cl_int run_sequence(struct pool *pool, struct work *work)
+{
+    struct sequence_work *sequence = work->details;
+    cl_int status = CL_COMPLETE;
+    for (size_t i = 0; i < sequence->count && status == CL_COMPLETE; i++) {
+        struct work *step = sequence->steps[i];
+        if (!step || (status = gather(step)) != CL_COMPLETE)
+            continue;
+        work->details = step->details;
+        status = run_details(pool, work, step->kind);
+    }
+    work->details = sequence;
+    return status;
+}
+
 static cl_int run_work(struct pool *pool, struct work *work)
 {
-    cl_int status = work->must_gather ? work_gather(work, true) : CL_COMPLETE;
+    cl_int status = gather(work);
     if (status != CL_COMPLETE)
         return status;
     if (work->kind == WORK_LAUNCH)
         return cpu_run_launch(pool, work);
     work_started(work);
-    switch (work->kind) {
-    case WORK_COPY: run_copy(pool, work); break;
-    case WORK_FILL: run_fill(pool, work); break;
-    case WORK_CALL: ((struct call_work *)work->details)->function(work->details); break;
-    default: break;
-    }
-    return CL_COMPLETE;
+    return work->kind == WORK_SEQUENCE ? run_sequence(pool, work) : run_details(pool, work, work->kind);
 }
 
 static bool submit(struct device *device, struct work *work, bool caller_waits)

@@ -105,6 +105,12 @@ static cl_int run_and_print(struct pool *pool, const struct work *work, struct l
     return status;
 }
 
+cl_int cpu_run_started_launch(struct pool *pool, const struct work *work)
+{
+    const struct launch_work *launch = work->details;
+    return launch->prints ? run_and_print(pool, work, *launch) : run_all_groups(pool, work, launch);
+}
+
 cl_int cpu_run_launch(struct pool *pool, struct work *work)
 {
     const struct launch_work *launch = work->details;
@@ -112,7 +118,7 @@ cl_int cpu_run_launch(struct pool *pool, struct work *work)
     if (is_counted)
         counting_before_launch(pool, work);
     work_started(work);
-    cl_int status = launch->prints ? run_and_print(pool, work, *launch) : run_all_groups(pool, work, launch);
+    cl_int status = cpu_run_started_launch(pool, work);
     if (is_counted)
         counting_after_launch();
     return status;

@@ -8,8 +8,8 @@ struct device_program *cpu_open_program(const struct device *device, const struc
 void cpu_close_program(struct device_program *program);
 bool cpu_prepare_launch(const struct device *device, struct launch_work *launch, struct text *log);
 
-/* Returns the work's status. */
-/* Calls work_started too. */
+/* Both return the work's status. The first calls work_started too. */
 cl_int cpu_run_launch(struct pool *pool, struct work *work);
+cl_int cpu_run_started_launch(struct pool *pool, const struct work *work);
 
 #endif
