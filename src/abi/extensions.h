@@ -93,7 +93,8 @@
     ROW(__opencl_c_ext_fp64_global_atomic_add, 3, 0, 0)                                                                \
     ROW(__opencl_c_ext_fp64_global_atomic_min_max, 3, 0, 0)                                                            \
     ROW(__opencl_c_ext_fp64_local_atomic_add, 3, 0, 0)                                                                 \
-    ROW(__opencl_c_ext_fp64_local_atomic_min_max, 3, 0, 0)
+    ROW(__opencl_c_ext_fp64_local_atomic_min_max, 3, 0, 0)                                                             \
+    ROW(__opencl_c_pipes, 3, 0, 0)
 
 /* What a kernel on the CPU may require: each power of two in this sum. */
 #define CPU_SUB_GROUP_SIZES (4 + 8 + 16 + 32)
@@ -147,6 +148,7 @@
     ROW(GroupNonUniformRotateKHR, 6026)
 
 #define CPU_SPIRV_CAPABILITIES(ROW)                                                                                    \
+    ROW(Pipes, 17)                                                                                                     \
     ROW(GroupNonUniformVote, 62)                                                                                       \
     ROW(GroupNonUniformArithmetic, 63)                                                                                 \
     ROW(GroupNonUniformBallot, 64)                                                                                     \

@@ -16,7 +16,7 @@ typedef uint32_t metadata_offset;
 
 /* Each kind says what its slot in the argument block holds. */
 enum argument_kind {
-    ARGUMENT_VALUE,   /* the bytes of the value */
+    ARGUMENT_VALUE,   /* the bytes of the value; for a pipe, its address */
     ARGUMENT_BUFFER,  /* a 64-bit address in global or constant memory */
     ARGUMENT_LOCAL,   /* a uint64_t: the size of the local memory to provide */
     ARGUMENT_IMAGE,   /* a struct image_descriptor */

@@ -1,28 +1,10 @@
-/* What Clarion lacks: pipes, device-side queues, and the extensions that have entries in the dispatch table. */
+/* What Clarion lacks: device-side queues, and the extensions that have entries in the dispatch table. */
 #include "api/absent.h"
 
 #include "api/call.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter): the API fixes these signatures */
-
-cl_mem CL_API_CALL clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_size,
-                                cl_uint pipe_max_packets, const cl_pipe_properties *properties, cl_int *errcode_ret)
-{
-    struct call call = API_CALL;
-    if (check_context(&call, context))
-        api_error(&call, CL_INVALID_OPERATION, "context has no device with pipes");
-    return api_result(&call, NULL, errcode_ret);
-}
-
-cl_int CL_API_CALL clGetPipeInfo(cl_mem pipe, cl_pipe_info param_name, size_t param_value_size, void *param_value,
-                                 size_t *param_value_size_ret)
-{
-    struct call call = API_CALL;
-    if (check_memory(&call, pipe, "pipe"))
-        api_error(&call, CL_INVALID_MEM_OBJECT, "pipe is a buffer or an image");
-    return call.status;
-}
 
 cl_int CL_API_CALL clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
                                                   cl_command_queue command_queue)

@@ -2,7 +2,7 @@
 
 #include "api/command_buffer_abi.h"
 #include "api/version.h"
-#include "toolchain/capabilities.h"
+#include "core/device.h"
 
 #include <string.h>
 
@@ -71,6 +71,16 @@ DEFINE_RECORDING_ANSWER(recordings, CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_K
 DEFINE_RECORDING_ANSWER(replaying_queues, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)
 DEFINE_RECORDING_ANSWER(updatable_fields, ALL_DISPATCH_FIELDS)
 
+#define DEFINE_PIPE_ANSWER(name, number)                                                                               \
+    static void name(const void *subject, struct info_reply *reply)                                                    \
+    {                                                                                                                  \
+        INFO_APPEND(reply, cl_uint, ((const struct capabilities *)subject)->has_pipes ? (number) : 0);                 \
+    }
+DEFINE_PIPE_ANSWER(has_pipes, CL_TRUE)
+DEFINE_PIPE_ANSWER(most_pipes, MAX_IMAGE_ARGUMENTS)
+DEFINE_PIPE_ANSWER(most_reservations, 16) /* There is no limit, but programs make as many as this says. */
+DEFINE_PIPE_ANSWER(largest_packet, MAX_PIPE_PACKET_SIZE)
+
 #define CAPABILITY(query, type, member) INFO_FIELD(query, struct capabilities, type, member)
 
 const struct info_row capability_info[] = {
@@ -95,5 +105,9 @@ const struct info_row capability_info[] = {
     INFO_COMPUTED(DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES, replaying_queues),
     INFO_CONSTANT(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, cl_command_queue_properties, 0),
     INFO_COMPUTED(CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR, updatable_fields),
+    INFO_COMPUTED(CL_DEVICE_PIPE_SUPPORT, has_pipes),
+    INFO_COMPUTED(CL_DEVICE_MAX_PIPE_ARGS, most_pipes),
+    INFO_COMPUTED(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, most_reservations),
+    INFO_COMPUTED(CL_DEVICE_PIPE_MAX_PACKET_SIZE, largest_packet),
     {0},
 };

@@ -136,7 +136,7 @@ static const struct info_row device_info[] = {
     INFO_CONSTANT(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
     INFO_CONSTANT(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, cl_bool, CL_TRUE),
 
-    /* Languages. OpenCL C 2.0 is not listed because it requires pipes and device-side queues. */
+    /* Languages. OpenCL C 2.0 is not listed because it requires device-side queues. */
     INFO_CONSTANT(CL_DEVICE_COMPILER_AVAILABLE, cl_bool, CL_TRUE),
     INFO_CONSTANT(CL_DEVICE_LINKER_AVAILABLE, cl_bool, CL_TRUE),
     INFO_STRING(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 Clarion"),
@@ -228,10 +228,6 @@ static const struct info_row device_info[] = {
     INFO_CONSTANT(CL_DEVICE_PARTITION_AFFINITY_DOMAIN, cl_device_affinity_domain, 0),
 
     /* Absent */
-    INFO_CONSTANT(CL_DEVICE_PIPE_SUPPORT, cl_bool, CL_FALSE),
-    INFO_CONSTANT(CL_DEVICE_MAX_PIPE_ARGS, cl_uint, 0),
-    INFO_CONSTANT(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, cl_uint, 0),
-    INFO_CONSTANT(CL_DEVICE_PIPE_MAX_PACKET_SIZE, cl_uint, 0),
     INFO_CONSTANT(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, cl_device_device_enqueue_capabilities, 0),
     INFO_CONSTANT(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, cl_command_queue_properties, 0),
     INFO_CONSTANT(CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, cl_uint, 0),

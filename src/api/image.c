@@ -55,7 +55,8 @@ static bool check_parent(struct call *call, const struct image_request *request)
         return true;
     bool suits = parent && object_is(parent, OBJECT_MEMORY) && parent->context == call->context &&
                  (memory_is_image(parent) ? type == CL_MEM_OBJECT_IMAGE2D && parent->type == type
-                                          : type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE1D_BUFFER);
+                                          : memory_is_buffer(parent) && (type == CL_MEM_OBJECT_IMAGE2D ||
+                                                                         type == CL_MEM_OBJECT_IMAGE1D_BUFFER));
     return api_require(
                call, suits, CL_INVALID_IMAGE_DESCRIPTOR,
                "image_desc's mem_object must be a buffer for a 1D image buffer, may be a buffer or a 2D image for a 2D image, and is otherwise NULL") &&

@@ -66,8 +66,9 @@ static void set_buffer(struct call *call, const struct setting *setting)
     char *address = NULL;
     if (argument.memory) {
         if (!check_memory(call, argument.memory, "*arg_value") ||
-            !api_require(call, !memory_is_image(argument.memory), CL_INVALID_MEM_OBJECT,
-                         "*arg_value is an image, but " ARGUMENT " takes a buffer", ARGUMENT_OF(setting)))
+            !api_require(call, memory_is_buffer(argument.memory), CL_INVALID_MEM_OBJECT,
+                         "*arg_value is %s, but " ARGUMENT " takes a buffer", memory_noun(argument.memory),
+                         ARGUMENT_OF(setting)))
             return;
         address = argument.memory->bytes;
         argument.is_shared = argument.memory->has_fixed_address ||
@@ -101,6 +102,18 @@ static void set_image(struct call *call, const struct setting *setting)
     }
 }
 
+static void set_pipe(struct call *call, const struct setting *setting)
+{
+    if (!check_size(call, setting, sizeof(cl_mem)))
+        return;
+    cl_mem pipe = handle_in(setting);
+    if (check_memory(call, pipe, "*arg_value") &&
+        api_require(call, pipe->type == CL_MEM_OBJECT_PIPE, CL_INVALID_MEM_OBJECT,
+                    "*arg_value is %s, but " ARGUMENT " takes a pipe", memory_noun(pipe), ARGUMENT_OF(setting)))
+        kernel_set_argument(setting->kernel, setting->index, (const void *)&pipe->bytes,
+                            (struct kernel_argument){.memory = pipe});
+}
+
 static void set_sampler(struct call *call, const struct setting *setting)
 {
     if (!check_size(call, setting, sizeof(cl_sampler)))
@@ -119,7 +132,9 @@ cl_int CL_API_CALL clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t ar
         return call.status;
     struct setting setting = {kernel, arg_index, &kernel->parameters[arg_index], arg_size, arg_value};
     switch ((enum argument_kind)setting.parameter->kind) {
-    case ARGUMENT_VALUE: set_value(&call, &setting); break;
+    case ARGUMENT_VALUE:
+        (setting.parameter->type_qualifier & CL_KERNEL_ARG_TYPE_PIPE ? set_pipe : set_value)(&call, &setting);
+        break;
     case ARGUMENT_BUFFER: set_buffer(&call, &setting); break;
     case ARGUMENT_LOCAL: set_local(&call, &setting); break;
     case ARGUMENT_IMAGE: set_image(&call, &setting); break;

@@ -9,14 +9,16 @@
 
 bool check_buffer(struct call *call, cl_mem buffer, const char *argument)
 {
-    return check_memory(call, buffer, argument) && api_require(call, !memory_is_image(buffer), CL_INVALID_MEM_OBJECT,
-                                                               "%s must be a buffer, but is an image", argument);
+    return check_memory(call, buffer, argument) &&
+           api_require(call, memory_is_buffer(buffer), CL_INVALID_MEM_OBJECT, "%s must be a buffer, but is %s",
+                       argument, memory_noun(buffer));
 }
 
 bool check_image(struct call *call, cl_mem image, const char *argument)
 {
-    return check_memory(call, image, argument) && api_require(call, memory_is_image(image), CL_INVALID_MEM_OBJECT,
-                                                              "%s must be an image, but is a buffer", argument);
+    return check_memory(call, image, argument) &&
+           api_require(call, memory_is_image(image), CL_INVALID_MEM_OBJECT, "%s must be an image, but is %s", argument,
+                       memory_noun(image));
 }
 
 static bool check_one_at_most(struct call *call, cl_mem_flags flags, const char *names)
@@ -160,8 +162,9 @@ cl_int CL_API_CALL clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, siz
 {
     struct call call = API_CALL;
     if (!check_memory(&call, memobj, "memobj") ||
-        !api_require(&call, param_name != CL_MEM_DEVICE_ADDRESS_EXT || memobj->has_fixed_address, CL_INVALID_OPERATION,
-                     "memobj was not created with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT"))
+        !api_require(&call,
+                     param_name != CL_MEM_DEVICE_ADDRESS_EXT || (memobj->has_fixed_address && memory_is_buffer(memobj)),
+                     CL_INVALID_OPERATION, "memobj was not created with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT"))
         return call.status;
     return info_answer(&call, memory_info, memobj, param_name,
                        (struct info_request){param_value_size, param_value, param_value_size_ret});

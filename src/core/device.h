@@ -11,6 +11,7 @@
 #define MAX_IMAGE_ARGUMENTS 128
 #define MAX_SAMPLER_ARGUMENTS 32
 #define MAX_CONSTANT_ARGUMENTS 512
+#define MAX_PIPE_PACKET_SIZE 65536
 #define MEMORY_ALIGNMENT 128 /* of buffers and the origins of sub-buffers, in bytes */
 
 struct _cl_platform_id {

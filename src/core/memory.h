@@ -1,4 +1,4 @@
-/* Buffers and images. Their bytes are plain memory of the host, and GPUs have copies: see core/residence.h. */
+/* Buffers, images and pipes. Their bytes are plain memory of the host, and GPUs have copies: see core/residence.h. */
 #ifndef CLARION_CORE_MEMORY_H
 #define CLARION_CORE_MEMORY_H
 
@@ -17,6 +17,10 @@ struct image_layout {
     size_t pixel_size;
     size_t extent[3]; /* as the API's origins and regions count: an array's layers follow its last dimension */
     size_t row_pitch, slice_pitch;
+};
+
+struct pipe_shape {
+    cl_uint capacity, packet_size;
 };
 
 struct _cl_mem {
@@ -38,6 +42,7 @@ struct _cl_mem {
     struct destructor *_Atomic destructors;
     struct errand errand; /* that runs its destructors */
     struct image_layout image;
+    struct pipe_shape pipe;
     struct gl_object *gl; /* from malloc; NULL unless it was created from an OpenGL object */
 };
 
@@ -49,7 +54,20 @@ cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags f
 
 static inline bool memory_is_image(cl_mem memory)
 {
-    return memory->type != CL_MEM_OBJECT_BUFFER;
+    return memory->type != CL_MEM_OBJECT_BUFFER && memory->type != CL_MEM_OBJECT_PIPE;
+}
+
+static inline bool memory_is_buffer(cl_mem memory)
+{
+    return memory->type == CL_MEM_OBJECT_BUFFER;
+}
+
+/* For messages. */
+static inline const char *memory_noun(cl_mem memory)
+{
+    if (memory_is_image(memory))
+        return "an image";
+    return memory_is_buffer(memory) ? "a buffer" : "a pipe";
 }
 
 static inline bool image_has_slices(cl_mem_object_type type)

@@ -162,7 +162,9 @@ static bool is_own_name(const struct mender *mender, const struct token *token)
         return !assembly_text(token);
     if (token_is_any(token, "typeof vec_step"))
         return !token_is(token + 1, "(");
-    if (token_is(token, "main"))
+    /* As a keyword, `pipe` is followed by a type. */
+    if (token_is(token, "main") ||
+        (token_is(token, "pipe") && !isalpha((unsigned char)*token[1].start) && *token[1].start != '_'))
         return true;
     return mender->version < 200 &&
            (token_is_any(token, "generic pipe") ||

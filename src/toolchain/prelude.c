@@ -17,8 +17,19 @@ static void include_clang_header(struct text *prelude)
     text_print(prelude, "#include <opencl-c-base.h>\n");
     for (size_t index = 0; index < ARRAY_LENGTH(names); index++)
         text_print(prelude, "#pragma pop_macro(\"%s\")\n", names[index]);
-    text_print(prelude, "#undef __opencl_c_pipes\n"
-                        "#undef __opencl_c_device_enqueue\n");
+    text_print(prelude, "#undef __opencl_c_device_enqueue\n");
+}
+
+static void settle_pipes(const struct target *target, struct text *prelude)
+{
+    if (target->capabilities->has_pipes)
+        text_print(prelude, "#ifdef __opencl_c_pipes\n"
+                            "reserve_id_t __clarion_no_reservation(void);\n"
+                            "#undef CLK_NULL_RESERVE_ID\n"
+                            "#define CLK_NULL_RESERVE_ID __clarion_no_reservation()\n"
+                            "#endif\n");
+    else
+        text_print(prelude, "#undef __opencl_c_pipes\n");
 }
 
 /* Once a macro has been pushed, clang lets the program define it anew without a warning. */
@@ -47,6 +58,7 @@ void prelude_write(const struct target *target, unsigned version, unsigned remed
 {
     text_print(prelude, "#pragma clang system_header\n");
     include_clang_header(prelude);
+    settle_pipes(target, prelude);
     /* Without its full, slow header, clang declares a builtin only when it finds nothing else of that name. */
     if (remedies & REMEDY_OVERLOADS)
         text_print(prelude, "#include <opencl-c.h>\n");

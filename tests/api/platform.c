@@ -117,7 +117,8 @@ TEST(absent_features_are_refused)
 {
     cl_int status = CL_SUCCESS;
     listen_to_errors(cl);
-    ASSERT_NOT_CREATED(CL_INVALID_OPERATION, "pipes", clCreatePipe, cl->context, 0, 4, 4, NULL);
+    if (!QUERY(cl_bool, clGetDeviceInfo, cl->device, CL_DEVICE_PIPE_SUPPORT))
+        ASSERT_NOT_CREATED(CL_INVALID_OPERATION, "pipes", clCreatePipe, cl->context, 0, 4, 4, NULL);
     ASSERT_REFUSED(CL_INVALID_MEM_OBJECT, "pipe", clGetPipeInfo, create_buffer(cl, NULL, 4), CL_PIPE_PACKET_SIZE, 0,
                    NULL, NULL);
     ASSERT_REFUSED(CL_INVALID_OPERATION, "device-side", clSetDefaultDeviceCommandQueue, cl->context, cl->device,

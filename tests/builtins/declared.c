@@ -62,6 +62,8 @@ static void write_argument(FILE *source, const char *parameter)
         fprintf(source, "(%.*s)0", (int)(star + 1 - parameter), parameter);
     else if (strstr(second, "image") == second)
         fprintf(source, "%s_%s", first, second);
+    else if (strcmp(first, "reserve_id_t") == 0)
+        fputs("CLK_NULL_RESERVE_ID", source);
     else if (strcmp(first, "sampler_t") == 0)
         fputs("sampler", source);
     else

@@ -131,6 +131,14 @@ TEST(barriers_whose_scopes_are_not_constants)
     }
 }
 
+CPU_TEST(pipes)
+{
+    cl_mem pipe = own_memory(cl, clCreatePipe(cl->context, 0, sizeof(cl_int), 2, NULL, NULL));
+    cl_int values[3] = {7};
+    LAUNCH(cl, kernel_from(cl, "pipes", "k"), GLOBAL(1), VALUE(pipe), VALUE(pipe), IN_OUT(values));
+    ASSERT_ELEMENTS(values, 7, 7, 1);
+}
+
 TEST(integer_dot_products)
 {
     cl_int results[4];

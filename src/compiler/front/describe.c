@@ -84,8 +84,8 @@ static uint64_t describe_argument(LLVMValueRef kernel, unsigned index, struct ar
     LLVMTypeRef type = by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(kernel, index));
     const char *type_name = argument_annotation(kernel, "kernel_arg_base_type", index);
     const char *qualifiers = argument_annotation(kernel, "kernel_arg_type_qual", index);
-    if (strstr(qualifiers, "pipe") || !strcmp(type_name, "queue_t"))
-        fail("argument %u of kernel '%s': pipes and device-side queues are not supported", index, name_of(kernel));
+    if (!strcmp(type_name, "queue_t"))
+        fail("argument %u of kernel '%s': device-side queues are not supported", index, name_of(kernel));
 
     *argument = (struct argument_metadata){
         .kind = ARGUMENT_VALUE,
@@ -98,6 +98,11 @@ static uint64_t describe_argument(LLVMValueRef kernel, unsigned index, struct ar
     if (argument->image_type) {
         argument->kind = ARGUMENT_IMAGE;
         argument->size = sizeof(struct image_descriptor);
+        argument->address_qualifier = CL_KERNEL_ARG_ADDRESS_GLOBAL;
+        argument->access_qualifier =
+            access_qualifier_named(argument_annotation(kernel, "kernel_arg_access_qual", index));
+    } else if (strstr(qualifiers, "pipe")) {
+        argument->type_qualifier = CL_KERNEL_ARG_TYPE_PIPE;
         argument->address_qualifier = CL_KERNEL_ARG_ADDRESS_GLOBAL;
         argument->access_qualifier =
             access_qualifier_named(argument_annotation(kernel, "kernel_arg_access_qual", index));

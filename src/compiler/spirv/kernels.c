@@ -68,6 +68,10 @@ static void describe_arguments(struct reader *r, LLVMValueRef kernel, struct ent
         access[i] = text_node(is_image ? accesses[access_of(type)] : "none");
         types[i] = text_node(type_spelling(r, is_copied ? type->element : type));
         qualifiers[i] = text_node(is_pointer ? qualifiers_of(parameters[i]) : "");
+        if (type->kind == SpvOpTypePipe) {
+            access[i] = text_node(accesses[type->definition->operands[0]]);
+            qualifiers[i] = text_node("pipe");
+        }
         names[i] = text_node(parameters[i]->name ? parameters[i]->name : "");
         named += parameters[i]->name != NULL;
     }

@@ -200,6 +200,10 @@ static LLVMTypeRef translate_type(struct reader *r, struct type *type)
     case SpvOpTypeFunction: return function_type(r, type);
     case SpvOpTypePointer: type->element = named_type_at(r, 1); return pointer_type(address_space(r, word_at(r, 0)));
     case SpvOpTypeImage: image_kind(r, type); return LLVMInt64Type();
+    case SpvOpTypePipe:
+        require(r, word_at(r, 0) <= SpvAccessQualifierWriteOnly, "a pipe's access is unknown");
+        return LLVMInt64Type();
+    case SpvOpTypeReserveId:
     case SpvOpTypeSampler:
     case SpvOpTypeEvent: return LLVMInt64Type();
     case SpvOpTypeSampledImage: return sampled_image_type(r, type);
