@@ -13,6 +13,7 @@ __attribute__((const)) local ulong *__clarion_group_scratch(void);
 
 /* Sub-groups are runs of this many consecutive local linear ids; only a group's last one may be shorter. */
 __attribute__((const)) uint __clarion_sub_group_size(void);
+__attribute__((const)) uint __clarion_sub_group_id(void);
 __attribute__((const)) uint __clarion_sub_group_lane(void);
 
 /* The value that another lane passed. Any value results, harmlessly, if that lane is absent or out of range. */

@@ -138,6 +138,24 @@ CPU_TEST(the_last_lane_holds_a_lock_while_its_sub_group_meets)
     assert_int_equal(sum[0], ITEMS);
 }
 
+CPU_TEST(a_sub_group_may_wait_for_a_later_one)
+{
+    const char *source =
+        "__attribute__((noinline)) void await(local atomic_uint *turn, uint own) { while (atomic_load(turn) != own); }"
+        "kernel void k(global uint *order) { local atomic_uint turn; uint count = get_num_sub_groups();"
+        "  uint own = count - 1 - get_sub_group_id(), lane = get_sub_group_local_id(), seen = 0;"
+        "  atomic_init(&turn, 0); barrier(CLK_LOCAL_MEM_FENCE);"
+        "  if (lane == 0) { await(&turn, own); seen = atomic_fetch_add(&turn, 1); }"
+        "  seen = sub_group_broadcast(seen, 0);"
+        "  while (!sub_group_all(atomic_load(&turn) == count + own));"
+        "  sub_group_barrier(CLK_LOCAL_MEM_FENCE); if (lane == 0) atomic_fetch_add(&turn, 1);"
+        "  order[get_global_id(0)] = seen == own; }";
+    cl_uint order[120];
+    LAUNCH(cl, build_kernel(cl, source, "-cl-std=CL3.0"), RANGE(.global = {120}, .local = {60}), OUT(order));
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        assert_int_equal(order[i], 1);
+}
+
 CPU_TEST_AT_EACH_LEVEL(a_sub_group_waits_for_what_the_one_before_it_summed)
 {
     const char *body = "kernel void k(global uint *total) { uint g = get_global_id(0), lane = get_sub_group_local_id();"

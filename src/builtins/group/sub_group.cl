@@ -9,7 +9,7 @@ HELPER uint sub_groups_in(uint items)
 
 BUILTIN uint get_sub_group_id(void)
 {
-    return (uint)get_local_linear_id() / __clarion_sub_group_size();
+    return __clarion_sub_group_id();
 }
 
 BUILTIN uint get_sub_group_local_id(void)
@@ -19,6 +19,8 @@ BUILTIN uint get_sub_group_local_id(void)
 
 BUILTIN uint get_sub_group_size(void)
 {
+    if (items_in_group() % __clarion_sub_group_size() == 0)
+        return __clarion_sub_group_size();
     uint items_before = get_sub_group_id() * __clarion_sub_group_size();
     return __builtin_elementwise_min(__clarion_sub_group_size(), items_in_group() - items_before);
 }

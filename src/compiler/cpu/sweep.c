@@ -209,7 +209,31 @@ static void end_region_loop(LLVMBuilderRef builder, struct region_loop loop, LLV
     LLVMPositionBuilderAtEnd(builder, after);
 }
 
-/* Each sub-group runs on to the group's next barrier before the next one starts, just as a packet would. */
+/* Lanes that have paused all go on, in whichever loop they wait, for one may be waiting for another. When that has
+ * happened twice, the sub-group's turn is over: the first time it may have had no lane there. */
+static LLVMValueRef choose_after_pauses(struct group *group, LLVMValueRef region, LLVMValueRef lowest,
+                                        LLVMValueRef rounds)
+{
+    LLVMBuilderRef builder = group->builder;
+    const struct regions *regions = &group->code->regions;
+    LLVMValueRef next = lowest;
+    for (unsigned i = 0; i < regions->pauses.count; i++) {
+        LLVMValueRef is_here = LLVMBuildICmp(builder, LLVMIntEQ, region, const_i32(regions->pauses.items[i]), "");
+        if (i + 1 < regions->pauses.count) {
+            next = LLVMBuildSelect(builder, is_here, const_i32(regions->pauses.items[i + 1]), next, "");
+            continue;
+        }
+        LLVMValueRef count = LLVMBuildAdd(builder, LLVMBuildLoad2(builder, LLVMInt32Type(), rounds, ""),
+                                          LLVMBuildZExt(builder, is_here, LLVMInt32Type(), ""), "");
+        LLVMBuildStore(builder, count, rounds);
+        next = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntEQ, count, const_i32(2), ""), const_i32(0), next,
+                               "");
+    }
+    return next;
+}
+
+/* Each sub-group runs on to the group's next barrier before the next one starts, just as a packet would, unless it has
+ * to wait. */
 static void run_sub_groups_in_turn(struct group *group)
 {
     LLVMBuilderRef builder = group->builder;
@@ -220,9 +244,12 @@ static void run_sub_groups_in_turn(struct group *group)
     struct counted_loop sub_groups = begin_loop(builder, const_i64(0), items, code->sub_group_size);
     LLVMValueRef end =
         build_minimum(builder, LLVMBuildAdd(builder, sub_groups.counter, const_i64(code->sub_group_size), ""), items);
+    LLVMValueRef rounds = build_variable(builder, LLVMInt32Type());
+    LLVMBuildStore(builder, const_i32(0), rounds);
     struct region_loop of_sub_group = begin_region_loop(builder, of_group.region);
     LLVMValueRef next = run_lanes(group, of_sub_group.region, sub_groups.counter, end);
-    end_region_loop(builder, of_sub_group, next, code->regions.lane_regions);
+    end_region_loop(builder, of_sub_group, choose_after_pauses(group, of_sub_group.region, next, rounds),
+                    code->regions.lane_regions);
     next = keep_lowest(builder, lowest, next);
     forbid_unrolling(end_loop(builder, sub_groups));
     end_region_loop(builder, of_group, next, code->sweeps.count - 1);

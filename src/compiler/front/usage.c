@@ -26,6 +26,7 @@ static const struct flag_row primitives[] = {
     {"__clarion_barrier", GROUPS},
     {"__clarion_group_scratch", GROUPS},
     {"__clarion_sub_group_size", SUB_GROUPS},
+    {"__clarion_sub_group_id", SUB_GROUPS},
     {"__clarion_sub_group_lane", SUB_GROUPS},
     {"__clarion_shuffle_32", SUB_GROUPS},
     {"__clarion_shuffle_64", SUB_GROUPS},

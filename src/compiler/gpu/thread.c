@@ -95,6 +95,7 @@ static void place_in_group(struct thread *thread)
     rest = linear_id =
         special_register(thread, "tid", 0, variant->knows_local_size ? thread->header->block[0] : MAX_GPU_GROUP_SIZE);
     values[ITEM_LANE] = LLVMBuildAnd(builder, linear_id, const_i32(WARP_SIZE - 1), "");
+    values[ITEM_PACKET] = LLVMBuildUDiv(builder, linear_id, const_i32(WARP_SIZE), "");
     for (unsigned axis = 0; axis < 3; axis++) {
         unsigned d = layout->dimension[axis];
         LLVMValueRef enqueued = variant->knows_local_size ? const_i32(variant->extent[d])

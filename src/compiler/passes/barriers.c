@@ -67,9 +67,12 @@ static void move_private_variables(struct cut *cut, value_list instructions)
 static void split_at_barriers(struct cut *cut)
 {
     value_list barriers = {0};
-    FOR_EACH_INSTRUCTION_IN (instruction, cut->function) /* The lowest regions run first. */
+    FOR_EACH_INSTRUCTION_IN (instruction, cut->function) { /* The lowest regions run first. */
         if (calls(instruction, LANE_BARRIER))
             PUSH(barriers, instruction);
+        if (calls(instruction, LANE_PAUSE))
+            PUSH(cut->regions.pauses, barriers.count);
+    }
     cut->regions.lane_regions = barriers.count;
     cut->regions.packets_may_disagree = barriers.count;
     FOR_EACH_INSTRUCTION_IN (instruction, cut->function) {

@@ -17,7 +17,8 @@ struct regions {
     uint64_t value_bytes, variable_bytes; /* for each packet */
     uint64_t shared_bytes;
     unsigned variable_alignment;
-    unsigned lane_regions; /* From 1 to this, they follow a LANE_BARRIER. */
+    unsigned lane_regions;  /* From 1 to this, they follow a LANE_BARRIER. */
+    ARRAY(unsigned) pauses; /* those that follow a LANE_PAUSE */
 
     /* Work-items might return while others go on to a barrier. OpenCL forbids it, but GPUs allow it and programs do it.
      * Each packet then remembers its own region, and the group runs the lowest that any waits for. */

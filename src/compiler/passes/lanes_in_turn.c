@@ -4,6 +4,9 @@
 #include "compiler/passes/lanes_in_turn.h"
 
 #include "compiler/analysis/cfg.h"
+#include "compiler/passes/passes.h"
+
+#include <string.h>
 
 struct lanes {
     LLVMBuilderRef builder;
@@ -90,12 +93,36 @@ static void wait_at_end_of_loops(const struct lanes *lanes, struct loop *loop, s
     }
 }
 
+static bool gives_up_core(LLVMValueRef function)
+{
+    return !strcmp(name_of(function), "sched_yield");
+}
+
+/* Where a loop that waits gives up its core, it lets the group's other sub-groups run too. */
+static bool add_pauses(const struct item *item, LLVMBuilderRef builder)
+{
+    LLVMModuleRef module = item->kernel->module;
+    if (!calls_to(module, "sched_yield").count)
+        return false;
+    inline_calls(item->function, gives_up_core);
+    LLVMValueRef pause = LLVMAddFunction(module, LANE_PAUSE, LLVMFunctionType(LLVMVoidType(), NULL, 0, false));
+    value_list yields = calls_to(module, "sched_yield");
+    FOR_EACH (yield, yields) {
+        if (function_of(*yield) == item->function) {
+            LLVMPositionBuilderBefore(builder, *yield);
+            build_call(builder, pause, NULL, 0);
+        }
+    }
+    return LLVMGetFirstUse(pause);
+}
+
 void run_lanes_in_turn(struct item *item, unsigned lane_count)
 {
     LLVMValueRef function = item->function;
     struct lanes lanes = {LLVMCreateBuilder(), LLVMGetParam(function, ITEM_GROUP_SCRATCH), .count = lane_count};
     lanes.barrier =
         LLVMAddFunction(item->kernel->module, LANE_BARRIER, LLVMFunctionType(LLVMVoidType(), NULL, 0, false));
+    item->has_barriers |= add_pauses(item, lanes.builder);
     LLVMPositionBuilderBefore(lanes.builder, gather_variables(function));
     LLVMSetCurrentDebugLocation2(lanes.builder, NULL);
     lanes.self = build_local_linear_id(item, lanes.builder);
@@ -104,6 +131,8 @@ void run_lanes_in_turn(struct item *item, unsigned lane_count)
     for (unsigned i = 0; i < 3; i++)
         lanes.items = LLVMBuildMul(lanes.builder, lanes.items, LLVMGetParam(function, ITEM_LOCAL_SIZE + i), "");
     LLVMReplaceAllUsesWith(LLVMGetParam(function, ITEM_LANE), LLVMBuildSub(lanes.builder, lanes.self, lanes.first, ""));
+    LLVMReplaceAllUsesWith(LLVMGetParam(function, ITEM_PACKET),
+                           LLVMBuildUDiv(lanes.builder, lanes.self, const_i32(lane_count), ""));
 
     struct cfg *cfg = build_cfg(function);
     struct map waiting_loops = {0};

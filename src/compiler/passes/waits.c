@@ -53,7 +53,7 @@ static bool is_fence(LLVMValueRef instruction)
     return LLVMIsAFenceInst(instruction);
 }
 
-/* The test, such as get_local_id(0) == 0, by which only one work-item of a packet gets here; or null. */
+/* The test, such as get_local_id(0) == 0, by which only one work-item of a group gets here; or null. */
 static LLVMValueRef lone_item_test(const struct item *item, const struct cfg *cfg, LLVMValueRef instruction)
 {
     for (struct block *block = block_holding(cfg, instruction); block && block->dominator; block = block->dominator) {
@@ -65,7 +65,8 @@ static LLVMValueRef lone_item_test(const struct item *item, const struct cfg *cf
             !LLVMIsAConstantInt(LLVMGetOperand(test, 1)))
             continue;
         LLVMValueRef id = LLVMGetOperand(test, 0);
-        if (id == LLVMGetParam(item->function, ITEM_LOCAL_ID) || id == LLVMGetParam(item->function, ITEM_LANE))
+        if (id == LLVMGetParam(item->function, ITEM_LOCAL_ID) ||
+            (id == LLVMGetParam(item->function, ITEM_LANE) && item->variant->extent[0] <= item->sub_group_size))
             return test;
     }
     return NULL;

@@ -25,6 +25,7 @@ static const struct query {
     {"_Z14get_num_groupsj", ITEM_GROUP_COUNT, SIZE_BY_DIMENSION},
     {"_Z15get_global_sizej", ITEM_GLOBAL_SIZE, SIZE_BY_DIMENSION},
     {"_Z12get_work_dimv", ITEM_WORK_DIM, SINGLE},
+    {"__clarion_sub_group_id", ITEM_PACKET, SINGLE},
     {"__clarion_sub_group_lane", ITEM_LANE, SINGLE},
     {"__clarion_arguments", ITEM_ARGUMENTS, SINGLE},
     {"__clarion_variables", ITEM_VARIABLES, SINGLE},
@@ -255,6 +256,7 @@ static void describe_parameters(const struct item *item, unsigned sub_group_size
         bound_parameter(item, ITEM_GLOBAL_SIZE + i, 1, id_end);
     }
     bound_parameter(item, ITEM_LANE, 0, sub_group_size);
+    bound_parameter(item, ITEM_PACKET, 0, MAX_WORK_GROUP_SIZE);
     for (unsigned i = 0; i < ITEM_ARGUMENTS; i++)
         add_attribute(item->function, i + 1, "noundef", 0);
     describe_argument_block(item, item->function, ITEM_ARGUMENTS);

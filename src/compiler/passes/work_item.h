@@ -19,7 +19,7 @@ enum item_parameter { /* NOLINT(readability-enum-initial-value) */
                       ITEM_GLOBAL_ID = ITEM_LOCAL_ID + 3,
                       ITEM_LANE = ITEM_GLOBAL_ID + 3,
                       ITEM_LANE_COUNT,
-                      ITEM_PACKET, /* its number in the group */
+                      ITEM_PACKET, /* its number in the group, and so its sub-group's */
 
                       /* From here on, all are the same throughout a group. */
                       ITEM_REGION,
@@ -83,6 +83,8 @@ struct item build_item(const struct extracted_kernel *kernel, const struct varia
 
 /* A barrier that only a sub-group need reach: see lanes_in_turn.c. is_barrier holds for it too. */
 #define LANE_BARRIER "__clarion_barrier.lanes"
+/* One of those, where a lane has waited for long. */
+#define LANE_PAUSE LANE_BARRIER ".pause"
 
 /* With one return, and its loops in normal form. */
 LLVMValueRef copy_item_function(const struct item *item);
