@@ -165,7 +165,14 @@ cl_int CL_API_CALL clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint arg_i
 
 cl_int CL_API_CALL clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_ulong arg_value)
 {
-    return set_pointer((struct call)API_CALL, kernel, arg_index, (const void *)(uintptr_t)arg_value);
+    struct call call = API_CALL;
+    /* This extension has another error than the others for the wrong kind of argument. */
+    if (!check_argument_index(&call, kernel, arg_index) ||
+        !api_require(&call, kernel->parameters[arg_index].kind == ARGUMENT_BUFFER, CL_INVALID_ARG_INDEX,
+                     "arg_index %u of %s is not a pointer to global or constant memory", arg_index,
+                     kernel_name(kernel)))
+        return call.status;
+    return set_pointer(call, kernel, arg_index, (const void *)(uintptr_t)arg_value);
 }
 
 /* A device reaches all shared memory anyway. What matters is that the kernel may find pointers in it. */

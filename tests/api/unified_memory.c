@@ -150,6 +150,8 @@ CPU_TEST(a_kernel_follows_pointers_of_both_kinds)
     *link = QUERY(cl_ulong, clGetMemObjectInfo, buffer, CL_MEM_DEVICE_ADDRESS_EXT) + sizeof(cl_int);
     ASSERT_SUCCESS(clSetKernelArgMemPointerINTEL(kernel, 0, link));
     ASSERT_SUCCESS(clSetKernelArgDevicePointerEXT(kernel, 1, *link));
+    ASSERT_STATUS(CL_INVALID_ARG_INDEX,
+                  clSetKernelArgDevicePointerEXT(build_kernel(cl, "kernel void k(long n) {}", ""), 0, *link));
     ASSERT_SUCCESS(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT, sizeof *link, link));
     ASSERT_SUCCESS(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL, sizeof(cl_bool),
                                        &(cl_bool){CL_TRUE}));

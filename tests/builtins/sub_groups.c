@@ -65,6 +65,7 @@ static void check_ballots(const struct lane *lane)
     cl_uint active = companions(lane), below = (1U << lane->self) - 1, cluster = 15U << (lane->self & ~3);
     int lowest = __builtin_ctz(active), x = input_of(lane->first + lane->self);
     const cl_int expected[] = {lane->size,
+                               lane->size,
                                (cl_int)(~below & UINT32_MAX >> (32 - lane->count)),
                                (cl_int)active,
                                lowest == lane->self,
@@ -81,7 +82,8 @@ static void check_ballots(const struct lane *lane)
 }
 
 static const char ballots[] =
-    "PUT(get_max_sub_group_size()); PUT(get_sub_group_ge_mask().x);\n"
+    "PUT(get_max_sub_group_size()); PUT(sub_group_ballot_bit_count((uint4)-1));"
+    "PUT(get_sub_group_ge_mask().x);\n"
     "#define ALL uint4 b = sub_group_ballot(1); PUT(b.x); PUT(sub_group_elect()); PUT(sub_group_broadcast_first(x));"
     "    PUT(sub_group_ballot_exclusive_scan(b)); PUT(sub_group_ballot_find_msb(b));"
     "    PUT(sub_group_non_uniform_reduce_add(x)); PUT(sub_group_non_uniform_scan_exclusive_add((float)x));"

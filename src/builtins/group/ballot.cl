@@ -58,7 +58,7 @@ BUILTIN int sub_group_ballot_bit_extract(uint4 ballot, uint lane)
 #define DEFINE_MEASURE(name, result)                                                                                   \
     BUILTIN uint sub_group_ballot_##name(uint4 ballot)                                                                 \
     {                                                                                                                  \
-        uint lanes = ballot.x & present_lanes();                                                                       \
+        uint lanes = ballot.x & UINT_MAX >> (32 - get_max_sub_group_size());                                           \
         return result;                                                                                                 \
     }
 
