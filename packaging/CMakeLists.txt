@@ -51,7 +51,6 @@ if(CLARION_COMMAND_ONLY)
     return()
 endif()
 install(FILES /usr/share/doc/llvm-22-dev/copyright DESTINATION ${documents}/licences RENAME LLVM)
-install(DIRECTORY ${CLARION_SHARE_DIR} DESTINATION share)
 install(SCRIPT register.cmake COMPONENT register)
 
 set(CPACK_GENERATOR DEB TGZ)

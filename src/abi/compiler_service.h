@@ -1,49 +1,50 @@
-/* How the driver gives a job to `clarion-cc serve`, over a channel of os/service.h.
- *
- * A job is a series of commands. Each reads the standard output of the one before, and all have the job's files at
- * fixed descriptors. The driver sends a job_request, the words, and each input after its size as a uint64_t. It gets a
- * job_reply, and then the outputs. */
+/* How the driver gives a job to `clarion-cc serve`, over a channel of os/service.h. It sends a job_request, and then
+ * each input after its size as a uint64_t. It gets a job_reply, and then the outputs. */
 #ifndef CLARION_ABI_COMPILER_SERVICE_H
 #define CLARION_ABI_COMPILER_SERVICE_H
 
-#include <stdint.h>
+#include "abi/variant.h"
 
-/* The argument of `serve`. An application may run on while Clarion is upgraded. */
-#define SERVICE_PROTOCOL "1"
+/* The argument of `serve`. An application may run on while Clarion is upgraded, so this must change with the layout of
+ * anything that is sent, and of the metadata and code that come back. */
+#define SERVICE_PROTOCOL "2"
 
-/* A command's first word is a program's path, or this. */
-#define JOB_OWN_PROGRAM "clarion-cc"
-
-enum job_output {
-    JOB_PRODUCT, /* the last command's standard output */
-    JOB_METADATA,
-    JOB_INCLUDES,
-    JOB_LOG, /* every command's standard error */
-    JOB_OUTPUT_COUNT,
+/* Each says what its inputs are. All but the last give bitcode for spir64. */
+enum job_kind {
+    /* The arguments of clang -cc1, each with a NUL; then the name and the contents of each file that is only in
+     * memory. With -E the product is text. */
+    JOB_COMPILE_SOURCE,
+    JOB_READ_SPIRV,     /* a module, in this machine's byte order */
+    JOB_LINK,           /* bitcode of any number of modules */
+    JOB_COMPILE_KERNEL, /* its name, and the bitcode of an executable */
 };
 
-/* How commands name a descriptor. Our own use the descriptor itself, and need no such folder. */
-#define JOB_FOLDER "/dev/fd/"
-#define JOB_FILE JOB_FOLDER "%d"
-#define JOB_PIPE_PATH JOB_FOLDER "0"
-#define JOB_PRODUCT_PATH JOB_FOLDER "1"
-#define JOB_METADATA_PATH JOB_FOLDER "4"
-#define JOB_INCLUDES_PATH JOB_FOLDER "5"
-
-enum job_descriptor {
-    JOB_PIPE_DESCRIPTOR,
-    JOB_PRODUCT_DESCRIPTOR,
-    JOB_LOG_DESCRIPTOR,
-    JOB_CHANNEL_DESCRIPTOR,
-    JOB_METADATA_DESCRIPTOR,
-    JOB_INCLUDES_DESCRIPTOR,
-    JOB_FIRST_INPUT_DESCRIPTOR,
+/* Without any of the first three, the product is an object. */
+enum link_flag {
+    LINK_LIBRARY = 1 << 0,
+    LINK_EXECUTABLE = 1 << 1,    /* Linking one again changes nothing. */
+    LINK_METADATA_ONLY = 1 << 2, /* as for an executable, but with no product */
+    LINK_AS_WRITTEN = 1 << 3,    /* keeps every variable and access, for kernels that are to be checked or debugged */
+    LINK_ALLOWS_PTX = 1 << 4,
+    LINK_HAS_OVERLOADS = 1 << 5, /* Clang knew every builtin, so no function has hidden one. */
 };
 
 struct job_request {
-    uint64_t word_bytes; /* Each word ends with a NUL, and an empty one parts two commands. */
+    enum job_kind kind;
+    uint32_t link_flags;
     uint64_t input_count;
+    struct variant variant; /* of a kernel */
 };
+
+enum job_output {
+    JOB_PRODUCT,
+    JOB_METADATA, /* abi/metadata.h, for an executable */
+    JOB_INCLUDES, /* for each path on the disk that clang asked about: an enum lookup_result, the path and a NUL */
+    JOB_LOG,
+    JOB_OUTPUT_COUNT,
+};
+
+enum lookup_result { FOUND_NOTHING = '-', FOUND_FILE = 'f', FOUND_FOLDER = 'd' };
 
 struct job_reply {
     uint64_t has_succeeded;

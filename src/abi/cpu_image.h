@@ -1,4 +1,4 @@
-/* A CPU kernel as `clarion-cc kernel --emit object` writes it. It runs at any address, and has three parts:
+/* A CPU kernel as the compiler writes it. It runs at any address, and has three parts:
  *
  *   code      to be copied to the image's start, and then only read and run. The header lies in it
  *   data      to be copied to data_start, where it stays writable. Only kernels for a debugger need any

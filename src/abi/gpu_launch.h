@@ -34,7 +34,7 @@ struct gpu_launch {
     uint64_t first_group[3]; /* zeros, but for the further grids of a range that is beyond CUDA's limits */
 };
 
-/* What `clarion-cc kernel --emit object` writes for a GPU: this, then its texts, each ending in a NUL. */
+/* What the compiler writes for a GPU: this, then its texts, each ending in a NUL. */
 struct gpu_kernel {
     uint32_t ptx, entry_name, explanation; /* distances in bytes from the start of this structure */
 

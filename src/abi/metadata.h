@@ -1,4 +1,4 @@
-/* What `clarion-cc link` tells the driver about a program: one flat block that starts with a program_metadata.
+/* What the linker tells the driver about a program: one flat block that starts with a program_metadata.
  * It is derived from the bitcode and lives only in the cache, so its layout may change freely. */
 #ifndef CLARION_ABI_METADATA_H
 #define CLARION_ABI_METADATA_H

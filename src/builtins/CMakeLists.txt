@@ -10,7 +10,7 @@ find_file(CLARION_LIBCLC_BITCODE nvptx64--.bc PATHS ${CLARION_LIBCLC_DIR} PATH_S
           REQUIRED)
 
 file(GLOB packer_sources CONFIGURE_DEPENDS ../compiler/pack/*.c)
-add_executable(clarion-pack ${packer_sources} ../compiler/library/format.c)
+add_executable(clarion-pack ${packer_sources})
 target_link_libraries(clarion-pack PRIVATE compiler_support)
 
 # Clang's full header declares every overload, so a call cannot fall on the wrong one of those defined so far.

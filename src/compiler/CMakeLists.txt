@@ -11,5 +11,11 @@ add_executable(clarion-cc ${compiler_sources})
 target_link_libraries(clarion-cc PRIVATE compiler_support spirv_headers util jansson clang)
 add_dependencies(clarion-cc builtins)
 set_target_properties(clarion-cc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLARION_LIBEXEC_DIR})
-set_source_files_properties(clang/headers.c PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(clang/source.c PROPERTIES COMPILE_DEFINITIONS
                             CLANG_RESOURCES="${CLARION_LLVM_LIB_DIR}/clang/22")
+set(pack ${CLARION_SHARE_DIR}/builtins.pack)
+set_source_files_properties(library/library.c PROPERTIES COMPILE_DEFINITIONS BUILTINS_PACK="${pack}"
+                            OBJECT_DEPENDS ${pack})
+
+# The cache knows the compiler by this.
+target_link_options(clarion-cc PRIVATE LINKER:--build-id)

@@ -60,8 +60,8 @@ void variant_set_init(struct variant_set *set, const struct device *device, cons
         else if (general->target->capabilities->is_gpu && can_be_round(general->module, parameter))
             set->candidates.round_arguments |= (uint64_t)1 << index;
     }
-    set->general.integer_fields = metadata->shaping_integers;
-    if (!general->target->capabilities->is_gpu && !general->inspections &&
+    memcpy(set->general.variant.integer_fields, metadata->shaping_integers, sizeof metadata->shaping_integers);
+    if (!general->target->capabilities->is_gpu && !general->variant.check && !general->variant.debug &&
         !(general->module->flags & MODULE_NOT_OPTIMISED))
         set->candidates.integers = (1U << metadata->shaping_integer_count) - 1;
 }
@@ -134,44 +134,39 @@ static enum range_scale scale_of(const struct device *device, const struct launc
 }
 
 /* Every promise that this launch keeps. */
-static struct kernel_request describe_launch(const struct variant_set *set, const struct launch_work *launch,
-                                             uint32_t words[MAX_SPECIALISED_ARGUMENTS],
-                                             int32_t integers[MAX_SHAPING_INTEGERS])
+static void describe_launch(const struct variant_set *set, const struct launch_work *launch, struct variant *variant)
 {
     const struct launch *range = &launch->range;
-    bool uses_groups = set->metadata->flags & KERNEL_USES_GROUPS, has_exact_size = uses_groups;
-    struct kernel_request request = set->general;
-    request.has_small_ids = true;
+    bool uses_groups = set->metadata->flags & KERNEL_USES_GROUPS, is_gpu = set->general.target->capabilities->is_gpu;
+    *variant = set->general.variant;
+    variant->small_ids = true;
+    variant->knows_local_size = uses_groups;
     for (int dimension = 0; dimension < 3; dimension++) {
-        request.has_small_ids &= range->global_offset[dimension] + range->global_size[dimension] < SMALL_ID_LIMIT;
-        has_exact_size = has_exact_size && range->global_size[dimension] % range->local_size[dimension] == 0;
+        variant->small_ids &= range->global_offset[dimension] + range->global_size[dimension] < SMALL_ID_LIMIT;
+        if (uses_groups && range->global_size[dimension] % range->local_size[dimension])
+            variant->knows_local_size = false;
     }
-    for (int dimension = 0; dimension < 3; dimension++) {
-        if (has_exact_size)
-            request.local_size[dimension] = (uint32_t)range->local_size[dimension];
-        else
-            request.extent[dimension] = rough_extent((uses_groups ? range->local_size : range->global_size), dimension,
-                                                     request.target->capabilities->is_gpu);
-    }
-    if (request.target->capabilities->is_gpu) {
-        request.round_arguments = find_round_arguments(set, launch);
-        request.has_no_offset = !(range->global_offset[0] | range->global_offset[1] | range->global_offset[2]);
-        request.scale = scale_of(set->device, range);
+    for (int dimension = 0; dimension < 3; dimension++)
+        variant->extent[dimension] =
+            variant->knows_local_size
+                ? (uint32_t)range->local_size[dimension]
+                : rough_extent((uses_groups ? range->local_size : range->global_size), dimension, is_gpu);
+    if (is_gpu) {
+        variant->round_arguments = find_round_arguments(set, launch);
+        variant->no_offset = !(range->global_offset[0] | range->global_offset[1] | range->global_offset[2]);
+        variant->scale = scale_of(set->device, range);
     } else {
-        request.has_short_buffers = launch->has_short_buffers;
-        request.known_integers = find_small_integers(set, launch, integers);
+        variant->short_buffers = launch->has_short_buffers;
+        variant->known_integers = find_small_integers(set, launch, variant->integer_values);
     }
-    request.integer_values = integers;
-    request.distinct_arguments = launch->distinct_arguments;
-    request.constant_arguments = set->constant_arguments;
-    request.constant_words = words;
+    variant->distinct_buffers = launch->distinct_arguments;
+    variant->constant_arguments = set->constant_arguments;
     FOR_EACH_BIT(index, set->constant_arguments)
     {
         const struct argument_metadata *parameter = &parameters_of(set)[index];
         size_t word_offset = parameter->kind == ARGUMENT_IMAGE ? offsetof(struct image_descriptor, format) : 0;
-        memcpy(&words[index], launch->arguments + parameter->offset + word_offset, sizeof *words);
+        memcpy(&variant->constant_words[index], launch->arguments + parameter->offset + word_offset, sizeof(uint32_t));
     }
-    return request;
 }
 
 static bool same_size(const uint32_t a[3], const uint32_t b[3])
@@ -180,12 +175,11 @@ static bool same_size(const uint32_t a[3], const uint32_t b[3])
 }
 
 /* Whether the launch keeps the variant's promises. */
-static bool can_serve(const struct kernel_request *variant, const struct kernel_request *launch)
+static bool can_serve(const struct variant *variant, const struct variant *launch)
 {
-    if ((variant->local_size[0] && !same_size(variant->local_size, launch->local_size)) ||
-        variant->has_small_ids > launch->has_small_ids || variant->has_no_offset > launch->has_no_offset ||
-        variant->has_short_buffers > launch->has_short_buffers ||
-        (variant->distinct_arguments & ~launch->distinct_arguments) ||
+    if ((variant->knows_local_size && !(launch->knows_local_size && same_size(variant->extent, launch->extent))) ||
+        variant->small_ids > launch->small_ids || variant->no_offset > launch->no_offset ||
+        variant->short_buffers > launch->short_buffers || (variant->distinct_buffers & ~launch->distinct_buffers) ||
         (variant->round_arguments & ~launch->round_arguments) || (variant->known_integers & ~launch->known_integers))
         return false;
     FOR_EACH_BIT(index, variant->constant_arguments)
@@ -197,19 +191,19 @@ static bool can_serve(const struct kernel_request *variant, const struct kernel_
     return true;
 }
 
-static bool is_best(const struct variant *candidate, const struct kernel_request *launch)
+static bool is_best(const struct loaded_variant *candidate, const struct variant *launch)
 {
-    const struct kernel_request *variant = &candidate->request;
-    return same_size(variant->extent, launch->extent) && same_size(variant->local_size, launch->local_size) &&
-           variant->has_small_ids == launch->has_small_ids && variant->scale == launch->scale &&
-           variant->has_no_offset == launch->has_no_offset && variant->has_short_buffers == launch->has_short_buffers &&
+    const struct variant *variant = &candidate->request.variant;
+    return same_size(variant->extent, launch->extent) && variant->knows_local_size == launch->knows_local_size &&
+           variant->small_ids == launch->small_ids && variant->scale == launch->scale &&
+           variant->no_offset == launch->no_offset && variant->short_buffers == launch->short_buffers &&
            variant->round_arguments == (launch->round_arguments & candidate->candidates.round_arguments) &&
            variant->known_integers == (launch->known_integers & candidate->candidates.integers) &&
-           variant->distinct_arguments == launch->distinct_arguments && can_serve(variant, launch);
+           variant->distinct_buffers == launch->distinct_buffers && can_serve(variant, launch);
 }
 
 /* The oldest that suits, so that no later variant takes a launch away from the one that has run it. */
-static struct variant *find_variant(struct variant_set *set, const struct kernel_request *launch)
+static struct loaded_variant *find_variant(struct variant_set *set, const struct variant *launch)
 {
     bool is_full = atomic_load_explicit(&set->is_full, memory_order_acquire);
     unsigned count = atomic_load_explicit(&set->count, memory_order_acquire);
@@ -218,31 +212,33 @@ static struct variant *find_variant(struct variant_set *set, const struct kernel
             return set->variants[index];
     /* An extent is only a hint, but code for a smaller one may leave most lanes idle. */
     for (unsigned index = 0; is_full && index < count; index++) {
-        const struct kernel_request *variant = &set->variants[index]->request;
-        if (can_serve(variant, launch) && (!variant->extent[0] || same_size(variant->extent, launch->extent)))
+        const struct variant *variant = &set->variants[index]->request.variant;
+        if (can_serve(variant, launch) &&
+            (!variant->extent[0] ||
+             (variant->knows_local_size == launch->knows_local_size && same_size(variant->extent, launch->extent))))
             return set->variants[index];
     }
     return NULL;
 }
 
 /* With the launch's own. */
-static unsigned count_values(const struct variant_set *set, const struct kernel_request *launch, uint64_t integer)
+static unsigned count_values(const struct variant_set *set, const struct variant *launch, uint64_t integer)
 {
     int32_t values[ARRAY_LENGTH(set->variants) + 1] = {launch->integer_values[integer]};
     unsigned count = 1;
     for (unsigned index = 0; index < set->count; index++) {
-        const struct variant *variant = set->variants[index];
+        const struct variant *variant = &set->variants[index]->request.variant;
         unsigned place = 0;
         while (place < count && values[place] != variant->integer_values[integer])
             place++;
-        if (place == count && variant->request.known_integers >> integer & 1)
+        if (place == count && variant->known_integers >> integer & 1)
             values[count++] = variant->integer_values[integer];
     }
     return count;
 }
 
 /* An argument that is round only now and then costs one more variant, not one for each combination. */
-static void withdraw_candidates(struct variant_set *set, const struct kernel_request *launch)
+static void withdraw_candidates(struct variant_set *set, const struct variant *launch)
 {
     set->candidates.round_arguments &= launch->round_arguments;
     FOR_EACH_BIT(index, set->candidates.integers & launch->known_integers)
@@ -253,45 +249,43 @@ static void withdraw_candidates(struct variant_set *set, const struct kernel_req
         set->candidates.integers = 0;
 }
 
-static void keep_request(struct variant *variant, const struct kernel_request *request, struct candidates candidates)
+static void keep_only_candidates(struct variant *variant, struct candidates candidates)
 {
-    variant->request = *request;
-    variant->candidates = candidates;
-    variant->request.round_arguments &= candidates.round_arguments;
-    variant->request.known_integers &= candidates.integers;
-    FOR_EACH_BIT(index, request->constant_arguments)
-    variant->constant_words[index] = request->constant_words[index];
-    FOR_EACH_BIT(index, variant->request.known_integers)
-    variant->integer_values[index] = request->integer_values[index];
-    variant->request.constant_words = variant->constant_words;
-    variant->request.integer_values = variant->integer_values;
+    variant->round_arguments &= candidates.round_arguments;
+    variant->known_integers &= candidates.integers;
+    for (unsigned index = 0; index < MAX_SHAPING_INTEGERS; index++)
+        if (!(variant->known_integers >> index & 1))
+            variant->integer_values[index] = 0;
 }
 
-static struct variant *add_variant(struct variant_set *set, const struct kernel_request *launch, struct text *log)
+static struct loaded_variant *add_variant(struct variant_set *set, const struct variant *launch, struct text *log)
 {
-    struct variant *variant = calloc(1, set->loader->size);
+    struct loaded_variant *variant = calloc(1, set->loader->size);
     if (!variant)
         return NULL;
     withdraw_candidates(set, launch);
-    keep_request(variant, set->is_full ? &set->general : launch, set->candidates);
+    variant->candidates = set->candidates;
+    variant->request = set->general;
+    if (!set->is_full)
+        variant->request.variant = *launch;
+    keep_only_candidates(&variant->request.variant, set->candidates);
     if (!set->loader->load(set->device, variant, log)) {
         free(variant);
         return NULL;
     }
     unsigned count = set->count;
     set->variants[count++] = variant;
-    set->constant_variants += variant->request.known_integers != 0;
+    set->constant_variants += variant->request.variant.known_integers != 0;
     atomic_store_explicit(&set->count, count, memory_order_release);
     atomic_store_explicit(&set->is_full, count - set->constant_variants >= MAX_SPECIAL_VARIANTS, memory_order_release);
     return variant;
 }
 
-struct variant *variant_for_launch(struct variant_set *set, const struct launch_work *launch, struct text *log)
+struct loaded_variant *variant_for_launch(struct variant_set *set, const struct launch_work *launch, struct text *log)
 {
-    uint32_t words[MAX_SPECIALISED_ARGUMENTS];
-    int32_t integers[MAX_SHAPING_INTEGERS];
-    struct kernel_request request = describe_launch(set, launch, words, integers);
-    struct variant *variant = find_variant(set, &request);
+    struct variant request;
+    describe_launch(set, launch, &request);
+    struct loaded_variant *variant = find_variant(set, &request);
     if (variant)
         return variant;
     uint64_t start = clock_nanoseconds();

@@ -19,19 +19,17 @@ struct candidates {
 };
 
 /* It begins a device's own structure, which holds the code. */
-struct variant {
+struct loaded_variant {
     struct kernel_request request;
     struct candidates candidates;
-    uint32_t constant_words[MAX_SPECIALISED_ARGUMENTS];
-    int32_t integer_values[MAX_SHAPING_INTEGERS];
 };
 
 struct variant_loader {
     size_t size; /* of that structure, which starts as zeros */
 
     /* Compiles the request, or finds it in the cache. A failure leaves its reason in the log, unless that is memory. */
-    bool (*load)(const struct device *device, struct variant *variant, struct text *log);
-    void (*unload)(const struct device *device, struct variant *variant);
+    bool (*load)(const struct device *device, struct loaded_variant *variant, struct text *log);
+    void (*unload)(const struct device *device, struct loaded_variant *variant);
 };
 
 struct variant_set {
@@ -46,7 +44,7 @@ struct variant_set {
     unsigned constant_variants;
 
     _Atomic unsigned count; /* Variants are only added, so a search takes no lock. */
-    struct variant *variants[MAX_SPECIAL_VARIANTS + MAX_CONSTANT_VARIANTS + 1];
+    struct loaded_variant *variants[MAX_SPECIAL_VARIANTS + MAX_CONSTANT_VARIANTS + 1];
     _Atomic bool is_full;
 };
 
@@ -55,7 +53,7 @@ void variant_set_init(struct variant_set *set, const struct device *device, cons
 void variant_set_free(struct variant_set *set);
 
 /* Compiles one if need be. Equal launches always get the same one. NULL as the loader fails. */
-struct variant *variant_for_launch(struct variant_set *set, const struct launch_work *launch, struct text *log);
+struct loaded_variant *variant_for_launch(struct variant_set *set, const struct launch_work *launch, struct text *log);
 
 /* The width that CLARION_WIDTH demands, or 0. */
 unsigned forced_width(void);

@@ -23,5 +23,7 @@ int os_program_become(char **arguments);
 
 /* Such as "Segmentation fault". */
 const char *os_signal_meaning(int signal);
+/* Whether it came from outside, as when the system is short of memory. */
+bool os_signal_is_kill(int signal);
 
 #endif

@@ -9,9 +9,9 @@
 /* Puts an empty file at this number, in place of any other. These return false with errno set. */
 bool os_file_create(int number);
 bool os_file_append(int number, const void *data, size_t size);
-/* The file is then read from its start. */
-bool os_file_move(int from, int to);
 size_t os_file_size(int number);
+/* Whether it has reached the limit on sizes that the application passed on. */
+bool os_file_is_full(int number);
 /* The contents last as long as this process. Null with errno set if they cannot be had. */
 const void *os_file_contents(int number, size_t *size);
 
@@ -21,18 +21,16 @@ void os_handle_renumber(struct os_handle *handle, int number);
 struct os_worker {
     int process;
     size_t most_bytes;
-    int status; /* once it has ended: what it returned, or the negative of the signal that ended it */
+    int status; /* 0 once its work is done; or else its exit status, or the negative of the signal that ended it */
 };
 
 /* The worker is a copy of this process, which must have one thread, and does not outlive it. */
-bool os_worker_start(struct os_worker *worker, int (*run)(char **arguments), char **arguments);
-/* Returns whether it has ended. */
+bool os_worker_start(struct os_worker *worker, void (*work)(const void *task), const void *task);
+/* Returns whether it has done its work, or ended. */
 bool os_worker_wait(struct os_worker *worker, unsigned milliseconds);
 /* Where the system does not tell, this is false, and the worker's allocations fail instead. */
 bool os_worker_is_too_large(const struct os_worker *worker);
+/* Also for one that has ended, or never started. */
 void os_worker_stop(struct os_worker *worker);
-
-/* Replaces this process. Returns only if it cannot, with errno set. */
-void os_run_program(char **arguments);
 
 #endif

@@ -1,4 +1,4 @@
-/* The command that compiles OpenCL C to spir64 bitcode. */
+/* The job that compiles OpenCL C to spir64 bitcode. */
 #ifndef CLARION_TOOLCHAIN_CLANG_H
 #define CLARION_TOOLCHAIN_CLANG_H
 
@@ -6,12 +6,15 @@
 #include "toolchain/mend.h"
 #include "toolchain/options.h"
 
-/* What the command reads. It starts as zeros, and must last as long as the job. */
+struct named_text {
+    struct text name, contents;
+};
+
+/* What the job reads. It starts as zeros, and must last as long as the job. */
 struct clang_inputs {
-    struct text *sources; /* the main file, then the embedded headers */
-    size_t source_count;
-    struct text prelude;
-    struct text searched_folders; /* words */
+    struct text arguments, prelude;
+    struct named_text *files; /* the main one, then the embedded headers */
+    size_t file_count;
     bool defeats_cache;
 };
 
@@ -26,8 +29,8 @@ struct clang_mode {
     unsigned remedies; /* enum remedy */
 };
 
-void clang_add_command(struct job *job, const struct compile_request *request, const struct options *options,
-                       struct clang_mode mode, struct clang_inputs *inputs);
+void clang_describe_job(struct job *job, const struct compile_request *request, const struct options *options,
+                        struct clang_mode mode, struct clang_inputs *inputs);
 void clang_inputs_free(struct clang_inputs *inputs);
 
 #endif

@@ -7,9 +7,9 @@
 
 #include <stdint.h>
 
-/* Replaces clang's list of included files with the record. It also covers each place where a new file would hide one
- * that was used: `folders` lists those searched, as words. Returns false if the result must not be cached. */
-bool includes_record(struct text *includes, const struct text *folders, uint64_t start);
+/* Replaces the compiler's JOB_INCLUDES with the record. It also covers each place where a new file would hide one that
+ * was used. Returns false if the result must not be cached. */
+bool includes_record(struct text *includes, uint64_t start);
 
 bool includes_are_unchanged(const struct text *record);
 

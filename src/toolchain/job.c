@@ -1,88 +1,51 @@
 #include "toolchain/job.h"
 
+#include "toolchain/inspection.h"
 #include "toolchain/service.h"
+#include "toolchain/tools.h"
 
-#include <string.h>
-
-static const struct job_input *job_inputs(const struct job *job)
+void job_start(struct job *job, enum job_kind kind)
 {
-    return (const struct job_input *)job->inputs.data;
+    job->request.kind = kind;
+    job->lacks_compiler = !find_compiler(&job->compiler_path, &job->compiler_id, &job->outputs[JOB_LOG]);
+    job->inputs.failed = job->compiler_path.failed;
 }
 
-static int input_count(const struct job *job)
+void job_add_input(struct job *job, const struct text *contents)
 {
-    return (int)(job->inputs.size / sizeof(struct job_input));
-}
-
-static void find_and_identify(struct job *job, enum tool tool, struct text *path)
-{
-    if (tool_identify(tool, path, &job->tools, &job->outputs[JOB_LOG]))
-        return;
-    job->lacks_tool = true;
-    job->words.failed |= path->failed;
-}
-
-static void job_add_tool_path(struct job *job, enum tool tool)
-{
-    find_and_identify(job, tool, &job->words);
-    text_append(&job->words, "", 1);
-}
-
-void job_add_command(struct job *job, enum tool tool)
-{
-    if (job->words.size)
-        text_append(&job->words, "", 1);
-    if (tool == TOOL_COMPILER) {
-        job_depend_on(job, tool);
-        JOB_ADD_WORDS(job, JOB_OWN_PROGRAM);
-    } else {
-        job_add_tool_path(job, tool);
-    }
-}
-
-void job_add_words(struct job *job, const char *const *words, size_t count)
-{
-    for (size_t index = 0; index < count; index++)
-        text_append(&job->words, words[index], strlen(words[index]) + 1);
-}
-
-void job_depend_on(struct job *job, enum tool tool)
-{
-    struct text path = {0};
-    find_and_identify(job, tool, &path);
-    text_free(&path);
-}
-
-int job_add_input(struct job *job, const struct text *contents)
-{
-    int descriptor = JOB_FIRST_INPUT_DESCRIPTOR + input_count(job);
     text_append(&job->inputs, &(struct job_input){contents->data, contents->size}, sizeof(struct job_input));
     job->inputs.failed |= contents->failed;
-    return descriptor;
+    job->request.input_count = job->inputs.size / sizeof(struct job_input);
+}
+
+void job_set_product(struct job *job, enum module_kind kind, uint32_t module_flags)
+{
+    if (kind != MODULE_OBJECT)
+        job->request.link_flags = (kind == MODULE_LIBRARY ? LINK_LIBRARY : LINK_EXECUTABLE) |
+                                  (chosen_inspections() ? LINK_AS_WRITTEN : 0) |
+                                  (module_flags & MODULE_MAY_HOLD_PTX ? LINK_ALLOWS_PTX : 0);
 }
 
 bool job_is_whole(const struct job *job)
 {
-    return !job->lacks_tool && !job->words.failed && !job->inputs.failed;
+    return !job->lacks_compiler && !job->inputs.failed;
 }
 
 struct digest job_key(const struct job *job)
 {
-    struct digest key = job->tools;
+    struct digest key = job->compiler_id;
     digest_add(&key, CLARION_VERSION, sizeof CLARION_VERSION);
-    digest_add(&key, job->words.data, job->words.size);
-    for (int index = 0; index < input_count(job); index++)
+    digest_add(&key, &job->request, sizeof job->request);
+    for (size_t index = 0; index < job->request.input_count; index++)
         digest_add(&key, job_inputs(job)[index].data, job_inputs(job)[index].size);
     return key;
 }
 
 enum build_result job_run(struct job *job)
 {
-    if (job->words.failed || job->inputs.failed)
+    if (job->inputs.failed)
         return BUILD_NO_MEMORY;
-    if (job->lacks_tool)
-        return BUILD_NO_COMPILER;
-    return service_run(&job->words, job_inputs(job), (size_t)input_count(job), job->outputs);
+    return job->lacks_compiler ? BUILD_NO_COMPILER : service_run(job);
 }
 
 struct text job_take(struct job *job, enum job_output output)
@@ -97,6 +60,6 @@ void job_finish(struct job *job, struct text *log)
     text_append(log, job->outputs[JOB_LOG].data, job->outputs[JOB_LOG].size);
     for (int output = 0; output < JOB_OUTPUT_COUNT; output++)
         text_free(&job->outputs[output]);
-    text_free(&job->words);
+    text_free(&job->compiler_path);
     text_free(&job->inputs);
 }

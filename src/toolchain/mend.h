@@ -12,6 +12,7 @@ enum remedy {
     REMEDY_HALVES = 1 << 3,         /* cl_khr_fp16 needs no pragma */
     REMEDY_OVERLOADS = 1 << 4,      /* a function with a builtin's name does not hide the builtin */
     REMEDY_GROUP_BUILTINS = 1 << 5, /* declares them, which takes time that few programs need to spend */
+    REMEDY_MEDIA_BUILTINS = 1 << 6, /* AMD's are declared; this needs no complaint, only a sign of their use */
 };
 
 struct findings {

@@ -3,7 +3,6 @@
 #include "toolchain/cache.h"
 #include "toolchain/clang.h"
 #include "toolchain/includes.h"
-#include "toolchain/linker.h"
 #include "toolchain/retry.h"
 #include "toolchain/source.h"
 #include "util/environment.h"
@@ -32,9 +31,7 @@ static enum build_result run_and_store(struct job *job, struct digest key, const
         source_explain_log(&job->outputs[JOB_LOG]);
         return result;
     }
-    const struct clang_inputs *inputs = translation ? &translation->inputs : NULL;
-    if (!inputs ||
-        (!inputs->defeats_cache && includes_record(&job->outputs[JOB_INCLUDES], &inputs->searched_folders, start)))
+    if (!translation || (!translation->inputs.defeats_cache && includes_record(&job->outputs[JOB_INCLUDES], start)))
         cache_store(key, job->outputs);
     return result;
 }
@@ -62,11 +59,10 @@ static enum build_result make_module(struct job *job, const struct translation *
     return result;
 }
 
-static void add_spirv_command(struct job *job, const struct text *spirv)
+static void describe_spirv_job(struct job *job, const struct source_file *spirv)
 {
-    job_add_command(job, TOOL_COMPILER);
-    JOB_ADD_WORDS(job, "spirv");
-    text_add_word(&job->words, JOB_FILE, job_add_input(job, spirv));
+    job_start(job, JOB_READ_SPIRV);
+    job_add_input(job, &(struct text){.data = (char *)spirv->data, .size = spirv->size});
 }
 
 /* The driver makes several copies of these in the host's memory. Included files are the compiler's alone. */
@@ -96,10 +92,10 @@ static enum build_result translate(const struct compile_request *request, enum m
         struct clang_mode mode = {CLANG_WHOLE, kind == MODULE_OBJECT ? REMEDY_INLINE_BODIES : 0};
         options.flags |= request->target->capabilities->is_gpu ? MODULE_MAY_HOLD_PTX : 0;
         if (request->is_spirv)
-            add_spirv_command(&job, &(struct text){.data = (char *)request->source.data, .size = request->source.size});
+            describe_spirv_job(&job, &request->source);
         else
-            clang_add_command(&job, request, &options, mode, &translation.inputs);
-        linker_finish_executable(&job, kind, options.flags);
+            clang_describe_job(&job, request, &options, mode, &translation.inputs);
+        job_set_product(&job, kind, options.flags);
         result = make_module(&job, request->is_spirv ? NULL : &translation, kind, options.flags, module, log);
         clang_inputs_free(&translation.inputs);
     }
@@ -118,13 +114,11 @@ enum build_result module_build(const struct compile_request *request, struct mod
 }
 
 /* Describes an executable anew. Its bitcode stays as it is, to the byte, so that its kernels are found in the cache. */
-static void add_description_command(struct job *job, const struct module *executable)
+static void describe_reload_job(struct job *job, const struct module *executable)
 {
-    job_add_command(job, TOOL_COMPILER);
-    JOB_ADD_WORDS(job, "link", "-o", "/dev/null", "--metadata", JOB_METADATA_PATH);
-    if (executable->flags & MODULE_MAY_HOLD_PTX)
-        JOB_ADD_WORDS(job, "--allow-ptx");
-    text_add_word(&job->words, JOB_FILE, job_add_input(job, &executable->bitcode));
+    job_start(job, JOB_LINK);
+    job->request.link_flags = LINK_METADATA_ONLY | (executable->flags & MODULE_MAY_HOLD_PTX ? LINK_ALLOWS_PTX : 0);
+    job_add_input(job, &executable->bitcode);
 }
 
 void module_expect_reload(const struct module *module)
@@ -132,7 +126,7 @@ void module_expect_reload(const struct module *module)
     if (!module->metadata.size)
         return;
     struct job job = {0};
-    add_description_command(&job, module);
+    describe_reload_job(&job, module);
     if (job_is_whole(&job))
         cache_store(job_key(&job), (struct text[JOB_OUTPUT_COUNT]){[JOB_METADATA] = module->metadata});
     struct text log = {0};
@@ -143,7 +137,7 @@ void module_expect_reload(const struct module *module)
 static enum build_result reload(const struct module *input, uint32_t flags, struct module *module, struct text *log)
 {
     struct job job = {0};
-    add_description_command(&job, input);
+    describe_reload_job(&job, input);
     enum build_result result = make_module(&job, NULL, MODULE_EXECUTABLE, flags | input->flags, module, log);
     if (result != BUILD_SUCCEEDED)
         return result;
@@ -167,11 +161,12 @@ static enum build_result link_with_options(const struct module *const *inputs, s
         return reload(inputs[0], flags, module, log);
     enum module_kind kind = flags & OPTION_CREATE_LIBRARY ? MODULE_LIBRARY : MODULE_EXECUTABLE;
     struct job job = {0};
-    for (size_t index = 0; index < count; index++)
+    job_start(&job, JOB_LINK);
+    for (size_t index = 0; index < count; index++) {
         flags |= inputs[index]->flags;
-    linker_add_command(&job, kind, flags);
-    for (size_t index = 0; index < count; index++)
-        text_add_word(&job.words, JOB_FILE, job_add_input(&job, &inputs[index]->bitcode));
+        job_add_input(&job, &inputs[index]->bitcode);
+    }
+    job_set_product(&job, kind, flags);
     return make_module(&job, NULL, kind, flags, module, log);
 }
 

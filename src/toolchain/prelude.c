@@ -68,7 +68,8 @@ void prelude_write(const struct target *target, unsigned version, unsigned remed
     if (target->has_fma)
         text_print(prelude, "#define FP_FAST_FMAF 1\n"
                             "#define FP_FAST_FMA 1\n");
-    media_declare_builtins(prelude);
+    if (remedies & REMEDY_MEDIA_BUILTINS)
+        media_declare_builtins(prelude);
     if (remedies & REMEDY_GROUP_BUILTINS)
         declare_group_builtins(target, version, prelude);
     keep_inline_bodies(prelude, remedies & REMEDY_INLINE_BODIES);

@@ -2,7 +2,6 @@
 
 #include "abi/source_marks.h"
 #include "toolchain/complaints.h"
-#include "toolchain/linker.h"
 #include "toolchain/prelude.h"
 
 #include <string.h>
@@ -12,11 +11,11 @@ static enum build_result run_stage(struct job *job, const struct translation *tr
 {
     struct clang_inputs inputs = {0};
     mode.remedies |= REMEDY_INLINE_BODIES;
-    clang_add_command(job, request, translation->options, mode, &inputs);
+    clang_describe_job(job, request, translation->options, mode, &inputs);
     if (mode.stage != CLANG_PREPROCESS)
-        linker_finish_executable(job, translation->kind, translation->options->flags);
+        job_set_product(job, translation->kind, translation->options->flags);
     if (translation->kind == MODULE_EXECUTABLE && mode.remedies & REMEDY_OVERLOADS)
-        JOB_ADD_WORDS(job, "--overloads");
+        job->request.link_flags |= LINK_HAS_OVERLOADS;
     enum build_result result = job_run(job);
     clang_inputs_free(&inputs);
     return result;

@@ -12,13 +12,6 @@
 /* A request is lost if the service has just ended, or if the application closes the channel. */
 enum { MOST_ATTEMPTS = 3 };
 
-struct exchange {
-    const struct text *words;
-    const struct job_input *inputs;
-    size_t input_count;
-    struct text *outputs;
-};
-
 /* The application's libraries are meant for the application, and its locale would change the log. */
 static bool is_passed_on(const char *variable)
 {
@@ -39,15 +32,13 @@ static void list_environment(struct text *pointers)
 }
 
 /* A service that stops reading may still reply, to say why. */
-static void send_request(const struct os_handle *channel, const struct exchange *exchange)
+static void send_request(const struct os_handle *channel, const struct job *job)
 {
-    struct job_request request = {exchange->words->size, exchange->input_count};
-    os_channel_send(channel, &request, sizeof request);
-    os_channel_send(channel, exchange->words->data, exchange->words->size);
-    for (size_t index = 0; index < exchange->input_count; index++) {
-        uint64_t size = exchange->inputs[index].size;
+    os_channel_send(channel, &job->request, sizeof job->request);
+    for (size_t index = 0; index < job->request.input_count; index++) {
+        uint64_t size = job_inputs(job)[index].size;
         os_channel_send(channel, &size, sizeof size);
-        os_channel_send(channel, exchange->inputs[index].data, size);
+        os_channel_send(channel, job_inputs(job)[index].data, size);
     }
 }
 
@@ -75,9 +66,9 @@ static bool receive_reply(const struct os_handle *channel, struct text *outputs,
     return true;
 }
 
-static enum build_result ask(const struct os_service *service, const struct exchange *exchange)
+static enum build_result ask(const struct os_service *service, struct job *job)
 {
-    struct text *log = &exchange->outputs[JOB_LOG];
+    struct text *log = &job->outputs[JOB_LOG];
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
         struct os_handle channel = {0};
         int error = os_service_connect(service, &channel);
@@ -86,8 +77,8 @@ static enum build_result ask(const struct os_service *service, const struct exch
             return error == ENOMEM ? BUILD_NO_MEMORY : BUILD_FAILED;
         }
         enum build_result result;
-        send_request(&channel, exchange);
-        bool is_answered = receive_reply(&channel, exchange->outputs, &result);
+        send_request(&channel, job);
+        bool is_answered = receive_reply(&channel, job->outputs, &result);
         os_handle_close(&channel);
         if (is_answered)
             return result;
@@ -98,22 +89,18 @@ static enum build_result ask(const struct os_service *service, const struct exch
     return BUILD_FAILED;
 }
 
-enum build_result service_run(const struct text *words, const struct job_input *inputs, size_t input_count,
-                              struct text outputs[JOB_OUTPUT_COUNT])
+enum build_result service_run(struct job *job)
 {
-    struct text program = {0}, environment = {0};
-    struct digest edition = {0}; /* Results are cached as those of the compiler that is on the disk now. */
-    bool is_found = tool_identify(TOOL_COMPILER, &program, &edition, &outputs[JOB_LOG]);
+    struct text environment = {0};
     list_environment(&environment);
-    enum build_result result = program.failed || environment.failed ? BUILD_NO_MEMORY : BUILD_NO_COMPILER;
-    if (is_found && !environment.failed) {
-        char *arguments[] = {program.data, "serve", SERVICE_PROTOCOL, NULL};
+    enum build_result result = BUILD_NO_MEMORY;
+    if (!environment.failed) {
+        char *arguments[] = {job->compiler_path.data, "serve", SERVICE_PROTOCOL, NULL};
         int cancel_state = os_thread_defer_cancelling();
-        result = ask(&(struct os_service){arguments, (char **)environment.data, edition.low},
-                     &(struct exchange){words, inputs, input_count, outputs});
+        /* Results are cached as those of the compiler that is on the disk now. */
+        result = ask(&(struct os_service){arguments, (char **)environment.data, job->compiler_id.low}, job);
         os_thread_allow_cancelling(cancel_state);
     }
-    text_free(&program);
     text_free(&environment);
     return result;
 }

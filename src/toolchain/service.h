@@ -4,8 +4,7 @@
 
 #include "toolchain/job.h"
 
-/* Appends to the outputs. */
-enum build_result service_run(const struct text *words, const struct job_input *inputs, size_t input_count,
-                              struct text outputs[JOB_OUTPUT_COUNT]);
+/* Appends to its outputs. */
+enum build_result service_run(struct job *job);
 
 #endif

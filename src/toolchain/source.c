@@ -84,8 +84,12 @@ static bool mentions(const struct text *text, const char *part)
 
 bool source_defeats_cache(const struct text *text)
 {
-    return mentions(text, "__TIME") || mentions(text, "__DATE__") || mentions(text, "__has_include") ||
-           mentions(text, "#embed");
+    return mentions(text, "__TIME") || mentions(text, "__DATE__");
+}
+
+bool source_may_name(const struct text *text, const char *prefix)
+{
+    return mentions(text, prefix) || mentions(text, "include") || mentions(text, "##");
 }
 
 void source_explain_log(struct text *log)

@@ -14,6 +14,9 @@ void source_generalise_assembly(struct text *source);
 /* Whether the text names a macro whose value the cache cannot check, such as __TIME__. */
 bool source_defeats_cache(const struct text *text);
 
+/* False only if no name can start so, even once the text is preprocessed. */
+bool source_may_name(const struct text *text, const char *prefix);
+
 /* Adds a note for each likely cause of what the log complains of, such as characters pasted from a web page. */
 void source_explain_log(struct text *log);
 

@@ -4,7 +4,7 @@
 #ifndef CLARION_TOOLCHAIN_H
 #define CLARION_TOOLCHAIN_H
 
-#include "abi/metadata.h"
+#include "abi/variant.h"
 #include "toolchain/capabilities.h"
 #include "toolchain/text.h"
 
@@ -87,32 +87,15 @@ const char *module_unpack(const void *binary, size_t size, struct module *result
 /* Caches what module_rebuild will need, for a module whose binary is being saved. */
 void module_expect_reload(const struct module *module);
 
-enum { MAX_SPECIALISED_ARGUMENTS = 64 };
-
-/* The options of `clarion-cc kernel`: see compiler/commands.h. Zeros promise and choose nothing. */
 struct kernel_request {
     const struct target *target;
     const struct module *module;
     const char *name;
-    uint32_t local_size[3];
-    uint32_t extent[3];
-    bool has_small_ids, has_no_offset, has_short_buffers;
-    uint64_t distinct_arguments;
-    uint64_t round_arguments;
-    unsigned scale;                 /* enum range_scale */
-    uint64_t constant_arguments;    /* a bit for each argument whose word is known */
-    const uint32_t *constant_words; /* by argument */
-    uint32_t known_integers;        /* a bit for each of the kernel's shaping integers whose value is known */
-    const struct integer_field *integer_fields;
-    const int32_t *integer_values; /* extended from its field as a signed number */
-    bool is_for_intel;
-    unsigned width;
-    unsigned inspections;     /* enum inspection */
-    bool keeps_lines, counts; /* for the profiler */
+    struct variant variant; /* but for what the target, the module's flags and the kind of output say */
 };
 
-/* The kind is "ir", "asm" or "report". */
-enum build_result kernel_emit(const struct kernel_request *request, const char *kind, struct text *result,
+/* For text, which is not cached. */
+enum build_result kernel_emit(const struct kernel_request *request, enum output_kind kind, struct text *result,
                               struct text *log);
 
 /* Makes a CPU's image, or a struct gpu_kernel. If the cache holds it, the path says where; otherwise that stays

@@ -48,13 +48,14 @@ static void specialise(struct kernel_request *request, const struct kernel_metad
 {
     const struct argument_metadata *arguments = (const void *)(request->module->metadata.data + kernel->arguments);
     for (uint32_t i = 0; i < kernel->argument_count && i < MAX_SPECIALISED_ARGUMENTS; i++)
-        request->distinct_arguments |= (uint64_t)(arguments[i].kind == ARGUMENT_BUFFER) << i;
-    request->round_arguments = request->distinct_arguments;
-    request->has_small_ids = true;
-    request->scale = SCALE_LARGE;
+        request->variant.distinct_buffers |= (uint64_t)(arguments[i].kind == ARGUMENT_BUFFER) << i;
+    request->variant.round_arguments = request->variant.distinct_buffers;
+    request->variant.small_ids = true;
+    request->variant.scale = SCALE_LARGE;
+    request->variant.knows_local_size = kernel->flags & KERNEL_USES_GROUPS;
     const uint32_t usual_size[] = {64, 2, 1};
     for (int i = 0; i < 3 && (kernel->flags & KERNEL_USES_GROUPS); i++)
-        request->local_size[i] =
+        request->variant.extent[i] =
             kernel->required_local_size[i] ? (uint32_t)kernel->required_local_size[i] : usual_size[i];
 }
 
@@ -70,12 +71,12 @@ static bool check_kernels(const struct module *module, const char *path, struct 
         if ((module->bitcode.size / 4 + i) % 2)
             specialise(&request, kernel);
         struct text ptx = {0};
-        bool passed = kernel_emit(&request, "asm", &ptx, log) == BUILD_SUCCEEDED &&
+        bool passed = kernel_emit(&request, OUTPUT_ASSEMBLY, &ptx, log) == BUILD_SUCCEEDED &&
                       strstr(text_string(&ptx), ".entry") && (!assembler || assembles(&ptx, path, log));
         text_free(&ptx);
         if (!passed) {
-            text_print(log, "in the %s variant of the kernel %s\n", request.has_small_ids ? "specialised" : "general",
-                       request.name);
+            text_print(log, "in the %s variant of the kernel %s\n",
+                       request.variant.small_ids ? "specialised" : "general", request.name);
             return false;
         }
     }

@@ -10,7 +10,7 @@
 /* Grows whenever this process starts the compiler or gives it a job. */
 long compiler_activity(void);
 
-/* The service has a supervisor for each job, and that has a worker for each command. */
+/* The service has a supervisor for each job, and that has a worker. */
 enum compiler_role { COMPILER_SERVICE, COMPILER_SUPERVISOR, COMPILER_WORKER, COMPILER_ROLE_COUNT };
 
 /* The next four see the compilers of this process and its children. Call this first, before any use of OpenCL. */

@@ -61,13 +61,23 @@ TEST(changed_and_shadowed_headers_are_noticed)
     expect_message(cl, "earlier folder");
 }
 
+TEST(a_header_that_was_only_looked_for_is_noticed)
+{
+    enter_sandbox(cl, "optional");
+    const char *source = "#if __has_include(\"extra/optional.h\")\n#warning present\n#endif\n";
+    assert_string_equal(log_of(cl, source, "", CL_SUCCESS), "");
+    assert_int_equal(mkdir("extra", 0700), 0);
+    assert_string_equal(log_of(cl, source, "", CL_SUCCESS), "");
+    write_file("extra/optional.h", "");
+    ASSERT_CONTAINS(log_of(cl, source, "", CL_SUCCESS), "present");
+    long before = compiler_activity();
+    ASSERT_CONTAINS(log_of(cl, source, "", CL_SUCCESS), "present");
+    assert_int_equal(compiler_activity(), before);
+}
+
 TEST(what_cannot_be_checked_is_not_cached)
 {
     enter_sandbox(cl, "unchecked");
-    const char *source = "#if __has_include(\"optional.h\")\n#warning present\n#endif\n";
-    assert_string_equal(log_of(cl, source, "", CL_SUCCESS), "");
-    write_file("optional.h", "");
-    ASSERT_CONTAINS(log_of(cl, source, "", CL_SUCCESS), "present");
     build_program(cl, "constant char now[] = __TIME__;", "");
     assert_int_equal(for_each_entry(NULL), 0);
 }

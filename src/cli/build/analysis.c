@@ -21,12 +21,10 @@ char *compiler_targets(void)
 
 char *compiler_missing_parts(void)
 {
-    static const enum tool for_source[] = {TOOL_COMPILER, TOOL_BUILTINS};
-    struct text paths = {0}, log = {0};
-    for (size_t i = 0; i < ARRAY_LENGTH(for_source); i++)
-        tool_find(for_source[i], &paths, &log);
+    struct text path = {0}, log = {0};
+    find_compiler(&path, &(struct digest){0}, &log);
     char *lines = string_format("%s", text_string(&log));
-    text_free(&paths);
+    text_free(&path);
     text_free(&log);
     return lines;
 }
@@ -44,35 +42,44 @@ json_t *examine_cache(void)
     return result;
 }
 
-static void describe_sizes(struct kernel_request *code, const struct kernel_metadata *kernel,
+static void describe_sizes(struct variant *variant, const struct kernel_metadata *kernel,
                            const struct offline_build *request)
 {
-    bool uses_groups = kernel->flags & KERNEL_USES_GROUPS;
+    bool has_local_size = request->dimensions && request->local_size[0];
+    variant->knows_local_size =
+        kernel->flags & KERNEL_USES_GROUPS && (has_local_size || kernel->required_local_size[0]);
     for (unsigned dimension = 0; dimension < 3; dimension++) {
         bool is_used = dimension < request->dimensions;
-        if (uses_groups && request->dimensions && request->local_size[0])
-            code->local_size[dimension] =
+        if (variant->knows_local_size && has_local_size)
+            variant->extent[dimension] =
                 is_used ? (uint32_t)min_size(saturating_size(request->local_size[dimension]), MAX_WORK_GROUP_SIZE) : 1;
-        else if (uses_groups)
-            code->local_size[dimension] = (uint32_t)kernel->required_local_size[dimension];
-        if (request->dimensions)
-            code->extent[dimension] = is_used && request->global_size[dimension] > 1 ? MAX_PACKET_WIDTH : 1;
+        else if (variant->knows_local_size)
+            variant->extent[dimension] = (uint32_t)kernel->required_local_size[dimension];
+        else if (request->dimensions)
+            variant->extent[dimension] = is_used && request->global_size[dimension] > 1 ? MAX_PACKET_WIDTH : 1;
     }
+}
+
+static enum output_kind output_named(const char *name)
+{
+    if (strcmp(name, "report") == 0)
+        return OUTPUT_REPORT;
+    return strcmp(name, "ir") == 0 ? OUTPUT_IR : OUTPUT_ASSEMBLY;
 }
 
 /* Describes the usual launch: one with fewer than 2^31 work-items, no offset, and short buffers. */
 static bool add_code(json_t *entry, struct kernel_request request, const struct kernel_metadata *kernel,
                      const struct offline_build *build, struct text *log)
 {
-    const char *kind = build->emit;
-    request.has_small_ids = request.has_no_offset = request.has_short_buffers = true;
-    describe_sizes(&request, kernel, build);
+    enum output_kind kind = output_named(build->emit);
+    request.variant.small_ids = request.variant.no_offset = request.variant.short_buffers = true;
+    describe_sizes(&request.variant, kernel, build);
     struct text code = {0};
-    if (kernel_emit(&request, strcmp(kind, "ptx") == 0 ? "asm" : kind, &code, log) != BUILD_SUCCEEDED)
+    if (kernel_emit(&request, kind, &code, log) != BUILD_SUCCEEDED)
         return false;
     json_t *text = json_text(text_string(&code));
     text_free(&code);
-    if (strcmp(kind, "report") != 0)
+    if (kind != OUTPUT_REPORT)
         return json_object_set_new(entry, "code", text) == 0;
     json_t *report = json_loads(json_string_value(text), 0, NULL);
     json_decref(text);
@@ -124,7 +131,7 @@ json_t *build_offline(const struct source *source, const struct offline_build *r
         struct kernel_request code = {.target = target, .module = &module};
         /* In a range of one row, the compiler has no other dimension to choose. */
         if (source->for_other_driver)
-            memcpy(code.extent, (uint32_t[]){MAX_PACKET_WIDTH, 1, 1}, sizeof code.extent);
+            memcpy(code.variant.extent, (uint32_t[]){MAX_PACKET_WIDTH, 1, 1}, sizeof code.variant.extent);
         kernels = describe_kernels(code, request, &log);
         if (kernels && request->binary_path)
             save_binary(&module, request->binary_path);

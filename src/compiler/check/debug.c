@@ -199,7 +199,7 @@ void prepare_for_debugger(const struct debugged_module *debugged, struct item *i
                           .builder = LLVMCreateBuilder()};
     /* Its code was inlined by a call that had no position, so it is still in the kernel's scope. */
     LLVMSetSubprogram(item->function, debugged->kernel);
-    set_name(item->function, arena_format("cl.%s", item->variant->kernel));
+    set_name(item->function, arena_format("cl.%s", item->kernel->name));
     describe_variables(&d, debugged);
     LLVMDIBuilderFinalize(d.debug);
 

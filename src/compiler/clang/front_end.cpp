@@ -40,28 +40,54 @@ class GenerateModule : public ASTFrontendAction
     }
 };
 
-/* The current folder may have been deleted. Then no relative name is found, but clang still needs the folder's own. */
 class Disk : public llvm::vfs::ProxyFileSystem
 {
   public:
-    Disk() : ProxyFileSystem(llvm::vfs::getRealFileSystem())
+    explicit Disk(const front_end_input &input) : ProxyFileSystem(llvm::vfs::getRealFileSystem()), input(input)
     {
     }
 
+    llvm::ErrorOr<llvm::vfs::Status> status(const Twine &path) override
+    {
+        auto status = ProxyFileSystem::status(path);
+        note(path, status);
+        return status;
+    }
+
+    llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine &path) override
+    {
+        auto file = ProxyFileSystem::openFileForRead(path);
+        note(path, file ? (*file)->status() : file.getError());
+        return file;
+    }
+
+    /* It may have been deleted. Then no relative name is found, but clang still needs the folder's own. */
     llvm::ErrorOr<std::string> getCurrentWorkingDirectory() const override
     {
         auto folder = ProxyFileSystem::getCurrentWorkingDirectory();
         return folder ? folder : std::string(VIRTUAL_FOLDER "/deleted");
     }
+
+  private:
+    const front_end_input &input;
+
+    void note(const Twine &path, const llvm::ErrorOr<llvm::vfs::Status> &status) const
+    {
+        lookup_result result = FOUND_NOTHING;
+        if (status)
+            result = status->isDirectory() ? FOUND_FOLDER : FOUND_FILE;
+        input.note_lookup(path.str().c_str(), result);
+    }
 };
 
 IntrusiveRefCntPtr<llvm::vfs::FileSystem> make_file_system(const front_end_input &input)
 {
-    auto all = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<Disk>());
+    auto all = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<Disk>(input));
     auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
     all->pushOverlay(memory);
     for (const memory_file &file : ArrayRef(input.files, input.file_count))
-        memory->addFile(file.name, 0, llvm::MemoryBuffer::getMemBuffer({file.data, file.size}, file.name));
+        memory->addFile(file.name, 0,
+                        llvm::MemoryBuffer::getMemBuffer({file.contents.data, file.contents.size}, file.name));
     return all;
 }
 

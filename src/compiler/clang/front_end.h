@@ -4,15 +4,16 @@
 
 #include <llvm-c/ExternC.h>
 #include <llvm-c/Types.h>
-#include <stdbool.h>
-#include <stddef.h>
 
 LLVM_C_EXTERN_C_BEGIN
 
+#include "abi/compiler_service.h"
+#include "compiler/support/files.h"
+
 /* It hides any file of that name on the disk. */
 struct memory_file {
-    const char *name, *data;
-    size_t size;
+    const char *name;
+    struct bytes contents; /* A NUL must follow. */
 };
 
 struct front_end_input {
@@ -20,6 +21,7 @@ struct front_end_input {
     size_t argument_count;
     const struct memory_file *files; /* Of two with one name, the first counts. */
     size_t file_count;
+    void (*note_lookup)(const char *path, enum lookup_result result); /* of each on the disk */
 };
 
 /* Messages go to standard error. With -E the text goes to standard output, and the module stays null. */

@@ -209,7 +209,7 @@ static LLVMValueRef declare_inner_function(struct caller *caller)
     LLVMTypeRef *types = NEW(LLVMTypeRef, caller->passed.count);
     for (unsigned i = 0; i < caller->passed.count; i++)
         types[i] = LLVMTypeOf(caller->passed.items[i]);
-    LLVMValueRef function = LLVMAddFunction(item->kernel->module, arena_format("kernel.%s", item->variant->kernel),
+    LLVMValueRef function = LLVMAddFunction(item->kernel->module, arena_format("kernel.%s", item->kernel->name),
                                             LLVMFunctionType(LLVMVoidType(), types, caller->passed.count, false));
     LLVMSetLinkage(function, LLVMInternalLinkage);
     add_attribute(function, WHOLE_FUNCTION, "noinline", 0);

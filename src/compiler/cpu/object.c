@@ -4,6 +4,7 @@
 #include "compiler/cpu/image.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/support/fail.h"
+#include "compiler/support/outputs.h"
 
 #include <llvm-c/Support.h>
 #include <string.h>
@@ -124,10 +125,10 @@ void write_code(LLVMModuleRef module, const struct machine *machine, const struc
 {
     if (variant->output == OUTPUT_OBJECT) {
         struct image_file image = make_image(LLVMGetBufferStart(emit(module, machine, LLVMObjectFile)));
-        write_file(variant->output_path, image.bytes, image.size);
+        write_output(JOB_PRODUCT, image.bytes, image.size);
     } else if (variant->output == OUTPUT_IR) {
-        write_text(variant->output_path, LLVMPrintModuleToString(module));
+        write_text(LLVMPrintModuleToString(module));
     } else {
-        write_buffer(variant->output_path, emit(module, machine, LLVMAssemblyFile));
+        write_buffer(emit(module, machine, LLVMAssemblyFile));
     }
 }

@@ -68,7 +68,7 @@ static void simplify_work_item(struct pipeline *pipeline)
 {
     if (may_widen(&pipeline->item))
         for_each_function(pipeline->module, ignore_volatile_constants);
-    if (pipeline->variant->integers.count) {
+    if (pipeline->variant->known_integers) {
         run(pipeline, "function(sroa)");
         for_each_function(pipeline->module, tolerate_overflow);
     }
@@ -256,12 +256,11 @@ static void suit_instruction_set(const struct pipeline *pipeline)
         for_each_function(pipeline->module, fuse_bitwise_logic);
 }
 
-void compile_for_cpu(const struct variant *variant)
+void compile_for_cpu(struct extracted_kernel kernel, const struct variant *variant)
 {
     /* To save registers, LLVM's scheduler would run one chain after another, where we interleaved them on purpose. */
     static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=400", "-enable-misched=false"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
-    struct extracted_kernel kernel = extract_kernel(variant);
     struct pipeline pipeline = {variant, create_machine(variant), kernel.module, .is_huge = false};
     unsigned required = kernel.metadata.required_sub_group_size;
     unsigned lanes = required ? required : pipeline.machine.registers.lanes;
@@ -317,7 +316,7 @@ void compile_for_cpu(const struct variant *variant)
     for_each_function(kernel.module, align_frame);
     entry.stack_bytes += bound_stack(kernel.module);
     add_outcome(report, &pipeline.item, &pipeline.plan, pipeline.machine.name, entry.stack_bytes);
-    const char *explanation = explain(report, variant->integers.count);
+    const char *explanation = explain(report, (unsigned)__builtin_popcount(variant->known_integers));
     if (pieces)
         explanation = arena_format("%s  so large that it was cut into %u pieces\n", explanation, pieces);
     export_kernel(entry, &pipeline.plan, explanation);
@@ -326,5 +325,5 @@ void compile_for_cpu(const struct variant *variant)
     if (variant->output != OUTPUT_REPORT)
         write_code(kernel.module, &pipeline.machine, variant);
     else
-        write_report(report, variant->output_path);
+        write_report(report);
 }

@@ -9,17 +9,14 @@
 #include "compiler/support/edit.h"
 #include "compiler/support/fail.h"
 
-#include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
 #include <string.h>
 
 /* The linker reads an internal function's body only once something refers to it, so the program's other kernels cost
  * next to nothing. */
-static LLVMModuleRef read_one_kernel(const char *path, const char *name)
+static LLVMModuleRef read_one_kernel(struct bytes bitcode, const char *name)
 {
-    LLVMModuleRef program;
-    if (LLVMGetBitcodeModule2(read_file(path), &program))
-        fail("%s is not LLVM bitcode", path);
+    LLVMModuleRef program = open_bitcode(bitcode);
     LLVMValueRef kernel = LLVMGetNamedFunction(program, name);
     if (!kernel || !is_kernel(kernel))
         fail("the program has no kernel named '%s'", name);
@@ -29,7 +26,7 @@ static LLVMModuleRef read_one_kernel(const char *path, const char *name)
 
     LLVMModuleRef module = LLVMModuleCreateWithName(name);
     if (LLVMLinkModules2(module, program))
-        fail("cannot read kernel '%s' from %s", name, path);
+        fail("cannot read kernel '%s'", name);
     return module;
 }
 
@@ -102,10 +99,10 @@ static void allow_inexact_divisions(LLVMModuleRef module)
     }
 }
 
-struct extracted_kernel extract_kernel(const struct variant *variant)
+struct extracted_kernel extract_kernel(struct bytes program, const char *name, const struct variant *variant)
 {
-    struct extracted_kernel kernel = {.module = read_one_kernel(variant->program_path, variant->kernel)};
-    kernel.function = LLVMGetNamedFunction(kernel.module, variant->kernel);
+    struct extracted_kernel kernel = {.name = name, .module = read_one_kernel(program, name)};
+    kernel.function = LLVMGetNamedFunction(kernel.module, name);
     check_sub_group_sizes(kernel.module, variant->gpu); /* A binary may have been built for another device. */
     if (variant->gpu)
         prefer_gpu_builtins(kernel.module, variant->needs_exact_roots);

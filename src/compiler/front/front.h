@@ -3,10 +3,11 @@
 #define CLARION_COMPILER_FRONT_H
 
 #include "abi/metadata.h"
+#include "abi/variant.h"
 #include "compiler/support/ir.h"
-#include "compiler/variant.h"
 
 struct extracted_kernel {
+    const char *name;
     LLVMModuleRef module;
     LLVMValueRef function;
     struct kernel_metadata metadata;     /* its offsets mean nothing here */
@@ -19,6 +20,6 @@ struct extracted_kernel {
  *  - images, samplers and events are i64, and no target extension type remains;
  *  - program-scope variables and printf have become accesses through their primitives;
  *  - local variables are still globals in SPACE_LOCAL, and instructions alone use them. */
-struct extracted_kernel extract_kernel(const struct variant *variant);
+struct extracted_kernel extract_kernel(struct bytes program, const char *name, const struct variant *variant);
 
 #endif

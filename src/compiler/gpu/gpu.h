@@ -1,8 +1,8 @@
 #ifndef CLARION_COMPILER_GPU_H
 #define CLARION_COMPILER_GPU_H
 
-#include "compiler/variant.h"
+#include "compiler/front/front.h"
 
-void compile_for_gpu(const struct variant *variant);
+void compile_for_gpu(struct extracted_kernel kernel, const struct variant *variant);
 
 #endif

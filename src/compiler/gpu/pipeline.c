@@ -47,16 +47,15 @@ static void join_accesses(LLVMModuleRef module, LLVMTargetMachineRef machine)
     for_each_function(module, access_narrow_vectors_as_words);
 }
 
-static const char *explain_layout(const struct variant *variant, const struct layout *layout,
-                                  const struct gpu_kernel *header)
+static const char *explain_layout(const struct item *item, const struct layout *layout, const struct gpu_kernel *header)
 {
     const char *block =
         header->block[0] ? arena_format("blocks of %u threads", header->block[0] * header->block[1] * header->block[2])
                          : "blocks of any size";
     unsigned items = items_per_thread(layout);
     return arena_format("kernel %s, for %s: warps along dimension %u in %s; %u work-item%s to a thread, as %s\n",
-                        variant->kernel, variant->gpu->name, layout->dimension[0], block, items, items > 1 ? "s" : "",
-                        layout->reason);
+                        item->kernel->name, gpu_name(item->variant), layout->dimension[0], block, items,
+                        items > 1 ? "s" : "", layout->reason);
 }
 
 static void report_layout(const struct item *item, const struct layout *layout)
@@ -67,17 +66,16 @@ static void report_layout(const struct item *item, const struct layout *layout)
                         .interleaved = 1,
                         .reason = layout->reason};
     json_t *report = survey_kernel(item, &plan, WARP_SIZE);
-    add_outcome(report, item, &plan, item->variant->gpu->name, 0);
-    write_report(report, item->variant->output_path);
+    add_outcome(report, item, &plan, gpu_name(item->variant), 0);
+    write_report(report);
 }
 
-void compile_for_gpu(const struct variant *variant)
+void compile_for_gpu(struct extracted_kernel kernel, const struct variant *variant)
 {
     /* A remainder after the unrolled loop, and not before it, leaves that loop's addresses aligned. */
     static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=800", "-unroll-partial-threshold=300",
                                                "-pragma-unroll-threshold=8000", "-unroll-runtime-epilog"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
-    struct extracted_kernel kernel = extract_kernel(variant);
     LLVMTargetMachineRef machine = create_gpu_machine(variant, &kernel.metadata);
     LLVMModuleRef module = kernel.module;
     LLVMMetadataRef source_function = LLVMGetSubprogram(kernel.function);
@@ -111,7 +109,7 @@ void compile_for_gpu(const struct variant *variant)
     run_traced(module, NULL, "globaldce");
     LLVMSetSubprogram(entry, source_function);
 
-    retarget_to_gpu(entry, entry_name(variant->kernel), &header, variant->scale, machine);
+    retarget_to_gpu(entry, entry_name(kernel.name), &header, variant->scale, machine);
     if (variant->optimise) {
         optimise_thread(module, machine, variant);
         join_accesses(module, machine);
@@ -125,5 +123,5 @@ void compile_for_gpu(const struct variant *variant)
     for_each_function(module, work_around_back_end);
     cast_through_generic(module);
     verify_module(module, "lowering");
-    write_gpu_code(module, machine, variant, header, explain_layout(variant, &layout, &header));
+    write_gpu_code(module, machine, variant, kernel.name, header, explain_layout(&item, &layout, &header));
 }

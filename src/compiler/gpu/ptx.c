@@ -3,6 +3,7 @@
 #include "compiler/gpu/passes.h"
 #include "compiler/support/fail.h"
 #include "compiler/support/internals.h"
+#include "compiler/support/outputs.h"
 #include "compiler/support/retype.h"
 
 #include <ctype.h>
@@ -12,6 +13,18 @@
 enum { CLASSIC_PARAMETER_BYTES = 4096, LARGE_PARAMETER_PTX_VERSION = 81 };
 
 static const char triple[] = "nvptx64-nvidia-cuda";
+
+const char *gpu_name(const struct variant *variant)
+{
+    return arena_format("sm_%u", variant->gpu);
+}
+
+static unsigned usual_ptx_version(const struct variant *variant)
+{
+#define VERSION_ROW(name, capability, ptx_version) [capability] = (ptx_version),
+    static const uint8_t versions[] = {GPU_TARGETS(VERSION_ROW)};
+    return versions[variant->gpu];
+}
 
 LLVMTargetMachineRef create_gpu_machine(const struct variant *variant, const struct kernel_metadata *kernel)
 {
@@ -25,8 +38,8 @@ LLVMTargetMachineRef create_gpu_machine(const struct variant *variant, const str
         fail("%s", message);
     bool is_large =
         align_up(sizeof(struct gpu_launch), ROUND_MULTIPLE) + kernel->argument_block_size > CLASSIC_PARAMETER_BYTES;
-    const char *features = arena_format("+ptx%u", is_large ? LARGE_PARAMETER_PTX_VERSION : variant->gpu->ptx_version);
-    return LLVMCreateTargetMachine(target, triple, variant->gpu->name, features, LLVMCodeGenLevelAggressive,
+    const char *features = arena_format("+ptx%u", is_large ? LARGE_PARAMETER_PTX_VERSION : usual_ptx_version(variant));
+    return LLVMCreateTargetMachine(target, triple, gpu_name(variant), features, LLVMCodeGenLevelAggressive,
                                    LLVMRelocDefault, LLVMCodeModelDefault);
 }
 
@@ -82,7 +95,7 @@ void retarget_to_gpu(LLVMValueRef entry, const char *name, const struct gpu_kern
     retype_module(module, in_nvptx_space);
 }
 
-static void write_kernel(const char *path, struct gpu_kernel header, const char *const texts[3])
+static void write_kernel(struct gpu_kernel header, const char *const texts[3])
 {
     uint32_t *offsets[] = {&header.ptx, &header.entry_name, &header.explanation}, size = sizeof header;
     for (unsigned i = 0; i < COUNT_OF(offsets); i++) {
@@ -92,16 +105,16 @@ static void write_kernel(const char *path, struct gpu_kernel header, const char 
     char *bytes = arena_allocate(size), *next = mempcpy(bytes, &header, sizeof header);
     for (unsigned i = 0; i < COUNT_OF(offsets); i++)
         next = stpcpy(next, texts[i]) + 1;
-    write_file(path, bytes, size);
+    write_output(JOB_PRODUCT, bytes, size);
 }
 
-void write_gpu_code(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant,
+void write_gpu_code(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant, const char *name,
                     struct gpu_kernel header, const char *explanation)
 {
     char *message;
     LLVMMemoryBufferRef buffer;
     if (variant->output == OUTPUT_IR) {
-        write_text(variant->output_path, LLVMPrintModuleToString(module));
+        write_text(LLVMPrintModuleToString(module));
         return;
     }
     if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMAssemblyFile, &message, &buffer))
@@ -110,7 +123,7 @@ void write_gpu_code(LLVMModuleRef module, LLVMTargetMachineRef machine, const st
         work_around_assembler(arena_format("%.*s", (int)LLVMGetBufferSize(buffer), LLVMGetBufferStart(buffer)));
     LLVMDisposeMemoryBuffer(buffer);
     if (variant->output == OUTPUT_ASSEMBLY)
-        write_text(variant->output_path, ptx);
+        write_text(ptx);
     else
-        write_kernel(variant->output_path, header, (const char *[]){ptx, entry_name(variant->kernel), explanation});
+        write_kernel(header, (const char *[]){ptx, entry_name(name), explanation});
 }

@@ -2,9 +2,10 @@
 #ifndef CLARION_COMPILER_GPU_PTX_H
 #define CLARION_COMPILER_GPU_PTX_H
 
+#include "abi/variant.h"
 #include "compiler/front/front.h"
-#include "compiler/variant.h"
 
+const char *gpu_name(const struct variant *variant);
 LLVMTargetMachineRef create_gpu_machine(const struct variant *variant, const struct kernel_metadata *kernel);
 
 /* The kernel's own name, unless PTX cannot take it. */
@@ -14,7 +15,7 @@ const char *entry_name(const char *kernel);
 void retarget_to_gpu(LLVMValueRef entry, const char *name, const struct gpu_kernel *header, enum range_scale scale,
                      LLVMTargetMachineRef machine);
 
-void write_gpu_code(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant,
+void write_gpu_code(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant, const char *name,
                     struct gpu_kernel header, const char *explanation);
 
 #endif

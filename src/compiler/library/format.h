@@ -17,9 +17,6 @@ struct pack {
     struct pack_symbol symbols[];
 };
 
-/* Maps a pack for the rest of the process, or ends it. */
-const struct pack *pack_open(const char *path);
-
 static inline const char *pack_at(const struct pack *pack, uint32_t offset)
 {
     return (const char *)pack + offset;

@@ -3,17 +3,15 @@
 #include "compiler/library/format.h"
 #include "compiler/support/fail.h"
 
-#include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
 #include <stdlib.h>
 #include <string.h>
 
+EMBED_FILE(packed_builtins, BUILTINS_PACK)
+
 static const struct pack *library(void)
 {
-    static const struct pack *pack;
-    if (!pack)
-        pack = pack_open(shared_path("builtins.pack"));
-    return pack;
+    return (const struct pack *)packed_builtins().data;
 }
 
 static int compare_name_with_symbol(const void *name, const void *symbol)
@@ -52,10 +50,8 @@ static const struct pack_symbol *first_wanted_symbol(LLVMModuleRef module)
 static void link_module_of(LLVMModuleRef destination, const struct pack_symbol *symbol)
 {
     const char *name = pack_at(library(), symbol->name);
-    LLVMMemoryBufferRef bitcode =
-        LLVMCreateMemoryBufferWithMemoryRange(pack_at(library(), symbol->module), symbol->module_size, name, false);
-    LLVMModuleRef source;
-    if (LLVMGetBitcodeModule2(bitcode, &source) || LLVMLinkModules2(destination, source))
+    struct bytes bitcode = {pack_at(library(), symbol->module), symbol->module_size};
+    if (LLVMLinkModules2(destination, open_bitcode(bitcode)))
         fail("cannot link the builtin %s", name);
 }
 

@@ -1,4 +1,4 @@
-/* The builtin library, which lies in share/clarion/builtins.pack of the tree that holds this program. */
+/* The builtin library, which is part of this program. */
 #ifndef CLARION_COMPILER_LIBRARY_H
 #define CLARION_COMPILER_LIBRARY_H
 

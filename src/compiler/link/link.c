@@ -1,51 +1,17 @@
 #include "compiler/link/link.h"
 
-#include "compiler/commands.h"
+#include "abi/compiler_service.h"
 #include "compiler/passes/conversions.h"
 #include "compiler/passes/passes.h"
 #include "compiler/support/constants.h"
 #include "compiler/support/fail.h"
 #include "compiler/support/opaque.h"
 
-#include <llvm-c/BitWriter.h>
 #include <llvm-c/Linker.h>
 #include <string.h>
 
 /* Named metadata that marks a finished program. */
 static const char linked_mark[] = "clarion.linked";
-
-struct link_options {
-    bool library, as_written, allows_ptx;
-    bool has_overloads; /* Clang knew every builtin, so no function has hidden one. */
-    const char *output, *metadata;
-    ARRAY(const char *) inputs;
-};
-
-static struct link_options parse_options(int argc, char **argv)
-{
-    struct link_options options = {0};
-    for (int i = 1; i < argc; i++) {
-        if (!strcmp(argv[i], "--library"))
-            options.library = true;
-        else if (!strcmp(argv[i], "--allow-ptx"))
-            options.allows_ptx = true;
-        else if (!strcmp(argv[i], "--overloads"))
-            options.has_overloads = true;
-        else if (!strcmp(argv[i], "--as-written"))
-            options.as_written = true;
-        else if (!strcmp(argv[i], "-o") && i + 1 < argc)
-            options.output = argv[++i];
-        else if (!strcmp(argv[i], "--metadata") && i + 1 < argc)
-            options.metadata = argv[++i];
-        else if (argv[i][0] == '-')
-            fail("link: %s is unknown, or lacks its value", argv[i]);
-        else
-            PUSH(options.inputs, argv[i]);
-    }
-    if (!options.output || !options.inputs.count)
-        fail("usage: clarion-cc link [OPTION...] -o OUTPUT.bc [--metadata OUTPUT.meta] INPUT.bc...");
-    return options;
-}
 
 /* Clang takes the calling convention from a function's first declaration, which may lack `kernel`. */
 static void recognise_kernels(LLVMModuleRef module)
@@ -55,9 +21,8 @@ static void recognise_kernels(LLVMModuleRef module)
             set_calling_convention(function, LLVMSPIRKERNELCallConv);
 }
 
-static LLVMModuleRef read_input(const char *path)
+static LLVMModuleRef prepare_input(LLVMModuleRef module)
 {
-    LLVMModuleRef module = read_bitcode(path);
     if (!starts_with(LLVMGetTarget(module), "spir64"))
         fail("the program is for '%s', but this device has 64-bit addresses (spir64)", LLVMGetTarget(module));
     keep_inline_bodies(module);
@@ -68,15 +33,15 @@ static LLVMModuleRef read_input(const char *path)
     return module;
 }
 
-static LLVMModuleRef join_inputs(const struct link_options *options)
+static LLVMModuleRef join_inputs(module_list inputs)
 {
-    LLVMModuleRef program = read_input(options->inputs.items[0]);
-    for (unsigned i = 1; i < options->inputs.count; i++) {
-        LLVMModuleRef input = read_input(options->inputs.items[i]);
+    LLVMModuleRef program = prepare_input(inputs.items[0]);
+    for (unsigned i = 1; i < inputs.count; i++) {
+        LLVMModuleRef input = prepare_input(inputs.items[i]);
         separate_inline_bodies(program, input);
         check_duplicates(program, input);
         if (LLVMLinkModules2(program, input))
-            fail("cannot link %s", options->inputs.items[i]);
+            fail("the programs cannot be linked");
     }
     return program;
 }
@@ -142,20 +107,20 @@ static void tidy(LLVMModuleRef module, bool as_written)
         run_passes(module, NULL, "deadargelim,function(early-cse,simplifycfg),globaldce");
 }
 
-static LLVMModuleRef finish_program(LLVMModuleRef module, const struct link_options *options)
+static LLVMModuleRef finish_program(LLVMModuleRef module, uint32_t flags)
 {
     remove_attribute_lists(module);
     keep_only_kernels_external(module);
-    check_sub_group_sizes(module, options->allows_ptx);
+    check_sub_group_sizes(module, flags & LINK_ALLOWS_PTX);
     forget_inline_marks(module);
     disown_c_library(module);
-    tidy(module, options->as_written);
+    tidy(module, flags & LINK_AS_WRITTEN);
     allow_optimisation(module);
     /* A function that hides a builtin may mean to call that and not itself. As a loop it would never end. */
-    if (options->has_overloads || !warn_of_hidden_builtins(module))
+    if (flags & LINK_HAS_OVERLOADS || !warn_of_hidden_builtins(module))
         module = remove_recursion(module);
     lower_printf(module);
-    check_program(module, options->allows_ptx);
+    check_program(module, flags & LINK_ALLOWS_PTX);
     lower_variables(module);
     FOR_EACH_GLOBAL (global, module)
         if (space_of(global) == SPACE_LOCAL)
@@ -164,16 +129,12 @@ static LLVMModuleRef finish_program(LLVMModuleRef module, const struct link_opti
     return module;
 }
 
-int link_command(int argc, char **argv)
+LLVMModuleRef link_modules(module_list inputs, uint32_t flags)
 {
-    struct link_options options = parse_options(argc, argv);
-    LLVMModuleRef module = join_inputs(&options);
+    LLVMModuleRef module = join_inputs(inputs);
     if (LLVMGetNamedMetadata(module, linked_mark, strlen(linked_mark)))
-        check_program(module, options.allows_ptx);
-    else if (!options.library)
-        module = finish_program(module, &options);
-    if (options.metadata)
-        write_metadata(options.library ? LLVMModuleCreateWithName("") : module, options.metadata);
-    write_buffer(options.output, LLVMWriteBitcodeToMemoryBuffer(module));
-    return 0;
+        check_program(module, flags & LINK_ALLOWS_PTX);
+    else if (!(flags & LINK_LIBRARY))
+        module = finish_program(module, flags);
+    return module;
 }

@@ -1,8 +1,12 @@
-/* The steps of `clarion-cc link`, in their order. */
+/* The linker, and then its steps in their order. */
 #ifndef CLARION_COMPILER_LINK_H
 #define CLARION_COMPILER_LINK_H
 
 #include "compiler/support/ir.h"
+
+/* Joins spir64 modules, which it consumes, into one portable program, and rejects what clang accepts but OpenCL does
+ * not. A library may leave symbols undefined. The flags are of enum link_flag. */
+LLVMModuleRef link_modules(module_list inputs, uint32_t flags);
 
 /* Gives the output of llvm-spirv the types and builtins that clang's has, and leaves any other module as it is. */
 void adapt_translated_spirv(LLVMModuleRef module);
@@ -64,6 +68,6 @@ struct program_variable {
 struct program_variable program_variable_at(LLVMValueRef instruction);
 
 /* Writes the block of abi/metadata.h. */
-void write_metadata(LLVMModuleRef module, const char *path);
+void write_metadata(LLVMModuleRef module);
 
 #endif

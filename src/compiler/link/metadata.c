@@ -1,6 +1,7 @@
 #include "compiler/front/describe.h"
 #include "compiler/front/shaping_integers.h"
 #include "compiler/link/link.h"
+#include "compiler/support/outputs.h"
 
 #include <stdalign.h>
 #include <string.h>
@@ -78,7 +79,7 @@ static struct kernel_metadata append_kernel(byte_list *block, LLVMValueRef kerne
     return metadata;
 }
 
-void write_metadata(LLVMModuleRef module, const char *path)
+void write_metadata(LLVMModuleRef module)
 {
     struct program_metadata program = {.variable_bytes = variable_bytes(module)};
     byte_list block = {NEW(char, sizeof program), sizeof program, sizeof program};
@@ -92,5 +93,5 @@ void write_metadata(LLVMModuleRef module, const char *path)
     program.kernels =
         append(&block, kernels.items, kernels.count * sizeof *kernels.items, alignof(struct kernel_metadata));
     memcpy(block.items, &program, sizeof program);
-    write_file(path, block.items, block.count);
+    write_output(JOB_METADATA, block.items, block.count);
 }

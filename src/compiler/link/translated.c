@@ -185,5 +185,4 @@ void adapt_translated_spirv(LLVMModuleRef module)
     FOR_EACH_FUNCTION (function, module)
         if (!LLVMGetIntrinsicID(function))
             add_attribute(function, WHOLE_FUNCTION, "convergent", 0);
-    verify_module(module, "translating SPIR-V");
 }

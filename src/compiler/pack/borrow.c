@@ -4,7 +4,6 @@
 #include "compiler/support/internals.h"
 #include "compiler/support/retype.h"
 
-#include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,8 +24,7 @@ static const char *name_in_libclc(LLVMValueRef function)
 
 static void link_libclc(LLVMModuleRef destination, const char *path)
 {
-    LLVMModuleRef libclc;
-    if (LLVMGetBitcodeModule2(read_file(path), &libclc) || LLVMLinkModules2(destination, libclc))
+    if (LLVMLinkModules2(destination, open_bitcode(read_file(path))))
         fail("cannot link %s", path);
 }
 

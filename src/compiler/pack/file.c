@@ -3,13 +3,12 @@
 #include "compiler/support/fail.h"
 #include "compiler/support/map.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 void read_pack(const char *path, packed_module_list *modules)
 {
-    const struct pack *pack = pack_open(path);
+    const struct pack *pack = (const struct pack *)read_file(path).data;
     struct map by_bitcode = {0};
     ARRAY(struct packed_module *) found = {0};
     for (const struct pack_symbol *symbol = pack->symbols; symbol < pack->symbols + pack->symbol_count; symbol++) {
@@ -72,12 +71,8 @@ static struct pack *lay_out(packed_module_list *modules)
     return pack;
 }
 
-/* A running compiler may have mapped the old file, so that is replaced and not overwritten. */
 void write_pack(const char *path, packed_module_list *modules)
 {
     const struct pack *pack = lay_out(modules);
-    const char *temporary = arena_format("%s.new", path);
-    write_file(temporary, pack, pack->size);
-    if (rename(temporary, path))
-        fail("cannot write %s: %m", path);
+    write_file(path, pack, pack->size);
 }

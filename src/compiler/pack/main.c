@@ -10,7 +10,7 @@ int main(int argc, char **argv)
 {
     packed_module_list modules = {0};
     if (argc == 5 && !strcmp(argv[1], "part")) {
-        LLVMModuleRef module = read_bitcode(argv[3]);
+        LLVMModuleRef module = parse_bitcode(read_file(argv[3]));
         borrow_from_libclc(module, argv[4]);
         split_builtins(prepare_builtins(module), &modules);
     } else if (argc >= 3 && !strcmp(argv[1], "join")) {

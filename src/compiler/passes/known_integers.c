@@ -19,12 +19,16 @@ LLVMValueRef pass_value_argument(const struct item *item, LLVMBuilderRef builder
     LLVMAttributeRef by_value = find_attribute(item->kernel->function, argument + 1, "byval");
     LLVMTypeRef type = by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(value);
     const struct argument_metadata *slot = &item->kernel->arguments[argument];
-    FOR_EACH (known, item->variant->integers) {
-        if (known->offset < slot->offset || known->offset + known->size > slot->offset + slot->size)
+    for (unsigned i = 0; i < MAX_SHAPING_INTEGERS; i++) {
+        const struct integer_field *known = &item->variant->integer_fields[i];
+        if (!(item->variant->known_integers >> i & 1) || known->offset < slot->offset ||
+            known->offset + known->size > slot->offset + slot->size)
             continue;
         copy = copy ? copy : build_copy(item, builder, value, type);
-        build_aligned_store(builder, LLVMConstInt(LLVMIntType(8 * known->size), known->value, false),
-                            build_byte_offset(builder, copy, const_i64(known->offset - slot->offset)), 1);
+        build_aligned_store(
+            builder,
+            LLVMConstInt(LLVMIntType(8 * known->size), (unsigned long long)item->variant->integer_values[i], true),
+            build_byte_offset(builder, copy, const_i64(known->offset - slot->offset)), 1);
     }
     if (!copy)
         return value;

@@ -100,14 +100,12 @@ static void call_kernel(struct item *item, LLVMBuilderRef builder)
         arguments[i] = item->kernel->arguments[i].kind == ARGUMENT_VALUE
                            ? pass_value_argument(item, builder, i)
                            : LLVMGetParam(item->function, ITEM_FIRST_ARGUMENT + i);
-    FOR_EACH (constant, item->variant->constants) {
-        const struct argument_metadata *argument =
-            constant->index < count ? &item->kernel->arguments[constant->index] : NULL;
-        if (argument && argument->kind == ARGUMENT_IMAGE)
-            arguments[constant->index] =
-                const_i64((uint64_t)constant->word << IMAGE_HANDLE_FORMAT_SHIFT | argument->offset);
-        else if (argument && argument->kind == ARGUMENT_SAMPLER)
-            arguments[constant->index] = const_i64(constant->word);
+    for (unsigned i = 0; i < smaller(count, MAX_SPECIALISED_ARGUMENTS); i++) {
+        const struct argument_metadata *argument = &item->kernel->arguments[i];
+        uint64_t word = item->variant->constant_words[i];
+        if (item->variant->constant_arguments >> i & 1)
+            arguments[i] = const_i64(
+                argument->kind == ARGUMENT_IMAGE ? word << IMAGE_HANDLE_FORMAT_SHIFT | argument->offset : word);
     }
     LLVMValueRef call = build_call(builder, item->kernel->function, arguments, count);
     for (unsigned i = 0; i < count; i++) {

@@ -3,9 +3,9 @@
 #ifndef CLARION_COMPILER_WORK_ITEM_H
 #define CLARION_COMPILER_WORK_ITEM_H
 
+#include "abi/variant.h"
 #include "compiler/front/front.h"
 #include "compiler/support/edit.h"
-#include "compiler/variant.h"
 
 enum { CACHE_LINE_BYTES = 64 };
 

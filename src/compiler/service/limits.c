@@ -1,85 +1,73 @@
-#include "abi/compiler_service.h"
-#include "compiler/commands.h"
 #include "compiler/service/service.h"
 #include "compiler/support/arena.h"
-#include "compiler/support/fail.h"
+#include "compiler/support/outputs.h"
 #include "os/clock.h"
+#include "os/program.h"
 #include "os/service.h"
-#include "os/worker.h"
 #include "util/environment.h"
 
-#include <signal.h>
+#include <errno.h>
 #include <string.h>
 
 enum { DEFAULT_SECONDS = 600, DEFAULT_MEGABYTES = 4096, POLL_MILLISECONDS = 20 };
 
-static struct {
+struct limits {
     uint64_t start;
     size_t seconds, megabytes;
-} limits;
+};
 
-static bool is_own(char **arguments)
+static void work(const void *job)
 {
-    return strcmp(arguments[0], JOB_OWN_PROGRAM) == 0;
+    save_if_asked(job);
+    run_job(job);
 }
 
-static int run(char **arguments)
-{
-    if (is_own(arguments))
-        return run_command(arguments + 1);
-    os_run_program(arguments);
-    fail("cannot run %s: %m", arguments[0]);
-}
-
-static const char *explain_end(const char *name, int status)
+static const char *explain_end(int status)
 {
     if (status >= 0)
         return status ? "" : NULL;
-    return arena_format("error: the compiler (%s) %s: signal %d, %s\n", name,
-                        -status == SIGKILL ? "was killed, perhaps for lack of memory" : "crashed", -status,
-                        strsignal(-status));
+    return arena_format("error: the compiler %s: signal %d, %s\n",
+                        os_signal_is_kill(-status) ? "was killed, perhaps for lack of memory" : "crashed", -status,
+                        os_signal_meaning(-status));
 }
 
 /* The log is a file in memory, which counts as no process's, and the application will read all of it. */
 static const char *check_log(void)
 {
-    if (os_file_size(JOB_LOG_DESCRIPTOR) <= MOST_LOG_BYTES)
+    if (os_file_is_full(output_file_number(JOB_LOG)))
+        return arena_format("\nerror: the compiler cannot keep its messages in memory: %s\n", strerror(EFBIG));
+    if (os_file_size(output_file_number(JOB_LOG)) <= MOST_LOG_BYTES)
         return NULL;
     return arena_format("\nerror: the compiler wrote more than %d MB of messages; -w turns warnings off\n",
                         MOST_LOG_BYTES >> 20);
 }
 
-static const char *check_limits(const char *name, const struct os_worker *worker)
+static const char *check_limits(const struct limits *limits, const struct os_worker *worker)
 {
-    if ((clock_nanoseconds() - limits.start) / 1000000000 >= limits.seconds)
-        return arena_format(
-            "error: the compiler (%s) did not finish in %zu s; CLARION_COMPILE_SECONDS sets this limit\n", name,
-            limits.seconds);
+    if ((clock_nanoseconds() - limits->start) / 1000000000 >= limits->seconds)
+        return arena_format("error: the compiler did not finish in %zu s; CLARION_COMPILE_SECONDS sets this limit\n",
+                            limits->seconds);
     if (os_worker_is_too_large(worker))
-        return arena_format(
-            "error: the compiler (%s) needed more than %zu MB; CLARION_COMPILE_MEGABYTES sets this limit\n", name,
-            limits.megabytes);
+        return arena_format("error: the compiler needed more than %zu MB; CLARION_COMPILE_MEGABYTES sets this limit\n",
+                            limits->megabytes);
     return check_log();
 }
 
-const char *run_within_limits(char **arguments, const struct os_handle *channel)
+const char *run_within_limits(const struct job *job, struct os_worker *worker, const struct os_handle *channel)
 {
-    if (!limits.start) { /* A job's commands share them. */
-        limits.start = clock_nanoseconds();
-        limits.seconds = environment_number("CLARION_COMPILE_SECONDS", 1, UINT32_MAX, DEFAULT_SECONDS);
-        limits.megabytes = environment_number("CLARION_COMPILE_MEGABYTES", 1, UINT32_MAX, DEFAULT_MEGABYTES);
-    }
-    const char *name = is_own(arguments) ? arguments[1] : basename(arguments[0]);
-    struct os_worker worker = {.most_bytes = limits.megabytes << 20};
-    if (!os_worker_start(&worker, run, arguments))
-        return arena_format("error: cannot start the compiler (%s): %m\n", name);
-    while (!os_worker_wait(&worker, POLL_MILLISECONDS)) {
-        const char *failure = os_channel_is_abandoned(channel) ? "" : check_limits(name, &worker);
+    struct limits limits = {clock_nanoseconds(),
+                            environment_number("CLARION_COMPILE_SECONDS", 1, UINT32_MAX, DEFAULT_SECONDS),
+                            environment_number("CLARION_COMPILE_MEGABYTES", 1, UINT32_MAX, DEFAULT_MEGABYTES)};
+    worker->most_bytes = limits.megabytes << 20;
+    if (!os_worker_start(worker, work, job))
+        return arena_format("error: cannot start the compiler: %m\n");
+    while (!os_worker_wait(worker, POLL_MILLISECONDS)) {
+        const char *failure = os_channel_is_abandoned(channel) ? "" : check_limits(&limits, worker);
         if (failure) {
-            os_worker_stop(&worker);
+            os_worker_stop(worker);
             return failure;
         }
     }
     const char *failure = check_log();
-    return failure ? failure : explain_end(name, worker.status);
+    return failure ? failure : explain_end(worker->status);
 }

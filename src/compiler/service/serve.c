@@ -1,43 +1,36 @@
-#include "abi/compiler_service.h"
-#include "compiler/commands.h"
 #include "compiler/service/service.h"
 #include "compiler/support/arena.h"
 #include "compiler/support/fail.h"
+#include "compiler/support/outputs.h"
 #include "os/service.h"
-#include "os/worker.h"
-#include "util/numbers.h"
 
 #include <string.h>
 
 enum { IDLE_SECONDS = 5 };
 
-static const int output_descriptors[JOB_OUTPUT_COUNT] = {
-    [JOB_PRODUCT] = JOB_PRODUCT_DESCRIPTOR,
-    [JOB_METADATA] = JOB_METADATA_DESCRIPTOR,
-    [JOB_INCLUDES] = JOB_INCLUDES_DESCRIPTOR,
-    [JOB_LOG] = JOB_LOG_DESCRIPTOR,
-};
-
-static bool receive_input(const struct os_handle *channel, int descriptor)
+static bool receive_job(const struct os_handle *channel, struct job *job)
 {
-    static char piece[64 << 10];
-    uint64_t left;
-    if (!os_channel_receive(channel, &left, sizeof left) || !os_file_create(descriptor))
+    if (!os_channel_receive(channel, &job->request, sizeof job->request))
         return false;
-    for (size_t size; (size = min_size(left, sizeof piece)); left -= size)
-        if (!os_channel_receive(channel, piece, size) || !os_file_append(descriptor, piece, size))
+    job->inputs = NEW(struct bytes, job->request.input_count);
+    for (size_t i = 0; i < job->request.input_count; i++) {
+        uint64_t size;
+        if (!os_channel_receive(channel, &size, sizeof size))
             return false;
+        char *data = arena_allocate(size + 1);
+        if (!os_channel_receive(channel, data, size))
+            return false;
+        job->inputs[i] = (struct bytes){data, size};
+    }
     return true;
 }
 
-static bool create_files(const struct os_handle *channel, uint64_t input_count)
+static bool create_outputs(void)
 {
-    bool is_whole = os_file_create(JOB_PIPE_DESCRIPTOR);
-    for (int output = 0; is_whole && output < JOB_OUTPUT_COUNT; output++)
-        is_whole = os_file_create(output_descriptors[output]);
-    for (uint64_t index = 0; is_whole && index < input_count; index++)
-        is_whole = receive_input(channel, JOB_FIRST_INPUT_DESCRIPTOR + (int)index);
-    return is_whole;
+    for (enum job_output output = 0; output < JOB_OUTPUT_COUNT; output++)
+        if (!os_file_create(output_file_number(output)))
+            return false;
+    return true;
 }
 
 static const char *explain_file_error(void)
@@ -45,29 +38,13 @@ static const char *explain_file_error(void)
     return arena_format("error: the compiler cannot keep its files in memory: %m\n");
 }
 
-/* Returns what run_within_limits does. */
-static const char *run_commands(const struct os_handle *channel, char *word, const char *end)
-{
-    for (;; word++) {
-        ARRAY(char *) arguments = {0};
-        for (; word < end && *word; word += strlen(word) + 1)
-            PUSH(arguments, word);
-        PUSH(arguments, NULL);
-        const char *failure = run_within_limits(arguments.items, channel);
-        if (failure || word == end)
-            return failure;
-        if (!os_file_move(JOB_PRODUCT_DESCRIPTOR, JOB_PIPE_DESCRIPTOR) || !os_file_create(JOB_PRODUCT_DESCRIPTOR))
-            return explain_file_error();
-    }
-}
-
 static void send_reply(const struct os_handle *channel, const char *failure)
 {
     struct job_reply reply = {0};
     const void *contents[JOB_OUTPUT_COUNT] = {0};
-    for (int output = failure ? JOB_LOG : 0; output < JOB_OUTPUT_COUNT; output++) {
+    for (enum job_output output = failure ? JOB_LOG : 0; output < JOB_OUTPUT_COUNT; output++) {
         size_t size = 0;
-        contents[output] = os_file_contents(output_descriptors[output], &size);
+        contents[output] = os_file_contents(output_file_number(output), &size);
         if (contents[output])
             reply.sizes[output] = output == JOB_LOG && size > MOST_LOG_BYTES ? LOG_BYTES_KEPT : size;
         else if (!failure)
@@ -85,22 +62,19 @@ static void send_reply(const struct os_handle *channel, const char *failure)
 
 static void answer(struct os_handle *channel)
 {
-    os_handle_renumber(channel, JOB_CHANNEL_DESCRIPTOR);
-    struct job_request request;
-    if (!os_channel_receive(channel, &request, sizeof request))
+    os_handle_renumber(channel, CHANNEL_FILE_NUMBER);
+    struct job job;
+    if (!receive_job(channel, &job))
         return;
-    char *words = arena_allocate(request.word_bytes);
-    if (!os_channel_receive(channel, words, request.word_bytes))
-        return;
-    bool has_files = create_files(channel, request.input_count);
-    send_reply(channel, has_files ? run_commands(channel, words, words + request.word_bytes) : explain_file_error());
+    struct os_worker worker = {0};
+    send_reply(channel, create_outputs() ? run_within_limits(&job, &worker, channel) : explain_file_error());
+    os_worker_stop(&worker);
 }
 
-int serve_command(int argc, char **argv)
+void serve(const char *protocol)
 {
-    if (argc == 2 && strcmp(argv[1], SERVICE_PROTOCOL) != 0)
+    if (strcmp(protocol, SERVICE_PROTOCOL) != 0)
         fail("Clarion was upgraded while this program ran; start the program again");
-    if (argc != 2 || !os_serve(answer, IDLE_SECONDS))
+    if (!os_serve(answer, IDLE_SECONDS))
         fail("`clarion-cc serve` is run by the driver, not by hand");
-    return 0;
 }

@@ -1,13 +1,10 @@
 /* The order of the work: ids, annotations, declarations, and then the functions' bodies. */
 #include "compiler/spirv/translate.h"
 
-#include "compiler/commands.h"
 #include "compiler/spirv/reader.h"
 #include "compiler/support/fail.h"
 
 #include <llvm-c/Analysis.h>
-#include <llvm-c/BitWriter.h>
-#include <stdio.h>
 #include <string.h>
 
 static const char data_layout[] =
@@ -182,14 +179,4 @@ LLVMModuleRef spirv_translate(const void *bytes, size_t size)
     LLVMDisposeBuilder(r.builder);
     verify(r.module);
     return r.module;
-}
-
-int spirv_command(int argc, char **argv)
-{
-    if (argc != 2)
-        fail("usage: clarion-cc spirv INPUT.spv");
-    LLVMMemoryBufferRef input = read_file(argv[1]);
-    LLVMMemoryBufferRef bitcode =
-        LLVMWriteBitcodeToMemoryBuffer(spirv_translate(LLVMGetBufferStart(input), LLVMGetBufferSize(input)));
-    return fwrite(LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode), 1, stdout) != 1;
 }

@@ -207,12 +207,20 @@ void verify_module(LLVMModuleRef module, const char *stage)
     LLVMDisposeMessage(message);
 }
 
-LLVMModuleRef read_bitcode(const char *path)
+static LLVMModuleRef read_with(LLVMBool (*read)(LLVMMemoryBufferRef, LLVMModuleRef *), struct bytes bitcode)
 {
-    LLVMMemoryBufferRef buffer = read_file(path);
     LLVMModuleRef module;
-    if (LLVMParseBitcode2(buffer, &module))
-        fail("%s is not LLVM bitcode", path);
-    LLVMDisposeMemoryBuffer(buffer);
+    if (read(LLVMCreateMemoryBufferWithMemoryRange(bitcode.data, bitcode.size, "", false), &module))
+        fail("the program is not LLVM bitcode");
     return module;
+}
+
+LLVMModuleRef parse_bitcode(struct bytes bitcode)
+{
+    return read_with(LLVMParseBitcode2, bitcode);
+}
+
+LLVMModuleRef open_bitcode(struct bytes bitcode)
+{
+    return read_with(LLVMGetBitcodeModule2, bitcode);
 }

@@ -13,6 +13,7 @@
 
 typedef ARRAY(LLVMValueRef) value_list;
 typedef ARRAY(LLVMBasicBlockRef) block_list;
+typedef ARRAY(LLVMModuleRef) module_list;
 
 enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_GENERIC };
 
@@ -84,6 +85,8 @@ LLVMAttributeRef find_attribute(LLVMValueRef target, LLVMAttributeIndex index, c
 void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *pipeline);
 /* Ends the process, naming the stage, if the module is malformed. */
 void verify_module(LLVMModuleRef module, const char *stage);
-LLVMModuleRef read_bitcode(const char *path);
+/* The second reads a function only when the linker needs it. */
+LLVMModuleRef parse_bitcode(struct bytes bitcode);
+LLVMModuleRef open_bitcode(struct bytes bitcode);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/support/files.h"
+#include "compiler/support/outputs.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -70,7 +71,7 @@ json_t *survey_kernel(const struct item *item, const struct plan *plan, unsigned
 void add_outcome(json_t *report, const struct item *item, const struct plan *plan, const char *target,
                  uint64_t stack_bytes)
 {
-    const char *name = item->variant->kernel;
+    const char *name = item->kernel->name;
     json_object_update_new(report,
                            json_pack("{s:o,s:s,s:i,s:i,s:i,s:i,s:s,s:I}", "kernel", text_value(name, strlen(name)),
                                      "target", target, "width", plan->width, "lane_dimension", plan->lane_dimension,
@@ -78,9 +79,9 @@ void add_outcome(json_t *report, const struct item *item, const struct plan *pla
                                      "stack_bytes", (json_int_t)stack_bytes));
 }
 
-void write_report(json_t *report, const char *path)
+void write_report(json_t *report)
 {
-    write_text(path, json_dumps(report, JSON_COMPACT));
+    write_text(json_dumps(report, JSON_COMPACT));
 }
 
 static const char *text_of(json_t *object, const char *key)

@@ -13,7 +13,15 @@ json_t *survey_kernel(const struct item *item, const struct plan *plan, unsigned
 void add_outcome(json_t *report, const struct item *item, const struct plan *plan, const char *target,
                  uint64_t stack_bytes);
 
-void write_report(json_t *report, const char *path);
+/* The report is JSON, with source positions when the program has line tables, else "" and 0:
+ *   {"kernel", "target", "width", "lane_dimension", "rows", "interleaved", "reason", "barriers", "stack_bytes",
+ *    "accesses": [{"file", "line", "column", "operation": "load" | "store" | "atomic",
+ *                  "space": "global" | "constant" | "local" | "private" | "generic", "bytes",
+ *                  "pattern": "uniform" | "contiguous" | "strided" | "scattered",
+ *                  "stride": bytes between neighbours, when a constant,
+ *                  "by_dimension": the patterns along dimensions 0, 1 and 2, of which a GPU's lanes take the first}],
+ *    "divergent_branches": [{"file", "line", "column", "leaves_loop"}]} */
+void write_report(json_t *report);
 
 /* The report in a few lines of prose. */
 const char *explain(json_t *report, unsigned known_integers);

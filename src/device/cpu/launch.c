@@ -11,7 +11,6 @@
 #include "device/printf.h"
 #include "os/clock.h"
 #include "os/sampler.h"
-#include "toolchain/inspection.h"
 #include "util/numbers.h"
 
 /* Less work than this is not worth handing to another thread. */
@@ -88,7 +87,7 @@ static cl_int complete_run(struct pool *pool, const struct work *work, struct ru
 static cl_int run_all_groups(struct pool *pool, const struct work *work, const struct launch_work *launch)
 {
     const struct cpu_variant *variant = launch->code;
-    if (variant->variant.request.inspections & INSPECTION_CHECK)
+    if (variant->base.request.variant.check)
         return run_checked_launch(pool, work, launch);
     return complete_run(pool, work, &(struct run){.launch = launch, .code = variant->loaded});
 }
@@ -101,7 +100,7 @@ static cl_int run_and_print(struct pool *pool, const struct work *work, struct l
         return CL_OUT_OF_HOST_MEMORY;
     launch.range.printf_buffer = output.buffer;
     cl_int status = run_all_groups(pool, work, &launch);
-    printf_output_close(&output, variant->variant.request.name);
+    printf_output_close(&output, variant->base.request.name);
     return status;
 }
 

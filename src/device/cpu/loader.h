@@ -17,7 +17,7 @@ struct loaded_kernel {
 };
 
 struct cpu_variant {
-    struct variant variant;
+    struct loaded_variant base;
     struct loaded_kernel *loaded;
 };
 

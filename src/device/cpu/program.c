@@ -19,7 +19,7 @@ struct device_program {
     struct variant_set kernels[];
 };
 
-static bool load_variant(const struct device *device, struct variant *base, struct text *log)
+static bool load_variant(const struct device *device, struct loaded_variant *base, struct text *log)
 {
     (void)device;
     struct cpu_variant *variant = (struct cpu_variant *)base;
@@ -27,7 +27,7 @@ static bool load_variant(const struct device *device, struct variant *base, stru
     return variant->loaded != NULL;
 }
 
-static void unload_variant(const struct device *device, struct variant *base)
+static void unload_variant(const struct device *device, struct loaded_variant *base)
 {
     (void)device;
     kernel_unload(((struct cpu_variant *)base)->loaded);
@@ -43,10 +43,11 @@ struct device_program *cpu_open_program(const struct device *device, const struc
         return NULL;
     program->base = (struct kernel_request){.target = target_find(device->description.target),
                                             .module = module,
-                                            .is_for_intel = processor_is_intels(),
-                                            .width = chosen_inspections() ? 1 : forced_width(),
-                                            .inspections = chosen_inspections(),
-                                            .keeps_lines = keeps_lines()};
+                                            .variant = {.is_for_intel = processor_is_intels(),
+                                                        .width = chosen_inspections() ? 1 : forced_width(),
+                                                        .check = chosen_inspections() & INSPECTION_CHECK,
+                                                        .debug = chosen_inspections() & INSPECTION_DEBUG,
+                                                        .keeps_lines = keeps_lines()}};
     for (uint32_t index = 0; index < count; index++)
         variant_set_init(&program->kernels[index], device, &cpu_loader, &program->base, &module_kernels(module)[index]);
     return program;
@@ -64,8 +65,8 @@ static void initialise_variables(struct device_program *program, uint64_t size, 
 {
     struct kernel_request request = program->base;
     request.name = VARIABLE_INITIALISER_KERNEL;
-    request.width = 1;
-    request.inspections = 0;
+    request.variant.width = 1;
+    request.variant.check = request.variant.debug = false;
     if (!program->variable_block && !(program->variable_block = calloc(1, size + MAX_TYPE_ALIGNMENT)))
         return;
     struct loaded_kernel *initialiser = kernel_load(&request, log);

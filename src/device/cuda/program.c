@@ -12,7 +12,7 @@
 #define LOAD_LOG_SIZE 2048
 
 struct gpu_variant {
-    struct variant variant;
+    struct loaded_variant base;
     struct gpu *gpu;
     struct gpu_kernel kernel; /* without its texts */
     cuda_module module;
@@ -50,12 +50,12 @@ static bool load_code(struct gpu_variant *loaded, const char *code, struct text 
         return true;
     if (has_module)
         gpu_release_module(loaded->gpu, loaded->module);
-    text_print(log, "error: cannot load kernel %s: %s%s%s\n", loaded->variant.request.name, cuda_describe(result).text,
+    text_print(log, "error: cannot load kernel %s: %s%s%s\n", loaded->base.request.name, cuda_describe(result).text,
                *messages ? ": " : "", messages);
     return false;
 }
 
-static bool load_variant(const struct device *device, struct variant *variant, struct text *log)
+static bool load_variant(const struct device *device, struct loaded_variant *variant, struct text *log)
 {
     struct gpu_variant *loaded = (struct gpu_variant *)variant;
     struct text code = {0}, path = {0};
@@ -69,7 +69,7 @@ static bool load_variant(const struct device *device, struct variant *variant, s
     return is_loaded;
 }
 
-static void unload_variant(const struct device *device, struct variant *variant)
+static void unload_variant(const struct device *device, struct loaded_variant *variant)
 {
     gpu_release_module(gpu_of(device), ((struct gpu_variant *)variant)->module);
 }
@@ -84,7 +84,7 @@ struct device_program *gpu_open_program(const struct device *device, const struc
         return NULL;
     program->gpu = gpu_of(device);
     program->base = (struct kernel_request){
-        .target = target_find(device->description.target), .module = module, .width = forced_width()};
+        .target = target_find(device->description.target), .module = module, .variant.width = forced_width()};
     for (uint32_t index = 0; index < count; index++)
         variant_set_init(&program->kernels[index], device, &loader, &program->base, &module_kernels(module)[index]);
     return (struct device_program *)program;
@@ -102,7 +102,7 @@ void gpu_close_program(struct device_program *handle)
 
 const char *launch_kernel_name(const struct launch_work *launch)
 {
-    return ((const struct gpu_variant *)launch->code)->variant.request.name;
+    return ((const struct gpu_variant *)launch->code)->base.request.name;
 }
 
 /* Moves on to the next grid of a range that is beyond CUDA's limits. False after the last. */
@@ -151,7 +151,7 @@ static void count_groups(const struct gpu_variant *variant, bool uses_groups, st
 static cuda_result issue_initialiser(cuda_stream stream, void *data)
 {
     const struct launch_work *launch = data;
-    const struct module *module = ((const struct gpu_variant *)launch->code)->variant.request.module;
+    const struct module *module = ((const struct gpu_variant *)launch->code)->base.request.module;
     cuda_result result = cuda.set_8(launch->range.variables, 0, module_metadata(module)->variable_bytes, stream);
     return result == CUDA_SUCCESS ? issue_launch(stream, launch) : result;
 }
@@ -159,10 +159,10 @@ static cuda_result issue_initialiser(cuda_stream stream, void *data)
 static void initialise_variables(struct gpu_program *program, uint64_t size, struct text *log)
 {
     struct device *device = &program->gpu->base.device;
-    struct gpu_variant initialiser = {.variant.request = program->base};
-    initialiser.variant.request.name = VARIABLE_INITIALISER_KERNEL;
-    initialiser.variant.request.width = 1;
-    if (!load_variant(device, &initialiser.variant, log))
+    struct gpu_variant initialiser = {.base.request = program->base};
+    initialiser.base.request.name = VARIABLE_INITIALISER_KERNEL;
+    initialiser.base.request.variant.width = 1;
+    if (!load_variant(device, &initialiser.base, log))
         return;
     struct launch_work launch = {.range = {.global_size = {1, 1, 1}, .work_dim = 1},
                                  .code = &initialiser,
@@ -170,7 +170,7 @@ static void initialise_variables(struct gpu_program *program, uint64_t size, str
     count_groups(&initialiser, false, &launch.range);
     void *variables = launch.range.variables = gpu_allocate(device, size, false);
     cuda_result result = variables ? issue_and_wait(program->gpu, issue_initialiser, &launch) : CUDA_OUT_OF_MEMORY;
-    unload_variant(device, &initialiser.variant);
+    unload_variant(device, &initialiser.base);
     if (result == CUDA_SUCCESS) {
         program->variables = variables;
         return;

@@ -78,3 +78,8 @@ const char *os_signal_meaning(int signal)
 {
     return strsignal(signal);
 }
+
+bool os_signal_is_kill(int signal)
+{
+    return signal == SIGKILL;
+}

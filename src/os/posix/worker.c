@@ -12,15 +12,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-bool os_file_move(int from, int to)
-{
-    return from == to || (dup2(from, to) == to && close(from) == 0 && lseek(to, 0, SEEK_SET) == 0);
-}
+/* The system takes a millisecond or two to free a worker's memory, and nobody need wait for that. */
+#define WORK_IS_DONE SIGUSR1
 
 bool os_file_create(int number)
 {
     int file = memfd_create("clarion", 0);
-    return file >= 0 && os_file_move(file, number);
+    return file == number || (file >= 0 && dup2(file, number) == number && close(file) == 0);
 }
 
 bool os_file_append(int number, const void *data, size_t size)
@@ -38,6 +36,12 @@ size_t os_file_size(int number)
 {
     struct stat status;
     return fstat(number, &status) == 0 ? (size_t)status.st_size : 0;
+}
+
+bool os_file_is_full(int number)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && os_file_size(number) >= limit.rlim_cur;
 }
 
 const void *os_file_contents(int number, size_t *size)
@@ -65,17 +69,18 @@ static bool proc_has_our_numbers(void)
     return readlink("/proc/self", self, sizeof self - 1) > 0 && strtol(self, NULL, 10) == getpid();
 }
 
-static sigset_t child_ended(void)
+static sigset_t news_of_worker(void)
 {
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
+    sigaddset(&signals, WORK_IS_DONE);
     return signals;
 }
 
-bool os_worker_start(struct os_worker *worker, int (*run)(char **arguments), char **arguments)
+bool os_worker_start(struct os_worker *worker, void (*work)(const void *task), const void *task)
 {
-    sigset_t awaited = child_ended();
+    sigset_t awaited = news_of_worker();
     sigprocmask(SIG_BLOCK, &awaited, NULL);
     pid_t parent = getpid();
     worker->process = fork();
@@ -86,17 +91,22 @@ bool os_worker_start(struct os_worker *worker, int (*run)(char **arguments), cha
         _exit(1);
     if (!proc_has_our_numbers())
         setrlimit(RLIMIT_DATA, &(struct rlimit){worker->most_bytes, worker->most_bytes});
-    _exit(run(arguments));
+    work(task);
+    kill(parent, WORK_IS_DONE);
+    _exit(0);
 }
 
 bool os_worker_wait(struct os_worker *worker, unsigned milliseconds)
 {
-    sigset_t awaited = child_ended();
-    sigtimedwait(&awaited, NULL,
-                 &(struct timespec){(time_t)(milliseconds / 1000), (long)(milliseconds % 1000) * 1000000});
+    sigset_t awaited = news_of_worker();
+    siginfo_t news;
+    struct timespec patience = {(time_t)(milliseconds / 1000), (long)(milliseconds % 1000) * 1000000};
+    if (sigtimedwait(&awaited, &news, &patience) == WORK_IS_DONE && news.si_pid == worker->process)
+        return true;
     int status;
     if (waitpid(worker->process, &status, WNOHANG) != worker->process)
         return false;
+    worker->process = 0;
     worker->status = WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
     return true;
 }
@@ -115,11 +125,9 @@ bool os_worker_is_too_large(const struct os_worker *worker)
 
 void os_worker_stop(struct os_worker *worker)
 {
+    if (worker->process <= 0)
+        return;
     kill(worker->process, SIGKILL);
     waitpid(worker->process, NULL, 0);
-}
-
-void os_run_program(char **arguments)
-{
-    execv(arguments[0], arguments);
+    worker->process = 0;
 }

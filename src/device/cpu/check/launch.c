@@ -116,7 +116,7 @@ static char *extend_arguments(struct checked_launch *checked, const struct modul
 cl_int run_checked_launch(struct pool *pool, const struct work *work, const struct launch_work *launch)
 {
     const struct cpu_variant *variant = launch->code;
-    const struct kernel_request *request = &variant->variant.request;
+    const struct kernel_request *request = &variant->base.request;
     struct checked_launch checked = {
         .checker = {examine, synchronise, declare_local, remember, recall, 0},
         .work = work,

@@ -70,7 +70,8 @@ static inline bool mark(uintptr_t address, uint64_t bytes, bool writes)
     struct rehearsing_thread *thread = this_thread;
     if (!thread->stack.size)
         thread->stack = kernel_stack();
-    if (address - (uintptr_t)thread->stack.start < thread->stack.size) /* local or private memory, through a generic pointer */
+    if (address - (uintptr_t)thread->stack.start <
+        thread->stack.size) /* local or private memory, through a generic pointer */
         return true;
     while (bytes) {
         struct shadow_page *page = shadow_page_at(&thread->rehearsal->pages, &thread->recent, address);
@@ -110,7 +111,9 @@ __attribute__((used)) void clarion_count_operations(uint64_t singles, uint64_t d
 static bool would_take_too_long(const struct rehearsal *rehearsal)
 {
     uint64_t time = clock_nanoseconds() - rehearsal->start;
-    return time > 2 * SECOND && (double)time / (double)rehearsal->groups_done * (double)size_product(rehearsal->launch.range.group_count) > LONGEST_REHEARSAL;
+    return time > 2 * SECOND &&
+           (double)time / (double)rehearsal->groups_done * (double)size_product(rehearsal->launch.range.group_count) >
+               LONGEST_REHEARSAL;
 }
 
 static void rehearse_groups(void *data, size_t first, size_t end)
@@ -170,10 +173,10 @@ static void rehearse(struct pool *pool, const struct work *work)
 {
     struct rehearsal rehearsal = {.launch = *(const struct launch_work *)work->details};
     const struct cpu_variant *variant = rehearsal.launch.code;
-    struct kernel_request request = variant->variant.request;
-    request.counts = true;
-    request.keeps_lines = false;
-    request.width = 1;
+    struct kernel_request request = variant->base.request;
+    request.variant.count = true;
+    request.variant.keeps_lines = false;
+    request.variant.width = 1;
     struct text log = {0};
     struct loaded_kernel *loaded = kernel_load(&request, &log);
     text_free(&log);
@@ -194,8 +197,9 @@ static bool has_its_turn(const struct launch_work *launch)
 {
     const struct cpu_variant *variant = launch->code;
     uint64_t number = ++variant->loaded->launch_count;
-    return !launch->prints && !variant->loaded->kernel->keeps_order && !variant->variant.request.inspections &&
-           !variant->loaded->is_slow_to_count && is_power_of_two(number) && __builtin_ctzll(number) % 2 == 0;
+    return !launch->prints && !variant->loaded->kernel->keeps_order && !variant->base.request.variant.check &&
+           !variant->base.request.variant.debug && !variant->loaded->is_slow_to_count && is_power_of_two(number) &&
+           __builtin_ctzll(number) % 2 == 0;
 }
 
 static bool is_asked_for;

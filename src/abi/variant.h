@@ -1,0 +1,56 @@
+/* What a kernel is compiled for. Its bytes go to the compiler, and into the cache's key, so it has no pointers and no
+ * padding, and what is not in use must be zero. Zeros promise and choose nothing. */
+#ifndef CLARION_ABI_VARIANT_H
+#define CLARION_ABI_VARIANT_H
+
+#include "abi/cpu_level.h"
+#include "abi/gpu_launch.h"
+#include "abi/metadata.h"
+
+#include <stdbool.h>
+
+enum { MAX_SPECIALISED_ARGUMENTS = 64 };
+
+enum output_kind {
+    OUTPUT_OBJECT, /* abi/cpu_image.h's image, or abi/gpu_launch.h's gpu_kernel */
+    OUTPUT_IR,
+    OUTPUT_ASSEMBLY,
+    OUTPUT_REPORT, /* see compiler/vectorize/report.h */
+};
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wpadded"
+struct variant {
+    /* Promises about every launch. The masks have a bit for each argument. */
+    uint64_t distinct_buffers;   /* The kernel can reach its memory in no other way. */
+    uint64_t round_arguments;    /* It is an address or a 32- or 64-bit integer, and a multiple of 16. */
+    uint64_t constant_arguments; /* It is an image whose format, or a sampler whose bits, are this word. */
+    uint32_t constant_words[MAX_SPECIALISED_ARGUMENTS];
+    uint32_t known_integers; /* for a CPU: a bit for each of these fields whose value is known */
+    struct integer_field integer_fields[MAX_SHAPING_INTEGERS];
+    int32_t integer_values[MAX_SHAPING_INTEGERS]; /* extended from its field as a signed number */
+    bool small_ids;                               /* Global offset plus global size is below 2^31 in each dimension. */
+    bool no_offset;
+    bool short_buffers;    /* Every buffer argument points into an object of under 2^31 bytes. */
+    bool knows_local_size; /* Every group has the size of `extent`. Only for a kernel that uses groups. */
+
+    /* Hints. */
+    uint32_t extent[3]; /* about the size of a group, or of the range for a kernel that uses no groups */
+    enum range_scale scale;
+
+    /* The choice of code. */
+    enum output_kind output;
+    uint32_t gpu; /* its compute capability, or 0 for a CPU */
+    enum cpu_level level;
+    uint32_t width;    /* work-items per packet, or per thread of a GPU: a power of two */
+    bool is_for_intel; /* It suits Intel's processors, and runs on any of the level. */
+    bool optimise, needs_exact_roots;
+    bool check;       /* with the checks of abi/check.h */
+    bool debug;       /* with debug information; not with `optimise` */
+    bool keeps_lines; /* the same code, with the table of its source lines; not with those two */
+    bool count;       /* It calls the counting functions of abi/cpu_imports.h. */
+    bool unused;
+};
+#pragma GCC diagnostic pop
+
+#endif
