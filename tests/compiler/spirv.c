@@ -26,6 +26,16 @@ static struct module *read_module(struct fixture *cl, const char *name)
     return read_words(cl, format_text(cl, "%s.spv", name));
 }
 
+/* The first instruction with that opcode. */
+static cl_uint *find_instruction(struct module *module, cl_uint opcode)
+{
+    enum { HEADER_WORDS = 5 };
+    cl_uint *at = module->words + HEADER_WORDS;
+    while ((*at & 0xffff) != opcode)
+        at += *at >> 16;
+    return at;
+}
+
 static cl_program program_from(struct fixture *cl, const struct module *module)
 {
     cl_int status;
@@ -183,6 +193,25 @@ TEST(atomics_on_integers_and_floats)
     assert_true(objects.sums[0] == 4950.5F && objects.sums[1] == -99 && objects.sums[2] == 99);
 }
 
+/* Assembles OpCompositeInsert for each element of a long array, with constants alone. */
+TEST(a_long_chain_of_constants_is_no_deep_nest)
+{
+    enum { LENGTH = 300, INSERT = 82, STORE = 62, BOUND = 3 };
+    struct module *module = read_module(cl, "chain");
+    cl_uint *insert = find_instruction(module, INSERT), size = *insert >> 16, *rest = insert + size;
+    memmove(rest + (size_t)(LENGTH - 1) * size, rest, (size_t)(module->words + module->count - rest) * sizeof *rest);
+    module->count += (size_t)(LENGTH - 1) * size;
+    for (cl_uint i = 1; i < LENGTH; i++, insert += size)
+        memcpy(insert + size, (cl_uint[]){insert[0], insert[1], module->words[BOUND]++, insert[3], insert[2], i},
+               size * sizeof *insert);
+    find_instruction(module, STORE)[2] = insert[2];
+    cl_program program = program_from(cl, module);
+    ASSERT_SUCCESS(clBuildProgram(program, 0, NULL, "", NULL, NULL));
+    cl_int values[LENGTH];
+    LAUNCH(cl, create_kernel(cl, program, "k"), GLOBAL(1), OUT(values));
+    assert_true(values[0] == LENGTH && values[LENGTH - 1] == LENGTH);
+}
+
 TEST(a_kernel_has_the_names_and_types_of_its_arguments)
 {
     cl_kernel kernel = kernel_from(cl, "operations", "numbers");
@@ -222,16 +251,6 @@ TEST(a_module_that_cannot_run_says_why)
 TEST(an_error_has_the_line_that_the_module_gives)
 {
     check_build_fails(cl, read_module(cl, "lines"), "sum.cpp:12:5: error: in 'k': undefined function 'absent'");
-}
-
-/* The first instruction with that opcode. */
-static cl_uint *find_instruction(struct module *module, cl_uint opcode)
-{
-    enum { HEADER_WORDS = 5 };
-    cl_uint *at = module->words + HEADER_WORDS;
-    while ((*at & 0xffff) != opcode)
-        at += *at >> 16;
-    return at;
 }
 
 CPU_TEST(a_wrong_instruction_is_named)

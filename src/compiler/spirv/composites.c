@@ -15,6 +15,9 @@ static LLVMValueRef insert(struct reader *r, const struct type *type, LLVMValueR
                            LLVMValueRef part)
 {
     require(r, part_of(r, type, index)->llvm == LLVMTypeOf(part), "a part has the wrong type");
+    /* Otherwise the builder makes a whole new constant for each constant part, which takes quadratic time. */
+    if (type->length > LONGEST_VECTOR && r->function && LLVMIsAConstant(whole))
+        whole = LLVMBuildFreeze(r->builder, whole, "");
     return type->kind == SpvOpTypeVector ? with_component(r, type->llvm, whole, index, part)
                                          : LLVMBuildInsertValue(r->builder, whole, part, index, "");
 }
@@ -43,10 +46,7 @@ static LLVMValueRef construct(struct reader *r)
 {
     const struct type *type = result_type(r);
     require(r, type->scalars, "the result's type has no size");
-    /* Unless it is frozen, the builder makes a new constant for each constant part, which takes quadratic time. */
     LLVMValueRef whole = LLVMGetUndef(type->llvm);
-    if (type->length > LONGEST_VECTOR)
-        whole = LLVMBuildFreeze(r->builder, whole, "");
     uint32_t filled = 0;
     for (unsigned i = 0; i < r->at->count; i++) {
         LLVMValueRef part = value_at(r, i);

@@ -163,11 +163,15 @@ void define_result(struct reader *r, LLVMValueRef value)
     struct entity *entity = result_entity(r);
     entity->type = result_type(r);
     require(r, LLVMTypeOf(value) == entity->type->llvm, "the result's type does not follow from the operands");
+    if (LLVMIsAConstant(value) && !LLVMIsAGlobalValue(value) && operand_count(value))
+        entity->depth = r->deepest_operand + (LLVMIsAConstantExpr(value) != NULL);
+    if (entity->depth > DEEPEST_NESTING) {
+        if (!r->function)
+            unsupported(r, "constants that are nested more than 255 deep");
+        value = LLVMBuildFreeze(r->builder, value, ""); /* which is no constant */
+        entity->depth = 0;
+    }
     entity->value = value;
     entity->owner = r->function;
-    if (LLVMIsAConstant(value) && !LLVMIsAGlobalValue(value) && operand_count(value))
-        entity->depth = r->deepest_operand + 1;
-    if (entity->depth > DEEPEST_NESTING)
-        unsupported(r, "constants that are nested more than 255 deep");
     r->deepest_operand = 0;
 }
