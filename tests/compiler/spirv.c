@@ -182,6 +182,16 @@ TEST(blocks_in_any_order_and_edges_that_repeat)
     ASSERT_ELEMENTS(values, 6, 10, 10, 6);
 }
 
+TEST(a_copy_may_overlap_itself)
+{
+    cl_int values[251];
+    for (cl_int i = 0; i < 251; i++)
+        values[i] = i;
+    LAUNCH(cl, kernel_from(cl, "operations", "shift"), GLOBAL(1), IN_OUT(values));
+    for (cl_int i = 1; i < 251; i++)
+        assert_int_equal(values[i], i - 1);
+}
+
 TEST(atomics_on_integers_and_floats)
 {
     struct {

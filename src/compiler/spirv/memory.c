@@ -62,14 +62,14 @@ static LLVMValueRef build_store(struct reader *r)
     return store_value(r, pointer_at(r, 0), 1, read_access(r, 0, &(unsigned){2}, type_at(r, 1)->llvm));
 }
 
-/* One set of memory operands serves both pointers. */
+/* One set of memory operands serves both pointers. LLVM's back end writes this for ranges that overlap too. */
 static LLVMValueRef build_copy(struct reader *r, LLVMValueRef size, LLVMTypeRef unit, unsigned operands)
 {
     unsigned next = operands;
     struct access to = read_access(r, 0, &next, unit);
     struct access from = read_access(r, 1, next < r->at->count ? &next : &operands, unit);
     LLVMValueRef copy =
-        LLVMBuildMemCpy(r->builder, pointer_at(r, 0), to.alignment, pointer_at(r, 1), from.alignment, size);
+        LLVMBuildMemMove(r->builder, pointer_at(r, 0), to.alignment, pointer_at(r, 1), from.alignment, size);
     if (to.is_volatile || from.is_volatile)
         LLVMSetOperand(copy, 3, LLVMConstAllOnes(LLVMInt1Type()));
     return copy;
