@@ -1,5 +1,6 @@
 /* The clEnqueue functions. */
 #include "trace/backlog.h"
+#include "trace/fetched.h"
 #include "trace/kernels.h"
 #include "trace/objects.h"
 #include "trace/observer.h"
@@ -50,11 +51,11 @@ static cl_int command_end(struct command *command, cl_int status, cl_int *error)
 #define WAIT_LIST cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event
 
 /* The body of a function whose parameters begin with `queue` and end with WAIT_LIST; the others are listed last. */
-#define ENQUEUE(name, blocking, description, ...)                                                                      \
+#define ENQUEUE(name, ...) ENQUEUE_BY(next()->name, __VA_ARGS__)
+#define ENQUEUE_BY(function, blocking, description, ...)                                                               \
     struct command command;                                                                                            \
     command_begin(&command, __func__, queue, blocking, description, event);                                            \
-    return command_end(&command, next()->name(__VA_ARGS__, num_events_in_wait_list, event_wait_list, command.event),   \
-                       NULL)
+    return command_end(&command, function(__VA_ARGS__, num_events_in_wait_list, event_wait_list, command.event), NULL)
 
 #define ENQUEUE_MAP(name, description, ...)                                                                            \
     struct command command;                                                                                            \
@@ -303,4 +304,30 @@ EXPORT cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint num_svm_poi
 {
     ENQUEUE(clEnqueueSVMMigrateMem, CL_FALSE, linear(COMMAND_COPY, NULL, 0), queue, num_svm_pointers, svm_pointers,
             sizes, flags);
+}
+
+cl_int clEnqueueMemcpyINTEL(cl_command_queue queue, cl_bool blocking, void *dst_ptr, const void *src_ptr, size_t size,
+                            WAIT_LIST)
+{
+    ENQUEUE_BY(fetched.clEnqueueMemcpyINTEL, blocking, linear(COMMAND_COPY, NULL, size), queue, blocking, dst_ptr,
+               src_ptr, size);
+}
+
+cl_int clEnqueueMemFillINTEL(cl_command_queue queue, void *dst_ptr, const void *pattern, size_t pattern_size,
+                             size_t size, WAIT_LIST)
+{
+    ENQUEUE_BY(fetched.clEnqueueMemFillINTEL, CL_FALSE, linear(COMMAND_FILL, NULL, size), queue, dst_ptr, pattern,
+               pattern_size, size);
+}
+
+/* A replay counts as one kernel, as a native kernel does. */
+cl_int clEnqueueCommandBufferKHR(cl_uint num_queues, cl_command_queue *queues, cl_command_buffer_khr command_buffer,
+                                 WAIT_LIST)
+{
+    cl_command_queue queue = num_queues && queues ? queues[0] : NULL;
+    if (!queue && fetched.clGetCommandBufferInfoKHR)
+        fetched.clGetCommandBufferInfoKHR(command_buffer, CL_COMMAND_BUFFER_QUEUES_KHR, sizeof(cl_command_queue),
+                                          (void *)&queue, NULL);
+    ENQUEUE_BY(fetched.clEnqueueCommandBufferKHR, CL_FALSE, queue ? linear(COMMAND_KERNEL, NULL, 0) : untimed,
+               num_queues, queues, command_buffer);
 }

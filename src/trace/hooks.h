@@ -20,6 +20,7 @@
 #define TRACED_FUNCTIONS(X) \
     X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateSubDevices) \
     X(clRetainDevice) X(clReleaseDevice) X(clGetDeviceAndHostTimer) X(clGetHostTimer) \
+    X(clGetExtensionFunctionAddressForPlatform) \
     X(clCreateContext) X(clCreateContextFromType) X(clRetainContext) X(clReleaseContext) X(clGetContextInfo) \
     X(clSetContextDestructorCallback) \
     X(clCreateCommandQueue) X(clCreateCommandQueueWithProperties) X(clRetainCommandQueue) X(clReleaseCommandQueue) \

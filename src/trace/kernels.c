@@ -1,6 +1,7 @@
 /* Kernels, and the memory that their arguments name. */
 #include "trace/kernels.h"
 
+#include "trace/fetched.h"
 #include "trace/objects.h"
 
 #include <stdlib.h>
@@ -87,6 +88,14 @@ EXPORT cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_siz
 EXPORT cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
 {
     cl_int status = next()->clSetKernelArgSVMPointer(kernel, arg_index, arg_value);
+    if (status == CL_SUCCESS)
+        note_argument(kernel, arg_index, arg_value, OBJECT_SVM);
+    return call_checked_for(__func__, arg_index, status);
+}
+
+cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
+{
+    cl_int status = fetched.clSetKernelArgMemPointerINTEL(kernel, arg_index, arg_value);
     if (status == CL_SUCCESS)
         note_argument(kernel, arg_index, arg_value, OBJECT_SVM);
     return call_checked_for(__func__, arg_index, status);

@@ -1,4 +1,5 @@
 /* Buffers, images, samplers and shared virtual memory. */
+#include "trace/fetched.h"
 #include "trace/objects.h"
 
 static uint64_t track_memory(const char *function, cl_mem memory, cl_mem_flags flags)
@@ -120,4 +121,40 @@ EXPORT void clSVMFree(cl_context context, void *svm_pointer)
 {
     object_release(svm_pointer, OBJECT_SVM);
     next()->clSVMFree(context, svm_pointer);
+}
+
+#define ALLOCATE_UNIFIED(name, ...)                                                                                    \
+    CREATE(void *, fetched.name(context, __VA_ARGS__, size, alignment, &status),                                       \
+           track_in_context(__func__, context, (struct object){.handle = created, .kind = OBJECT_SVM, .bytes = size}))
+
+void *clHostMemAllocINTEL(cl_context context, const cl_mem_properties_intel *properties, size_t size, cl_uint alignment,
+                          cl_int *errcode_ret)
+{
+    ALLOCATE_UNIFIED(clHostMemAllocINTEL, properties);
+}
+
+void *clDeviceMemAllocINTEL(cl_context context, cl_device_id device, const cl_mem_properties_intel *properties,
+                            size_t size, cl_uint alignment, cl_int *errcode_ret)
+{
+    ALLOCATE_UNIFIED(clDeviceMemAllocINTEL, device, properties);
+}
+
+void *clSharedMemAllocINTEL(cl_context context, cl_device_id device, const cl_mem_properties_intel *properties,
+                            size_t size, cl_uint alignment, cl_int *errcode_ret)
+{
+    ALLOCATE_UNIFIED(clSharedMemAllocINTEL, device, properties);
+}
+
+cl_int clMemFreeINTEL(cl_context context, void *ptr)
+{
+    object_release(ptr, OBJECT_SVM);
+    return call_checked(__func__, fetched.clMemFreeINTEL(context, ptr));
+}
+
+cl_int clMemBlockingFreeINTEL(cl_context context, void *ptr)
+{
+    object_release(ptr, OBJECT_SVM);
+    struct call call = call_begin(__func__, ACTIVITY_WAIT);
+    call_returned(&call, fetched.clMemBlockingFreeINTEL(context, ptr));
+    return call_end(&call, NULL);
 }

@@ -277,6 +277,18 @@ HOST_TEST(each_habit_gets_its_advice_and_no_other)
     unsetenv("CLARION_CACHE");
 }
 
+HOST_TEST(records_functions_that_are_fetched_by_address)
+{
+    for (int way = 0; way < 2; way++) {
+        struct outcome outcome = PROFILE(OWN_ICD, "--hook", way ? "preload" : "layer", "--", WORKLOAD, "by_address");
+        ASSERT_EXIT(outcome, 0);
+        assert_int_equal(NUMBER_AT(entry(outcome.json, "transfers", "function", "clEnqueueMemcpyINTEL"), "bytes"),
+                         1 << 20);
+        assert_int_equal(NUMBER_AT(entry(outcome.json, "kernels", "name", "clEnqueueCommandBufferKHR"), "count"), 1);
+        assert_int_equal(NUMBER_AT(outcome.json, "leaks.0.bytes"), 1 << 20);
+    }
+}
+
 HOST_TEST(names_failed_calls_and_leaks)
 {
     json_t *report = report_on(OWN_ICD, "mistakes");

@@ -9,7 +9,7 @@
     ROW(ReleaseProgram) ROW(CreateKernel) ROW(SetKernelArg) ROW(ReleaseKernel) ROW(CreateBuffer) ROW(ReleaseMemObject) \
     ROW(EnqueueNDRangeKernel) ROW(EnqueueWriteBuffer) ROW(EnqueueReadBuffer) ROW(Finish) ROW(CreateUserEvent) \
     ROW(SetUserEventStatus) ROW(RetainEvent) ROW(ReleaseEvent) ROW(GetEventInfo) ROW(GetEventProfilingInfo) \
-    ROW(GetDeviceInfo) ROW(GetMemObjectInfo)
+    ROW(GetDeviceInfo) ROW(GetMemObjectInfo) ROW(GetExtensionFunctionAddressForPlatform)
 // clang-format on
 
 #endif

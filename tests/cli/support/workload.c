@@ -2,7 +2,7 @@
  * With IS_PLUG_IN it is a library, for plug_in_host.c. */
 #include "functions.h"
 
-#include <CL/cl.h>
+#include <CL/cl_ext.h>
 #include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
@@ -337,6 +337,30 @@ static void observe(void)
            dlsym(RTLD_NEXT, "dlsym") == (void *)dlsym ? "here" : "elsewhere");
 }
 
+#define FETCH(name) name##_fn name = cl.GetExtensionFunctionAddressForPlatform(platform, #name)
+
+/* It leaks one allocation. */
+static void by_address(void)
+{
+    cl_platform_id platform;
+    cl.GetPlatformIDs(1, &platform, NULL);
+    FETCH(clHostMemAllocINTEL);
+    FETCH(clEnqueueMemcpyINTEL);
+    FETCH(clMemBlockingFreeINTEL);
+    FETCH(clCreateCommandBufferKHR);
+    FETCH(clFinalizeCommandBufferKHR);
+    FETCH(clEnqueueCommandBufferKHR);
+    FETCH(clReleaseCommandBufferKHR);
+    void *from = clHostMemAllocINTEL(context, NULL, BYTES, 0, NULL),
+         *to = clHostMemAllocINTEL(context, NULL, BYTES, 0, NULL);
+    REQUIRE(clEnqueueMemcpyINTEL(queue, CL_FALSE, to, from, BYTES, 0, NULL, NULL) == CL_SUCCESS);
+    cl_command_buffer_khr buffer = clCreateCommandBufferKHR(1, &queue, NULL, NULL);
+    clFinalizeCommandBufferKHR(buffer);
+    REQUIRE(clEnqueueCommandBufferKHR(0, NULL, buffer, 0, NULL, NULL) == CL_SUCCESS);
+    clReleaseCommandBufferKHR(buffer);
+    clMemBlockingFreeINTEL(context, from);
+}
+
 #ifdef IS_PLUG_IN
 #define main run_plug_in
 #endif
@@ -348,12 +372,12 @@ int main(int count, char **arguments)
         const char *name;
         void (*run)(void);
     } scenarios[] = {
-        SCENARIO(tidy),         SCENARIO(long_run),         SCENARIO(strided),        SCENARIO(lockstep),
-        SCENARIO(small_groups), SCENARIO(prime_range),      SCENARIO(copies),         SCENARIO(rebuilds),
-        SCENARIO(shared_queue), SCENARIO(own_contexts),     SCENARIO(mistakes),       SCENARIO(crash),
-        SCENARIO(forks),        SCENARIO(observe),          SCENARIO(strided_mended), SCENARIO(shared_rows),
-        SCENARIO(fields),       SCENARIO(namesakes),        SCENARIO(churn),          SCENARIO(part_of_a_buffer),
-        SCENARIO(many_queues),  SCENARIO(reads_each_result)};
+        SCENARIO(tidy),         SCENARIO(long_run),          SCENARIO(strided),        SCENARIO(lockstep),
+        SCENARIO(small_groups), SCENARIO(prime_range),       SCENARIO(copies),         SCENARIO(rebuilds),
+        SCENARIO(shared_queue), SCENARIO(own_contexts),      SCENARIO(mistakes),       SCENARIO(crash),
+        SCENARIO(forks),        SCENARIO(observe),           SCENARIO(strided_mended), SCENARIO(shared_rows),
+        SCENARIO(fields),       SCENARIO(namesakes),         SCENARIO(churn),          SCENARIO(part_of_a_buffer),
+        SCENARIO(many_queues),  SCENARIO(reads_each_result), SCENARIO(by_address)};
     FUNCTIONS(BIND)
     cl_platform_id platform;
     REQUIRE(cl.GetPlatformIDs(1, &platform, NULL) == CL_SUCCESS);
