@@ -152,6 +152,24 @@ TEST(memory_and_attributes_are_those_of_each_kernel)
     assert_string_equal(attributes, "reqd_work_group_size(1,2,3) vec_type_hint(ushort8)");
 }
 
+TEST_AT_WIDTHS(moves_may_overlap_in_either_direction, 0, 4)
+{
+    enum { ITEMS = 8, LENGTH = 50 };
+    const char *source =
+        "kernel void k(global int *p, int n) { p += 50 * get_global_id(0); int odd = get_global_id(0) & 1;"
+        "    __builtin_memmove(p + odd, p + !odd, 4 * n); __builtin_memmove(p + 46, p + 45, 16); }";
+    cl_int values[ITEMS * LENGTH], expected[ITEMS * LENGTH];
+    for (cl_int i = 0; i < ITEMS * LENGTH; i++)
+        values[i] = expected[i] = i;
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(ITEMS), IN_OUT(values), VALUE(40));
+    for (size_t item = 0; item < ITEMS; item++) {
+        cl_int *row = expected + LENGTH * item;
+        memmove(row + item % 2, row + !(item % 2), 40 * sizeof *row);
+        memmove(row + 46, row + 45, 4 * sizeof *row);
+    }
+    ASSERT_ARRAYS_EQUAL(values, expected, COUNT_OF(values));
+}
+
 CPU_TEST_AT_WIDTHS(expectations_and_assumptions_change_no_result, 0, 1)
 {
     const char *source = "kernel void k(global int *p) { int x = p[get_global_id(0)];\n"

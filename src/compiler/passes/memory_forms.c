@@ -22,25 +22,53 @@ static unsigned unit_of(LLVMValueRef call, bool copies)
     return (unsigned)lowest_bit(multiples);
 }
 
-static void move_unit(LLVMBuilderRef builder, LLVMValueRef call, unsigned unit, LLVMValueRef offset)
+static LLVMValueRef read_unit(LLVMBuilderRef builder, LLVMValueRef call, unsigned unit, LLVMValueRef offset)
 {
     LLVMTypeRef type = LLVMIntType(unit * 8);
-    LLVMValueRef value = LLVMGetOperand(call, 1);
-    if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind)
-        value = build_aligned_load(builder, type, build_byte_offset(builder, value, offset), unit);
-    else
-        value = LLVMBuildMul(builder, LLVMBuildZExt(builder, value, type, ""),
-                             LLVMConstInt(type, 0x01010101u >> (32 - unit * 8), false), "");
+    LLVMValueRef source = LLVMGetOperand(call, 1);
+    if (LLVMGetTypeKind(LLVMTypeOf(source)) == LLVMPointerTypeKind)
+        return build_aligned_load(builder, type, build_byte_offset(builder, source, offset), unit);
+    return LLVMBuildMul(builder, LLVMBuildZExt(builder, source, type, ""),
+                        LLVMConstInt(type, 0x01010101u >> (32 - unit * 8), false), "");
+}
+
+static void write_unit(LLVMBuilderRef builder, LLVMValueRef call, unsigned unit, LLVMValueRef offset,
+                       LLVMValueRef value)
+{
     build_aligned_store(builder, value, build_byte_offset(builder, LLVMGetOperand(call, 0), offset), unit);
+}
+
+/* Ranges that may overlap are read whole before any is written. */
+static void unroll(LLVMBuilderRef builder, LLVMValueRef call, unsigned unit, uint64_t length)
+{
+    LLVMValueRef values[MAX_UNROLLED_UNITS] = {0};
+    for (uint64_t offset = 0; calls(call, "llvm.memmove") && offset < length; offset += unit)
+        values[offset / unit] = read_unit(builder, call, unit, const_i64(offset));
+    for (uint64_t offset = 0; offset < length; offset += unit) {
+        LLVMValueRef value = values[offset / unit];
+        write_unit(builder, call, unit, const_i64(offset),
+                   value ? value : read_unit(builder, call, unit, const_i64(offset)));
+    }
+}
+
+/* From the end, if the destination starts within the source. */
+static LLVMValueRef build_moving_offset(LLVMBuilderRef builder, LLVMValueRef call, unsigned unit,
+                                        struct counted_loop loop)
+{
+    LLVMValueRef to = LLVMBuildPtrToInt(builder, LLVMGetOperand(call, 0), LLVMInt64Type(), "");
+    LLVMValueRef from = LLVMBuildPtrToInt(builder, LLVMGetOperand(call, 1), LLVMInt64Type(), "");
+    LLVMValueRef is_within = LLVMBuildICmp(builder, LLVMIntULT, LLVMBuildSub(builder, to, from, ""), loop.end, "");
+    LLVMValueRef from_end =
+        LLVMBuildSub(builder, LLVMBuildSub(builder, loop.end, const_i64(unit), ""), loop.counter, "");
+    return LLVMBuildSelect(builder, is_within, from_end, loop.counter, "");
 }
 
 static void expand(LLVMBuilderRef builder, LLVMValueRef call)
 {
-    unsigned unit = unit_of(call, calls(call, "llvm.memcpy"));
+    unsigned unit = unit_of(call, !calls(call, "llvm.memset"));
     LLVMValueRef length = LLVMBuildZExt(builder, LLVMGetOperand(call, 2), LLVMInt64Type(), "");
     if (LLVMIsAConstantInt(length) && LLVMConstIntGetZExtValue(length) / unit <= MAX_UNROLLED_UNITS) {
-        for (uint64_t offset = 0; offset < LLVMConstIntGetZExtValue(length); offset += unit)
-            move_unit(builder, call, unit, const_i64(offset));
+        unroll(builder, call, unit, LLVMConstIntGetZExtValue(length));
         return;
     }
     split_before(builder, call);
@@ -48,7 +76,8 @@ static void expand(LLVMBuilderRef builder, LLVMValueRef call)
     LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, length, ""), rest, start);
     LLVMPositionBuilderAtEnd(builder, start);
     struct counted_loop loop = begin_loop(builder, const_i64(0), length, unit);
-    move_unit(builder, call, unit, loop.counter);
+    LLVMValueRef offset = calls(call, "llvm.memmove") ? build_moving_offset(builder, call, unit, loop) : loop.counter;
+    write_unit(builder, call, unit, offset, read_unit(builder, call, unit, offset));
     end_loop(builder, loop);
     LLVMBuildBr(builder, rest);
 }
@@ -57,7 +86,7 @@ void expand_memory_intrinsics(LLVMValueRef function)
 {
     value_list instructions = instructions_of(function);
     FOR_EACH (call, instructions) {
-        if (!calls(*call, "llvm.memcpy") && !calls(*call, "llvm.memset"))
+        if (!calls(*call, "llvm.memcpy") && !calls(*call, "llvm.memmove") && !calls(*call, "llvm.memset"))
             continue;
         LLVMBuilderRef builder = builder_before(*call);
         expand(builder, *call);

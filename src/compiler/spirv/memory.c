@@ -68,8 +68,10 @@ static LLVMValueRef build_copy(struct reader *r, LLVMValueRef size, LLVMTypeRef 
     unsigned next = operands;
     struct access to = read_access(r, 0, &next, unit);
     struct access from = read_access(r, 1, next < r->at->count ? &next : &operands, unit);
-    LLVMValueRef copy =
-        LLVMBuildMemMove(r->builder, pointer_at(r, 0), to.alignment, pointer_at(r, 1), from.alignment, size);
+    unsigned to_space = space_of(pointer_at(r, 0)), from_space = space_of(pointer_at(r, 1));
+    bool may_overlap = to_space == from_space || to_space == SPACE_GENERIC || from_space == SPACE_GENERIC;
+    LLVMValueRef copy = (may_overlap ? LLVMBuildMemMove : LLVMBuildMemCpy)(r->builder, pointer_at(r, 0), to.alignment,
+                                                                           pointer_at(r, 1), from.alignment, size);
     if (to.is_volatile || from.is_volatile)
         LLVMSetOperand(copy, 3, LLVMConstAllOnes(LLVMInt1Type()));
     return copy;
