@@ -31,7 +31,8 @@ cl_mem CL_API_CALL clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint 
     size_t size = PIPE_BYTES(pipe_max_packets, pipe_packet_size);
     bool fits = size <= context_max_allocation(context) && pipe_max_packets <= CL_INT_MAX;
     cl_mem pipe = fits ? memory_create_fixed(context, flags ? flags : usual_flags, size, NULL) : NULL;
-    if (check_memory_created(&call, pipe, size)) {
+    check_memory_created(&call, pipe, size);
+    if (pipe) {
         pipe->type = CL_MEM_OBJECT_PIPE;
         pipe->property_count = properties != NULL;
         pipe->pipe = (struct pipe_shape){pipe_max_packets, pipe_packet_size};

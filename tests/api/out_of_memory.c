@@ -1,5 +1,6 @@
 /* Fails each allocation in turn. The sanitisers have allocators of their own, which this one cannot stand in front of.
  */
+#include "api/command_buffer_abi.h"
 #include "support/objects.h"
 #include "support/sandbox.h"
 
@@ -106,6 +107,8 @@ static cl_int create_objects(cl_context context, cl_device_id device, struct obj
         made->gate = clCreateUserEvent(context, &status);
     if (!status && !clSVMAlloc(context, 0, 64, 0))
         status = CL_OUT_OF_HOST_MEMORY;
+    cl_mem pipe = status ? NULL : clCreatePipe(context, 0, 4, 4, NULL, &status);
+    clReleaseMemObject(pipe);
     return status;
 }
 
@@ -224,6 +227,36 @@ static cl_int launch_kernel(struct life *life)
     return status;
 }
 
+#define DECLARE(name, result, ...) static result (*name)(__VA_ARGS__);
+COMMAND_BUFFER_FUNCTIONS(DECLARE)
+
+static cl_int build_and_launch(struct life *life)
+{
+    cl_int status = build_source(life);
+    return status ? status : launch_kernel(life);
+}
+
+static cl_int replay_and_update(struct life *life)
+{
+#define FETCH(name, ...) name = clGetExtensionFunctionAddressForPlatform(life->cl->platform, "cl" #name "KHR");
+    COMMAND_BUFFER_FUNCTIONS(FETCH)
+    const cl_properties properties[] = {CL_COMMAND_BUFFER_FLAGS_KHR, CL_COMMAND_BUFFER_MUTABLE_KHR, 0};
+    cl_int status;
+    cl_command_buffer_khr buffer = CreateCommandBuffer(1, &life->cl->queue, properties, &status);
+    struct dispatch_update update = {.global_work_offset = &(size_t){1}};
+    for (int i = 0; i < 2 && !status; i++)
+        status = CommandNDRangeKernel(buffer, NULL, NULL, life->kernel, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL,
+                                      &update.command);
+    if (!status)
+        status = FinalizeCommandBuffer(buffer);
+    if (!status)
+        status = EnqueueCommandBuffer(0, NULL, buffer, NO_EVENTS);
+    if (!status)
+        status = UpdateMutableCommands(buffer, 1, &(cl_uint){UPDATE_OF_DISPATCH}, (const void *[]){&update});
+    ReleaseCommandBuffer(buffer);
+    return status;
+}
+
 struct trial {
     const char *name;
     cl_int (*before)(struct life *), (*step)(struct life *);
@@ -272,9 +305,13 @@ static bool fail_without_leak(struct fixture *cl, const struct trial *trial, lon
 static bool fails_each_allocation_of_a_program(void)
 {
     static const struct trial trials[] = {
-        {"a cold build", NULL, build_source, true},           {"a warm build", NULL, build_source, false},
-        {"a cold launch", build_source, launch_kernel, true}, {"a warm launch", build_source, launch_kernel, false},
-        {"a reload", build_source, reload_binary, false},     {"a link", NULL, compile_and_link, false},
+        {"a cold build", NULL, build_source, true},
+        {"a warm build", NULL, build_source, false},
+        {"a cold launch", build_source, launch_kernel, true},
+        {"a warm launch", build_source, launch_kernel, false},
+        {"a reload", build_source, reload_binary, false},
+        {"a link", NULL, compile_and_link, false},
+        {"a replay", build_and_launch, replay_and_update, false},
     };
     struct fixture *cl = open_cpu();
     enter_sandbox(cl, "out-of-memory");

@@ -155,8 +155,8 @@ static LLVMValueRef query_size(struct reader *r)
     LLVMValueRef size = NULL;
     for (unsigned i = 0; i < component_count(type); i++)
         size = with_component(r, type, size, i,
-                              i < count ? query(r, names[i], LLVMInt32Type())
-                                        : query(r, "get_image_array_size", LLVMInt64Type()));
+                              i < count && i < COUNT_OF(names) ? query(r, names[i], LLVMInt32Type())
+                                                               : query(r, "get_image_array_size", LLVMInt64Type()));
     return size;
 }
 
