@@ -1,6 +1,7 @@
 #include "toolchain/clang.h"
 
 #include "abi/source_marks.h"
+#include "os/path.h"
 #include "toolchain/inspection.h"
 #include "toolchain/prelude.h"
 #include "toolchain/source.h"
@@ -8,7 +9,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define PRELUDE_PATH VIRTUAL_FOLDER "/prelude.h"
 /* Deep, so that a header named ../common.h stays below the virtual folder. */
@@ -107,7 +107,7 @@ static void add_search_path(struct text *words, const struct options *options)
 /* Checks and the profiler need only lines, and quote them from the embedded source. */
 static void add_debug_information(struct text *words, bool describes_variables)
 {
-    char *folder = get_current_dir_name();
+    char *folder = os_working_folder();
     ADD_WORDS(words, describes_variables ? "-debug-info-kind=limited" : "-debug-info-kind=line-tables-only");
     ADD_WORDS(words, "-dwarf-version=4");
     if (chosen_inspections() & INSPECTION_CHECK || keeps_lines())

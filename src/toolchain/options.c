@@ -3,9 +3,7 @@
 #include "util/numbers.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <string.h>
-#include <strings.h>
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 
@@ -144,11 +142,14 @@ static bool parse_language_version(const char *name, struct options *options, st
     return false;
 }
 
+/* A pattern may end with a star, which stands for any text. */
 static bool matches_any(const char *word, const char *const *patterns, size_t count)
 {
-    for (size_t index = 0; index < count; index++)
-        if (fnmatch(patterns[index], word, 0) == 0)
+    for (size_t index = 0; index < count; index++) {
+        size_t length = strcspn(patterns[index], "*");
+        if (strncmp(patterns[index], word, length) == 0 && (patterns[index][length] || !word[length]))
             return true;
+    }
     return false;
 }
 

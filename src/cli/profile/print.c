@@ -3,6 +3,7 @@
 #include "cli/profile/words.h"
 #include "cli/support/report.h"
 #include "cli/support/terminal.h"
+#include "os/program.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -250,7 +251,7 @@ static void print_heading(const json_t *report)
     print_coloured(COLOUR_BOLD, "Profile of %s\n", member_text(report, "command"));
     printf("It ran for %s", duration_words(amount(report, "duration_ns")).text);
     if (signal)
-        print_coloured(COLOUR_RED, " and was killed by signal %d (%s)", signal, strsignal(signal));
+        print_coloured(COLOUR_RED, " and was killed by signal %d (%s)", signal, os_signal_meaning(signal));
     else if (json_is_object(exit))
         printf(" and exited with status %lld", member_integer(exit, "code"));
     puts(".");
