@@ -1,4 +1,4 @@
-# What `cmake --install` and CPack take. The parts find each other by relative paths, so the layout is fixed.
+# What `cmake --install` takes. The parts find each other by relative paths, so the layout is fixed.
 
 # Every target under src that is built into bin, lib or libexec is installed in the same place.
 get_directory_property(folders DIRECTORY ../src SUBDIRECTORIES)
@@ -43,29 +43,16 @@ install(FILES ../bench/README.md DESTINATION ${documents}/bench)
 install(FILES ${pages} DESTINATION ${documents}/docs)
 install(DIRECTORY ../samples DESTINATION ${documents} PATTERN build EXCLUDE)
 
-# Debian's notice for LLVM is also its notice for libclc, which is built from the same source.
 install(FILES copyright DESTINATION ${documents})
-install(FILES /usr/share/doc/libxxhash-dev/copyright DESTINATION ${documents}/licences RENAME xxHash)
-install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${documents}/licences)
-if(CLARION_COMMAND_ONLY)
-    return()
+# A package has the notices of its own toolchain. Debian's notice for LLVM is also that for libclc.
+if(NOT CLARION_TOOLCHAIN)
+    install(FILES /usr/share/doc/libxxhash-dev/copyright DESTINATION ${documents}/licences RENAME xxHash)
+    install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${documents}/licences)
+    if(NOT CLARION_COMMAND_ONLY)
+        install(FILES /usr/share/doc/llvm-22-dev/copyright DESTINATION ${documents}/licences RENAME LLVM)
+        install(FILES /usr/share/doc/spirv-headers/copyright DESTINATION ${documents}/licences RENAME SPIRV-Headers)
+    endif()
 endif()
-install(FILES /usr/share/doc/llvm-22-dev/copyright DESTINATION ${documents}/licences RENAME LLVM)
-install(SCRIPT register.cmake COMPONENT register)
-
-set(CPACK_GENERATOR DEB TGZ)
-set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/components.cmake)
-set(CPACK_PACKAGE_NAME clarion)
-set(CPACK_PACKAGE_CONTACT Clarion)
-set(CPACK_PACKAGE_FILE_NAME clarion-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "OpenCL driver, and a command that explains any OpenCL")
-set(CPACK_PACKAGE_DESCRIPTION "Clarion runs unchanged OpenCL programs. Its command lists, diagnoses,\nverifies, measures and profiles any vendor's OpenCL.")
-set(CPACK_STRIP_FILES ON)
-set(CPACK_VERBATIM_VARIABLES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-libopencl1 | libopencl1")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, gcc, libc6-dev, make, ocl-icd-opencl-dev")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clinfo, gdb, libpng-dev")
-set(CPACK_DEBIAN_PACKAGE_PROVIDES opencl-icd)
-include(CPack)
+if(NOT CLARION_COMMAND_ONLY)
+    install(SCRIPT register.cmake COMPONENT register)
+endif()

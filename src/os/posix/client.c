@@ -6,6 +6,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -32,13 +34,32 @@ static int open_pair(int type, struct os_handle *handle)
     return above_standard_streams(ends[1]);
 }
 
+/* The program may find a library of its own through $ORIGIN. Where there is no /proc, the dynamic linker has to be told
+ * what that is. */
+static int start_with_origin(const struct os_service *service, int stream)
+{
+    const char *program = service->arguments[0];
+    size_t count = 0;
+    while (service->environment[count])
+        count++;
+    char **environment = (char **)calloc(count + 2, sizeof *environment);
+    int error = ENOMEM, folder_length = (int)(basename(program) - program);
+    if (environment && asprintf(&environment[count], "LD_ORIGIN_PATH=%.*s", folder_length, program) >= 0) {
+        memcpy((void *)environment, (const void *)service->environment, count * sizeof *environment);
+        error = start_hidden_process(service->arguments, environment, stream);
+        free(environment[count]);
+    }
+    free((void *)environment);
+    return error;
+}
+
 static int restart(const struct os_service *service)
 {
     handle_drop(&control);
     int other_end = open_pair(SOCK_SEQPACKET, &control);
     if (other_end < 0)
         return errno;
-    int error = start_hidden_process(service->arguments, service->environment, other_end);
+    int error = start_with_origin(service, other_end);
     close(other_end);
     return error;
 }
