@@ -13,6 +13,8 @@ enum origin_bits {
     ORIGIN_NULL = 1 << 26,
     ORIGIN_UNKNOWN = 1 << 27, /* the size is 0 and the offset is the address */
     ORIGIN_SHARED = 1 << 28,  /* an allocation of shared virtual memory */
+    ORIGIN_WATCHED = 1 << 29, /* a buffer in which groups might race */
+    ORIGIN_MARKED = 1 << 30,  /* a private variable whose marks follow it, at the distance of its size */
     ORIGIN_NAMELESS = ORIGIN_INDEX,
 };
 
@@ -31,7 +33,23 @@ enum access_bits {
     ACCESS_WRITES = 1 << 0,
     ACCESS_ATOMIC = 1 << 1,
     ACCESS_VOLATILE = 1 << 2,
+    ACCESS_MAY_BE_STALE = 1 << 3, /* a read that an atomic exchange, minimum or maximum may go on to correct */
 };
+
+/* Each byte of local and private memory has a mark, and so has each element of a value. It is 0 if that has been
+ * written. Otherwise it tells which object it was never written in. */
+enum { MARK_OF_UNNAMED = 255 };
+
+static inline uint8_t mark_of_origin(uint32_t origin)
+{
+    return (origin & ORIGIN_INDEX) + 1 < MARK_OF_UNNAMED ? (uint8_t)((origin & ORIGIN_INDEX) + 1) : MARK_OF_UNNAMED;
+}
+
+/* Copying such a value is harmless, and so is computing with it, until the result is used in one of these ways. */
+enum use { USE_IN_CONDITION, USE_AS_INDEX, USE_AS_RESULT };
+
+/* Any other verdict allows the access too, and is the address of its marks. */
+enum { VERDICT_REFUSED, VERDICT_ALLOWED };
 
 enum synchronisation {
     SYNC_BARRIER,
@@ -42,10 +60,12 @@ enum synchronisation {
 
 /* The device runs one group at a time on each thread, so `item` is a local linear id. */
 struct checker {
-    /* Called for an access that is not plainly allowed, and for each one to local memory. Returns whether it may
-     * happen. `value` is what will be written, or null; the hook may write it too. */
-    uint32_t (*examine)(const struct check_site *site, uint32_t item, uint32_t access, const void *value,
+    /* Called for an access that is not plainly allowed, and for each one to local or watched memory. Returns a verdict.
+     * `value` is what will be written, or null; the hook may write it too. */
+    uint64_t (*examine)(const struct check_site *site, uint32_t item, uint32_t access, const void *value,
                         uint64_t bytes, uint64_t offset, uint64_t size, uint32_t origin);
+    /* Returns whether the work-item may go on. */
+    uint32_t (*use_unwritten)(const struct check_site *site, uint32_t item, uint32_t use, uint32_t mark);
     /* Each barrier has a site of its own. */
     void (*synchronise)(const struct check_site *site, uint32_t item, uint32_t synchronisation);
     void (*declare_local)(uint64_t address, uint64_t size, uint32_t origin);

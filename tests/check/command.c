@@ -24,6 +24,16 @@ HOST_TEST(a_fault_shows_in_the_exit_status_though_the_program_ignores_it)
     ASSERT_ONE_LINE_ERROR(CLARION("run", "--check", "--", "no-such-program"), 127, "no-such-program");
 }
 
+HOST_TEST(two_checks_can_be_turned_off)
+{
+    const char *race = "kernel void compute(global int *out) { if (!get_local_id(0)) out[0] = 1 + get_group_id(0); }";
+    ASSERT_EXIT(CLARION("run", "--check", HOST, race), 1);
+    ASSERT_EXIT(RUN("CLARION_CHECK_GROUP_RACES=0", COMMAND_PATH, "run", "--check", HOST, race), 0);
+    const char *unwritten = "kernel void compute(global int *out) { local int x; out[get_global_id(0)] = x; }";
+    ASSERT_EXIT(CLARION("run", "--check", HOST, unwritten), 1);
+    ASSERT_EXIT(RUN("CLARION_CHECK_UNWRITTEN=0", COMMAND_PATH, "run", "--check", HOST, unwritten), 0);
+}
+
 HOST_TEST(the_users_log_keeps_earlier_reports)
 {
     const char *log = write_text("reports.txt", "earlier\n"), *setting = "CLARION_CHECK_LOG=reports.txt";

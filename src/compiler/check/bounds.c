@@ -116,7 +116,7 @@ static struct bounds_values derive_bounds(struct checked_function *f, LLVMValueR
     switch (LLVMIsAConstantExpr(pointer) ? LLVMGetConstOpcode(pointer) : LLVMGetInstructionOpcode(pointer)) {
     case LLVMAlloca:
         return whole_object(size_of(f->checked->module, LLVMGetAllocatedType(pointer)),
-                            add_origin(f->checked, describe_variable("private variable", name_of(pointer))));
+                            add_origin(f->checked, describe_private(f->checked, pointer)));
     case LLVMGetElementPtr: return bounds_of_element(f, pointer);
     case LLVMAddrSpaceCast:
     case LLVMBitCast:

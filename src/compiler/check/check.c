@@ -1,5 +1,6 @@
 /* Gives each function what its checks need: the bounds of its parameters, the checker and the work-item. */
 #include "compiler/check/checked.h"
+#include "compiler/front/unwritten.h"
 #include "compiler/link/link.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -23,6 +24,11 @@ struct checked_module *begin_checks(const struct extracted_kernel *kernel)
 {
     struct checked_module *checked = NEW(struct checked_module, 1);
     checked->module = kernel->module;
+    LLVMMetadataRef scope = LLVMGetSubprogram(kernel->function), file = scope ? LLVMDIScopeGetFile(scope) : NULL;
+    unsigned length = 0;
+    const char *source = file ? LLVMDIFileGetSource(file, &length) : "";
+    checked->source = arena_format("%.*s", (int)length, source);
+    tag_builtins(kernel->module);
     for (unsigned i = 0; i < kernel->metadata.argument_count; i++) {
         const char *name = name_of(LLVMGetParam(kernel->function, i));
         add_origin(checked, *name ? arena_format("argument %u '%s'", i, name) : arena_format("argument %u", i));
@@ -59,11 +65,10 @@ static bool holds_pointer(LLVMTypeRef type)
     return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
 }
 
-/* Bounds follow a pointer best in registers. But sroa drops an access that it sees to be out of bounds, so a call
- * pins each variable that holds no pointer. */
+/* Bounds follow a pointer best in registers. But sroa drops an access that it sees to be out of bounds, and
+ * forgets what was never written, so a call pins each variable that holds no pointer. */
 static void promote_pointers(LLVMModuleRef module)
 {
-    run_passes(module, NULL, "function(mem2reg)");
     LLVMTypeRef pointer = pointer_type(SPACE_PRIVATE);
     LLVMValueRef pin = LLVMAddFunction(module, "clarion.pin", LLVMFunctionType(pointer, &pointer, 1, false));
     LLVMBuilderRef builder = LLVMCreateBuilder();
@@ -153,7 +158,11 @@ static struct bounds_values bounds_of_argument(struct checked_function *f, LLVMV
     if (item->kernel->arguments[index].kind == ARGUMENT_VALUE)
         return whole_object(item->kernel->arguments[index].size, index);
     size_t offset = offsetof(struct check_block, arguments) + index * sizeof(struct bounds);
-    return load_bounds(f->builder, build_byte_offset(f->builder, block, const_i64(offset)));
+    struct bounds_values bounds = load_bounds(f->builder, build_byte_offset(f->builder, block, const_i64(offset)));
+    if (index < 64 && f->checked->unchanging_arguments >> index & 1)
+        bounds.parts[BOUNDS_ORIGIN] =
+            LLVMBuildAnd(f->builder, bounds.parts[BOUNDS_ORIGIN], const_i32(~(uint32_t)ORIGIN_WATCHED), "");
+    return bounds;
 }
 
 static void start_work_item(struct checked_function *f)
@@ -186,10 +195,15 @@ static void check_function(struct checked_module *checked, LLVMValueRef old, con
 {
     LLVMValueRef successor = map_get(successors, old);
     struct checked_function f = {checked, successor ? successor : old, .builder = LLVMCreateBuilder()};
-    value_list instructions = instructions_of(f.function), old_calls = {0};
+    value_list instructions = {0};
+    FOR_EACH_INSTRUCTION_IN (instruction, f.function)
+        if (!LLVMIsAAllocaInst(instruction))
+            PUSH(instructions, instruction);
+    find_stale_reads(&f);
     /* A mark that stays in place while the instructions after it are guarded. */
     LLVMPositionBuilderBefore(f.builder, gather_variables(f.function));
     f.start = LLVMBuildFreeze(f.builder, const_i32(0), "");
+    add_marks_to_variables(&f);
     LLVMPositionBuilderBefore(f.builder, f.start);
     if (successor)
         take_parameters(&f, LLVMCountParams(old));
@@ -199,15 +213,28 @@ static void check_function(struct checked_module *checked, LLVMValueRef old, con
         LLVMValueRef callee = callee_of(*instruction) ? map_get(successors, callee_of(*instruction)) : NULL;
         if (callee) {
             pass_parameters(&f, *instruction, callee);
-            PUSH(old_calls, *instruction);
+            PUSH(f.obsolete, *instruction);
         } else {
             guard_instruction(&f, *instruction);
         }
     }
-    FOR_EACH (call, old_calls)
-        LLVMInstructionEraseFromParent(*call);
+    FOR_EACH (instruction, instructions)
+        follow_marks(&f, *instruction);
+    FOR_EACH (instruction, f.obsolete)
+        LLVMInstructionEraseFromParent(*instruction);
     LLVMInstructionEraseFromParent(f.start);
     LLVMDisposeBuilder(f.builder);
+}
+
+/* No race can be in a buffer that the kernel reaches only by one argument, and only reads. */
+static uint64_t find_unchanging_arguments(const struct item *item)
+{
+    uint64_t bits = 0;
+    for (unsigned i = 0; i < smaller(64, item->kernel->metadata.argument_count); i++)
+        if (item->variant->distinct_buffers >> i & 1 &&
+            !may_write_through(LLVMGetParam(item->function, ITEM_FIRST_ARGUMENT + i)))
+            bits |= (uint64_t)1 << i;
+    return bits;
 }
 
 void add_checks(struct checked_module *checked, const struct item *item)
@@ -215,6 +242,8 @@ void add_checks(struct checked_module *checked, const struct item *item)
     checked->item = item;
     if (!item->variant->debug)
         promote_pointers(checked->module);
+    checked->unchanging_arguments = find_unchanging_arguments(item);
+    find_unescaped_variables(checked);
     value_list functions = {0};
     struct map successors = {0};
     FOR_EACH_FUNCTION (function, checked->module) {

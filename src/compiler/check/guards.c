@@ -33,7 +33,7 @@ LLVMValueRef build_hook(struct checked_function *f, size_t member, LLVMTypeRef r
 }
 
 /* Zero is PACKET_FINISHED too. */
-static LLVMBasicBlockRef return_at_once(struct checked_function *f)
+LLVMBasicBlockRef return_at_once(struct checked_function *f)
 {
     if (f->return_at_once)
         return f->return_at_once;
@@ -68,23 +68,23 @@ static LLVMValueRef build_is_plainly_allowed(LLVMBuilderRef builder, struct acce
 {
     LLVMValueRef fits = LLVMBuildICmp(builder, LLVMIntULE, access.bytes, bounds[BOUNDS_SIZE], "");
     LLVMValueRef last = LLVMBuildSub(builder, bounds[BOUNDS_SIZE], access.bytes, "");
-    uint32_t suspect = ORIGIN_LOCAL | (access.bits & ACCESS_WRITES ? ORIGIN_READ_ONLY : 0);
+    uint32_t suspect = ORIGIN_LOCAL | ORIGIN_WATCHED | (access.bits & ACCESS_WRITES ? ORIGIN_READ_ONLY : 0);
     return LLVMBuildAnd(builder,
                         LLVMBuildAnd(builder, fits, build_lacks_bits(builder, bounds[BOUNDS_ORIGIN], suspect), ""),
                         LLVMBuildICmp(builder, LLVMIntULE, bounds[BOUNDS_OFFSET], last, ""), "");
 }
 
-static bool may_be_local(struct access access)
+static bool may_be_shared(struct access access)
 {
-    return space_of(access.pointer) == SPACE_LOCAL || space_of(access.pointer) == SPACE_GENERIC;
+    return space_reached_by(access.pointer) != SPACE_PRIVATE;
 }
 
 /* Only the search for races wants it. */
 static LLVMValueRef build_written_value(LLVMBuilderRef builder, struct access access)
 {
-    if (may_be_local(access) && access.source)
+    if (may_be_shared(access) && access.source)
         return LLVMBuildPointerCast(builder, access.source, pointer_type(SPACE_PRIVATE), "");
-    if (!may_be_local(access) || !LLVMIsAStoreInst(access.instruction) || access.bits & ACCESS_ATOMIC)
+    if (!may_be_shared(access) || !LLVMIsAStoreInst(access.instruction) || access.bits & ACCESS_ATOMIC)
         return LLVMConstNull(pointer_type(SPACE_PRIVATE));
     LLVMValueRef copy = build_variable(builder, accessed_type(access.instruction));
     set_name(copy, TEMPORARY_PREFIX);
@@ -92,7 +92,8 @@ static LLVMValueRef build_written_value(LLVMBuilderRef builder, struct access ac
     return copy;
 }
 
-static void guard_access(struct checked_function *f, struct access access)
+/* Returns the address of its marks, as build_marks_address does, and leaves the builder at the access. */
+static LLVMValueRef guard_access(struct checked_function *f, struct access access)
 {
     LLVMBuilderRef builder = f->builder;
     struct bounds_values bounds = bounds_of(f, access.pointer);
@@ -100,21 +101,28 @@ static void guard_access(struct checked_function *f, struct access access)
     LLVMPositionBuilderBefore(builder, access.instruction);
     LLVMValueRef is_allowed = build_is_plainly_allowed(builder, access, bounds.parts);
     if (is_allowed == LLVMConstAllOnes(LLVMInt1Type()))
-        return;
-    if (may_be_local(access) && LLVMIsAStoreInst(access.instruction)) /* The fourth part of a float3 is undefined. */
+        return build_marks_address(f, access.pointer, bounds, NULL);
+    if (may_be_shared(access) && LLVMIsAStoreInst(access.instruction)) /* The fourth part of a float3 is undefined. */
         LLVMSetOperand(access.instruction, 0, LLVMBuildFreeze(builder, LLVMGetOperand(access.instruction, 0), ""));
 
-    split_before(builder, access.instruction);
+    LLVMBasicBlockRef usual = split_before(builder, access.instruction);
     LLVMBasicBlockRef allowed = LLVMGetInstructionParent(access.instruction), doubt = append_block(builder, "doubt");
     build_likely_branch(builder, is_allowed, allowed, doubt);
     LLVMPositionBuilderAtEnd(builder, doubt);
-    LLVMValueRef verdict = BUILD_HOOK(f, examine, LLVMInt32Type(), site_of(f, access.instruction), f->item,
+    LLVMValueRef verdict = BUILD_HOOK(f, examine, LLVMInt64Type(), site_of(f, access.instruction), f->item,
                                       const_i32(access.bits), build_written_value(builder, access), access.bytes,
                                       bounds.parts[BOUNDS_OFFSET], bounds.parts[BOUNDS_SIZE], origin);
     /* Where the origin shows that the verdict must be no, the optimiser sees no way back into the kernel. */
-    LLVMValueRef is_refused = LLVMBuildOr(builder, LLVMBuildIsNull(builder, verdict, ""),
-                                          build_lacks_bits(builder, origin, ORIGIN_LOCAL | ORIGIN_UNKNOWN), "");
+    LLVMValueRef is_refused =
+        LLVMBuildOr(builder, LLVMBuildIsNull(builder, verdict, ""),
+                    build_lacks_bits(builder, origin, ORIGIN_LOCAL | ORIGIN_WATCHED | ORIGIN_UNKNOWN), "");
     LLVMBuildCondBr(builder, is_refused, return_at_once(f), allowed);
+
+    LLVMPositionBuilderBefore(builder, access.instruction);
+    LLVMValueRef either = LLVMBuildPhi(builder, LLVMInt64Type(), "");
+    LLVMAddIncoming(either, (LLVMValueRef[]){const_i64(VERDICT_ALLOWED), verdict}, (LLVMBasicBlockRef[]){usual, doubt},
+                    2);
+    return build_marks_address(f, access.pointer, bounds, either);
 }
 
 static void build_synchronisation(struct checked_function *f, LLVMValueRef before, LLVMValueRef site,
@@ -133,12 +141,19 @@ static bool is_ordered(LLVMValueRef atomic)
 static void guard_single_access(struct checked_function *f, LLVMValueRef instruction)
 {
     uint32_t bits = (LLVMIsALoadInst(instruction) ? 0 : ACCESS_WRITES) | (is_atomic(instruction) ? ACCESS_ATOMIC : 0);
-    if (LLVMIsALoadInst(instruction) && LLVMGetVolatile(instruction))
+    if (LLVMGetVolatile(instruction) &&
+        (LLVMIsALoadInst(instruction) || space_reached_by(address_of(instruction)) == SPACE_GLOBAL))
         bits |= ACCESS_VOLATILE;
+    if (LLVMIsALoadInst(instruction) && map_get(&f->stale_reads, instruction))
+        bits |= ACCESS_MAY_BE_STALE;
     if (LLVMIsAStoreInst(instruction) && is_pointer(LLVMGetOperand(instruction, 0)))
         remember_bounds(f, instruction, address_of(instruction), LLVMGetOperand(instruction, 0));
-    guard_access(
+    LLVMValueRef marks = guard_access(
         f, (struct access){instruction, address_of(instruction), const_i64(accessed_bytes(instruction)), bits, NULL});
+    if (marks && bits & ACCESS_WRITES)
+        map_put(&f->marks_of_writes, instruction, marks);
+    if (marks && !LLVMIsAStoreInst(instruction))
+        map_put(&f->marks, instruction, load_marks(f, marks, LLVMTypeOf(instruction)));
     LLVMValueRef next = LLVMGetNextInstruction(instruction);
     if (bits & ACCESS_ATOMIC && (f->checked->has_fences || is_ordered(instruction)))
         build_synchronisation(f, next, f->caller_site, SYNC_ATOMIC);
@@ -151,10 +166,11 @@ static void guard_block_access(struct checked_function *f, LLVMValueRef call)
     LLVMPositionBuilderBefore(f->builder, call);
     LLVMValueRef bytes = LLVMBuildZExt(f->builder, LLVMGetOperand(call, 2), LLVMInt64Type(), "");
     LLVMValueRef source = LLVMIsAMemSetInst(call) ? NULL : LLVMGetOperand(call, 1);
-    if (source)
-        guard_access(f, (struct access){call, source, bytes, 0, NULL});
-    guard_access(f, (struct access){call, LLVMGetOperand(call, 0), bytes, ACCESS_WRITES,
-                                    LLVMIsAMemCpyInst(call) ? source : NULL});
+    uint32_t read = map_get(&f->stale_reads, call) ? ACCESS_MAY_BE_STALE : 0;
+    LLVMValueRef from = source ? guard_access(f, (struct access){call, source, bytes, read, NULL}) : NULL;
+    LLVMValueRef to = guard_access(f, (struct access){call, LLVMGetOperand(call, 0), bytes, ACCESS_WRITES,
+                                                      LLVMIsAMemCpyInst(call) ? source : NULL});
+    copy_marks(f, to, from, bytes);
 }
 
 void guard_instruction(struct checked_function *f, LLVMValueRef instruction)

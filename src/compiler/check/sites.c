@@ -15,10 +15,24 @@ uint32_t add_origin(struct checked_module *checked, const char *description)
 }
 
 /* Inlining adds to a name, after a dot. */
-const char *describe_variable(const char *kind, const char *name)
+static const char *describe_variable(const char *kind, const char *name)
 {
     int length = (int)strcspn(name, ".");
     return length ? arena_format("%s '%.*s'", kind, length, name) : arena_format("a %s", kind);
+}
+
+/* Clang adds a number to a name that the function has used already. */
+const char *describe_private(const struct checked_module *checked, LLVMValueRef variable)
+{
+    const char *name = name_of(variable);
+    for (int length = (int)strcspn(name, "."); length; length--) {
+        const char *start = arena_format("%.*s", length, name);
+        if (strstr(checked->source, start))
+            return describe_variable("private variable", start);
+        if (!isdigit((unsigned char)name[length - 1]))
+            break;
+    }
+    return describe_variable("private variable", name);
 }
 
 /* The scopes come first, as in `kernel.tile`, and a number last if the name was taken. */

@@ -288,8 +288,7 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
         optimise_work_item(&pipeline);
     if (variant->level != CPU_LEVEL_NEON)
         for_each_function(kernel.module, expand_saturating_conversions);
-    if (variant->count)
-        add_counts(&pipeline.item);
+    add_counts(&pipeline.item);
     save_time_if_huge(&pipeline);
     /* Code on its own vectors often tests their components one by one. */
     if (pipeline.item.reason_not_to_widen && !pipeline.is_huge)
@@ -320,8 +319,7 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
     if (pieces)
         explanation = arena_format("%s  so large that it was cut into %u pieces\n", explanation, pieces);
     export_kernel(entry, &pipeline.plan, explanation);
-    if (places)
-        publish_places(places, kernel.module);
+    publish_places(places, kernel.module);
     if (variant->output != OUTPUT_REPORT)
         write_code(kernel.module, &pipeline.machine, variant);
     else

@@ -16,8 +16,6 @@ static const struct {
     {"llvm.memcpy", 1}, {"llvm.memmove", 1}, {"__clarion_printf_measure", 0}, {"__clarion_printf_put_text", 3},
 };
 
-static bool may_write_through(LLVMValueRef parameter);
-
 static bool call_may_write(LLVMValueRef callee, unsigned argument)
 {
     if (argument >= LLVMCountParams(callee))
@@ -65,7 +63,7 @@ static bool finds_write(LLVMValueRef parameter)
 }
 
 /* Each parameter is followed once, however many calls reach it. */
-static bool may_write_through(LLVMValueRef parameter)
+bool may_write_through(LLVMValueRef parameter)
 {
     static struct map followed, written;
     if (set_add(&followed, parameter) && finds_write(parameter))

@@ -100,6 +100,8 @@ static void forget_effects(LLVMValueRef function)
 
 void add_counts(const struct item *item)
 {
+    if (!item->variant->count)
+        return;
     LLVMBuilderRef builder = LLVMCreateBuilder();
     FOR_EACH_FUNCTION (function, item->kernel->module) {
         if (LLVMIsDeclaration(function))

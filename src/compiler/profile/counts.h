@@ -5,7 +5,8 @@
 #include "compiler/passes/work_item.h"
 
 /* Has the kernel tell the driver of each access that may be to global memory, and of its floating-point arithmetic.
- * Needs: an optimised work-item, so that what the real kernel would not do is not counted. */
+ * Does nothing unless the variant asks for that. Needs: an optimised work-item, so that what the real kernel would not
+ * do is not counted. */
 void add_counts(const struct item *item);
 
 #endif

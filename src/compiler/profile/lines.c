@@ -97,6 +97,8 @@ static void settle_block(LLVMBasicBlockRef block, LLVMMetadataRef scope)
 
 void publish_places(const struct places *places, LLVMModuleRef module)
 {
+    if (!places)
+        return;
     FOR_EACH_FUNCTION (function, module) {
         if (LLVMIsDeclaration(function))
             continue;

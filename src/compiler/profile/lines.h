@@ -12,7 +12,8 @@ struct places;
 /* In place of stripping the debug information. Null if there is none. */
 struct places *number_places(LLVMModuleRef module);
 
-/* The last step before machine code: has LLVM write those numbers as a line table, and adds CPU_PLACES_SYMBOL. */
+/* The last step before machine code: has LLVM write those numbers as a line table, and adds CPU_PLACES_SYMBOL.
+ * Takes null too. */
 void publish_places(const struct places *places, LLVMModuleRef module);
 
 #endif

@@ -4,6 +4,7 @@
 #include "device/cpu/in_order.h"
 #include "device/cpu/loader.h"
 #include "device/cpu/stack.h"
+#include "util/environment.h"
 #include "util/numbers.h"
 
 #include <stdlib.h>
@@ -14,10 +15,24 @@
 
 static _Thread_local struct checked_thread *this_thread;
 
-static uint32_t examine(const struct check_site *site, uint32_t item, uint32_t bits, const void *value, uint64_t bytes,
+static uint64_t examine(const struct check_site *site, uint32_t item, uint32_t bits, const void *value, uint64_t bytes,
                         uint64_t offset, uint64_t size, uint32_t origin)
 {
     return examine_access(this_thread, &(struct access){site, item, bits, value, bytes, {offset, size, origin}});
+}
+
+/* A missing barrier shows first as this, and only later as a race, which tells more. So where the value steers nothing,
+ * the group may finish first. */
+static uint32_t use_unwritten(const struct check_site *site, uint32_t item, uint32_t use, uint32_t mark)
+{
+    struct checked_thread *thread = this_thread;
+    if (!thread->checked->reports_unwritten)
+        return true;
+    if (!thread->unwritten.site)
+        thread->unwritten = (struct unwritten_use){site, item, mark, use};
+    if (use != USE_AS_RESULT)
+        report_unwritten(thread);
+    return use == USE_AS_RESULT;
 }
 
 static void synchronise(const struct check_site *site, uint32_t item, uint32_t kind)
@@ -40,20 +55,26 @@ static void recall(uint64_t slot, uint64_t pointer, struct bounds *bounds)
     *bounds = recall_pointer(this_thread, slot, pointer);
 }
 
+void find_group(const struct launch *range, uint64_t number, uint64_t group[3], uint64_t size[3])
+{
+    for (int dimension = 0; dimension < 3; dimension++) {
+        uint64_t full = range->local_size[dimension];
+        group[dimension] = number % range->group_count[dimension];
+        size[dimension] = min_size(full, range->global_size[dimension] - group[dimension] * full);
+        number /= range->group_count[dimension];
+    }
+}
+
 static void run_one_group(struct checked_thread *thread, uint64_t number)
 {
     struct checked_launch *checked = thread->checked;
-    const struct launch *range = &checked->launch.range;
-    uint64_t rest = number;
-    for (int dimension = 0; dimension < 3; dimension++) {
-        uint64_t size = range->local_size[dimension];
-        thread->group[dimension] = rest % range->group_count[dimension];
-        thread->group_size[dimension] = min_size(size, range->global_size[dimension] - thread->group[dimension] * size);
-        rest /= range->group_count[dimension];
-    }
+    thread->group_number = number;
+    find_group(&checked->launch.range, number, thread->group, thread->group_size);
     start_group(thread);
     if (!run_groups(checked->kernel, &checked->launch, number, number + 1))
         stop_launch(checked, CL_OUT_OF_RESOURCES);
+    if (thread->unwritten.site)
+        report_unwritten(thread);
 }
 
 static void run_chunk(void *data, size_t first, size_t end)
@@ -96,7 +117,7 @@ static struct bounds bounds_of_argument(const struct checked_launch *checked, co
 }
 
 /* NULL when out of memory. */
-static char *extend_arguments(struct checked_launch *checked, const struct module *module)
+static char *extend_arguments(struct checked_launch *checked)
 {
     const struct kernel_metadata *metadata = checked->metadata;
     size_t offset = round_up(metadata->argument_block_size, MAX_TYPE_ALIGNMENT);
@@ -107,9 +128,10 @@ static char *extend_arguments(struct checked_launch *checked, const struct modul
     memcpy(arguments, checked->launch.arguments, metadata->argument_block_size);
     struct check_block *block = (struct check_block *)(arguments + offset);
     block->checker = &checked->checker;
-    const struct argument_metadata *parameters = metadata_at(module, metadata->arguments);
     for (uint32_t index = 0; index < metadata->argument_count; index++)
-        block->arguments[index] = bounds_of_argument(checked, &parameters[index], index);
+        block->arguments[index] = bounds_of_argument(checked, &checked->parameters[index], index);
+    checked->argument_bounds = block->arguments;
+    begin_watching(checked, block->arguments);
     return arguments;
 }
 
@@ -118,7 +140,7 @@ cl_int run_checked_launch(struct pool *pool, const struct work *work, const stru
     const struct cpu_variant *variant = launch->code;
     const struct kernel_request *request = &variant->base.request;
     struct checked_launch checked = {
-        .checker = {examine, synchronise, declare_local, remember, recall, 0},
+        .checker = {examine, use_unwritten, synchronise, declare_local, remember, recall, 0},
         .work = work,
         .launch = *launch,
         .kernel = variant->loaded->kernel,
@@ -128,9 +150,11 @@ cl_int run_checked_launch(struct pool *pool, const struct work *work, const stru
             sub_group_size_of(&module_kernels(request->module)[launch->kernel_index], request->target->sub_group_size),
         .variables = {(uintptr_t)launch->range.variables, module_metadata(request->module)->variable_bytes,
                       ORIGIN_NAMELESS},
+        .reports_unwritten = environment_flag("CLARION_CHECK_UNWRITTEN", true),
         .status = CL_COMPLETE,
     };
-    char *arguments = extend_arguments(&checked, request->module);
+    checked.parameters = metadata_at(request->module, checked.metadata->arguments);
+    char *arguments = extend_arguments(&checked);
     if (!arguments)
         return CL_OUT_OF_HOST_MEMORY;
     checked.launch.arguments = arguments;
@@ -139,6 +163,7 @@ cl_int run_checked_launch(struct pool *pool, const struct work *work, const stru
     else
         pool_run(pool, work, size_product(launch->range.group_count),
                  divide_up(GRAIN_ITEMS, size_product(launch->range.local_size)), run_chunk, &checked);
+    end_watching(&checked);
     free(arguments);
     return checked.status;
 }

@@ -41,7 +41,8 @@ static struct span object_at(struct checked_thread *thread, uint64_t address)
             return thread->locals[index].span;
     struct span found = holds(checked->variables, address) ? checked->variables : (struct span){0};
     for (uint32_t index = 0; index < checked->metadata->argument_count; index++) {
-        struct span span = span_of(checked->launch.argument_memory[index], index);
+        struct span span = span_of(checked->launch.argument_memory[index],
+                                   index | (checked->argument_bounds[index].origin & ORIGIN_WATCHED));
         if (!holds(span, address))
             continue;
         if (found.size &&
@@ -107,7 +108,7 @@ static bool host_allows(struct checked_thread *thread, uint64_t address, bool wr
     return mapping.size && !(writes && mapping.origin & ORIGIN_READ_ONLY);
 }
 
-bool examine_access(struct checked_thread *thread, struct access *access)
+uint64_t examine_access(struct checked_thread *thread, struct access *access)
 {
     struct bounds *bounds = &access->bounds;
     bool writes = access->bits & ACCESS_WRITES;
@@ -117,12 +118,17 @@ bool examine_access(struct checked_thread *thread, struct access *access)
         /* Kernels may use any memory of the host. */
         if (bounds->origin & ORIGIN_UNKNOWN && host_allows(thread, address, writes) &&
             host_allows(thread, address + access->bytes - 1, writes))
-            return true;
+            return VERDICT_ALLOWED;
     }
     if (access->bytes > bounds->size || bounds->offset > bounds->size - access->bytes ||
         (writes && bounds->origin & ORIGIN_READ_ONLY)) {
         report_access(thread, access);
-        return false;
+        return VERDICT_REFUSED;
     }
-    return !(bounds->origin & ORIGIN_LOCAL) || is_free_of_races(thread, access);
+    if (bounds->origin & ORIGIN_LOCAL)
+        return is_free_of_races(thread, access)
+                   ? (uintptr_t)(thread->locals[bounds->origin & ORIGIN_INDEX].marks + bounds->offset)
+                   : VERDICT_REFUSED;
+    return !(bounds->origin & ORIGIN_WATCHED) || is_free_of_global_races(thread, access) ? VERDICT_ALLOWED
+                                                                                         : VERDICT_REFUSED;
 }

@@ -57,28 +57,35 @@ static void print_ids(struct text *report, const char *before, const uint64_t id
 }
 
 /* The site is null where the work-item is nowhere in the kernel. */
-static void print_deed(struct text *report, const struct checked_thread *thread, const char *deed, uint32_t item,
-                       const struct check_site *site)
+static void print_deed_in_group(struct text *report, const struct checked_launch *checked, const char *deed,
+                                uint64_t group_number, uint32_t item, const struct check_site *site)
 {
-    const struct launch *range = &thread->checked->launch.range;
-    uint64_t local[3], global[3], rest = item;
+    const struct launch *range = &checked->launch.range;
+    uint64_t group[3], group_size[3], local[3], global[3], rest = item;
+    find_group(range, group_number, group, group_size);
     for (int dimension = 0; dimension < 3; dimension++) {
-        local[dimension] = rest % thread->group_size[dimension];
-        rest /= thread->group_size[dimension];
-        global[dimension] = range->global_offset[dimension] + thread->group[dimension] * range->local_size[dimension] +
-                            local[dimension];
+        local[dimension] = rest % group_size[dimension];
+        rest /= group_size[dimension];
+        global[dimension] =
+            range->global_offset[dimension] + group[dimension] * range->local_size[dimension] + local[dimension];
     }
     text_print(report, "  %s by work-item", deed);
     print_ids(report, " ", global, range->work_dim);
-    if (thread->checked->metadata->flags & KERNEL_USES_GROUPS) {
+    if (checked->metadata->flags & KERNEL_USES_GROUPS) {
         print_ids(report, ", which is ", local, range->work_dim);
-        print_ids(report, " of group ", thread->group, range->work_dim);
+        print_ids(report, " of group ", group, range->work_dim);
     }
     text_print(report, "\n");
     if (site)
         text_print(report, "%s",
                    *site->position ? site->position
                                    : "    at an unknown line: the program came as a binary or SPIR-V without lines\n");
+}
+
+static void print_deed(struct text *report, const struct checked_thread *thread, const char *deed, uint32_t item,
+                       const struct check_site *site)
+{
+    print_deed_in_group(report, thread->checked, deed, thread->group_number, item, site);
 }
 
 static const char *name_of_origin(const struct access *access)
@@ -152,6 +159,37 @@ void report_race(const struct checked_thread *thread, const struct access *acces
     print_deed(&report, thread, deed_of(earlier.bits), earlier.item, earlier.site);
     print_deed(&report, thread, deed_of(access->bits), access->item, access->site);
     text_print(&report, "  with no barrier between them\n");
+    publish(&report);
+}
+
+void report_global_race(const struct checked_thread *thread, const struct access *access, uint64_t earlier_group,
+                        const struct access *earlier)
+{
+    struct text report = {0};
+    if (!begin_report(&report, thread, "race on global memory"))
+        return;
+    print_place(&report, access);
+    print_deed_in_group(&report, thread->checked, deed_of(earlier->bits), earlier_group, earlier->item, earlier->site);
+    print_deed(&report, thread, deed_of(access->bits), access->item, access->site);
+    text_print(&report, "  and nothing decides which comes first\n");
+    publish(&report);
+}
+
+void report_unwritten(const struct checked_thread *thread)
+{
+    static const char *const deeds[] = {[USE_IN_CONDITION] = "used in a condition",
+                                        [USE_AS_INDEX] = "used as an index",
+                                        [USE_AS_RESULT] = "stored in global memory"};
+    struct unwritten_use use = thread->unwritten;
+    struct text report = {0};
+    if (!begin_report(&report, thread, "use of a value that was never written"))
+        return;
+    uint32_t origin = use.mark - 1;
+    text_print(&report, "  it comes from %s\n",
+               use.mark == MARK_OF_UNNAMED ? "a private or local variable" : use.site->names[origin]);
+    print_deed(&report, thread, deeds[use.use], use.item, use.site);
+    if (use.use != USE_AS_RESULT && origin < thread->local_count && thread->locals[origin].marks)
+        text_print(&report, "  if another work-item is to write it, a barrier is missing\n");
     publish(&report);
 }
 

@@ -3,6 +3,7 @@
 #define CLARION_DEVICE_CPU_CHECK_STATE_H
 
 #include "abi/check.h"
+#include "device/cpu/shadow.h"
 #include "device/device.h"
 
 enum { REMEMBERED_POINTERS = 512, REMEMBERED_MAPPINGS = 8 };
@@ -21,6 +22,14 @@ struct checked_launch {
     const char *name;
     uint32_t sub_group_size;
     struct span variables;
+    const struct argument_metadata *parameters;
+    const struct bounds *argument_bounds;
+    bool reports_unwritten;
+
+    /* Groups race with each other, or else work-items do, in a kernel that uses no groups. */
+    struct shadow watched;
+    _Atomic bool *have_used_atomics; /* by each of those; NULL if no memory is watched */
+
     cl_int status; /* set by the thread that stops the launch */
 };
 
@@ -42,13 +51,22 @@ struct footprint {
 struct local_object {
     struct span span;
     struct history *histories; /* one for each byte */
+    uint8_t *marks;            /* likewise: see abi/check.h */
     unsigned granule;          /* while accesses are whole words, only each word's first history is kept */
+};
+
+struct unwritten_use {
+    const struct check_site *site; /* null if there is none */
+    uint32_t item, mark;
+    enum use use;
 };
 
 /* A thread's state while it runs some groups, one at a time. */
 struct checked_thread {
     struct checked_launch *checked;
-    uint64_t group[3], group_size[3];
+    uint64_t group_number, group[3], group_size[3];
+    struct recent_pages watched_pages;
+    struct unwritten_use unwritten; /* the group's first, until it is reported */
 
     struct local_object *locals; /* by origin index */
     uint32_t local_count;
@@ -75,9 +93,10 @@ struct bounds bounds_in_span(struct span span, uint64_t address);
 struct span shared_span_at(const struct checked_launch *checked, uint64_t address);
 void remember_pointer(struct checked_thread *thread, struct remembered_pointer pointer);
 struct bounds recall_pointer(struct checked_thread *thread, uint64_t slot, uint64_t pointer);
-bool examine_access(struct checked_thread *thread, struct access *access);
+/* Returns a verdict. */
+uint64_t examine_access(struct checked_thread *thread, struct access *access);
 
-/* races.c */
+/* local_races.c */
 
 void declare_local_object(struct checked_thread *thread, struct span span);
 void free_local_objects(struct checked_thread *thread);
@@ -87,11 +106,27 @@ void note_synchronisation(struct checked_thread *thread, const struct check_site
 /* The access is within its object. */
 bool is_free_of_races(struct checked_thread *thread, const struct access *access);
 
+/* global_races.c */
+
+/* Marks the buffers among the arguments that need watching, as far as there is memory for that. */
+void begin_watching(struct checked_launch *checked, struct bounds *arguments);
+void end_watching(struct checked_launch *checked);
+void note_atomic(const struct checked_thread *thread, uint32_t item);
+/* The access is within a watched buffer. */
+bool is_free_of_global_races(struct checked_thread *thread, const struct access *access);
+
+/* launch.c */
+
+void find_group(const struct launch *range, uint64_t number, uint64_t group[3], uint64_t size[3]);
+
 /* report.c: each of these stops the launch, and prints nothing if it has stopped already. */
 
 bool stop_launch(struct checked_launch *checked, cl_int status);
 void report_access(const struct checked_thread *thread, const struct access *access);
 void report_race(const struct checked_thread *thread, const struct access *access, struct footprint earlier);
+void report_global_race(const struct checked_thread *thread, const struct access *access, uint64_t earlier_group,
+                        const struct access *earlier);
+void report_unwritten(const struct checked_thread *thread);
 /* The other work-item is at another barrier, or has returned if that is null. */
 void report_barrier(const struct checked_thread *thread, const struct check_site *barrier, uint32_t item,
                     const struct check_site *other_barrier, uint32_t other_item);

@@ -26,14 +26,23 @@ static bool make_room(struct checked_thread *thread, uint32_t count)
     return true;
 }
 
+static void forget_writes(const struct local_object *object)
+{
+    if (object->marks)
+        memset(object->marks, mark_of_origin(object->span.origin), object->span.size);
+}
+
 /* Each work-item declares each object before it looks whether the launch has stopped. */
 void declare_local_object(struct checked_thread *thread, struct span span)
 {
     uint32_t index = span.origin & ORIGIN_INDEX;
     struct local_object *object = make_room(thread, index + 1) ? &thread->locals[index] : NULL;
-    if (object && !object->histories)
-        *object = (struct local_object){span, calloc(span.size + WORD_BYTES, sizeof(struct history)), WORD_BYTES};
-    if (object && object->histories)
+    if (object && !object->histories) {
+        *object = (struct local_object){span, calloc(span.size + WORD_BYTES, sizeof(struct history)),
+                                        malloc(span.size + 1), WORD_BYTES};
+        forget_writes(object);
+    }
+    if (object && object->histories && object->marks)
         object->span = span;
     else
         stop_launch(thread->checked, CL_OUT_OF_HOST_MEMORY);
@@ -41,8 +50,10 @@ void declare_local_object(struct checked_thread *thread, struct span span)
 
 void free_local_objects(struct checked_thread *thread)
 {
-    for (uint32_t index = 0; index < thread->local_count; index++)
+    for (uint32_t index = 0; index < thread->local_count; index++) {
         free(thread->locals[index].histories);
+        free(thread->locals[index].marks);
+    }
     free(thread->locals);
 }
 
@@ -50,6 +61,8 @@ void start_group(struct checked_thread *thread)
 {
     thread->last_barrier = ++thread->now;
     thread->waiting_count = thread->returned_count = 0;
+    for (uint32_t index = 0; index < thread->local_count; index++)
+        forget_writes(&thread->locals[index]);
 }
 
 static void reach_barrier(struct checked_thread *thread, const struct check_site *site, uint32_t item)
@@ -82,7 +95,10 @@ void note_synchronisation(struct checked_thread *thread, const struct check_site
     switch (kind) {
     case SYNC_BARRIER: reach_barrier(thread, site, item); break;
     case SYNC_RETURN: reach_end(thread, item); break;
-    case SYNC_ATOMIC: thread->last_atomics[item] = ++thread->now; break;
+    case SYNC_ATOMIC:
+        thread->last_atomics[item] = ++thread->now;
+        note_atomic(thread, item);
+        break;
     case SYNC_SUB_GROUP_BARRIER:
         thread->last_sub_group_barriers[item / thread->checked->sub_group_size] = ++thread->now;
         break;
@@ -158,8 +174,8 @@ bool is_free_of_races(struct checked_thread *thread, const struct access *access
     uint64_t offset = access->bounds.offset;
     if (object->granule > 1 && (offset | access->bytes) % WORD_BYTES)
         keep_each_byte(object);
-    struct footprint footprint = {access->site, thread->now & 0xffffffffffff, access->item & 0xfff, access->bits & 7,
-                                  0};
+    uint32_t bits = access->bits & ACCESS_MAY_BE_STALE ? access->bits | ACCESS_VOLATILE : access->bits;
+    struct footprint footprint = {access->site, thread->now & 0xffffffffffff, access->item & 0xfff, bits & 7, 0};
     bool writes = access->bits & ACCESS_WRITES;
     char *memory = (char *)(uintptr_t)object->span.start + offset;
     bool changes_value =
