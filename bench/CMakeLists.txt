@@ -8,7 +8,8 @@ target_compile_options(bench-worker PRIVATE -Wall -Wextra -Werror -fopenmp)
 # A driver may bring an OpenMP runtime of its own, so ours is static, and exports nothing.
 target_link_libraries(bench-worker PRIVATE sample-common libgomp.a)
 
-file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} kernels/*.cl)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} kernels/*.cl)
+file(REMOVE_RECURSE ${CMAKE_CURRENT_BINARY_DIR}/kernels) # A set is whatever its folder holds.
 foreach(kernel IN LISTS kernels)
     configure_file(${kernel} ${kernel} COPYONLY)
 endforeach()

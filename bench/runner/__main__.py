@@ -8,7 +8,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from chart import draw_chart
-from measures import measure_cores, measure_kernels, measure_memory, measure_threads
+from kernels import SETS, Kernel, read_kernels
+from measures import Contest, measure_cores, measure_memory, measure_threads
+from peaks import Peaks
 from report import Report
 from workers import HERE, Driver, Settings, Worker, from_icd_file, register
 
@@ -23,11 +25,18 @@ def named_path(argument: str) -> tuple[str, Path]:
     return name, Path(path).expanduser().resolve()
 
 
+def set_name(argument: str) -> str:
+    if argument not in SETS and not any(Path(argument).glob("*.cl")):
+        raise argparse.ArgumentTypeError(f"{argument} is not {', '.join(SETS)}, or a folder with .cl files")
+    return argument
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     add = parser.add_argument
     add("drivers", nargs="*", type=named_path, metavar="NAME=PATH", help="vendors folders or .icd files")
     add("--device", choices=["cpu", "gpu"], default="cpu", help="its type; a GPU gets larger sizes")
+    add("--set", type=set_name, default="main", help=f"the kernels: {', '.join(SETS)}, or a folder of your own")
     add("--only", action="append", metavar="PATTERN", help="a kernel, a family, kernels, memory, cores or threads")
     add("--rounds", type=int, default=3, help="the turns that each driver gets")
     add("--tiny", action="store_true", help="sizes that only test for right results")
@@ -58,19 +67,17 @@ def find_drivers(named: dict[str, Path], settings: Settings) -> dict[Driver, str
     return devices
 
 
-def select(patterns: list[str], driver: Driver, settings: Settings) -> tuple[list[str], list[str]]:
+def select(patterns: list[str], driver: Driver, settings: Settings) -> tuple[list[Kernel], list[str]]:
     """The kernels, and the other measures."""
-    worker = Worker(driver, settings)
-    kernels = [["kernels", *entry.split("/")] for entry in (worker.ask("list") or "").split()]
-    worker.close()
-    choices = kernels + [[name] for name in MEASURES if name != "cores" or settings.device == "cpu"]
-    chosen: set[str] = set()
+    kernels = read_kernels(driver, settings)
+    measures = [name for name in MEASURES if name != "cores" or settings.device == "cpu"]
+    choices: list[tuple[Kernel | str, list[str]]] = [(each, ["kernels", each.family, each.name]) for each in kernels]
+    choices += [(name, [name]) for name in measures]
     for pattern in patterns:
-        matches = {names[-1] for names in choices if any(fnmatchcase(name, pattern) for name in names)}
-        if not matches:
-            sys.exit(f"bench: --only {pattern} matches none of: {', '.join(names[-1] for names in choices)}")
-        chosen |= matches
-    return [names[-1] for names in kernels if names[-1] in chosen], [name for name in MEASURES if name in chosen]
+        if not any(fnmatchcase(name, pattern) for _, names in choices for name in names):
+            sys.exit(f"bench: --only {pattern} matches none of: {', '.join(names[-1] for _, names in choices)}")
+    chosen = [choice for choice, names in choices if any(fnmatchcase(n, p) for n in names for p in patterns)]
+    return [kernel for kernel in kernels if kernel in chosen], [name for name in measures if name in chosen]
 
 
 def run(arguments: argparse.Namespace, settings: Settings) -> Report:
@@ -82,14 +89,21 @@ def run(arguments: argparse.Namespace, settings: Settings) -> Report:
     kernels, parts = select(arguments.only or ["*"], drivers[0], settings)
     if arguments.svg and (len(drivers) < 2 or not kernels):
         sys.exit("bench: a chart needs a second driver, and at least one kernel")
-    report = Report(settings.device, settings.tiny, {driver.name: device for driver, device in devices.items()})
+    report = Report(settings.device, settings.tiny, arguments.set, {each.name: devices[each] for each in drivers})
     show("\n".join(f"{name}: {device}" for name, device in report.devices.items()))
     if kernels:
         show(report.kernel_heading())
-        for kernel, results in measure_kernels(kernels, drivers, settings):
-            report.kernels[kernel] = results
-            show(report.kernel_line(kernel))
+        contest, peaks = Contest(drivers, settings), Peaks(drivers, settings)
+        for kernel in kernels:
+            report.kernels[kernel.name] = contest.run(kernel.name)
+            if limit := peaks.limit(kernel):
+                report.limits[kernel.name] = limit
+            show(report.kernel_line(kernel.name))
+        contest.close()
+        peaks.close()
         show(report.mean_line())
+        for kind, peak in peaks.arithmetic.items():
+            show(f"Peak for {kind}: {f'{peak / 1e9:.1f} GFLOP/s' if peak else 'no driver could measure it'}")
     for part in parts:
         report.parts[part] = MEASURES[part](drivers, settings)
         show(report.part_lines(part))
@@ -100,8 +114,9 @@ def run(arguments: argparse.Namespace, settings: Settings) -> Report:
 
 def main() -> int:
     arguments = parse_arguments()
+    folder = SETS.get(arguments.set, Path(arguments.set).resolve())
     with tempfile.TemporaryDirectory(prefix="clarion-bench-") as scratch:
-        report = run(arguments, Settings(arguments.device, arguments.tiny, arguments.rounds, Path(scratch)))
+        report = run(arguments, Settings(arguments.device, arguments.tiny, arguments.rounds, folder, Path(scratch)))
     if arguments.json:
         print(json.dumps(report.as_json(), indent=2))
     if arguments.svg:

@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -32,7 +31,7 @@ class Result:
 Results = dict[str, Result]
 
 
-def race(workers: list[Worker], commands: list[str], settings: Settings) -> list[float]:
+def race(workers: list[Worker], commands: list[str], settings: Settings, seconds: float) -> list[float]:
     """Prepares the workers side by side, then times them by turns, and gives each one's best."""
     for worker, command in zip(workers, commands):
         worker.send(command)
@@ -44,7 +43,7 @@ def race(workers: list[Worker], commands: list[str], settings: Settings) -> list
             index = (round_number + turn) % len(workers)
             if not settings.tiny:
                 time.sleep(REST_SECONDS)
-            if reply := workers[index].ask(f"time {0 if settings.tiny else TURN_SECONDS}"):
+            if reply := workers[index].ask(f"time {0 if settings.tiny else seconds}"):
                 best[index] = min(best[index], float(reply))
     return best
 
@@ -59,22 +58,32 @@ def judge(kernel: str, finished: list[int], referee: Worker) -> dict[int, str]:
     return {index: "right" if index in agreed else otherwise for index in finished}
 
 
-def measure_kernels(kernels: list[str], drivers: list[Driver], settings: Settings) -> Iterator[tuple[str, Results]]:
-    workers = [Worker(driver, settings) for driver in drivers]
-    referee = Worker(drivers[0], settings)
-    for kernel in kernels:
-        workers = [Worker(worker.driver, settings) if worker.failure else worker for worker in workers]
-        times = race(workers, [f"kernel {kernel} {index}" for index in range(len(workers))], settings)
+class Contest:
+    """Runs kernels of one folder on every driver. A worker starts when first needed, and again after a failure."""
+
+    def __init__(self, drivers: list[Driver], settings: Settings, turn_seconds: float = TURN_SECONDS) -> None:
+        self.drivers, self.settings, self.turn_seconds = drivers, settings, turn_seconds
+        self.workers: dict[int, Worker] = {}
+
+    def run(self, kernel: str, first_size: int = 0) -> Results:
+        for index, driver in enumerate([*self.drivers, self.drivers[0]]):
+            if index not in self.workers or self.workers[index].failure:
+                self.workers[index] = Worker(driver, self.settings)
+        *workers, referee = self.workers.values()
+        commands = [f"kernel {kernel} {index} {first_size}" for index in range(len(workers))]
+        times = race(workers, commands, self.settings, self.turn_seconds)
         finished = [index for index, worker in enumerate(workers) if worker.ask("save") is not None]
         statuses = judge(kernel, finished, referee)
         results: Results = {}
         for index, worker in enumerate(workers):
-            (settings.scratch / str(index)).unlink(missing_ok=True)
+            (self.settings.scratch / str(index)).unlink(missing_ok=True)
             values = [] if worker.failure else [times[index]]
             results[worker.driver.name] = Result(statuses.get(index, "failed"), values, worker.failure)
-        yield kernel, results
-    for worker in [*workers, referee]:
-        worker.close()
+        return results
+
+    def close(self) -> None:
+        for worker in self.workers.values():
+            worker.close()
 
 
 def conclude_load(workers: list[Worker], values: list[float]) -> Result:
@@ -99,7 +108,7 @@ def measure_memory(drivers: list[Driver], settings: Settings) -> Results:
 def race_pairs(entries: list[tuple[Worker, str]], settings: Settings) -> Results:
     """Each driver has two entries in a row."""
     workers = [worker for worker, _ in entries]
-    times = race(workers, [command for _, command in entries], settings)
+    times = race(workers, [command for _, command in entries], settings, TURN_SECONDS)
     pairs = [slice(first, first + 2) for first in range(0, len(entries), 2)]
     return {workers[pair.start].driver.name: conclude_load(workers[pair], times[pair]) for pair in pairs}
 

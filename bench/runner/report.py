@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from statistics import geometric_mean
 
 from measures import HOST_THREADS, Result, Results
+from peaks import Limit
 
 NAME_WIDTH = 22
 
@@ -38,8 +39,10 @@ PARTS = {
 class Report:
     device_type: str
     tiny: bool
+    set_name: str
     devices: dict[str, str]  # By driver, with the contender first.
     kernels: dict[str, Results] = field(default_factory=dict)
+    limits: dict[str, Limit] = field(default_factory=dict)  # By kernel, where its work is counted.
     parts: dict[str, Results] = field(default_factory=dict)
 
     @property
@@ -55,6 +58,11 @@ class Report:
         ours, theirs = self.kernels[kernel][self.contender], self.kernels[kernel][peer]
         return theirs.values[0] / ours.values[0] if ours.counts and theirs.counts else None
 
+    def share(self, kernel: str, driver: str) -> float | None:
+        """Of the peak that bounds the kernel."""
+        limit, result = self.limits.get(kernel), self.kernels[kernel][driver]
+        return limit.seconds / result.values[0] if limit and result.counts else None
+
     def mean(self, peer: str) -> float | None:
         ratios = [ratio for kernel in self.kernels if (ratio := self.ratio(kernel, peer))]
         return geometric_mean(ratios) if ratios else None
@@ -68,11 +76,16 @@ class Report:
         return name.ljust(NAME_WIDTH) + "".join(cell.rjust(width) for cell in cells)
 
     def kernel_heading(self) -> str:
-        return "\n" + self.line("Kernel, ms", [*self.devices, *(f"vs {peer}" for peer in self.peers)])
+        cells = [*self.devices, *(f"vs {peer}" for peer in self.peers)]
+        return "\n" + self.line("Kernel, ms", cells) + "   Share of peak, by driver"
 
     def kernel_line(self, kernel: str) -> str:
         times = [cell(result, lambda v: v[0] * 1e3, 3) for result in self.kernels[kernel].values()]
-        return self.line(kernel, times + [ratio_cell(self.ratio(kernel, peer)) for peer in self.peers])
+        line = self.line(kernel, times + [ratio_cell(self.ratio(kernel, peer)) for peer in self.peers])
+        if kernel not in self.limits:
+            return line
+        shares = [f"{share:.0%}" if (share := self.share(kernel, driver)) else "-" for driver in self.devices]
+        return f"{line}   {self.limits[kernel].kind:6}" + "".join(share.rjust(5) for share in shares)
 
     def mean_line(self) -> str:
         if not self.peers:
@@ -90,9 +103,14 @@ class Report:
             "version": 1,
             "device_type": self.device_type,
             "tiny": self.tiny,
+            "set": self.set_name,
             "core_count": len(os.sched_getaffinity(0)),
             "drivers": self.devices,
             "kernels": {kernel: results_as_json(results, ["seconds"]) for kernel, results in self.kernels.items()},
+            "limits": {
+                kernel: asdict(limit) | {"shares": {driver: self.share(kernel, driver) for driver in self.devices}}
+                for kernel, limit in self.limits.items()
+            },
             "geometric_means": {peer: self.mean(peer) for peer in self.peers},
         } | {name: results_as_json(results, PARTS[name].fields) for name, results in self.parts.items()}
 

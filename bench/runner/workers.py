@@ -17,12 +17,19 @@ class Driver:
     name: str
     vendors: Path
 
+    @property
+    def environment(self) -> dict[str, str]:
+        """One in which the loader finds this driver alone."""
+        inherited = {name: value for name, value in os.environ.items() if name != "OCL_ICD_FILENAMES"}
+        return inherited | {"OCL_ICD_VENDORS": str(self.vendors)}
+
 
 @dataclass(frozen=True)
 class Settings:
     device: str
     tiny: bool
     rounds: int
+    folder: Path  # Of kernels.
     scratch: Path
 
 
@@ -44,15 +51,14 @@ class Worker:
         self.driver = driver
         self.failure: str | None = None
         self.log = tempfile.TemporaryFile()
-        environment = {name: value for name, value in os.environ.items() if name != "OCL_ICD_FILENAMES"}
         self.process = subprocess.Popen(
-            [HERE / "worker", settings.device, "tiny" if settings.tiny else "full"],
+            [HERE / "worker", settings.device, "tiny" if settings.tiny else "full", settings.folder],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self.log,
             bufsize=0,
             cwd=settings.scratch,
-            env=environment | {"OCL_ICD_VENDORS": str(driver.vendors)},
+            env=driver.environment,
             preexec_fn=(lambda: os.sched_setaffinity(0, cores)) if cores else None,
         )
 

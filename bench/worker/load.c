@@ -21,9 +21,9 @@ static void open_lane(struct lane *lane, const struct sample *sample, int items)
     lane->sample = *sample;
     lane->sample.queue = clCreateCommandQueue(sample->context, sample->device, 0, &status);
     check(status, "creating a queue");
-    lane->job = job_open(&lane->sample, SCALE_CPU, "churn");
+    lane->job = (struct job){&lane->sample, .kernel = build_kernel(sample, "kernels/churn.cl", "churn", "")};
     set_range(&lane->job, items, 0);
-    pass_output(&lane->job, items * sizeof(cl_uint));
+    pass_output(&lane->job, INTS, items * sizeof(cl_uint));
     PASS(&lane->job, cl_uint, PERIOD);
     PASS(&lane->job, cl_int, STEPS);
     job_run(&lane->job);
@@ -82,7 +82,7 @@ bool load_is_right(const struct load *load)
     bool is_right = load->thread_count || host_results_are_right(load);
     for (int i = 0; i < load->thread_count && is_right; i++) {
         const struct lane *lane = &load->lanes[i];
-        read_buffer(&lane->sample, lane->job.output, lane->job.output_size, load->host_results);
+        read_buffer(&lane->sample, lane->job.outputs[0].memory, lane->job.outputs[0].size, load->host_results);
         is_right = host_results_are_right(load);
     }
     return is_right;

@@ -1,12 +1,12 @@
 /* Does what the runner asks on one driver: a command on each line of the input, and a line in reply. Any error ends the
  * program with a message.
  *
- *     worker cpu|gpu tiny|full
+ *     worker cpu|gpu tiny|full FOLDER_OF_KERNELS
  *
- *     list                          family/name of each kernel
+ *     describe NAME                 its family, its float and double operations, and its bytes
  *     device                        the device's name and its driver's version, or nothing if there is none
- *     kernel NAME FILE              prepares it, and writes its first output to the file
- *     save                          adds another output to that file, and releases the kernel
+ *     kernel NAME FILE SIZE         prepares it, with that first size unless 0, and writes its outputs to the file
+ *     save                          adds another launch's outputs to that file, and releases the kernel
  *     compare NAME FILE FILE        1 if they agree, or 0
  *     load ITEMS LAUNCHES THREADS   prepares it
  *     check                         1 if the load's results are right, or 0
@@ -14,9 +14,11 @@
  *     peak                          this process's peak resident memory in bytes
  */
 #include "load.h"
+#include "outputs.h"
 #include "workload.h"
 
 #include <err.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,6 +28,7 @@
 enum { MOST_PLATFORMS = 16, MOST_WORDS = 4 };
 
 static FILE *replies, *outputs;
+static const char *folder;
 static cl_device_type device_type;
 static enum scale scale;
 static struct sample sample;
@@ -58,9 +61,26 @@ static const struct sample *opened_sample(void)
     return &sample;
 }
 
-static void print_workload(const char *family, const char *name)
+static struct description description_of(const char *name, int first_size)
 {
-    fprintf(replies, "%s/%s ", family, name);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s.cl", folder, name);
+    struct description description = read_description(path, scale, first_size);
+    bool has_output = false;
+    for (int i = 0; i < description.argument_count; i++)
+        has_output |= description.arguments[i].role == ROLE_WRITE;
+    bool needs_function = !description.argument_count && find_workload(name);
+    if (!needs_function && (!description.range[0] || !has_output))
+        errx(EXIT_FAILURE, "%s has no line '//: %s'", path, has_output ? "range" : "write");
+    return description;
+}
+
+static void describe_kernel(const char *name)
+{
+    struct description description = description_of(name, 0);
+    fprintf(replies, "%s %.17g %.17g %.17g", description.family.text, description.float_operations,
+            description.double_operations, description.bytes);
+    free(description.source);
 }
 
 static void describe_device(void)
@@ -74,27 +94,29 @@ static void describe_device(void)
     fprintf(replies, "%s, driver %s", name, version);
 }
 
-static void write_output(void)
+static void open_kernel(const char *name, const char *path, int first_size)
 {
-    void *bytes = job_result(&job);
-    if (!outputs || !fwrite(bytes, job.output_size, 1, outputs) || fflush(outputs))
-        err(EXIT_FAILURE, "cannot write an output");
-    free(bytes);
-}
-
-static void open_kernel(const char *name, const char *path)
-{
-    job = job_open(opened_sample(), scale, name);
-    find_workload(name)->prepare(&job);
+    struct description description = description_of(name, first_size);
+    job = job_open(opened_sample(), &description, name);
+    if (!description.argument_count)
+        find_workload(name)->prepare(&job);
+    free(description.source);
     outputs = fopen(path, "wb");
-    write_output();
+    save_outputs(&job, outputs);
 }
 
 static void close_kernel(void)
 {
-    write_output();
+    save_outputs(&job, outputs);
     fclose(outputs);
     job_close(&job);
+}
+
+static void compare(const char *name, const char *first_path, const char *second_path)
+{
+    struct description description = description_of(name, 0);
+    fprintf(replies, "%d", outputs_agree(&description, first_path, second_path));
+    free(description.source);
 }
 
 static void open_load(char **words)
@@ -138,16 +160,16 @@ static long peak_memory(void)
 static void obey(char **words)
 {
 #define IS(command) (strcmp(words[0], command) == 0)
-    if (IS("list"))
-        list_workloads(print_workload);
+    if (IS("describe"))
+        describe_kernel(words[1]);
     else if (IS("device"))
         describe_device();
     else if (IS("kernel"))
-        open_kernel(words[1], words[2]);
+        open_kernel(words[1], words[2], (int)strtol(words[3], NULL, 10));
     else if (IS("save"))
         close_kernel();
     else if (IS("compare"))
-        fprintf(replies, "%d", outputs_agree(find_workload(words[1]), words[2], words[3]));
+        compare(words[1], words[2], words[3]);
     else if (IS("load"))
         open_load(words + 1);
     else if (IS("check"))
@@ -162,8 +184,9 @@ static void obey(char **words)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3)
+    if (argc != 4)
         errx(EXIT_FAILURE, "this is a part of the benchmark; run its folder with python3");
+    folder = argv[3];
     bool is_gpu = strcmp(argv[1], "gpu") == 0;
     device_type = is_gpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
     if (strcmp(argv[2], "tiny") != 0)
@@ -174,7 +197,7 @@ int main(int argc, char **argv)
     replies = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (!replies || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
         err(EXIT_FAILURE, "cannot open the output");
-    for (char line[256]; fgets(line, sizeof line, stdin);) {
+    for (char line[PATH_MAX]; fgets(line, sizeof line, stdin);) {
         char *words[MOST_WORDS], *rest = line;
         for (int i = 0; i < MOST_WORDS; i++)
             words[i] = rest ? strsep(&rest, " \n") : "";

@@ -34,6 +34,13 @@ class Benchmark(unittest.TestCase):
         for results in [*report["kernels"].values(), report["memory"], report["cores"], report["threads"]]:
             self.assertEqual(set(statuses(results)), {"right"})
 
+    def test_a_family_of_each_other_set_is_right(self) -> None:
+        for name, count in ("tuning", 4), ("held_out", 2):
+            status, report = bench("--set", name, "--only=cryptography", POCL)
+            self.assertEqual((status, len(report["kernels"])), (0, count))
+            for results in report["kernels"].values():
+                self.assertEqual(statuses(results), ["right", "right"])
+
     def test_a_wrong_output_is_outvoted_or_disputed(self) -> None:
         def with_wrong_pocl(*drivers: str) -> tuple[int, list[str], float | None]:
             status, report = bench("--only=bilateral", *drivers, POCL_EXTRA_BUILD_FLAGS="-Ddy=dx")
@@ -50,6 +57,7 @@ class Benchmark(unittest.TestCase):
     def test_mistaken_arguments_are_refused(self) -> None:
         self.assertEqual(bench("--only=nothing", POCL), (1, None))
         self.assertEqual(bench("absent=/no/such/folder"), (2, None))
+        self.assertEqual(bench("--set=/no/such/folder"), (2, None))
 
 
 unittest.main()

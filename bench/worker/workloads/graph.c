@@ -29,7 +29,7 @@ static void pass_graph(struct job *job, int vertices)
 static void breadth_first(struct job *job)
 {
     enum { LEVEL = 3 };
-    int vertices = by_scale(job, 512, 393216, 4194304);
+    int vertices = size_named(job, "vertices");
     cl_int *levels = allocate(vertices, sizeof *levels);
     for (int vertex = 0; vertex < vertices; vertex++)
         levels[vertex] = (cl_int[]){-1, -1, LEVEL - 1, LEVEL}[random_below(4)];
@@ -37,49 +37,45 @@ static void breadth_first(struct job *job)
     set_group(job, 256, 0);
     pass_graph(job, vertices);
     pass_input(job, levels, vertices * sizeof *levels);
-    pass_output(job, vertices * sizeof(cl_int));
+    pass_output(job, INTS, vertices * sizeof(cl_int));
     PASS(job, cl_int, LEVEL);
     PASS(job, cl_int, vertices);
 }
 
 static void triangle_count(struct job *job)
 {
-    int vertices = by_scale(job, 400, 10000, 1000000);
+    int vertices = size_named(job, "vertices");
     set_range(job, vertices, 0);
     pass_graph(job, vertices);
-    pass_output(job, vertices * sizeof(cl_uint));
+    pass_output(job, INTS, vertices * sizeof(cl_uint));
 }
 
 static void colouring(struct job *job)
 {
-    int vertices = by_scale(job, 700, 250000, 4000000);
+    int vertices = size_named(job, "vertices");
     cl_uchar *colours = allocate(vertices, 1);
     for (int vertex = 0; vertex < vertices; vertex++)
         colours[vertex] = random_below(24);
-    set_range(job, by_scale(job, 256, 32768, 524288), 0);
+    set_range(job, size_named(job, "items"), 0);
     set_group(job, 128, 0);
     pass_graph(job, vertices);
     pass_input(job, colours, vertices);
     pass_random_floats(job, vertices, 0, 1);
-    pass_output(job, vertices);
+    pass_output(job, BYTES, vertices);
     PASS(job, cl_uint, vertices);
 }
 
 static void random_walks(struct job *job)
 {
     enum { LENGTH = 24 };
-    int vertices = by_scale(job, 400, 50000, 1000000);
+    int vertices = size_named(job, "vertices");
     set_range(job, vertices, 0);
     pass_graph(job, vertices);
-    pass_output(job, vertices * LENGTH * sizeof(cl_uint));
+    pass_output(job, INTS, vertices * LENGTH * sizeof(cl_uint));
     PASS(job, cl_int, LENGTH);
     PASS(job, cl_float, 0.15f);
 }
 
 const struct workload graph_workloads[] = {
-    WORKLOAD(breadth_first, INTS, 0, 0),
-    WORKLOAD(triangle_count, INTS, 0, 0),
-    WORKLOAD(colouring, BYTES, 0, 0),
-    WORKLOAD(random_walks, INTS, 0, 0),
-    {0},
+    WORKLOAD(breadth_first), WORKLOAD(triangle_count), WORKLOAD(colouring), WORKLOAD(random_walks), {0},
 };

@@ -15,7 +15,7 @@ static cl_uchar *photograph(int width, int height, int channels)
 
 static void bilateral(struct job *job)
 {
-    int height = by_scale(job, 24, 300, 3000), width = height * 4 / 3;
+    int height = size_named(job, "height"), width = height * 4 / 3;
     set_range(job, width, height);
     pass_image(job, CL_RGBA, (cl_image_desc){CL_MEM_OBJECT_IMAGE2D, width, .image_height = height},
                photograph(width, height, 4));
@@ -27,18 +27,18 @@ static void bilateral(struct job *job)
 
 static void demosaic(struct job *job)
 {
-    int width = by_scale(job, 48, 1920, 6400), height = by_scale(job, 30, 1080, 4200);
+    int width = size_named(job, "width"), height = size_named(job, "height");
     set_range(job, width, (height + 15) / 16 * 16);
     set_group(job, 16, 16);
     pass_input(job, photograph(width, height, 1), width * height);
-    pass_output(job, width * height * sizeof(cl_uchar4));
+    pass_output(job, BYTES, width * height * sizeof(cl_uchar4));
     PASS(job, cl_int, width);
     PASS(job, cl_int, height);
 }
 
 static void block_dct(struct job *job)
 {
-    int side = by_scale(job, 32, 1280, 5120);
+    int side = size_named(job, "side");
     float *basis = allocate(64, sizeof *basis), *quantisers = allocate(64, sizeof *quantisers);
     for (int u = 0; u < 8; u++) {
         for (int k = 0; k < 8; k++) {
@@ -51,29 +51,25 @@ static void block_dct(struct job *job)
     pass_input(job, photograph(side, side, 1), side * side);
     pass_input(job, basis, 64 * sizeof *basis);
     pass_input(job, quantisers, 64 * sizeof *quantisers);
-    pass_output(job, side * side * sizeof(cl_int));
+    pass_output(job, INTS, side * side * sizeof(cl_int));
 }
 
 static void stereo_match(struct job *job)
 {
     enum { MOST_DISPARITY = 24 };
-    int height = by_scale(job, 36, 240, 2400), width = height * 4 / 3, pixels = width * height;
+    int height = size_named(job, "height"), width = height * 4 / 3, pixels = width * height;
     cl_uchar *right = photograph(width, height, 1), *left = allocate(pixels, 1);
     for (int i = MOST_DISPARITY; i < pixels; i++)
         left[i] = right[i - (i % width / 20 + i / width / 15) % MOST_DISPARITY] + random_below(4);
     set_range(job, width, height);
     pass_input(job, left, pixels);
     pass_input(job, right, pixels);
-    pass_output(job, pixels);
+    pass_output(job, BYTES, pixels);
     PASS(job, cl_int, width);
     PASS(job, cl_int, height);
     PASS(job, cl_int, MOST_DISPARITY);
 }
 
 const struct workload image_workloads[] = {
-    WORKLOAD(bilateral, BYTES, 1, 0),
-    WORKLOAD(demosaic, BYTES, 0, 0),
-    WORKLOAD(block_dct, INTS, 0, 1e-3),
-    WORKLOAD(stereo_match, BYTES, 0, 0),
-    {0},
+    WORKLOAD(bilateral), WORKLOAD(demosaic), WORKLOAD(block_dct), WORKLOAD(stereo_match), {0},
 };

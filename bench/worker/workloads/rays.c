@@ -54,7 +54,7 @@ static void build_node(struct mesh *mesh, struct node *node, int column, int row
 
 static void mesh_bvh(struct job *job)
 {
-    int side = by_scale(job, 32, 256, 3072), mesh_side = by_scale(job, 8, 128, 256), squares = mesh_side * mesh_side;
+    int side = size_named(job, "side"), mesh_side = size_named(job, "mesh_side"), squares = mesh_side * mesh_side;
     struct mesh mesh = {mesh_side, allocate(2 * squares, sizeof *mesh.nodes), allocate(6 * squares, sizeof(cl_float4)),
                         .node_count = 1};
     build_node(&mesh, mesh.nodes, 0, 0, mesh_side, mesh_side);
@@ -62,21 +62,21 @@ static void mesh_bvh(struct job *job)
     set_group(job, 8, 8);
     pass_input(job, mesh.nodes, mesh.node_count * sizeof *mesh.nodes);
     pass_input(job, mesh.corners, mesh.corner_count * sizeof *mesh.corners);
-    pass_output(job, side * side * sizeof(float));
+    pass_output(job, FLOATS, side * side * sizeof(float));
 }
 
 static void distance_field(struct job *job)
 {
-    int side = by_scale(job, 32, 256, 3072);
+    int side = size_named(job, "side");
     set_range(job, side, side);
-    pass_output(job, side * side * sizeof(cl_uchar4));
+    pass_output(job, BYTES, side * side * sizeof(cl_uchar4));
     PASS(job, cl_int, side);
 }
 
 static void volume_render(struct job *job)
 {
     enum { VOXELS = 96, COLOURS = 16 };
-    int side = by_scale(job, 32, 160, 2048);
+    int side = size_named(job, "side");
     cl_uchar *volume = allocate(VOXELS * VOXELS, VOXELS), *next = volume;
     for (int z = 0; z < VOXELS; z++)
         for (int y = 0; y < VOXELS; y++)
@@ -91,14 +91,14 @@ static void volume_render(struct job *job)
     set_group(job, 16, 16);
     pass_image(job, CL_R, (cl_image_desc){CL_MEM_OBJECT_IMAGE3D, VOXELS, VOXELS, .image_depth = VOXELS}, volume);
     pass_input(job, palette, COLOURS * sizeof *palette);
-    pass_output(job, side * side * sizeof(cl_float4));
+    pass_output(job, FLOATS, side * side * sizeof(cl_float4));
     PASS(job, cl_float, 0.015f);
 }
 
 static void voxel_paths(struct job *job)
 {
     enum { GRID = 32, MATERIALS = 8 };
-    int side = by_scale(job, 32, 160, 2048);
+    int side = size_named(job, "side");
     cl_uchar *voxels = allocate(GRID * GRID, GRID), *next = voxels;
     for (int z = 0; z < GRID; z++)
         for (int y = 0; y < GRID; y++)
@@ -108,14 +108,10 @@ static void voxel_paths(struct job *job)
     set_range(job, side, side);
     pass_input(job, voxels, GRID * GRID * GRID);
     pass_random_floats(job, 4 * MATERIALS, 0.3f, 0.9f);
-    pass_output(job, side * side * sizeof(cl_float4));
+    pass_output(job, FLOATS, side * side * sizeof(cl_float4));
     PASS(job, cl_int, 2);
 }
 
 const struct workload ray_workloads[] = {
-    WORKLOAD(mesh_bvh, FLOATS, 1e-4, 2e-3),
-    WORKLOAD(distance_field, BYTES, 2, 2e-3),
-    WORKLOAD(volume_render, FLOATS, 2e-2, 2e-3),
-    WORKLOAD(voxel_paths, FLOATS, 1e-3, 5e-3),
-    {0},
+    WORKLOAD(mesh_bvh), WORKLOAD(distance_field), WORKLOAD(volume_render), WORKLOAD(voxel_paths), {0},
 };

@@ -6,7 +6,7 @@
 static void equaliser(struct job *job)
 {
     enum { SECTIONS = 6, COEFFICIENTS = 5 };
-    int channels = by_scale(job, 40, 1000, 100000), length = by_scale(job, 64, 2048, 256);
+    int channels = size_named(job, "channels"), length = size_named(job, "length");
     float(*filters)[COEFFICIENTS] = allocate(SECTIONS, sizeof *filters);
     for (int section = 0; section < SECTIONS; section++) {
         double centre = 0.08 * (1 << section), alpha = sin(centre) / 2, gain = section % 2 ? 0.7 : 1.4;
@@ -17,14 +17,14 @@ static void equaliser(struct job *job)
     set_range(job, channels, 0);
     pass_random_floats(job, channels * length, -0.8f, 0.8f);
     pass_input(job, filters, SECTIONS * sizeof *filters);
-    pass_output(job, channels * length * sizeof(float));
+    pass_output(job, FLOATS, channels * length * sizeof(float));
     PASS(job, cl_uint, channels);
     PASS(job, cl_uint, length);
 }
 
 static void periodogram(struct job *job)
 {
-    int bins = by_scale(job, 100, 4096, 524288), count = by_scale(job, 50, 750, 1500);
+    int bins = size_named(job, "bins"), count = size_named(job, "count");
     cl_float2 *samples = allocate(count, sizeof *samples);
     for (int i = 0; i < count; i++) {
         float time = ((float)i + random_between(0, 1)) * 100 / (float)count;
@@ -32,7 +32,7 @@ static void periodogram(struct job *job)
     }
     set_range(job, bins, 0);
     pass_input(job, samples, count * sizeof *samples);
-    pass_output(job, bins * sizeof(float));
+    pass_output(job, FLOATS, bins * sizeof(float));
     PASS(job, cl_int, count);
     PASS(job, cl_float, 2.0f / (float)bins);
 }
@@ -46,7 +46,7 @@ static cl_uchar noisy_parity(unsigned bits)
 static void viterbi(struct job *job)
 {
     enum { STATES = 64, FRAME_BITS = 192, TAIL_BITS = 6 };
-    int frames = by_scale(job, 3, 512, 65536), bits = frames * FRAME_BITS;
+    int frames = size_named(job, "frames"), bits = frames * FRAME_BITS;
     cl_uchar2 *symbols = allocate(bits, sizeof *symbols);
     unsigned shift_register = 0;
     for (int i = 0; i < bits; i++) {
@@ -57,25 +57,21 @@ static void viterbi(struct job *job)
     set_range(job, frames * STATES, 0);
     set_group(job, STATES, 0);
     pass_input(job, symbols, bits * sizeof *symbols);
-    pass_output(job, bits);
+    pass_output(job, BYTES, bits);
 }
 
 static void time_warp(struct job *job)
 {
     enum { LENGTH = 48, HOP = 4 };
-    int windows = by_scale(job, 64, 6144, 1048576);
+    int windows = size_named(job, "windows");
     set_range(job, windows, 0);
     set_group(job, 64, 0);
     pass_random_floats(job, windows * HOP + LENGTH, 0, 10);
     pass_random_floats(job, LENGTH, -1.7f, 1.7f);
-    pass_output(job, windows * sizeof(float));
+    pass_output(job, FLOATS, windows * sizeof(float));
     PASS(job, cl_int, HOP);
 }
 
 const struct workload signal_workloads[] = {
-    WORKLOAD(equaliser, FLOATS, 1e-4, 0),
-    WORKLOAD(periodogram, FLOATS, 1e-2, 1e-3),
-    WORKLOAD(viterbi, BYTES, 0, 0),
-    WORKLOAD(time_warp, FLOATS, 1e-4, 0),
-    {0},
+    WORKLOAD(equaliser), WORKLOAD(periodogram), WORKLOAD(viterbi), WORKLOAD(time_warp), {0},
 };

@@ -2,7 +2,7 @@
 
 static void lattice_boltzmann(struct job *job)
 {
-    int height = by_scale(job, 16, 512, 1024), width = 2 * height, cells = width * height;
+    int height = size_named(job, "height"), width = 2 * height, cells = width * height;
     cl_uchar *solid = allocate(cells, 1);
     for (int cell = 0; cell < cells; cell++) {
         int x = cell % width % 100 - 16, y = cell / width % 100 - 8;
@@ -11,7 +11,7 @@ static void lattice_boltzmann(struct job *job)
     set_range(job, width, height);
     pass_random_floats(job, 9 * cells, 0.08f, 0.14f);
     pass_input(job, solid, cells);
-    pass_output(job, 9 * cells * sizeof(float));
+    pass_output(job, FLOATS, 9 * cells * sizeof(float));
     PASS(job, cl_int, width);
     PASS(job, cl_int, height);
     PASS(job, cl_float, 1.7f);
@@ -22,7 +22,7 @@ static void lennard_jones(struct job *job)
 {
     enum { LIST = 26, GROUP = 128 };
     const float spacing = 1.1f;
-    int side = by_scale(job, 7, 46, 140), atoms = side * side * side;
+    int side = size_named(job, "side"), atoms = side * side * side;
     cl_float4 *positions = allocate(atoms, sizeof *positions);
     cl_int *neighbours = allocate(LIST * atoms, sizeof *neighbours);
     for (int atom = 0; atom < atoms; atom++) {
@@ -40,7 +40,7 @@ static void lennard_jones(struct job *job)
     set_group(job, GROUP, 0);
     pass_input(job, positions, atoms * sizeof *positions);
     pass_input(job, neighbours, LIST * atoms * sizeof *neighbours);
-    pass_output(job, atoms * sizeof(cl_float4));
+    pass_output(job, FLOATS, atoms * sizeof(cl_float4));
     PASS(job, cl_int, atoms);
     PASS(job, cl_int, LIST);
     PASS(job, cl_float, spacing * (float)side);
@@ -52,7 +52,7 @@ static void cloth(struct job *job)
     struct material {
         cl_float spacing, stiffness, damping, time_step;
     };
-    int side = by_scale(job, 24, 512, 1536), count = side * side;
+    int side = size_named(job, "side"), count = side * side;
     float spacing = 1.0f / (float)side;
     struct {
         cl_float4 position, velocity;
@@ -66,26 +66,22 @@ static void cloth(struct job *job)
     }
     set_range(job, side, side);
     pass_input(job, nodes, count * sizeof *nodes);
-    pass_output(job, count * sizeof *nodes);
+    pass_output(job, FLOATS, count * sizeof *nodes);
     PASS(job, struct material, spacing, 20000, 5, 0.002f);
     PASS(job, cl_float4, {0.5f, -0.25f, 0.5f, 0.3f});
 }
 
 static void neurons(struct job *job)
 {
-    int count = by_scale(job, 200, 20000, 4000000);
+    int count = size_named(job, "count");
     set_range(job, count, 0);
     pass_random_floats(job, count, 0, 120);
     pass_random_floats(job, count, -70, 0);
-    pass_output(job, count * sizeof(float));
+    pass_output(job, FLOATS, count * sizeof(float));
     PASS(job, cl_int, 50);
     PASS(job, cl_float, 0.1f);
 }
 
 const struct workload simulation_workloads[] = {
-    WORKLOAD(lattice_boltzmann, FLOATS, 1e-5, 0),
-    WORKLOAD(lennard_jones, FLOATS, 1e-3, 1e-4),
-    WORKLOAD(cloth, FLOATS, 1e-4, 1e-4),
-    WORKLOAD(neurons, FLOATS, 1e-3, 0),
-    {0},
+    WORKLOAD(lattice_boltzmann), WORKLOAD(lennard_jones), WORKLOAD(cloth), WORKLOAD(neurons), {0},
 };
