@@ -34,7 +34,8 @@
 
 #define COMMON_IMPORTS(ROW)                                                                                            \
     ROW(memcpy) ROW(memmove) ROW(memset) ROW(memcmp) ROW(bcmp) ROW(sched_yield) ROW(__powisf2) ROW(__powidf2)          \
-    MATHS_IMPORTS(MATHS_IMPORT, ROW) WIDE_INTEGER_IMPORTS(ROW) QUAD_IMPORTS(ROW) COUNTING_IMPORTS(ROW)
+    MATHS_IMPORTS(MATHS_IMPORT, ROW) WIDE_INTEGER_IMPORTS(ROW) QUAD_IMPORTS(ROW) COUNTING_IMPORTS(ROW)                 \
+    ROW(clarion_read_clock)
 
 /* Each architecture's table. */
 #define ARM_IMPORTS(ROW) COMMON_IMPORTS(ROW) ROW(fmal)

@@ -29,11 +29,14 @@
     ROW(cl_khr_subgroup_shuffle_relative, 1, 0, 0)
 
 #define CPU_LANGUAGE_EXTENSIONS(ROW)                                                                                   \
+    ROW(cl_ext_cxx_for_opencl, 1, 0, 0)                                                                                \
     ROW(cl_ext_float_atomics, 1, 0, 0)                                                                                 \
     ROW(cl_intel_required_subgroup_size, 1, 0, 0)                                                                      \
     ROW(cl_intel_subgroups, 1, 0, 0)                                                                                   \
     ROW(cl_intel_subgroups_short, 1, 1, 0)                                                                             \
     ROW(cl_khr_expect_assume, 1, 0, 0)                                                                                 \
+    ROW(cl_khr_extended_async_copies, 1, 0, 0)                                                                         \
+    ROW(cl_khr_kernel_clock, 1, 0, 0)                                                                                  \
     ROW(cl_khr_subgroup_ballot, 1, 0, 0)                                                                               \
     ROW(cl_khr_subgroup_clustered_reduce, 1, 0, 0)                                                                     \
     ROW(cl_khr_subgroup_non_uniform_arithmetic, 1, 0, 0)                                                               \
@@ -94,6 +97,9 @@
     ROW(__opencl_c_ext_fp64_global_atomic_min_max, 3, 0, 0)                                                            \
     ROW(__opencl_c_ext_fp64_local_atomic_add, 3, 0, 0)                                                                 \
     ROW(__opencl_c_ext_fp64_local_atomic_min_max, 3, 0, 0)                                                             \
+    ROW(__opencl_c_kernel_clock_scope_device, 3, 0, 0)                                                                 \
+    ROW(__opencl_c_kernel_clock_scope_sub_group, 3, 0, 0)                                                              \
+    ROW(__opencl_c_kernel_clock_scope_work_group, 3, 0, 0)                                                             \
     ROW(__opencl_c_pipes, 3, 0, 0)
 
 /* What a kernel on the CPU may require: each power of two in this sum. */
@@ -112,6 +118,7 @@
     ROW(SPV_EXT_shader_atomic_float_min_max)                                                                           \
     ROW(SPV_INTEL_subgroups)                                                                                           \
     ROW(SPV_KHR_expect_assume)                                                                                         \
+    ROW(SPV_KHR_shader_clock)                                                                                          \
     ROW(SPV_KHR_uniform_group_instructions)
 
 /* Each with the number that SPIR-V gives it. */
@@ -153,6 +160,7 @@
     ROW(GroupNonUniformArithmetic, 63)                                                                                 \
     ROW(GroupNonUniformBallot, 64)                                                                                     \
     ROW(GroupNonUniformClustered, 67)                                                                                  \
+    ROW(ShaderClockKHR, 5055)                                                                                          \
     ROW(SubgroupShuffleINTEL, 5568)                                                                                    \
     ROW(SubgroupBufferBlockIOINTEL, 5569)                                                                              \
     ROW(SubgroupImageBlockIOINTEL, 5570)                                                                               \

@@ -34,6 +34,9 @@ __attribute__((const)) global uchar *__clarion_printf_buffer(void);
 /* Where a generic address points: 0 private, 1 global, 3 local, as SPIR numbers them. */
 __attribute__((const)) uint __clarion_address_space(ulong address);
 
+/* On a CPU only: the nanoseconds of the host's timer. This one is among abi/cpu_imports.h. */
+ulong clarion_read_clock(void);
+
 /* Whether fma is one instruction. A constant by the time that the kernel is optimised. */
 __attribute__((const)) int __clarion_has_fma(void);
 

@@ -109,5 +109,7 @@ const struct info_row capability_info[] = {
     INFO_COMPUTED(CL_DEVICE_MAX_PIPE_ARGS, most_pipes),
     INFO_COMPUTED(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, most_reservations),
     INFO_COMPUTED(CL_DEVICE_PIPE_MAX_PACKET_SIZE, largest_packet),
+    CAPABILITY(CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR, cl_bitfield, clock_scopes),
+    INFO_CONSTANT(CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, cl_version, CL_MAKE_VERSION(1, 0, 0)), /* of CLC++ */
     {0},
 };

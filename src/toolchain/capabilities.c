@@ -18,6 +18,9 @@
 /* Loads and stores, additions, and extremes: in global memory, and then in local. */
 #define ALL_FLOAT_ATOMICS (7 | 7 << 16)
 
+/* The device, a work-group and a sub-group. */
+#define ALL_CLOCK_SCOPES 7
+
 const struct capabilities cpu_capabilities = {
     .has_command_buffers = true,
     .has_pipes = true,
@@ -33,6 +36,7 @@ const struct capabilities cpu_capabilities = {
            CL_DEVICE_SVM_ATOMICS,
     .unified_memory = UNIFIED_ACCESS | CONCURRENT_ACCESS,
     .unified_system_memory = UNIFIED_ACCESS | CONCURRENT_ACCESS,
+    .clock_scopes = ALL_CLOCK_SCOPES,
     .float_atomics = ALL_FLOAT_ATOMICS,
 };
 

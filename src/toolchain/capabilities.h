@@ -21,7 +21,8 @@ struct capabilities {
     cl_device_exec_capabilities execution;
     cl_device_svm_capabilities svm;
     cl_bitfield unified_memory, unified_system_memory; /* Intel's bits, for what is allocated by the driver and not */
-    cl_bitfield float_atomics;                         /* the same for half, float and double */
+    cl_bitfield clock_scopes;
+    cl_bitfield float_atomics; /* the same for half, float and double */
 };
 
 extern const struct capabilities cpu_capabilities, gpu_capabilities;

@@ -142,9 +142,22 @@ static unsigned choose_version(struct text *words, const struct options *options
     return NEWEST_CLANG_VERSION;
 }
 
+/* Nothing runs when a program is released, so its variables have no destructors. */
+static void add_language(struct text *words, const struct options *options, unsigned version)
+{
+    size_t known_version = min_size(version, NEWEST_CLANG_VERSION);
+    if (options->cxx_standard) {
+        ADD_WORDS(words, "-x", "clcpp", "-fc++-static-destructors=none");
+        text_add_word(words, "-cl-std=%s", options->cxx_standard);
+    } else {
+        ADD_WORDS(words, "-x", "cl");
+        text_add_word(words, "-cl-std=CL%zu.%zu", known_version / 100, known_version / 10 % 10);
+    }
+}
+
 static void add_fixed_words(struct text *words)
 {
-    ADD_WORDS(words, "-triple", "spir64-unknown-unknown", "-x", "cl", "-o", "-");
+    ADD_WORDS(words, "-triple", "spir64-unknown-unknown", "-o", "-");
     /* As for the optimiser, which runs later. Real kernels pun types, so types imply nothing about aliasing. */
     ADD_WORDS(words, "-O2", "-relaxed-aliasing", "-disable-free");
     ADD_WORDS(words, "-fdeclare-opencl-builtins", "-cl-kernel-arg-info", "-fgnu-keywords");
@@ -174,8 +187,7 @@ void clang_describe_job(struct job *job, const struct compile_request *request, 
     if (mode.stage == CLANG_PREPROCESS)
         ADD_WORDS(words, "-E", "-dD");
     unsigned version = choose_version(words, options, mode);
-    size_t known_version = min_size(version, NEWEST_CLANG_VERSION);
-    text_add_word(words, "-cl-std=CL%zu.%zu", known_version / 100, known_version / 10 % 10);
+    add_language(words, options, version);
     add_capabilities(words, request->target, version);
     if (options->flags & OPTION_DEBUG || chosen_inspections() || keeps_lines())
         add_debug_information(words, options->flags & OPTION_DEBUG || chosen_inspections() & INSPECTION_DEBUG);

@@ -38,6 +38,7 @@ static const struct {
     {"requires cl_khr_fp16", REMEDY_HALVES, true},
     {"undeclared identifier 'intel_sub_group_", REMEDY_GROUP_BUILTINS, false},
     {"undeclared identifier 'work_group_", REMEDY_GROUP_BUILTINS, false},
+    {"undeclared identifier 'async_work_group_copy_", REMEDY_GROUP_BUILTINS, false},
     {"arguments to function call", REMEDY_OVERLOADS, false},
     {HIDDEN_BUILTIN_WARNING, REMEDY_OVERLOADS, false},
     {"passing argument to parameter", REMEDY_OVERLOADS, false},

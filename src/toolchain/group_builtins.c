@@ -75,12 +75,26 @@ static void declare_intel_sub_groups(struct text *prelude, unsigned version)
     declare_blocks(prelude, "ushort", "_us", 5, version);
 }
 
+static void declare_box_copies(struct text *prelude, const char *to, const char *from)
+{
+    text_print(
+        prelude,
+        BUILTIN
+        "event_t async_work_group_copy_2D2D(%1$s void *, size_t, const %2$s void *, %3$s, event_t),"
+        "async_work_group_copy_3D3D(%1$s void *, size_t, const %2$s void *, %3$s, size_t, size_t, size_t, event_t);\n",
+        to, from, "size_t, size_t, size_t, size_t, size_t, size_t");
+}
+
 void declare_group_builtins(const struct target *target, unsigned version, struct text *prelude)
 {
     const struct offer *extensions = target->capabilities->language_extensions;
     text_print(prelude, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
     if (is_offered(extensions, "cl_khr_work_group_uniform_arithmetic"))
         declare_uniform_arithmetic(prelude);
+    if (is_offered(extensions, "cl_khr_extended_async_copies")) {
+        declare_box_copies(prelude, "__local", "__global");
+        declare_box_copies(prelude, "__global", "__local");
+    }
     if (is_offered(extensions, "cl_intel_subgroups"))
         declare_intel_sub_groups(prelude, version);
     text_print(prelude, "#pragma OPENCL EXTENSION cl_khr_fp16 : disable\n");

@@ -1,4 +1,4 @@
-/* The builtins of Intel's sub-groups and of cl_khr_work_group_uniform_arithmetic, which clang does not declare. */
+/* The builtins of groups that clang does not declare: Intel's, further reductions, and copies of boxes. */
 #ifndef CLARION_TOOLCHAIN_GROUP_BUILTINS_H
 #define CLARION_TOOLCHAIN_GROUP_BUILTINS_H
 

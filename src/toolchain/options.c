@@ -92,8 +92,8 @@ static const char *const foreign_options_with_values[] = {
 static const struct {
     const char *name;
     unsigned version;
-} language_versions[] = {{"CL1.0", 100}, {"CL1.1", 110}, {"CL1.2", 120},
-                         {"CL2.0", 200}, {"CL3.0", 300}, {"CL3.1", 310}};
+} language_versions[] = {{"CL1.0", 100}, {"CL1.1", 110}, {"CL1.2", 120},    {"CL2.0", 200},    {"CL3.0", 300},
+                         {"CL3.1", 310}, {"CLC++", 200}, {"CLC++1.0", 200}, {"CLC++2021", 300}};
 
 static size_t blank_length(const char *text)
 {
@@ -132,6 +132,7 @@ static bool parse_language_version(const char *name, struct options *options, st
     for (size_t index = 0; index < ARRAY_LENGTH(language_versions); index++) {
         if (strcasecmp(name, language_versions[index].name) == 0) {
             options->language_version = language_versions[index].version;
+            options->cxx_standard = strchr(name, '+') ? language_versions[index].name : NULL;
             return true;
         }
     }

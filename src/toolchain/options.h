@@ -17,6 +17,7 @@ enum option_flag {
 struct options {
     uint32_t flags;
     unsigned language_version; /* as in __OPENCL_C_VERSION__ */
+    const char *cxx_standard;  /* for -cl-std, or null for OpenCL C */
     struct text clang_words;
     struct text include_folders; /* words */
 };

@@ -24,7 +24,7 @@ static void settle_pipes(const struct target *target, struct text *prelude)
 {
     if (target->capabilities->has_pipes)
         text_print(prelude, "#ifdef __opencl_c_pipes\n"
-                            "reserve_id_t __clarion_no_reservation(void);\n"
+                            "reserve_id_t __clarion_no_reservation(void) __asm__(\"__clarion_no_reservation\");\n"
                             "#undef CLK_NULL_RESERVE_ID\n"
                             "#define CLK_NULL_RESERVE_ID __clarion_no_reservation()\n"
                             "#endif\n");
@@ -72,7 +72,9 @@ void prelude_write(const struct target *target, unsigned version, unsigned remed
         media_declare_builtins(prelude);
     if (remedies & REMEDY_GROUP_BUILTINS)
         declare_group_builtins(target, version, prelude);
+    text_print(prelude, "#ifndef __OPENCL_CPP_VERSION__\n");
     keep_inline_bodies(prelude, remedies & REMEDY_INLINE_BODIES);
+    text_print(prelude, "#endif\n");
     if (remedies & REMEDY_HALVES)
         text_print(prelude, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
     text_print(prelude, PRELUDE_END);

@@ -88,12 +88,29 @@ static bool is_settled(enum build_result result, const struct text *log)
     return result == BUILD_SUCCEEDED ? !strstr(text_string(log), HIDDEN_BUILTIN_WARNING) : result != BUILD_FAILED;
 }
 
+/* The other remedies read the source as C. */
+static enum build_result retry_cxx(struct job *job, enum build_result result, const struct translation *translation,
+                                   complaint_set complaints)
+{
+    if (!(remedies_for(complaints) & REMEDY_GROUP_BUILTINS))
+        return result;
+    struct job attempt = {0};
+    result =
+        run_stage(&attempt, translation, translation->request, (struct clang_mode){CLANG_WHOLE, REMEDY_GROUP_BUILTINS});
+    for (enum job_output output = 0; output < JOB_OUTPUT_COUNT; output++)
+        replace_output(job, &attempt, output);
+    discard(&attempt);
+    return result;
+}
+
 enum build_result retry_with_remedies(struct job *job, enum build_result result, const struct translation *translation)
 {
     const struct text *log = &job->outputs[JOB_LOG];
     complaint_set complaints = is_settled(result, log) ? 0 : complaints_in(log);
     if (!complaints)
         return result;
+    if (translation->options->cxx_standard)
+        return retry_cxx(job, result, translation, complaints);
     struct job preprocessor = {0};
     struct text warnings = {0};
     struct clang_mode preprocessing = {CLANG_PREPROCESS, 0};

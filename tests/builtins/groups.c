@@ -228,3 +228,29 @@ TEST_AT_WIDTHS(async_copies_gather_and_scatter, 0, 1)
     LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {5, 2}, .local = {5, 2}), IN(in), OUT(out));
     ASSERT_ARRAYS_EQUAL(out, expected, COUNT_OF(out));
 }
+
+CPU_TEST(async_copies_of_rectangles_and_boxes)
+{
+    const char *source = "kernel void k(global short *from, global short *to) { local short tile[8];"
+                         "    event_t in = async_work_group_copy_3D3D(tile, 0, from, 1, 2, 2, 2, 2, 3, 9, 2, 4, 0);"
+                         "    wait_group_events(1, &in);"
+                         "    event_t out = async_work_group_copy_2D2D(to, 1, tile, 0, 2, 4, 2, 4, 5, 0);"
+                         "    wait_group_events(1, &out); }";
+    cl_short from[18], to[10];
+    for (size_t i = 0; i < COUNT_OF(from); i++)
+        from[i] = (cl_short)(1000 + i);
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {3}, .local = {3}), IN(from), OUT(to));
+    ASSERT_ELEMENTS(to, 0, 1001, 1002, 1004, 1005, 0, 1010, 1011, 1013, 1014);
+}
+
+CPU_TEST_AT_WIDTHS(a_kernel_reads_the_clock_of_the_host_timer, 0, 4)
+{
+    const char *source = "kernel void k(global ulong *p) { p += 2 * get_global_id(0);"
+                         "    p[0] = clock_read_device(); p[1] = as_ulong(clock_read_hilo_work_group()); }";
+    cl_ulong times[2 * 9], before, after;
+    ASSERT_SUCCESS(clGetHostTimer(cl->device, &before));
+    LAUNCH(cl, build_kernel(cl, source, "-cl-std=CL3.0"), GLOBAL(9), OUT(times));
+    ASSERT_SUCCESS(clGetHostTimer(cl->device, &after));
+    for (size_t i = 0; i < COUNT_OF(times); i += 2)
+        assert_true(before <= times[i] && times[i] <= times[i + 1] && times[i + 1] <= after);
+}

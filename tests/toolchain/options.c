@@ -112,7 +112,7 @@ TEST(macros_match_the_device)
             source,
             "#if __OPENCL_C_VERSION__ != %u%u0 || __OPENCL_VERSION__ != %u%u0\n#error version\n#endif\n"
             "#if !__IMAGE_SUPPORT__ || !__ENDIAN_LITTLE__ || !cl_khr_fp64\n#error lacking\n#endif\n"
-            "#if defined cl_khr_kernel_clock || defined __opencl_c_device_enqueue || defined __SPIR__\n#error extra\n#endif\n",
+            "#if defined cl_khr_gl_msaa_sharing || defined __opencl_c_device_enqueue || defined __SPIR__\n#error extra\n#endif\n",
             major, minor, CL_VERSION_MAJOR(device), CL_VERSION_MINOR(device));
         if (major >= 3)
             append_macro_checks(source, features, features_size);

@@ -46,3 +46,30 @@ FOR_ALL_TYPES(DEFINE_FOR_TYPE)
 
 DEFINE_WAIT(private)
 DEFINE_WAIT(generic)
+
+/* cl_khr_extended_async_copies. Offsets, lengths and areas count elements. */
+#define DEFINE_BOX_COPIES(to_space, from_space)                                                                        \
+    BUILTIN event_t async_work_group_copy_3D3D(to_space void *to, size_t to_offset, const from_space void *from,       \
+                                               size_t from_offset, size_t element_size, size_t length, size_t lines,   \
+                                               size_t planes, size_t from_line, size_t from_plane, size_t to_line,     \
+                                               size_t to_plane, event_t event)                                         \
+    {                                                                                                                  \
+        for (size_t plane = 0; plane < planes; plane++)                                                                \
+            for (size_t line = 0; line < lines; line++)                                                                \
+                async_work_group_copy((to_space uchar *)to +                                                           \
+                                          (to_offset + plane * to_plane + line * to_line) * element_size,              \
+                                      (const from_space uchar *)from +                                                 \
+                                          (from_offset + plane * from_plane + line * from_line) * element_size,        \
+                                      length * element_size, event);                                                   \
+        return event;                                                                                                  \
+    }                                                                                                                  \
+    BUILTIN event_t async_work_group_copy_2D2D(to_space void *to, size_t to_offset, const from_space void *from,       \
+                                               size_t from_offset, size_t element_size, size_t length, size_t lines,   \
+                                               size_t from_line, size_t to_line, event_t event)                        \
+    {                                                                                                                  \
+        return async_work_group_copy_3D3D(to, to_offset, from, from_offset, element_size, length, lines, 1, from_line, \
+                                          0, to_line, 0, event);                                                       \
+    }
+
+DEFINE_BOX_COPIES(local, global)
+DEFINE_BOX_COPIES(global, local)

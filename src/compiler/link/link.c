@@ -70,6 +70,8 @@ static void keep_only_kernels_external(LLVMModuleRef module)
     FOR_EACH_GLOBAL (global, module)
         internalise(global);
     FOR_EACH_FUNCTION (function, module) {
+        if (!strcmp(name_of(function), CONSTRUCTORS_FUNCTION))
+            continue;
         if (!is_kernel(function))
             internalise(function);
         else if (LLVMGetLinkage(function) != LLVMInternalLinkage)
@@ -109,6 +111,7 @@ static void tidy(LLVMModuleRef module, bool as_written)
 
 static LLVMModuleRef finish_program(LLVMModuleRef module, uint32_t flags)
 {
+    gather_constructors(module);
     remove_attribute_lists(module);
     keep_only_kernels_external(module);
     check_sub_group_sizes(module, flags & LINK_ALLOWS_PTX);

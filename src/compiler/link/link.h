@@ -52,6 +52,10 @@ void check_program(LLVMModuleRef module, bool allows_ptx);
 /* Turns calls to printf into calls to the library's functions that fill the buffer of abi/printf.h. */
 void lower_printf(LLVMModuleRef module);
 
+/* Adds a function of this name that runs the constructors of program-scope variables, if there are any. */
+#define CONSTRUCTORS_FUNCTION "__clarion_construct"
+void gather_constructors(LLVMModuleRef module);
+
 /* Moves program-scope variables into the block behind __clarion_variables(), and adds the kernel that initialises it.
  */
 void lower_variables(LLVMModuleRef module);

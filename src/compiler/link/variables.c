@@ -140,6 +140,9 @@ static void add_initialiser(const struct block *block)
     FOR_EACH (variable, block->variables)
         build_first_value(block->module, builder, build_block_address(builder, block, *variable),
                           LLVMGetInitializer(*variable));
+    LLVMValueRef constructors = LLVMGetNamedFunction(block->module, CONSTRUCTORS_FUNCTION);
+    if (constructors)
+        build_call(builder, constructors, NULL, 0);
     LLVMBuildRetVoid(builder);
     LLVMDisposeBuilder(builder);
 }
@@ -150,6 +153,8 @@ void lower_variables(LLVMModuleRef module)
     FOR_EACH_GLOBAL (global, module)
         if (space_of(global) == SPACE_GLOBAL && !LLVMIsDeclaration(global))
             place(&block, global);
+    if (LLVMGetNamedFunction(module, CONSTRUCTORS_FUNCTION))
+        LLVMSetLinkage(LLVMGetNamedFunction(module, CONSTRUCTORS_FUNCTION), LLVMInternalLinkage);
     if (!block.variables.count)
         return;
     block.size += block.alignment - MAX_TYPE_ALIGNMENT; /* A device aligns the block only that far. */

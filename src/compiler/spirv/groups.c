@@ -1,5 +1,5 @@
-/* What a whole work-group or sub-group does together: barriers, copies, broadcasts, reductions and scans. The first
- * operand says which of the two. */
+/* What a whole work-group or sub-group does together: barriers, copies, clocks, broadcasts, reductions and scans. The
+ * first operand says which of the two. */
 #include "compiler/spirv/builtins.h"
 
 /* As OpenCL C numbers them. */
@@ -126,11 +126,19 @@ static LLVMValueRef collect(struct reader *r, const char *operation, bool is_sig
     return result;
 }
 
+static LLVMValueRef read_clock(struct reader *r)
+{
+    bool is_whole = result_type(r)->kind == SpvOpTypeInt;
+    return call_builtin(r, HAS_EFFECTS, is_whole ? LLVMInt64Type() : LLVMVectorType(LLVMInt32Type(), 2),
+                        is_whole ? "clock_read_device" : "clock_read_hilo_device", NULL, 0);
+}
+
 /* A boolean is carried as one bit, so the logical operations are the bitwise ones. */
 LLVMValueRef build_group_operation(struct reader *r)
 {
     switch (r->at->opcode) {
     case SpvOpControlBarrier: return build_barrier(r);
+    case SpvOpReadClockKHR: return read_clock(r);
     case SpvOpGroupAsyncCopy: return copy_together(r);
     case SpvOpGroupWaitEvents: return wait_for_copies(r);
     case SpvOpGroupAll:

@@ -1,6 +1,7 @@
 #include "device/cpu/imports.h"
 
 #include "abi/cpu_imports.h"
+#include "os/clock.h"
 
 #ifdef __aarch64__
 #define IMPORTS ARM_IMPORTS
@@ -11,6 +12,12 @@
 #endif
 
 enum { JUMP_BYTES = 8 };
+
+__attribute__((used)) uint64_t clarion_read_clock(void);
+uint64_t clarion_read_clock(void)
+{
+    return clock_nanoseconds();
+}
 
 /* A table of jumps. With one of addresses, every program would look all of these functions up as it started. */
 #define TABLE_ROW(name) ".balign 8\n" JUMP(name)

@@ -5,6 +5,7 @@
 #include "device/cpu/stack.h"
 #include "device/cpu/tiling.h"
 #include "device/observer.h"
+#include "device/printf.h"
 #include "toolchain/inspection.h"
 #include "util/numbers.h"
 
@@ -61,6 +62,18 @@ void cpu_close_program(struct device_program *program)
     free(program);
 }
 
+/* A constructor, in C++ for OpenCL, may print. */
+static bool run_initialiser(const struct cpu_kernel *kernel, struct launch_work launch)
+{
+    struct printf_output output;
+    if (!printf_output_open(&output, PRINTF_BUFFER_SIZE))
+        return false;
+    launch.range.printf_buffer = output.buffer;
+    bool ran = run_groups(kernel, &launch, 0, 1);
+    printf_output_close(&output, VARIABLE_INITIALISER_KERNEL);
+    return ran;
+}
+
 static void initialise_variables(struct device_program *program, uint64_t size, struct text *log)
 {
     struct kernel_request request = program->base;
@@ -77,7 +90,7 @@ static void initialise_variables(struct device_program *program, uint64_t size, 
         .range = {.global_size = {1, 1, 1}, .local_size = {1, 1, 1}, .group_count = {1, 1, 1}, .work_dim = 1}};
     launch.stack_bytes = stack_bytes_for_launch(kernel, &(struct kernel_metadata){0}, &launch);
     launch.range.variables = (void *)round_up((uintptr_t)program->variable_block, MAX_TYPE_ALIGNMENT);
-    if (run_groups(kernel, &launch, 0, 1))
+    if (run_initialiser(kernel, launch))
         program->variables = launch.range.variables;
     kernel_unload(initialiser);
 }
