@@ -31,7 +31,7 @@ if(CLARION_STATIC_LLVM)
                  ASTMatchers AST Support Lex Basic)
         target_link_libraries(clang INTERFACE ${CLARION_LLVM_LIB_DIR}/libclang${part}.a)
     endforeach()
-    target_link_options(llvm INTERFACE -no-pie LINKER:--gc-sections)
+    target_link_options(llvm INTERFACE -no-pie -static-libstdc++ -static-libgcc LINKER:--gc-sections)
 else()
     find_library(CLARION_SHARED_LLVM NAMES LLVM-22 HINTS ${CLARION_LLVM_LIB_DIR} REQUIRED)
     find_library(CLARION_SHARED_CLANG NAMES libclang-cpp.so.22.1 HINTS ${CLARION_LLVM_LIB_DIR} REQUIRED)
@@ -43,6 +43,8 @@ target_link_libraries(clang INTERFACE llvm)
 # GNU ld takes ten times as long.
 if(EXISTS ${CLARION_LLVM_BIN_DIR}/ld.lld AND NOT CMAKE_CROSSCOMPILING)
     target_link_options(llvm INTERFACE -B${CLARION_LLVM_BIN_DIR} -fuse-ld=lld)
+    # This gathers the thousands of constructors, which would else make the start touch pages all over the file.
+    target_link_options(llvm INTERFACE LINKER:-z,keep-text-section-prefix)
 endif()
 
 # LLVM-C calls its global context deprecated, but a process here compiles one program and needs no other. The little

@@ -35,7 +35,7 @@ struct variant {
     bool knows_local_size; /* Every group has the size of `extent`. Only for a kernel that uses groups. */
 
     /* Hints. */
-    uint32_t extent[3]; /* about the size of a group, or of the range for a kernel that uses no groups */
+    uint32_t extent[3]; /* about the size of a group, or of the range for a kernel that uses no groups; 1 is exact */
     enum range_scale scale;
 
     /* The choice of code. */

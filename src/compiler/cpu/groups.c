@@ -42,8 +42,9 @@ static void load_enqueued_size(const struct group *group, LLVMValueRef launch, L
 {
     const struct variant *variant = group->item->variant;
     for (unsigned i = 0; i < 3; i++)
-        size[i] = variant->knows_local_size ? const_i64(variant->extent[i])
-                                            : load_size(group->builder, launch, offsetof(struct launch, local_size), i);
+        size[i] = variant->knows_local_size || variant->extent[i] == 1
+                      ? const_i64(variant->extent[i])
+                      : load_size(group->builder, launch, offsetof(struct launch, local_size), i);
 }
 
 static LLVMValueRef allocate(LLVMBuilderRef builder, LLVMValueRef bytes)
@@ -167,8 +168,9 @@ static void run_groups(struct group *group, LLVMValueRef function, struct entry 
     load_enqueued_size(group, launch, enqueued);
     allocate_saved_state(group, enqueued, entry);
     for (unsigned i = 0; i < 3; i++) {
-        counts[i] = load_size(builder, launch, offsetof(struct launch, group_count), i);
-        global_size[i] = load_size(builder, launch, offsetof(struct launch, global_size), i);
+        bool is_unused = group->item->variant->extent[i] == 1 && !uses_groups(group->item);
+        counts[i] = is_unused ? const_i64(1) : load_size(builder, launch, offsetof(struct launch, group_count), i);
+        global_size[i] = is_unused ? const_i64(1) : load_size(builder, launch, offsetof(struct launch, global_size), i);
         offsets[i] = load_size(builder, launch, offsetof(struct launch, global_offset), i);
         set_parameter(group, ITEM_ENQUEUED_SIZE + i, enqueued[i]);
         set_parameter(group, ITEM_GROUP_COUNT + i, counts[i]);
@@ -183,7 +185,7 @@ static void run_groups(struct group *group, LLVMValueRef function, struct entry 
         begin_loop(builder, LLVMGetParam(function, ENTRY_FIRST_GROUP), LLVMGetParam(function, ENTRY_END_GROUP), 1);
     LLVMValueRef ids[3], carry = const_i64(1);
     for (unsigned i = 0; i < 3; i++) {
-        ids[i] = LLVMBuildLoad2(builder, LLVMInt64Type(), digits[i], "");
+        ids[i] = counts[i] == const_i64(1) ? const_i64(0) : LLVMBuildLoad2(builder, LLVMInt64Type(), digits[i], "");
         LLVMValueRef start = LLVMBuildNUWMul(builder, ids[i], enqueued[i], "");
         group->origin[i] = LLVMBuildNUWAdd(builder, offsets[i], start, "");
         group->size[i] = LLVMIsConstant(enqueued[i])
@@ -199,7 +201,7 @@ static void run_groups(struct group *group, LLVMValueRef function, struct entry 
         LLVMBuildStore(builder, LLVMBuildSelect(builder, wraps, const_i64(0), next, ""), digits[i]);
         carry = LLVMBuildZExt(builder, wraps, LLVMInt64Type(), "");
     }
-    end_loop(builder, loop);
+    forbid_unrolling(end_loop(builder, loop));
     LLVMBuildRetVoid(builder);
 }
 

@@ -209,7 +209,8 @@ static unsigned cut_huge_functions(const struct pipeline *pipeline)
 {
     if (count_all_instructions(pipeline->module) <= LARGEST_WHOLE)
         return 0;
-    run(pipeline, "function(sroa,instsimplify,adce,simplifycfg,lower-switch,fix-irreducible,loop-simplify)");
+    run(pipeline, "function(sroa,instsimplify,adce,simplifycfg,lower-switch,split-irreducible-edges,fix-irreducible,"
+                  "loop-simplify)");
     value_list huge = {0};
     FOR_EACH_FUNCTION (function, pipeline->module)
         if (count_instructions(function) > LARGEST_WHOLE)
@@ -223,9 +224,12 @@ static unsigned cut_huge_functions(const struct pipeline *pipeline)
 
 static void optimise_groups(const struct pipeline *pipeline)
 {
+    /* What unrolling could simplify in the kernel's own loops was weighed before they were widened. */
+    static const char *const llvm_options[] = {"clarion-cc", "-unroll-max-iteration-count-to-analyze=0"};
+    LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
     enum cpu_level level = pipeline->variant->level;
-    run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg," HOIST
-                  ",loop(indvars,loop-deletion,loop-unroll-full),sroa," COMBINE ")");
+    run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>),"
+                  "loop(indvars,loop-deletion,loop-unroll-full),sroa," COMBINE ")");
     value_list functions = {0};
     FOR_EACH_FUNCTION (function, pipeline->module)
         PUSH(functions, function);
@@ -234,8 +238,10 @@ static void optimise_groups(const struct pipeline *pipeline)
         if (level != CPU_LEVEL_AVX512)
             lower_masked_accesses(*function, level);
     }
-    run(pipeline, "function(early-cse<memssa>,simplifycfg," HOIST ",dse," COMBINE
-                  ",reassociate,loop-mssa(licm),adce,simplifycfg)");
+    run(pipeline, "function(early-cse<memssa>,simplifycfg)");
+    if (level != CPU_LEVEL_AVX512)
+        run(pipeline, "function(" HOIST ")");
+    run(pipeline, "function(" COMBINE ",reassociate,loop-mssa(licm),adce,simplifycfg)");
     if (pipeline->plan.width == 1 && !pipeline->variant->width) /* The kernel's own loops may suit LLVM's vectoriser. */
         run(pipeline, "function(loop-vectorize," COMBINE ",simplifycfg)");
     if (level != CPU_LEVEL_AVX512) {

@@ -68,6 +68,23 @@ static LLVMValueRef call_packet(struct group *group, struct packet_code code, co
     return build_call(builder, code.function, group->arguments, LLVMCountParams(code.function));
 }
 
+/* LLVM's passes visit a loop's body once for each loop around it, so there is none where one turn is sure to do. */
+static struct counted_loop begin_steps(LLVMBuilderRef builder, LLVMValueRef start, LLVMValueRef end, uint64_t step,
+                                       bool has_one_turn)
+{
+    return has_one_turn ? (struct counted_loop){.counter = start} : begin_loop(builder, start, end, step);
+}
+
+/* To be told that it cannot unroll a loop saves LLVM from weighing its body. */
+static void end_steps(LLVMBuilderRef builder, struct counted_loop loop, bool may_unroll)
+{
+    if (!loop.header)
+        return;
+    LLVMValueRef back_branch = end_loop(builder, loop);
+    if (!may_unroll || !LLVMIsAConstantInt(loop.end))
+        forbid_unrolling(back_branch);
+}
+
 static void run_with_edges(struct group *group, const struct sweep *sweep, const LLVMValueRef place[3])
 {
     LLVMBuilderRef builder = group->builder;
@@ -90,11 +107,12 @@ static void run_with_edges(struct group *group, const struct sweep *sweep, const
     for (enum axis axis = ALONG_LANES; axis <= ALONG_ROWS; axis++)
         if (block[axis] > 1)
             ends[axis] = build_minimum(builder, ends[axis], length_along(group, group->size, axis));
-    struct counted_loop rows = begin_loop(builder, place[ALONG_ROWS], ends[ALONG_ROWS], 1);
-    struct counted_loop lanes = begin_loop(builder, place[ALONG_LANES], ends[ALONG_LANES], sweep->edge.width);
+    struct counted_loop rows = begin_steps(builder, place[ALONG_ROWS], ends[ALONG_ROWS], 1, sweep->main.rows == 1);
+    struct counted_loop lanes = begin_steps(builder, place[ALONG_LANES], ends[ALONG_LANES], sweep->edge.width,
+                                            sweep->main.width <= sweep->edge.width);
     call_packet(group, sweep->edge, (LLVMValueRef[]){lanes.counter, rows.counter, place[ALONG_PLANES]});
-    forbid_unrolling(end_loop(builder, lanes));
-    forbid_unrolling(end_loop(builder, rows));
+    end_steps(builder, lanes, false);
+    end_steps(builder, rows, false);
     LLVMBuildBr(builder, done);
     LLVMPositionBuilderAtEnd(builder, done);
 }
@@ -126,7 +144,9 @@ static LLVMValueRef run_sweep(struct group *group, const struct sweep *sweep, LL
     struct counted_loop loops[3];
     LLVMValueRef place[3], next = const_i32(PACKET_FINISHED);
     for (unsigned axis = 3; axis-- > 0;) {
-        loops[axis] = begin_loop(builder, const_i64(0), length_along(group, group->size, axis), steps[axis]);
+        LLVMValueRef length = length_along(group, group->size, axis);
+        loops[axis] = begin_steps(builder, const_i64(0), length, steps[axis],
+                                  LLVMIsAConstantInt(length) && LLVMConstIntGetZExtValue(length) <= steps[axis]);
         place[axis] = loops[axis].counter;
     }
     if (group->item->has_barriers && sweep->main.width > 1)
@@ -137,11 +157,8 @@ static LLVMValueRef run_sweep(struct group *group, const struct sweep *sweep, LL
         next = call_packet(group, sweep->main, place);
     if (lowest)
         next = keep_lowest(builder, lowest, next);
-    for (unsigned axis = 0; axis < 3; axis++) {
-        LLVMValueRef back_branch = end_loop(builder, loops[axis]);
-        if (group->code->sweeps.count > MAX_UNROLLED_REGIONS)
-            forbid_unrolling(back_branch);
-    }
+    for (unsigned axis = 0; axis < 3; axis++)
+        end_steps(builder, loops[axis], group->code->sweeps.count <= MAX_UNROLLED_REGIONS);
     return next;
 }
 

@@ -5,6 +5,7 @@
 #include "compiler/support/outputs.h"
 #include "util/environment.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -14,7 +15,9 @@ void save_if_asked(const struct job *job)
     if (!folder)
         return;
     const char *name = job->request.kind == JOB_COMPILE_KERNEL ? job->inputs[0].data : "program";
-    FILE *file = fopen(arena_format("%s/%s.job", folder, name), "wb");
+    FILE *file = fopen(arena_format("%s/%s.job", folder, name), "wbx");
+    for (unsigned number = 2; !file && errno == EEXIST; number++)
+        file = fopen(arena_format("%s/%s-%u.job", folder, name, number), "wbx");
     if (!file)
         fail("cannot save the job in %s: %m", folder);
     fwrite(&job->request, sizeof job->request, 1, file);

@@ -86,7 +86,7 @@ static struct lane_loop begin_lane_loop(struct widener *w)
     return loop;
 }
 
-static void end_lane_loop(struct widener *w, struct lane_loop loop)
+static void end_lane_loop(struct widener *w, struct lane_loop loop, bool may_unroll)
 {
     LLVMValueRef next = LLVMBuildAdd(w->builder, loop.cursor, const_i64(w->mask ? UINT64_MAX : 1), "");
     if (w->mask)
@@ -94,13 +94,16 @@ static void end_lane_loop(struct widener *w, struct lane_loop loop)
     LLVMAddIncoming(loop.cursor, &next, &loop.body, 1);
     LLVMValueRef is_done = LLVMBuildICmp(w->builder, LLVMIntEQ, next, const_i64(w->mask ? 0 : w->options.width), "");
     LLVMBasicBlockRef after = new_block(w, "");
-    LLVMBuildCondBr(w->builder, is_done, after, loop.body);
+    LLVMValueRef back_branch = LLVMBuildCondBr(w->builder, is_done, after, loop.body);
+    if (!may_unroll)
+        forbid_unrolling(back_branch);
     LLVMPositionBuilderAtEnd(w->builder, after);
 }
 
 /* An instruction whose varying operands and result lie in memory. */
 struct repetition {
     LLVMValueRef instruction;
+    bool is_rare;
     struct addresses addresses;
     struct spill indices, result;
     ARRAY(struct spilled_operand) operands;
@@ -120,7 +123,8 @@ static void run_active_lanes(struct widener *w, const struct repetition *repetit
     LLVMValueRef copy = copy_instruction(w, repetition->instruction, &values);
     if (LLVMGetFirstUse(repetition->instruction))
         write_spill(w, &repetition->result, loop.lane, copy);
-    end_lane_loop(w, loop);
+    /* Unrolled, an exchange is many blocks, and no faster. */
+    end_lane_loop(w, loop, !repetition->is_rare && !LLVMIsAAtomicCmpXchgInst(repetition->instruction));
 }
 
 /* For an instruction that costs less than finding the next active lane. */
@@ -138,10 +142,10 @@ static void run_all_lanes_if_active(struct widener *w, const struct repetition *
     LLVMPositionBuilderAtEnd(w->builder, after);
 }
 
-LLVMValueRef repeat_for_lanes(struct widener *w, LLVMValueRef instruction)
+static LLVMValueRef repeat(struct widener *w, LLVMValueRef instruction, bool is_rare)
 {
     LLVMValueRef pointer = address_of(instruction);
-    struct repetition repetition = {.instruction = instruction};
+    struct repetition repetition = {.instruction = instruction, .is_rare = is_rare};
     struct addresses *addresses = &repetition.addresses;
     for (unsigned i = 0; i < operand_count(instruction); i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
@@ -159,7 +163,17 @@ LLVMValueRef repeat_for_lanes(struct widener *w, LLVMValueRef instruction)
     bool has_result = LLVMGetFirstUse(instruction);
     if (has_result)
         repetition.result = make_spill(w, LLVMTypeOf(instruction));
-    bool is_cheap = pointer && space_reached_by(pointer) == SPACE_LOCAL;
+    bool is_cheap = !is_rare && pointer && space_reached_by(pointer) == SPACE_LOCAL;
     (w->mask && is_cheap ? run_all_lanes_if_active : run_active_lanes)(w, &repetition);
     return has_result ? read_spill(w, &repetition.result, NULL) : NULL;
+}
+
+LLVMValueRef repeat_for_lanes(struct widener *w, LLVMValueRef instruction)
+{
+    return repeat(w, instruction, false);
+}
+
+LLVMValueRef repeat_in_little_code(struct widener *w, LLVMValueRef instruction)
+{
+    return repeat(w, instruction, true);
 }

@@ -165,7 +165,7 @@ static LLVMValueRef access_cheaply_if_possible(struct widener *w, LLVMValueRef a
         if (i == 0)
             results[i] = access_cheaply(w, access, likely, value);
         else if (likely.fails_rarely)
-            results[i] = repeat_for_lanes(w, access);
+            results[i] = repeat_in_little_code(w, access);
         else
             results[i] = access_scattered(w, access, addresses_of(w, address_of(access)), value);
         blocks[i] = LLVMGetInsertBlock(w->builder);

@@ -85,6 +85,8 @@ bool has_vector_form(LLVMValueRef call);
 /* Runs the instruction once for each active lane: the general case, for what has no vector form. Some lane must be
  * active. */
 LLVMValueRef repeat_for_lanes(struct widener *w, LLVMValueRef instruction);
+/* The same, for a path that is seldom taken. */
+LLVMValueRef repeat_in_little_code(struct widener *w, LLVMValueRef instruction);
 
 /* memory.c: the mask may be null. */
 LLVMValueRef load_vector(struct widener *w, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment,
