@@ -20,7 +20,7 @@ void os_handle_renumber(struct os_handle *handle, int number);
 
 struct os_worker {
     int process;
-    size_t most_bytes;
+    size_t most_bytes; /* or 0 */
     int status; /* 0 once its work is done; or else its exit status, or the negative of the signal that ended it */
 };
 

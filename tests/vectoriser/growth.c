@@ -17,10 +17,12 @@ static void run_long_loop(struct fixture *cl)
     const char *source = format_text(
         cl,
         "#define STEP(i, next) if (x >> i %% 29 & 1) x = x * 5 + table[(x + i) & 7]; else table[i & 7] ^= x += next;\n"
+        "constant uint primes[] = {2, 3, 5, 7};\n"
+        "__attribute__((noinline)) uint finish(uint x) { return x * primes[x & 3]; }\n"
         "kernel void k(global uint *out) {\n"
         "    uint g = get_global_id(0), x = g, table[8] = {0};\n"
         "    for (uint turn = 0; turn < g %% 3; turn++) {\n%s}\n"
-        "    out[g] = x;\n"
+        "    out[g] = finish(x) + primes[g & 3];\n"
         "}",
         numbered_lines(cl, "STEP", STEPS));
     cl_uint out[ITEMS], expected[ITEMS];
@@ -33,7 +35,8 @@ static void run_long_loop(struct fixture *cl)
             else
                 table[i & 7] ^= x += i + 1;
         }
-        expected[g] = x;
+        const cl_uint primes[] = {2, 3, 5, 7};
+        expected[g] = x * primes[x & 3] + primes[g & 3];
     }
     LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(ITEMS), OUT(out));
     ASSERT_ARRAYS_EQUAL(out, expected, ITEMS);

@@ -2,6 +2,7 @@
 
 #include "abi/launch.h"
 #include "compiler/cpu/image.h"
+#include "compiler/cpu/merge.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/support/fail.h"
 #include "compiler/support/outputs.h"
@@ -121,10 +122,18 @@ static LLVMMemoryBufferRef emit(LLVMModuleRef module, const struct machine *mach
     return code;
 }
 
-void write_code(LLVMModuleRef module, const struct machine *machine, const struct variant *variant)
+struct bytes emit_object(LLVMModuleRef module, const struct machine *machine)
+{
+    LLVMMemoryBufferRef object = emit(module, machine, LLVMObjectFile);
+    return (struct bytes){LLVMGetBufferStart(object), LLVMGetBufferSize(object)};
+}
+
+void write_code(LLVMModuleRef module, const struct machine *machine, const struct variant *variant, object_list objects)
 {
     if (variant->output == OUTPUT_OBJECT) {
-        struct image_file image = make_image(LLVMGetBufferStart(emit(module, machine, LLVMObjectFile)));
+        PUSH(objects, emit_object(module, machine).data);
+        struct image_file image =
+            make_image(objects.count > 1 ? merge_objects(objects.items, objects.count) : objects.items[0]);
         write_output(JOB_PRODUCT, image.bytes, image.size);
     } else if (variant->output == OUTPUT_IR) {
         write_text(LLVMPrintModuleToString(module));

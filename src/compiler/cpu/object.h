@@ -23,6 +23,12 @@ uint64_t bound_stack(LLVMModuleRef module);
 /* Defines CPU_KERNEL_SYMBOL, and hides all else. */
 void export_kernel(struct entry entry, const struct plan *plan, const char *explanation);
 
-void write_code(LLVMModuleRef module, const struct machine *machine, const struct variant *variant);
+typedef ARRAY(const char *) object_list;
+
+struct bytes emit_object(LLVMModuleRef module, const struct machine *machine);
+
+/* The objects define what the module lacks. There may be any only if the output is an image. */
+void write_code(LLVMModuleRef module, const struct machine *machine, const struct variant *variant,
+                object_list objects);
 
 #endif

@@ -6,6 +6,7 @@
 #include "compiler/cpu/late.h"
 #include "compiler/cpu/object.h"
 #include "compiler/cpu/packets.h"
+#include "compiler/cpu/parts.h"
 #include "compiler/cpu/pieces.h"
 #include "compiler/passes/conversions.h"
 #include "compiler/passes/extrema.h"
@@ -262,6 +263,17 @@ static void suit_instruction_set(const struct pipeline *pipeline)
         for_each_function(pipeline->module, fuse_bitwise_logic);
 }
 
+/* It treats each function by itself. */
+static void finish_functions(const void *context)
+{
+    const struct pipeline *pipeline = context;
+    /* Code that was not widened has been through much the same passes already. */
+    if (pipeline->variant->optimise && !(pipeline->is_huge && pipeline->plan.width == 1))
+        optimise_groups(pipeline);
+    suit_instruction_set(pipeline);
+    for_each_function(pipeline->module, align_frame);
+}
+
 void compile_for_cpu(struct extracted_kernel kernel, const struct variant *variant)
 {
     /* To save registers, LLVM's scheduler would run one chain after another, where we interleaved them on purpose. */
@@ -313,12 +325,11 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
     verify_module(kernel.module, "vectorisation");
     run(&pipeline, "always-inline,globaldce");
     unsigned pieces = debugged || checked ? 0 : cut_huge_functions(&pipeline);
-    /* Code that was not widened has been through much the same passes already. */
-    if (variant->optimise && !(pipeline.is_huge && pipeline.plan.width == 1))
-        optimise_groups(&pipeline);
-    suit_instruction_set(&pipeline);
-
-    for_each_function(kernel.module, align_frame);
+    struct parts parts = {0};
+    if (variant->output == OUTPUT_OBJECT && !places && pieces)
+        parts = compile_apart(entry.function, &pipeline.machine, finish_functions, &pipeline);
+    finish_functions(&pipeline);
+    entry.stack_bytes += parts.stack_bytes;
     entry.stack_bytes += bound_stack(kernel.module);
     add_outcome(report, &pipeline.item, &pipeline.plan, pipeline.machine.name, entry.stack_bytes);
     const char *explanation = explain(report, (unsigned)__builtin_popcount(variant->known_integers));
@@ -327,7 +338,7 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
     export_kernel(entry, &pipeline.plan, explanation);
     publish_places(places, kernel.module);
     if (variant->output != OUTPUT_REPORT)
-        write_code(kernel.module, &pipeline.machine, variant);
+        write_code(kernel.module, &pipeline.machine, variant, parts.objects);
     else
         write_report(report);
 }

@@ -13,6 +13,11 @@ bool only_reads_memory(LLVMAttributeRef memory)
     return unwrap(memory).getMemoryEffects().onlyReadsMemory();
 }
 
+void delete_body(LLVMValueRef function)
+{
+    unwrap<Function>(function)->deleteBody();
+}
+
 void remove_all_metadata(LLVMModuleRef module)
 {
     for (NamedMDNode &node : make_early_inc_range(unwrap(module)->named_metadata()))

@@ -11,6 +11,9 @@ LLVM_C_EXTERN_C_BEGIN
 /* Whether an attribute named "memory" allows no write. */
 bool only_reads_memory(LLVMAttributeRef memory);
 
+/* Leaves a declaration. */
+void delete_body(LLVMValueRef function);
+
 /* Removes all named metadata and all that is on functions, variables and instructions. */
 void remove_all_metadata(LLVMModuleRef module);
 

@@ -7,8 +7,8 @@
 #include <llvm-c/Types.h>
 #include <stddef.h>
 
-/* No output has this number. */
-enum { CHANNEL_FILE_NUMBER = 3 };
+/* No output has the first number, nor any from the second on. */
+enum { CHANNEL_FILE_NUMBER = 3, FIRST_FREE_FILE_NUMBER = 6 };
 
 int output_file_number(enum job_output output);
 void write_output(enum job_output output, const void *data, size_t size);

@@ -89,7 +89,7 @@ bool os_worker_start(struct os_worker *worker, void (*work)(const void *task), c
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) /* It died too soon for that signal. */
         _exit(1);
-    if (!proc_has_our_numbers())
+    if (worker->most_bytes && !proc_has_our_numbers())
         setrlimit(RLIMIT_DATA, &(struct rlimit){worker->most_bytes, worker->most_bytes});
     work(task);
     kill(parent, WORK_IS_DONE);
