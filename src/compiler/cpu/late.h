@@ -13,12 +13,7 @@ void lower_masked_accesses(LLVMValueRef function, enum cpu_level level);
  * 32-bit elements that comparisons give and blends take. No instcombine may follow. */
 void keep_masks_wide(LLVMValueRef function, unsigned lanes);
 
-/* For AVX-512, LLVM 19 makes `mask ? (x & C) | (y & ~C) : x` one vpternlog, with a wrong truth table. This hides from
- * it that the two are the same `x`. */
-void separate_blends_from_merges(LLVMValueRef function);
-
-/* For AVX-512, any function of the bits of three vectors is one vpternlog. Must follow the pass above, and leaves dead
- * code. */
+/* For AVX-512, any function of the bits of three vectors is one vpternlog. This leaves dead code. */
 void fuse_bitwise_logic(LLVMValueRef function);
 
 /* For NEON, LLVM converts a vector of longs to floats by way of doubles, and so rounds twice. This makes the first

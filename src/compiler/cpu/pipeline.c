@@ -256,10 +256,7 @@ static void suit_instruction_set(const struct pipeline *pipeline)
 {
     if (pipeline->variant->level == CPU_LEVEL_NEON)
         for_each_function(pipeline->module, round_longs_once);
-    if (pipeline->variant->level != CPU_LEVEL_AVX512)
-        return;
-    for_each_function(pipeline->module, separate_blends_from_merges);
-    if (pipeline->variant->optimise)
+    if (pipeline->variant->level == CPU_LEVEL_AVX512 && pipeline->variant->optimise)
         for_each_function(pipeline->module, fuse_bitwise_logic);
 }
 
