@@ -33,6 +33,7 @@ static void command_begin(struct command *command, const char *function, cl_comm
 static cl_int command_end(struct command *command, cl_int status, cl_int *error)
 {
     struct call *call = &command->call;
+    observe_command(0);
     if (call_returned(call, status) && command->event && *command->event) {
         struct object event = {.handle = *command->event,
                                .kind = OBJECT_EVENT,

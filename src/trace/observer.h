@@ -9,7 +9,7 @@
 /* Does nothing on another vendor's platform. */
 void observe_platform(cl_platform_id platform, const char *name);
 
-/* This thread is about to give the driver this command. */
+/* This thread is about to give the driver this command; 0 once it has. */
 void observe_command(uint64_t command);
 
 #endif
