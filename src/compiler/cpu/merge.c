@@ -21,40 +21,41 @@ struct input {
 };
 
 struct merger {
-    ARRAY(Elf64_Shdr) sections;
-    ARRAY(const char *) names;
+    Elf64_Shdr *sections; /* These two have room for all the inputs' sections. */
+    const char **names;
+    unsigned count;
     char *bytes;
 };
 
 static unsigned find_section(const struct merger *merger, const char *name)
 {
     unsigned index = 0;
-    while (index < merger->names.count && strcmp(merger->names.items[index], name) != 0)
+    while (index < merger->count && strcmp(merger->names[index], name) != 0)
         index++;
     return index;
 }
 
 static void place_sections(struct merger *merger, struct input *input)
 {
-    unsigned first_new = merger->sections.count, name_table = input->header->e_shstrndx;
+    unsigned first_new = merger->count, name_table = input->header->e_shstrndx;
     for (unsigned i = 0; i < input->header->e_shnum; i++) {
         const Elf64_Shdr *section = &input->sections[i];
         const char *name = input->bytes + input->sections[name_table].sh_offset + section->sh_name;
         unsigned index = find_section(merger, name);
-        if (index == merger->sections.count) {
-            PUSH(merger->names, name);
-            PUSH(merger->sections, *section);
-            merger->sections.items[index].sh_size = 0;
+        if (index == merger->count) {
+            merger->names[merger->count++] = name;
+            merger->sections[index] = *section;
+            merger->sections[index].sh_size = 0;
         }
-        Elf64_Shdr *merged = &merger->sections.items[index];
+        Elf64_Shdr *merged = &merger->sections[index];
         if (section->sh_addralign > merged->sh_addralign)
             merged->sh_addralign = section->sh_addralign;
         uint64_t offset = align_up(merged->sh_size, section->sh_addralign ? section->sh_addralign : 1);
         input->placements[i] = (struct placement){index, offset};
         merged->sh_size = offset + section->sh_size;
     }
-    for (unsigned index = first_new; index < merger->sections.count; index++) {
-        Elf64_Shdr *merged = &merger->sections.items[index];
+    for (unsigned index = first_new; index < merger->count; index++) {
+        Elf64_Shdr *merged = &merger->sections[index];
         merged->sh_name += (uint32_t)input->placements[name_table].offset;
         merged->sh_link = input->placements[merged->sh_link].section;
         if (merged->sh_type == SHT_RELA)
@@ -83,8 +84,8 @@ static void copy_sections(const struct merger *merger, const struct input *input
 {
     for (unsigned i = 1; i < input->header->e_shnum; i++) {
         const Elf64_Shdr *section = &input->sections[i];
-        char *copy = merger->bytes + merger->sections.items[input->placements[i].section].sh_offset +
-                     input->placements[i].offset;
+        char *copy =
+            merger->bytes + merger->sections[input->placements[i].section].sh_offset + input->placements[i].offset;
         if (section->sh_type != SHT_NOBITS)
             memcpy(copy, input->bytes + section->sh_offset, section->sh_size);
         for (size_t k = 0; section->sh_type == SHT_SYMTAB && k < section->sh_size / sizeof(Elf64_Sym); k++)
@@ -107,7 +108,7 @@ static int compare_names(const void *left, const void *right)
 /* What the objects share is hidden. A reference stays without a type, so that tools list each symbol once. */
 static void resolve_references(const struct merger *merger, const char *names)
 {
-    const Elf64_Shdr *table = &merger->sections.items[find_section(merger, ".symtab")];
+    const Elf64_Shdr *table = &merger->sections[find_section(merger, ".symtab")];
     Elf64_Sym *symbols = (Elf64_Sym *)(merger->bytes + table->sh_offset);
     size_t count = table->sh_size / sizeof *symbols, shared_count = 0;
     struct definition *shared = NEW(struct definition, count);
@@ -127,7 +128,10 @@ static void resolve_references(const struct merger *merger, const char *names)
 
 const char *merge_objects(const char *const *objects, unsigned count)
 {
-    struct merger merger = {0};
+    size_t room = 0;
+    for (unsigned i = 0; i < count; i++)
+        room += ((const Elf64_Ehdr *)objects[i])->e_shnum;
+    struct merger merger = {.sections = NEW(Elf64_Shdr, room), .names = NEW(const char *, room)};
     struct input *inputs = NEW(struct input, count);
     for (unsigned i = 0; i < count; i++) {
         const Elf64_Ehdr *header = (const Elf64_Ehdr *)objects[i];
@@ -137,17 +141,17 @@ const char *merge_objects(const char *const *objects, unsigned count)
     }
     Elf64_Ehdr header = *inputs[0].header; /* The first input's sections keep their indices. */
     header.e_shoff = sizeof header;
-    header.e_shnum = (Elf64_Half)merger.sections.count;
-    uint64_t size = sizeof header + merger.sections.count * sizeof(Elf64_Shdr);
-    for (unsigned i = 1; i < merger.sections.count; i++) {
-        merger.sections.items[i].sh_offset = size;
-        size += align_up(merger.sections.items[i].sh_size, sizeof(uint64_t));
+    header.e_shnum = (Elf64_Half)merger.count;
+    uint64_t size = sizeof header + merger.count * sizeof(Elf64_Shdr);
+    for (unsigned i = 1; i < merger.count; i++) {
+        merger.sections[i].sh_offset = size;
+        size += align_up(merger.sections[i].sh_size, sizeof(uint64_t));
     }
     merger.bytes = arena_allocate(size);
     memcpy(merger.bytes, &header, sizeof header);
-    memcpy(merger.bytes + header.e_shoff, merger.sections.items, merger.sections.count * sizeof(Elf64_Shdr));
+    memcpy(merger.bytes + header.e_shoff, merger.sections, merger.count * sizeof(Elf64_Shdr));
     for (unsigned i = 0; i < count; i++)
         copy_sections(&merger, &inputs[i]);
-    resolve_references(&merger, merger.bytes + merger.sections.items[header.e_shstrndx].sh_offset);
+    resolve_references(&merger, merger.bytes + merger.sections[header.e_shstrndx].sh_offset);
     return merger.bytes;
 }

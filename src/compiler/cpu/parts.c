@@ -134,10 +134,11 @@ struct parts compile_apart(LLVMValueRef kept, const struct machine *machine, voi
     struct parts result = {{NEW(const char *, parts.count), parts.count, parts.count}, 0};
     struct seat seats[MOST_WORKERS];
     unsigned seat_count = smaller(MOST_WORKERS, os_allowance().core_count);
-    for (unsigned i = 0; i < seat_count; i++)
+    for (unsigned i = 0; i < MOST_WORKERS; i++)
         seats[i].task = (struct task){module, machine, finish, context, NULL, FIRST_FREE_FILE_NUMBER + (int)i};
-    for (unsigned started = 0, finished = 0, turn = 0; finished < parts.count; turn++) {
-        struct seat *seat = &seats[turn % seat_count];
+    for (unsigned started = 0, finished = 0, turn = 0; finished < parts.count;) {
+        struct seat *seat = &seats[turn];
+        turn = turn + 1 < seat_count ? turn + 1 : 0;
         if (seat->task.part && os_worker_wait(&seat->worker, POLL_MILLISECONDS)) {
             const char **object = &result.objects.items[seat->task.part - parts.items];
             *object = collect(seat, &result.stack_bytes);
