@@ -17,3 +17,8 @@ file(GLOB modules CONFIGURE_DEPENDS runner/*.py)
 foreach(module IN LISTS modules)
     configure_file(${module} . COPYONLY)
 endforeach()
+
+add_executable(bench-maths maths.c)
+set_target_properties(bench-maths PROPERTIES OUTPUT_NAME maths)
+target_compile_options(bench-maths PRIVATE -Wall -Wextra -Werror)
+target_link_libraries(bench-maths PRIVATE sample-common)

@@ -44,7 +44,7 @@ install(FILES ${pages} DESTINATION ${documents}/docs)
 install(DIRECTORY ../samples DESTINATION ${documents} PATTERN build EXCLUDE)
 
 install(FILES copyright DESTINATION ${documents})
-# A package has the notices of its own toolchain. Debian's notice for LLVM is also that for libclc.
+# A package has the notices of its own toolchain.
 if(NOT CLARION_TOOLCHAIN)
     install(FILES /usr/share/doc/libxxhash-dev/copyright DESTINATION ${documents}/licences RENAME xxHash)
     install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${documents}/licences)

@@ -40,4 +40,22 @@ ulong clarion_read_clock(void);
 /* Whether fma is one instruction. A constant by the time that the kernel is optimised. */
 __attribute__((const)) int __clarion_has_fma(void);
 
+/* Whether the next six may be used: a constant too. They take denormals, and round at most once. */
+__attribute__((const)) int __clarion_has_exponent_instructions(void);
+/* x * 2^n, for a whole n. */
+__attribute__((const)) float __clarion_scale_32(float x, float n);
+__attribute__((const)) double __clarion_scale_64(double x, double n);
+/* As logb. */
+__attribute__((const)) float __clarion_exponent_32(float x);
+__attribute__((const)) double __clarion_exponent_64(double x);
+/* From 1 up to 2. It is 1 for a zero or +infinity, and a NaN for anything below zero. */
+__attribute__((const)) float __clarion_significand_32(float x);
+__attribute__((const)) double __clarion_significand_64(double x);
+
+/* How many bits of an estimate of 1 / sqrt(x) are right: a constant. With 0 there is none. With 11 it is for floats
+ * alone, and takes a denormal for zero. With 14 it is for any float or double. */
+__attribute__((const)) int __clarion_inverse_root_bits(void);
+__attribute__((const)) float __clarion_inverse_root_32(float x);
+__attribute__((const)) double __clarion_inverse_root_64(double x);
+
 #endif

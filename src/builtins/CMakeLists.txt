@@ -5,10 +5,6 @@ if(CLARION_PREBUILT_BUILTINS)
     return()
 endif()
 
-set(CLARION_LIBCLC_DIR ${CMAKE_SOURCE_DIR}/build/libclc CACHE PATH "Where Debian's package libclc-22 is unpacked")
-find_file(CLARION_LIBCLC_BITCODE nvptx64--.bc PATHS ${CLARION_LIBCLC_DIR} PATH_SUFFIXES usr/lib/clc NO_DEFAULT_PATH
-          REQUIRED)
-
 file(GLOB packer_sources CONFIGURE_DEPENDS ../compiler/pack/*.c)
 add_executable(clarion-pack ${packer_sources})
 target_link_libraries(clarion-pack PRIVATE compiler_support)
@@ -37,8 +33,8 @@ foreach(source ${sources})
     add_custom_command(
         OUTPUT ${stem}.pack
         COMMAND ${CMAKE_COMMAND} -E env ASAN_OPTIONS=detect_leaks=0 $<TARGET_FILE:clarion-pack> part ${stem}.pack
-                ${stem}.bc ${CLARION_LIBCLC_BITCODE}
-        DEPENDS ${stem}.bc ${packer_sources} ../compiler/library/format.h ${CLARION_LIBCLC_BITCODE}
+                ${stem}.bc
+        DEPENDS ${stem}.bc ${packer_sources} ../compiler/library/format.h
         VERBATIM)
     list(APPEND parts ${stem}.pack)
 endforeach()

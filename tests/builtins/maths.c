@@ -133,12 +133,17 @@ static long double gamma_sign(long double x)
 
 #define APPROXIMATE_FUNCTIONS(ROW)                                                                                     \
     ROW(half_sin, "half_sin(x)", sinl(x), 0, 8192)                                                                     \
+    ROW(half_exp, "half_exp(x)", expl(x), 0, 8192)                                                                     \
+    ROW(half_exp10, "half_exp10(x)", exp10l(x), 0, 8192)                                                               \
+    ROW(half_log, "half_log(x)", logl(x), 0, 8192)                                                                     \
+    ROW(half_log10, "half_log10(x)", log10l(x), 0, 8192)                                                               \
+    ROW(half_rsqrt, "half_rsqrt(fmax(x, FLT_MIN))", 1 / sqrtl(fmaxl(x, 0x1p-126L)), 0, 8192)                           \
     ROW(half_powr, "half_powr(x, y)", positive_power(x, y), 0, 8192)
 
 /* The CPU's promise. */
 #define NATIVE_FUNCTIONS(ROW)                                                                                          \
     ROW(native_cos, "native_cos(fmod(x, 65536))", cosl(fmodl(x, 65536)), 0, 8192)                                      \
-    ROW(native_sin, "islessequal(fabs(native_sin(x)), 1) & 1", !isnan(x), 0, 0)                                        \
+    ROW(native_sin, "islessequal(fabs(native_sin(x)), 1) & 1", isfinite(x), 0, 0)                                      \
     ROW(native_tan, "native_tan(fmod(x, 65536))", tanl(fmodl(x, 65536)), 0, 8192)                                      \
     ROW(native_exp, "native_exp(x)", expl(x), 0, 8192)                                                                 \
     ROW(native_log2, "native_log2(x)", log2l(x), 0, 8192)                                                              \
@@ -178,7 +183,7 @@ static const struct function approximate_functions[] = {APPROXIMATE_FUNCTIONS(TA
                                                             MODERATE_FUNCTIONS(TABLE_ROW){0}};
 static const struct function native_functions[] = {NATIVE_FUNCTIONS(TABLE_ROW){0}};
 
-#define SPECIAL_COUNT 32UL
+#define SPECIAL_COUNT 34UL
 
 static long double special_value(const struct scalar_type *type, size_t index)
 {
@@ -189,6 +194,7 @@ static long double special_value(const struct scalar_type *type, size_t index)
         NAN,
         highest(type),
         denormal,
+        2 * denormal,
         3 * denormal,
         normal,
         0.5L,
@@ -294,7 +300,7 @@ TEST_AT_EACH_LEVEL(float_functions_keep_their_bounds)
     check_functions(cl, functions, FLOAT, 1);
 }
 
-TEST(double_functions_keep_their_bounds)
+TEST_AT_EACH_LEVEL(double_functions_keep_their_bounds)
 {
     check_functions(cl, functions, DOUBLE, 1);
 }
@@ -302,6 +308,77 @@ TEST(double_functions_keep_their_bounds)
 TEST(vector_functions_keep_their_bounds)
 {
     check_functions(cl, functions, FLOAT, 3);
+}
+
+/* OpenCL prescribes a few of these. Programs count on the rest, as when they convert a power to an integer. */
+TEST_AT_EACH_LEVEL(whole_results_are_exact)
+{
+    static const char *const zeros[] = {
+        "pow(x, y) - z",
+        "pown(x, n) - z",
+        "pow(-x, 2 * y + 1) + x * z * z",
+        "rootn(z, n) - x",
+        "cbrt(x * x * x) - x",
+        "hypot(3 * x, 4 * x) - 5 * x",
+        "log10(pown((T)10, n)) - y",
+        "log2(exp2(x)) - x",
+        "rsqrt(exp2(2 * x)) - exp2(-x)",
+        "cos(x - x) - 1",
+        "cos(ldexp(x, -n - 30)) - 1",
+        "sin(x / x * (T)M_PI_2) - 1",
+        "fabs(cospi(x)) - 1",
+        "fabs(sinpi(x + (T)0.5)) - 1",
+        "atan2pi(x, -x) - (T)0.75",
+        "atan2(x - x, -x) - (T)M_PI",
+        "acos(-x / x) - (T)M_PI",
+        "erf(x + 6) - 1",
+        "erfc(x - x) - 1",
+        "tanh(x + 20) - 1",
+    };
+    for (int type = FLOAT; type <= DOUBLE; type++) {
+        struct batch *batch = start_batch(cl, &scalar_types[type], 1);
+        for (size_t i = 0; i < SAMPLE_COUNT; i++) {
+            size_t base = 1 + i % 10, exponent = 1 + i / 10 % (type == FLOAT ? 3 : 7);
+            set_operand(batch, X, i, base);
+            set_operand(batch, Y, i, exponent);
+            set_operand(batch, N, i, exponent);
+            set_operand(batch, Z, i, powl(base, exponent));
+        }
+        for (size_t i = 0; i < COUNT_OF(zeros); i++)
+            add_expression(batch, batch->type, zeros[i]);
+        run_batch(cl, batch);
+        unsigned failures = 0;
+        for (size_t i = 0; i < COUNT_OF(zeros); i++) {
+            size_t sample = 0;
+            while (sample < SAMPLE_COUNT && batch->results[i][sample].floating == 0)
+                sample++;
+            if (sample < SAMPLE_COUNT)
+                report_sample(batch, zeros[i], sample, batch->results[i][sample].floating, 0);
+            failures += sample < SAMPLE_COUNT;
+        }
+        assert_int_equal(failures, 0);
+    }
+}
+
+/* One work-item's loop goes through LLVM's vectoriser or stays scalar, where a range goes through ours. */
+CPU_TEST_AT_EACH_LEVEL(results_do_not_depend_on_the_width)
+{
+    static const char source[] =
+        "kernel void apply(global const float *in, global double *out, uint count) {\n"
+        "    size_t first = get_global_id(0) * count;\n"
+        "    for (size_t i = first; i < first + count; i++)\n"
+        "        out[i] = exp(in[i]) + (double)native_rsqrt(fabs(in[i])) + log(fabs((double)in[i]));\n"
+        "    for (size_t i = first; i < first + count; i++)\n"
+        "        out[i] += sin(in[i]) + fmod((double)in[i], 1e-9);\n"
+        "}\n";
+    static float in[SAMPLE_COUNT];
+    static double alone[SAMPLE_COUNT], together[SAMPLE_COUNT];
+    for (size_t i = 0; i < SAMPLE_COUNT; i++)
+        in[i] = (float)(i % 7 ? random_unit() * 5 : -ldexpl(2 + random_unit(), (int)(i % 60)));
+    cl_kernel kernel = build_kernel(cl, source, "");
+    LAUNCH(cl, kernel, RANGE(.global = {1}, .local = {1}), IN(in), OUT(alone), VALUE((cl_uint)SAMPLE_COUNT));
+    LAUNCH(cl, kernel, GLOBAL(SAMPLE_COUNT), IN(in), OUT(together), VALUE((cl_uint)1));
+    assert_memory_equal(alone, together, sizeof alone);
 }
 
 TEST(roots_and_quotients_are_exact_on_request)
@@ -312,7 +389,7 @@ TEST(roots_and_quotients_are_exact_on_request)
     check_functions(cl, exact_functions, DOUBLE, 1);
 }
 
-TEST(approximate_functions_keep_their_bounds)
+TEST_AT_EACH_LEVEL(approximate_functions_keep_their_bounds)
 {
     check_functions(cl, approximate_functions, FLOAT, 2);
 }

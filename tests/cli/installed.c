@@ -37,7 +37,7 @@ HOST_TEST(an_install_works_after_moving_and_then_removes_itself)
     ASSERT_EXIT(RUN("CLARION_CACHE=0", command, "run", sample), 0);
     ASSERT_CONTAINS(RUN(command, "profile", sample).out, "square");
     ASSERT_CONTAINS(read_bytes(scratch("moved/share/doc/clarion/licences/LLVM"), NULL), "LLVM Exceptions");
-    ASSERT_CONTAINS(read_bytes(scratch("moved/share/doc/clarion/copyright"), NULL), "libclc");
+    ASSERT_CONTAINS(read_bytes(scratch("moved/share/doc/clarion/copyright"), NULL), "xxHash");
 
     write_text("moved/bin/other", "another program");
     ASSERT_EXIT(RUN(scratch("moved/libexec/clarion/uninstall")), 0);

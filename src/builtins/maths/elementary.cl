@@ -39,15 +39,11 @@ BUILTIN T fma(T x, T y, T addend)
     typedef VECTOR_OF(double) wide;
     return VECTOR_OF(convert_half)(CAST(wide, x) * CAST(wide, y) + CAST(wide, addend));
 }
-
-UNARY(T, rsqrt, CAST(T, rsqrt(CAST(VECTOR_OF(float), x))))
 #else
 BUILTIN T fma(T x, T y, T addend)
 {
     return __builtin_elementwise_fma(x, y, addend);
 }
-
-UNARY(T, rsqrt, (T)1 / SQRT(x))
 #endif
 
 BUILTIN T fdim(T x, T y)

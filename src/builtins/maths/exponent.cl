@@ -20,26 +20,43 @@ BUILTIN T frexp(T x, private int *exponent)
     return choose(has_exponent(x), AS(T, (bits & ~field) | AS(U, (T)0.5)), x);
 }
 
-BUILTIN int ilogb(T x)
-{
-    int exponent, special = x == 0 ? FP_ILOGB0 : (x != x ? FP_ILOGBNAN : INT_MAX);
-    frexp(x, &exponent);
-    return has_exponent(x) ? exponent - 1 : special;
-}
-
 BUILTIN T logb(T x)
 {
-    return choose(has_exponent(x), (T)ilogb(x), choose(x == 0, (T)-INFINITY, ABS(x)));
+    if (__clarion_has_exponent_instructions())
+        return PRIMITIVE(exponent)(x);
+    T size = ABS(x), exponent = top_fields(AS(U, size), EXPONENT_BIAS);
+    if (RARELY(!is_normal(size))) {
+        exponent = choose(size < INFINITY, top_fields(AS(U, size * (T)0x1p64), EXPONENT_BIAS + 64), size);
+        exponent = choose(x == 0, (T)-INFINITY, exponent);
+    }
+    return exponent;
 }
 
-/* Scaling a normalised value in two halves rounds only once. */
+BUILTIN int ilogb(T x)
+{
+    int exponent = (int)(AS(U, ABS(x)) >> FRACTION_BITS) - EXPONENT_BIAS;
+    if (RARELY(!is_normal(ABS(x)))) {
+        frexp(x, &exponent);
+        exponent = has_exponent(x) ? exponent - 1 : (x == 0 ? FP_ILOGB0 : (x != x ? FP_ILOGBNAN : INT_MAX));
+    }
+    return exponent;
+}
+
+/* Multiplies by as much of 2^n as is a normal number, and leaves the rest in n. */
+HELPER T scale_partly(T x, private int *n)
+{
+    int part = MIN(MAX(*n, 1 - EXPONENT_BIAS), EXPONENT_BIAS);
+    *n -= part;
+    return x * AS(T, (U)(uint)(part + EXPONENT_BIAS) << FRACTION_BITS);
+}
+
+/* The largest step is last. If an earlier one rounds, then the result is zero anyway. */
 BUILTIN T ldexp(T x, int n)
 {
-    int exponent;
-    T fraction = frexp(x, &exponent);
-    int total = MIN(MAX(add_sat(exponent, n), -3 * EXPONENT_BIAS / 2), 3 * EXPONENT_BIAS / 2), first = total >> 1;
-    return fraction * AS(T, (U)(first + EXPONENT_BIAS) << FRACTION_BITS) *
-           AS(T, (U)(total - first + EXPONENT_BIAS) << FRACTION_BITS);
+    if (__clarion_has_exponent_instructions())
+        return PRIMITIVE(scale)(x, (T)n);
+    T last = scale_partly((T)1, &n), middle = scale_partly((T)1, &n);
+    return scale_partly(x, &n) * middle * last;
 }
 
 #endif

@@ -1,58 +1,23 @@
-/* Exponentials and hyperbolic functions. Each is 2^n times a polynomial in what is left of its argument. */
+/* Exponentials and hyperbolic functions. */
 #ifndef TEMPLATE
 #define TEMPLATE "builtins/maths/exponential.cl"
 
 #include "builtins/maths/maths.h"
 
-/* Leaves n plus twice the bias in the low bits of a sum. */
-#define BIASED_ROUNDER (ROUNDER + 2 * EXPONENT_BIAS)
-/* Beyond every result's exponent, but within what scale can apply. */
-#define LARGEST_POWER (1.7 * EXPONENT_BIAS)
 #define LOG2_10 (M_LN10 / M_LN2)
 /* Below this, a function with a slope of 1 at the origin equals its argument. */
 #define TINY ((T)0x1p-60)
 
-/* (e^r - 1 - r) / r^2 for |r| <= ln(2) / 2 */
-HELPER float exp_series(float r)
-{
-    return POLYNOMIAL(r, 0x1.fffffep-2f, 0x1.5554bp-3f, 0x1.555716p-5f, 0x1.1227c6p-7f, 0x1.6b740ep-10f);
-}
-
-HELPER double exp_series(double r)
-{
-    return POLYNOMIAL(r, 0x1.0000000000005p-1, 0x1.555555555553ep-3, 0x1.55555555520e9p-5, 0x1.1111111117abp-7,
-                      0x1.6c16c17f3d57ep-10, 0x1.a01a017cbcd6bp-13, 0x1.a019a66b9b45ap-16, 0x1.71de75fdd77ecp-19,
-                      0x1.28a2cd72cc3e2p-22, 0x1.ae89781de2e2dp-26);
-}
-
 #include "builtins/template/float_and_double.h"
-
 #else
 
-HELPER T exp_near_zero(T r)
-{
-    return multiply_add(multiply_add(exp_series(r), r, (T)1), r, (T)1);
-}
-
-/* x * 2^n, given n + BIASED_ROUNDER. It takes two steps, so that overflow and denormals need no special case. */
-HELPER T scale(T x, T rounded)
-{
-    U both = AS(U, rounded), first = both >> 1;
-    return x * AS(T, first << FRACTION_BITS) * AS(T, (both - first) << FRACTION_BITS);
-}
-
-/* Returns x - n ln(2), and stores n + BIASED_ROUNDER. */
-HELPER T reduce(T x, private T *rounded)
-{
-    *rounded = multiply_add(x, (T)M_LOG2E, BIASED_ROUNDER);
-    T n = *rounded - BIASED_ROUNDER;
-    return multiply_add(n, -LN2_LOW, multiply_add(n, -LN2_HIGH, x));
-}
+#include "builtins/maths/exponential.h"
 
 BUILTIN T exp(T x)
 {
-    T rounded, r = reduce(limit(x, (T)(-LARGEST_POWER * M_LN2), (T)(LARGEST_POWER * M_LN2)), &rounded);
-    return scale(exp_near_zero(r), rounded);
+    x = limit(x, -LARGEST_LOGARITHM, LARGEST_LOGARITHM);
+    T rounded = count_doublings(x);
+    return scale(exp_near_zero(reduce(x, rounded)), rounded);
 }
 
 BUILTIN T exp2(T x)
@@ -61,15 +26,6 @@ BUILTIN T exp2(T x)
     T rounded = x + BIASED_ROUNDER;
     return scale(exp_near_zero((x - (rounded - BIASED_ROUNDER)) * (T)M_LN2), rounded);
 }
-
-#if BITS == 32
-float __clarion_wide_exp2(double x)
-{
-    x = limit(x, -LARGEST_POWER, LARGEST_POWER);
-    float rounded = (float)x + BIASED_ROUNDER;
-    return scale(exp_near_zero((float)(x - (rounded - BIASED_ROUNDER)) * M_LN2_F), rounded);
-}
-#endif
 
 BUILTIN T exp10(T x)
 {
@@ -82,14 +38,14 @@ BUILTIN T exp10(T x)
 /* (e^x - 1) / 4. It stops growing just past the point where sinh overflows, and so is always finite. */
 HELPER T quarter_expm1(T x)
 {
-    T rounded, r = reduce(limit(x, (T)-40, (T)((EXPONENT_BIAS + 2.25) * M_LN2)), &rounded);
-    T power = AS(T, (AS(U, rounded) - (EXPONENT_BIAS + 2)) << FRACTION_BITS);
-    return multiply_add(multiply_add(exp_series(r), r * r, r), power, power - (T)0.25);
+    x = at_most(x, (T)((EXPONENT_BIAS + 2.25) * M_LN2));
+    T rounded = count_doublings(x), power = power_of_two(rounded, -2);
+    return multiply_add(expm1_near_zero(reduce(x, rounded)), power, power - (T)0.25);
 }
 
 BUILTIN T expm1(T x)
 {
-    return choose(ABS(x) < TINY, x, 4 * quarter_expm1(x));
+    return choose(ABS(x) < TINY, x, 4 * quarter_expm1(at_least(x, (T)-40)));
 }
 
 BUILTIN T sinh(T x)
@@ -107,8 +63,9 @@ BUILTIN T cosh(T x)
 
 BUILTIN T tanh(T x)
 {
-    T quarter = quarter_expm1(2 * ABS(x));
-    return choose(ABS(x) < TINY, x, COPYSIGN(quarter / (quarter + (T)0.5), x));
+    T twice = at_most(2 * ABS(x), (T)40), rounded = count_doublings(twice), power = power_of_two(rounded, 0);
+    T grown = multiply_add(expm1_near_zero(reduce(twice, rounded)), power, power - 1);
+    return COPYSIGN(grown / (grown + 2), x);
 }
 
 #endif

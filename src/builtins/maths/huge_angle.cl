@@ -2,6 +2,9 @@
  * whole turn and more than the result's precision. */
 #include "builtins/maths/maths.h"
 
+#define SCALAR double
+#include "builtins/maths/trigonometric.h"
+
 /* The first word is the integer part. */
 static constant ulong two_over_pi[] = {
     0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561,
@@ -15,11 +18,12 @@ HELPER ulong bits_from(uint word, uint shift)
     return two_over_pi[word] << shift | two_over_pi[word + 1] >> 1 >> (63 - shift);
 }
 
-double2 __clarion_reduce_huge_angle(double x)
+/* sin(x + quarter_turns * pi / 2), for |x| >= 2^20. */
+double __rare_sine(double x, uint quarter_turns)
 {
-    /* x = significand * 2^exponent */
+    /* |x| = significand * 2^exponent */
     ulong significand = as_ulong(x) % (1ul << 52) + (1ul << 52);
-    int exponent = (int)(as_ulong(x) >> 52) - 1075;
+    int exponent = (int)(as_ulong(ABS(x)) >> 52) - 1075;
     uint first_bit = MAX(exponent + 62, 0), word = first_bit / 64, shift = first_bit % 64;
     ulong upper = bits_from(word, shift), middle = bits_from(word + 1, shift), lower = bits_from(word + 2, shift);
 
@@ -28,5 +32,6 @@ double2 __clarion_reduce_huge_angle(double x)
     ulong high = significand * upper + mul_hi(significand, middle) + (low < significand * middle);
     uint turns = (high + (1ul << 61)) >> 62;
     double rest = (double)(as_long(high << 2) >> 2) + (double)low * 0x1p-64;
-    return (double2)(choose(x == INFINITY, (double)NAN, rest * (M_PI_2 * 0x1p-62)), turns);
+    double r = flip_sign(rest * (M_PI_2 * 0x1p-62), as_ulong(x));
+    return choose(ABS(x) == INFINITY, (double)NAN, sine_after_turns(r, (x < 0 ? -turns : turns) + quarter_turns));
 }

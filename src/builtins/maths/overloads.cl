@@ -7,7 +7,7 @@
 #define FOR_UNARY(F)                                                                                                   \
     F(acos) F(acosh) F(acospi) F(asin) F(asinh) F(asinpi) F(atan) F(atanh) F(atanpi) F(cbrt) F(cos) F(cosh) F(cospi)   \
     F(erf) F(erfc) F(exp) F(exp2) F(exp10) F(expm1) F(lgamma) F(log) F(log2) F(log10) F(log1p) F(logb) F(sin) F(sinh)  \
-    F(sinpi) F(tan) F(tanh) F(tanpi) F(tgamma)
+    F(sinpi) F(rsqrt) F(tan) F(tanh) F(tanpi) F(tgamma)
 #define FOR_BINARY(F)                                                                                                  \
     F(atan2, SCALAR) F(atan2pi, SCALAR) F(fmod, SCALAR) F(hypot, SCALAR) F(pow, SCALAR) F(powr, SCALAR)                \
     F(remainder, SCALAR) F(ldexp, int) F(pown, int) F(rootn, int)

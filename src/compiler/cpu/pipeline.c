@@ -12,6 +12,7 @@
 #include "compiler/passes/extrema.h"
 #include "compiler/passes/known_integers.h"
 #include "compiler/passes/lanes_in_turn.h"
+#include "compiler/passes/maths_primitives.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/passes/rows.h"
@@ -46,6 +47,12 @@ struct pipeline {
 static void run(const struct pipeline *pipeline, const char *passes)
 {
     run_traced(pipeline->module, pipeline->machine.llvm, passes);
+}
+
+static void run_llvm_vectoriser(const struct pipeline *pipeline, const char *passes)
+{
+    for_each_function(pipeline->module, offer_wide_maths_instructions);
+    run(pipeline, passes);
 }
 
 static unsigned count_all_instructions(LLVMModuleRef module)
@@ -244,7 +251,7 @@ static void optimise_groups(const struct pipeline *pipeline)
         run(pipeline, "function(" HOIST ")");
     run(pipeline, "function(" COMBINE ",reassociate,loop-mssa(licm),adce,simplifycfg)");
     if (pipeline->plan.width == 1 && !pipeline->variant->width) /* The kernel's own loops may suit LLVM's vectoriser. */
-        run(pipeline, "function(loop-vectorize," COMBINE ",simplifycfg)");
+        run_llvm_vectoriser(pipeline, "function(loop-vectorize," COMBINE ",simplifycfg)");
     if (level != CPU_LEVEL_AVX512) {
         FOR_EACH_FUNCTION (function, pipeline->module)
             keep_masks_wide(function, pipeline->machine.registers.lanes);
@@ -254,6 +261,8 @@ static void optimise_groups(const struct pipeline *pipeline)
 
 static void suit_instruction_set(const struct pipeline *pipeline)
 {
+    FOR_EACH_FUNCTION (function, pipeline->module)
+        lower_maths_instructions(function, pipeline->variant->level);
     if (pipeline->variant->level == CPU_LEVEL_NEON)
         for_each_function(pipeline->module, round_longs_once);
     if (pipeline->variant->level == CPU_LEVEL_AVX512 && pipeline->variant->optimise)
@@ -291,6 +300,7 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
     for_each_function(kernel.module, forget_alignments);
     for_each_function(kernel.module, hide_extrema);
     settle_multiply_adds(kernel.module, variant->level);
+    settle_maths_primitives(kernel.module, variant->level);
     pipeline.item = build_item(&kernel, variant, lanes);
     for_each_function(kernel.module, define_extrema);
     if (checked)
@@ -307,7 +317,7 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
     save_time_if_huge(&pipeline);
     /* Code on its own vectors often tests their components one by one. */
     if (pipeline.item.reason_not_to_widen && !pipeline.is_huge)
-        run(&pipeline, "function(slp-vectorizer," COMBINE ")");
+        run_llvm_vectoriser(&pipeline, "function(slp-vectorizer," COMBINE ")");
     run(&pipeline, NORMALISE);
     json_t *report = plan_packets(&pipeline.item, &pipeline.machine, &pipeline.plan);
     if (uses_sub_groups(&pipeline.item) && pipeline.item.waiting == WAITS_WITHIN_GROUP)

@@ -38,6 +38,16 @@ static const struct flag_row primitives[] = {
     {"__clarion_address_space", 0},
     {"clarion_read_clock", 0},
     {"__clarion_has_fma", 0},
+    {"__clarion_has_exponent_instructions", 0},
+    {"__clarion_scale_32", 0},
+    {"__clarion_scale_64", 0},
+    {"__clarion_exponent_32", 0},
+    {"__clarion_exponent_64", 0},
+    {"__clarion_significand_32", 0},
+    {"__clarion_significand_64", 0},
+    {"__clarion_inverse_root_bits", 0},
+    {"__clarion_inverse_root_32", 0},
+    {"__clarion_inverse_root_64", 0},
 };
 
 /* The library's builtins, by a part of their name; the first row that matches counts. Judging by name spares linking

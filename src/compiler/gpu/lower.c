@@ -3,6 +3,7 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/pattern.h"
+#include "compiler/passes/maths_primitives.h"
 #include "compiler/support/map.h"
 
 #include <string.h>
@@ -33,6 +34,7 @@ static void align_pixels(LLVMValueRef function)
 void settle_machine_facts(LLVMModuleRef module)
 {
     answer_with_constant(module, "__clarion_has_fma", 1);
+    drop_maths_primitives(module);
     value_list queries = calls_to(module, "__clarion_address_space");
     FOR_EACH (call, queries) {
         LLVMBuilderRef builder = builder_before(*call);

@@ -12,9 +12,6 @@ struct packed_module {
 
 typedef ARRAY(struct packed_module) packed_module_list;
 
-/* Gives each overloaded function libclc_NAME that the module declares the body of libclc's NAME. */
-void borrow_from_libclc(LLVMModuleRef module, const char *libclc_path);
-
 /* Turns clang's unoptimised output into what library.h promises. Consumes the module. */
 LLVMModuleRef prepare_builtins(LLVMModuleRef module);
 

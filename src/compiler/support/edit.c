@@ -110,6 +110,24 @@ void build_likely_branch(LLVMBuilderRef builder, LLVMValueRef condition, LLVMBas
     set_metadata(LLVMBuildCondBr(builder, condition, usual, rare), "prof", LLVMMDNode(weights, COUNT_OF(weights)));
 }
 
+static uint64_t weight_of_edge(LLVMValueRef weights, unsigned successor)
+{
+    unsigned count = LLVMGetMDNodeNumOperands(weights);
+    LLVMValueRef *operands = NEW(LLVMValueRef, count);
+    LLVMGetMDNodeOperands(weights, operands);
+    return LLVMConstIntGetZExtValue(operands[count - 2 + successor]);
+}
+
+bool is_unexpected(LLVMBasicBlockRef block)
+{
+    enum { UNEXPECTED_ODDS = 100 };
+    block_list predecessors = predecessors_of(block);
+    LLVMValueRef branch = predecessors.count == 1 ? LLVMGetBasicBlockTerminator(predecessors.items[0]) : NULL;
+    LLVMValueRef weights = branch && LLVMGetNumSuccessors(branch) == 2 ? get_metadata(branch, "prof") : NULL;
+    unsigned side = weights && LLVMGetSuccessor(branch, 1) == block;
+    return weights && weight_of_edge(weights, side) * UNEXPECTED_ODDS < weight_of_edge(weights, !side);
+}
+
 LLVMValueRef build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigned length)
 {
     LLVMValueRef poison = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), length));

@@ -28,6 +28,8 @@ LLVMBasicBlockRef split_before(LLVMBuilderRef builder, LLVMValueRef instruction)
 
 void build_likely_branch(LLVMBuilderRef builder, LLVMValueRef condition, LLVMBasicBlockRef usual,
                          LLVMBasicBlockRef rare);
+/* Whether the only way into the block is one that __builtin_expect marks as rare. */
+bool is_unexpected(LLVMBasicBlockRef block);
 LLVMValueRef build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigned length);
 LLVMValueRef build_slice(LLVMBuilderRef builder, LLVMValueRef vector, unsigned first, unsigned length);
 /* The vectors have one length, and are overwritten. The result is padded as if their number were a power of two. */

@@ -1,6 +1,7 @@
 /* Widens calls: to LLVM's intrinsics, to the sub-group primitives, and to functions that were not inlined. */
 #include "compiler/vectorize/widener.h"
 
+#include "compiler/passes/maths_primitives.h"
 #include "compiler/passes/work_item.h"
 #include "compiler/vectorize/retries.h"
 
@@ -106,6 +107,14 @@ static LLVMValueRef widen_primitive(struct widener *w, LLVMValueRef call)
     return is_barrier(call) ? copy_instruction(w, call, NULL) : NULL;
 }
 
+static LLVMValueRef widen_maths_instruction(struct widener *w, LLVMValueRef call)
+{
+    value_list operands = {0};
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        PUSH(operands, vector_of(w, LLVMGetOperand(call, i)));
+    return build_call(w->builder, wide_maths_instruction(call, w->options.width), operands.items, operands.count);
+}
+
 static struct widener start_function(LLVMValueRef scalar, LLVMValueRef function, const struct shape *parameters,
                                      struct widen_options options)
 {
@@ -174,7 +183,9 @@ LLVMValueRef widen_call(struct widener *w, LLVMValueRef call)
         return widen_primitive(w, call);
     if (has_vector_form(call))
         return widen_intrinsic(w, call);
-    if (!callee || LLVMIsDeclaration(callee) || is_outlined_retry(callee))
+    if (is_maths_instruction(call))
+        return widen_maths_instruction(w, call);
+    if (!callee || LLVMIsDeclaration(callee) || is_outlined_retry(callee) || is_rare_call(call))
         return repeat_for_lanes(w, call);
 
     struct shape *shapes = NEW(struct shape, LLVMCountParams(callee));

@@ -5,6 +5,7 @@
 #include "compiler/vectorize/widener.h"
 
 #include "compiler/analysis/access.h"
+#include "compiler/passes/maths_primitives.h"
 #include "compiler/passes/private_arrays.h"
 #include "compiler/passes/work_item.h"
 
@@ -227,7 +228,12 @@ static void take_own_mask(struct control *control, const struct block *block)
         return;
     }
     unsigned cost = control->blocks[block->subtree_end].cost_before - emitted->cost_before;
-    if (emitted->needs_active_lane || cost > SKIP_COST) {
+    if (is_unexpected(block->ref)) {
+        LLVMBasicBlockRef active = new_block(w, "active");
+        build_likely_branch(w->builder, LLVMBuildNot(w->builder, any_lane(w, emitted->mask), ""),
+                            start_of(control, flow->waiting), active);
+        LLVMPositionBuilderAtEnd(w->builder, active);
+    } else if (emitted->needs_active_lane || cost > SKIP_COST) {
         LLVMBasicBlockRef active = new_block(w, "active");
         LLVMBuildCondBr(w->builder, any_lane(w, emitted->mask), active, start_of(control, flow->waiting));
         LLVMPositionBuilderAtEnd(w->builder, active);
@@ -274,7 +280,7 @@ static void emit_exit(struct control *control)
 static bool needs_active_lane(LLVMValueRef instruction)
 {
     if (LLVMIsACallInst(instruction))
-        return !is_hint(instruction) && !has_vector_form(instruction);
+        return !is_hint(instruction) && !has_vector_form(instruction) && !is_maths_instruction(instruction);
     return address_of(instruction) || is_integer_division(instruction);
 }
 

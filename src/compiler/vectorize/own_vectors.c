@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/pressure.h"
+#include "compiler/passes/maths_primitives.h"
 
 enum { SMALLEST_REGISTER_BYTES = 16, SHUFFLES_TO_TRANSPOSE = 3, SHORT_ITEM_INSTRUCTIONS = 48 };
 
@@ -40,7 +41,7 @@ static bool mostly_fills_registers(LLVMModuleRef module, uint64_t register_bytes
 static bool has_calls(LLVMValueRef function)
 {
     FOR_EACH_INSTRUCTION_IN (instruction, function)
-        if (callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction)))
+        if (callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction)) && !is_rare_call(instruction))
             return true;
     return false;
 }

@@ -84,6 +84,11 @@ static unsigned choose_copies(const struct divergence *divergence, const struct 
     if (!profile->has_divergent_loop && profile->instructions > ARITHMETIC_PER_ACCESS * profile->accesses)
         affordable = (unsigned)max_size(
             affordable, smaller(4 * registers.count / (live + 1), registers.count / (profile->carried_registers + 1)));
+    /* Each copy of a double is two chains already, and unless a loop waits on them, more than four gain less than their
+     * spills cost. */
+    if (2 * profile->double_instructions > profile->instructions && 4 * live > registers.count &&
+        4 * profile->carried_registers <= live)
+        affordable = smaller(affordable, 2);
     unsigned copies = smaller(MAX_COPIES, smaller(affordable, COPIED_SIZE_LIMIT / (profile->size + 1)));
     /* Scattered accesses go lane by lane at any width. */
     if (profile->far_accesses * 4 > profile->accesses)

@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/pattern.h"
+#include "compiler/passes/maths_primitives.h"
 #include "compiler/vectorize/butterfly.h"
 #include "compiler/vectorize/cluster.h"
 #include "compiler/vectorize/runs.h"
@@ -102,8 +103,10 @@ struct profile profile_of(const struct divergence *divergence)
         FOR_EACH_INSTRUCTION (instruction, block->ref) {
             profile.size++;
             profile.instructions += weight;
+            profile.double_instructions += LLVMTypeOf(instruction) == LLVMDoubleType() ? weight : 0;
             profile.has_variables |= LLVMIsAAllocaInst(instruction) != NULL;
-            profile.has_call |= callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction));
+            profile.has_call |=
+                callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction)) && !is_rare_call(instruction);
             profile.cost +=
                 weight * (address_of(instruction) ? access_cost(divergence, instruction, &profile, weight) : 0.25);
         }

@@ -11,6 +11,7 @@ enum { MAX_SPARSENESS = 4 };
 struct profile {
     double cost; /* of a packet */
     double instructions, accesses, far_accesses, far_strides;
+    double double_instructions;
     double near_accesses;   /* which become one wide access */
     double ragged_accesses; /* the far ones in ragged loops */
     double row_stores;      /* the far strides that store, in loops */

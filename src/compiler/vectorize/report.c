@@ -1,6 +1,7 @@
 #include "compiler/vectorize/report.h"
 
 #include "compiler/analysis/access.h"
+#include "compiler/support/edit.h"
 #include "compiler/support/files.h"
 #include "compiler/support/outputs.h"
 
@@ -43,6 +44,15 @@ static json_t *describe_access(struct divergence *const *along, unsigned dimensi
     return entry;
 }
 
+/* Such as the builtins have for unusual arguments. A packet all but never parts there. */
+static bool has_rare_side(const struct block *block)
+{
+    FOR_EACH (successor, block->successors)
+        if ((*successor)->ref && is_unexpected((*successor)->ref) && !leaves_loop(block))
+            return true;
+    return false;
+}
+
 json_t *survey_kernel(const struct item *item, const struct plan *plan, unsigned lanes)
 {
     struct divergence *along[4];
@@ -59,7 +69,7 @@ json_t *survey_kernel(const struct item *item, const struct plan *plan, unsigned
                 origin_of(address_of(instruction)) != LLVMGetParam(item->function, ITEM_ARGUMENTS))
                 json_array_append_new(accesses, describe_access(along, dimensions, instruction));
         }
-        if (flow_of(along[dimensions], *block)->branch == BRANCH_DIVERGENT) {
+        if (flow_of(along[dimensions], *block)->branch == BRANCH_DIVERGENT && !has_rare_side(*block)) {
             json_t *branch = source_position(LLVMGetBasicBlockTerminator((*block)->ref));
             json_object_set_new(branch, "leaves_loop", json_boolean(leaves_loop(*block)));
             json_array_append_new(branches, branch);
