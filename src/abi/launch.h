@@ -35,7 +35,7 @@ struct cpu_kernel {
     uint64_t stack_bytes_per_item;
     uint64_t stack_bytes_per_packet;
 
-    /* A kernel without KERNEL_USES_GROUPS accepts any local_size, however large: its groups are mere tiles of the
+    /* A kernel that ignores groups accepts any local_size, however large: its groups are mere tiles of the
      * range. This is the shape that suits it; cut it down to the range, or to have enough tiles for every core. */
     uint32_t tile[3];
     uint32_t step[3];        /* work-items that run together; a tile is best a multiple of them */
@@ -43,6 +43,10 @@ struct cpu_kernel {
 
     /* A work-item may wait for an earlier one, so no group may start before every earlier group has. */
     uint32_t keeps_order;
+    uint32_t ignores_groups;
 };
+
+/* A short buffer is this much under 2^31 bytes, so that an offset a little outside it still fits a signed word. */
+#define SHORT_BUFFER_MARGIN (1ULL << 22)
 
 #endif

@@ -39,6 +39,8 @@ enum kernel_flag {
     KERNEL_USES_PRINTF = 1 << 2,
     KERNEL_NEEDS_UNIFORM_GROUPS = 1 << 3, /* the local size must divide the global size */
     KERNEL_HAS_ARGUMENT_NAMES = 1 << 4,
+    KERNEL_SHARES_IN_GROUPS =
+        1 << 5, /* it has barriers, local variables or collectives, and does not only ask for ids */
 };
 
 #define MAX_SHAPING_INTEGERS 16

@@ -45,11 +45,16 @@ struct variant {
     uint32_t width;    /* work-items per packet, or per thread of a GPU: a power of two */
     bool is_for_intel; /* It suits Intel's processors, and runs on any of the level. */
     bool optimise, needs_exact_roots;
-    bool check;       /* with the checks of abi/check.h */
-    bool debug;       /* with debug information; not with `optimise` */
-    bool keeps_lines; /* the same code, with the table of its source lines; not with those two */
-    bool count;       /* It calls the counting functions of abi/cpu_imports.h. */
-    bool unused;
+    bool check;           /* with the checks of abi/check.h */
+    bool debug;           /* with debug information; not with `optimise` */
+    bool keeps_lines;     /* the same code, with the table of its source lines; not with those two */
+    bool count;           /* It calls the counting functions of abi/cpu_imports.h. */
+    bool has_late_avx512; /* It may use what Ice Lake and Zen 4 added: VBMI, VNNI, IFMA, GFNI and counts of bits. */
+
+    /* One more promise, for a CPU and a kernel that shares nothing in its groups: each has one work-item. The code then
+     * ignores them, as if it did not use groups. */
+    bool lone_items;
+    bool unused[7];
 };
 #pragma GCC diagnostic pop
 

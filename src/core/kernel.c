@@ -162,7 +162,7 @@ bool kernel_has_short_buffers(cl_kernel kernel)
 {
     for (uint32_t index = 0; index < kernel->metadata->argument_count; index++) {
         const struct kernel_argument *argument = &kernel->arguments[index];
-        if (argument->is_shared || (argument->memory && argument->memory->size > INT32_MAX))
+        if (argument->is_shared || (argument->memory && argument->memory->size > INT32_MAX - SHORT_BUFFER_MARGIN))
             return false;
     }
     return true;

@@ -139,6 +139,11 @@ static void describe_launch(const struct variant_set *set, const struct launch_w
     const struct launch *range = &launch->range;
     bool uses_groups = set->metadata->flags & KERNEL_USES_GROUPS, is_gpu = set->general.target->capabilities->is_gpu;
     *variant = set->general.variant;
+    uint64_t share = divide_up(size_product(range->global_size), set->device->description.compute_units);
+    variant->lone_items = uses_groups && !is_gpu && share > 1 && size_product(range->local_size) == 1 &&
+                          !launch->local_argument_bytes && !(set->metadata->flags & KERNEL_SHARES_IN_GROUPS) &&
+                          !variant->check && !variant->debug;
+    uses_groups &= !variant->lone_items;
     variant->small_ids = true;
     variant->knows_local_size = uses_groups;
     for (int dimension = 0; dimension < 3; dimension++) {
@@ -151,6 +156,8 @@ static void describe_launch(const struct variant_set *set, const struct launch_w
             variant->knows_local_size
                 ? (uint32_t)range->local_size[dimension]
                 : rough_extent((uses_groups ? range->local_size : range->global_size), dimension, is_gpu);
+    if (variant->lone_items && share < variant->extent[0]) /* Idle lanes would cost as much as busy ones. */
+        variant->extent[0] = (uint32_t)power_of_two_below(2 * share - 1);
     if (is_gpu) {
         variant->round_arguments = find_round_arguments(set, launch);
         variant->no_offset = !(range->global_offset[0] | range->global_offset[1] | range->global_offset[2]);
@@ -178,8 +185,9 @@ static bool same_size(const uint32_t a[3], const uint32_t b[3])
 static bool can_serve(const struct variant *variant, const struct variant *launch)
 {
     if ((variant->knows_local_size && !(launch->knows_local_size && same_size(variant->extent, launch->extent))) ||
-        variant->small_ids > launch->small_ids || variant->no_offset > launch->no_offset ||
-        variant->short_buffers > launch->short_buffers || (variant->distinct_buffers & ~launch->distinct_buffers) ||
+        variant->lone_items > launch->lone_items || variant->small_ids > launch->small_ids ||
+        variant->no_offset > launch->no_offset || variant->short_buffers > launch->short_buffers ||
+        (variant->distinct_buffers & ~launch->distinct_buffers) ||
         (variant->round_arguments & ~launch->round_arguments) || (variant->known_integers & ~launch->known_integers))
         return false;
     FOR_EACH_BIT(index, variant->constant_arguments)
@@ -195,8 +203,9 @@ static bool is_best(const struct loaded_variant *candidate, const struct variant
 {
     const struct variant *variant = &candidate->request.variant;
     return same_size(variant->extent, launch->extent) && variant->knows_local_size == launch->knows_local_size &&
-           variant->small_ids == launch->small_ids && variant->scale == launch->scale &&
-           variant->no_offset == launch->no_offset && variant->short_buffers == launch->short_buffers &&
+           variant->lone_items == launch->lone_items && variant->small_ids == launch->small_ids &&
+           variant->scale == launch->scale && variant->no_offset == launch->no_offset &&
+           variant->short_buffers == launch->short_buffers &&
            variant->round_arguments == (launch->round_arguments & candidate->candidates.round_arguments) &&
            variant->known_integers == (launch->known_integers & candidate->candidates.integers) &&
            variant->distinct_buffers == launch->distinct_buffers && can_serve(variant, launch);

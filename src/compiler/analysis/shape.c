@@ -98,8 +98,9 @@ static struct derivation derive_extension(LLVMValueRef instruction, struct shape
 {
     bool is_signed = LLVMIsASExtInst(instruction) || LLVMGetNNeg(instruction);
     if (!is_signed || !shape.never_wraps) {
-        shape.stride = sign_extend(shape.stride, linear_bits(LLVMGetOperand(instruction, 0)));
-        shape = at_most(shape, UNLESS_WRAPPING);
+        unsigned bits = linear_bits(LLVMGetOperand(instruction, 0));
+        shape.stride = sign_extend(shape.stride, bits);
+        shape = at_most(shape, bits == 32 ? IN_LOW_WORD : UNLESS_WRAPPING);
     }
     shape.never_wraps = true;
     return (struct derivation){RULE_EXTEND, shape, .is_signed = is_signed};
@@ -154,9 +155,20 @@ static struct derivation guess(const struct divergence *divergence, LLVMValueRef
     if (span && period < divergence->options.width)
         return no_rule;
     shape.never_wraps = is_signed;
-    if (rule == RULE_QUOTIENT)
+    if (rule == RULE_QUOTIENT || rule == RULE_HIGH_BITS)
         shape.stride = 0;
     return (struct derivation){rule, shape, moving, is_signed, period};
+}
+
+/* For a mask whose lowest bit is clear. */
+static struct derivation derive_rounding(const struct divergence *divergence, LLVMValueRef instruction, uint64_t mask)
+{
+    uint64_t lowest = mask & -mask,
+             stride = (uint64_t)llabs(operand_shape(divergence, instruction, 0).stride % SMALL_STRIDE);
+    if (!mask || stride % lowest)
+        return mask ? guess(divergence, instruction, RULE_HIGH_BITS, false, lowest) : no_rule;
+    uint64_t filled = mask | (lowest - 1);
+    return guess(divergence, instruction, RULE_LOW_BITS, false, (filled + 1) & ~filled);
 }
 
 static struct derivation derive_division(const struct divergence *divergence, LLVMValueRef instruction)
@@ -165,6 +177,8 @@ static struct derivation derive_division(const struct divergence *divergence, LL
     LLVMValueRef constant = LLVMIsAConstantInt(LLVMGetOperand(instruction, 1));
     uint64_t by = constant ? LLVMConstIntGetZExtValue(constant) : 0;
     bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem || opcode == LLVMAShr;
+    if (opcode == LLVMAnd && constant && !(by & 1)) /* which rounds down, unless the stride never sets those bits */
+        return derive_rounding(divergence, instruction, by);
     if (opcode == LLVMAnd) /* the carry out of the mask's trailing ones is the edge */
         return guess(divergence, instruction, RULE_LOW_BITS, false, constant ? (by + 1) & ~by : 0);
     if (opcode == LLVMSRem || opcode == LLVMURem)
@@ -206,7 +220,7 @@ static struct derivation derive_binary(const struct divergence *divergence, LLVM
 
     if (has_stride(operands[0], 0) && has_stride(operands[1], 0) &&
         (!is_integer_division(instruction) || is_uniform(operands[1]))) {
-        struct shape shape = combine(operands[0], operands[1], 0, false);
+        struct shape shape = at_most(combine(operands[0], operands[1], 0, false), UNLESS_WRAPPING);
         shape.never_wraps = true;
         return (struct derivation){.rule = RULE_ALL_LANES_ALIKE, .shape = shape};
     }

@@ -9,7 +9,8 @@ enum shape_kind { SHAPE_UNKNOWN_YET, SHAPE_LINEAR, SHAPE_VARYING };
 /* Whether a linear shape always holds. If not, the code tests it for each packet. */
 enum certainty {
     CERTAIN,
-    UNLESS_WRAPPING, /* an index that was extended, and might have overflowed inside the packet */
+    IN_LOW_WORD,     /* a 32-bit index that was extended: its low 32 bits are certain, even if it overflowed */
+    UNLESS_WRAPPING, /* any other that was extended, and might have overflowed inside the packet */
     AWAY_FROM_EDGES, /* one that was clamped, divided or reduced by a modulus */
 };
 
@@ -47,6 +48,7 @@ enum linear_rule {
     RULE_QUOTIENT,
     RULE_REMAINDER,
     RULE_LOW_BITS,
+    RULE_HIGH_BITS,
     RULE_SELECT_ONE_SIDE,
     RULE_ALL_LANES_ALIKE,
 };

@@ -36,7 +36,10 @@ struct machine create_machine(const struct variant *variant)
     struct machine machine = {.name = levels[variant->level].name};
     machine.registers =
         (struct registers){levels[variant->level].lanes, is_arm || variant->level == CPU_LEVEL_AVX512 ? 32 : 16};
-    machine.llvm = LLVMCreateTargetMachine(target, triple, levels[variant->level].processor, "",
+    const char *features = variant->level == CPU_LEVEL_AVX512 && variant->has_late_avx512
+                               ? "+avx512vbmi,+avx512vbmi2,+avx512vnni,+avx512ifma,+gfni,+avx512vpopcntdq,+avx512bitalg"
+                               : "";
+    machine.llvm = LLVMCreateTargetMachine(target, triple, levels[variant->level].processor, features,
                                            variant->optimise ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
                                            LLVMRelocPIC, LLVMCodeModelDefault);
     /* Unoptimised ARM code would go through this second instruction selector, which is weak on long vectors. */
@@ -106,7 +109,8 @@ void export_kernel(struct entry entry, const struct plan *plan, const char *expl
                              const_i32(step[1]),
                              const_i32(step[2]),
                              const_i32(plan->lane_dimension),
-                             const_i32(plan->keeps_order)};
+                             const_i32(plan->keeps_order),
+                             const_i32(plan->ignores_groups)};
     LLVMValueRef value = LLVMConstStruct(fields, COUNT_OF(fields), false);
     LLVMValueRef kernel = LLVMAddGlobal(module, LLVMTypeOf(value), CPU_KERNEL_SYMBOL);
     LLVMSetInitializer(kernel, value);

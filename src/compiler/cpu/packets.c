@@ -40,9 +40,9 @@ json_t *plan_packets(const struct item *item, const struct machine *machine, str
     const struct variant *variant = item->variant;
     unsigned dimension = 0;
     if (may_widen(item)) {
+        for_each_function(item->kernel->module, access_narrow_vectors_as_words);
         if (variant->optimise && !variant->check && variant->output != OUTPUT_REPORT)
             reshape_loops(item, machine);
-        for_each_function(item->kernel->module, access_narrow_vectors_as_words);
         for_each_function(item->kernel->module, interleave_private_arrays);
         dimension = choose_lane_dimension(item, machine->registers.lanes);
     }

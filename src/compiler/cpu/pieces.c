@@ -5,6 +5,7 @@
 #include "compiler/analysis/cfg.h"
 #include "compiler/analysis/divergence.h"
 #include "compiler/passes/work_item.h"
+#include "compiler/support/notes.h"
 #include "util/numbers.h"
 
 enum { PIECE_SIZE = 1000, FINISHED = 0, FIRST_ENTRY = 1 };
@@ -326,7 +327,7 @@ static void split_after_variables(struct cutter *cutter)
     }
 }
 
-unsigned cut_into_pieces(LLVMValueRef function)
+void cut_into_pieces(LLVMValueRef function)
 {
     struct cutter cutter = {.function = function, .builder = LLVMCreateBuilder()};
     split_after_variables(&cutter);
@@ -355,5 +356,5 @@ unsigned cut_into_pieces(LLVMValueRef function)
     LLVMSetAlignment(frame, CACHE_LINE_BYTES);
     replace_instruction(cutter.frame, frame);
     LLVMDisposeBuilder(cutter.builder);
-    return cutter.pieces.count;
+    add_note("so large that it was cut into pieces");
 }

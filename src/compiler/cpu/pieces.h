@@ -8,7 +8,7 @@
 /* In instructions. No function or loop up to this size is cut. */
 enum { LARGEST_WHOLE = 8000 };
 
-/* Returns how many pieces it made. Needs: what build_cfg needs, no unreachable block, and every alloca in the first. */
-unsigned cut_into_pieces(LLVMValueRef function);
+/* Needs: what build_cfg needs, no unreachable block, and every alloca in the first. */
+void cut_into_pieces(LLVMValueRef function);
 
 #endif

@@ -19,6 +19,7 @@
 #include "compiler/passes/waits.h"
 #include "compiler/profile/counts.h"
 #include "compiler/profile/lines.h"
+#include "compiler/support/notes.h"
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/report.h"
 #include "compiler/vectorize/widen.h"
@@ -81,6 +82,14 @@ static void simplify_work_item(struct pipeline *pipeline)
         for_each_function(pipeline->module, tolerate_overflow);
     }
     run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg)");
+    if (!may_widen(&pipeline->item))
+        return;
+    if (find_float_atomics(pipeline->module))
+        run(pipeline, "function(" COMBINE ",simplifycfg)");
+    if (may_have_clipped_loops(pipeline->item.function)) {
+        run(pipeline, "function(" SIMPLE_LOOPS ")");
+        unclip_loops(pipeline->item.function);
+    }
 }
 
 /* Nothing here may copy a barrier onto a divergent path, or merge accesses of different shapes. */
@@ -92,19 +101,33 @@ static void optimise_work_item(struct pipeline *pipeline)
         "cgscc(function-attrs),function(" HOIST ",simplifycfg," COMBINE ",loop(loop-deletion,loop-unroll-full),sroa)");
     if (may_widen(&pipeline->item) && has_own_vectors(&pipeline->item)) {
         run(pipeline, NORMALISE);
-        pipeline->item.reason_not_to_widen = reason_to_keep_own_vectors(&pipeline->item, pipeline->machine.registers);
+        lay_out_own_vectors(&pipeline->item, pipeline->machine.registers);
     }
-    if (may_widen(&pipeline->item))
+    if (may_widen(&pipeline->item) && !pipeline->item.packs_vectors)
         run(pipeline, "function(scalarizer)");
     run(pipeline, "function(gvn<no-pre;no-load-pre>," COMBINE "," HOIST ",dse,adce,simplifycfg)");
+}
+
+/* Beyond this, picking from registers takes as long as a gather. Intel's gathers are faster, and its shuffles fewer. */
+static unsigned largest_table(const struct variant *variant)
+{
+    if (variant->level == CPU_LEVEL_AVX512)
+        return variant->is_for_intel ? 512 : 1024;
+    return variant->level == CPU_LEVEL_AVX2 ? 128 : 0;
 }
 
 static LLVMValueRef widen(struct pipeline *pipeline, unsigned width, bool is_masked, bool may_bail, bool *bails)
 {
     if (width == 1)
         return pipeline->item.function;
-    struct widen_options options = {width, is_masked, may_bail, pipeline->variant->level == CPU_LEVEL_AVX512,
-                                    pipeline->machine.registers.lanes};
+    struct widen_options options = {width,
+                                    is_masked,
+                                    may_bail,
+                                    pipeline->variant->level == CPU_LEVEL_AVX512,
+                                    pipeline->machine.registers.lanes,
+                                    largest_table(pipeline->variant),
+                                    pipeline->item.packs_vectors,
+                                    pipeline->variant->short_buffers};
     struct widened widened = widen_item_function(pipeline->item.function,
                                                  shapes_along(&pipeline->item, pipeline->plan.lane_dimension), options);
     LLVMSetLinkage(widened.function, LLVMExternalLinkage); /* until something calls it */
@@ -213,21 +236,19 @@ static void make_sweeps(struct pipeline *pipeline)
     pipeline->plan.rows = rows;
 }
 
-static unsigned cut_huge_functions(const struct pipeline *pipeline)
+static bool cut_huge_functions(const struct pipeline *pipeline)
 {
     if (count_all_instructions(pipeline->module) <= LARGEST_WHOLE)
-        return 0;
-    run(pipeline, "function(sroa,instsimplify,adce,simplifycfg,lower-switch,split-irreducible-edges,fix-irreducible,"
-                  "loop-simplify)");
+        return false;
+    run(pipeline, "function(sroa,instsimplify,adce,simplifycfg," SIMPLE_LOOPS ")");
     value_list huge = {0};
     FOR_EACH_FUNCTION (function, pipeline->module)
         if (count_instructions(function) > LARGEST_WHOLE)
             PUSH(huge, function);
-    unsigned pieces = 0;
     FOR_EACH (function, huge)
-        pieces += cut_into_pieces(*function);
+        cut_into_pieces(*function);
     verify_module(pipeline->module, "cutting into pieces");
-    return pieces;
+    return huge.count;
 }
 
 static void optimise_groups(const struct pipeline *pipeline)
@@ -301,6 +322,10 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
     for_each_function(kernel.module, hide_extrema);
     settle_multiply_adds(kernel.module, variant->level);
     settle_maths_primitives(kernel.module, variant->level);
+    if (variant->lone_items) {
+        for_each_function(kernel.module, forget_groups_of_one);
+        kernel.metadata.flags &= ~(uint32_t)KERNEL_USES_GROUPS;
+    }
     pipeline.item = build_item(&kernel, variant, lanes);
     for_each_function(kernel.module, define_extrema);
     if (checked)
@@ -331,18 +356,16 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
     struct entry entry = build_entry(&pipeline.item, &pipeline.plan, &pipeline.code);
     verify_module(kernel.module, "vectorisation");
     run(&pipeline, "always-inline,globaldce");
-    unsigned pieces = debugged || checked ? 0 : cut_huge_functions(&pipeline);
+    bool is_cut = !debugged && !checked && cut_huge_functions(&pipeline);
     struct parts parts = {0};
-    if (variant->output == OUTPUT_OBJECT && !places && pieces)
+    if (variant->output == OUTPUT_OBJECT && !places && is_cut)
         parts = compile_apart(entry.function, &pipeline.machine, finish_functions, &pipeline);
     finish_functions(&pipeline);
     entry.stack_bytes += parts.stack_bytes;
     entry.stack_bytes += bound_stack(kernel.module);
     add_outcome(report, &pipeline.item, &pipeline.plan, pipeline.machine.name, entry.stack_bytes);
     const char *explanation = explain(report, (unsigned)__builtin_popcount(variant->known_integers));
-    if (pieces)
-        explanation = arena_format("%s  so large that it was cut into %u pieces\n", explanation, pieces);
-    export_kernel(entry, &pipeline.plan, explanation);
+    export_kernel(entry, &pipeline.plan, arena_format("%s%s", explanation, list_notes()));
     publish_places(places, kernel.module);
     if (variant->output != OUTPUT_REPORT)
         write_code(kernel.module, &pipeline.machine, variant, parts.objects);

@@ -6,7 +6,11 @@
 
 #include <string.h>
 
-enum { GROUPS = KERNEL_USES_GROUPS, SUB_GROUPS = KERNEL_USES_GROUPS | KERNEL_USES_SUB_GROUPS };
+enum {
+    GROUPS = KERNEL_USES_GROUPS,
+    SHARING = GROUPS | KERNEL_SHARES_IN_GROUPS,
+    SUB_GROUPS = SHARING | KERNEL_USES_SUB_GROUPS
+};
 
 struct flag_row {
     const char *name;
@@ -23,8 +27,8 @@ static const struct flag_row primitives[] = {
     {"_Z12get_local_idj", GROUPS},
     {"_Z14get_num_groupsj", GROUPS},
     {"_Z12get_group_idj", GROUPS},
-    {"__clarion_barrier", GROUPS},
-    {"__clarion_group_scratch", GROUPS},
+    {"__clarion_barrier", SHARING},
+    {"__clarion_group_scratch", SHARING},
     {"__clarion_sub_group_size", SUB_GROUPS},
     {"__clarion_sub_group_id", SUB_GROUPS},
     {"__clarion_sub_group_lane", SUB_GROUPS},
@@ -53,8 +57,8 @@ static const struct flag_row primitives[] = {
 /* The library's builtins, by a part of their name; the first row that matches counts. Judging by name spares linking
  * the library while a program builds. extract_kernel checks the result against the primitives that they reach. */
 static const struct flag_row builtin_families[] = {
-    {"sub_group", SUB_GROUPS}, {"__gpu_work_group", SUB_GROUPS}, {"group", GROUPS},
-    {"barrier", GROUPS},       {"get_local_", GROUPS},           {"__clarion_printf_", KERNEL_USES_PRINTF},
+    {"sub_group", SUB_GROUPS}, {"__gpu_work_group", SUB_GROUPS}, {"group", SHARING},
+    {"barrier", SHARING},      {"get_local_", GROUPS},           {"__clarion_printf_", KERNEL_USES_PRINTF},
 };
 
 static const struct flag_row *find_primitive(const char *symbol)
@@ -91,7 +95,7 @@ struct usage {
 
 static void add_local_variable(struct usage *usage, LLVMValueRef variable)
 {
-    usage->flags |= KERNEL_USES_GROUPS;
+    usage->flags |= SHARING;
     if (set_add(&usage->counted, variable))
         PUSH(usage->local_variables, variable);
 }

@@ -23,6 +23,16 @@ void settle_multiply_adds(LLVMModuleRef module, enum cpu_level level);
  * remains has a `byval` argument. */
 void inline_calls(LLVMValueRef root, bool (*must_inline)(LLVMValueRef function));
 
+/* See each one's file. Both run after the first instcombine and before loops are rotated. The first returns whether it
+ * changed anything; the second needs what build_cfg needs, which the third may spare. */
+bool find_float_atomics(LLVMModuleRef module);
+void unclip_loops(LLVMValueRef item_function);
+bool may_have_clipped_loops(LLVMValueRef function);
+
+/* Answers the queries about a group of one work-item from those about the range, so that such groups can share a
+ * packet. */
+void forget_groups_of_one(LLVMValueRef function);
+
 /* A volatile private integer that is written once only tells a GPU's compiler not to keep it in a register. Here it
  * would hide the patterns of the addresses that are made from it. */
 void ignore_volatile_constants(LLVMValueRef function);

@@ -7,7 +7,8 @@
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define HOIST "loop-mssa(loop-instsimplify,loop-rotate,licm<allowspeculation>)"
 /* What the divergence analysis needs. It must come last, since simplifycfg would undo it. */
-#define NORMALISE "function(lower-switch,split-irreducible-edges,fix-irreducible,loop-simplify,lcssa)"
+#define SIMPLE_LOOPS "lower-switch,split-irreducible-edges,fix-irreducible,loop-simplify"
+#define NORMALISE "function(" SIMPLE_LOOPS ",lcssa)"
 
 /* As run_passes. With CLARION_CC_TRACE set, it first prints and verifies the module. */
 void run_traced(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *passes);

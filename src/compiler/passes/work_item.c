@@ -258,6 +258,9 @@ static void describe_parameters(const struct item *item, unsigned sub_group_size
     for (unsigned i = 0; i < ITEM_ARGUMENTS; i++)
         add_attribute(item->function, i + 1, "noundef", 0);
     describe_argument_block(item, item->function, ITEM_ARGUMENTS);
+    unsigned parameter = ITEM_FIRST_ARGUMENT + item->kernel->metadata.argument_count;
+    FOR_EACH (variable, item->local_variables)
+        add_attribute(item->function, ++parameter, "dereferenceable", max_size(variable->bytes, 1));
     /* LLVM would move an unaliased access across a barrier. */
     for (unsigned i = 0; !synchronises && i < item->kernel->metadata.argument_count; i++)
         if (is_unaliased(item, i))

@@ -3,6 +3,7 @@
 
 #include "abi/cpu_level.h"
 #include "compiler/analysis/access.h"
+#include "compiler/support/notes.h"
 
 enum identity { ZERO, ALL_ONES, LOWEST, HIGHEST };
 
@@ -57,8 +58,35 @@ static const struct reduction *find_reduction(const struct widener *w, LLVMValue
     return NULL;
 }
 
+/* The lanes add in turn, as reals round differently in another order, but the packet makes only one exchange. */
+static void add_reals_together(struct widener *w, LLVMValueRef atomic)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMTypeRef type = LLVMTypeOf(atomic), word = LLVMIntType(8 * (unsigned)accessed_bytes(atomic));
+    LLVMValueRef pointer = scalar_of(w, address_of(atomic));
+    LLVMValueRef addends =
+        blend(w, w->mask, vector_of(w, LLVMGetOperand(atomic, 1)), splat(w, LLVMConstReal(type, -0.0)));
+    LLVMBasicBlockRef retry = new_block(w, "retry"), after = new_block(w, "");
+    LLVMBuildBr(builder, retry);
+    LLVMPositionBuilderAtEnd(builder, retry);
+    LLVMValueRef old = build_aligned_load(builder, word, pointer, LLVMGetAlignment(atomic));
+    LLVMSetOrdering(old, LLVMAtomicOrderingMonotonic);
+    LLVMValueRef sum = build_intrinsic(builder, "llvm.vector.reduce.fadd", (LLVMTypeRef[]){LLVMTypeOf(addends)}, 1,
+                                       (LLVMValueRef[]){LLVMBuildBitCast(builder, old, type, ""), addends}, 2);
+    LLVMValueRef exchange = LLVMBuildAtomicCmpXchg(builder, pointer, old, LLVMBuildBitCast(builder, sum, word, ""),
+                                                   LLVMGetOrdering(atomic), LLVMAtomicOrderingMonotonic, false);
+    LLVMBuildCondBr(builder, LLVMBuildExtractValue(builder, exchange, 1, ""), after, retry);
+    LLVMPositionBuilderAtEnd(builder, after);
+    add_note("lanes make one atomic sum together");
+}
+
 LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic)
 {
+    if (LLVMIsAAtomicRMWInst(atomic) && LLVMGetAtomicRMWBinOp(atomic) == LLVMAtomicRMWBinOpFAdd &&
+        !LLVMGetFirstUse(atomic) && is_uniform(shape(w, address_of(atomic)))) {
+        add_reals_together(w, atomic);
+        return NULL;
+    }
     const struct reduction *reduction = find_reduction(w, atomic);
     if (!reduction)
         return repeat_for_lanes(w, atomic);

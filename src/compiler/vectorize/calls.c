@@ -52,6 +52,14 @@ bool has_vector_form(LLVMValueRef call)
             LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVectorTypeKind);
 }
 
+LLVMValueRef call_on_vectors(struct widener *w, LLVMValueRef call, LLVMValueRef *arguments, LLVMTypeRef type)
+{
+    enum overloading overloading = find_elementwise(callee_of(call))->overloading;
+    LLVMTypeRef types[] = {type, LLVMTypeOf(arguments[0])};
+    return build_intrinsic(w->builder, intrinsic_name(callee_of(call)), types + (overloading == BY_ARGUMENT),
+                           overloading == BY_BOTH ? 2 : 1, arguments, LLVMGetNumArgOperands(call));
+}
+
 static LLVMValueRef widen_intrinsic(struct widener *w, LLVMValueRef call)
 {
     const struct elementwise *kind = find_elementwise(callee_of(call));
@@ -67,11 +75,8 @@ static LLVMValueRef widen_intrinsic(struct widener *w, LLVMValueRef call)
             if (components)
                 arguments[i] = scalar_part(w, arguments[i], component);
         }
-        LLVMTypeRef types[] = {components ? part_type(LLVMTypeOf(result), 0) : LLVMTypeOf(result),
-                               LLVMTypeOf(arguments[0])};
         LLVMValueRef part =
-            build_intrinsic(w->builder, intrinsic_name(callee_of(call)), types + (kind->overloading == BY_ARGUMENT),
-                            kind->overloading == BY_BOTH ? 2 : 1, arguments, count);
+            call_on_vectors(w, call, arguments, components ? part_type(LLVMTypeOf(result), 0) : LLVMTypeOf(result));
         copy_fast_math(call, part);
         result = components ? with_scalar_part(w, result, part, component) : part;
     }
@@ -150,7 +155,7 @@ static LLVMValueRef widened_clone(struct widener *caller, LLVMValueRef callee, c
     clone = LLVMAddFunction(caller->module, name, LLVMFunctionType(result, types, arguments.count, false));
 
     struct widen_options options = caller->options;
-    options.may_bail = false;
+    options.may_bail = options.has_short_buffers = false;
     struct widener w = start_function(callee, clone, shapes, options);
     w.mask = caller->mask ? LLVMGetLastParam(clone) : NULL;
     widen_body(&w, false);

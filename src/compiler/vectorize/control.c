@@ -57,7 +57,9 @@ static struct forms *make_phi_variables(struct widener *w, LLVMValueRef phi)
         variables->step = build_variable(w->builder, LLVMInt64Type());
     if (its.certainty != CERTAIN)
         variables->holds = build_variable(w->builder, LLVMInt1Type());
-    if (its.kind == SHAPE_VARYING || its.certainty != CERTAIN)
+    if (is_packed(w, phi))
+        variables->packed = build_variable(w->builder, packed_type(w, type));
+    else if (its.kind == SHAPE_VARYING || its.certainty != CERTAIN)
         variables->vector = build_variable(w->builder, wide_type(w, type));
     return variables;
 }
@@ -80,6 +82,9 @@ static void assign_phi(struct control *control, LLVMValueRef phi, LLVMValueRef v
     }
     if (variables->vector)
         blend_into(w, variables->vector, mask, vector_of(w, value));
+    if (variables->packed)
+        blend_into(w, variables->packed, mask ? for_each_component(w, mask, LLVMTypeOf(phi)) : NULL,
+                   packed_of(w, value));
 }
 
 static LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from)
@@ -183,8 +188,11 @@ static struct forms emit_instruction(struct control *control, LLVMValueRef instr
         forms.step = load_variable(w, variables->step);
         forms.holds = load_variable(w, variables->holds);
         forms.vector = load_variable(w, variables->vector);
+        forms.packed = load_variable(w, variables->packed);
         return forms;
     }
+    if (is_packed(w, instruction))
+        return (struct forms){.packed = widen_packed(w, instruction)};
     if (LLVMIsAAllocaInst(instruction))
         return (struct forms){
             .scalar = (has_folded_address(instruction) ? widen_folded_alloca : widen_alloca)(w, instruction)};
@@ -212,8 +220,10 @@ static void clear_children(struct control *control, const struct block *block)
         if (!(*child)->ref || !flow_of(w->divergence, *child)->is_rejoined)
             continue;
         LLVMValueRef phi = LLVMGetFirstInstruction((*child)->ref);
-        for (; LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
-            clear_variable(w, ((const struct forms *)map_get(&control->phi_variables, phi))->vector, LLVMGetPoison);
+        for (; LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
+            const struct forms *variables = map_get(&control->phi_variables, phi);
+            clear_variable(w, variables->packed ? variables->packed : variables->vector, LLVMGetPoison);
+        }
     }
 }
 

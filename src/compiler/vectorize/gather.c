@@ -3,6 +3,7 @@
 #include "compiler/vectorize/widener.h"
 
 #include "abi/cpu_level.h"
+#include "abi/launch.h"
 #include "compiler/analysis/access.h"
 
 static bool is_certainly_linear(struct shape its)
@@ -71,10 +72,57 @@ static struct addresses split_address(struct widener *w, LLVMValueRef pointer)
     return addresses;
 }
 
+LLVMValueRef short_object_of(struct widener *w, LLVMValueRef pointer)
+{
+    LLVMValueRef origin = origin_of(pointer);
+    bool is_short = space_of(origin) == SPACE_LOCAL || (w->options.has_short_buffers && LLVMIsAArgument(origin));
+    return is_short && is_uniform(shape(w, origin)) && LLVMTypeOf(origin) == LLVMTypeOf(pointer) ? scalar_of(w, origin)
+                                                                                                 : NULL;
+}
+
+LLVMValueRef offset_in_word(struct widener *w, LLVMValueRef address, LLVMValueRef object)
+{
+    return LLVMBuildSub(w->builder, LLVMBuildPtrToInt(w->builder, address, LLVMInt32Type(), ""),
+                        LLVMBuildPtrToInt(w->builder, object, LLVMInt32Type(), ""), "");
+}
+
+/* And a constant too small to matter. */
+static bool has_only_varying_terms(struct widener *w, LLVMValueRef pointer)
+{
+    uint64_t constant = 0;
+    for (; LLVMIsAGetElementPtrInst(pointer); pointer = LLVMGetOperand(pointer, 0)) {
+        struct offset offset = offset_of(pointer);
+        constant += offset.constant;
+        FOR_EACH (term, offset.terms)
+            if (is_uniform(shape(w, term->index)))
+                return false;
+    }
+    return constant + SHORT_BUFFER_MARGIN < 2 * SHORT_BUFFER_MARGIN;
+}
+
+/* A gather takes twice as many indices at once if they are signed words. */
+static struct addresses narrow_indices(struct widener *w, LLVMValueRef pointer, struct addresses addresses)
+{
+    LLVMValueRef object = short_object_of(w, pointer);
+    unsigned bits = addresses.index ? LLVMGetIntTypeWidth(element_type(LLVMTypeOf(addresses.index))) : 0;
+    if (!object || !addresses.base ||
+        (bits != 64 && !(bits == 32 && addresses.index_is_unsigned && w->options.has_fast_gather)))
+        return addresses;
+    addresses.index = LLVMBuildTrunc(w->builder, addresses.index, wide_type(w, LLVMInt32Type()), "");
+    addresses.index_is_unsigned = false;
+    if (has_only_varying_terms(w, pointer))
+        return addresses;
+    LLVMValueRef bytes = LLVMBuildMul(w->builder, addresses.index, splat(w, const_i32((uint32_t)addresses.scale)), "");
+    addresses.index = LLVMBuildAdd(w->builder, bytes, splat(w, offset_in_word(w, addresses.base, object)), "");
+    addresses.base = object;
+    addresses.scale = 1;
+    return addresses;
+}
+
 struct addresses addresses_of(struct widener *w, LLVMValueRef pointer)
 {
     if (!is_certainly_linear(shape(w, pointer)))
-        return split_address(w, pointer);
+        return narrow_indices(w, pointer, split_address(w, pointer));
     struct forms forms = linear_forms(w, pointer);
     return (struct addresses){.pointer_type = LLVMTypeOf(pointer), .base = forms.scalar, .step = forms.step};
 }

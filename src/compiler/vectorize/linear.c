@@ -4,6 +4,11 @@
 
 #include "compiler/analysis/access.h"
 
+static struct forms linear(LLVMValueRef first_lane, LLVMValueRef step, LLVMValueRef holds)
+{
+    return (struct forms){.scalar = first_lane, .step = step, .holds = holds};
+}
+
 static LLVMValueRef both(struct widener *w, LLVMValueRef a, LLVMValueRef b)
 {
     if (LLVMIsAConstantInt(a) && !LLVMIsNull(a))
@@ -65,25 +70,33 @@ static struct forms widen_guess(struct widener *w, LLVMValueRef instruction, con
     struct ends ends = ends_of(w, LLVMGetOperand(instruction, derivation->moving), derivation->is_signed);
     LLVMValueRef first = evaluate_at(w, instruction, derivation, ends.first);
     if (derivation->rule == RULE_SHIFT_RIGHT)
-        return (struct forms){first, const_i64((uint64_t)derivation->shape.stride), ends.holds, NULL};
+        return linear(first, const_i64((uint64_t)derivation->shape.stride), ends.holds);
     LLVMValueRef last = evaluate_at(w, instruction, derivation, ends.last);
     switch (derivation->rule) {
-    case RULE_QUOTIENT: return (struct forms){first, const_i64(0), both(w, ends.holds, equal(w, first, last)), NULL};
+    case RULE_QUOTIENT: return linear(first, const_i64(0), both(w, ends.holds, equal(w, first, last)));
     case RULE_CLAMP: {
         LLVMValueRef untouched = both(w, equal(w, first, ends.first), equal(w, last, ends.last));
-        return (struct forms){ends.first, ends.step, both(w, ends.holds, untouched), NULL};
+        return linear(ends.first, ends.step, both(w, ends.holds, untouched));
     }
     case RULE_REMAINDER: {
         LLVMValueRef same_quotient =
             equal(w, LLVMBuildSub(builder, ends.first, first, ""), LLVMBuildSub(builder, ends.last, last, ""));
-        return (struct forms){first, ends.step, both(w, ends.holds, same_quotient), NULL};
+        return linear(first, ends.step, both(w, ends.holds, same_quotient));
     }
-    default: { /* the ends may differ only in the mask's trailing ones */
+    case RULE_HIGH_BITS: { /* the ends may differ only below the mask */
+        uint64_t mask = LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 1));
+        LLVMValueRef changes = LLVMBuildXor(builder, ends.first, ends.last, "");
+        LLVMValueRef stays = LLVMBuildICmp(builder, LLVMIntULT, changes, const_i64(mask & -mask), "");
+        return linear(first, const_i64(0), both(w, ends.holds, stays));
+    }
+    default: { /* the ends may differ only in the mask's trailing ones, and in bits that the stride never changes */
         LLVMValueRef mask = extend(w, scalar_of(w, LLVMGetOperand(instruction, !derivation->moving)), false);
+        uint64_t stride = (uint64_t)derivation->shape.stride;
+        mask = LLVMBuildOr(builder, mask, const_i64((stride & -stride) - 1), "");
         LLVMValueRef higher =
             LLVMBuildOr(builder, LLVMBuildNot(builder, mask, ""), LLVMBuildAdd(builder, mask, const_i64(1), ""), "");
         LLVMValueRef carried = LLVMBuildAnd(builder, LLVMBuildXor(builder, ends.first, ends.last, ""), higher, "");
-        return (struct forms){first, ends.step, both(w, ends.holds, LLVMBuildIsNull(builder, carried, "")), NULL};
+        return linear(first, ends.step, both(w, ends.holds, LLVMBuildIsNull(builder, carried, "")));
     }
     }
 }
@@ -128,7 +141,7 @@ static struct forms widen_conversion(struct widener *w, LLVMValueRef instruction
     LLVMValueRef operand = LLVMGetOperand(instruction, 0);
     if (derivation->rule == RULE_EXTEND && !(derivation->is_signed && shape(w, operand).never_wraps)) {
         struct ends ends = ends_of(w, operand, derivation->is_signed);
-        return (struct forms){ends.first, ends.step, ends.holds, NULL};
+        return linear(ends.first, ends.step, ends.holds);
     }
     struct forms forms = linear_forms(w, operand);
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
@@ -150,8 +163,7 @@ static struct forms widen_arithmetic(struct widener *w, LLVMValueRef instruction
     struct forms a = linear_forms(w, operands[0]), b = linear_forms(w, operands[1]);
     LLVMValueRef holds = both(w, a.holds, b.holds);
     switch (derivation->rule) {
-    case RULE_INVERT:
-        return (struct forms){LLVMBuildNot(builder, a.scalar, ""), LLVMBuildNeg(builder, a.step, ""), holds, NULL};
+    case RULE_INVERT: return linear(LLVMBuildNot(builder, a.scalar, ""), LLVMBuildNeg(builder, a.step, ""), holds);
     case RULE_SCALE: {
         LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
         LLVMValueRef by =
@@ -159,19 +171,19 @@ static struct forms widen_arithmetic(struct widener *w, LLVMValueRef instruction
                 ? LLVMBuildAnd(builder, b.scalar, const_i64(LLVMGetIntTypeWidth(LLVMTypeOf(instruction)) - 1), "")
                 : b.scalar;
         a.scalar = LLVMBuildBinOp(builder, opcode, a.scalar, by, "");
-        return (struct forms){a.scalar, LLVMBuildBinOp(builder, opcode, a.step, by, ""), holds, NULL};
+        return linear(a.scalar, LLVMBuildBinOp(builder, opcode, a.step, by, ""), holds);
     }
     case RULE_ALL_LANES_ALIKE: {
         struct map values = {0};
         map_put(&values, operands[0], LLVMBuildTrunc(builder, a.scalar, LLVMTypeOf(instruction), ""));
         map_put(&values, operands[1], LLVMBuildTrunc(builder, b.scalar, LLVMTypeOf(instruction), ""));
         LLVMValueRef result = LLVMBuildFreeze(builder, copy_instruction(w, instruction, &values), "");
-        return (struct forms){extend(w, result, true), const_i64(0), holds, NULL};
+        return linear(extend(w, result, true), const_i64(0), holds);
     }
     default: {
         LLVMOpcode opcode = derivation->rule == RULE_ADD ? LLVMAdd : LLVMSub;
         a.scalar = LLVMBuildBinOp(builder, opcode, a.scalar, b.scalar, "");
-        return (struct forms){a.scalar, LLVMBuildBinOp(builder, opcode, a.step, b.step, ""), holds, NULL};
+        return linear(a.scalar, LLVMBuildBinOp(builder, opcode, a.step, b.step, ""), holds);
     }
     }
 }
@@ -190,6 +202,7 @@ struct forms widen_linear(struct widener *w, LLVMValueRef instruction)
     case RULE_CLAMP:
     case RULE_QUOTIENT:
     case RULE_REMAINDER:
+    case RULE_HIGH_BITS:
     case RULE_LOW_BITS: forms = widen_guess(w, instruction, &derivation); break;
     default: forms = widen_arithmetic(w, instruction, &derivation); break;
     }

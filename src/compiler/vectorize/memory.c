@@ -1,12 +1,14 @@
 /* Widens loads and stores, by the pattern of their addresses. */
 #include "compiler/vectorize/widener.h"
 
+#include "abi/launch.h"
 #include "compiler/analysis/access.h"
 #include "compiler/passes/private_arrays.h"
 #include "compiler/vectorize/butterfly.h"
 #include "compiler/vectorize/cluster.h"
 #include "compiler/vectorize/profile.h"
 #include "compiler/vectorize/runs.h"
+#include "compiler/vectorize/tables.h"
 #include "util/numbers.h"
 
 #include <stdlib.h>
@@ -120,10 +122,24 @@ static LLVMValueRef access_one_address(struct widener *w, LLVMValueRef access, L
     return value ? NULL : splat(w, copy);
 }
 
+/* An index that wrapped between two lanes would take one of them out of a short object, so it needs no test. */
+static bool cannot_wrap(struct widener *w, LLVMValueRef pointer)
+{
+    struct shape address = shape(w, pointer);
+    bool idle_lanes_are_near =
+        !address.stride_is_dynamic && (uint64_t)llabs(address.stride) < SHORT_BUFFER_MARGIN / MAX_PACKET_WIDTH;
+    return address.kind == SHAPE_LINEAR && address.certainty == IN_LOW_WORD && short_object_of(w, pointer) &&
+           idle_lanes_are_near;
+}
+
 static LLVMValueRef access_linear(struct widener *w, LLVMValueRef access, LLVMValueRef value)
 {
     LLVMValueRef pointer = address_of(access);
     struct forms forms = linear_forms(w, pointer);
+    if (w->mask && cannot_wrap(w, pointer)) { /* The first lane may be idle, and have wrapped. */
+        LLVMValueRef object = short_object_of(w, pointer);
+        forms.scalar = build_byte_offset(w->builder, object, offset_in_word(w, forms.scalar, object));
+    }
     if (has_stride(shape(w, pointer), 0))
         return access_one_address(w, access, forms.scalar, value);
     struct spacing spacing = spacing_of(w, access);
@@ -179,13 +195,18 @@ static LLVMValueRef access_cheaply_if_possible(struct widener *w, LLVMValueRef a
     return result;
 }
 
+/* As if each lane had the array to itself. */
+static LLVMValueRef offsets_from(struct widener *w, LLVMValueRef pointer, LLVMValueRef start, LLVMTypeRef type)
+{
+    LLVMValueRef addresses = LLVMBuildPtrToInt(w->builder, vector_of(w, pointer), wide_type(w, LLVMInt64Type()), "");
+    return LLVMBuildTrunc(w->builder, LLVMBuildSub(w->builder, addresses, splat(w, start), ""), wide_type(w, type), "");
+}
+
 /* The distance of each lane's element from `start`, in an interleaved array. */
 static LLVMValueRef interleaved_offsets(struct widener *w, LLVMValueRef access, LLVMValueRef start, LLVMTypeRef type)
 {
     LLVMBuilderRef builder = w->builder;
-    LLVMValueRef offsets =
-        LLVMBuildPtrToInt(builder, vector_of(w, address_of(access)), wide_type(w, LLVMInt64Type()), "");
-    offsets = LLVMBuildTrunc(builder, LLVMBuildSub(builder, offsets, splat(w, start), ""), wide_type(w, type), "");
+    LLVMValueRef offsets = offsets_from(w, address_of(access), start, type);
     offsets = LLVMBuildMul(builder, offsets, splat(w, LLVMConstInt(type, w->options.width, false)), "");
     LLVMValueRef size = splat(w, LLVMConstInt(type, accessed_bytes(access), false));
     return LLVMBuildAdd(builder, offsets, LLVMBuildMul(builder, lane_numbers(w, type), size, ""), "");
@@ -221,6 +242,8 @@ static LLVMValueRef access_interleaved(struct widener *w, LLVMValueRef access, L
             store_vector(w, blend(w, w->mask, value, old), row, alignment, NULL);
         return old;
     }
+    if (has_few_rows(access, w->options.register_lanes))
+        return access_each_row(w, access, offsets_from(w, pointer, start, LLVMInt32Type()), value);
     struct addresses addresses = {.pointer_type = LLVMTypeOf(array ? array : pointer), .base = array, .scale = 1};
     addresses.index = interleaved_offsets(w, access, start, array ? LLVMInt32Type() : LLVMInt64Type());
     return access_scattered(w, access, addresses, value);
@@ -238,10 +261,10 @@ LLVMValueRef widen_access(struct widener *w, LLVMValueRef access)
         return access_interleaved(w, access, value);
 
     struct shape address = shape(w, pointer);
-    if (address.kind == SHAPE_LINEAR && address.certainty == CERTAIN)
+    if ((address.kind == SHAPE_LINEAR && address.certainty == CERTAIN) || cannot_wrap(w, pointer))
         return access_linear(w, access, value);
     bool saves_much = address.kind == SHAPE_LINEAR && (has_stride(address, 0) || spacing_of(w, access).length);
-    bool only_wraps = address.certainty == UNLESS_WRAPPING;
+    bool only_wraps = address.certainty == UNLESS_WRAPPING || address.certainty == IN_LOW_WORD;
     if (saves_much || (w->may_bail && only_wraps))
         return access_cheaply_if_possible(
             w, access, (struct likely_access){linear_forms(w, pointer).holds, .fails_rarely = only_wraps}, value);
@@ -251,10 +274,13 @@ LLVMValueRef widen_access(struct widener *w, LLVMValueRef access)
             w, access,
             (struct likely_access){butterfly_holds(w, &butterfly), .fails_rarely = true, .butterfly = &butterfly},
             value);
-    struct addresses addresses = addresses_of(w, pointer);
     struct cluster cluster;
-    if (find_cluster(w->divergence, access, &cluster) &&
-        (!value || w->options.has_fast_gather || !has_gaps(&cluster, access, w->options.width)))
+    bool is_cluster = find_cluster(w->divergence, access, &cluster);
+    struct table table;
+    if (!is_cluster && find_table(access, w->options.largest_table, &table) && is_uniform(shape(w, table.object)))
+        return look_up(w, access, &table);
+    struct addresses addresses = addresses_of(w, pointer);
+    if (is_cluster && (!value || w->options.has_fast_gather || !has_gaps(&cluster, access, w->options.width)))
         return access_cheaply_if_possible(
             w, access,
             (struct likely_access){cluster_holds(w, &cluster, &addresses), .cluster = &cluster, .addresses = addresses},

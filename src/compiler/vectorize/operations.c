@@ -32,9 +32,7 @@ static LLVMValueRef widen_cast(struct widener *w, LLVMValueRef instruction, LLVM
     return LLVMBuildCast(w->builder, opcode, operand, type, "");
 }
 
-/* One component of an instruction that treats all components alike. */
-static LLVMValueRef widen_component(struct widener *w, LLVMValueRef instruction, LLVMValueRef *operands,
-                                    LLVMTypeRef type)
+LLVMValueRef widen_component(struct widener *w, LLVMValueRef instruction, LLVMValueRef *operands, LLVMTypeRef type)
 {
     LLVMBuilderRef builder = w->builder;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
@@ -183,6 +181,9 @@ static LLVMValueRef insert_at_path(struct widener *w, LLVMValueRef whole, LLVMVa
 
 LLVMValueRef widen_operation(struct widener *w, LLVMValueRef instruction)
 {
+    LLVMValueRef source = LLVMGetOperand(instruction, 0);
+    if (LLVMIsABitCastInst(instruction) && !part_count(LLVMTypeOf(instruction)) && is_packed(w, source))
+        return LLVMBuildBitCast(w->builder, packed_of(w, source), wide_type(w, LLVMTypeOf(instruction)), "");
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMCall: return widen_call(w, instruction);
     case LLVMSelect: return widen_select(w, instruction);

@@ -3,6 +3,9 @@
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/pressure.h"
 #include "compiler/passes/maths_primitives.h"
+#include "compiler/support/notes.h"
+#include "compiler/vectorize/widener.h"
+#include "util/numbers.h"
 
 enum { SMALLEST_REGISTER_BYTES = 16, SHUFFLES_TO_TRANSPOSE = 3, SHORT_ITEM_INSTRUCTIONS = 48 };
 
@@ -13,15 +16,50 @@ static uint64_t bytes_handled(LLVMValueRef instruction)
     return LLVMTypeIsSized(LLVMTypeOf(instruction)) ? size_of(module_of(instruction), LLVMTypeOf(instruction)) : 0;
 }
 
+static bool is_vector(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+}
+
 bool has_own_vectors(const struct item *item)
 {
-    if (uses_sub_groups(item) || item->variant->width)
-        return false;
     FOR_EACH_FUNCTION (function, item->kernel->module)
+        FOR_EACH_INSTRUCTION_IN (instruction, function)
+            if (is_vector(address_of(instruction) ? accessed_type(instruction) : LLVMTypeOf(instruction)))
+                return !uses_sub_groups(item);
+    return false;
+}
+
+static bool has_long_vectors(LLVMModuleRef module)
+{
+    FOR_EACH_FUNCTION (function, module)
         FOR_EACH_INSTRUCTION_IN (instruction, function)
             if (bytes_handled(instruction) >= SMALLEST_REGISTER_BYTES)
                 return true;
     return false;
+}
+
+static bool suits_packing(LLVMTypeRef type)
+{
+    return is_vector(type) && LLVMGetVectorSize(type) > 1 && is_power_of_two(LLVMGetVectorSize(type)) &&
+           LLVMGetTypeKind(LLVMGetElementType(type)) != LLVMPointerTypeKind;
+}
+
+bool can_pack(LLVMValueRef instruction)
+{
+    if (!LLVMIsAInstruction(instruction) || !suits_packing(LLVMTypeOf(instruction)))
+        return false;
+    LLVMTypeRef source = LLVMIsAPHINode(instruction) ? NULL : LLVMTypeOf(LLVMGetOperand(instruction, 0));
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMPHI:
+    case LLVMSelect: return true;
+    case LLVMInsertElement: return LLVMIsAConstantInt(LLVMGetOperand(instruction, 2));
+    case LLVMBitCast: return !is_vector(source) || suits_packing(source);
+    case LLVMCall: return has_vector_form(instruction);
+    case LLVMLoad:
+    case LLVMExtractValue: return false;
+    default: return suits_packing(source) && !is_integer_division(instruction);
+    }
 }
 
 static bool mostly_fills_registers(LLVMModuleRef module, uint64_t register_bytes)
@@ -53,44 +91,83 @@ static unsigned shuffles_to_transpose(LLVMValueRef access)
     return SHUFFLES_TO_TRANSPOSE + (element < sizeof(float) ? 2 * (unsigned)(sizeof(float) / element) : 0);
 }
 
-/* Counts machine instructions for one work-item, both ways. The processor overlaps short work-items by itself, but
- * longer ones need widening to hide their latency. */
-static bool transposing_costs_more(const struct divergence *divergence, uint64_t register_bytes)
+/* Machine instructions for one work-item. */
+struct costs {
+    double whole, apart, packed;
+    bool has_loop;
+};
+
+static void add_costs(struct costs *costs, LLVMValueRef instruction, double weight, uint64_t register_bytes)
 {
-    double whole = 0, widened = 0;
+    uint64_t bytes = bytes_handled(instruction);
+    LLVMTypeRef type = address_of(instruction) ? accessed_type(instruction) : LLVMTypeOf(instruction);
+    if (element_type(type) == LLVMInt1Type() && LLVMIsACmpInst(instruction))
+        bytes = size_of(module_of(instruction), LLVMTypeOf(LLVMGetOperand(instruction, 0)));
+    double each = weight * (double)bytes / (double)register_bytes;
+    costs->whole += weight * (double)divide_up(bytes, register_bytes);
+    if (LLVMIsAExtractElementInst(instruction)) {
+        costs->packed += weight * (double)size_of(module_of(instruction), LLVMTypeOf(LLVMGetOperand(instruction, 0))) /
+                         (double)register_bytes;
+    } else if (LLVMIsAInsertElementInst(instruction) || LLVMIsAShuffleVectorInst(instruction)) {
+        costs->packed += can_pack(instruction) ? each : SHUFFLES_TO_TRANSPOSE * each;
+    } else if (!is_vector(type)) {
+        costs->apart += each;
+        costs->packed += each;
+    } else if (address_of(instruction)) {
+        bool is_private = space_reached_by(address_of(instruction)) == SPACE_PRIVATE; /* where components lie apart */
+        *(is_private || !suits_packing(type) ? &costs->packed : &costs->apart) +=
+            each * shuffles_to_transpose(instruction);
+        costs->apart += each * (suits_packing(type) || is_private ? 1 : 1 + shuffles_to_transpose(instruction));
+        costs->packed += each;
+    } else if (!LLVMIsAPHINode(instruction)) {
+        bool is_narrow =
+            size_of(module_of(instruction), element_type(type)) < sizeof(float); /* and wastes part of a register */
+        costs->apart += is_narrow ? 2 * each : each;
+        costs->packed += can_pack(instruction) ? each : each * (1 + 2 * SHUFFLES_TO_TRANSPOSE);
+    }
+}
+
+static struct costs costs_of(const struct divergence *divergence, uint64_t register_bytes)
+{
+    struct costs costs = {0};
     FOR_EACH (block, divergence->cfg->order) {
-        if ((*block)->loop)
-            return false;
+        costs.has_loop |= (*block)->loop != NULL;
         if (!(*block)->ref)
             continue;
         FOR_EACH_INSTRUCTION (instruction, (*block)->ref) {
-            uint64_t bytes = bytes_handled(instruction);
-            if (shape_of(divergence, instruction).kind != SHAPE_VARYING || !bytes)
+            if (shape_of(divergence, instruction).kind != SHAPE_VARYING || !bytes_handled(instruction))
                 continue;
-            whole += (double)align_up(bytes, register_bytes) / (double)register_bytes;
-            if (LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction) ||
-                LLVMIsAShuffleVectorInst(instruction))
-                continue;
-            bool is_transposed = address_of(instruction) && bytes >= SMALLEST_REGISTER_BYTES;
-            widened +=
-                (double)bytes / (double)register_bytes * (is_transposed ? 1 + shuffles_to_transpose(instruction) : 1);
+            add_costs(&costs, instruction, block_weight(*block), register_bytes);
+            if (LLVMIsAPHINode(instruction) && can_pack(instruction) && flow_of(divergence, *block)->is_rejoined)
+                costs.packed += 2 * block_weight(*block) * (double)bytes_handled(instruction) / (double)register_bytes;
         }
     }
-    return whole < widened && whole <= SHORT_ITEM_INSTRUCTIONS;
+    return costs;
 }
 
-const char *reason_to_keep_own_vectors(const struct item *item, struct registers registers)
+void lay_out_own_vectors(struct item *item, struct registers registers)
 {
+    const struct variant *variant = item->variant;
     uint64_t register_bytes = registers.lanes * sizeof(float);
-    struct divergence *divergence = analyse_along(item, 0, registers.lanes, false);
+    struct divergence *divergence =
+        analyse_along(item, choose_lane_dimension(item, registers.lanes), registers.lanes, false);
+    struct costs costs = costs_of(divergence, register_bytes);
     bool is_huge = has_calls(item->function);
     /* Widening also hides latency, which is worth some spilling; more where work-items could not run in step instead.
      */
     unsigned affordable = (item->has_barriers ? 5 : 3) * registers.count / 2;
-    if (mostly_fills_registers(item->kernel->module, register_bytes) &&
-        (is_huge || live_registers(divergence) > affordable))
-        return "its own vector types already fill the registers";
-    if (!is_huge && !item->has_barriers && transposing_costs_more(divergence, register_bytes))
-        return "it does too little to its own vectors to pay for taking them apart";
-    return NULL;
+    if (!variant->width && mostly_fills_registers(item->kernel->module, register_bytes) &&
+        (is_huge || live_registers(divergence) > affordable)) {
+        item->reason_not_to_widen = "its own vector types already fill the registers";
+        return;
+    }
+    item->packs_vectors =
+        (variant->width && variant->width < registers.lanes) || (!is_huge && costs.packed < 0.9 * costs.apart);
+    /* The processor overlaps short work-items by itself, but longer ones need widening to hide their latency. */
+    if (!variant->width && !is_huge && !item->has_barriers && !costs.has_loop &&
+        costs.whole <= SHORT_ITEM_INSTRUCTIONS && costs.whole < (item->packs_vectors ? costs.packed : costs.apart) &&
+        has_long_vectors(item->kernel->module))
+        item->reason_not_to_widen = "it does too little to its own vectors to pay for taking them apart";
+    else if (item->packs_vectors)
+        add_note("several work-items' vectors share a register");
 }

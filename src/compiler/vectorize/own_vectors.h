@@ -1,14 +1,16 @@
-/* Some kernels are written with vector types, and run best as they are, one work-item at a time. */
+/* What becomes of a kernel's own vector types. Their components may be taken apart, several work-items' vectors may be
+ * packed in a register, or the kernel may be left as it is. */
 #ifndef CLARION_COMPILER_OWN_VECTORS_H
 #define CLARION_COMPILER_OWN_VECTORS_H
 
 #include "compiler/vectorize/plan.h"
 
-/* A quick test, without which the next one need not run. */
 bool has_own_vectors(const struct item *item);
 
-/* Why the kernel should not be widened, or null if it should. Needs what analyse_divergence needs, with the kernel's
- * vectors not yet split. */
-const char *reason_to_keep_own_vectors(const struct item *item, struct registers registers);
+/* Sets the item's `packs_vectors` and `reason_not_to_widen`. Needs: what analyse_divergence needs. */
+void lay_out_own_vectors(struct item *item, struct registers registers);
+
+/* Whether the instruction makes a vector that can stay packed. */
+bool can_pack(LLVMValueRef instruction);
 
 #endif

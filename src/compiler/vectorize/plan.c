@@ -1,8 +1,10 @@
 #include "compiler/vectorize/plan.h"
 
 #include "abi/launch.h"
+#include "compiler/analysis/access.h"
 #include "compiler/analysis/parallelism.h"
 #include "compiler/analysis/pressure.h"
+#include "compiler/support/notes.h"
 #include "compiler/vectorize/profile.h"
 #include "util/numbers.h"
 
@@ -89,7 +91,12 @@ static unsigned choose_copies(const struct divergence *divergence, const struct 
     if (2 * profile->double_instructions > profile->instructions && 4 * live > registers.count &&
         4 * profile->carried_registers <= live)
         affordable = smaller(affordable, 2);
-    unsigned copies = smaller(MAX_COPIES, smaller(affordable, COPIED_SIZE_LIMIT / (profile->size + 1)));
+    return (unsigned)power_of_two_below(
+        smaller(MAX_COPIES, smaller(affordable, COPIED_SIZE_LIMIT / (profile->size + 1))));
+}
+
+static unsigned limit_far_copies(const struct profile *profile, unsigned copies)
+{
     /* Scattered accesses go lane by lane at any width. */
     if (profile->far_accesses * 4 > profile->accesses)
         copies = smaller(copies, 2);
@@ -97,7 +104,23 @@ static unsigned choose_copies(const struct divergence *divergence, const struct 
     if (profile->far_strides * 4 > profile->far_accesses + profile->near_accesses &&
         2 * profile->far_strides > profile->far_accesses)
         copies = 1;
-    return (unsigned)power_of_two_below(copies);
+    return copies;
+}
+
+/* Whether most of the accesses that go lane by lane are the same in every row, as in a product with a transposed
+ * matrix. */
+static bool rows_share_far_accesses(const struct item *item, const struct plan *plan,
+                                    const struct divergence *along_lanes)
+{
+    const struct divergence *along_rows = analyse_along(item, plan->row_dimension, 0, false);
+    double balance = 0;
+    FOR_EACH (block, along_lanes->cfg->order) {
+        for (LLVMValueRef access = (*block)->ref ? LLVMGetFirstInstruction((*block)->ref) : NULL; access;
+             access = LLVMGetNextInstruction(access))
+            if (address_of(access) && pattern_of(along_lanes, access) > PATTERN_CONTIGUOUS)
+                balance += block_weight(*block) * (is_uniform(shape_of(along_rows, access)) ? 1 : -1);
+    }
+    return balance > 0;
 }
 
 /* The widest packet, down to one register, that divides a known local size; or the narrowest that covers a short one.
@@ -169,8 +192,18 @@ static bool mostly_writes_rows(const struct profile *profile)
            profile->instructions < ARITHMETIC_PER_ACCESS * profile->accesses;
 }
 
+/* In cycles for each work-item. With no branch to mispredict, scalar code runs several instructions in each. */
+static bool scatters_cost_more(const struct profile *profile)
+{
+    const double load = 1.2, store = 2.4, instruction = 0.33;
+    return profile->scattered_stores > 0 && profile->ragged_accesses == 0 && !profile->has_branchy_loop &&
+           load * profile->scattered_loads + store * profile->scattered_stores > instruction * profile->instructions;
+}
+
 static const char *reason_against_packets(const struct item *item, const struct profile *profile)
 {
+    if (scatters_cost_more(profile) && profile->has_loop)
+        return "it mostly updates scattered places";
     if (only_walks_ragged_rows(profile))
         return "each walks its own row, of its own length, and does little else";
     /* LLVM's vectoriser then runs along the row, with nothing to transpose. */
@@ -211,7 +244,9 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
     const struct variant *variant = item->variant;
     struct divergence *divergence = analyse_along(item, plan->lane_dimension, registers.lanes, !item->has_barriers);
     struct profile profile = profile_of(divergence);
-    unsigned copies = choose_copies(divergence, &profile, registers), row_extent = variant->extent[plan->row_dimension];
+    unsigned affordable = choose_copies(divergence, &profile, registers),
+             copies = limit_far_copies(&profile, affordable);
+    unsigned row_extent = variant->extent[plan->row_dimension];
     bool shares_rows = row_extent > 1 && !profile.has_divergent_loop &&
                        (profile.has_loop || item->has_barriers || profile.accesses >= 8);
 
@@ -225,6 +260,12 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
         unsigned along_lanes = smaller(copies, most_copies_along_lanes(&profile, row_extent > 1, shares_rows));
         unsigned wanted = (unsigned)power_of_two_below(
             smaller(smaller(registers.lanes * along_lanes, MAX_PACKET_WIDTH), divergence->shortest_period));
+        /* Packed vectors fill registers with fewer work-items, so they need not spill. */
+        for (unsigned carried = profile.most_carried;
+             item->packs_vectors && wanted <= registers.lanes && wanted > registers.lanes / 4 && wanted > 2 &&
+             4 * carried > 3 * registers.count;
+             carried /= 2)
+            wanted /= 2;
         if (mostly_writes_rows(&profile))
             wanted = smaller(wanted, CACHE_WAYS);
         plan->width = fit_width(variant, variant->extent[plan->lane_dimension], wanted, registers.lanes);
@@ -236,6 +277,10 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
             plan->interleaved = fit_packets_in_step(item, plan, registers.lanes * along_lanes / MAX_PACKET_WIDTH);
     }
     plan->edge_width = choose_edge_width(item, plan, &profile, registers.lanes);
+    if (shares_rows && copies < affordable && rows_share_far_accesses(item, plan, divergence)) {
+        copies = affordable;
+        add_note("rows share what lanes load one by one");
+    }
     /* Rows save loads, which is no gain if they push a loop's sums out of the registers. */
     copies = smaller(copies, registers.count / (profile.most_carried + 1));
     if (shares_rows)
@@ -253,6 +298,7 @@ struct plan make_plan(const struct item *item, struct registers registers, unsig
                         .rows = 1,
                         .interleaved = 1,
                         .tile = {LONG_TILE, SQUARE_TILE, 1},
+                        .ignores_groups = !uses_groups(item),
                         .keeps_order = item->waiting != WAITS_NEVER};
     if (!may_widen(item)) {
         plan.reason = reason_for_one_lane(item);

@@ -16,6 +16,7 @@ struct plan {
     unsigned rows;
     unsigned interleaved; /* neighbouring packets that run in step; at width 1, work-items with vectors of their own */
     unsigned tile[3];
+    bool ignores_groups;
     bool keeps_order; /* see cpu_kernel */
     const char *reason;
 };

@@ -6,6 +6,7 @@
 #include "compiler/vectorize/butterfly.h"
 #include "compiler/vectorize/cluster.h"
 #include "compiler/vectorize/runs.h"
+#include "compiler/vectorize/tables.h"
 #include "util/numbers.h"
 
 #include <stdlib.h>
@@ -64,6 +65,8 @@ static double access_cost(const struct divergence *divergence, LLVMValueRef acce
         return MAX_SPARSENESS;
     }
     profile->far_accesses += weight;
+    if (pattern == PATTERN_SCATTERED && !is_atomic(access) && !has_few_rows(access, divergence->options.width))
+        *(LLVMIsAStoreInst(access) ? &profile->scattered_stores : &profile->scattered_loads) += weight;
     const struct loop *loop = block_holding(divergence->cfg, access)->loop;
     profile->ragged_accesses += loop && is_ragged(divergence, loop) ? weight : 0;
     if (pattern == PATTERN_STRIDED && space_reached_by(address_of(access)) == SPACE_GLOBAL) {

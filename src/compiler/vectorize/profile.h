@@ -9,6 +9,7 @@ enum { MAX_SPARSENESS = 4 };
 
 /* Counts are weighted by loop depth. */
 struct profile {
+    double scattered_loads, scattered_stores;
     double cost; /* of a packet */
     double instructions, accesses, far_accesses, far_strides;
     double double_instructions;

@@ -101,6 +101,11 @@ void define(struct widener *w, LLVMValueRef value, struct forms forms)
     map_put(&w->forms, value, definition);
 }
 
+struct forms forms_of(const struct widener *w, LLVMValueRef value)
+{
+    return ((const struct definition *)map_get(&w->forms, value))->forms;
+}
+
 LLVMValueRef scalar_of(const struct widener *w, LLVMValueRef uniform)
 {
     const struct definition *definition = map_get(&w->forms, uniform);
@@ -110,9 +115,9 @@ LLVMValueRef scalar_of(const struct widener *w, LLVMValueRef uniform)
 struct forms linear_forms(struct widener *w, LLVMValueRef value)
 {
     struct shape its = shape(w, value);
-    struct forms forms = {scalar_of(w, value), const_i64(0), NULL, NULL};
+    struct forms forms = {.scalar = scalar_of(w, value), .step = const_i64(0)};
     if (!is_uniform(its))
-        forms = ((const struct definition *)map_get(&w->forms, value))->forms;
+        forms = forms_of(w, value);
     if (LLVMGetTypeKind(LLVMTypeOf(forms.scalar)) == LLVMIntegerTypeKind)
         forms.scalar = LLVMBuildSExt(w->builder, forms.scalar, LLVMInt64Type(), "");
     if (!its.stride_is_dynamic)
@@ -143,10 +148,11 @@ LLVMValueRef vector_of(struct widener *w, LLVMValueRef value)
     struct definition *definition = map_get(&w->forms, value);
     if (definition->forms.vector)
         return definition->forms.vector;
-    if (its.certainty == CERTAIN)
+    if (its.certainty == CERTAIN && !definition->forms.packed)
         return spread_linear(w, value);
     if (definition->rebuilt_in != LLVMGetInsertBlock(w->builder)) {
-        definition->rebuilt = widen_operation(w, value);
+        LLVMValueRef packed = definition->forms.packed;
+        definition->rebuilt = packed ? unpacked(w, packed, LLVMTypeOf(value)) : widen_operation(w, value);
         definition->rebuilt_in = LLVMGetInsertBlock(w->builder);
     }
     return definition->rebuilt;

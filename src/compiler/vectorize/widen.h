@@ -10,6 +10,9 @@ struct widen_options {
     bool may_bail;  /* it may return PACKET_BAILED instead of handling an edge */
     bool has_fast_gather;
     unsigned register_lanes; /* of 32 bits */
+    unsigned largest_table;  /* in bytes: see tables.h */
+    bool packs_vectors;
+    bool has_short_buffers; /* each pointer among the parameters leads into an object of under 2^31 bytes */
 };
 
 struct widened {

@@ -9,6 +9,7 @@
  * certain, `holds` says at run time whether they are right, and `vector` is right in any case. */
 struct forms {
     LLVMValueRef scalar, step, holds, vector;
+    LLVMValueRef packed; /* in place of `vector`: see packed.c */
 };
 
 struct widener {
@@ -36,6 +37,7 @@ LLVMValueRef blend(struct widener *w, LLVMValueRef mask, LLVMValueRef on, LLVMVa
 
 struct shape shape(const struct widener *w, LLVMValueRef value);
 void define(struct widener *w, LLVMValueRef value, struct forms forms);
+struct forms forms_of(const struct widener *w, LLVMValueRef value);
 LLVMValueRef scalar_of(const struct widener *w, LLVMValueRef uniform);
 LLVMValueRef vector_of(struct widener *w, LLVMValueRef value);
 /* The scalar, step and holds of any linear value, uniform ones included. */
@@ -57,6 +59,15 @@ struct verdict {
 
 struct verdict test_position(struct widener *w, LLVMValueRef condition);
 
+/* packed.c: `type` is that of one work-item's value. */
+bool is_packed(const struct widener *w, LLVMValueRef instruction);
+LLVMTypeRef packed_type(const struct widener *w, LLVMTypeRef type);
+LLVMValueRef packed_of(struct widener *w, LLVMValueRef value);
+LLVMValueRef unpacked(struct widener *w, LLVMValueRef packed, LLVMTypeRef type);
+/* Repeats each lane's element. */
+LLVMValueRef for_each_component(struct widener *w, LLVMValueRef lanes, LLVMTypeRef type);
+LLVMValueRef widen_packed(struct widener *w, LLVMValueRef instruction);
+
 /* masks.c */
 LLVMValueRef active_lanes(const struct widener *w);
 LLVMValueRef active_and(struct widener *w, LLVMValueRef condition);
@@ -73,6 +84,9 @@ void widen_body(struct widener *w, bool result_is_uniform);
 /* Each of the rest emits one instruction, and returns its vector form if it has a result. */
 struct forms widen_linear(struct widener *w, LLVMValueRef instruction);
 LLVMValueRef widen_operation(struct widener *w, LLVMValueRef instruction);
+/* An operation, or an intrinsic, that treats all elements alike, on operands that are vectors already. */
+LLVMValueRef widen_component(struct widener *w, LLVMValueRef instruction, LLVMValueRef *operands, LLVMTypeRef type);
+LLVMValueRef call_on_vectors(struct widener *w, LLVMValueRef call, LLVMValueRef *arguments, LLVMTypeRef type);
 /* The divisor is a scalar if all lanes share it. */
 LLVMValueRef widen_division(struct widener *w, LLVMOpcode opcode, LLVMValueRef dividend, LLVMValueRef divisor);
 LLVMValueRef widen_access(struct widener *w, LLVMValueRef access);
@@ -104,6 +118,10 @@ struct addresses {
     LLVMValueRef step;
 };
 
+/* The start of the pointer's object if that is under 2^31 bytes, else null. The low 32 bits of an offset from it then
+ * tell the whole. */
+LLVMValueRef short_object_of(struct widener *w, LLVMValueRef pointer);
+LLVMValueRef offset_in_word(struct widener *w, LLVMValueRef address, LLVMValueRef object);
 struct addresses addresses_of(struct widener *w, LLVMValueRef pointer);
 LLVMValueRef address_at_index(struct widener *w, const struct addresses *addresses, LLVMValueRef index);
 /* Loads when `value` is null, else stores it. Some lane must be active. */

@@ -14,6 +14,8 @@ void processor_name(char *name, size_t size);
 uint32_t processor_signature(void);
 
 bool processor_is_intels(void);
+/* See abi/variant.h. */
+bool processor_has_late_avx512(void);
 
 /* Round to nearest, keep denormals, trap nothing. Returns the thread's former mode and exception flags. */
 uint64_t enter_kernel_float_mode(void);

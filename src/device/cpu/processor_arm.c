@@ -46,6 +46,11 @@ static void set_float_mode(uint64_t mode)
 }
 
 /* The mode and the flags are two registers. Writing the mode stalls the core, and is seldom needed. */
+bool processor_has_late_avx512(void)
+{
+    return false;
+}
+
 uint64_t enter_kernel_float_mode(void)
 {
     uint64_t mode, flags;

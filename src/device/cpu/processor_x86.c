@@ -35,6 +35,14 @@ bool processor_is_intels(void)
     return __builtin_cpu_is("intel");
 }
 
+bool processor_has_late_avx512(void)
+{
+    return __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&
+           __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512ifma") &&
+           __builtin_cpu_supports("gfni") && __builtin_cpu_supports("avx512vpopcntdq") &&
+           __builtin_cpu_supports("avx512bitalg");
+}
+
 uint64_t enter_kernel_float_mode(void)
 {
     unsigned state = _mm_getcsr();

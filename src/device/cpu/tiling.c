@@ -51,7 +51,7 @@ void fit_launch(struct launch_work *launch, const struct cpu_kernel *kernel, con
     struct launch *range = &launch->range;
     /* Tiles that are parts of rows keep the order of any groups but those of several rows. */
     bool order_needs_groups = kernel->keeps_order && range->local_size[1] * range->local_size[2] > 1;
-    if (!(metadata->flags & KERNEL_USES_GROUPS) && !order_needs_groups)
+    if (kernel->ignores_groups && !order_needs_groups)
         choose_tile(kernel, range, threads);
     for (int dimension = 0; dimension < 3; dimension++)
         range->group_count[dimension] = divide_up(range->global_size[dimension], range->local_size[dimension]);

@@ -42,12 +42,31 @@ static const char *strided_header(struct scope *inner, const char *name, unsigne
                 (int)counter.high + 1, name, step.text);
 }
 
+/* A window about an index, which is cut off at both ends of a row. */
+static const char *clipped_header(struct scope *inner, const char *name, unsigned trips)
+{
+    enum { ROW = 40 };
+    const char *centre = convert_index(index_below(inner, inner->control, ROW), INT).text;
+    int before = (int)below(trips), after = (int)trips - 1 - before;
+    bool is_relative = percent(50);
+    struct index counter = {text("max(%s - %d, 0)", centre, before), INT, 0, ROW - 1};
+    const char *last = text("min(%s + %d, %d)", centre, after, ROW - 1);
+    if (is_relative) {
+        counter = (struct index){text("max(-%s, %d)", centre, -before), INT, -before, after};
+        last = text("min(%d - %s, %d)", ROW - 1, centre, after);
+    }
+    const char *start = declare_index(inner, name, counter, inner->control);
+    return percent(50) ? text("%s; %s <= %s; %s++", start, name, last, name)
+                       : text("%s; %s < %s + 1; %s++", start, name, last, name);
+}
+
 static const char *for_header(struct scope *inner, unsigned trips)
 {
     const char *name = fresh_name(inner, "i");
     const char *count = trip_count(inner, trips);
     enum scalar type = random_index_type();
-    switch (below(7)) {
+    switch (below(8)) {
+    case 4: return clipped_header(inner, name, trips);
     case 0:
     case 1: return strided_header(inner, name, trips);
     case 2: {

@@ -288,6 +288,28 @@ const char *commutative_atomic(struct scope *scope)
         text("atomic_%s(&%s, %s);\n", counters->operation, counter, random_value(scope, counters->type, VARYING)));
 }
 
+static bool holds_shared_floats(const struct symbol *array, const void *unused)
+{
+    (void)unused;
+    return (array->space == SPACE_GLOBAL || array->space == SPACE_LOCAL) && same_type(array->type, SCALAR_TYPE(FLOAT));
+}
+
+/* On a work-item's own memory, since reals round differently in another order. */
+const char *sum_by_exchange(struct scope *scope)
+{
+    const struct symbol *array =
+        pick_symbol(scope, (struct wanted){SYMBOL_ARRAY, VARYING, .writable = true, .accepts = holds_shared_floats});
+    if (!array)
+        return NULL;
+    const char *type = array->space == SPACE_GLOBAL ? "volatile global uint *" : "volatile local uint *";
+    const char *target = place(scope, array, VARYING), *value = random_value(scope, array->type, VARYING);
+    const char *sum = percent(50) ? "as_float(old) - addend" : "addend + as_float(old)";
+    return removable(text("{\n%sword = (%s)&%s;\nfloat addend = %s;\nuint old, seen = 0;\ndo {\nold = %s;\n"
+                          "seen = atomic_cmpxchg(word, old, as_uint(%s));\n} while (seen != old);\n%s}\n",
+                          type, type, target, value, percent(50) ? "*word" : "seen", sum,
+                          digest("as_float(seen)", array->type)));
+}
+
 static bool allows_atomics(const struct symbol *array, const void *unused)
 {
     (void)unused;

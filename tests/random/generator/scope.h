@@ -55,7 +55,7 @@ struct jump {
 };
 
 #define MAX_PALETTE 5
-#define MAX_STATEMENT_KINDS 32
+#define MAX_STATEMENT_KINDS 48
 
 /* Each kernel draws on only a few types and kinds of statement, so that rare combinations become dense in some. */
 struct generator {

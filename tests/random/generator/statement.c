@@ -114,6 +114,7 @@ static const struct {
     {guarded_access, 4, true},
     {commutative_atomic, 3, false},
     {atomic_with_result, 2, false},
+    {sum_by_exchange, 4, false},
     {misaligned_access, 2, false},
     {locked_update, 8, false},
     {if_statement, 14, true},

@@ -32,7 +32,7 @@ const char *record_initialiser(const struct scope *scope, const struct record *r
 
 /* memory.c */
 statement_kind vector_store, pointer_declaration, byte_view_declaration, bounds_checked_access, neighbouring_accesses,
-    guarded_access, commutative_atomic, atomic_with_result, misaligned_access;
+    guarded_access, commutative_atomic, atomic_with_result, sum_by_exchange, misaligned_access;
 
 /* branch.c */
 statement_kind if_statement, switch_statement, jump_statement, goto_mesh;

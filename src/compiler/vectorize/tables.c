@@ -1,0 +1,193 @@
+#include "compiler/vectorize/tables.h"
+
+#include "compiler/analysis/access.h"
+#include "compiler/analysis/multiples.h"
+#include "compiler/passes/private_arrays.h"
+#include "compiler/support/notes.h"
+#include "compiler/vectorize/widener.h"
+#include "util/numbers.h"
+
+enum { WORD_BYTES = 4, MAX_DEPTH = 4, UNKNOWN = INT32_MAX };
+
+/* A bound on an index that cannot be negative. */
+static uint64_t highest_value(LLVMValueRef index, unsigned depth)
+{
+    unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(index));
+    uint64_t highest = bits < 32 ? (1U << bits) - 1 : UNKNOWN;
+    if (LLVMIsAConstantInt(index))
+        return smaller(UNKNOWN, LLVMConstIntGetZExtValue(index));
+    if (depth == MAX_DEPTH || !(LLVMIsAZExtInst(index) || LLVMIsABinaryOperator(index)))
+        return highest;
+    uint64_t left = highest_value(LLVMGetOperand(index, 0), depth + 1);
+    if (LLVMIsAZExtInst(index))
+        return left;
+    LLVMValueRef second = LLVMGetOperand(index, 1);
+    uint64_t right = highest_value(second, depth + 1);
+    switch (LLVMGetInstructionOpcode(index)) {
+    case LLVMAnd: return min_size(left, right);
+    case LLVMURem: return right;
+    case LLVMOr:
+    case LLVMXor:
+    case LLVMAdd: return min_size(left + right, highest);
+    case LLVMLShr:
+        if (!LLVMIsAConstantInt(second) || right >= bits)
+            return highest;
+        return min_size(left < UNKNOWN ? left >> right : UINT64_MAX >> (64 - bits) >> right, highest);
+    default: return highest;
+    }
+}
+
+/* 0 if it is unknown. */
+static uint64_t size_of_object(LLVMValueRef object)
+{
+    if (LLVMIsAGlobalVariable(object))
+        return size_of(LLVMGetGlobalParent(object), LLVMGlobalGetValueType(object));
+    for (unsigned i = 0; LLVMIsAArgument(object) && i < LLVMCountParams(LLVMGetParamParent(object)); i++) {
+        LLVMAttributeRef size = find_attribute(LLVMGetParamParent(object), i + 1, "dereferenceable");
+        if (size && LLVMGetParam(LLVMGetParamParent(object), i) == object && space_of(object) == SPACE_LOCAL)
+            return LLVMGetEnumAttributeValue(size);
+    }
+    return 0;
+}
+
+bool find_table(LLVMValueRef access, uint64_t most_bytes, struct table *table)
+{
+    LLVMValueRef pointer = address_of(access);
+    LLVMTypeRef type = accessed_type(access);
+    uint64_t bytes = accessed_bytes(access), start = 0, reach = 0, multiples = bytes;
+    if (!LLVMIsALoadInst(access) || is_atomic(access) || LLVMGetVolatile(access) || bytes > WORD_BYTES ||
+        !is_power_of_two(bytes) || (type != LLVMFloatType() && type != LLVMIntType(8 * (unsigned)bytes)))
+        return false;
+    for (; LLVMIsAGetElementPtrInst(pointer); pointer = LLVMGetOperand(pointer, 0)) {
+        struct offset offset = offset_of(pointer);
+        start += offset.constant;
+        multiples |= offset.constant;
+        FOR_EACH (term, offset.terms) {
+            reach += min_size(term->scale, UNKNOWN) * highest_value(term->index, 0);
+            reach = min_size(reach, UNKNOWN);
+            multiples |= term->scale * known_factor(term->index, &(struct map){0});
+        }
+    }
+    uint64_t size = size_of_object(pointer);
+    *table = (struct table){pointer, 0, size};
+    if (reach < UNKNOWN && start < size)
+        *table = (struct table){pointer, start, min_size(reach + bytes, size - start)};
+    return lowest_bit(multiples) == bytes && table->bytes >= bytes && table->bytes <= most_bytes;
+}
+
+static LLVMValueRef words_from(struct widener *w, LLVMValueRef start, uint64_t bytes, uint64_t offset)
+{
+    unsigned register_bytes = w->options.register_lanes * WORD_BYTES;
+    LLVMTypeRef words = LLVMVectorType(LLVMInt32Type(), w->options.register_lanes);
+    if (offset >= bytes)
+        return LLVMConstNull(words);
+    unsigned length = smaller(register_bytes, bytes - offset);
+    LLVMValueRef address = build_byte_offset(w->builder, start, const_i64(offset));
+    if (length == register_bytes)
+        return build_aligned_load(w->builder, words, address, 1);
+    int *picks = NEW(int, register_bytes);
+    for (unsigned i = 0; i < register_bytes; i++)
+        picks[i] = (int)smaller(i, length);
+    LLVMValueRef part = build_aligned_load(w->builder, LLVMVectorType(LLVMInt8Type(), length), address, 1);
+    return LLVMBuildBitCast(w->builder, shuffle(w, part, LLVMConstNull(LLVMTypeOf(part)), picks, register_bytes), words,
+                            "");
+}
+
+/* For one register of indices, among the `count` words from `first` on. The count is a power of two. */
+static LLVMValueRef pick_words(struct widener *w, LLVMValueRef start, uint64_t bytes, LLVMValueRef indices,
+                               unsigned first, unsigned count)
+{
+    LLVMBuilderRef builder = w->builder;
+    unsigned lanes = w->options.register_lanes;
+    bool picks_from_two = w->options.has_fast_gather;
+    if (count > (picks_from_two ? 2 * lanes : lanes)) {
+        LLVMValueRef low = pick_words(w, start, bytes, indices, first, count / 2);
+        if ((uint64_t)(first + count / 2) * WORD_BYTES >= bytes)
+            return low;
+        LLVMValueRef high = pick_words(w, start, bytes, indices, first + count / 2, count / 2);
+        LLVMValueRef bit = LLVMBuildAnd(builder, indices, build_splat(builder, const_i32(count / 2), lanes), "");
+        return LLVMBuildSelect(builder, LLVMBuildIsNull(builder, bit, ""), low, high, "");
+    }
+    LLVMValueRef words = words_from(w, start, bytes, (uint64_t)first * WORD_BYTES);
+    if (!picks_from_two)
+        return build_intrinsic(builder, "llvm.x86.avx2.permd", NULL, 0, (LLVMValueRef[]){words, indices}, 2);
+    LLVMValueRef more = words_from(w, start, bytes, (uint64_t)(first + lanes) * WORD_BYTES);
+    return build_intrinsic(builder, "llvm.x86.avx512.vpermi2var.d.512", NULL, 0, (LLVMValueRef[]){words, indices, more},
+                           3);
+}
+
+/* In bytes from the table's start. Idle lanes may have any. */
+static LLVMValueRef offsets_in_table(struct widener *w, LLVMValueRef pointer, const struct table *table)
+{
+    LLVMTypeRef type = wide_type(w, LLVMInt32Type());
+    LLVMValueRef offsets = splat(w, const_i32((uint32_t)-table->start));
+    for (; pointer != table->object; pointer = LLVMGetOperand(pointer, 0)) {
+        struct offset offset = offset_of(pointer);
+        offsets = LLVMBuildAdd(w->builder, offsets, splat(w, const_i32((uint32_t)offset.constant)), "");
+        FOR_EACH (term, offset.terms) {
+            LLVMValueRef index = LLVMBuildIntCast2(w->builder, vector_of(w, term->index), type, true, "");
+            offsets = LLVMBuildAdd(w->builder,
+                                   LLVMBuildMul(w->builder, index, splat(w, const_i32((uint32_t)term->scale)), ""),
+                                   offsets, "");
+        }
+    }
+    return offsets;
+}
+
+LLVMValueRef look_up(struct widener *w, LLVMValueRef load, const struct table *table)
+{
+    LLVMBuilderRef builder = w->builder;
+    unsigned lanes = w->options.register_lanes, width = w->options.width, count = (unsigned)divide_up(width, lanes);
+    LLVMValueRef start = build_byte_offset(builder, scalar_of(w, table->object), const_i64(table->start));
+    LLVMValueRef offsets = offsets_in_table(w, address_of(load), table);
+    if (w->mask)
+        offsets = LLVMBuildFreeze(builder, offsets, "");
+    LLVMValueRef indices = LLVMBuildLShr(builder, offsets, splat(w, const_i32(2)), ""),
+                 *parts = NEW(LLVMValueRef, count);
+    int *picks = NEW(int, lanes);
+    for (unsigned i = 0; i < count; i++) {
+        for (unsigned lane = 0; lane < lanes; lane++)
+            picks[lane] = (int)((i * lanes + lane) % width);
+        unsigned words = (unsigned)power_of_two_below(2 * divide_up(table->bytes, WORD_BYTES) - 1);
+        parts[i] = pick_words(w, start, table->bytes, shuffle(w, indices, NULL, picks, lanes), 0, words);
+    }
+    LLVMValueRef words = build_slice(builder, build_concatenation(builder, parts, count), 0, width);
+    add_note("small tables are read from registers");
+    if (accessed_bytes(load) == WORD_BYTES)
+        return LLVMBuildBitCast(builder, words, wide_type(w, LLVMTypeOf(load)), "");
+    LLVMValueRef within = LLVMBuildAnd(builder, offsets, splat(w, const_i32(WORD_BYTES - 1)), "");
+    words = LLVMBuildLShr(builder, words, LLVMBuildShl(builder, within, splat(w, const_i32(3)), ""), "");
+    return LLVMBuildTrunc(builder, words, wide_type(w, LLVMTypeOf(load)), "");
+}
+
+static uint64_t count_rows(LLVMValueRef access)
+{
+    return divide_up(lane_stride(interleaved_array_of(access)), accessed_bytes(access));
+}
+
+bool has_few_rows(LLVMValueRef access, unsigned register_lanes)
+{
+    return is_interleaved(access) && interleaved_array_of(access) && count_rows(access) <= register_lanes;
+}
+
+LLVMValueRef access_each_row(struct widener *w, LLVMValueRef access, LLVMValueRef offsets, LLVMValueRef value)
+{
+    LLVMValueRef array = scalar_of(w, interleaved_array_of(access));
+    LLVMTypeRef type = wide_type(w, accessed_type(access));
+    unsigned bytes = (unsigned)accessed_bytes(access);
+    LLVMValueRef result = NULL;
+    offsets = LLVMBuildFreeze(w->builder, offsets, "");
+    if (value)
+        offsets = blend(w, w->mask, offsets, LLVMConstAllOnes(LLVMTypeOf(offsets)));
+    for (uint64_t row = 0, rows = count_rows(access); row < rows; row++) {
+        LLVMValueRef address = build_byte_offset(w->builder, array, const_i64(row * bytes * w->options.width));
+        LLVMValueRef old = load_vector(w, type, address, bytes, NULL);
+        LLVMValueRef is_here = LLVMBuildICmp(w->builder, LLVMIntEQ, offsets, splat(w, const_i32(row * bytes)), "");
+        if (value)
+            store_vector(w, blend(w, is_here, value, old), address, bytes, NULL);
+        else
+            result = result ? blend(w, is_here, old, result) : old;
+    }
+    add_note("short private arrays need no gather");
+    return result;
+}

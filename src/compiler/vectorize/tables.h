@@ -1,0 +1,25 @@
+/* A small table is read whole, and each lane picks its element from the registers. That is several times as fast as a
+ * gather. */
+#ifndef CLARION_COMPILER_TABLES_H
+#define CLARION_COMPILER_TABLES_H
+
+#include "compiler/analysis/divergence.h"
+
+/* The part of an object that a load can reach. */
+struct table {
+    LLVMValueRef object;
+    uint64_t start, bytes;
+};
+
+/* For a scattered load from a constant or local variable. */
+bool find_table(LLVMValueRef access, uint64_t most_bytes, struct table *table);
+
+struct widener;
+LLVMValueRef look_up(struct widener *w, LLVMValueRef load, const struct table *table);
+
+/* Likewise a short private array, which is interleaved: each of its rows is blended in or out. Loads if `value` is
+ * null. */
+bool has_few_rows(LLVMValueRef access, unsigned register_lanes);
+LLVMValueRef access_each_row(struct widener *w, LLVMValueRef access, LLVMValueRef offsets, LLVMValueRef value);
+
+#endif

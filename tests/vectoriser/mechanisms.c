@@ -1,0 +1,160 @@
+#include "vectoriser/mechanism.h"
+
+ITEM(absolute_window, int sum = 0;
+     for (int i = max(x - 3, 0); i <= min(x + 3, n - 1); i++) sum = sum * 3 + in[i] * (i - x); out[x] = sum;)
+ITEM(
+    relative_window, int sum = 0;
+    for (int j = max(-y, -1); j < min(3 - y, 2); j++) for (int i = max(x + 3 - n, 0); i < min(x + 3, 5); i++) {
+        if (in[i] % 5 == x % 7)
+            break;
+        sum += in[j * 5 + 5 + i] * in[(y + j) * n + x + 2 - i];
+    } out[y * n + x] = sum;)
+
+MECHANISM(a_clipped_loop_runs_whole, "clipped loops run whole")
+{
+    COMPARE(absolute_window, GLOBAL(203), 200);
+    COMPARE(relative_window, GLOBAL(131, 3), 131);
+}
+
+MECHANISM(a_sum_by_exchange_needs_no_retry, "need no retry\n  lanes make one atomic sum together")
+{
+    enum { ITEMS = 200, BINS = 5 };
+    const char *source =
+        "kernel void k(volatile global float *sums, global float *seen) {\n"
+        "    local float bins[5];\n"
+        "    int g = get_global_id(0);\n"
+        "    if (g < 5) bins[g] = 0;\n"
+        "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+        "    volatile local uint *bin = (volatile local uint *)&bins[g * g % 5];\n"
+        "    uint old = 12345, guess;\n"
+        "    do guess = old, old = atomic_cmpxchg(bin, guess, as_uint(as_float(guess) - g));\n"
+        "    while (old != guess);\n"
+        "    if (g % 3) do old = as_uint(*sums);\n"
+        "        while (atomic_cmpxchg((volatile global uint *)sums, old, as_uint(as_float(old) + g)) != old);\n"
+        "    do old = as_uint(sums[1]);\n"
+        "    while (atomic_cmpxchg((volatile global uint *)sums + 1, old, as_uint(1 + as_float(old))) != old);\n"
+        "    seen[(int)as_float(old)] = 1;\n"
+        "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+        "    if (g < 5) sums[2 + g] = bins[g];\n"
+        "}";
+    cl_float sums[2 + BINS] = {0}, expected[2 + BINS] = {0, ITEMS}, seen[ITEMS];
+    for (int g = 0; g < ITEMS; g++) {
+        expected[0] += g % 3 ? (float)g : 0;
+        expected[2 + g * g % BINS] -= (float)g;
+    }
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {ITEMS}, .local = {ITEMS}), IN_OUT(sums), OUT(seen));
+    ASSERT_ARRAYS_EQUAL(sums, expected, COUNT_OF(sums));
+    for (int g = 0; g < ITEMS; g++)
+        assert_true(seen[g] == 1);
+}
+
+MECHANISM(a_small_table_is_read_from_registers, "small tables")
+{
+    enum { ITEMS = 256 };
+    const char *source =
+        "constant char odd[7] = {3, -1, 4, -1, 5, -9, 2};\n"
+        "kernel void k(global const int *in, global int *out) {\n"
+        "    local int words[300];\n"
+        "    local ushort halves[256];\n"
+        "    int g = get_global_id(0), v = in[g];\n"
+        "    words[g + 44] = v * 3, halves[g] = v * 200;\n"
+        "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+        "    out[g] = odd[v % 7] + words[44 + (v & 255)] + words[270 + (v >> 3 & 15)] + halves[v / 3];\n"
+        "    if (v % 5 < 2) out[g] += odd[v % 5 * 6];\n"
+        "}";
+    static const int odd[] = {3, -1, 4, -1, 5, -9, 2};
+    cl_int in[ITEMS], out[ITEMS];
+    for (int g = 0; g < ITEMS; g++)
+        in[g] = g * 331 % 768;
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {ITEMS}, .local = {ITEMS}), IN(in), OUT(out));
+    for (int g = 0; g < ITEMS; g++) {
+        int v = in[g], extra = v % 5 < 2 ? odd[v % 5 ? 6 : 0] : 0;
+        assert_int_equal(out[g], odd[v % 7] + 3 * in[v & 255] + 3 * in[226 + (v >> 3 & 15)] +
+                                     (cl_ushort)(in[v / 3] * 200) + extra);
+    }
+}
+
+ITEM(short_bins, int bins[4] = {1, 2, 3, 4}; for (int i = 0; i < n; i++) if (in[x + i] % 3) bins[in[x + i] & 3] += i;
+     out[x] = bins[x & 3] - bins[0];)
+
+MECHANISM(a_short_private_array_is_blended, "short private arrays")
+{
+    COMPARE(short_bins, GLOBAL(101), 20);
+}
+
+ITEM(transposed_product, int sum = 0; for (int k = 0; k < n; k++) sum += in[x * n + k] * in[y * n + k];
+     out[y * 70 + x] = sum;)
+
+MECHANISM(rows_share_a_transposed_matrix, "rows share")
+{
+    COMPARE(transposed_product, GLOBAL(70, 19), 50);
+}
+
+ITEM(
+    long_bins, int bins[64 * 4]; for (int i = 0; i < 64 * 4 + n % 2; i++) bins[i] = 0; for (int i = 0; i < n; i++) {
+        int *bin = &bins[in[x + i] & 0xfc];
+        bin[0]++, bin[1] += i, bin[2] ^= i, bin[3] |= i;
+        bins[in[x + i] >> 2]++;
+    } out[x] = bins[x];)
+
+MECHANISM(scattered_updates_stay_scalar, "mostly updates scattered places")
+{
+    COMPARE(long_bins, GLOBAL(101), 30);
+}
+
+MECHANISM(vectors_are_packed, "vectors share a register")
+{
+    enum { ITEMS = 77 };
+    const char *source = "kernel void k(global const float4 *a, global const uchar4 *b, global float4 *sums,\n"
+                         "              global uchar4 *bytes, int n) {\n"
+                         "    int g = get_global_id(0);\n"
+                         "    float4 sum = (float4)(1, 2, 3, 4);\n"
+                         "    for (int i = 0; i < n; i++) sum += a[g + i] * a[i];\n"
+                         "    if (g % 3) sum.zw = sum.yx * g;\n"
+                         "    sums[g] = sum, bytes[g] = add_sat(b[g], b[g + 1]);\n"
+                         "}";
+    cl_float a[ITEMS + 2][4], sums[ITEMS][4];
+    cl_uchar b[ITEMS + 2][4], bytes[ITEMS][4];
+    for (int i = 0; i < 4 * (ITEMS + 2); i++)
+        a[i / 4][i % 4] = (float)(i % 11), b[i / 4][i % 4] = (cl_uchar)(i * 7);
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(ITEMS), IN(a), IN(b), OUT(sums), OUT(bytes), VALUE(2));
+    for (int g = 0; g < ITEMS; g++) {
+        for (int part = 0; part < 4; part++) {
+            bool is_moved = g % 3 && part >= 2;
+            int from = is_moved ? 3 - part : part;
+            float sum = (float)(from + 1) + a[g][from] * a[0][from] + a[g + 1][from] * a[1][from];
+            assert_true(sums[g][part] == (is_moved ? sum * (float)g : sum));
+            assert_int_equal(bytes[g][part], min(b[g][part] + b[g + 1][part], CL_UCHAR_MAX));
+        }
+    }
+}
+
+MECHANISM(groups_of_one_share_a_packet, "groups of one work-item run as one range")
+{
+    enum { WIDTH = 45, HEIGHT = 3 };
+    const char *source = "kernel void k(global int *out) {\n"
+                         "    out[get_group_id(1) * get_num_groups(0) + get_group_id(0)] =\n"
+                         "        get_global_id(0) * get_local_size(0) + get_local_id(1) + 1000 * get_num_groups(1);\n"
+                         "}";
+    cl_int out[WIDTH * HEIGHT];
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {WIDTH, HEIGHT}, .local = {1, 1}, .offset = {7, 2}),
+           OUT(out));
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        assert_int_equal(out[i], i % WIDTH + 7 + 1000 * HEIGHT);
+}
+
+ITEM(rounded_down, out[x] = in[(x & ~63) * 2 + (x & 63)] + in[(x * 4 & ~255) + 1] + in[(x * 2 & 126) / 2];)
+
+MECHANISM(an_index_that_is_rounded_down_is_shared, "0 scattered")
+{
+    COMPARE(rounded_down, GLOBAL(300), 0);
+    COMPARE(rounded_down, RANGE(.global = {300}, .offset = {5}), 0);
+}
+
+/* In the first packet, idle lanes hold indices near 2^32. */
+ITEM(wrapping, uint i = (uint)x - 5; if (in[x] % 3 && i < 1000) out[i] = in[i] + in[(uint)in[i] + (uint)n];)
+
+CPU_TEST_AT_EACH_LEVEL(an_unsigned_index_may_wrap_in_idle_lanes)
+{
+    COMPARE(wrapping, GLOBAL(300), 7);
+}
