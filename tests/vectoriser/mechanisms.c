@@ -90,6 +90,15 @@ MECHANISM(rows_share_a_transposed_matrix, "rows share")
     COMPARE(transposed_product, GLOBAL(70, 19), 50);
 }
 
+ITEM(blocked, int sums[5][4] = {0}; for (int k = 0; k < n; k++) for (int i = 0; i < 5; i++) for (int j = 0; j < 4; j++)
+                                        sums[i][j] += in[k * 5 + i] * in[k + j * 64 + x];
+     for (int i = 0; i < 20; i++) out[i * 64 + x] = sums[i / 4][i % 4];)
+
+MECHANISM(blocked_sums_are_split, "blocked sums are split")
+{
+    COMPARE(blocked, GLOBAL(61), 9);
+}
+
 ITEM(
     long_bins, int bins[64 * 4]; for (int i = 0; i < 64 * 4 + n % 2; i++) bins[i] = 0; for (int i = 0; i < n; i++) {
         int *bin = &bins[in[x + i] & 0xfc];

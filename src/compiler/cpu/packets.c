@@ -3,6 +3,7 @@
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/passes/private_arrays.h"
+#include "compiler/vectorize/fission.h"
 #include "compiler/vectorize/retries.h"
 #include "compiler/vectorize/runs.h"
 
@@ -30,8 +31,12 @@ static void reshape_loops(const struct item *item, const struct machine *machine
     if (!has_whole_loop(item->function)) /* which spares the analyses */
         return;
     unsigned dimension = choose_lane_dimension(item, machine->registers.lanes);
-    if (mark_row_walks(item, analyse_packet(item, machine->registers, dimension)) &&
-        make_plan(item, machine->registers, dimension).width > 1)
+    const struct divergence *divergence = analyse_packet(item, machine->registers, dimension);
+    if (!item->packs_vectors && split_blocked_sums(divergence, machine->registers.count)) {
+        run_traced(module, machine->llvm, "function(adce)," NORMALISE);
+        divergence = analyse_packet(item, machine->registers, dimension);
+    }
+    if (mark_row_walks(item, divergence) && make_plan(item, machine->registers, dimension).width > 1)
         run_traced(module, machine->llvm, UNROLL_MARKED "," NORMALISE);
 }
 
