@@ -15,6 +15,7 @@ struct launch {
     void *variables;         /* the program-scope variables */
     void *printf_buffer;
     uint32_t work_dim;
+    uint32_t has_private_sums; /* on a CPU: no other thread uses the summed buffer that this call is given */
 };
 
 /* Runs the groups first_group to end_group - 1, counted with dimension 0 fastest. Local and private memory are on
@@ -22,6 +23,13 @@ struct launch {
  */
 typedef void cpu_kernel_entry(const void *arguments, const struct launch *launch, uint64_t first_group,
                               uint64_t end_group, const void *stack_limit);
+
+/* An argument that a kernel only adds integers to: see compiler/cpu/private_sums.h. */
+struct summed_buffer {
+    uint32_t argument, offset;   /* its number, and its place in the argument block */
+    uint32_t element_bytes;      /* 0 if there is none */
+    uint32_t additions_per_item; /* a guess */
+};
 
 /* What the driver needs of a kernel's image: see cpu_image.h. */
 struct cpu_kernel {
@@ -44,6 +52,7 @@ struct cpu_kernel {
     /* A work-item may wait for an earlier one, so no group may start before every earlier group has. */
     uint32_t keeps_order;
     uint32_t ignores_groups;
+    struct summed_buffer summed;
 };
 
 /* A short buffer is this much under 2^31 bytes, so that an offset a little outside it still fits a signed word. */

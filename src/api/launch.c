@@ -25,11 +25,6 @@ struct launch_details {
     struct memory_range argument_memory[];
 };
 
-static cl_uint count_checked_arguments(cl_kernel kernel)
-{
-    return chosen_inspections() & INSPECTION_CHECK ? kernel->metadata->argument_count : 0;
-}
-
 static struct memory_range range_of(cl_mem memory)
 {
     return memory ? (struct memory_range){memory->bytes, memory->size, memory->flags & CL_MEM_READ_ONLY}
@@ -154,10 +149,10 @@ static struct launch_work *fill_command(cl_event command, const struct launch_re
     cl_kernel kernel = request->kernel;
     struct build *build = request->built->build;
     struct launch_details *details = command->work.details;
-    cl_uint checked_count = count_checked_arguments(kernel);
-    for (cl_uint index = 0; index < checked_count; index++)
+    cl_uint count = kernel->metadata->argument_count;
+    for (cl_uint index = 0; index < count; index++)
         details->argument_memory[index] = range_of(kernel->arguments[index].memory);
-    char *arguments = (char *)round_up((uintptr_t)(details->argument_memory + checked_count), MAX_TYPE_ALIGNMENT);
+    char *arguments = (char *)round_up((uintptr_t)(details->argument_memory + count), MAX_TYPE_ALIGNMENT);
     memcpy(arguments, kernel->block, kernel->metadata->argument_block_size);
     details->build = build_retain(build);
     details->work =
@@ -211,7 +206,7 @@ static void submit_launch(struct call *call, const struct enqueue *enqueue, cl_c
                           const struct launch_request *request)
 {
     size_t size = sizeof(struct launch_details) +
-                  count_checked_arguments(request->kernel) * sizeof(struct memory_range) + MAX_TYPE_ALIGNMENT +
+                  request->kernel->metadata->argument_count * sizeof(struct memory_range) + MAX_TYPE_ALIGNMENT +
                   request->kernel->metadata->argument_block_size;
     cl_event command =
         enqueue_prepare(call, enqueue, (struct command_shape){type, WORK_LAUNCH, size, request->memory_count});

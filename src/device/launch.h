@@ -41,7 +41,7 @@ struct group_limits {
     unsigned sub_group_size;
 };
 
-/* Bytes that a checked kernel may use. All zeros where there are none. */
+/* Bytes that a kernel may use. All zeros where there are none. */
 struct memory_range {
     const char *start;
     size_t size;
@@ -56,7 +56,7 @@ struct launch_work {
     uint64_t distinct_arguments; /* a bit for each buffer that the kernel can reach in no other way */
     bool has_short_buffers;      /* of under 2^31 bytes */
     uint64_t local_argument_bytes;
-    const struct memory_range *argument_memory; /* of each argument's memory object, if kernels are checked */
+    const struct memory_range *argument_memory; /* of each argument's memory object */
 
     /* The device's own, from prepare_launch on. */
     void *code;

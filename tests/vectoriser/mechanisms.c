@@ -99,6 +99,28 @@ MECHANISM(blocked_sums_are_split, "blocked sums are split")
     COMPARE(blocked, GLOBAL(61), 9);
 }
 
+MECHANISM(threads_keep_their_own_sums, "its own sums")
+{
+    enum { ITEMS = 50000, BINS = 100 };
+    const char *source = "kernel void k(global TYPE *bins) {\n"
+                         "    uint g = get_global_id(0);\n"
+                         "    atom_add(bins + g * 7 % 99, (TYPE)g << 20);\n"
+                         "    if (g % 3) atom_dec(bins + 99);\n"
+                         "}";
+    cl_kernel words = build_kernel(cl, source, "-DTYPE=uint"), long_words = build_kernel(cl, source, "-DTYPE=ulong");
+    for (size_t items = 10; items <= ITEMS; items *= ITEMS / 10) { /* too few to pay for copies, and then enough */
+        cl_uint bins[BINS] = {5};
+        cl_ulong long_bins[BINS] = {5}, expected[BINS] = {5};
+        for (cl_ulong g = 0; g < items; g++)
+            expected[g * 7 % 99] += g << 20, expected[99] -= g % 3 != 0;
+        LAUNCH(cl, words, GLOBAL(items), IN_OUT(bins));
+        LAUNCH(cl, long_words, GLOBAL(items), IN_OUT(long_bins));
+        ASSERT_ARRAYS_EQUAL(long_bins, expected, BINS);
+        for (int i = 0; i < BINS; i++)
+            assert_int_equal(bins[i], (cl_uint)expected[i]);
+    }
+}
+
 ITEM(
     long_bins, int bins[64 * 4]; for (int i = 0; i < 64 * 4 + n % 2; i++) bins[i] = 0; for (int i = 0; i < n; i++) {
         int *bin = &bins[in[x + i] & 0xfc];

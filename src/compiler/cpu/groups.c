@@ -250,5 +250,7 @@ struct entry build_entry(const struct item *item, const struct plan *plan, const
     load_launch(&caller.group, inner);
     run_groups(&caller.group, inner, &entry);
     LLVMDisposeBuilder(builder);
+    entry.inner = inner;
+    entry.launch = LLVMGetParam(inner, ENTRY_LAUNCH);
     return entry;
 }

@@ -2,6 +2,7 @@
 #ifndef CLARION_COMPILER_GROUPS_H
 #define CLARION_COMPILER_GROUPS_H
 
+#include "abi/launch.h"
 #include "compiler/passes/barriers.h"
 #include "compiler/vectorize/plan.h"
 
@@ -26,6 +27,8 @@ struct group_code {
 };
 
 struct entry {
+    LLVMValueRef inner, launch; /* the function that runs the groups, and its parameter */
+    struct summed_buffer summed;
     LLVMValueRef function;
     uint64_t stack_bytes, stack_bytes_per_item, stack_bytes_per_packet; /* beyond the allocas of constant size */
 };

@@ -110,7 +110,11 @@ void export_kernel(struct entry entry, const struct plan *plan, const char *expl
                              const_i32(step[2]),
                              const_i32(plan->lane_dimension),
                              const_i32(plan->keeps_order),
-                             const_i32(plan->ignores_groups)};
+                             const_i32(plan->ignores_groups),
+                             const_i32(entry.summed.argument),
+                             const_i32(entry.summed.offset),
+                             const_i32(entry.summed.element_bytes),
+                             const_i32(entry.summed.additions_per_item)};
     LLVMValueRef value = LLVMConstStruct(fields, COUNT_OF(fields), false);
     LLVMValueRef kernel = LLVMAddGlobal(module, LLVMTypeOf(value), CPU_KERNEL_SYMBOL);
     LLVMSetInitializer(kernel, value);

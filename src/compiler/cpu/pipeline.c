@@ -8,6 +8,7 @@
 #include "compiler/cpu/packets.h"
 #include "compiler/cpu/parts.h"
 #include "compiler/cpu/pieces.h"
+#include "compiler/cpu/private_sums.h"
 #include "compiler/passes/conversions.h"
 #include "compiler/passes/extrema.h"
 #include "compiler/passes/known_integers.h"
@@ -352,10 +353,15 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
     else if (!places)
         LLVMStripModuleDebugInfo(kernel.module);
 
+    struct summed_buffer summed = variant->optimise && !checked && !variant->count ? find_summed_buffer(&pipeline.item)
+                                                                                   : (struct summed_buffer){0};
     make_sweeps(&pipeline);
     struct entry entry = build_entry(&pipeline.item, &pipeline.plan, &pipeline.code);
     verify_module(kernel.module, "vectorisation");
     run(&pipeline, "always-inline,globaldce");
+    entry.summed = summed;
+    if (summed.element_bytes)
+        add_privately(entry.inner, entry.launch);
     bool is_cut = !debugged && !checked && cut_huge_functions(&pipeline);
     struct parts parts = {0};
     if (variant->output == OUTPUT_OBJECT && !places && is_cut)

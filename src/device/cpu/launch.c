@@ -5,6 +5,7 @@
 #include "device/cpu/cpu.h"
 #include "device/cpu/in_order.h"
 #include "device/cpu/loader.h"
+#include "device/cpu/private_sums.h"
 #include "device/cpu/profile/counting.h"
 #include "device/cpu/profile/sampling.h"
 #include "device/cpu/stack.h"
@@ -19,6 +20,7 @@
 struct run {
     const struct launch_work *launch;
     struct loaded_kernel *code;
+    struct private_sums *sums;
     uint64_t groups_done; /* before the pool was asked */
     _Atomic bool lacked_stack;
 };
@@ -28,7 +30,8 @@ static void run_range(struct run *run, uint64_t first, uint64_t end)
     bool is_sampled = run->launch->command && run->code->samples;
     if (is_sampled)
         line_samples_begin(run->code->samples);
-    if (!run_groups(run->code->kernel, run->launch, first, end))
+    if (!(run->sums ? run_groups_privately(run->sums, first, end)
+                    : run_groups(run->code->kernel, run->launch, first, end)))
         run->lacked_stack = true;
     if (is_sampled)
         os_sampling_end();
@@ -73,12 +76,17 @@ static void share_groups(struct pool *pool, const struct work *work, struct run 
 static cl_int complete_run(struct pool *pool, const struct work *work, struct run *run)
 {
     uint64_t count = size_product(run->launch->range.group_count);
+    const struct cpu_variant *variant = run->launch->code;
+    const struct kernel_metadata *metadata = &module_kernels(variant->base.request.module)[run->launch->kernel_index];
+    run->sums = private_sums_open(run->code->kernel, run->launch, metadata->argument_block_size, pool_size(pool));
     if (count == 1)
         run_range(run, 0, 1);
     else if (run->code->kernel->keeps_order)
         run_groups_in_order(pool, work, &run->launch->range, run_chunk, run);
     else
         share_groups(pool, work, run, count);
+    if (run->sums)
+        private_sums_close(run->sums);
     if (run->launch->command && run->code->samples)
         line_samples_report(run->code->samples, run->launch->command);
     return run->lacked_stack ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
