@@ -26,9 +26,10 @@ static LLVMValueRef build_extremum(LLVMBuilderRef builder, bool is_minimum, LLVM
         return LLVMBuildSelect(builder,
                                LLVMBuildFCmp(builder, is_minimum ? LLVMRealOLE : LLVMRealOGE, first, second, ""), first,
                                second, "");
+    /* In the other order, LLVM would join the two choices, and miss the instruction. */
+    first = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealUNO, first, first, ""), second, first, "");
     LLVMValueRef is_better = LLVMBuildFCmp(builder, is_minimum ? LLVMRealOLT : LLVMRealOGT, second, first, "");
-    return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealUNO, first, first, ""), second,
-                           LLVMBuildSelect(builder, is_better, second, first, ""), "");
+    return LLVMBuildSelect(builder, is_better, second, first, "");
 }
 
 void define_extrema(LLVMValueRef function)

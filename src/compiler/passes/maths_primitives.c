@@ -141,10 +141,14 @@ static LLVMValueRef build_register(LLVMBuilderRef builder, LLVMValueRef value, u
     return LLVMBuildShuffleVector(builder, value, LLVMConstNull(type), LLVMConstVector(indices, length), "");
 }
 
-static LLVMValueRef build_on_register(LLVMBuilderRef builder, const struct instruction *instruction,
-                                      value_list operands, enum cpu_level level)
+static LLVMValueRef build_on_register(LLVMBuilderRef builder, LLVMValueRef call, unsigned first, unsigned length,
+                                      enum cpu_level level)
 {
-    LLVMTypeRef type = LLVMTypeOf(operands.items[0]);
+    const struct instruction *instruction = instruction_called_by(call);
+    LLVMTypeRef type = LLVMVectorType(element_type(LLVMTypeOf(call)), length);
+    value_list operands = {0};
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        PUSH(operands, build_register(builder, LLVMGetOperand(call, i), first, length));
     unsigned bits = lanes_of(type) * element_bits(type);
     const char *name = bits == SMALLEST_REGISTER_BITS ? "llvm.x86.sse.rsqrt.ps" : "llvm.x86.avx.rsqrt.ps.256";
     if (level == CPU_LEVEL_AVX512) {
@@ -166,15 +170,11 @@ static LLVMValueRef build_lowered(LLVMBuilderRef builder, LLVMValueRef call, enu
     unsigned lanes = lanes_of(type), length = SMALLEST_REGISTER_BITS / element_bits(type);
     while (length < lanes && length * element_bits(type) < (level == CPU_LEVEL_AVX512 ? 512 : 256))
         length *= 2;
-    value_list parts = {0};
-    for (unsigned first = 0; first < lanes; first += length) {
-        value_list operands = {0};
-        for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-            PUSH(operands, build_register(builder, LLVMGetOperand(call, i), first, length));
-        PUSH(parts, build_on_register(builder, instruction_called_by(call), operands, level));
-    }
     if (type == element_type(type))
-        return LLVMBuildExtractElement(builder, parts.items[0], const_i32(0), "");
+        return LLVMBuildExtractElement(builder, build_on_register(builder, call, 0, length, level), const_i32(0), "");
+    value_list parts = {0};
+    for (unsigned first = 0; first < lanes; first += length)
+        PUSH(parts, build_on_register(builder, call, first, length, level));
     return build_slice(builder, build_concatenation(builder, parts.items, parts.count), 0, lanes);
 }
 
