@@ -42,7 +42,7 @@ BUILTIN T step(T edge, T x)
 
 BUILTIN T smoothstep(T start, T end, T x)
 {
-    T t = MIN(MAX((x - start) / (end - start), (T)0), (T)1);
+    T share = (x - start) / (end - start), raised = share > (T)0 ? share : (T)0, t = raised < (T)1 ? raised : (T)1;
     return t * t * ((T)3 - (T)2 * t);
 }
 

@@ -114,9 +114,11 @@ HELPER T limit(T x, T lowest, T highest)
     return at_most(at_least(x, lowest), highest);
 }
 
-HELPER bool is_normal(T positive)
+/* False for a negative x. LLVM would make two comparisons of reals into a test of class, which is long without AVX-512.
+ */
+HELPER bool is_normal(T x)
 {
-    return (positive >= SMALLEST_NORMAL) & (positive < INFINITY);
+    return AS(U, x) - AS(U, SMALLEST_NORMAL) < AS(U, (T)INFINITY) - AS(U, SMALLEST_NORMAL);
 }
 
 HELPER T flip_sign(T x, U top_bit_if_flipped)

@@ -1,4 +1,4 @@
-/* Powers. Infinities in the logarithm give most special cases their results. */
+/* Powers. Each is the exponential of a product with a logarithm that has more bits than the type. */
 #ifndef TEMPLATE
 #define TEMPLATE "builtins/maths/power.cl"
 
@@ -31,8 +31,8 @@ HELPER T precise_log(T f, private T *low)
 #endif
 }
 
-/* x^(y + y_low), where y_low is below y's last bit. */
-HELPER T raise(T x, T y, bool has_low, T y_low)
+/* x^(y + y_low), where y_low is below y's last bit. It holds unless the logarithm of the result is extreme. */
+HELPER T moderate_power(T x, T y, bool has_low, T y_low, private bool *is_extreme)
 {
     T exponent, f = split(x, &exponent), low, high = precise_log(f, &low);
     T sum = multiply_add(exponent, LN2_HIGH, high);
@@ -41,9 +41,22 @@ HELPER T raise(T x, T y, bool has_low, T y_low)
     T logarithm = y * (sum + low), rounded = count_doublings(logarithm), n = rounded - BIASED_ROUNDER;
     T small_terms = has_low ? multiply_add(y, low, y_low * sum) : y * low;
     T r = exact_multiply_add(y, sum, n * -LN2_HIGH) + multiply_add(n, -LN2_LOW, small_terms);
-    T power = scale(exp_near_zero(r), rounded);
-    if (RARELY(!(ABS(logarithm) < LARGEST_LOGARITHM)))
-        power = at_least(y * (exponent + f) * INFINITY, (T)0);
+    *is_extreme = !(ABS(logarithm) < LARGEST_LOGARITHM);
+    return scale(exp_near_zero(r), rounded);
+}
+
+/* Zero, infinity or a NaN. */
+HELPER T extreme_power(T x, T y)
+{
+    return choose(x < 0, (T)NAN, at_least(y * (x - 1) * INFINITY, (T)0));
+}
+
+HELPER T raise(T x, T y, bool has_low, T y_low)
+{
+    bool is_extreme;
+    T power = moderate_power(x, y, has_low, y_low, &is_extreme);
+    if (RARELY(is_extreme))
+        power = extreme_power(x, y);
     return power;
 }
 
@@ -64,9 +77,10 @@ HELPER T mend_power(T power, T x, T y)
 /* Where y is the constant 2, only the square remains. */
 BUILTIN T pow(T x, T y)
 {
-    T power = powr(ABS(x), y);
-    if (RARELY((y != 2) & (!(x > 0) | (power != power))))
-        power = mend_power(power, x, y);
+    bool is_extreme;
+    T power = moderate_power(ABS(x), y, false, (T)0, &is_extreme);
+    if (RARELY(is_extreme | (x < 0)))
+        power = mend_power(choose(is_extreme, extreme_power(ABS(x), y), power), x, y);
     return choose(y == 2, x * x, power);
 }
 
