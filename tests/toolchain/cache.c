@@ -61,6 +61,17 @@ TEST(changed_and_shadowed_headers_are_noticed)
     expect_message(cl, "earlier folder");
 }
 
+/* As when a package is installed again, or unpacked on another machine that shares the cache. */
+CPU_TEST(the_compilers_date_is_no_part_of_a_key)
+{
+    enter_sandbox(cl, "dated");
+    assert_int_equal(answer(cl, ANSWER_KERNEL, "-DANSWER=3"), 3);
+    assert_int_equal(utimensat(AT_FDCWD, format_text(cl, "%s/libexec/clarion/clarion-cc", build_folder()), NULL, 0), 0);
+    long before = compiler_activity();
+    build_program(cl, ANSWER_KERNEL, "-DANSWER=3");
+    assert_int_equal(compiler_activity(), before);
+}
+
 TEST(a_header_that_was_only_looked_for_is_noticed)
 {
     enter_sandbox(cl, "optional");

@@ -91,6 +91,7 @@ bool os_worker_start(struct os_worker *worker, void (*work)(const void *task), c
         _exit(1);
     if (worker->most_bytes && !proc_has_our_numbers())
         setrlimit(RLIMIT_DATA, &(struct rlimit){worker->most_bytes, worker->most_bytes});
+    signal(SIGSEGV, SIG_DFL); /* A sanitiser's handler would make a crash look like an ordinary failure. */
     work(task);
     kill(parent, WORK_IS_DONE);
     _exit(0);
