@@ -5,9 +5,9 @@
 
 #include "abi/variant.h"
 
-/* The argument of `serve`. An application may run on while Clarion is upgraded, so this must change with the layout of
- * anything that is sent, and of the metadata and code that come back. */
-#define SERVICE_PROTOCOL "2"
+/* The argument of `serve`. An application may run on while Clarion is upgraded, and any release may change the layout
+ * of what is sent, or of the metadata and code that come back. */
+#define SERVICE_PROTOCOL CLARION_VERSION
 
 /* Each says what its inputs are. All but the last give bitcode for spir64. */
 enum job_kind {

@@ -1,7 +1,6 @@
 #include "compiler/support/internals.h"
 
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/ModRef.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
@@ -16,17 +15,6 @@ bool only_reads_memory(LLVMAttributeRef memory)
 void delete_body(LLVMValueRef function)
 {
     unwrap<Function>(function)->deleteBody();
-}
-
-void remove_all_metadata(LLVMModuleRef module)
-{
-    for (NamedMDNode &node : make_early_inc_range(unwrap(module)->named_metadata()))
-        node.eraseFromParent();
-    for (GlobalObject &object : unwrap(module)->global_objects())
-        object.clearMetadata();
-    for (Function &function : *unwrap(module))
-        for (Instruction &instruction : instructions(function))
-            instruction.dropUnknownNonDebugMetadata();
 }
 
 namespace

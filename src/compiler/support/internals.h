@@ -14,9 +14,6 @@ bool only_reads_memory(LLVMAttributeRef memory);
 /* Leaves a declaration. */
 void delete_body(LLVMValueRef function);
 
-/* Removes all named metadata and all that is on functions, variables and instructions. */
-void remove_all_metadata(LLVMModuleRef module);
-
 /* Cuts debug information down to what .file and .loc directives say. */
 void keep_only_line_directives(LLVMModuleRef module);
 

@@ -190,7 +190,9 @@ LLVMValueRef widen_call(struct widener *w, LLVMValueRef call)
         return widen_intrinsic(w, call);
     if (is_maths_instruction(call))
         return widen_maths_instruction(w, call);
-    if (!callee || LLVMIsDeclaration(callee) || is_outlined_retry(callee) || is_rare_call(call))
+    if (is_rare_call(call))
+        return repeat_in_little_code(w, call);
+    if (!callee || LLVMIsDeclaration(callee) || is_outlined_retry(callee))
         return repeat_for_lanes(w, call);
 
     struct shape *shapes = NEW(struct shape, LLVMCountParams(callee));
