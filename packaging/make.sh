@@ -73,13 +73,20 @@ make_deb() {
     llvm-ar rcD "$work/clarion_${version}_amd64.deb" debian-binary control.tar.gz data.tar.gz
 }
 
+# rpmbuild cannot work in a path that has a space.
 make_rpm() {
-    mkdir "$work/rpm"
-    cd "$work/rpm"
+    rpm_folder=$(mktemp -d /tmp/clarion-rpm.XXXXXX)
+    trap 'rm -r "$rpm_folder"' EXIT
+    cd "$rpm_folder"
     make_system_tree "$PWD/data"
     fill_in rpm/clarion.spec >clarion.spec
-    rpmbuild --quiet -bb --define "_topdir $PWD" --define "_tmppath $PWD" --define "_dbpath $PWD/database" \
-        --define "tree $PWD/data" clarion.spec
+    # It looks for these in /usr/bin, and on some systems they are only in /bin.
+    local tool tools=()
+    for tool in chmod mkdir rm; do
+        tools+=(--define "__$tool $(command -v $tool)")
+    done
+    rpmbuild "${tools[@]}" --quiet -bb --define "_topdir $PWD" --define "_tmppath $PWD" \
+        --define "_dbpath $PWD/database" --define "_buildhost localhost" --define "tree $PWD/data" clarion.spec
     mv RPMS/*/*.rpm "$work"
 }
 
