@@ -60,3 +60,19 @@ TEST(each_byte_of_a_word_converts_exactly)
     LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN(in), IN(pair), OUT(out));
     ASSERT_ELEMENTS(out, 1, 127, 128, 255, 0xf0, 0xff80, 403);
 }
+
+TEST(the_low_bits_of_a_real_are_stored_as_they_are)
+{
+    const char *source = "kernel void k(global uchar *bytes, global ushort2 *shorts, global uint *words, float x) {\n"
+                         "    *bytes = as_uint(x + 0x1.8p23f);\n"
+                         "    *shorts = (ushort2)(as_uint(x + 0x1p23f), as_uint(x + 0x1p22f));\n"
+                         "    *words = as_ulong(x + 0x1.8p52);\n"
+                         "}";
+    cl_uchar bytes[1];
+    cl_ushort shorts[2];
+    cl_uint words[1];
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), OUT(bytes), OUT(shorts), OUT(words), VALUE(7.F));
+    ASSERT_ELEMENTS(bytes, 7);
+    ASSERT_ELEMENTS(shorts, 7, 14);
+    ASSERT_ELEMENTS(words, 7);
+}

@@ -333,11 +333,12 @@ void cut_into_pieces(LLVMValueRef function)
     split_after_variables(&cutter);
     deal_blocks(&cutter);
     LLVMBasicBlockRef start = LLVMGetEntryBasicBlock(function);
+    LLVMBasicBlockRef first = LLVMGetSuccessor(LLVMGetBasicBlockTerminator(start), 0);
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(start));
     LLVMPositionBuilderAtEnd(cutter.builder, start);
     cutter.frame = LLVMBuildAlloca(cutter.builder, LLVMInt8Type(), ""); /* until its size is known */
-    add_entry(&cutter, cutter.pieces.items[0]);
-    LLVMBuildBr(cutter.builder, cutter.blocks.items[0]);
+    add_entry(&cutter, LLVMGetBasicBlockParent(first));
+    LLVMBuildBr(cutter.builder, first);
 
     LLVMTypeRef result_type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
     const struct slot *result = result_type == LLVMVoidType() ? NULL : new_slot(&cutter, result_type);

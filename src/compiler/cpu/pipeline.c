@@ -302,6 +302,40 @@ static void finish_functions(const void *context)
     for_each_function(pipeline->module, align_frame);
 }
 
+/* Fixes what OpenCL or LLVM leaves open, before anything is folded. */
+static void settle_meanings(struct extracted_kernel *kernel, const struct variant *variant)
+{
+    for_each_function(kernel->module, guard_division);
+    for_each_function(kernel->module, define_conversions);
+    for_each_function(kernel->module, forget_alignments);
+    for_each_function(kernel->module, hide_extrema);
+    settle_multiply_adds(kernel->module, variant->level);
+    settle_maths_primitives(kernel->module, variant->level);
+    if (variant->lone_items) {
+        for_each_function(kernel->module, forget_groups_of_one);
+        kernel->metadata.flags &= ~(uint32_t)KERNEL_USES_GROUPS;
+    }
+}
+
+static void prepare_work_item(struct pipeline *pipeline)
+{
+    const struct variant *variant = pipeline->variant;
+    if (variant->optimise || may_widen(&pipeline->item))
+        simplify_work_item(pipeline);
+    pipeline->item.waiting = prepare_waits(&pipeline->item);
+    pipeline->item.orders_memory_between_groups |= pipeline->item.waiting != WAITS_NEVER;
+    if (variant->optimise || may_widen(&pipeline->item))
+        optimise_work_item(pipeline);
+    if (variant->level != CPU_LEVEL_NEON)
+        for_each_function(pipeline->module, expand_saturating_conversions);
+    add_counts(&pipeline->item);
+    save_time_if_huge(pipeline);
+    /* Code on its own vectors often tests their components one by one. */
+    if (pipeline->item.reason_not_to_widen && !pipeline->is_huge)
+        run_llvm_vectoriser(pipeline, "function(slp-vectorizer," COMBINE ")");
+    run(pipeline, NORMALISE);
+}
+
 void compile_for_cpu(struct extracted_kernel kernel, const struct variant *variant)
 {
     /* To save registers, LLVM's scheduler would run one chain after another, where we interleaved them on purpose. */
@@ -317,34 +351,12 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
         LLVMStripModuleDebugInfo(kernel.module);
     retarget(kernel.module, &pipeline.machine);
 
-    for_each_function(kernel.module, guard_division);
-    for_each_function(kernel.module, define_conversions);
-    for_each_function(kernel.module, forget_alignments);
-    for_each_function(kernel.module, hide_extrema);
-    settle_multiply_adds(kernel.module, variant->level);
-    settle_maths_primitives(kernel.module, variant->level);
-    if (variant->lone_items) {
-        for_each_function(kernel.module, forget_groups_of_one);
-        kernel.metadata.flags &= ~(uint32_t)KERNEL_USES_GROUPS;
-    }
+    settle_meanings(&kernel, variant);
     pipeline.item = build_item(&kernel, variant, lanes);
     for_each_function(kernel.module, define_extrema);
     if (checked)
         add_checks(checked, &pipeline.item);
-    if (variant->optimise || may_widen(&pipeline.item))
-        simplify_work_item(&pipeline);
-    pipeline.item.waiting = prepare_waits(&pipeline.item);
-    pipeline.item.orders_memory_between_groups |= pipeline.item.waiting != WAITS_NEVER;
-    if (variant->optimise || may_widen(&pipeline.item))
-        optimise_work_item(&pipeline);
-    if (variant->level != CPU_LEVEL_NEON)
-        for_each_function(kernel.module, expand_saturating_conversions);
-    add_counts(&pipeline.item);
-    save_time_if_huge(&pipeline);
-    /* Code on its own vectors often tests their components one by one. */
-    if (pipeline.item.reason_not_to_widen && !pipeline.is_huge)
-        run_llvm_vectoriser(&pipeline, "function(slp-vectorizer," COMBINE ")");
-    run(&pipeline, NORMALISE);
+    prepare_work_item(&pipeline);
     json_t *report = plan_packets(&pipeline.item, &pipeline.machine, &pipeline.plan);
     if (uses_sub_groups(&pipeline.item) && pipeline.item.waiting == WAITS_WITHIN_GROUP)
         run_lanes_in_turn(&pipeline.item, lanes);
@@ -367,8 +379,7 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
     if (variant->output == OUTPUT_OBJECT && !places && is_cut)
         parts = compile_apart(entry.function, &pipeline.machine, finish_functions, &pipeline);
     finish_functions(&pipeline);
-    entry.stack_bytes += parts.stack_bytes;
-    entry.stack_bytes += bound_stack(kernel.module);
+    entry.stack_bytes += parts.stack_bytes + bound_stack(kernel.module);
     add_outcome(report, &pipeline.item, &pipeline.plan, pipeline.machine.name, entry.stack_bytes);
     const char *explanation = explain(report, (unsigned)__builtin_popcount(variant->known_integers));
     export_kernel(entry, &pipeline.plan, arena_format("%s%s", explanation, list_notes()));

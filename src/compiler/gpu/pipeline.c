@@ -16,11 +16,17 @@
 #define UNROLL_WHOLE "loop(loop-deletion,loop-unroll-full),sroa," COMBINE ",simplifycfg"
 
 /* Until it is retargeted, the module has OpenCL's address spaces, which NVPTX's analyses would misread. */
-static void optimise_work_item(LLVMModuleRef module)
+static void optimise_work_item(const struct item *item)
 {
+    LLVMModuleRef module = item->kernel->module;
+    run_traced(module, NULL, "function(sroa,early-cse," COMBINE ",simplifycfg)");
+    if (may_have_clipped_loops(item->function)) {
+        run_traced(module, NULL, "function(" SIMPLE_LOOPS ")");
+        unclip_loops(item->function);
+    }
     run_traced(module, NULL,
-               "function(sroa,early-cse," COMBINE ",simplifycfg),cgscc(function-attrs),function(scalarizer," HOIST
-               ",simplifycfg," COMBINE "," UNROLL_WHOLE ")," NORMALISE);
+               "cgscc(function-attrs),function(scalarizer," HOIST ",simplifycfg," COMBINE "," UNROLL_WHOLE
+               ")," NORMALISE);
     for_each_function(module, unroll_around_arrays);
     run_traced(module, NULL,
                "function(" UNROLL_WHOLE ",gvn<no-pre;no-load-pre>," HOIST ",correlated-propagation," COMBINE
@@ -91,7 +97,7 @@ void compile_for_gpu(struct extracted_kernel kernel, const struct variant *varia
     struct item item = build_item(&kernel, variant, WARP_SIZE);
     keep_null_pointers(module);
     if (variant->optimise)
-        optimise_work_item(module);
+        optimise_work_item(&item);
     run_traced(module, NULL, NORMALISE);
     struct layout layout = choose_layout(&item);
     if (variant->output == OUTPUT_REPORT) {

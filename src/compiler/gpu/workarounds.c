@@ -4,9 +4,6 @@
 #include "compiler/analysis/access.h"
 #include "compiler/support/map.h"
 
-#include <stdio.h>
-#include <string.h>
-
 enum { WIDE_LOADS_THAT_DRIFT = 4 };
 
 /* LLVM joins loads across a gap with a mask. If one reads a parameter, it then copies them all to slow memory. */
@@ -238,35 +235,4 @@ void work_around_back_end(LLVMValueRef function)
     change_signs_as_bits(function);
     convert_bytes_by_subtraction(function);
     split_byte_pairs(function);
-}
-
-/* ptxas ends a file's name at an escaped quote. */
-static void replace_escaped_quotes(char *line)
-{
-    for (char *escape = line; (escape = strchr(escape, '\\')); escape += 2)
-        if (escape[1] == '"')
-            escape[0] = escape[1] = '\'';
-}
-
-/* ptxas takes the result of abs.s16 and neg.s16 to be sign-extended already, which for -32768 it is not. */
-const char *work_around_assembler(const char *ptx)
-{
-    ARRAY(char) mended = {0};
-    while (*ptx) {
-        size_t length = strcspn(ptx, "\n");
-        length += ptx[length] != '\0';
-        char *line = arena_format("%.*s", (int)length, ptx);
-        if (starts_with(line, "\t.file"))
-            replace_escaped_quotes(line);
-        char operation[4], result[32], operand[32];
-        if (sscanf(line, " %3[absneg].s16 %31[^,], %31[^;];", operation, result, operand) == 3)
-            line =
-                arena_format("\t{ .reg .s32 wide; cvt.s32.s16 wide, %s; %s.s32 wide, wide; cvt.u16.u32 %s, wide; }\n",
-                             operand, operation, result);
-        while (*line)
-            PUSH(mended, *line++);
-        ptx += length;
-    }
-    PUSH(mended, '\0');
-    return mended.items;
 }

@@ -30,7 +30,7 @@ static uint64_t highest_value(LLVMValueRef index, unsigned depth)
     case LLVMXor:
     case LLVMAdd: return min_size(left + right, highest);
     case LLVMLShr:
-        if (!LLVMIsAConstantInt(second) || right >= bits)
+        if (!LLVMIsAConstantInt(second) || right >= min_size(bits, 64))
             return highest;
         return min_size(left < UNKNOWN ? left >> right : UINT64_MAX >> (64 - bits) >> right, highest);
     default: return highest;
