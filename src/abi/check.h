@@ -1,4 +1,4 @@
-/* What a checked kernel and the CPU device tell each other. See docs/debugging.md. */
+/* What a checked kernel and the CPU device tell each other. See docs/users/debugging.md. */
 #ifndef CLARION_ABI_CHECK_H
 #define CLARION_ABI_CHECK_H
 

@@ -1,4 +1,4 @@
-/* What the driver tells the recording layer, which OpenCL's own queries cannot. See docs/profile.md. */
+/* What the driver tells the recording layer, which OpenCL's own queries cannot. See docs/users/profile.md. */
 #ifndef CLARION_ABI_OBSERVER_H
 #define CLARION_ABI_OBSERVER_H
 

@@ -1,4 +1,4 @@
-/* Whether this process checks its kernels or debugs them: see docs/debugging.md. */
+/* Whether this process checks its kernels or debugs them: see docs/users/debugging.md. */
 #ifndef CLARION_TOOLCHAIN_INSPECTION_H
 #define CLARION_TOOLCHAIN_INSPECTION_H
 

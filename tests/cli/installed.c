@@ -86,7 +86,7 @@ HOST_TEST(every_variable_in_the_source_is_in_the_manual)
     for (; *list; list = strchr(list, '\n') + 1) {
         const char *name = formatted("%.*s\n", (int)strcspn(list, "\n"), list);
         if (!strstr(internal, name) && !strstr(manual, formatted("\n       %s", name)))
-            FAIL("no table in docs/ has a row of name, meaning and default for %s", name);
+            FAIL("no table in docs/users has a row of name, meaning and default for %s", name);
     }
 }
 

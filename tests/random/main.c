@@ -1,4 +1,4 @@
-/* Checks random kernels against the same code compiled as host C. See docs/testing.md. */
+/* Checks random kernels against the same code compiled as host C. See docs/contributors/testing.md. */
 #include <err.h>
 #include <errno.h>
 #include <getopt.h>

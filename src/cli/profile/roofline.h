@@ -10,7 +10,7 @@
  * that cannot be found or fails is left out. */
 void roofline_measure(struct recording *recording, const char *path, const struct list *uses);
 
-/* The members are in docs/profile.md. NULL unless the kernel was counted, and its limits measured. */
+/* The members are in docs/users/profile.md. NULL unless the kernel was counted, and its limits measured. */
 json_t *roofline_of(const struct recording *recording, const struct kernel_use *use);
 
 #endif

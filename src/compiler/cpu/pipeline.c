@@ -1,4 +1,5 @@
-/* The CPU's pipeline: one work-item, then a packet of them, then the groups around it. docs/vectoriser.md tells why. */
+/* The CPU's pipeline: one work-item, then a packet of them, then the groups around it.
+ * docs/contributors/vectoriser.md tells why. */
 #include "compiler/cpu/cpu.h"
 
 #include "compiler/check/check.h"

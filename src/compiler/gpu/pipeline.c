@@ -1,4 +1,4 @@
-/* The GPU's pipeline: one work-item, then those of a thread, then PTX. docs/gpu.md tells why. */
+/* The GPU's pipeline: one work-item, then those of a thread, then PTX. docs/users/gpu.md tells why. */
 #include "compiler/gpu/gpu.h"
 
 #include "compiler/gpu/alignment.h"
