@@ -76,3 +76,17 @@ TEST(the_low_bits_of_a_real_are_stored_as_they_are)
     ASSERT_ELEMENTS(shorts, 7, 14);
     ASSERT_ELEMENTS(words, 7);
 }
+
+TEST(constant_vectors_of_three_keep_their_padding)
+{
+    const char *source =
+        "constant int3 points[3] = {(int3)(1, 2, 3), 0, (int3)(7, 8, 9)};\n"
+        "constant struct { char3 c; short s; double3 d; int i; } mixed[2] = {{1, 2, 3, 4}, {5, 6, 7, 8}};\n"
+        "kernel void k(global int *p) {\n"
+        "    int i = *p;\n"
+        "    p[0] = points[2 * i].y, p[1] = mixed[i].c.z, p[2] = mixed[i].s, p[3] = mixed[i].d.x, p[4] = mixed[i].i;\n"
+        "}";
+    cl_int data[5] = {1};
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN_OUT(data));
+    ASSERT_ELEMENTS(data, 8, 5, 6, 7, 8);
+}

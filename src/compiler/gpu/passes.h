@@ -36,6 +36,9 @@ void lower_conversions(LLVMValueRef function);
 
 void simplify_roots(LLVMValueRef function);
 
+/* See constant_data.c. */
+void pad_constant_data(LLVMModuleRef module);
+
 /* Runs last. The second takes the PTX, and returns it mended. */
 void work_around_back_end(LLVMValueRef function);
 const char *work_around_assembler(const char *ptx);

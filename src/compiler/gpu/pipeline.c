@@ -127,6 +127,7 @@ void compile_for_gpu(struct extracted_kernel kernel, const struct variant *varia
     for_each_function(module, lower_divisions);
     for_each_function(module, lower_conversions);
     for_each_function(module, work_around_back_end);
+    pad_constant_data(module);
     cast_through_generic(module);
     verify_module(module, "lowering");
     write_gpu_code(module, machine, variant, kernel.name, header, explain_layout(&item, &layout, &header));
