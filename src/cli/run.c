@@ -90,7 +90,8 @@ static int run(int count, char **program)
 static const struct option options[] = {
     {"log", 0, NULL, "print a line for each wrong OpenCL call, with the reason", .flag = &log_calls},
     {"explain", 0, NULL, "print what the compiler did to each kernel", .flag = &explain_kernels},
-    {"check", 0, NULL, "report kernels' bad accesses, races, barriers and unwritten values, on the CPU", .flag = &check_kernels},
+    {"check", 0, NULL, "report kernels' bad accesses, races, barriers and unwritten values, on the CPU",
+     .flag = &check_kernels},
     {"debug", 0, NULL, "compile kernels for a debugger, on the CPU", .flag = &debug_kernels},
     {0},
 };

@@ -2,6 +2,7 @@
 #include "compiler/analysis/pressure.h"
 
 #include "compiler/analysis/access.h"
+#include "compiler/passes/work_item.h"
 
 struct positions {
     struct map of_instruction; /* to its entry in `changes` */
@@ -58,11 +59,18 @@ unsigned live_registers(const struct divergence *divergence)
     }
 
     int live = 0, most = 0;
-    for (unsigned i = 0; i < instructions.count; i++) {
+    for (unsigned i = 0, next_barrier = 0; i < instructions.count; i++) {
         LLVMValueRef value = instructions.items[i];
         const struct loop *loop = block_holding(cfg, value)->loop;
+        int *last = last_use(cfg, &positions, value);
+        /* What outlasts a barrier waits in memory, or is computed again. In a loop it is mostly needed in each turn. */
+        while (!deepest && next_barrier < instructions.count &&
+               (next_barrier <= i || !is_barrier(instructions.items[next_barrier])))
+            next_barrier++;
+        if (!deepest && last > positions.changes + next_barrier)
+            last = positions.changes + next_barrier;
         live += bytes_per_lane(divergence, value);
-        *last_use(cfg, &positions, value) -= bytes_per_lane(divergence, value);
+        *last -= bytes_per_lane(divergence, value);
         live += positions.changes[i];
         if (live > most && (loop ? loop->depth : 0) == deepest)
             most = live;

@@ -165,8 +165,10 @@ static struct derivation derive_rounding(const struct divergence *divergence, LL
 {
     uint64_t lowest = mask & -mask,
              stride = (uint64_t)llabs(operand_shape(divergence, instruction, 0).stride % SMALL_STRIDE);
-    if (!mask || stride % lowest)
-        return mask ? guess(divergence, instruction, RULE_HIGH_BITS, false, lowest) : no_rule;
+    if (mask == lowest) /* A test of one bit is no index, and its period should not narrow the packet. */
+        return no_rule;
+    if (stride % lowest)
+        return guess(divergence, instruction, RULE_HIGH_BITS, false, lowest);
     uint64_t filled = mask | (lowest - 1);
     return guess(divergence, instruction, RULE_LOW_BITS, false, (filled + 1) & ~filled);
 }

@@ -41,7 +41,7 @@ static const cl_icd_dispatch *dispatch(void)
     void *forward_##name(WORDS) __asm__("cl" #name);                                                                   \
     void *forward_##name(WORDS)                                                                                        \
     {                                                                                                                  \
-        return ((void *(*)(WORDS))(void (*)(void))dispatch()->cl##name)(a, b, c, d, e, f, g, h, i);                            \
+        return ((void *(*)(WORDS))(void (*)(void))dispatch()->cl##name)(a, b, c, d, e, f, g, h, i);                    \
     }
 
 FUNCTIONS(FORWARD)
