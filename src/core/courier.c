@@ -24,7 +24,7 @@ static struct errands {
     _Atomic int calls, passes; /* what idle couriers and lingering threads sleep on */
 } errands;
 
-static uint64_t patience_nanoseconds = TURN_NANOSECONDS;
+static uint64_t wait_limit_nanoseconds = TURN_NANOSECONDS;
 
 /* The number of the errand that this thread is running, or 0. */
 static _Thread_local uint64_t own_errand;
@@ -142,10 +142,10 @@ void courier_linger(uint64_t count)
     errands.lingerers++;
     for (uint64_t start = clock_nanoseconds(); count > errands.passed && count > errands.excused;) {
         uint64_t waited = clock_nanoseconds() - start;
-        if (waited < patience_nanoseconds) {
-            sleep_unlocked(&errands.passes, patience_nanoseconds - waited);
+        if (waited < wait_limit_nanoseconds) {
+            sleep_unlocked(&errands.passes, wait_limit_nanoseconds - waited);
         } else {
-            patience_nanoseconds /= 2;
+            wait_limit_nanoseconds /= 2;
             errands.excused = count;
         }
     }

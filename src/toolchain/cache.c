@@ -16,7 +16,7 @@
 enum { DEFAULT_MEGABYTES = 1024, NAME_LENGTH = 32, LONG_NAME_SIZE = 64 };
 
 /* Some file systems keep times only to two seconds. */
-#define CLAIM_PATIENCE_NANOSECONDS 3000000000U
+#define CLAIM_TIMEOUT_NANOSECONDS 3000000000U
 #define LONGEST_NAP_NANOSECONDS 20000000U
 
 /* An entry is a job's outputs, then this. */
@@ -203,7 +203,7 @@ static void await_claim(struct os_folder shelf, const char *name)
         else if (may_create) /* The stopped holder's file could not be removed. */
             return;
         seen = renewed_at;
-        may_create = now - last_sign_of_life > CLAIM_PATIENCE_NANOSECONDS;
+        may_create = now - last_sign_of_life > CLAIM_TIMEOUT_NANOSECONDS;
         if (may_create)
             os_private_remove(shelf, name);
         else

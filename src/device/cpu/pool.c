@@ -5,7 +5,7 @@
  * and some worker is not busy, one is searching. */
 #include "device/cpu/pool.h"
 
-#include "device/cpu/job.h"
+#include "device/cpu/shared_range.h"
 #include "os/clock.h"
 #include "os/process.h"
 #include "os/thread.h"
@@ -33,13 +33,13 @@ struct pool {
     bool is_stopping;
     _Atomic int wake_permits;
 
-    alignas(CACHE_LINE) struct job *_Atomic jobs; /* those with a free seat */
+    alignas(CACHE_LINE) struct shared_range *_Atomic ranges; /* those with a free seat */
 };
 
-/* Whole work, or a seat at a job. */
+/* Whole work, or a seat at a shared range. */
 struct task {
     struct work *work;
-    struct job *job;
+    struct shared_range *range;
     unsigned seat;
 };
 
@@ -123,28 +123,28 @@ static struct work *take_work(struct pool *pool, const struct awaited *awaited)
     return NULL;
 }
 
-static void close_job(struct pool *pool, const struct job *job)
+static void close_range_to_guests(struct pool *pool, const struct shared_range *range)
 {
-    struct job *other = atomic_load(&pool->jobs);
-    if (other == job) {
-        atomic_store(&pool->jobs, job->next);
+    struct shared_range *other = atomic_load(&pool->ranges);
+    if (other == range) {
+        atomic_store(&pool->ranges, range->next);
         return;
     }
-    while (other && other->next != job)
+    while (other && other->next != range)
         other = other->next;
     if (other)
-        other->next = job->next;
+        other->next = range->next;
 }
 
 static struct task take_task(struct pool *pool, const struct awaited *awaited, bool may_take_work)
 {
-    for (struct job *job = atomic_load(&pool->jobs); job; job = job->next) {
-        if (!is_wanted(job->work, awaited))
+    for (struct shared_range *range = atomic_load(&pool->ranges); range; range = range->next) {
+        if (!is_wanted(range->work, awaited))
             continue;
-        unsigned seat = job_take_seat(job, true);
-        if (!job->free_seats)
-            close_job(pool, job);
-        return (struct task){.job = job, .seat = seat};
+        unsigned seat = shared_range_take_seat(range, true);
+        if (!range->free_seats)
+            close_range_to_guests(pool, range);
+        return (struct task){.range = range, .seat = seat};
     }
     return (struct task){.work = may_take_work ? take_work(pool, awaited) : NULL};
 }
@@ -159,16 +159,16 @@ static void run_work(struct pool *pool, struct work *work, const struct awaited 
 
 static bool run_task(struct pool *pool, struct task task, const struct awaited *awaited)
 {
-    if (task.job) {
-        job_work(task.job, task.seat);
-        job_leave(task.job);
+    if (task.range) {
+        shared_range_work(task.range, task.seat);
+        shared_range_leave(task.range);
     } else if (task.work) {
         run_work(pool, task.work, awaited);
     }
-    return task.job || task.work;
+    return task.range || task.work;
 }
 
-enum search_result { FOUND_JOB, FOUND_WORK, FOUND_NOTHING, OTHERS_TAKE_ALL };
+enum search_result { FOUND_RANGE, FOUND_WORK, FOUND_NOTHING, OTHERS_TAKE_ALL };
 
 static enum search_result search(const struct pool *pool)
 {
@@ -176,7 +176,7 @@ static enum search_result search(const struct pool *pool)
     size_t posted_at_start = peek(&pool->posted), posted = posted_at_start;
     if (peek(&pool->taken) < posted)
         return FOUND_WORK;
-    while (!atomic_load_explicit(&pool->jobs, memory_order_relaxed)) {
+    while (!atomic_load_explicit(&pool->ranges, memory_order_relaxed)) {
         spin_pause();
         uint64_t now = clock_nanoseconds();
         if (now - last_glance < GLANCE_NANOSECONDS)
@@ -189,7 +189,7 @@ static enum search_result search(const struct pool *pool)
         last_glance = now;
         os_thread_yield(); /* the thread that would make work may need this core */
     }
-    return FOUND_JOB;
+    return FOUND_RANGE;
 }
 
 static bool take_wake_permit(struct pool *pool)
@@ -245,7 +245,7 @@ static struct task await_task(struct pool *pool)
         if (pool->is_stopping)
             return (struct task){0};
         struct task task = take_task(pool, NULL, found == FOUND_WORK);
-        if (task.job || task.work) {
+        if (task.range || task.work) {
             pool->searching--;
             unlock_and_recruit(pool, 0);
             return task;
@@ -284,7 +284,7 @@ bool pool_submit(struct pool *pool, struct work *work, bool caller_waits)
 
 bool pool_help(struct pool *pool, const struct awaited *awaited)
 {
-    if (!pool->allows_help || (peek(&pool->posted) == peek(&pool->taken) && !atomic_load(&pool->jobs)))
+    if (!pool->allows_help || (peek(&pool->posted) == peek(&pool->taken) && !atomic_load(&pool->ranges)))
         return false;
     lock_acquire(&pool->lock);
     struct task task = take_task(pool, awaited, true);
@@ -295,25 +295,25 @@ bool pool_help(struct pool *pool, const struct awaited *awaited)
 void pool_run(struct pool *pool, const struct work *work, size_t count, size_t grain, pool_chunk *chunk, void *data)
 {
     unsigned seat_count = count > grain ? (unsigned)min_size(pool->size, divide_up(count, grain)) : 1;
-    struct job *job = seat_count > 1 ? job_create(seat_count, count, grain, chunk, data) : NULL;
-    if (!job) {
+    struct shared_range *range = seat_count > 1 ? shared_range_create(seat_count, count, grain, chunk, data) : NULL;
+    if (!range) {
         chunk(data, 0, count);
         return;
     }
-    job->work = work;
-    unsigned seat = job_take_seat(job, false);
+    range->work = work;
+    unsigned seat = shared_range_take_seat(range, false);
     lock_acquire(&pool->lock);
-    job->next = atomic_load(&pool->jobs);
-    atomic_store(&pool->jobs, job);
+    range->next = atomic_load(&pool->ranges);
+    atomic_store(&pool->ranges, range);
     unlock_and_recruit(pool, seat_count - 1);
 
-    job_work(job, seat);
+    shared_range_work(range, seat);
 
     lock_acquire(&pool->lock);
-    close_job(pool, job);
+    close_range_to_guests(pool, range);
     lock_release(&pool->lock);
-    job_wait_for_guests(job);
-    free(job);
+    shared_range_wait_for_guests(range);
+    free(range);
 }
 
 struct pool *pool_create(unsigned size, const struct cores *cores, bool allows_help, pool_runner *runner)

@@ -101,8 +101,8 @@ bool os_worker_wait(struct os_worker *worker, unsigned milliseconds)
 {
     sigset_t awaited = news_of_worker();
     siginfo_t news;
-    struct timespec patience = {(time_t)(milliseconds / 1000), (long)(milliseconds % 1000) * 1000000};
-    if (sigtimedwait(&awaited, &news, &patience) == WORK_IS_DONE && news.si_pid == worker->process)
+    struct timespec timeout = {(time_t)(milliseconds / 1000), (long)(milliseconds % 1000) * 1000000};
+    if (sigtimedwait(&awaited, &news, &timeout) == WORK_IS_DONE && news.si_pid == worker->process)
         return true;
     int status;
     if (waitpid(worker->process, &status, WNOHANG) != worker->process)
