@@ -38,7 +38,7 @@ if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
 endif()
 
 set(documents share/doc/clarion)
-install(FILES ../README.md ../LICENSE DESTINATION ${documents})
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION ${documents})
 install(FILES ../bench/README.md DESTINATION ${documents}/bench)
 install(DIRECTORY ../docs DESTINATION ${documents})
 install(DIRECTORY ../samples DESTINATION ${documents} PATTERN build EXCLUDE)

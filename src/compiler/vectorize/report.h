@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-/* The accesses and divergent branches of commands.h's report. Needs the item function, with its line tables. */
+/* The accesses and divergent branches of the report below. Needs the item function, with its line tables. */
 json_t *survey_kernel(const struct item *item, const struct plan *plan, unsigned lanes);
 
 /* Adds the rest of the report. */
