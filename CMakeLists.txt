@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Clarion VERSION 0.1.0 LANGUAGES C)
+project(Clarion VERSION 0.2.0 LANGUAGES C)
 
 set(CLARION_SANITIZE "" CACHE STRING "Sanitisers to build with, such as address,undefined or thread")
 option(CLARION_COMMAND_ONLY "Build only the clarion command, which needs no LLVM" OFF)

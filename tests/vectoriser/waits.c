@@ -189,16 +189,16 @@ CPU_TEST(a_scan_looks_back_at_earlier_groups)
 static const char *const loops_that_need_no_order[] = {
     "uint old = *v, seen; while ((seen = atomic_cmpxchg(v, old, old * 3)) != old) old = seen;",
     "float old; do old = as_float(*v); while (atomic_cmpxchg(v, as_uint(old), as_uint(old + g)) != as_uint(old));",
-    "union { uint u; float f; } a, b, c; c.f = *(volatile global float *)v;"
-    "do { a.f = c.f; b.f = a.f + g; c.u = atomic_cmpxchg(v, a.u, b.u); } while (c.u != a.u);",
+    ("union { uint u; float f; } a, b, c; c.f = *(volatile global float *)v;"
+     "do { a.f = c.f; b.f = a.f + g; c.u = atomic_cmpxchg(v, a.u, b.u); } while (c.u != a.u);"),
     "uint old; do old = v[p[g]]; while (atomic_cmpxchg(v + p[g], old, old * 3) != old);",
     "uint old = LOAD(v); while (old < g && !atomic_compare_exchange_weak((global atomic_uint *)v, &old, g)) {}",
     "for (bool done = false; !done;) { uint old = atomic_or(v, 0); done = atomic_cmpxchg(v, old, old * 3) == old; }",
     "for (uint job; (job = atomic_inc(v)) < n;) p[job] = job * job;",
     "for (uint i = 0; i < n; i++) if (p[i] == g && atomic_inc(v) == 0) v[1] = i;",
     "for (uint i = 0; i < p[g]; i++) v[g] += i; p[g] = 0;",
-    "uint low = 0, high = n; while (low < high) { uint mid = (low + high) / 2;"
-    "  if (p[mid] < g) low = mid + 1; else high = mid; } p[n + g] = low;",
+    ("uint low = 0, high = n; while (low < high) { uint mid = (low + high) / 2;"
+     "  if (p[mid] < g) low = mid + 1; else high = mid; } p[n + g] = low;"),
     "while (p[g] > 1) p[g] /= 3;",
     "if (!get_local_id(0)) { while (!LOAD(v + get_group_id(0))) {} STORE(v + get_group_id(0) + 1, 1); } p[g] = g;",
 };

@@ -20,7 +20,7 @@ void member_add(json_t *object, const char *key, uint64_t amount);
 /* Whether its "status" is one of these, which spaces separate. */
 bool has_status(const json_t *object, const char *statuses);
 
-/* {"format": "clarion-KIND", "version": VERSION, "clarion": "0.1.0"}. Raise the version when a field changes its
+/* {"format": "clarion-KIND", "version": VERSION, "clarion": RELEASE}. Raise the version when a field changes its
  * meaning or goes away. */
 json_t *report_new(const char *kind, int version);
 void report_print(const json_t *report);
