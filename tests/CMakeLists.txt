@@ -25,7 +25,7 @@ function(clarion_add_test name)
     set_tests_properties(${name} PROPERTIES
         ENVIRONMENT_MODIFICATION ASAN_OPTIONS=path_list_append:intercept_tls_get_addr=0)
     set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT_MODIFICATION
-        TSAN_OPTIONS=path_list_append:suppressions=${PROJECT_SOURCE_DIR}/tests/support/thread_sanitiser.txt)
+        TSAN_OPTIONS=path_list_append:suppressions=${CMAKE_SOURCE_DIR}/tests/support/thread_sanitiser.txt)
 endfunction()
 
 # clarion_use_software_opengl(TEST...): the same renderer on every machine, with no threads or files of its own.

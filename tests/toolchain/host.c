@@ -87,11 +87,13 @@ static bool starts_a_container(void)
 {
     mount_privately("/mnt", 0, "");
     assert_int_equal(unshare(CLONE_NEWPID), 0);
-    _exit(!process_succeeds(start_process(sees_no_child_as_the_first_process))); /* No leak checker could start now. */
+    return process_succeeds(start_process(sees_no_child_as_the_first_process));
 }
 
 HOST_TEST(the_first_process_of_a_container_sees_no_child)
 {
+    if (IS_SANITISED) /* They look a process up in /proc, which has the numbers from outside the container. */
+        skip();
     skip_without_private_mounts();
     without_cache(starts_a_container);
 }
