@@ -157,7 +157,7 @@ static unsigned most_copies_along_lanes(const struct profile *profile, bool has_
 static unsigned choose_edge_width(const struct item *item, const struct plan *plan, const struct profile *profile,
                                   unsigned lanes)
 {
-    if (item->has_barriers)
+    if (item->has_barriers || uses_sub_groups(item))
         return plan->width;
     /* A lone row has only two ends. Short code runs them unwidened in less time than widening it would take. */
     bool is_lone_row = item->variant->extent[plan->row_dimension] == 1 && !uses_groups(item);
