@@ -10,9 +10,16 @@
 #define LANGUAGE_EXTENSIONS(ROW)                                                                                       \
     ROW(cl_amd_media_ops, 1, 0, 0)                                                                                     \
     ROW(cl_amd_media_ops2, 1, 0, 0)                                                                                    \
+    ROW(cl_ext_cxx_for_opencl, 1, 0, 0)                                                                                \
+    ROW(cl_ext_float_atomics, 1, 0, 0)                                                                                 \
+    ROW(cl_intel_required_subgroup_size, 1, 0, 0)                                                                      \
+    ROW(cl_intel_subgroups, 1, 0, 0)                                                                                   \
+    ROW(cl_intel_subgroups_short, 1, 1, 0)                                                                             \
     ROW(cl_khr_3d_image_writes, 1, 0, 0)                                                                               \
     ROW(cl_khr_byte_addressable_store, 1, 0, 0)                                                                        \
     ROW(cl_khr_depth_images, 1, 0, 0)                                                                                  \
+    ROW(cl_khr_expect_assume, 1, 0, 0)                                                                                 \
+    ROW(cl_khr_extended_async_copies, 1, 0, 0)                                                                         \
     ROW(cl_khr_extended_bit_ops, 1, 0, 0)                                                                              \
     ROW(cl_khr_fp16, 1, 0, 0)                                                                                          \
     ROW(cl_khr_fp64, 1, 0, 0)                                                                                          \
@@ -21,28 +28,21 @@
     ROW(cl_khr_int64_base_atomics, 1, 0, 0)                                                                            \
     ROW(cl_khr_int64_extended_atomics, 1, 0, 0)                                                                        \
     ROW(cl_khr_integer_dot_product, 2, 0, 0)                                                                           \
+    ROW(cl_khr_kernel_clock, 1, 0, 0)                                                                                  \
     ROW(cl_khr_local_int32_base_atomics, 1, 0, 0)                                                                      \
     ROW(cl_khr_local_int32_extended_atomics, 1, 0, 0)                                                                  \
-    ROW(cl_khr_subgroup_extended_types, 1, 0, 0)                                                                       \
-    ROW(cl_khr_subgroup_rotate, 1, 0, 0)                                                                               \
-    ROW(cl_khr_subgroup_shuffle, 1, 0, 0)                                                                              \
-    ROW(cl_khr_subgroup_shuffle_relative, 1, 0, 0)
-
-#define CPU_LANGUAGE_EXTENSIONS(ROW)                                                                                   \
-    ROW(cl_ext_cxx_for_opencl, 1, 0, 0)                                                                                \
-    ROW(cl_ext_float_atomics, 1, 0, 0)                                                                                 \
-    ROW(cl_intel_required_subgroup_size, 1, 0, 0)                                                                      \
-    ROW(cl_intel_subgroups, 1, 0, 0)                                                                                   \
-    ROW(cl_intel_subgroups_short, 1, 1, 0)                                                                             \
-    ROW(cl_khr_expect_assume, 1, 0, 0)                                                                                 \
-    ROW(cl_khr_extended_async_copies, 1, 0, 0)                                                                         \
-    ROW(cl_khr_kernel_clock, 1, 0, 0)                                                                                  \
     ROW(cl_khr_subgroup_ballot, 1, 0, 0)                                                                               \
     ROW(cl_khr_subgroup_clustered_reduce, 1, 0, 0)                                                                     \
+    ROW(cl_khr_subgroup_extended_types, 1, 0, 0)                                                                       \
     ROW(cl_khr_subgroup_non_uniform_arithmetic, 1, 0, 0)                                                               \
     ROW(cl_khr_subgroup_non_uniform_vote, 1, 0, 0)                                                                     \
+    ROW(cl_khr_subgroup_rotate, 1, 0, 0)                                                                               \
+    ROW(cl_khr_subgroup_shuffle, 1, 0, 0)                                                                              \
+    ROW(cl_khr_subgroup_shuffle_relative, 1, 0, 0)                                                                     \
     ROW(cl_khr_subgroups, 1, 0, 0)                                                                                     \
     ROW(cl_khr_work_group_uniform_arithmetic, 1, 0, 0)
+
+#define CPU_LANGUAGE_EXTENSIONS(ROW)
 
 /* Extensions of the host's API alone. */
 #define API_EXTENSIONS(ROW)                                                                                            \
@@ -71,18 +71,6 @@
     ROW(__opencl_c_atomic_order_seq_cst, 3, 0, 0)                                                                      \
     ROW(__opencl_c_atomic_scope_all_devices, 3, 0, 0)                                                                  \
     ROW(__opencl_c_atomic_scope_device, 3, 0, 0)                                                                       \
-    ROW(__opencl_c_fp64, 3, 0, 0)                                                                                      \
-    ROW(__opencl_c_generic_address_space, 3, 0, 0)                                                                     \
-    ROW(__opencl_c_images, 3, 0, 0)                                                                                    \
-    ROW(__opencl_c_int64, 3, 0, 0)                                                                                     \
-    ROW(__opencl_c_integer_dot_product_input_4x8bit, 3, 0, 0)                                                          \
-    ROW(__opencl_c_integer_dot_product_input_4x8bit_packed, 3, 0, 0)                                                   \
-    ROW(__opencl_c_program_scope_global_variables, 3, 0, 0)                                                            \
-    ROW(__opencl_c_read_write_images, 3, 0, 0)                                                                         \
-    ROW(__opencl_c_subgroups, 3, 0, 0)                                                                                 \
-    ROW(__opencl_c_work_group_collective_functions, 3, 0, 0)
-
-#define CPU_LANGUAGE_FEATURES(ROW)                                                                                     \
     ROW(__opencl_c_ext_fp16_global_atomic_add, 3, 0, 0)                                                                \
     ROW(__opencl_c_ext_fp16_global_atomic_load_store, 3, 0, 0)                                                         \
     ROW(__opencl_c_ext_fp16_global_atomic_min_max, 3, 0, 0)                                                            \
@@ -97,29 +85,41 @@
     ROW(__opencl_c_ext_fp64_global_atomic_min_max, 3, 0, 0)                                                            \
     ROW(__opencl_c_ext_fp64_local_atomic_add, 3, 0, 0)                                                                 \
     ROW(__opencl_c_ext_fp64_local_atomic_min_max, 3, 0, 0)                                                             \
+    ROW(__opencl_c_fp64, 3, 0, 0)                                                                                      \
+    ROW(__opencl_c_generic_address_space, 3, 0, 0)                                                                     \
+    ROW(__opencl_c_images, 3, 0, 0)                                                                                    \
+    ROW(__opencl_c_int64, 3, 0, 0)                                                                                     \
+    ROW(__opencl_c_integer_dot_product_input_4x8bit, 3, 0, 0)                                                          \
+    ROW(__opencl_c_integer_dot_product_input_4x8bit_packed, 3, 0, 0)                                                   \
     ROW(__opencl_c_kernel_clock_scope_device, 3, 0, 0)                                                                 \
     ROW(__opencl_c_kernel_clock_scope_sub_group, 3, 0, 0)                                                              \
     ROW(__opencl_c_kernel_clock_scope_work_group, 3, 0, 0)                                                             \
-    ROW(__opencl_c_pipes, 3, 0, 0)
+    ROW(__opencl_c_pipes, 3, 0, 0)                                                                                     \
+    ROW(__opencl_c_program_scope_global_variables, 3, 0, 0)                                                            \
+    ROW(__opencl_c_read_write_images, 3, 0, 0)                                                                         \
+    ROW(__opencl_c_subgroups, 3, 0, 0)                                                                                 \
+    ROW(__opencl_c_work_group_collective_functions, 3, 0, 0)
 
-/* What a kernel on the CPU may require: each power of two in this sum. */
-#define CPU_SUB_GROUP_SIZES (4 + 8 + 16 + 32)
+#define CPU_LANGUAGE_FEATURES(ROW)
+
+/* What a kernel may require: each power of two in this sum. */
+#define SUB_GROUP_SIZES (4 + 8 + 16 + 32)
 
 #define SPIRV_EXTENSIONS(ROW)                                                                                          \
-    ROW(SPV_KHR_bit_instructions)                                                                                      \
-    ROW(SPV_KHR_integer_dot_product)                                                                                   \
-    ROW(SPV_KHR_linkonce_odr)                                                                                          \
-    ROW(SPV_KHR_no_integer_wrap_decoration)                                                                            \
-    ROW(SPV_KHR_subgroup_rotate)
-
-#define CPU_SPIRV_EXTENSIONS(ROW)                                                                                      \
     ROW(SPV_EXT_shader_atomic_float16_add)                                                                             \
     ROW(SPV_EXT_shader_atomic_float_add)                                                                               \
     ROW(SPV_EXT_shader_atomic_float_min_max)                                                                           \
     ROW(SPV_INTEL_subgroups)                                                                                           \
+    ROW(SPV_KHR_bit_instructions)                                                                                      \
     ROW(SPV_KHR_expect_assume)                                                                                         \
+    ROW(SPV_KHR_integer_dot_product)                                                                                   \
+    ROW(SPV_KHR_linkonce_odr)                                                                                          \
+    ROW(SPV_KHR_no_integer_wrap_decoration)                                                                            \
     ROW(SPV_KHR_shader_clock)                                                                                          \
+    ROW(SPV_KHR_subgroup_rotate)                                                                                       \
     ROW(SPV_KHR_uniform_group_instructions)
+
+#define CPU_SPIRV_EXTENSIONS(ROW)
 
 /* Each with the number that SPIR-V gives it. */
 #define SPIRV_CAPABILITIES(ROW)                                                                                        \
@@ -134,6 +134,7 @@
     ROW(Int64Atomics, 12)                                                                                              \
     ROW(ImageBasic, 13)                                                                                                \
     ROW(ImageReadWrite, 14)                                                                                            \
+    ROW(Pipes, 17)                                                                                                     \
     ROW(Groups, 18)                                                                                                    \
     ROW(LiteralSampler, 20)                                                                                            \
     ROW(Int16, 22)                                                                                                     \
@@ -145,21 +146,13 @@
     ROW(ImageBuffer, 47)                                                                                               \
     ROW(SubgroupDispatch, 58)                                                                                          \
     ROW(GroupNonUniform, 61)                                                                                           \
-    ROW(GroupNonUniformShuffle, 65)                                                                                    \
-    ROW(GroupNonUniformShuffleRelative, 66)                                                                            \
-    ROW(UniformDecoration, 71)                                                                                         \
-    ROW(DotProductInput4x8Bit, 6017)                                                                                   \
-    ROW(DotProductInput4x8BitPacked, 6018)                                                                             \
-    ROW(DotProduct, 6019)                                                                                              \
-    ROW(BitInstructions, 6025)                                                                                         \
-    ROW(GroupNonUniformRotateKHR, 6026)
-
-#define CPU_SPIRV_CAPABILITIES(ROW)                                                                                    \
-    ROW(Pipes, 17)                                                                                                     \
     ROW(GroupNonUniformVote, 62)                                                                                       \
     ROW(GroupNonUniformArithmetic, 63)                                                                                 \
     ROW(GroupNonUniformBallot, 64)                                                                                     \
+    ROW(GroupNonUniformShuffle, 65)                                                                                    \
+    ROW(GroupNonUniformShuffleRelative, 66)                                                                            \
     ROW(GroupNonUniformClustered, 67)                                                                                  \
+    ROW(UniformDecoration, 71)                                                                                         \
     ROW(ShaderClockKHR, 5055)                                                                                          \
     ROW(SubgroupShuffleINTEL, 5568)                                                                                    \
     ROW(SubgroupBufferBlockIOINTEL, 5569)                                                                              \
@@ -168,9 +161,16 @@
     ROW(AtomicFloat64MinMaxEXT, 5613)                                                                                  \
     ROW(AtomicFloat16MinMaxEXT, 5616)                                                                                  \
     ROW(ExpectAssumeKHR, 5629)                                                                                         \
+    ROW(DotProductInput4x8Bit, 6017)                                                                                   \
+    ROW(DotProductInput4x8BitPacked, 6018)                                                                             \
+    ROW(DotProduct, 6019)                                                                                              \
+    ROW(BitInstructions, 6025)                                                                                         \
+    ROW(GroupNonUniformRotateKHR, 6026)                                                                                \
     ROW(AtomicFloat32AddEXT, 6033)                                                                                     \
     ROW(AtomicFloat64AddEXT, 6034)                                                                                     \
     ROW(AtomicFloat16AddEXT, 6095)                                                                                     \
     ROW(GroupUniformArithmeticKHR, 6400)
+
+#define CPU_SPIRV_CAPABILITIES(ROW)
 
 #endif

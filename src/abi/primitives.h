@@ -34,7 +34,7 @@ __attribute__((const)) global uchar *__clarion_printf_buffer(void);
 /* Where a generic address points: 0 private, 1 global, 3 local, as SPIR numbers them. */
 __attribute__((const)) uint __clarion_address_space(ulong address);
 
-/* On a CPU only: the nanoseconds of the host's timer. This one is among abi/cpu_imports.h. */
+/* The nanoseconds of the device's timer. For a CPU, this one is among abi/cpu_imports.h. */
 ulong clarion_read_clock(void);
 
 /* Whether fma is one instruction. A constant by the time that the kernel is optimised. */

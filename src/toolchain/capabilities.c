@@ -1,7 +1,6 @@
 #include "toolchain/capabilities.h"
 
 #include "abi/extensions.h"
-#include "abi/gpu_launch.h"
 
 #include <CL/cl_ext.h>
 #include <string.h>
@@ -29,7 +28,7 @@ const struct capabilities cpu_capabilities = {
     .language_features = OFFERS(LANGUAGE_FEATURES(OFFER) CPU_LANGUAGE_FEATURES(OFFER)),
     .spirv_extensions = OFFERS(SPIRV_EXTENSIONS(NAME) CPU_SPIRV_EXTENSIONS(NAME)),
     .spirv_capabilities = (const cl_uint[]){SPIRV_CAPABILITIES(NUMBER) CPU_SPIRV_CAPABILITIES(NUMBER) 0},
-    .sub_group_sizes = CPU_SUB_GROUP_SIZES,
+    .sub_group_sizes = SUB_GROUP_SIZES,
     .sub_groups_progress_apart = CL_TRUE,
     .execution = CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL,
     .svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_SYSTEM |
@@ -42,15 +41,19 @@ const struct capabilities cpu_capabilities = {
 
 const struct capabilities gpu_capabilities = {
     .is_gpu = true,
+    .has_pipes = true,
     .language_extensions = OFFERS(LANGUAGE_EXTENSIONS(OFFER)),
     .api_extensions = OFFERS(API_EXTENSIONS(OFFER) GPU_API_EXTENSIONS(OFFER)),
     .language_features = OFFERS(LANGUAGE_FEATURES(OFFER)),
     .spirv_extensions = OFFERS(SPIRV_EXTENSIONS(NAME)),
     .spirv_capabilities = (const cl_uint[]){SPIRV_CAPABILITIES(NUMBER) 0},
-    .sub_group_sizes = WARP_SIZE,
+    .sub_group_sizes = SUB_GROUP_SIZES,
+    .sub_groups_progress_apart = CL_TRUE,
     .execution = CL_EXEC_KERNEL,
     .svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER,
     .unified_memory = UNIFIED_ACCESS,
+    .clock_scopes = ALL_CLOCK_SCOPES,
+    .float_atomics = ALL_FLOAT_ATOMICS,
 };
 
 bool is_offered(const struct offer *list, const char *name)

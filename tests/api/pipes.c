@@ -9,7 +9,7 @@ static cl_mem create_pipe(struct fixture *cl, cl_uint packet_size, cl_uint capac
 }
 
 /* The second round wraps around the ring's end. */
-CPU_TEST_AT_WIDTHS(a_full_or_empty_pipe_refuses_and_loses_nothing, 0, 1)
+TEST_AT_WIDTHS(a_full_or_empty_pipe_refuses_and_loses_nothing, 0, 1)
 {
     cl_program program = build_program(
         cl,
@@ -32,7 +32,7 @@ CPU_TEST_AT_WIDTHS(a_full_or_empty_pipe_refuses_and_loses_nothing, 0, 1)
     }
 }
 
-CPU_TEST(groups_reserve_runs_of_packets)
+TEST(groups_reserve_runs_of_packets)
 {
     cl_program program = build_program(
         cl,
@@ -52,7 +52,7 @@ CPU_TEST(groups_reserve_runs_of_packets)
     ASSERT_ELEMENTS(out, 3, 2, 1, 0, 8, 10, 0);
 }
 
-CPU_TEST(a_variable_may_still_be_called_pipe)
+TEST(a_variable_may_still_be_called_pipe)
 {
     cl_int value;
     LAUNCH(cl, build_kernel(cl, "kernel void k(global int *pipe) { pipe[0] = 3; }", "-cl-std=CL3.0"), GLOBAL(1),
@@ -60,7 +60,7 @@ CPU_TEST(a_variable_may_still_be_called_pipe)
     assert_int_equal(value, 3);
 }
 
-CPU_TEST(a_pipe_is_neither_buffer_nor_image)
+TEST(a_pipe_is_neither_buffer_nor_image)
 {
     listen_to_errors(cl);
     ASSERT_NOT_CREATED(CL_INVALID_PIPE_SIZE, "pipe_packet_size 0", clCreatePipe, cl->context, 0, 0, 4, NULL);

@@ -136,7 +136,7 @@ TEST(a_buffer_keeps_its_address)
     ASSERT_ELEMENTS(properties, CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, CL_TRUE, 0);
 }
 
-CPU_TEST(a_kernel_follows_pointers_of_both_kinds)
+TEST(a_kernel_follows_pointers_of_both_kinds)
 {
     FETCH(clSharedMemAllocINTEL);
     FETCH(clSetKernelArgMemPointerINTEL);

@@ -172,7 +172,7 @@ TEST_AT_WIDTHS(generic_pointers_know_their_space, 0, 1)
     ASSERT_ELEMENTS(out, 1, 10, 10, 4, 1, 10);
 }
 
-CPU_TEST_AT_WIDTHS(floating_point_objects_add_and_keep_extremes, 0, 1)
+TEST_AT_WIDTHS(floating_point_objects_add_and_keep_extremes, 0, 1)
 {
     const char *source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
                          "kernel void k(global atomic_float *f, global atomic_double *d, global atomic_half *h) {"
@@ -191,4 +191,13 @@ CPU_TEST_AT_WIDTHS(floating_point_objects_add_and_keep_extremes, 0, 1)
            IN_OUT(doubles), IN_OUT(halves));
     assert_true(floats[0] == 512 * 1023 && floats[1] == 1023 && doubles[0] == -512 && doubles[1] == -1023);
     ASSERT_ELEMENTS(halves, 0x6400, 0x4000);
+}
+
+TEST(atomic_sums_keep_denormals)
+{
+    const char *source = "kernel void k(global atomic_float *sums, global float *addends) {"
+                         "    int i = get_global_id(0) % 4; atomic_fetch_add(sums + i, addends[i]); }";
+    cl_float sums[] = {0, 0x1p-140F, 0x1.1p-121F, 0x1p-140F}, addends[] = {0x1p-149F, 0, -0x1p-126F, 1};
+    LAUNCH(cl, build_kernel(cl, source, "-cl-std=CL3.0"), GLOBAL(4 * 32), IN_OUT(sums), IN(addends));
+    assert_true(sums[0] == 0x1p-144F && sums[1] == 0x1p-140F && sums[2] == 0x1p-125F && sums[3] == 32);
 }

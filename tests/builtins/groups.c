@@ -229,7 +229,7 @@ TEST_AT_WIDTHS(async_copies_gather_and_scatter, 0, 1)
     ASSERT_ARRAYS_EQUAL(out, expected, COUNT_OF(out));
 }
 
-CPU_TEST(async_copies_of_rectangles_and_boxes)
+TEST(async_copies_of_rectangles_and_boxes)
 {
     const char *source = "kernel void k(global short *from, global short *to) { local short tile[8];"
                          "    event_t in = async_work_group_copy_3D3D(tile, 0, from, 1, 2, 2, 2, 2, 3, 9, 2, 4, 0);"
@@ -253,4 +253,17 @@ CPU_TEST_AT_WIDTHS(a_kernel_reads_the_clock_of_the_host_timer, 0, 4)
     ASSERT_SUCCESS(clGetHostTimer(cl->device, &after));
     for (size_t i = 0; i < COUNT_OF(times); i += 2)
         assert_true(before <= times[i] && times[i] <= times[i + 1] && times[i + 1] <= after);
+}
+
+TEST(each_clock_goes_forwards_while_a_kernel_works)
+{
+    const char *source = "#define READ (ulong4)(clock_read_device(), clock_read_work_group(), clock_read_sub_group(),"
+                         "    as_ulong(clock_read_hilo_sub_group()))\n"
+                         "kernel void k(global ulong4 *p, volatile global int *n) {"
+                         "    p[0] = READ; for (int i = 0; i < 20000; i++) ++*n; p[1] = READ; }";
+    cl_ulong times[8];
+    cl_int count[1];
+    LAUNCH(cl, build_kernel(cl, source, "-cl-std=CL3.0"), GLOBAL(1), OUT(times), OUT(count));
+    for (size_t i = 0; i < 4; i++)
+        assert_true(times[i] < times[4 + i]);
 }

@@ -1,4 +1,4 @@
-/* What only the CPU's sub-groups have: required sizes, ballots, operations among some lanes, and Intel's builtins. */
+/* Sub-groups of required sizes: ballots, operations among some lanes, and Intel's builtins. */
 #include "support/objects.h"
 
 #include <CL/cl_ext.h>
@@ -91,17 +91,42 @@ static const char ballots[] =
     "    PUT(sub_group_non_uniform_all_equal(x > 0));\n"
     "if (x > 0) { ALL PUT(1); } else { ALL PUT(0); }";
 
-CPU_TEST(only_the_lanes_that_call_take_part)
+TEST(only_the_lanes_that_call_take_part)
 {
     check_at_sizes(cl, 32, ballots, "-cl-std=CL3.0", check_ballots);
 }
 
 /* A loop that may wait for another work-item has the lanes run one after another. */
-CPU_TEST(lanes_that_run_in_turn_vote_alike)
+TEST(lanes_that_run_in_turn_vote_alike)
 {
     const char *body =
         format_text(cl, "local atomic_int flag; atomic_store(&flag, 1); while (!atomic_load(&flag));\n%s", ballots);
     check_at_sizes(cl, 4, body, "-cl-std=CL3.0", check_ballots);
+}
+
+static void check_rounds(const struct lane *lane)
+{
+    int x = input_of(lane->first + lane->self), sum = 0, count = 0;
+    for (int round = 0; round < x + 2; round++)
+        for (int other = 0; other < lane->count; other++)
+            sum += round < input_of(lane->first + other) + 2 ? input_of(lane->first + other) : 0;
+    for (int other = 0; other < lane->count; other++)
+        count += input_of(lane->first + other) > -2;
+    const cl_int expected[] = {sum, lane->first / lane->size % 2 ? sum_over(lane, UINT32_MAX) : 0, x > -2 ? count : 0};
+    check_rows(lane, expected, COUNT_OF(expected));
+}
+
+TEST(lanes_leave_a_loop_one_by_one_and_meet_again)
+{
+    check_at_sizes(cl, 32,
+                   "int sum = 0, total = 0, count = 0;"
+                   "for (int round = 0; round < x + 2; round++) sum += sub_group_non_uniform_reduce_add(x);"
+                   "if (get_sub_group_id() % 2) { sub_group_barrier(0); total = sub_group_reduce_add(x); }"
+                   "if (x > -2) {"
+                   "    for (int round = 0; round < x; round++) ((volatile global int *)out)[0] = round;"
+                   "    count = sub_group_ballot_bit_count(sub_group_ballot(1)); }"
+                   "PUT(sum); PUT(total); PUT(count);",
+                   "-cl-std=CL3.0", check_rounds);
 }
 
 static void check_shuffles(const struct lane *lane)
@@ -116,7 +141,7 @@ static void check_shuffles(const struct lane *lane)
     check_rows(lane, expected, COUNT_OF(expected));
 }
 
-CPU_TEST(intels_shuffles_reach_into_a_second_value)
+TEST(intels_shuffles_reach_into_a_second_value)
 {
     check_at_sizes(cl, 32,
                    "PUT(intel_sub_group_shuffle_xor((float2)(0, x), 2).y);"
@@ -126,7 +151,7 @@ CPU_TEST(intels_shuffles_reach_into_a_second_value)
                    "", check_shuffles);
 }
 
-CPU_TEST(blocks_of_buffers_and_images)
+TEST(blocks_of_buffers_and_images)
 {
     const char *source =
         "__attribute__((intel_reqd_sub_group_size(4)))\n"
@@ -151,7 +176,7 @@ CPU_TEST(blocks_of_buffers_and_images)
     ASSERT_ELEMENTS(pixels, 1, 2, 0x909, 0x909, 11, 12, 13, 14);
 }
 
-CPU_TEST(a_kernel_reports_the_size_that_it_requires)
+TEST(a_kernel_reports_the_size_that_it_requires)
 {
     cl_kernel kernel = build_kernel(cl, "__attribute__((intel_reqd_sub_group_size(32))) kernel void k(void) {}", "");
     size_t sizes[4], answer;
@@ -165,7 +190,7 @@ CPU_TEST(a_kernel_reports_the_size_that_it_requires)
     assert_int_equal(answer, 3);
 }
 
-CPU_TEST(work_groups_multiply_and_combine_bits)
+TEST(work_groups_multiply_and_combine_bits)
 {
     const char *source = "kernel void k(global int4 *p) { int x = get_global_id(0) + 2;"
                          "    p[x - 2] = (int4)(work_group_scan_exclusive_mul((float)x), work_group_reduce_xor(x),"

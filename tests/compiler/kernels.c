@@ -170,7 +170,7 @@ TEST_AT_WIDTHS(moves_may_overlap_in_either_direction, 0, 4)
     ASSERT_ARRAYS_EQUAL(values, expected, COUNT_OF(values));
 }
 
-CPU_TEST_AT_WIDTHS(expectations_and_assumptions_change_no_result, 0, 1)
+TEST_AT_WIDTHS(expectations_and_assumptions_change_no_result, 0, 1)
 {
     const char *source = "kernel void k(global int *p) { int x = p[get_global_id(0)];\n"
                          "#ifdef cl_khr_expect_assume\n"

@@ -141,7 +141,7 @@ TEST(barriers_whose_scopes_are_not_constants)
     }
 }
 
-CPU_TEST(pipes)
+TEST(pipes)
 {
     cl_mem pipe = own_memory(cl, clCreatePipe(cl->context, 0, sizeof(cl_int), 2, NULL, NULL));
     cl_int values[3] = {7};

@@ -3,7 +3,7 @@
 
 #include <CL/cl_ext.h>
 
-CPU_TEST(templates_lambdas_and_classes)
+TEST(templates_lambdas_and_classes)
 {
     const char *source =
         "namespace maths { template <int factor, typename T> inline T scaled(T x) { return x * factor; } }\n"
@@ -22,7 +22,7 @@ CPU_TEST(templates_lambdas_and_classes)
                      CL_MAKE_VERSION(1, 0, 0));
 }
 
-CPU_TEST(constructors_run_once_in_order_in_every_linked_file)
+TEST(constructors_run_once_in_order_in_every_linked_file)
 {
 #define COUNTER                                                                                                        \
     "extern global int made; struct Counter { int number; Counter() { number = ++made; } ~Counter() { made = 0; } };"
@@ -39,14 +39,14 @@ CPU_TEST(constructors_run_once_in_order_in_every_linked_file)
     }
 }
 
-CPU_TEST(what_the_language_forbids_is_named)
+TEST(what_the_language_forbids_is_named)
 {
     cl_program program = create_program(cl, "struct S { virtual void f(); }; kernel void k() {}");
     ASSERT_STATUS(CL_BUILD_PROGRAM_FAILURE, clBuildProgram(program, 0, NULL, "-cl-std=CLC++", NULL, NULL));
     ASSERT_CONTAINS(build_log(cl, program), "virtual functions are not supported");
 }
 
-CPU_TEST(a_constructor_may_print_and_use_a_barrier)
+TEST(a_constructor_may_print_and_use_a_barrier)
 {
     const char *source = "struct Loud { int x; Loud() { x = printf(\"made\\n\"); barrier(0); x += 7; } };"
                          "Loud loud; kernel void k(global int *p) { *p = loud.x; }";

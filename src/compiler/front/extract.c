@@ -103,7 +103,6 @@ struct extracted_kernel extract_kernel(struct bytes program, const char *name, c
 {
     struct extracted_kernel kernel = {.name = name, .module = read_one_kernel(program, name)};
     kernel.function = LLVMGetNamedFunction(kernel.module, name);
-    check_sub_group_sizes(kernel.module, variant->gpu); /* A binary may have been built for another device. */
     if (variant->gpu)
         prefer_gpu_builtins(kernel.module, variant->needs_exact_roots);
     else

@@ -8,6 +8,9 @@
  * accesses to pixels, since no image on a GPU lies in the application's memory. */
 void settle_machine_facts(LLVMModuleRef module);
 
+/* Calls the intrinsic llvm.nvvm.NAME. */
+LLVMValueRef build_nvvm(LLVMBuilderRef builder, const char *name, LLVMValueRef *arguments, unsigned count);
+
 /* Code that clobbers no memory counts as pure. */
 LLVMValueRef build_assembly(LLVMBuilderRef builder, const char *text, const char *constraints, LLVMTypeRef type,
                             LLVMValueRef *arguments);

@@ -94,7 +94,8 @@ void compile_for_gpu(struct extracted_kernel kernel, const struct variant *varia
     for_each_function(module, define_conversions);
     for_each_function(module, restore_register_classes);
     settle_machine_facts(module);
-    struct item item = build_item(&kernel, variant, WARP_SIZE);
+    unsigned required_size = kernel.metadata.required_sub_group_size;
+    struct item item = build_item(&kernel, variant, required_size ? required_size : WARP_SIZE);
     keep_null_pointers(module);
     if (variant->optimise)
         optimise_work_item(&item);

@@ -85,7 +85,7 @@ static void provide_range(struct thread *thread)
     }
 }
 
-/* A block is one row of threads, so that a warp is a sub-group even in a group that the range cuts short. */
+/* A block is one row of threads, so that sub-groups lie in warps even in a group that the range cuts short. */
 static void place_in_group(struct thread *thread)
 {
     LLVMBuilderRef builder = thread->builder;
@@ -94,8 +94,8 @@ static void place_in_group(struct thread *thread)
     LLVMValueRef *values = thread->values, linear_id, rest, items = const_i32(1);
     rest = linear_id =
         special_register(thread, "tid", 0, variant->knows_local_size ? thread->header->block[0] : MAX_GPU_GROUP_SIZE);
-    values[ITEM_LANE] = LLVMBuildAnd(builder, linear_id, const_i32(WARP_SIZE - 1), "");
-    values[ITEM_PACKET] = LLVMBuildUDiv(builder, linear_id, const_i32(WARP_SIZE), "");
+    values[ITEM_LANE] = LLVMBuildAnd(builder, linear_id, const_i32(thread->item->sub_group_size - 1), "");
+    values[ITEM_PACKET] = LLVMBuildUDiv(builder, linear_id, const_i32(thread->item->sub_group_size), "");
     for (unsigned axis = 0; axis < 3; axis++) {
         unsigned d = layout->dimension[axis];
         LLVMValueRef enqueued = variant->knows_local_size ? const_i32(variant->extent[d])

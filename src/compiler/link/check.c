@@ -65,16 +65,16 @@ void check_duplicates(LLVMModuleRef program, LLVMModuleRef input)
     stop_after_errors();
 }
 
-void check_sub_group_sizes(LLVMModuleRef module, bool is_for_gpu)
+void check_sub_group_sizes(LLVMModuleRef module)
 {
-    uint64_t offered = is_for_gpu ? WARP_SIZE : CPU_SUB_GROUP_SIZES;
     FOR_EACH_FUNCTION (function, module) {
         value_list size =
             is_kernel(function) ? kernel_annotation(function, "intel_reqd_sub_group_size") : (value_list){0};
         uint64_t lanes = size.count ? LLVMConstIntGetZExtValue(size.items[0]) : 0;
-        if (size.count && (lanes & (lanes - 1) || !(lanes & offered)))
-            report(NULL, arena_format("kernel '%s' requires sub-groups of %lu work-items, but this device has %s",
-                                      shown(function), lanes, is_for_gpu ? "only 32" : "4, 8, 16 or 32"));
+        if (size.count && (lanes & (lanes - 1) || !(lanes & SUB_GROUP_SIZES)))
+            report(NULL,
+                   arena_format("kernel '%s' requires sub-groups of %lu work-items, but this device has 4, 8, 16 or 32",
+                                shown(function), lanes));
     }
     stop_after_errors();
 }

@@ -114,7 +114,7 @@ static LLVMModuleRef finish_program(LLVMModuleRef module, uint32_t flags)
     gather_constructors(module);
     remove_attribute_lists(module);
     keep_only_kernels_external(module);
-    check_sub_group_sizes(module, flags & LINK_ALLOWS_PTX);
+    check_sub_group_sizes(module);
     forget_inline_marks(module);
     disown_c_library(module);
     tidy(module, flags & LINK_AS_WRITTEN);

@@ -29,7 +29,7 @@ bool warn_of_hidden_builtins(LLVMModuleRef module);
 bool is_external_definition(LLVMValueRef symbol);
 
 /* Fails if a kernel requires a size of sub-group that the device lacks. */
-void check_sub_group_sizes(LLVMModuleRef module, bool is_for_gpu);
+void check_sub_group_sizes(LLVMModuleRef module);
 
 /* Fails if the two modules define the same symbol. */
 void check_duplicates(LLVMModuleRef program, LLVMModuleRef input);
