@@ -254,11 +254,12 @@ static bool prepare_for_device(cl_event command, bool caller_waits, cl_event *re
 
 static void run_errand_work(void *subject)
 {
-    cl_event command = subject, ready = NULL;
+    cl_event command = subject;
     struct errand_work *work = command->work.details;
+    struct ready_commands ready = {0};
     work_started(&command->work);
-    end_event(command, work->function(work), &ready);
-    work_advance(ready);
+    work_finished(&command->work, &(struct work_outcome){.status = work->function(work)}, &ready);
+    work_advance(ready, false);
 }
 
 static void submit(cl_event command, bool caller_waits, cl_event *ready)
@@ -336,13 +337,22 @@ void work_started(struct work *work)
     change_status(command, CL_RUNNING);
 }
 
-struct work *work_finished(struct work *work, cl_int status)
+void work_finished(struct work *work, const struct work_outcome *outcome, struct ready_commands *ready)
 {
     cl_event command = command_of(work);
-    const struct device *device = device_of(command);
-    cl_event ready = NULL;
-    end_event(command, status, &ready);
-    return advance(ready, device);
+    if (outcome->reason)
+        context_report(command->context, "a command failed: CL_OUT_OF_RESOURCES: %s", outcome->reason);
+    if (work->is_timed) {
+        command->times[TIME_STARTED] = outcome->start;
+        command->times[TIME_ENDED] = outcome->end;
+    }
+    ready->device = device_of(command);
+    end_event(command, outcome->status, &ready->first);
+}
+
+struct work *work_advance(struct ready_commands ready, bool is_idle)
+{
+    return advance(ready.first, is_idle ? ready.device : NULL);
 }
 
 void work_will_fail(struct work *work)
@@ -357,21 +367,6 @@ bool work_follows_failure(struct work *work)
         if (edge->ahead && atomic_load(&edge->ahead->doomed))
             atomic_store(&command->doomed, true);
     return atomic_load(&command->doomed);
-}
-
-void work_retired(struct work *work, const struct work_outcome *outcome, cl_event *ready)
-{
-    cl_event command = command_of(work);
-    if (outcome->reason)
-        context_report(command->context, "a command failed: CL_OUT_OF_RESOURCES: %s", outcome->reason);
-    command->times[TIME_STARTED] = outcome->start;
-    command->times[TIME_ENDED] = outcome->end;
-    end_event(command, outcome->status, ready);
-}
-
-void work_advance(cl_event ready)
-{
-    advance(ready, NULL);
 }
 
 static bool help_device(cl_event event)

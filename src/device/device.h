@@ -171,11 +171,26 @@ cl_int work_gather(struct work *work, bool may_copy);
 /* From the core: the allocation of shared virtual memory, in the work's context, that holds an address. */
 struct memory_range work_shared_memory(const struct work *work, const void *address);
 
-/* The core provides these too. A device calls them in this order for each work, holding no lock. */
+/* The core provides these too, for a device to call in this order, holding no lock. The first is left out by a device
+ * that cannot tell. */
 void work_started(struct work *work);
 
-/* The status is CL_COMPLETE or an error. May return work for the same device that has just become ready: the device
- * then owns it as if it had been submitted. The work and its device may be gone afterwards, unless there is more. */
-struct work *work_finished(struct work *work, cl_int status);
+struct work_outcome {
+    cl_int status;       /* CL_COMPLETE or an error */
+    const char *reason;  /* of a failure, if the application is to hear of it */
+    uint64_t start, end; /* for timed work, by clock_nanoseconds */
+};
+
+/* Commands that have nothing more to wait for. Starts as zeros. */
+struct ready_commands {
+    cl_event first;
+    const struct device *device; /* whose work they waited for */
+};
+
+/* The work may be gone afterwards, and so may its device, unless that has more. */
+void work_finished(struct work *work, const struct work_outcome *outcome, struct ready_commands *ready);
+
+/* Submits them. A device that is idle may get one of its own back, and then owns it as if it had been submitted. */
+struct work *work_advance(struct ready_commands ready, bool is_idle);
 
 #endif

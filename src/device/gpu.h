@@ -70,18 +70,4 @@ unsigned cuda_devices_open(struct device *devices[MAX_GPUS]);
 void work_will_fail(struct work *work);
 bool work_follows_failure(struct work *work);
 
-/* The core provides these two, which a stream calls in place of work_started and work_finished. */
-
-struct work_outcome {
-    cl_int status;
-    const char *reason;  /* of a failure, if the application is to hear of it */
-    uint64_t start, end; /* for timed work, by clock_nanoseconds */
-};
-
-/* Adds to a list, which starts as NULL, the commands that now have nothing to wait for. The work may be gone. */
-void work_retired(struct work *work, const struct work_outcome *outcome, cl_event *ready);
-
-/* Submits that list. */
-void work_advance(cl_event ready);
-
 #endif

@@ -152,9 +152,11 @@ static struct task take_task(struct pool *pool, const struct awaited *awaited, b
 /* Goes on with whatever each work makes ready, for as long as this thread wants it or no other can have it. */
 static void run_work(struct pool *pool, struct work *work, const struct awaited *awaited)
 {
-    do
-        work = work_finished(work, pool->runner(pool, work));
-    while (work && (is_wanted(work, awaited) || !post(pool, work)));
+    do {
+        struct ready_commands ready = {0};
+        work_finished(work, &(struct work_outcome){.status = pool->runner(pool, work)}, &ready);
+        work = work_advance(ready, true);
+    } while (work && (is_wanted(work, awaited) || !post(pool, work)));
 }
 
 static bool run_task(struct pool *pool, struct task task, const struct awaited *awaited)

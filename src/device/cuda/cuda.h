@@ -3,50 +3,28 @@
 #define CLARION_DEVICE_CUDA_CUDA_H
 
 #include "device/cuda/library.h"
-#include "device/gpu.h"
-#include "util/lock.h"
+#include "device/gpu/backend.h"
 
-struct gpu {
-    struct gpu_device base;
+struct cuda_gpu {
+    struct gpu common;
     int handle;
     uint64_t max_grid[3];
     size_t max_pitch, max_shared_bytes;
-    bool manages_memory; /* the host may use managed memory while kernels run */
-
-    struct lock state_lock; /* for starting, and for the fault */
-    bool is_started;
-    char fault_text[320];
-
     cuda_context context;
-    struct stream *_Atomic streams; /* only added to: a closed one waits for the next queue */
-    struct garbage *garbage;
-    struct staging *staging;
-    struct poller *poller;
 };
 
-static inline struct gpu *gpu_of(const struct device *device)
+static inline struct cuda_gpu *cuda_gpu_of(const struct device *device)
 {
-    return (struct gpu *)device;
+    return (struct cuda_gpu *)device;
 }
+
+extern const struct gpu_backend cuda_backend;
+
+/* CUDA's name and words for an error. */
+struct gpu_message cuda_describe(cuda_result error);
 
 /* Nearly every call of CUDA needs the GPU's context to be the thread's. Leaving gives the application's back. */
-static inline void gpu_enter(const struct gpu *gpu)
-{
-    cuda.push_context(gpu->context);
-}
-
-static inline cuda_result gpu_leave(cuda_result result)
-{
-    cuda_context context;
-    cuda.pop_context(&context);
-    return result;
-}
-
-/* Whether the stream has reached the event, or its own end if that is NULL. An error is a fault that has poisoned the
- * context, and becomes the GPU's. */
-cuda_result gpu_query(struct gpu *gpu, cuda_stream stream, cuda_event event);
-
-/* In the child of a fork, which can use neither CUDA nor any lock that guards it. */
-bool cuda_is_forked(void);
+void cuda_enter(const struct gpu *gpu);
+gpu_result cuda_leave(cuda_result result);
 
 #endif

@@ -1,6 +1,5 @@
-#include "device/cuda/library.h"
+#include "device/cuda/cuda.h"
 
-#include "device/gpu.h"
 #include "os/library.h"
 #include "os/thread.h"
 #include "toolchain/inspection.h"
@@ -39,9 +38,9 @@ bool cuda_is_installed(void)
     return is_installed;
 }
 
-struct cuda_message cuda_describe(cuda_result error)
+struct gpu_message cuda_describe(cuda_result error)
 {
-    struct cuda_message message;
+    struct gpu_message message;
     const char *name, *text;
     if (cuda.error_name(error, &name) == CUDA_SUCCESS && cuda.error_text(error, &text) == CUDA_SUCCESS)
         snprintf(message.text, sizeof message.text, "%s (%s)", name, text);

@@ -114,11 +114,4 @@ struct cuda_library {
 /* Filled once cuda_is_installed has said so. */
 extern struct cuda_library cuda;
 
-/* CUDA's name and words for an error. */
-struct cuda_message {
-    char text[160];
-};
-
-struct cuda_message cuda_describe(cuda_result error);
-
 #endif

@@ -1,8 +1,8 @@
 #include "device/cuda/program.h"
 
 #include "abi/gpu_launch.h"
-#include "device/cuda/memory.h"
-#include "device/cuda/staging.h"
+#include "device/gpu/memory.h"
+#include "device/gpu/staging.h"
 #include "device/variants.h"
 
 #include <inttypes.h>
@@ -13,7 +13,7 @@
 
 struct gpu_variant {
     struct loaded_variant base;
-    struct gpu *gpu;
+    struct cuda_gpu *gpu;
     struct gpu_kernel kernel; /* without its texts */
     cuda_module module;
     cuda_function function;
@@ -22,7 +22,7 @@ struct gpu_variant {
 };
 
 struct gpu_program {
-    struct gpu *gpu;
+    struct cuda_gpu *gpu;
     struct kernel_request base; /* the target, the module and the width */
     struct slow_lock initialising;
     void *_Atomic variables; /* once they have their first values */
@@ -37,7 +37,7 @@ static bool load_code(struct gpu_variant *loaded, const char *code, struct text 
     enum cuda_load_option options[] = {CUDA_ERROR_LOG, CUDA_ERROR_LOG_SIZE};
     void *values[] = {messages, (void *)(sizeof messages - 1)};
     int shared_bytes = 0;
-    gpu_enter(loaded->gpu);
+    cuda_enter(&loaded->gpu->common);
     cuda_result result =
         cuda.load_module(&loaded->module, code + loaded->kernel.ptx, ARRAY_LENGTH(options), options, values);
     bool has_module = result == CUDA_SUCCESS;
@@ -46,10 +46,10 @@ static bool load_code(struct gpu_variant *loaded, const char *code, struct text 
     if (result == CUDA_SUCCESS)
         result = cuda.function_attribute(&shared_bytes, CUDA_STATIC_SHARED_BYTES, loaded->function);
     loaded->static_shared_bytes = (size_t)shared_bytes;
-    if (gpu_leave(result) == CUDA_SUCCESS)
+    if (cuda_leave(result) == GPU_SUCCESS)
         return true;
     if (has_module)
-        gpu_release_module(loaded->gpu, loaded->module);
+        gpu_release_code(&loaded->gpu->common, loaded->module);
     text_print(log, "error: cannot load kernel %s: %s%s%s\n", loaded->base.request.name, cuda_describe(result).text,
                *messages ? ": " : "", messages);
     return false;
@@ -59,7 +59,7 @@ static bool load_variant(const struct device *device, struct loaded_variant *var
 {
     struct gpu_variant *loaded = (struct gpu_variant *)variant;
     struct text code = {0}, path = {0};
-    loaded->gpu = gpu_of(device);
+    loaded->gpu = cuda_gpu_of(device);
     bool is_loaded =
         kernel_compile(&variant->request, &code, &path, log) == BUILD_SUCCEEDED && load_code(loaded, code.data, log);
     if (is_loaded)
@@ -71,18 +71,18 @@ static bool load_variant(const struct device *device, struct loaded_variant *var
 
 static void unload_variant(const struct device *device, struct loaded_variant *variant)
 {
-    gpu_release_module(gpu_of(device), ((struct gpu_variant *)variant)->module);
+    gpu_release_code(gpu_of(device), ((struct gpu_variant *)variant)->module);
 }
 
 static const struct variant_loader loader = {sizeof(struct gpu_variant), load_variant, unload_variant};
 
-struct device_program *gpu_open_program(const struct device *device, const struct module *module)
+struct device_program *cuda_open_program(const struct device *device, const struct module *module)
 {
     uint32_t count = module_metadata(module)->kernel_count;
     struct gpu_program *program = calloc(1, sizeof *program + count * sizeof *program->kernels);
     if (!program)
         return NULL;
-    program->gpu = gpu_of(device);
+    program->gpu = cuda_gpu_of(device);
     program->base = (struct kernel_request){
         .target = target_find(device->description.target), .module = module, .variant.width = forced_width()};
     for (uint32_t index = 0; index < count; index++)
@@ -90,19 +90,14 @@ struct device_program *gpu_open_program(const struct device *device, const struc
     return (struct device_program *)program;
 }
 
-void gpu_close_program(struct device_program *handle)
+void cuda_close_program(struct device_program *handle)
 {
     struct gpu_program *program = (struct gpu_program *)handle;
     for (uint32_t index = 0; index < module_metadata(program->base.module)->kernel_count; index++)
         variant_set_free(&program->kernels[index]);
     if (program->variables)
-        gpu_release(&program->gpu->base.device, program->variables);
+        gpu_release(&program->gpu->common.base.device, program->variables);
     free(program);
-}
-
-const char *launch_kernel_name(const struct launch_work *launch)
-{
-    return ((const struct gpu_variant *)launch->code)->base.request.name;
 }
 
 /* Moves on to the next grid of a range that is beyond CUDA's limits. False after the last. */
@@ -118,7 +113,7 @@ static bool next_grid(const struct gpu_variant *variant, struct gpu_launch *head
     return false;
 }
 
-cuda_result issue_launch(cuda_stream stream, const struct launch_work *launch)
+gpu_result cuda_launch(struct gpu *gpu, void *timeline, const struct launch_work *launch)
 {
     const struct gpu_variant *variant = launch->code;
     const uint32_t whole_group[3] = {(uint32_t)size_product(launch->range.local_size), 1, 1};
@@ -126,6 +121,7 @@ cuda_result issue_launch(cuda_stream stream, const struct launch_work *launch)
     struct gpu_launch header = {.range = launch->range};
     void *parameters[] = {&header, (void *)launch->arguments};
     cuda_result result;
+    cuda_enter(gpu);
     do {
         unsigned grid[3];
         for (int axis = 0; axis < 3; axis++) {
@@ -134,9 +130,9 @@ cuda_result issue_launch(cuda_stream stream, const struct launch_work *launch)
                                             variant->gpu->max_grid[axis]);
         }
         result = cuda.launch(variant->function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                             launch->shared_bytes, stream, parameters, NULL);
+                             launch->shared_bytes, timeline, parameters, NULL);
     } while (result == CUDA_SUCCESS && next_grid(variant, &header));
-    return result;
+    return cuda_leave(result);
 }
 
 static void count_groups(const struct gpu_variant *variant, bool uses_groups, struct launch *range)
@@ -148,17 +144,19 @@ static void count_groups(const struct gpu_variant *variant, bool uses_groups, st
     }
 }
 
-static cuda_result issue_initialiser(cuda_stream stream, void *data)
+static gpu_result issue_initialiser(struct gpu *gpu, void *timeline, void *data)
 {
     const struct launch_work *launch = data;
     const struct module *module = ((const struct gpu_variant *)launch->code)->base.request.module;
-    cuda_result result = cuda.set_8(launch->range.variables, 0, module_metadata(module)->variable_bytes, stream);
-    return result == CUDA_SUCCESS ? issue_launch(stream, launch) : result;
+    cuda_enter(gpu);
+    gpu_result result =
+        cuda_leave(cuda.set_8(launch->range.variables, 0, module_metadata(module)->variable_bytes, timeline));
+    return result == GPU_SUCCESS ? cuda_launch(gpu, timeline, launch) : result;
 }
 
 static void initialise_variables(struct gpu_program *program, uint64_t size, struct text *log)
 {
-    struct device *device = &program->gpu->base.device;
+    struct device *device = &program->gpu->common.base.device;
     struct gpu_variant initialiser = {.base.request = program->base};
     initialiser.base.request.name = VARIABLE_INITIALISER_KERNEL;
     initialiser.base.request.variant.width = 1;
@@ -169,13 +167,14 @@ static void initialise_variables(struct gpu_program *program, uint64_t size, str
                                  .shared_bytes = initialiser.kernel.shared_bytes};
     count_groups(&initialiser, false, &launch.range);
     void *variables = launch.range.variables = gpu_allocate(device, size, false);
-    cuda_result result = variables ? issue_and_wait(program->gpu, issue_initialiser, &launch) : CUDA_OUT_OF_MEMORY;
+    gpu_result result = variables ? issue_and_wait(gpu_of(device), issue_initialiser, &launch) : GPU_OUT_OF_MEMORY;
     unload_variant(device, &initialiser.base);
-    if (result == CUDA_SUCCESS) {
+    if (result == GPU_SUCCESS) {
         program->variables = variables;
         return;
     }
-    text_print(log, "error: cannot give the program's variables their first values: %s\n", cuda_describe(result).text);
+    text_print(log, "error: cannot give the program's variables their first values: %s\n",
+               cuda_backend.describe(result).text);
     if (variables)
         gpu_release(device, variables);
 }
@@ -216,10 +215,10 @@ static bool provide_shared_memory(const struct variant_set *set, struct launch_w
     if (total <= USUAL_SHARED_BYTES)
         return true;
     if (total <= most && !variant->has_all_shared_memory) {
-        gpu_enter(variant->gpu);
+        cuda_enter(&variant->gpu->common);
         variant->has_all_shared_memory =
-            gpu_leave(cuda.set_function_attribute(variant->function, CUDA_MAX_DYNAMIC_SHARED_BYTES,
-                                                  (int)(most - variant->static_shared_bytes))) == CUDA_SUCCESS;
+            cuda_leave(cuda.set_function_attribute(variant->function, CUDA_MAX_DYNAMIC_SHARED_BYTES,
+                                                   (int)(most - variant->static_shared_bytes))) == GPU_SUCCESS;
     }
     if (total <= most && variant->has_all_shared_memory)
         return true;
@@ -228,7 +227,7 @@ static bool provide_shared_memory(const struct variant_set *set, struct launch_w
     return false;
 }
 
-bool gpu_prepare_launch(const struct device *device, struct launch_work *launch, struct text *log)
+bool cuda_prepare_launch(const struct device *device, struct launch_work *launch, struct text *log)
 {
     (void)device;
     struct gpu_program *program = (struct gpu_program *)launch->program;

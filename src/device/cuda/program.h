@@ -9,13 +9,10 @@
 #define USUAL_SHARED_BYTES (48 * KIB)
 
 /* The operations of device.h. */
-struct device_program *gpu_open_program(const struct device *device, const struct module *module);
-void gpu_close_program(struct device_program *handle);
-bool gpu_prepare_launch(const struct device *device, struct launch_work *launch, struct text *log);
+struct device_program *cuda_open_program(const struct device *device, const struct module *module);
+void cuda_close_program(struct device_program *handle);
+bool cuda_prepare_launch(const struct device *device, struct launch_work *launch, struct text *log);
 
-/* The caller has entered the GPU. */
-cuda_result issue_launch(cuda_stream stream, const struct launch_work *launch);
-
-const char *launch_kernel_name(const struct launch_work *launch);
+gpu_result cuda_launch(struct gpu *gpu, void *timeline, const struct launch_work *launch);
 
 #endif

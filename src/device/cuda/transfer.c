@@ -1,32 +1,12 @@
 #include "device/cuda/transfer.h"
 
+#include "device/gpu/copies.h"
 #include "util/numbers.h"
 
 #include <string.h>
 
 /* A pattern of several words takes a strided pass for each. Beyond this, copying what is there is faster. */
 #define MOST_STRIDED_BYTES (256 * KIB)
-
-static bool pitches_are(const struct copy_work *copy, size_t to, size_t from)
-{
-    return copy->to.slice_pitch == to && copy->from.slice_pitch == from;
-}
-
-struct copy_work copy_simplified(struct copy_work copy)
-{
-    struct region *region = &copy.region;
-    if (copy.to.row_pitch == region->row_bytes && copy.from.row_pitch == region->row_bytes)
-        *region = (struct region){region->row_bytes * region->rows, 1, region->slices};
-    if (region->rows == 1) {
-        copy.to.row_pitch = copy.to.slice_pitch;
-        copy.from.row_pitch = copy.from.slice_pitch;
-    }
-    if (pitches_are(&copy, copy.to.row_pitch * region->rows, copy.from.row_pitch * region->rows))
-        *region = (struct region){region->row_bytes, region->rows * region->slices, 1};
-    if (!has_gaps(&copy.to, region) && !has_gaps(&copy.from, region))
-        *region = (struct region){region_size(region), 1, 1};
-    return copy;
-}
 
 static struct cuda_rectangle rectangle_of(const struct placement *placement, size_t slice)
 {
@@ -35,7 +15,8 @@ static struct cuda_rectangle rectangle_of(const struct placement *placement, siz
 }
 
 /* CUDA reserves the right to refuse any pitch that it did not choose itself. */
-static cuda_result copy_slice(const struct gpu *gpu, cuda_stream stream, const struct copy_work *copy, size_t slice)
+static cuda_result copy_slice(const struct cuda_gpu *gpu, cuda_stream stream, const struct copy_work *copy,
+                              size_t slice)
 {
     const struct region *region = &copy->region;
     if (region->rows > 1 && max_size(copy->to.row_pitch, copy->from.row_pitch) <= gpu->max_pitch) {
@@ -52,7 +33,7 @@ static cuda_result copy_slice(const struct gpu *gpu, cuda_stream stream, const s
     return result;
 }
 
-cuda_result issue_copy(const struct gpu *gpu, cuda_stream stream, struct copy_work copy)
+static cuda_result issue_copy(const struct cuda_gpu *gpu, cuda_stream stream, struct copy_work copy)
 {
     copy = copy_simplified(copy);
     cuda_result result = CUDA_SUCCESS;
@@ -84,8 +65,8 @@ static cuda_result start_row(cuda_stream stream, const struct fill_work *fill, s
 }
 
 /* Copies what is filled onto what follows it, doubling one side of the region until that has its whole length. */
-static cuda_result spread(const struct gpu *gpu, cuda_stream stream, struct copy_work *copy, size_t *side, size_t whole,
-                          size_t pitch)
+static cuda_result spread(const struct cuda_gpu *gpu, cuda_stream stream, struct copy_work *copy, size_t *side,
+                          size_t whole, size_t pitch)
 {
     cuda_result result = CUDA_SUCCESS;
     for (size_t filled = *side; filled < whole && result == CUDA_SUCCESS; filled += *side) {
@@ -97,7 +78,7 @@ static cuda_result spread(const struct gpu *gpu, cuda_stream stream, struct copy
     return result;
 }
 
-cuda_result issue_fill(const struct gpu *gpu, cuda_stream stream, const struct fill_work *fill)
+static cuda_result issue_fill(const struct cuda_gpu *gpu, cuda_stream stream, const struct fill_work *fill)
 {
     struct copy_work copy = copy_simplified((struct copy_work){fill->to, fill->to, fill->region});
     struct region whole = copy.region, *filled = &copy.region;
@@ -110,4 +91,16 @@ cuda_result issue_fill(const struct gpu *gpu, cuda_stream stream, const struct f
     if (result == CUDA_SUCCESS)
         result = spread(gpu, stream, &copy, &filled->slices, whole.slices, copy.to.slice_pitch);
     return result;
+}
+
+gpu_result cuda_copy(struct gpu *gpu, void *timeline, struct copy_work copy)
+{
+    cuda_enter(gpu);
+    return cuda_leave(issue_copy((struct cuda_gpu *)gpu, timeline, copy));
+}
+
+gpu_result cuda_fill(struct gpu *gpu, void *timeline, const struct fill_work *fill)
+{
+    cuda_enter(gpu);
+    return cuda_leave(issue_fill((struct cuda_gpu *)gpu, timeline, fill));
 }

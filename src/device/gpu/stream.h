@@ -1,20 +1,20 @@
 /* A queue's commands, from when they are submitted until they are retired, in one list:
  *
- *     first ... last_issued   are in the CUDA stream, or need nothing there
+ *     first ... last_issued   are in the timeline, or need nothing there
  *     unissued ... last       are held back by the first of them, which needs those before it to be over
  *
  * The thread that submits work issues it. Any one thread at a time tends the stream: it asks how far the GPU has got,
  * retires what is done, and issues or runs what was held back. */
-#ifndef CLARION_DEVICE_CUDA_STREAM_H
-#define CLARION_DEVICE_CUDA_STREAM_H
+#ifndef CLARION_DEVICE_GPU_STREAM_H
+#define CLARION_DEVICE_GPU_STREAM_H
 
-#include "device/cuda/end_signal.h"
-#include "device/cuda/marks.h"
+#include "device/gpu/end_signal.h"
+#include "device/gpu/marks.h"
 
 struct stream {
     struct stream *next; /* of the GPU */
     struct gpu *gpu;
-    cuda_stream handle;
+    void *timeline;
     _Atomic bool is_open;
 
     struct lock lock;

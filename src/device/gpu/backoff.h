@@ -1,7 +1,7 @@
 /* The pauses between looks at a GPU. A wait spins at first, and then naps for a small part of the time so far. Programs
  * repeat themselves, so it spins again around the time at which the last wait ended. */
-#ifndef CLARION_DEVICE_CUDA_BACKOFF_H
-#define CLARION_DEVICE_CUDA_BACKOFF_H
+#ifndef CLARION_DEVICE_GPU_BACKOFF_H
+#define CLARION_DEVICE_GPU_BACKOFF_H
 
 #include <stdint.h>
 

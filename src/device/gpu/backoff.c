@@ -1,4 +1,4 @@
-#include "device/cuda/backoff.h"
+#include "device/gpu/backoff.h"
 
 #include "os/clock.h"
 #include "util/lock.h"

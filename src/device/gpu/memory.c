@@ -1,6 +1,6 @@
-#include "device/cuda/memory.h"
+#include "device/gpu/memory.h"
 
-#include "device/cuda/poller.h"
+#include "device/gpu/poller.h"
 #include "os/clock.h"
 #include "os/tree.h"
 #include "util/numbers.h"
@@ -13,12 +13,12 @@
 #define LONGEST_WAIT_FOR_MEMORY 5000000000 /* in nanoseconds */
 #define NANOSECONDS_BETWEEN_TRIES 2000000
 
-/* A range of memory, or else a module. */
+/* A range of memory, or else code. */
 struct block {
     char *start;
     size_t size;
     enum memory_kind kind;
-    cuda_module module;
+    void *code;
     struct block *next; /* in the garbage */
 };
 
@@ -78,7 +78,7 @@ static bool remember(struct block model)
     return is_added;
 }
 
-/* Before CUDA hears of it, since that may give the same address to another thread. */
+/* Before the backend hears of it, since that may give the same address to another thread. */
 static void forget(struct block *block)
 {
     lock_acquire(&known_lock);
@@ -90,11 +90,10 @@ static void forget(struct block *block)
 
 static void give_back(struct gpu *gpu, struct block block)
 {
-    gpu_enter(gpu);
-    if (block.module)
-        gpu_leave(cuda.unload_module(block.module));
+    if (block.code)
+        gpu->backend->unload(gpu, block.code);
     else
-        gpu_leave((block.kind == MEMORY_PINNED ? cuda.release_pinned : cuda.release)(block.start));
+        gpu->backend->release(gpu, block.kind, block.start);
 }
 
 struct garbage *garbage_create(void)
@@ -102,7 +101,7 @@ struct garbage *garbage_create(void)
     return calloc(1, sizeof(struct garbage));
 }
 
-enum garbage_amount garbage_amount(const struct gpu *gpu)
+enum garbage_amount garbage_amount(struct gpu *gpu)
 {
     const struct garbage *garbage = gpu->garbage;
     if (garbage->count > MOST_GARBAGE_BLOCKS ||
@@ -152,27 +151,20 @@ void garbage_collect(struct gpu *gpu)
     lock_release(&gpu->garbage->collecting);
 }
 
-static cuda_result ask_cuda(struct gpu *gpu, struct block *block)
+static gpu_result ask_backend(struct gpu *gpu, struct block *block)
 {
-    void **bytes = (void **)&block->start;
-    gpu_enter(gpu);
-    switch (block->kind) {
-    case MEMORY_PINNED:
-        return gpu_leave(cuda.allocate_pinned(bytes, block->size, CUDA_PINNED_PORTABLE | CUDA_PINNED_MAPPED));
-    case MEMORY_MANAGED: return gpu_leave(cuda.allocate_managed(bytes, block->size, CUDA_ATTACH_GLOBAL));
-    default: return gpu_leave(cuda.allocate(bytes, block->size));
-    }
+    return gpu->backend->allocate(gpu, block->kind, block->size, (void **)&block->start);
 }
 
 /* Commands in flight may hold objects that the application has released. A stream looks idle a moment before its last
  * commands let go of them, so it gets a last turn. */
-static cuda_result ask_while_work_ends(struct gpu *gpu, struct block *block)
+static gpu_result ask_while_work_ends(struct gpu *gpu, struct block *block)
 {
     uint64_t deadline = clock_nanoseconds() + LONGEST_WAIT_FOR_MEMORY;
     for (bool is_busy = true;;) {
         garbage_collect(gpu);
-        cuda_result result = ask_cuda(gpu, block);
-        if (result != CUDA_OUT_OF_MEMORY || !is_busy || clock_nanoseconds() > deadline)
+        gpu_result result = ask_backend(gpu, block);
+        if (result != GPU_OUT_OF_MEMORY || !is_busy || clock_nanoseconds() > deadline)
             return result;
         is_busy = poller_hurry_all(gpu);
         clock_sleep(NANOSECONDS_BETWEEN_TRIES);
@@ -190,11 +182,11 @@ void *gpu_allocate(struct device *device, size_t size, bool is_shared)
     const struct block *used = take_garbage(gpu->garbage, &block);
     if (used)
         return used->start;
-    cuda_result result = ask_cuda(gpu, &block);
-    if (result == CUDA_OUT_OF_MEMORY)
+    gpu_result result = ask_backend(gpu, &block);
+    if (result == GPU_OUT_OF_MEMORY)
         result = ask_while_work_ends(gpu, &block);
-    if (result != CUDA_SUCCESS) {
-        gpu_query(gpu, NULL, NULL); /* the cause may be a fault that nobody has seen yet */
+    if (result != GPU_SUCCESS) {
+        gpu_poll(gpu, gpu->idle_timeline, NULL); /* the cause may be a fault that nobody has seen yet */
         return NULL;
     }
     if (remember(block))
@@ -205,15 +197,15 @@ void *gpu_allocate(struct device *device, size_t size, bool is_shared)
 
 void gpu_release(struct device *device, void *bytes)
 {
-    if (!cuda_is_forked())
+    if (!gpus_are_forked())
         discard(gpu_of(device), find(bytes));
 }
 
-void gpu_release_module(struct gpu *gpu, cuda_module module)
+void gpu_release_code(struct gpu *gpu, void *code)
 {
-    if (cuda_is_forked())
+    if (gpus_are_forked())
         return;
-    struct block model = {.module = module}, *block = malloc(sizeof *block);
+    struct block model = {.code = code}, *block = malloc(sizeof *block);
     if (!block) {
         give_back(gpu, model);
         return;
@@ -227,18 +219,17 @@ bool gpu_pin(struct device *device, void *bytes, size_t size)
     struct gpu *gpu = gpu_of(device);
     if (gpu->base.fault)
         return false;
-    gpu_enter(gpu);
-    bool is_pinned = cuda.pin(bytes, size, CUDA_PINNED_PORTABLE) == CUDA_SUCCESS;
+    bool is_pinned = gpu->backend->pin(gpu, bytes, size) == GPU_SUCCESS;
     bool is_known = is_pinned && remember((struct block){.start = bytes, .size = size, .kind = MEMORY_PINNED});
-    gpu_leave(is_pinned && !is_known ? cuda.unpin(bytes) : CUDA_SUCCESS);
+    if (is_pinned && !is_known)
+        gpu->backend->unpin(gpu, bytes);
     return is_known;
 }
 
 void gpu_unpin(struct device *device, void *bytes)
 {
-    if (cuda_is_forked())
+    if (gpus_are_forked())
         return;
     forget(find(bytes));
-    gpu_enter(gpu_of(device));
-    gpu_leave(cuda.unpin(bytes));
+    gpu_of(device)->backend->unpin(gpu_of(device), bytes);
 }

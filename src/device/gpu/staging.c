@@ -1,9 +1,9 @@
-#include "device/cuda/staging.h"
+#include "device/gpu/staging.h"
 
 #include "device/cpu/transfer.h"
-#include "device/cuda/backoff.h"
-#include "device/cuda/memory.h"
-#include "device/cuda/transfer.h"
+#include "device/gpu/backoff.h"
+#include "device/gpu/copies.h"
+#include "device/gpu/memory.h"
 #include "os/machine.h"
 
 #include <stdlib.h>
@@ -20,8 +20,8 @@
 /* What one copy needs to itself. */
 struct channel {
     struct channel *next;
-    cuda_stream stream;
-    cuda_event piece_copied[RING_LENGTH];
+    void *timeline;
+    void *piece_copied[RING_LENGTH];
     char *ring;
     size_t piece_capacity;
 };
@@ -58,11 +58,10 @@ enum route route_of(const struct copy_work *copy)
     return to == MEMORY_PAGEABLE ? ROUTE_DOWNLOAD : ROUTE_DIRECT;
 }
 
-static char *allocate_pinned(const struct gpu *gpu, size_t size)
+static char *allocate_pinned(struct gpu *gpu, size_t size)
 {
     void *bytes;
-    gpu_enter(gpu);
-    return gpu_leave(cuda.allocate_pinned(&bytes, size, 0)) == CUDA_SUCCESS ? bytes : NULL;
+    return gpu->backend->allocate(gpu, MEMORY_PINNED, size, &bytes) == GPU_SUCCESS ? bytes : NULL;
 }
 
 char *slot_take(struct gpu *gpu)
@@ -89,12 +88,12 @@ void slot_return(struct gpu *gpu, const char *slot)
     lock_release(&staging->lock);
 }
 
-void copy_on_host(const struct gpu *gpu, struct copy_work copy)
+void copy_on_host(struct gpu *gpu, struct copy_work copy)
 {
     run_copy(gpu->staging->pool, &(struct work){.details = &copy});
 }
 
-void fill_on_host(const struct gpu *gpu, struct fill_work fill)
+void fill_on_host(struct gpu *gpu, struct fill_work fill)
 {
     run_fill(gpu->staging->pool, &(struct work){.details = &fill});
 }
@@ -108,18 +107,16 @@ static void return_channel(struct staging *staging, struct channel *channel)
 }
 
 /* What a failure leaves missing, the next use makes. */
-static cuda_result complete_channel(const struct gpu *gpu, struct channel *channel)
+static gpu_result complete_channel(struct gpu *gpu, struct channel *channel)
 {
-    gpu_enter(gpu);
-    cuda_result result =
-        channel->stream ? CUDA_SUCCESS : cuda.create_stream(&channel->stream, CUDA_STREAM_NON_BLOCKING);
-    for (size_t index = 0; index < RING_LENGTH && result == CUDA_SUCCESS; index++)
+    gpu_result result = channel->timeline ? GPU_SUCCESS : gpu->backend->create_timeline(gpu, &channel->timeline);
+    for (size_t index = 0; index < RING_LENGTH && result == GPU_SUCCESS; index++)
         if (!channel->piece_copied[index])
-            result = cuda.create_event(&channel->piece_copied[index], CUDA_EVENT_DISABLE_TIMING);
-    return gpu_leave(result);
+            result = gpu->backend->create_fence(gpu, false, &channel->piece_copied[index]);
+    return result;
 }
 
-static cuda_result take_channel(const struct gpu *gpu, struct channel **taken)
+static gpu_result take_channel(struct gpu *gpu, struct channel **taken)
 {
     struct staging *staging = gpu->staging;
     lock_acquire(&staging->lock);
@@ -128,39 +125,38 @@ static cuda_result take_channel(const struct gpu *gpu, struct channel **taken)
         staging->idle_channels = channel->next;
     lock_release(&staging->lock);
     if (!channel && !(channel = calloc(1, sizeof *channel)))
-        return CUDA_OUT_OF_MEMORY;
-    cuda_result result = complete_channel(gpu, channel);
-    if (result != CUDA_SUCCESS)
+        return GPU_OUT_OF_MEMORY;
+    gpu_result result = complete_channel(gpu, channel);
+    if (result != GPU_SUCCESS)
         return_channel(staging, channel);
     *taken = channel;
     return result;
 }
 
-static cuda_result await(struct gpu *gpu, cuda_stream stream, cuda_event event)
+static gpu_result await(struct gpu *gpu, void *timeline, void *fence)
 {
     struct backoff backoff = {0};
-    cuda_result result;
-    while ((result = gpu_query(gpu, stream, event)) == CUDA_NOT_READY)
+    gpu_result result;
+    while ((result = gpu_poll(gpu, timeline, fence)) == GPU_NOT_READY)
         backoff_pause(&backoff);
     return result;
 }
 
 /* Waits even after a failure, so that nothing is left in flight. Returns the first error. */
-static cuda_result finish_channel(struct gpu *gpu, struct channel *channel, cuda_result result)
+static gpu_result finish_channel(struct gpu *gpu, struct channel *channel, gpu_result result)
 {
-    cuda_result ending = await(gpu, channel->stream, NULL);
+    gpu_result ending = await(gpu, channel->timeline, NULL);
     return_channel(gpu->staging, channel);
-    return result == CUDA_SUCCESS ? ending : result;
+    return result == GPU_SUCCESS ? ending : result;
 }
 
-cuda_result issue_and_wait(struct gpu *gpu, cuda_result (*issue)(cuda_stream stream, void *data), void *data)
+gpu_result issue_and_wait(struct gpu *gpu, gpu_result (*issue)(struct gpu *gpu, void *timeline, void *data), void *data)
 {
     struct channel *channel;
-    cuda_result result = take_channel(gpu, &channel);
-    if (result != CUDA_SUCCESS)
+    gpu_result result = take_channel(gpu, &channel);
+    if (result != GPU_SUCCESS)
         return result;
-    gpu_enter(gpu);
-    return finish_channel(gpu, channel, gpu_leave(issue(channel->stream, data)));
+    return finish_channel(gpu, channel, issue(gpu, channel->timeline, data));
 }
 
 /* A copy cut into boxes of one shape, each of which passes through a part of a channel's ring. */
@@ -208,28 +204,27 @@ static struct copy_work leg_of(const struct pieces *pieces, size_t index, bool i
     return leg;
 }
 
-static cuda_result start_piece(const struct gpu *gpu, const struct pieces *pieces, size_t index, bool uploads)
+static gpu_result start_piece(struct gpu *gpu, const struct pieces *pieces, size_t index, bool uploads)
 {
     const struct channel *channel = pieces->channel;
     if (uploads)
         copy_on_host(gpu, leg_of(pieces, index, true));
-    gpu_enter(gpu);
-    cuda_result result = issue_copy(gpu, channel->stream, leg_of(pieces, index, !uploads));
-    if (result == CUDA_SUCCESS)
-        result = cuda.record_event(channel->piece_copied[index % RING_LENGTH], channel->stream);
-    return gpu_leave(result);
+    gpu_result result = gpu->backend->copy(gpu, channel->timeline, leg_of(pieces, index, !uploads));
+    if (result == GPU_SUCCESS)
+        result = gpu->backend->signal(gpu, channel->timeline, channel->piece_copied[index % RING_LENGTH]);
+    return result;
 }
 
-static cuda_result finish_piece(struct gpu *gpu, const struct pieces *pieces, size_t index, bool uploads)
+static gpu_result finish_piece(struct gpu *gpu, const struct pieces *pieces, size_t index, bool uploads)
 {
-    cuda_result result = await(gpu, NULL, pieces->channel->piece_copied[index % RING_LENGTH]);
-    if (result == CUDA_SUCCESS && !uploads)
+    gpu_result result = await(gpu, NULL, pieces->channel->piece_copied[index % RING_LENGTH]);
+    if (result == GPU_SUCCESS && !uploads)
         copy_on_host(gpu, leg_of(pieces, index, false));
     return result;
 }
 
 /* Pinning is slow, so a program that copies little gets a small ring. */
-static bool provide_ring(const struct gpu *gpu, struct channel *channel, size_t piece_size)
+static bool provide_ring(struct gpu *gpu, struct channel *channel, size_t piece_size)
 {
     if (piece_size <= channel->piece_capacity)
         return true;
@@ -237,43 +232,42 @@ static bool provide_ring(const struct gpu *gpu, struct channel *channel, size_t 
     char *ring = allocate_pinned(gpu, RING_LENGTH * capacity);
     if (!ring)
         return false;
-    gpu_enter(gpu);
-    gpu_leave(channel->ring ? cuda.release_pinned(channel->ring) : CUDA_SUCCESS);
+    if (channel->ring)
+        gpu->backend->release(gpu, MEMORY_PINNED, channel->ring);
     channel->ring = ring;
     channel->piece_capacity = capacity;
     return true;
 }
 
-static cuda_result copy_in_pieces(struct gpu *gpu, struct channel *channel, struct copy_work copy, bool uploads)
+static gpu_result copy_in_pieces(struct gpu *gpu, struct channel *channel, struct copy_work copy, bool uploads)
 {
     size_t share = region_size(&copy.region) / USUAL_PIECE_COUNT / LEAST_PIECE * LEAST_PIECE;
     size_t size = min_size(max_size(share, LEAST_PIECE), LARGEST_PIECE);
     if (!provide_ring(gpu, channel, size))
-        return CUDA_OUT_OF_MEMORY;
+        return GPU_OUT_OF_MEMORY;
     struct pieces pieces = cut_into_pieces(copy, size, channel);
-    cuda_result result = CUDA_SUCCESS;
-    for (size_t index = 0; index < pieces.count + RING_LENGTH && result == CUDA_SUCCESS; index++) {
+    gpu_result result = GPU_SUCCESS;
+    for (size_t index = 0; index < pieces.count + RING_LENGTH && result == GPU_SUCCESS; index++) {
         if (index >= RING_LENGTH)
             result = finish_piece(gpu, &pieces, index - RING_LENGTH, uploads);
-        if (index < pieces.count && result == CUDA_SUCCESS)
+        if (index < pieces.count && result == GPU_SUCCESS)
             result = start_piece(gpu, &pieces, index, uploads);
     }
     return result;
 }
 
-cuda_result copy_and_wait(struct gpu *gpu, struct copy_work copy)
+gpu_result copy_and_wait(struct gpu *gpu, struct copy_work copy)
 {
     enum route route = route_of(&copy);
     if (route == ROUTE_HOST) {
         copy_on_host(gpu, copy);
-        return CUDA_SUCCESS;
+        return GPU_SUCCESS;
     }
     struct channel *channel;
-    cuda_result result = take_channel(gpu, &channel);
-    if (result != CUDA_SUCCESS)
+    gpu_result result = take_channel(gpu, &channel);
+    if (result != GPU_SUCCESS)
         return result;
     if (route != ROUTE_DIRECT)
         return finish_channel(gpu, channel, copy_in_pieces(gpu, channel, copy, route == ROUTE_UPLOAD));
-    gpu_enter(gpu);
-    return finish_channel(gpu, channel, gpu_leave(issue_copy(gpu, channel->stream, copy)));
+    return finish_channel(gpu, channel, gpu->backend->copy(gpu, channel->timeline, copy));
 }

@@ -1,10 +1,10 @@
-#include "device/cuda/marks.h"
+#include "device/gpu/marks.h"
 
 #include "os/clock.h"
 
 #include <stdlib.h>
 
-/* CUDA's times are floats, so a long one is coarse; and its clock drifts from the host's. */
+/* A GPU's clock drifts from the host's, and its long times may be coarse. */
 #define LONGEST_TRUSTED_GAP 1000000000
 
 static void recycle(struct marks *marks, struct mark *mark)
@@ -17,44 +17,41 @@ static void recycle(struct marks *marks, struct mark *mark)
     }
 }
 
-static cuda_result take(struct marks *marks, bool is_timed, struct mark **taken)
+static gpu_result take(struct marks *marks, struct gpu *gpu, bool is_timed, struct mark **taken)
 {
     struct mark *mark = marks->spare[is_timed];
     while (mark && !atomic_compare_exchange_weak(&marks->spare[is_timed], &mark, mark->next)) {
     }
     if (!mark) {
         if (!(mark = malloc(sizeof *mark)))
-            return CUDA_OUT_OF_MEMORY;
+            return GPU_OUT_OF_MEMORY;
         mark->is_timed = is_timed;
-        cuda_result result = cuda.create_event(&mark->event, is_timed ? 0 : CUDA_EVENT_DISABLE_TIMING);
-        if (result != CUDA_SUCCESS) {
+        gpu_result result = gpu->backend->create_fence(gpu, is_timed, &mark->fence);
+        if (result != GPU_SUCCESS) {
             free(mark);
             return result;
         }
     }
     *taken = mark;
-    return CUDA_SUCCESS;
+    return GPU_SUCCESS;
 }
 
-cuda_result mark_record(struct marks *marks, cuda_stream stream, bool is_timed, struct mark **mark)
+gpu_result mark_record(struct marks *marks, struct gpu *gpu, void *timeline, bool is_timed, struct mark **mark)
 {
     struct mark *taken = NULL;
-    cuda_result result = take(marks, is_timed, &taken);
-    if (result == CUDA_SUCCESS)
-        result = cuda.record_event(taken->event, stream);
-    if (result == CUDA_SUCCESS)
+    gpu_result result = take(marks, gpu, is_timed, &taken);
+    if (result == GPU_SUCCESS)
+        result = gpu->backend->signal(gpu, timeline, taken->fence);
+    if (result == GPU_SUCCESS)
         *mark = taken;
     else
         recycle(marks, taken);
     return result;
 }
 
-static uint64_t nanoseconds_between(const struct gpu *gpu, const struct mark *start, const struct mark *end)
+static uint64_t nanoseconds_between(struct gpu *gpu, const struct mark *start, const struct mark *end)
 {
-    float milliseconds = 0;
-    gpu_enter(gpu);
-    gpu_leave(cuda.time_between(&milliseconds, start->event, end->event));
-    return milliseconds > 0 ? (uint64_t)((double)milliseconds * 1e6) : 0;
+    return gpu->backend->nanoseconds_between(gpu, start->fence, end->fence);
 }
 
 static uint64_t later(uint64_t a, uint64_t b)
@@ -62,9 +59,9 @@ static uint64_t later(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
-/* CUDA tells only the time between two events. Work starts no sooner than it was issued, and as long after the work
+/* A GPU tells only the time between two fences. Work starts no sooner than it was issued, and as long after the work
  * before it as the GPU says, but not so late that it would end in the future. */
-static void time_on_gpu(struct marks *marks, const struct gpu *gpu, struct progress *progress)
+static void time_on_gpu(struct marks *marks, struct gpu *gpu, struct progress *progress)
 {
     uint64_t length = nanoseconds_between(gpu, progress->start_mark, progress->end_mark);
     uint64_t gap = marks->latest ? nanoseconds_between(gpu, marks->latest, progress->start_mark) : UINT64_MAX;
@@ -78,7 +75,7 @@ static void time_on_gpu(struct marks *marks, const struct gpu *gpu, struct progr
     progress->end_mark = NULL;
 }
 
-void marks_time(struct marks *marks, const struct gpu *gpu, struct progress *progress)
+void marks_time(struct marks *marks, struct gpu *gpu, struct progress *progress)
 {
     progress->start = later(progress->start, marks->last_end);
     if (progress->start_mark)

@@ -1,8 +1,7 @@
-#include "device/cuda/stream.h"
+#include "device/gpu/stream.h"
 
-#include "device/cuda/backoff.h"
-#include "device/cuda/poller.h"
-#include "device/cuda/program.h"
+#include "device/gpu/backoff.h"
+#include "device/gpu/poller.h"
 #include "os/clock.h"
 
 #include <stdio.h>
@@ -24,8 +23,7 @@ void *stream_open(struct device *device)
     if (!stream)
         return NULL;
     *stream = (struct stream){.next = gpu->streams, .gpu = gpu, .is_open = true};
-    gpu_enter(gpu);
-    if (gpu_leave(cuda.create_stream(&stream->handle, CUDA_STREAM_NON_BLOCKING)) != CUDA_SUCCESS) {
+    if (gpu->backend->create_timeline(gpu, &stream->timeline) != GPU_SUCCESS) {
         free(stream);
         return NULL;
     }
@@ -46,18 +44,19 @@ void stream_hurry(void *handle)
     poller_notify(stream->gpu, true);
 }
 
-static cuda_result mark_end(struct stream *stream, struct work *work, bool is_timed)
+static gpu_result mark_end(struct stream *stream, struct work *work, bool is_timed)
 {
     stream->unmarked = 0;
-    cuda_result result = mark_record(&stream->marks, stream->handle, is_timed, &progress_of(work)->end_mark);
-    if (result == CUDA_SUCCESS) {
+    gpu_result result =
+        mark_record(&stream->marks, stream->gpu, stream->timeline, is_timed, &progress_of(work)->end_mark);
+    if (result == GPU_SUCCESS) {
         *(stream->first_marked ? &progress_of(stream->last_marked)->next_marked : &stream->first_marked) = work;
         stream->last_marked = work;
     }
     return result;
 }
 
-/* While observed work is the last, the end of the CUDA stream shows its end. It needs a mark only once more follows. */
+/* While observed work is the last, the end of the timeline shows its end. It needs a mark only once more follows. */
 static void mark_if_owed(struct stream *stream)
 {
     if (stream->last_issued && stream->unmarked && (stream->owes_mark || stream->unmarked >= MOST_UNMARKED))
@@ -68,19 +67,18 @@ static void mark_if_owed(struct stream *stream)
 static void put_on_gpu(struct stream *stream, struct work *work)
 {
     struct progress *progress = progress_of(work);
-    cuda_result result = CUDA_SUCCESS;
-    gpu_enter(stream->gpu);
+    gpu_result result = GPU_SUCCESS;
     mark_if_owed(stream);
     if (work->is_timed) {
         progress->start = clock_nanoseconds();
-        result = mark_record(&stream->marks, stream->handle, true, &progress->start_mark);
+        result = mark_record(&stream->marks, stream->gpu, stream->timeline, true, &progress->start_mark);
     }
-    if (result == CUDA_SUCCESS)
-        result = work_issue(stream->gpu, stream->handle, work);
+    if (result == GPU_SUCCESS)
+        result = work_issue(stream->gpu, stream->timeline, work);
     stream->lone_issue_time = stream->unmarked++ ? 0 : clock_nanoseconds();
-    if (result == CUDA_SUCCESS && work->is_timed)
+    if (result == GPU_SUCCESS && work->is_timed)
         result = mark_end(stream, work, true);
-    progress->error = gpu_leave(result);
+    progress->error = result;
     progress->is_on_gpu = true;
     if (progress->writes_host)
         stream->host_writers++;
@@ -125,7 +123,7 @@ static bool issue_what_can_go(struct stream *stream)
 
 bool stream_submit(struct device *device, struct work *work, bool caller_waits)
 {
-    if (cuda_is_forked())
+    if (gpus_are_forked())
         return false;
     struct stream *stream = work->sequence;
     lock_acquire(&stream->lock);
@@ -149,11 +147,11 @@ bool stream_submit(struct device *device, struct work *work, bool caller_waits)
     return true;
 }
 
-/* The work up to `last` is over when the GPU has reached the event, or else the end of the CUDA stream. */
+/* The work up to `last` is over when the GPU has reached the fence, or else the end of the timeline. */
 struct batch {
     struct work *first, *last;
     bool is_on_gpu;
-    cuda_event event;
+    void *fence;
     uint64_t lone_issue_time;
 };
 
@@ -168,7 +166,7 @@ static struct batch next_batch(struct stream *stream)
     }
     if (batch.is_on_gpu && stream->first_marked) {
         batch.last = stream->first_marked;
-        batch.event = progress_of(batch.last)->end_mark->event;
+        batch.fence = progress_of(batch.last)->end_mark->fence;
     }
     lock_release(&stream->lock);
     return batch;
@@ -202,22 +200,23 @@ static struct work *detach(struct stream *stream, const struct batch *batch)
     return rest;
 }
 
-static const char *explain_error(const struct gpu *gpu, const struct work *work, char *text, size_t size)
+static const char *explain_error(struct gpu *gpu, const struct work *work, char *text, size_t size)
 {
     if (gpu->base.fault)
         return gpu->base.fault;
     bool is_launch = work->kind == WORK_LAUNCH;
     snprintf(text, size, "%s%s: %s", is_launch ? "kernel " : "a transfer",
-             is_launch ? launch_kernel_name(work->details) : "", cuda_describe(progress_of(work)->error).text);
+             is_launch ? launch_kernel_name(work->details) : "", gpu->backend->describe(progress_of(work)->error).text);
     return text;
 }
 
 /* A fault takes a whole batch with it, and the application hears of it once. */
-static void retire(struct stream *stream, struct work *work, cuda_result fault, bool is_first, cl_event *ready)
+static void retire(struct stream *stream, struct work *work, gpu_result fault, bool is_first,
+                   struct ready_commands *ready)
 {
     struct progress *progress = progress_of(work);
     if (progress->is_on_gpu) {
-        cuda_result result = work_conclude(stream->gpu, work, !fault && !progress->error);
+        gpu_result result = work_conclude(stream->gpu, work, !fault && !progress->error);
         if (!progress->error)
             progress->error = result;
         if (progress->writes_host)
@@ -235,24 +234,24 @@ static void retire(struct stream *stream, struct work *work, cuda_result fault, 
         outcome.end = progress->end;
     }
     marks_recycle(&stream->marks, progress);
-    work_retired(work, &outcome, ready);
+    work_finished(work, &outcome, ready);
 }
 
-static cuda_result ask_about(struct stream *stream, const struct batch *batch)
+static gpu_result ask_about(struct stream *stream, const struct batch *batch)
 {
     struct progress *last = progress_of(batch->last);
-    if (!batch->event && !last->ticket && !last->error && stream->waiters &&
+    if (!batch->fence && !last->ticket && !last->error && stream->waiters &&
         clock_nanoseconds() - batch->lone_issue_time < FRESH_NANOSECONDS)
-        last->ticket = end_signal_arm(&stream->end_signal, stream->gpu, stream->handle);
-    if (last->ticket && !batch->event)
-        return end_signal_query(&stream->end_signal, last->ticket, stream->gpu, stream->handle);
-    return gpu_query(stream->gpu, stream->handle, batch->event);
+        last->ticket = end_signal_arm(&stream->end_signal, stream->gpu, stream->timeline);
+    if (last->ticket && !batch->fence)
+        return end_signal_poll(&stream->end_signal, last->ticket, stream->gpu, stream->timeline);
+    return gpu_poll(stream->gpu, stream->timeline, batch->fence);
 }
 
-static bool retire_if_over(struct stream *stream, const struct batch *batch, cl_event *ready)
+static bool retire_if_over(struct stream *stream, const struct batch *batch, struct ready_commands *ready)
 {
-    cuda_result fault = batch->is_on_gpu ? ask_about(stream, batch) : CUDA_SUCCESS;
-    if (fault == CUDA_NOT_READY)
+    gpu_result fault = batch->is_on_gpu ? ask_about(stream, batch) : GPU_SUCCESS;
+    if (fault == GPU_NOT_READY)
         return false;
     const struct work *rest = detach(stream, batch);
     for (struct work *work = batch->first, *next; work != rest; work = next) {
@@ -289,7 +288,7 @@ bool stream_tend(struct stream *stream)
 {
     if (!stream->first || atomic_exchange(&stream->is_tended, true))
         return false;
-    cl_event ready = NULL;
+    struct ready_commands ready = {0};
     struct batch batch = next_batch(stream);
     bool has_moved = batch.last ? retire_if_over(stream, &batch, &ready) : batch.first != NULL;
     if (has_moved && stream->first && !resume(stream) && !batch.last) {
@@ -297,7 +296,7 @@ bool stream_tend(struct stream *stream)
         resume(stream);
     }
     stream->is_tended = false;
-    work_advance(ready);
+    work_advance(ready, false);
     return has_moved;
 }
 

@@ -1,7 +1,7 @@
-#include "device/cuda/poller.h"
+#include "device/gpu/poller.h"
 
-#include "device/cuda/memory.h"
-#include "device/cuda/stream.h"
+#include "device/gpu/memory.h"
+#include "device/gpu/stream.h"
 #include "os/clock.h"
 #include "os/thread.h"
 #include "util/numbers.h"
@@ -24,7 +24,7 @@ struct poller {
     struct gpu *gpu;
     _Atomic int state;
     _Atomic bool has_news;
-    _Atomic bool is_working; /* and so perhaps inside CUDA */
+    _Atomic bool is_working; /* and so perhaps inside the backend */
 };
 
 static struct poller *_Atomic pollers;
@@ -58,7 +58,7 @@ struct round {
     bool has_moved, is_busy, is_urgent;
 };
 
-static struct round tend_streams(const struct gpu *gpu)
+static struct round tend_streams(struct gpu *gpu)
 {
     struct round round = {0};
     for (struct stream *stream = gpu->streams; stream; stream = stream->next) {
@@ -110,17 +110,18 @@ static void *poll_streams(void *argument)
     return NULL;
 }
 
-/* It runs before the handler that CUDA registered as it started, which pulls down what the pollers use. */
+/* It runs before any handler that the maker's driver registered as it started, which pulls down what the pollers use.
+ */
 static void stop_pollers(void)
 {
     is_exiting = true;
     uint64_t deadline = clock_nanoseconds() + LONGEST_WAIT_AT_EXIT;
-    for (const struct poller *poller = pollers; poller && !cuda_is_forked(); poller = poller->next)
+    for (const struct poller *poller = pollers; poller && !gpus_are_forked(); poller = poller->next)
         while (poller->is_working && poller != own_poller && clock_nanoseconds() < deadline)
             clock_sleep(100000);
 }
 
-bool poller_hurry_all(const struct gpu *gpu)
+bool poller_hurry_all(struct gpu *gpu)
 {
     bool is_busy = false;
     for (struct stream *stream = gpu->streams; stream; stream = stream->next) {

@@ -1,17 +1,17 @@
-/* The steps of each kind of work. Most of it goes into a CUDA stream. What needs a thread of the host for long runs on
+/* The steps of each kind of work. Most of it goes into a timeline. What needs a thread of the host for long runs on
  * one, once the stream has drained. */
-#ifndef CLARION_DEVICE_CUDA_WORK_H
-#define CLARION_DEVICE_CUDA_WORK_H
+#ifndef CLARION_DEVICE_GPU_WORK_H
+#define CLARION_DEVICE_GPU_WORK_H
 
-#include "device/cuda/cuda.h"
-#include "device/cuda/staging.h"
+#include "device/gpu/backend.h"
+#include "device/gpu/staging.h"
 
 /* A work's state. */
 struct progress {
-    bool is_on_gpu;   /* something of it is in the CUDA stream */
+    bool is_on_gpu;   /* something of it is in the timeline */
     bool writes_host; /* until it is retired, the host's memory or the output lacks what it makes */
     bool lacks_bytes; /* gathering them has failed */
-    cuda_result error;
+    gpu_result error;
     enum route route;
     char *slot;
 
@@ -34,13 +34,14 @@ bool work_has_effect(const struct work *work);
 /* Whether it can be issued now, in which case it must be. The flag says whether work ahead of it writes the host. */
 bool work_plan(struct gpu *gpu, struct work *work, bool host_is_pending);
 
-/* The caller has entered the GPU. */
-cuda_result work_issue(struct gpu *gpu, cuda_stream stream, struct work *work);
+gpu_result work_issue(struct gpu *gpu, void *timeline, struct work *work);
 
 /* For work that cannot be issued even when nothing is ahead of it. */
-cuda_result work_run_on_host(struct gpu *gpu, struct work *work);
+gpu_result work_run_on_host(struct gpu *gpu, struct work *work);
 
 /* Once the GPU is past issued work: delivers its results if it succeeded, and frees what it had. */
-cuda_result work_conclude(struct gpu *gpu, struct work *work, bool has_succeeded);
+gpu_result work_conclude(struct gpu *gpu, struct work *work, bool has_succeeded);
+
+const char *launch_kernel_name(const struct launch_work *launch);
 
 #endif

@@ -1,8 +1,8 @@
 /* A GPU's copy engines reach only pinned memory, so pageable bytes pass through some. */
-#ifndef CLARION_DEVICE_CUDA_STAGING_H
-#define CLARION_DEVICE_CUDA_STAGING_H
+#ifndef CLARION_DEVICE_GPU_STAGING_H
+#define CLARION_DEVICE_GPU_STAGING_H
 
-#include "device/cuda/cuda.h"
+#include "device/gpu/backend.h"
 #include "util/numbers.h"
 
 enum route {
@@ -23,13 +23,14 @@ char *slot_take(struct gpu *gpu);
 void slot_return(struct gpu *gpu, const char *slot);
 
 /* These use several cores if the region is large. */
-void copy_on_host(const struct gpu *gpu, struct copy_work copy);
-void fill_on_host(const struct gpu *gpu, struct fill_work fill);
+void copy_on_host(struct gpu *gpu, struct copy_work copy);
+void fill_on_host(struct gpu *gpu, struct fill_work fill);
 
-/* Takes any route, in a stream of its own. The host copies one piece while the GPU copies others. */
-cuda_result copy_and_wait(struct gpu *gpu, struct copy_work copy);
+/* Takes any route, on a timeline of its own. The host copies one piece while the GPU copies others. */
+gpu_result copy_and_wait(struct gpu *gpu, struct copy_work copy);
 
-/* Waits for what the function issues in such a stream. The function runs within the GPU's context. */
-cuda_result issue_and_wait(struct gpu *gpu, cuda_result (*issue)(cuda_stream stream, void *data), void *data);
+/* Waits for what the function issues to such a timeline. */
+gpu_result issue_and_wait(struct gpu *gpu, gpu_result (*issue)(struct gpu *gpu, void *timeline, void *data),
+                          void *data);
 
 #endif

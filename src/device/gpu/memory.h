@@ -1,16 +1,9 @@
-/* Memory that CUDA knows. Freeing it can wait for every running kernel, so what is released lies as garbage until the
- * GPU is idle, and an allocation of the same size may take it back. */
-#ifndef CLARION_DEVICE_CUDA_MEMORY_H
-#define CLARION_DEVICE_CUDA_MEMORY_H
+/* Memory that GPUs can reach. Freeing it can wait for every running kernel, so what is released lies as garbage until
+ * the GPU is idle, and an allocation of the same size may take it back. */
+#ifndef CLARION_DEVICE_GPU_MEMORY_H
+#define CLARION_DEVICE_GPU_MEMORY_H
 
-#include "device/cuda/cuda.h"
-
-enum memory_kind {
-    MEMORY_PAGEABLE, /* the host's, which CUDA does not know */
-    MEMORY_PINNED,
-    MEMORY_DEVICE,
-    MEMORY_MANAGED,
-};
+#include "device/gpu/backend.h"
 
 /* The kind of all of a region's bytes. Pageable if they differ. */
 enum memory_kind memory_kind_of(const struct placement *placement, const struct region *region);
@@ -21,13 +14,14 @@ void gpu_release(struct device *device, void *bytes);
 bool gpu_pin(struct device *device, void *bytes, size_t size);
 void gpu_unpin(struct device *device, void *bytes);
 
-void gpu_release_module(struct gpu *gpu, cuda_module module);
+/* It goes to the backend's unload. */
+void gpu_release_code(struct gpu *gpu, void *code);
 
 /* NULL when out of memory. */
 struct garbage *garbage_create(void);
 
 enum garbage_amount { GARBAGE_NONE, GARBAGE_SOME, GARBAGE_TOO_MUCH };
-enum garbage_amount garbage_amount(const struct gpu *gpu);
+enum garbage_amount garbage_amount(struct gpu *gpu);
 void garbage_collect(struct gpu *gpu);
 
 #endif

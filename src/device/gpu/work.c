@@ -1,9 +1,15 @@
-#include "device/cuda/work.h"
+#include "device/gpu/work.h"
 
-#include "device/cuda/memory.h"
-#include "device/cuda/program.h"
-#include "device/cuda/transfer.h"
+#include "device/gpu/memory.h"
 #include "device/printf.h"
+#include "device/variants.h"
+
+#include <string.h>
+
+const char *launch_kernel_name(const struct launch_work *launch)
+{
+    return ((const struct loaded_variant *)launch->code)->request.name;
+}
 
 bool work_has_effect(const struct work *work)
 {
@@ -43,8 +49,7 @@ bool work_plan(struct gpu *gpu, struct work *work, bool host_is_pending)
     }
 }
 
-static cuda_result issue_staged(const struct gpu *gpu, cuda_stream stream, struct copy_work copy,
-                                const struct progress *progress)
+static gpu_result issue_staged(struct gpu *gpu, void *timeline, struct copy_work copy, const struct progress *progress)
 {
     if (progress->route == ROUTE_DOWNLOAD) {
         copy.to = packed(progress->slot, copy.region);
@@ -52,63 +57,71 @@ static cuda_result issue_staged(const struct gpu *gpu, cuda_stream stream, struc
         copy_on_host(gpu, (struct copy_work){packed(progress->slot, copy.region), copy.from, copy.region});
         copy.from = packed(progress->slot, copy.region);
     }
-    return issue_copy(gpu, stream, copy);
+    return gpu->backend->copy(gpu, timeline, copy);
 }
 
-static cuda_result provide_printf_buffer(struct gpu *gpu, cuda_stream stream, struct launch *range)
+static gpu_result fill_words(struct gpu *gpu, void *timeline, void *start, size_t size, uint32_t word)
+{
+    struct region region = {size, 1, 1};
+    struct fill_work fill = {packed(start, region), region, .pattern_size = sizeof word};
+    memcpy(fill.pattern, &word, sizeof word);
+    return gpu->backend->fill(gpu, timeline, &fill);
+}
+
+static gpu_result provide_printf_buffer(struct gpu *gpu, void *timeline, struct launch *range)
 {
     _Static_assert(offsetof(struct printf_buffer, capacity) == 0, "the header's first word is the low half of this");
     range->printf_buffer = gpu_allocate(&gpu->base.device, sizeof(struct printf_buffer) + PRINTF_BUFFER_SIZE, false);
     if (!range->printf_buffer)
-        return CUDA_OUT_OF_MEMORY;
-    cuda_result result = cuda.set_8(range->printf_buffer, 0, sizeof(struct printf_buffer), stream);
-    if (result != CUDA_SUCCESS)
+        return GPU_OUT_OF_MEMORY;
+    gpu_result result = fill_words(gpu, timeline, range->printf_buffer, sizeof(struct printf_buffer), 0);
+    if (result != GPU_SUCCESS)
         return result;
-    return cuda.set_32(range->printf_buffer, PRINTF_BUFFER_SIZE / sizeof(uint64_t), 1, stream);
+    return fill_words(gpu, timeline, range->printf_buffer, sizeof(uint32_t), PRINTF_BUFFER_SIZE / sizeof(uint64_t));
 }
 
-cuda_result work_issue(struct gpu *gpu, cuda_stream stream, struct work *work)
+gpu_result work_issue(struct gpu *gpu, void *timeline, struct work *work)
 {
     if (work->kind == WORK_COPY)
-        return issue_staged(gpu, stream, *(const struct copy_work *)work->details, progress_of(work));
+        return issue_staged(gpu, timeline, *(const struct copy_work *)work->details, progress_of(work));
     if (work->kind == WORK_FILL)
-        return issue_fill(gpu, stream, work->details);
+        return gpu->backend->fill(gpu, timeline, work->details);
     struct launch_work *launch = work->details;
-    cuda_result result = launch->prints ? provide_printf_buffer(gpu, stream, &launch->range) : CUDA_SUCCESS;
-    return result == CUDA_SUCCESS ? issue_launch(stream, launch) : result;
+    gpu_result result = launch->prints ? provide_printf_buffer(gpu, timeline, &launch->range) : GPU_SUCCESS;
+    return result == GPU_SUCCESS ? gpu->backend->launch(gpu, timeline, launch) : result;
 }
 
-cuda_result work_run_on_host(struct gpu *gpu, struct work *work)
+gpu_result work_run_on_host(struct gpu *gpu, struct work *work)
 {
     if (work->kind == WORK_COPY)
         return copy_and_wait(gpu, *(const struct copy_work *)work->details);
     fill_on_host(gpu, *(const struct fill_work *)work->details);
-    return CUDA_SUCCESS;
+    return GPU_SUCCESS;
 }
 
-static cuda_result download(struct gpu *gpu, void *to, const void *from, size_t size)
+static gpu_result download(struct gpu *gpu, void *to, const void *from, size_t size)
 {
     struct region region = {size, 1, 1};
     return copy_and_wait(gpu, (struct copy_work){packed(to, region), packed(from, region), region});
 }
 
-static cuda_result print(struct gpu *gpu, const struct launch_work *launch)
+static gpu_result print(struct gpu *gpu, const struct launch_work *launch)
 {
     const struct printf_buffer *on_gpu = launch->range.printf_buffer;
     struct printf_output output;
     if (!printf_output_open(&output, PRINTF_BUFFER_SIZE))
-        return CUDA_OUT_OF_MEMORY;
+        return GPU_OUT_OF_MEMORY;
     struct printf_buffer *buffer = output.buffer;
-    cuda_result result = download(gpu, buffer, on_gpu, sizeof *buffer);
-    if (result == CUDA_SUCCESS && buffer->written)
+    gpu_result result = download(gpu, buffer, on_gpu, sizeof *buffer);
+    if (result == GPU_SUCCESS && buffer->written)
         result = download(gpu, buffer + 1, on_gpu + 1, min_size(buffer->written, output.capacity) * sizeof(uint64_t));
-    if (result != CUDA_SUCCESS)
+    if (result != GPU_SUCCESS)
         *buffer = (struct printf_buffer){0};
     printf_output_close(&output, launch_kernel_name(launch));
     return result;
 }
 
-cuda_result work_conclude(struct gpu *gpu, struct work *work, bool has_succeeded)
+gpu_result work_conclude(struct gpu *gpu, struct work *work, bool has_succeeded)
 {
     const struct progress *progress = progress_of(work);
     if (progress->slot) {
@@ -119,8 +132,8 @@ cuda_result work_conclude(struct gpu *gpu, struct work *work, bool has_succeeded
     }
     void *printed = work->kind == WORK_LAUNCH ? ((struct launch_work *)work->details)->range.printf_buffer : NULL;
     if (!printed)
-        return CUDA_SUCCESS;
-    cuda_result result = has_succeeded ? print(gpu, work->details) : CUDA_SUCCESS;
+        return GPU_SUCCESS;
+    gpu_result result = has_succeeded ? print(gpu, work->details) : GPU_SUCCESS;
     gpu_release(&gpu->base.device, printed);
     return result;
 }

@@ -1,0 +1,91 @@
+/* The part of a GPU that does not depend on its maker, and what that asks of the maker's driver.
+ *
+ * A timeline runs what is issued to it, in order. A fence shows that one has got to a certain point. */
+#ifndef CLARION_DEVICE_GPU_BACKEND_H
+#define CLARION_DEVICE_GPU_BACKEND_H
+
+#include "device/gpu.h"
+#include "util/lock.h"
+
+/* One of these, or else an error of the backend's own. */
+typedef int gpu_result;
+enum { GPU_SUCCESS = 0, GPU_OUT_OF_MEMORY = -1, GPU_NOT_READY = -2 };
+
+struct gpu_message {
+    char text[160];
+};
+
+enum memory_kind {
+    MEMORY_PAGEABLE, /* the host's, which no GPU can reach */
+    MEMORY_PINNED,
+    MEMORY_DEVICE,
+    MEMORY_MANAGED, /* It moves between the host and the GPUs on demand. */
+};
+
+/* It begins the backend's own structure. */
+struct gpu {
+    struct gpu_device base;
+    const struct gpu_backend *backend;
+    bool manages_memory; /* the host may use managed memory while kernels run */
+
+    struct lock state_lock; /* for starting, and for the fault */
+    bool is_started;
+    char fault_text[320];
+
+    void *idle_timeline;            /* on which nothing runs, so that only a fault shows there */
+    struct stream *_Atomic streams; /* only added to: a closed one waits for the next queue */
+    struct garbage *garbage;
+    struct staging *staging;
+    struct poller *poller;
+};
+
+/* Any thread may call these. Timelines and fences are never destroyed. */
+struct gpu_backend {
+    /* Comes first, and again if the GPU then failed to start. */
+    gpu_result (*start)(struct gpu *gpu);
+    struct gpu_message (*describe)(gpu_result error);
+
+    gpu_result (*allocate)(struct gpu *gpu, enum memory_kind kind, size_t size, void **bytes);
+    gpu_result (*pin)(struct gpu *gpu, void *bytes, size_t size);
+
+    /* These may wait for every running kernel. */
+    void (*release)(struct gpu *gpu, enum memory_kind kind, void *bytes);
+    void (*unpin)(struct gpu *gpu, void *bytes);
+    void (*unload)(struct gpu *gpu, void *code);
+
+    gpu_result (*create_timeline)(struct gpu *gpu, void **timeline);
+    gpu_result (*create_fence)(struct gpu *gpu, bool is_timed, void **fence);
+
+    /* These add to a timeline. No memory of theirs is pageable. */
+    gpu_result (*copy)(struct gpu *gpu, void *timeline, struct copy_work copy);
+    gpu_result (*fill)(struct gpu *gpu, void *timeline, const struct fill_work *fill);
+    gpu_result (*launch)(struct gpu *gpu, void *timeline, const struct launch_work *launch);
+    gpu_result (*signal)(struct gpu *gpu, void *timeline, void *fence);
+    gpu_result (*write_word)(struct gpu *gpu, void *timeline, void *word, uint32_t value);
+
+    /* Whether the fence has been reached, or for NULL the timeline's end. Asking must make that happen in time. An
+     * error is a fault, after which the GPU runs nothing. */
+    gpu_result (*poll)(struct gpu *gpu, void *timeline, void *fence);
+
+    /* For timed fences that have been reached. */
+    uint64_t (*nanoseconds_between)(struct gpu *gpu, void *start, void *end);
+};
+
+static inline struct gpu *gpu_of(const struct device *device)
+{
+    return (struct gpu *)device;
+}
+
+/* For a backend's device_operations, with stream.h's stream_submit and stream_help. */
+extern const struct gpu_operations gpu_common_operations;
+
+/* Gives a described GPU its index. One thread at a time. False when there are MAX_GPUS already. */
+bool gpu_register(struct gpu *gpu);
+
+/* The backend's poll, of which an error becomes the GPU's fault. */
+gpu_result gpu_poll(struct gpu *gpu, void *timeline, void *fence);
+
+/* In the child of a fork, which can use neither a GPU nor any lock that guards one. */
+bool gpus_are_forked(void);
+
+#endif
