@@ -2,7 +2,7 @@
 
 #include "compiler/clang/source.h"
 #include "compiler/cpu/cpu.h"
-#include "compiler/gpu/gpu.h"
+#include "compiler/gpu/nvptx/nvptx.h"
 #include "compiler/link/link.h"
 #include "compiler/spirv/translate.h"
 #include "compiler/support/outputs.h"
@@ -14,7 +14,7 @@ static void compile_kernel(struct variant variant, const char *name, struct byte
     for (unsigned dimension = 0; dimension < 3; dimension++)
         if (!variant.extent[dimension])
             variant.extent[dimension] = MAX_PACKET_WIDTH;
-    (variant.gpu ? compile_for_gpu : compile_for_cpu)(extract_kernel(program, name, &variant), &variant);
+    (variant.gpu ? compile_for_nvptx : compile_for_cpu)(extract_kernel(program, name, &variant), &variant);
 }
 
 static LLVMModuleRef make_module(const struct job *job)

@@ -8,6 +8,7 @@ struct thread {
     const struct item *item;
     const struct layout *layout;
     struct gpu_kernel *header;
+    index_reader *read_index;
     LLVMBuilderRef builder;
     LLVMValueRef function;
     LLVMTypeRef id_type;
@@ -26,12 +27,11 @@ static LLVMValueRef launch_field(const struct thread *thread, LLVMTypeRef type, 
 #define LAUNCH_NUMBER(thread, type, array, dimension)                                                                  \
     launch_field(thread, type, offsetof(struct gpu_launch, array) + (dimension) * sizeof(uint64_t))
 
-static LLVMValueRef special_register(const struct thread *thread, const char *name, unsigned axis, uint64_t end)
+static LLVMValueRef index_below(const struct thread *thread, enum grid_index index, unsigned axis, uint64_t end)
 {
-    const char *intrinsic = arena_format("llvm.nvvm.read.ptx.sreg.%s.%c", name, "xyz"[axis]);
     if (end == 1)
         return const_i32(0);
-    LLVMValueRef value = build_intrinsic(thread->builder, intrinsic, NULL, 0, NULL, 0);
+    LLVMValueRef value = thread->read_index(thread->builder, index, axis);
     set_metadata(value, "range", LLVMMDNode((LLVMValueRef[]){const_i32(0), const_i32(end)}, 2));
     return value;
 }
@@ -80,7 +80,7 @@ static void provide_range(struct thread *thread)
                                              : LAUNCH_NUMBER(thread, thread->id_type, range.global_offset, d);
         values[ITEM_GLOBAL_SIZE + d] = LAUNCH_NUMBER(thread, thread->id_type, range.global_size, d);
         values[ITEM_GROUP_COUNT + d] = LAUNCH_NUMBER(thread, thread->id_type, range.group_count, d);
-        values[ITEM_GROUP_ID + d] = add_ids(thread, as_id(thread, special_register(thread, "ctaid", axis, INT32_MAX)),
+        values[ITEM_GROUP_ID + d] = add_ids(thread, as_id(thread, index_below(thread, BLOCK_IN_GRID, axis, INT32_MAX)),
                                             LAUNCH_NUMBER(thread, thread->id_type, first_group, d));
     }
 }
@@ -92,8 +92,8 @@ static void place_in_group(struct thread *thread)
     const struct layout *layout = thread->layout;
     const struct variant *variant = thread->item->variant;
     LLVMValueRef *values = thread->values, linear_id, rest, items = const_i32(1);
-    rest = linear_id =
-        special_register(thread, "tid", 0, variant->knows_local_size ? thread->header->block[0] : MAX_GPU_GROUP_SIZE);
+    rest = linear_id = index_below(thread, THREAD_IN_BLOCK, 0,
+                                   variant->knows_local_size ? thread->header->block[0] : MAX_GPU_GROUP_SIZE);
     values[ITEM_LANE] = LLVMBuildAnd(builder, linear_id, const_i32(thread->item->sub_group_size - 1), "");
     values[ITEM_PACKET] = LLVMBuildUDiv(builder, linear_id, const_i32(thread->item->sub_group_size), "");
     for (unsigned axis = 0; axis < 3; axis++) {
@@ -126,7 +126,7 @@ static void place_in_range(struct thread *thread)
     for (unsigned axis = 0; axis < 3; axis++) {
         unsigned d = thread->layout->dimension[axis];
         struct copies copies = thread->layout->copies[axis];
-        LLVMValueRef id = as_id(thread, special_register(thread, "tid", axis, thread->layout->threads[axis]));
+        LLVMValueRef id = as_id(thread, index_below(thread, THREAD_IN_BLOCK, axis, thread->layout->threads[axis]));
         thread->positions[axis] =
             LLVMBuildNUWAdd(thread->builder, times(thread, thread->values[ITEM_GROUP_ID + d], thread->header->tile[d]),
                             times(thread, id, copies.step == 1 ? copies.count : 1), "");
@@ -232,11 +232,12 @@ static LLVMValueRef declare_entry(const struct item *item)
 }
 
 LLVMValueRef build_thread(const struct item *item, const struct layout *layout, struct joined_items joined,
-                          struct gpu_kernel *header)
+                          index_reader *read_index, struct gpu_kernel *header)
 {
     struct thread thread = {.item = item,
                             .layout = layout,
                             .header = header,
+                            .read_index = read_index,
                             .builder = LLVMCreateBuilder(),
                             .function = declare_entry(item),
                             .id_type = item->parameter_types[ITEM_GLOBAL_ID],

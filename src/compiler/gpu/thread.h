@@ -1,4 +1,4 @@
-/* The entry that CUDA launches: one thread, which runs one work-item or several. */
+/* The entry that a GPU launches: one thread, which runs one work-item or several. */
 #ifndef CLARION_COMPILER_GPU_THREAD_H
 #define CLARION_COMPILER_GPU_THREAD_H
 
@@ -13,8 +13,13 @@ struct joined_items {
 /* Where the work-items cannot run together, the layout is cut down to what can. */
 struct joined_items join_items(const struct item *item, struct layout *layout);
 
+enum grid_index { THREAD_IN_BLOCK, BLOCK_IN_GRID };
+
+/* Builds the target's call that gives this i32. */
+typedef LLVMValueRef index_reader(LLVMBuilderRef builder, enum grid_index index, unsigned axis);
+
 /* Also fills in the header, but for its texts. */
 LLVMValueRef build_thread(const struct item *item, const struct layout *layout, struct joined_items joined,
-                          struct gpu_kernel *header);
+                          index_reader *read_index, struct gpu_kernel *header);
 
 #endif

@@ -1,5 +1,5 @@
 /* From our primitives and LLVM's portable instructions to what NVIDIA's GPUs have. */
-#include "compiler/gpu/passes.h"
+#include "compiler/gpu/nvptx/passes.h"
 
 #include "compiler/analysis/access.h"
 #include "compiler/passes/maths_primitives.h"
@@ -10,6 +10,12 @@
 LLVMValueRef build_nvvm(LLVMBuilderRef builder, const char *name, LLVMValueRef *arguments, unsigned count)
 {
     return build_intrinsic(builder, arena_format("llvm.nvvm.%s", name), NULL, 0, arguments, count);
+}
+
+LLVMValueRef read_special_register(LLVMBuilderRef builder, enum grid_index index, unsigned axis)
+{
+    const char *name = arena_format("read.ptx.sreg.%s.%c", index == BLOCK_IN_GRID ? "ctaid" : "tid", "xyz"[axis]);
+    return build_nvvm(builder, name, NULL, 0);
 }
 
 static LLVMValueRef classify_address(LLVMBuilderRef builder, LLVMValueRef address)

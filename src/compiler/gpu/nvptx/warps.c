@@ -1,5 +1,5 @@
 /* Shuffles, ballots and barriers among the lanes of a sub-group, which is a warp or an aligned part of one. */
-#include "compiler/gpu/passes.h"
+#include "compiler/gpu/nvptx/passes.h"
 
 #include "compiler/analysis/pattern.h"
 

@@ -1,4 +1,4 @@
-#include "compiler/gpu/passes.h"
+#include "compiler/gpu/nvptx/passes.h"
 
 static void convert_in_hardware(LLVMValueRef conversion)
 {

@@ -1,5 +1,5 @@
 /* Casts to and from local memory, whose addresses on a GPU are offsets into a window of the generic space. */
-#include "compiler/gpu/passes.h"
+#include "compiler/gpu/nvptx/passes.h"
 
 #include "compiler/analysis/access.h"
 #include "compiler/support/constants.h"

@@ -1,5 +1,5 @@
 /* What LLVM's code generator or NVIDIA's assembler would otherwise get wrong, or make slow. */
-#include "compiler/gpu/passes.h"
+#include "compiler/gpu/nvptx/passes.h"
 
 #include "compiler/analysis/access.h"
 #include "compiler/support/map.h"

@@ -1,6 +1,6 @@
-#include "compiler/gpu/ptx.h"
+#include "compiler/gpu/nvptx/ptx.h"
 
-#include "compiler/gpu/passes.h"
+#include "compiler/gpu/nvptx/passes.h"
 #include "compiler/support/fail.h"
 #include "compiler/support/internals.h"
 #include "compiler/support/outputs.h"

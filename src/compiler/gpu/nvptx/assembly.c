@@ -1,5 +1,5 @@
 /* Inline PTX: that of programs written for NVIDIA's driver, and our own. */
-#include "compiler/gpu/passes.h"
+#include "compiler/gpu/nvptx/passes.h"
 
 #include <string.h>
 

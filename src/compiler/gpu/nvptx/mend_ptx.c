@@ -1,5 +1,5 @@
 /* What NVIDIA's assembler would get wrong in the text that LLVM writes. */
-#include "compiler/gpu/passes.h"
+#include "compiler/gpu/nvptx/passes.h"
 
 #include <ctype.h>
 #include <stdio.h>

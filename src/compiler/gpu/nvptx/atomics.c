@@ -1,5 +1,5 @@
 /* Atomic operations and fences in PTX. */
-#include "compiler/gpu/passes.h"
+#include "compiler/gpu/nvptx/passes.h"
 
 #include "compiler/analysis/access.h"
 #include "compiler/support/map.h"

@@ -1,5 +1,5 @@
 /* LLVM 22 writes a constant vector of three without its padding, which moves all the data that follows it. */
-#include "compiler/gpu/passes.h"
+#include "compiler/gpu/nvptx/passes.h"
 
 enum { PADDED_LENGTH = 4 };
 

@@ -1,6 +1,6 @@
 /* The NVPTX machine, a module for it, and the file that results. */
-#ifndef CLARION_COMPILER_GPU_PTX_H
-#define CLARION_COMPILER_GPU_PTX_H
+#ifndef CLARION_COMPILER_GPU_NVPTX_PTX_H
+#define CLARION_COMPILER_GPU_NVPTX_PTX_H
 
 #include "abi/variant.h"
 #include "compiler/front/front.h"

@@ -1,5 +1,5 @@
 /* A GPU's square roots scale a denormal argument first. A sum of squares and a positive constant cannot be one. */
-#include "compiler/gpu/passes.h"
+#include "compiler/gpu/nvptx/passes.h"
 
 #include <float.h>
 

@@ -1,0 +1,72 @@
+/* The pipeline for NVIDIA's GPUs: one work-item, then those of a thread, then PTX. docs/users/gpu.md tells why. */
+#include "compiler/gpu/nvptx/nvptx.h"
+
+#include "compiler/gpu/nvptx/passes.h"
+#include "compiler/gpu/nvptx/ptx.h"
+#include "compiler/gpu/passes.h"
+#include "compiler/gpu/stages.h"
+#include "compiler/gpu/thread.h"
+#include "compiler/passes/conversions.h"
+#include "compiler/passes/passes.h"
+#include "compiler/passes/pipeline.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Support.h>
+
+void compile_for_nvptx(struct extracted_kernel kernel, const struct variant *variant)
+{
+    /* A remainder after the unrolled loop, and not before it, leaves that loop's addresses aligned. */
+    static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=800", "-unroll-partial-threshold=300",
+                                               "-pragma-unroll-threshold=8000", "-unroll-runtime-epilog"};
+    LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
+    LLVMTargetMachineRef machine = create_gpu_machine(variant, &kernel.metadata);
+    LLVMModuleRef module = kernel.module;
+    LLVMMetadataRef source_function = LLVMGetSubprogram(kernel.function);
+    if (!source_function)
+        LLVMStripModuleDebugInfo(module);
+    forget_spir_attributes(module);
+    LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine));
+
+    for_each_function(module, guard_division);
+    for_each_function(module, define_conversions);
+    for_each_function(module, restore_register_classes);
+    settle_machine_facts(module);
+    unsigned required_size = kernel.metadata.required_sub_group_size;
+    struct item item = build_item(&kernel, variant, required_size ? required_size : WARP_SIZE);
+    keep_null_pointers(module);
+    if (variant->optimise)
+        optimise_work_item(&item);
+    run_traced(module, NULL, NORMALISE);
+    struct layout layout = choose_layout(&item);
+    if (variant->output == OUTPUT_REPORT) {
+        report_layout(&item, &layout, gpu_name(variant));
+        return;
+    }
+    mark_unchanging_loads(&item);
+    lower_warp_primitives(&item);
+
+    struct gpu_kernel header = {0};
+    LLVMValueRef entry = build_thread(&item, &layout, join_items(&item, &layout), read_special_register, &header);
+    run_traced(module, NULL, "always-inline");
+    for_each_function(module, lower_barriers);
+    for_each_function(module, lower_atomics);
+    run_traced(module, NULL, "globaldce");
+    LLVMSetSubprogram(entry, source_function);
+
+    retarget_to_gpu(entry, entry_name(kernel.name), &header, variant->scale, machine);
+    if (variant->optimise) {
+        optimise_thread(module, machine, variant);
+    } else {
+        /* As the code generator would, too late for cast_through_generic. */
+        run_traced(module, machine, "function(sroa,infer-address-spaces)");
+    }
+    for_each_function(module, simplify_roots);
+    for_each_function(module, lower_divisions);
+    for_each_function(module, lower_conversions);
+    for_each_function(module, work_around_back_end);
+    pad_constant_data(module);
+    cast_through_generic(module);
+    verify_module(module, "lowering");
+    write_gpu_code(module, machine, variant, kernel.name, header,
+                   explain_layout(&item, &layout, &header, gpu_name(variant)));
+}

@@ -1,0 +1,72 @@
+#include "compiler/gpu/stages.h"
+
+#include "compiler/gpu/alignment.h"
+#include "compiler/gpu/passes.h"
+#include "compiler/passes/passes.h"
+#include "compiler/passes/pipeline.h"
+#include "compiler/vectorize/report.h"
+
+#define UNROLL_WHOLE "loop(loop-deletion,loop-unroll-full),sroa," COMBINE ",simplifycfg"
+
+/* Until it is retargeted, the module has OpenCL's address spaces, which a target's analyses would misread. */
+void optimise_work_item(const struct item *item)
+{
+    LLVMModuleRef module = item->kernel->module;
+    run_traced(module, NULL, "function(sroa,early-cse," COMBINE ",simplifycfg)");
+    if (may_have_clipped_loops(item->function)) {
+        run_traced(module, NULL, "function(" SIMPLE_LOOPS ")");
+        unclip_loops(item->function);
+    }
+    run_traced(module, NULL,
+               "cgscc(function-attrs),function(scalarizer," HOIST ",simplifycfg," COMBINE "," UNROLL_WHOLE
+               ")," NORMALISE);
+    for_each_function(module, unroll_around_arrays);
+    run_traced(module, NULL,
+               "function(" UNROLL_WHOLE ",gvn<no-pre;no-load-pre>," HOIST ",correlated-propagation," COMBINE
+               ",dse,adce,simplifycfg)");
+}
+
+static void join_accesses(LLVMModuleRef module, LLVMTargetMachineRef machine)
+{
+    for_each_function(module, raise_alignments);
+    for_each_function(module, share_address_bases);
+    run_traced(module, machine, "function(instsimplify,early-cse<memssa>,load-store-vectorizer," COMBINE ",adce)");
+    for_each_function(module, access_narrow_vectors_as_words);
+}
+
+void optimise_thread(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant)
+{
+    run_traced(module, machine,
+               "function(sroa,infer-address-spaces," COMBINE
+               ",simplifycfg,correlated-propagation,early-cse<memssa>," HOIST "," COMBINE
+               ",gvn<no-pre;no-load-pre>,dse,simplifycfg)," NORMALISE);
+    FOR_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function))
+            unroll_loading_loops(function, variant->scale);
+    run_traced(module, machine, "function(loop-unroll<O3;no-peeling>,sroa," COMBINE ",simplifycfg,infer-alignment)");
+    join_accesses(module, machine);
+}
+
+const char *explain_layout(const struct item *item, const struct layout *layout, const struct gpu_kernel *header,
+                           const char *target)
+{
+    const char *block =
+        header->block[0] ? arena_format("blocks of %u threads", header->block[0] * header->block[1] * header->block[2])
+                         : "blocks of any size";
+    unsigned items = items_per_thread(layout);
+    return arena_format("kernel %s, for %s: warps along dimension %u in %s; %u work-item%s to a thread, as %s\n",
+                        item->kernel->name, target, layout->dimension[0], block, items, items > 1 ? "s" : "",
+                        layout->reason);
+}
+
+void report_layout(const struct item *item, const struct layout *layout, const char *target)
+{
+    struct plan plan = {.lane_dimension = layout->dimension[0],
+                        .width = WARP_SIZE,
+                        .rows = items_per_thread(layout),
+                        .interleaved = 1,
+                        .reason = layout->reason};
+    json_t *report = survey_kernel(item, &plan, WARP_SIZE);
+    add_outcome(report, item, &plan, target, 0);
+    write_report(report);
+}
