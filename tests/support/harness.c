@@ -141,7 +141,7 @@ static void run_scope(struct session *session, enum test_scope scope, struct set
     struct group group = {.settings = settings};
     group.needs_device = settings.device_type == CL_DEVICE_TYPE_CPU || settings.device_type == session->device_types;
     for (const struct test *test = first_test; test; test = test->next) {
-        if (!belongs(test, scope, settings) || fnmatch(session->pattern, test->name, 0) != 0)
+        if (!belongs(test, scope, settings) || fnmatch(session->pattern, test->name, FNM_EXTMATCH) != 0)
             continue;
         if (group.count == MAX_TESTS)
             FAIL("a program can have only %d tests", MAX_TESTS);
