@@ -119,6 +119,17 @@ GPU_TEST(the_applications_own_cuda_context_stays_current)
     assert_int_equal(depth_in_callback + fake_context_depth(), 0);
 }
 
+GPU_TEST(the_applications_capture_keeps_its_mode_and_is_no_fault)
+{
+    int mode = 1;
+    cuThreadExchangeStreamCaptureMode(&mode);
+    fake.next_result[FAKE_cuStreamQuery] = CUDA_FIRST_CAPTURE_ERROR;
+    assert_holds(cl, cl->queue, create_buffer(cl, "abc", 4), "abc", 4);
+    cuThreadExchangeStreamCaptureMode(&mode);
+    assert_int_equal(mode, 1);
+    assert_int_equal(fake.next_result[FAKE_cuStreamQuery], CUDA_SUCCESS);
+}
+
 static bool fails_to_start_once(void)
 {
     cl_device_id gpu = device_numbered(FIRST_GPU);

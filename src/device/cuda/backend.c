@@ -2,8 +2,14 @@
 #include "device/cuda/program.h"
 #include "device/cuda/transfer.h"
 
+static _Thread_local int usual_capture_mode;
+
+/* While any thread captures a graph, CUDA refuses others' queries and allocations and spoils that graph, unless they
+ * say that they have nothing to do with it. */
 void cuda_enter(const struct gpu *gpu)
 {
+    usual_capture_mode = CUDA_CAPTURE_RELAXED;
+    cuda.exchange_capture_mode(&usual_capture_mode);
     cuda.push_context(((const struct cuda_gpu *)gpu)->context);
 }
 
@@ -20,6 +26,7 @@ gpu_result cuda_leave(cuda_result result)
 {
     cuda_context context;
     cuda.pop_context(&context);
+    cuda.exchange_capture_mode(&usual_capture_mode);
     return as_gpu_result(result);
 }
 
@@ -106,7 +113,9 @@ static gpu_result write_word(struct gpu *gpu, void *timeline, void *word, uint32
 static gpu_result query(struct gpu *gpu, void *timeline, void *fence)
 {
     cuda_enter(gpu);
-    return cuda_leave(fence ? cuda.query_event(fence) : cuda.query_stream(timeline));
+    cuda_result result = fence ? cuda.query_event(fence) : cuda.query_stream(timeline);
+    bool passes = result >= CUDA_FIRST_CAPTURE_ERROR && result <= CUDA_LAST_CAPTURE_ERROR;
+    return cuda_leave(passes ? CUDA_NOT_READY : result);
 }
 
 static uint64_t nanoseconds_between(struct gpu *gpu, void *start_fence, void *end_fence)

@@ -23,7 +23,8 @@ extern const struct gpu_backend cuda_backend;
 /* CUDA's name and words for an error. */
 struct gpu_message cuda_describe(cuda_result error);
 
-/* Nearly every call of CUDA needs the GPU's context to be the thread's. Leaving gives the application's back. */
+/* Nearly every call of CUDA needs the GPU's context to be the thread's. Leaving gives the application's back. They do
+ * not nest. */
 void cuda_enter(const struct gpu *gpu);
 gpu_result cuda_leave(cuda_result result);
 

@@ -13,7 +13,14 @@ typedef struct cuda_module *cuda_module;
 typedef struct cuda_function *cuda_function;
 
 typedef int cuda_result;
-enum { CUDA_SUCCESS = 0, CUDA_INVALID_VALUE = 1, CUDA_OUT_OF_MEMORY = 2, CUDA_NOT_READY = 600 };
+enum {
+    CUDA_SUCCESS = 0,
+    CUDA_INVALID_VALUE = 1,
+    CUDA_OUT_OF_MEMORY = 2,
+    CUDA_NOT_READY = 600,
+    CUDA_FIRST_CAPTURE_ERROR = 900,
+    CUDA_LAST_CAPTURE_ERROR = 908,
+};
 
 enum cuda_attribute {
     CUDA_MAX_GRID_X = 5, /* y and z follow */
@@ -42,6 +49,7 @@ enum cuda_load_option { CUDA_ERROR_LOG = 5, CUDA_ERROR_LOG_SIZE = 6 };
 
 #define CUDA_STREAM_NON_BLOCKING 1
 #define CUDA_EVENT_DISABLE_TIMING 2
+#define CUDA_CAPTURE_RELAXED 2
 #define CUDA_ATTACH_GLOBAL 1
 #define CUDA_PINNED_PORTABLE 1 /* pinned for every context */
 #define CUDA_PINNED_MAPPED 2   /* kernels can use it */
@@ -73,6 +81,7 @@ struct cuda_copy_2d {
     ROW(retain_context, cuDevicePrimaryCtxRetain, cuda_context *context, int device)                                   \
     ROW(push_context, cuCtxPushCurrent_v2, cuda_context context)                                                       \
     ROW(pop_context, cuCtxPopCurrent_v2, cuda_context *context)                                                        \
+    ROW(exchange_capture_mode, cuThreadExchangeStreamCaptureMode, int *mode)                                           \
     ROW(allocate, cuMemAlloc_v2, void **bytes, size_t size)                                                            \
     ROW(allocate_managed, cuMemAllocManaged, void **bytes, size_t size, unsigned flags)                                \
     ROW(release, cuMemFree_v2, void *bytes)                                                                            \

@@ -14,7 +14,7 @@ struct fake_cuda fake;
 
 static struct cuda_context contexts[GPU_COUNT] = {{.gpu = 0}, {.gpu = 1}, {.gpu = 2}};
 static _Thread_local cuda_context stack[MOST_CONTEXTS];
-static _Thread_local int depth;
+static _Thread_local int depth, capture_mode;
 static _Thread_local bool is_exiting_thread;
 static _Atomic bool is_torn_down;
 
@@ -38,6 +38,7 @@ static cuda_result count_call(enum fake_function function)
 
 cuda_result begin_call(enum fake_function function)
 {
+    insist(capture_mode == CUDA_CAPTURE_RELAXED, "a call spoils no capture of a graph");
     cuda_result result = count_call(function);
     return current_context()->fault ? current_context()->fault : result;
 }
@@ -133,6 +134,14 @@ cuda_result cuCtxPopCurrent_v2(cuda_context *context)
 {
     *context = current_context();
     depth--;
+    return CUDA_SUCCESS;
+}
+
+cuda_result cuThreadExchangeStreamCaptureMode(int *mode)
+{
+    int old = capture_mode;
+    capture_mode = *mode;
+    *mode = old;
     return CUDA_SUCCESS;
 }
 

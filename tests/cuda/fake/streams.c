@@ -88,8 +88,7 @@ static cuda_result answer_query(bool is_over)
 cuda_result cuStreamQuery(cuda_stream stream)
 {
     BEGIN(cuStreamQuery);
-    if (!stream)
-        return CUDA_SUCCESS;
+    insist(stream, "the default stream is left to the application");
     pthread_mutex_lock(&stream->mutex);
     bool is_over = !stream->first;
     pthread_mutex_unlock(&stream->mutex);
