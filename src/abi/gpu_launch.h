@@ -14,6 +14,9 @@
     ROW("sm_89", 89, 78)                                                                                               \
     ROW("sm_90", 90, 78)
 
+#define OLDEST_GPU_MAJOR 7 /* of the first row */
+#define OLDEST_CUDA_VERSION 11070
+
 #define WARP_SIZE 32
 #define MAX_GPU_GROUP_SIZE 1024
 

@@ -197,6 +197,8 @@ HOST_TEST(cudas_own_error_replaces_the_advice_to_install_a_driver)
     outcome = examine_with("LD_LIBRARY_PATH=");
     ASSERT_CONTAINS(finding_in(outcome, "cuda", "ok"), "CUDA sees ");
     ASSERT_CONTAINS(finding_in(outcome, "gpu-no-driver", "fault"), "from non-free");
+    ASSERT_CONTAINS(finding_in(outcome, "gpu-left-out", "warning"), "Fake GPU 1: its compute capability is 6.7");
+    ASSERT_CONTAINS(examine_with("FAKE_CUDA_OLD_DRIVER=1").out, "Fake GPU 0: its driver is for CUDA 11.4");
 }
 
 HOST_TEST(a_board_needs_an_image_that_is_built_offline)

@@ -67,7 +67,9 @@ static bool lists_gpus_without_starting_them(void)
 
 HOST_TEST(gpus_come_first_and_an_old_one_is_left_out)
 {
-    in_new_process(NULL, NULL, lists_gpus_without_starting_them);
+    assert_string_equal(in_new_process(NULL, NULL, lists_gpus_without_starting_them), "");
+    ASSERT_CONTAINS(in_new_process("CLARION_LOG", "1", lists_gpus_without_starting_them),
+                    "GPU 1 (Fake GPU 1) is left out: its compute capability is below 7.0");
 }
 
 GPU_TEST(queries_give_what_cuda_says)

@@ -1,6 +1,7 @@
 /* What CUDA says. Both Clarion's GPU device and NVIDIA's OpenCL stand on it. */
 #include "cli/doctor/doctor.h"
 
+#include "abi/gpu_launch.h"
 #include "cli/opencl/child.h"
 #include "os/library.h"
 
@@ -19,6 +20,24 @@ static const struct {
     {804, "take CUDA's compat folder out of the library path, since this GPU needs the installed driver's libcuda"},
 };
 
+static json_t *list_gpus(void *library, int count)
+{
+    enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR };
+    int (*find)(int *, int) = (int (*)(int *, int))os_library_symbol(library, "cuDeviceGet");
+    int (*get_name)(char *, int, int) = (int (*)(char *, int, int))os_library_symbol(library, "cuDeviceGetName");
+    int (*ask)(int *, int, int) = (int (*)(int *, int, int))os_library_symbol(library, "cuDeviceGetAttribute");
+    json_t *gpus = json_array();
+    for (int ordinal = 0; ordinal < count && find && get_name && ask; ordinal++) {
+        int gpu, major, minor;
+        char name[128] = "";
+        if (!find(&gpu, ordinal) && !get_name(name, sizeof name - 1, gpu) && !ask(&major, CAPABILITY_MAJOR, gpu) &&
+            !ask(&minor, CAPABILITY_MINOR, gpu))
+            json_array_append_new(
+                gpus, json_pack("{s:o, s:i, s:i}", "name", json_text(name), "major", major, "minor", minor));
+    }
+    return gpus;
+}
+
 static void ask_cuda(void *path)
 {
     void *library = os_library_open(path, 0, NULL);
@@ -34,8 +53,11 @@ static void ask_cuda(void *path)
     const char *name = NULL;
     if (error && name_error)
         name_error(error, &name);
-    child_send(
-        json_pack("{s:i, s:o, s:i}", "error", error, "name", json_text(name ? name : "an error"), "count", count));
+    int (*get_version)(int *) = (int (*)(int *))os_library_symbol(library, "cuDriverGetVersion"), version = 0;
+    if (get_version)
+        get_version(&version);
+    child_send(json_pack("{s:i, s:o, s:i, s:i, s:o}", "error", error, "name", json_text(name ? name : "an error"),
+                         "count", count, "version", version, "gpus", list_gpus(library, count)));
 }
 
 static const char *remedy_for(long long error)
@@ -44,6 +66,27 @@ static const char *remedy_for(long long error)
         if (remedies[i].error == error)
             return remedies[i].fix;
     return "run `nvidia-smi`; if that fails too, reinstall NVIDIA's driver and restart";
+}
+
+static void explain_absences(struct doctor *doctor, const json_t *answer)
+{
+    const json_t *gpus = json_object_get(answer, "gpus");
+    long long version = member_integer(answer, "version");
+    for (size_t i = 0; i < json_array_size(gpus); i++) {
+        const json_t *gpu = json_array_get(gpus, i);
+        const char *name = member_text(gpu, "name");
+        if (member_integer(gpu, "major") < OLDEST_GPU_MAJOR) {
+            finding(doctor, LEVEL_WARNING, "gpu-left-out",
+                    "Clarion leaves out %s: its compute capability is %lld.%lld, below %d.0.", name,
+                    member_integer(gpu, "major"), member_integer(gpu, "minor"), OLDEST_GPU_MAJOR);
+            fix(doctor, "use NVIDIA's own OpenCL driver for that GPU");
+        } else if (version < OLDEST_CUDA_VERSION) {
+            finding(doctor, LEVEL_WARNING, "gpu-left-out",
+                    "Clarion leaves out %s: its driver is for CUDA %lld.%lld, before %d.%d.", name, version / 1000,
+                    version % 1000 / 10, OLDEST_CUDA_VERSION / 1000, OLDEST_CUDA_VERSION % 1000 / 10);
+            fix(doctor, "install a newer release of NVIDIA's driver");
+        }
+    }
 }
 
 void check_cuda(struct doctor *doctor)
@@ -67,5 +110,6 @@ void check_cuda(struct doctor *doctor)
         detail(doctor, "Until it can, neither Clarion nor NVIDIA's OpenCL has an NVIDIA GPU.");
         fix(doctor, "%s", remedy_for(error));
     }
+    explain_absences(doctor, answer);
     json_decref(result);
 }

@@ -63,13 +63,13 @@ static struct gpu_description describe_hardware(int handle)
     };
 }
 
-/* False for a GPU that Clarion cannot use. */
-static bool describe(struct cuda_gpu *gpu)
+/* Returns NULL, or why Clarion cannot use the GPU. */
+static const char *describe(struct cuda_gpu *gpu)
 {
     int handle = gpu->handle;
     size_t memory;
-    if (cuda.device_memory(&memory, handle) != CUDA_SUCCESS || !attribute(handle, CUDA_HAS_UNIFIED_ADDRESSES))
-        return false;
+    if (cuda.device_memory(&memory, handle) != CUDA_SUCCESS)
+        return "CUDA does not tell its size";
     memory = reported_memory(memory);
     gpu->common.base.description = describe_hardware(handle);
     struct device_description *description = &gpu->common.base.device.description;
@@ -94,16 +94,25 @@ static bool describe(struct cuda_gpu *gpu)
     gpu->max_pitch = attribute(handle, CUDA_MAX_PITCH);
     gpu->max_shared_bytes = max_size(attribute(handle, CUDA_MAX_SHARED_BYTES_ON_REQUEST), USUAL_SHARED_BYTES);
     gpu->common.manages_memory = attribute(handle, CUDA_HAS_CONCURRENT_MANAGED_MEMORY);
-    return description->target && description->compute_units &&
-           cuda.device_name(description->name, sizeof description->name - 1, handle) == CUDA_SUCCESS &&
-           cuda.device_uuid(description->uuid, handle) == CUDA_SUCCESS;
+    if (cuda.device_name(description->name, sizeof description->name - 1, handle) != CUDA_SUCCESS ||
+        cuda.device_uuid(description->uuid, handle) != CUDA_SUCCESS || !description->compute_units)
+        return "CUDA does not describe it";
+    if (!description->target)
+        return "its compute capability is below 7.0";
+    return attribute(handle, CUDA_HAS_UNIFIED_ADDRESSES) ? NULL : "it does not share the host's space of addresses";
 }
 
 static struct device *open_gpu(int ordinal)
 {
     struct cuda_gpu *gpu = calloc(1, sizeof *gpu);
-    if (!gpu || cuda.device_at(&gpu->handle, ordinal) != CUDA_SUCCESS || !describe(gpu) ||
-        !gpu_register(&gpu->common)) {
+    if (!gpu)
+        return NULL;
+    const char *obstacle =
+        cuda.device_at(&gpu->handle, ordinal) == CUDA_SUCCESS ? describe(gpu) : "CUDA does not find it";
+    if (obstacle && environment_flag("CLARION_LOG", false))
+        fprintf(stderr, "clarion: GPU %d (%s) is left out: %s\n", ordinal, gpu->common.base.device.description.name,
+                obstacle);
+    if (obstacle || !gpu_register(&gpu->common)) {
         free(gpu);
         return NULL;
     }

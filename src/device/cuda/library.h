@@ -72,6 +72,7 @@ struct cuda_copy_2d {
     ROW(initialise, cuInit, unsigned flags)                                                                            \
     ROW(error_name, cuGetErrorName, cuda_result error, const char **name)                                              \
     ROW(error_text, cuGetErrorString, cuda_result error, const char **text)                                            \
+    ROW(driver_version, cuDriverGetVersion, int *version)                                                              \
     ROW(device_count, cuDeviceGetCount, int *count)                                                                    \
     ROW(device_at, cuDeviceGet, int *device, int ordinal)                                                              \
     ROW(device_name, cuDeviceGetName, char *name, int size, int device)                                                \

@@ -68,6 +68,12 @@ cuda_result cuGetErrorString(cuda_result error, const char **text)
     return CUDA_SUCCESS;
 }
 
+cuda_result cuDriverGetVersion(int *version)
+{
+    *version = getenv("FAKE_CUDA_OLD_DRIVER") ? 11040 : 12060;
+    return CUDA_SUCCESS;
+}
+
 cuda_result cuDeviceGetCount(int *count)
 {
     *count = getenv("FAKE_CUDA_ONE_GPU") ? 1 : GPU_COUNT;
