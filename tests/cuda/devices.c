@@ -82,6 +82,8 @@ GPU_TEST(queries_give_what_cuda_says)
     assert_int_equal(ANSWER(cl_uint, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV), 7);
     assert_int_equal(ANSWER(cl_uint, CL_DEVICE_REGISTERS_PER_BLOCK_NV), CUDA_REGISTERS_PER_BLOCK);
     assert_int_equal(ANSWER(cl_ulong, CL_DEVICE_GLOBAL_MEM_SIZE), FAKE_MEMORY_SIZE);
+    assert_int_equal(ANSWER(cl_ulong, CL_DEVICE_MAX_MEM_ALLOC_SIZE), FAKE_MEMORY_SIZE / 4 * 3);
+    assert_int_equal(ANSWER(cl_ulong, CL_DEVICE_LOCAL_MEM_SIZE), 87 * KIB);
     assert_int_equal(ANSWER(size_t, CL_DEVICE_MAX_WORK_GROUP_SIZE), 1024);
     assert_int_equal(ANSWER(cl_device_svm_capabilities, CL_DEVICE_SVM_CAPABILITIES), CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
     cl_device_pci_bus_info_khr bus = ANSWER(cl_device_pci_bus_info_khr, CL_DEVICE_PCI_BUS_INFO_KHR);

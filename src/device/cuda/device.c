@@ -13,6 +13,13 @@
 #define GPU_CACHE_LINE 128
 #define MAX_BLOCK_DEPTH 64
 
+/* For CUDA's context, the stacks of threads and the display. */
+#define LEAST_KEPT_MEMORY (1024 * MIB)
+#define KEPT_SHARE_OF_MEMORY 32
+
+/* For the scratch memory of work-group functions, and padding. */
+#define KEPT_SHARED_BYTES (9 * KIB)
+
 /* 0 for one that the driver does not know. */
 static cl_uint attribute(int handle, enum cuda_attribute name)
 {
@@ -86,13 +93,14 @@ static const char *describe(struct cuda_gpu *gpu)
         .cache_line_size = GPU_CACHE_LINE,
         .cache_size = attribute(handle, CUDA_CACHE_BYTES),
         .global_memory_size = memory,
-        .max_allocation_size = memory / 4,
-        .local_memory_size = USUAL_SHARED_BYTES,
+        .max_allocation_size =
+            memory - max_size(memory / KEPT_SHARE_OF_MEMORY, min_size(memory / 4, LEAST_KEPT_MEMORY)),
     };
     for (unsigned axis = 0; axis < 3; axis++)
         gpu->max_grid[axis] = max_size(attribute(handle, CUDA_MAX_GRID_X + axis), 1);
     gpu->max_pitch = attribute(handle, CUDA_MAX_PITCH);
     gpu->max_shared_bytes = max_size(attribute(handle, CUDA_MAX_SHARED_BYTES_ON_REQUEST), USUAL_SHARED_BYTES);
+    description->local_memory_size = max_size(gpu->max_shared_bytes - KEPT_SHARED_BYTES, USUAL_SHARED_BYTES);
     gpu->common.manages_memory = attribute(handle, CUDA_HAS_CONCURRENT_MANAGED_MEMORY);
     if (cuda.device_name(description->name, sizeof description->name - 1, handle) != CUDA_SUCCESS ||
         cuda.device_uuid(description->uuid, handle) != CUDA_SUCCESS || !description->compute_units)
