@@ -1,5 +1,7 @@
 /* Inline PTX, as programs written for NVIDIA's driver use it. */
-#include "support/harness.h"
+#include "support/objects.h"
+
+#include <CL/cl_ext.h>
 
 GPU_TEST(each_class_of_register_reaches_inline_ptx)
 {
@@ -19,4 +21,17 @@ GPU_TEST(each_class_of_register_reaches_inline_ptx)
     LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {COUNT_OF(out)}, .local = {64}), OUT(out));
     for (unsigned id = 0; id < COUNT_OF(out); id++)
         ASSERT_ELEMENTS(out[id], id % 32, (id ^ 1) + 0.5, id * 0x1p40, 2.0 * id, 65535 - id);
+}
+
+GPU_TEST(inline_ptx_may_be_as_new_as_the_gpu)
+{
+    if (QUERY(cl_uint, clGetDeviceInfo, cl->device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) < 9)
+        skip();
+    const char *source =
+        "kernel void k(global uint *out) { uint is_chosen;"
+        "    asm volatile(\"{ .reg .pred p; elect.sync _|p, -1; selp.u32 %0, 1, 0, p; }\" : \"=r\"(is_chosen));"
+        "    atomic_add(out, is_chosen); }";
+    cl_uint out[1];
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {128}, .local = {64}), OUT(out));
+    ASSERT_ELEMENTS(out, 4);
 }

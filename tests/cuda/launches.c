@@ -201,14 +201,24 @@ GPU_TEST(what_nvidias_compiler_says_reaches_the_application)
 {
     listen_to_errors(cl);
     fake.kernel = NULL;
-    cl_kernel kernel = build_kernel(cl, "kernel void k(void) {}", "");
-    fake.next_result[FAKE_cuModuleLoadDataEx] = 218;
+    cl_kernel kernel = build_kernel(cl, "kernel void k(void) { asm volatile(\"unheard_of;\"); }", "");
     ASSERT_REFUSED(CL_OUT_OF_RESOURCES, "CUDA's error 218: " FAKE_LOAD_LOG, clEnqueueTask, cl->queue, kernel,
                    NO_EVENTS);
+    kernel = build_kernel(cl, "kernel void k(void) {}", "");
     fake.next_result[FAKE_cuLaunchKernel] = CUDA_OUT_OF_MEMORY;
     ASSERT_SUCCESS(clEnqueueTask(cl->queue, kernel, NO_EVENTS));
     ASSERT_SUCCESS(clFinish(cl->queue));
     ASSERT_CONTAINS(last_message, "kernel k: CUDA_ERROR_OUT_OF_MEMORY");
+}
+
+GPU_TEST(inline_ptx_may_need_the_drivers_version_and_the_gpus_own_target)
+{
+    launches_run = 0;
+    fake.kernel = count_launch;
+    cl_kernel kernel = build_kernel(cl, "kernel void k(void) { asm volatile(\"newest;\"); }", "");
+    ASSERT_SUCCESS(clEnqueueTask(cl->queue, kernel, NO_EVENTS));
+    ASSERT_SUCCESS(clFinish(cl->queue));
+    assert_int_equal(launches_run, 1);
 }
 
 static cuda_result fault(const struct fake_launch *launch)

@@ -1,6 +1,7 @@
 #include "device/cuda/program.h"
 
 #include "abi/gpu_launch.h"
+#include "device/cuda/module.h"
 #include "device/gpu/memory.h"
 #include "device/gpu/staging.h"
 #include "device/variants.h"
@@ -8,8 +9,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define LOAD_LOG_SIZE 2048
 
 struct gpu_variant {
     struct loaded_variant base;
@@ -29,17 +28,13 @@ struct gpu_program {
     struct variant_set kernels[];
 };
 
-/* NVIDIA's driver compiles the PTX here, or finds it in a cache of its own. */
 static bool load_code(struct gpu_variant *loaded, const char *code, struct text *log)
 {
     memcpy(&loaded->kernel, code, sizeof loaded->kernel);
-    char messages[LOAD_LOG_SIZE] = "";
-    enum cuda_load_option options[] = {CUDA_ERROR_LOG, CUDA_ERROR_LOG_SIZE};
-    void *values[] = {messages, (void *)(sizeof messages - 1)};
+    struct load_log messages;
     int shared_bytes = 0;
     cuda_enter(&loaded->gpu->common);
-    cuda_result result =
-        cuda.load_module(&loaded->module, code + loaded->kernel.ptx, ARRAY_LENGTH(options), options, values);
+    cuda_result result = load_ptx(loaded->gpu, code + loaded->kernel.ptx, &loaded->module, &messages);
     bool has_module = result == CUDA_SUCCESS;
     if (has_module)
         result = cuda.find_function(&loaded->function, loaded->module, code + loaded->kernel.entry_name);
@@ -51,7 +46,7 @@ static bool load_code(struct gpu_variant *loaded, const char *code, struct text 
     if (has_module)
         gpu_release_code(&loaded->gpu->common, loaded->module);
     text_print(log, "error: cannot load kernel %s: %s%s%s\n", loaded->base.request.name, cuda_describe(result).text,
-               *messages ? ": " : "", messages);
+               *messages.text ? ": " : "", messages.text);
     return false;
 }
 

@@ -163,6 +163,11 @@ cuda_result cuModuleLoadDataEx(cuda_module *module, const void *image, unsigned 
     insist(strstr(image, ".entry"), "a module is PTX");
     insist(option_count == 2 && options[0] == CUDA_ERROR_LOG && options[1] == CUDA_ERROR_LOG_SIZE, "there is a log");
     cuda_result result = begin_call(FAKE_cuModuleLoadDataEx);
+    if (strstr(image, "\n.version 8.6\n"))
+        return CUDA_UNKNOWN_PTX_VERSION;
+    if (strstr(image, "unheard_of") ||
+        (strstr(image, "newest") && !strstr(image, "\n.version 8.5\n.target sm_87\n.addr")))
+        result = CUDA_INVALID_PTX;
     if (result != CUDA_SUCCESS) {
         snprintf(values[0], (size_t)values[1], FAKE_LOAD_LOG);
         return result;
