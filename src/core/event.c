@@ -138,7 +138,7 @@ static bool add_edge(struct edge *_Atomic *list, cl_event command, cl_event ahea
 void event_hurry(cl_event event)
 {
     if (event->is_streamed && event_status(event) > CL_COMPLETE && !atomic_exchange(&event->work.is_urgent, true))
-        gpu_operations(event->queue->device)->hurry(event->queue->stream);
+        gpu_operations(event->queue->device)->hurry(event->work.sequence);
 }
 
 /* Returns whether the command has to wait. */
@@ -148,7 +148,7 @@ static bool link_to(cl_event command, cl_event event)
         return false;
     if (event->is_gated)
         command->is_gated = true;
-    if (event->queue != command->queue || !event->is_streamed || !command->is_streamed) {
+    if (event->work.sequence != command->work.sequence || !event->is_streamed || !command->is_streamed) {
         event_hurry(event);
         return add_edge(&event->dependents, command, NULL);
     }

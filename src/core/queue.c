@@ -94,6 +94,9 @@ bool queue_submit(cl_event command, const cl_event *wait_list, cl_uint wait_coun
     cl_event join = follows_all ? NULL : create_marker(command->queue, 1);
     if (!follows_all && !join)
         return false;
+    if (!is_in_order && command->is_streamed)
+        command->work.sequence =
+            gpu_operations(command->queue->device)->choose_stream(command->queue->stream, &command->work);
     for (cl_uint i = 0; i < wait_count; i++) /* first, so that what follows the command learns whether it is gated */
         event_depend(command, wait_list[i]);
     if (is_in_order)

@@ -88,7 +88,7 @@ struct work {
     enum work_kind kind;
     bool must_gather; /* see work_gather */
     void *details;
-    void *sequence;    /* the same for all work of one queue */
+    void *sequence;    /* its queue, or on a GPU its stream */
     struct work *next; /* the device's own, from submit until work_finished */
 
     /* For a GPU only. */

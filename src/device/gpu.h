@@ -1,6 +1,6 @@
 /* What a GPU adds to device.h: memory of its own, and streams.
  *
- * A stream takes the commands of one queue, those with no work and those that have failed too, and ends them in the
+ * A stream takes commands of one queue, those with no work and those that have failed too, and ends them in the
  * order that it got them. So the core hands a command over as soon as the ones that it waits for are in the same
  * stream. */
 #ifndef CLARION_DEVICE_GPU_H
@@ -36,6 +36,9 @@ struct gpu_operations {
     /* The sequence of a queue's work, or NULL. It is closed once it is empty. */
     void *(*open_stream)(struct device *device);
     void (*close_stream)(void *stream);
+
+    /* For work that may overtake the stream's: that, or another which belongs to it and can run at the same time. */
+    void *(*choose_stream)(void *stream, const struct work *work);
 
     /* Says that some of the stream's work has become urgent. */
     void (*hurry)(void *stream);

@@ -84,6 +84,25 @@ GPU_TEST(an_event_ends_while_a_later_kernel_still_runs)
     assert_int_equal(status, CL_SUBMITTED);
 }
 
+GPU_TEST(out_of_order_large_copies_pass_a_kernel_unless_they_wait_for_it)
+{
+    launches_allowed = 1;
+    cl_kernel kernel = plain_kernel(cl, wait_for_leave);
+    cl_command_queue queue = create_queue(cl, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    unsigned char *bytes = numbered_bytes(cl, 2 * MIB), *early = allocate(cl, 2 * MIB), *late = allocate(cl, 2 * MIB);
+    cl_mem buffer = buffer_with_flags(cl, 0, 2 * MIB, NULL);
+    cl_event running, written, waiting;
+    ASSERT_SUCCESS(clEnqueueTask(queue, kernel, 0, NULL, &running));
+    ASSERT_SUCCESS(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, 2 * MIB, bytes, 0, NULL, &written));
+    const cl_event both[] = {own_event(cl, written), own_event(cl, running)};
+    ASSERT_SUCCESS(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, 2 * MIB, late, 2, both, &waiting));
+    ASSERT_SUCCESS(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 2 * MIB, early, 1, &written, NULL));
+    bool both_are_pending = STATUS_OF(running) > CL_COMPLETE && STATUS_OF(own_event(cl, waiting)) > CL_COMPLETE;
+    launches_allowed = 1;
+    ASSERT_SUCCESS(clFinish(queue));
+    assert_true(both_are_pending && !memcmp(early, bytes, 2 * MIB) && !memcmp(late, bytes, 2 * MIB));
+}
+
 GPU_TEST(an_integer_that_is_round_now_and_then_costs_one_variant)
 {
     cl_kernel kernel = plain_kernel(cl, NULL);

@@ -87,6 +87,7 @@ const struct gpu_operations gpu_common_operations = {
     .start = start,
     .open_stream = stream_open,
     .close_stream = stream_close,
+    .choose_stream = stream_choose,
     .hurry = stream_hurry,
     .allocate = gpu_allocate,
     .release = gpu_release,

@@ -1,6 +1,7 @@
 #include "device/gpu/stream.h"
 
 #include "device/gpu/backoff.h"
+#include "device/gpu/memory.h"
 #include "device/gpu/poller.h"
 #include "os/clock.h"
 
@@ -12,6 +13,9 @@
 
 /* Work that was issued longer ago may well be over, and then one question is quicker than the end signal. */
 #define FRESH_NANOSECONDS 5000
+
+/* Between streams the host keeps the order, which takes about as long as a copy of this size. */
+#define LEAST_COPY_BESIDE MIB
 
 void *stream_open(struct device *device)
 {
@@ -35,6 +39,22 @@ void *stream_open(struct device *device)
 void stream_close(void *stream)
 {
     ((struct stream *)stream)->is_open = false;
+}
+
+void *stream_choose(void *handle, const struct work *work)
+{
+    struct stream *stream = handle;
+    const struct copy_work *copy = work->details;
+    if (work->kind != WORK_COPY || region_size(&copy->region) < LEAST_COPY_BESIDE)
+        return stream;
+    bool ends_on_gpu = memory_kind_of(&copy->to, &copy->region) >= MEMORY_DEVICE;
+    if (ends_on_gpu && memory_kind_of(&copy->from, &copy->region) >= MEMORY_DEVICE)
+        return stream;
+    struct stream *_Atomic *beside = &stream->beside[ends_on_gpu];
+    struct stream *opened = *beside ? NULL : stream_open(&stream->gpu->base.device);
+    if (opened && !atomic_compare_exchange_strong(beside, &(struct stream *){NULL}, opened))
+        stream_close(opened);
+    return *beside ? *beside : stream;
 }
 
 void stream_hurry(void *handle)

@@ -16,6 +16,7 @@ struct stream {
     struct gpu *gpu;
     void *timeline;
     _Atomic bool is_open;
+    struct stream *_Atomic beside[2]; /* for downloads and for uploads; they stay open */
 
     struct lock lock;
     struct work *_Atomic first;
@@ -37,6 +38,7 @@ struct stream {
 /* The operations of device.h and device/gpu.h. */
 void *stream_open(struct device *device);
 void stream_close(void *stream);
+void *stream_choose(void *handle, const struct work *work);
 void stream_hurry(void *handle);
 bool stream_submit(struct device *device, struct work *work, bool caller_waits);
 bool stream_help(struct device *device, const struct awaited *awaited);
