@@ -48,6 +48,8 @@
 #define API_EXTENSIONS(ROW)                                                                                            \
     ROW(cl_ext_buffer_device_address, 1, 0, 2)                                                                         \
     ROW(cl_intel_unified_shared_memory, 1, 1, 0)                                                                       \
+    ROW(cl_khr_command_buffer, 0, 9, 8)                                                                                \
+    ROW(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5)                                                               \
     ROW(cl_khr_create_command_queue, 1, 0, 0)                                                                          \
     ROW(cl_khr_device_uuid, 1, 0, 0)                                                                                   \
     ROW(cl_khr_extended_versioning, 1, 0, 0)                                                                           \
@@ -60,7 +62,7 @@
     ROW(cl_khr_spirv_queries, 1, 0, 0)                                                                                 \
     ROW(cl_khr_suggested_local_work_size, 1, 0, 0)
 
-#define CPU_API_EXTENSIONS(ROW) ROW(cl_khr_command_buffer, 0, 9, 8) ROW(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5)
+#define CPU_API_EXTENSIONS(ROW)
 
 #define GPU_API_EXTENSIONS(ROW) ROW(cl_khr_pci_bus_info, 1, 0, 0) ROW(cl_nv_device_attribute_query, 1, 0, 0)
 

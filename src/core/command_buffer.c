@@ -164,5 +164,6 @@ cl_event command_buffer_replay(cl_command_buffer_khr buffer, cl_command_queue qu
     process_unlock();
     *(struct replay *)command->work.details = (struct replay){{script->steps, script->count}, script};
     command->release_details = release_replay;
+    command->work.must_gather = queue->context->first_gpu;
     return command;
 }

@@ -314,9 +314,8 @@ bool event_set_status(cl_event event, cl_int status)
     return true;
 }
 
-cl_int work_gather(struct work *work, bool may_copy)
+static cl_int claim_uses(cl_event command, bool may_copy)
 {
-    cl_event command = command_of(work);
     for (const struct memory_use *use = command->uses; use < command->uses + command->memory_count; use++) {
         cl_int status = residence_claim(use, command->queue->device, may_copy);
         if (status < 0 && may_copy)
@@ -325,9 +324,19 @@ cl_int work_gather(struct work *work, bool may_copy)
         if (status != CL_COMPLETE)
             return may_copy ? status : CL_QUEUED;
     }
-    if (!command->queue->only_records) /* or else it runs again */
-        work->must_gather = false;
     return CL_COMPLETE;
+}
+
+/* All the steps of a sequence run on one device, so none takes away what another has gathered. */
+cl_int work_gather(struct work *work, bool may_copy)
+{
+    cl_int status = claim_uses(command_of(work), may_copy);
+    const struct sequence_work *sequence = work->details;
+    for (size_t i = 0; work->kind == WORK_SEQUENCE && i < sequence->count && status == CL_COMPLETE; i++)
+        if (sequence->steps[i])
+            status = claim_uses(command_of(sequence->steps[i]), may_copy);
+    work->must_gather = status != CL_COMPLETE;
+    return status;
 }
 
 void work_started(struct work *work)

@@ -65,8 +65,7 @@ struct call_work {
     void (*function)(struct call_work *call);
 };
 
-/* Other work, to be done in this order until some fails. It stays unchanged, and no core call but work_gather is made
- * for it. */
+/* Other work, to be done in this order until some fails. It stays unchanged, and no call of the core is made for it. */
 struct sequence_work {
     struct work *const *steps; /* of which any may be NULL */
     size_t count;

@@ -41,6 +41,7 @@ const struct capabilities cpu_capabilities = {
 
 const struct capabilities gpu_capabilities = {
     .is_gpu = true,
+    .has_command_buffers = true,
     .has_pipes = true,
     .language_extensions = OFFERS(LANGUAGE_EXTENSIONS(OFFER)),
     .api_extensions = OFFERS(API_EXTENSIONS(OFFER) GPU_API_EXTENSIONS(OFFER)),

@@ -26,7 +26,7 @@ static cl_kernel adder(struct fixture *cl, cl_mem values)
     return kernel;
 }
 
-CPU_TEST(a_replay_runs_the_commands_as_they_were_recorded)
+TEST(a_replay_runs_the_commands_as_they_were_recorded)
 {
     cl_command_buffer_khr buffer = start_recording(cl, 0);
     cl_int values[4], copied = 0;
@@ -62,7 +62,7 @@ static cl_int update(cl_command_buffer_khr buffer, struct dispatch_update first,
     return UpdateMutableCommands(buffer, 2, (cl_uint[2]){0}, (const void *[]){&first, &second});
 }
 
-CPU_TEST(an_update_affects_only_later_replays_and_is_whole_or_nothing)
+TEST(an_update_affects_only_later_replays_and_is_whole_or_nothing)
 {
     cl_command_buffer_khr buffer = start_recording(cl, CL_COMMAND_BUFFER_MUTABLE_KHR);
     cl_int values[4], one = 1, ten = 10;
@@ -101,7 +101,7 @@ CPU_TEST(an_update_affects_only_later_replays_and_is_whole_or_nothing)
         ASSERT_CONTAINS(last_message, part);                                                                           \
     } while (0)
 
-CPU_TEST(wrong_calls_say_why)
+TEST(wrong_calls_say_why)
 {
     listen_to_errors(cl);
     cl_command_buffer_khr buffer = start_recording(cl, 0);

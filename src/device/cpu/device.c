@@ -59,7 +59,7 @@ static cl_int run_sequence(struct pool *pool, struct work *work)
     cl_int status = CL_COMPLETE;
     for (size_t i = 0; i < sequence->count && status == CL_COMPLETE; i++) {
         struct work *step = sequence->steps[i];
-        if (!step || (status = gather(step)) != CL_COMPLETE)
+        if (!step)
             continue;
         work->details = step->details;
         status = run_details(pool, work, step->kind);

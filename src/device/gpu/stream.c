@@ -225,8 +225,9 @@ static const char *explain_error(struct gpu *gpu, const struct work *work, char 
     if (gpu->base.fault)
         return gpu->base.fault;
     bool is_launch = work->kind == WORK_LAUNCH;
-    snprintf(text, size, "%s%s: %s", is_launch ? "kernel " : "a transfer",
-             is_launch ? launch_kernel_name(work->details) : "", gpu->backend->describe(progress_of(work)->error).text);
+    const char *noun = work->kind == WORK_SEQUENCE ? "a command buffer" : "a transfer";
+    snprintf(text, size, "%s%s: %s", is_launch ? "kernel " : noun, is_launch ? launch_kernel_name(work->details) : "",
+             gpu->backend->describe(progress_of(work)->error).text);
     return text;
 }
 

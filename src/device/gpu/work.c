@@ -1,6 +1,7 @@
 #include "device/gpu/work.h"
 
 #include "device/gpu/memory.h"
+#include "device/gpu/sequence.h"
 #include "device/printf.h"
 #include "device/variants.h"
 
@@ -45,6 +46,7 @@ bool work_plan(struct gpu *gpu, struct work *work, bool host_is_pending)
     case WORK_LAUNCH: /* One that prints waits for the last such, so that a stream needs one buffer. */
         progress->writes_host = ((const struct launch_work *)work->details)->prints;
         return !progress->writes_host || !host_is_pending;
+    case WORK_SEQUENCE: return sequence_can_be_issued(work->details);
     default: return false;
     }
 }
@@ -86,6 +88,8 @@ gpu_result work_issue(struct gpu *gpu, void *timeline, struct work *work)
         return issue_staged(gpu, timeline, *(const struct copy_work *)work->details, progress_of(work));
     if (work->kind == WORK_FILL)
         return gpu->backend->fill(gpu, timeline, work->details);
+    if (work->kind == WORK_SEQUENCE)
+        return sequence_issue(gpu, timeline, work->details);
     struct launch_work *launch = work->details;
     gpu_result result = launch->prints ? provide_printf_buffer(gpu, timeline, &launch->range) : GPU_SUCCESS;
     return result == GPU_SUCCESS ? gpu->backend->launch(gpu, timeline, launch) : result;
@@ -95,6 +99,8 @@ gpu_result work_run_on_host(struct gpu *gpu, struct work *work)
 {
     if (work->kind == WORK_COPY)
         return copy_and_wait(gpu, *(const struct copy_work *)work->details);
+    if (work->kind == WORK_SEQUENCE)
+        return sequence_run_on_host(gpu, work->details);
     fill_on_host(gpu, *(const struct fill_work *)work->details);
     return GPU_SUCCESS;
 }
