@@ -7,6 +7,7 @@
 /* The steps, which do not change once a replay shares them. */
 struct script {
     _Atomic size_t users;
+    struct sequence_memo *_Atomic memo;
     cl_uint count, capacity;
     struct work *steps[]; /* NULL for one that does nothing */
 };
@@ -26,10 +27,17 @@ static struct script *resize_script(struct script *script, cl_uint capacity)
     return resized;
 }
 
+static void release_memo(struct sequence_memo *memo)
+{
+    if (memo)
+        memo->release(memo);
+}
+
 static void release_script(struct script *script)
 {
     if (!script || --script->users)
         return;
+    release_memo(script->memo);
     for (cl_uint i = 0; i < script->count; i++)
         if (script->steps[i])
             object_release(command_of(script->steps[i]));
@@ -136,12 +144,14 @@ bool command_buffer_revise(cl_command_buffer_khr buffer, struct revision *revisi
     process_lock();
     struct script *shared = buffer->script->users > 1 ? buffer->script : NULL;
     struct script *own = shared ? copy_script(shared) : buffer->script;
+    struct sequence_memo *outdated = own ? atomic_exchange(&own->memo, NULL) : NULL;
     if (own) {
         buffer->script = own;
         for (cl_uint i = 0; i < count; i++)
             exchange(buffer, &revisions[i]);
     }
     process_unlock();
+    release_memo(outdated);
     if (own)
         release_script(shared);
     return own != NULL;
@@ -162,7 +172,7 @@ cl_event command_buffer_replay(cl_command_buffer_khr buffer, cl_command_queue qu
     struct script *script = buffer->script;
     script->users++;
     process_unlock();
-    *(struct replay *)command->work.details = (struct replay){{script->steps, script->count}, script};
+    *(struct replay *)command->work.details = (struct replay){{script->steps, script->count, &script->memo}, script};
     command->release_details = release_replay;
     command->work.must_gather = queue->context->first_gpu;
     return command;

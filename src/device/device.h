@@ -65,10 +65,16 @@ struct call_work {
     void (*function)(struct call_work *call);
 };
 
+/* What a device keeps about a sequence, until its steps change or go. It begins the device's own structure. */
+struct sequence_memo {
+    void (*release)(struct sequence_memo *memo);
+};
+
 /* Other work, to be done in this order until some fails. It stays unchanged, and no call of the core is made for it. */
 struct sequence_work {
     struct work *const *steps; /* of which any may be NULL */
     size_t count;
+    struct sequence_memo *_Atomic *memo; /* which starts as NULL */
 };
 
 /* Each kind says what a work's details are. */

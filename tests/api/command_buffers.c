@@ -1,23 +1,5 @@
 /* Recording commands, replaying them, and changing launches in between. */
-#include "api/command_buffer_abi.h"
-#include "support/objects.h"
-
-#define DECLARE(name, result, ...) static result (*name)(__VA_ARGS__);
-COMMAND_BUFFER_FUNCTIONS(DECLARE)
-
-#define NO_SYNC 0, NULL, NULL, NULL
-#define INTO(buffer) buffer, NULL, NULL
-
-static cl_command_buffer_khr start_recording(struct fixture *cl, cl_bitfield flags)
-{
-#define FETCH(name, ...) name = clGetExtensionFunctionAddressForPlatform(cl->platform, "cl" #name "KHR");
-    COMMAND_BUFFER_FUNCTIONS(FETCH)
-    cl_int status;
-    cl_command_buffer_khr buffer =
-        CreateCommandBuffer(1, &cl->queue, (cl_properties[]){CL_COMMAND_BUFFER_FLAGS_KHR, flags, 0}, &status);
-    ASSERT_SUCCESS(status);
-    return buffer;
-}
+#include "support/command_buffers.h"
 
 static cl_kernel adder(struct fixture *cl, cl_mem values)
 {
@@ -92,6 +74,39 @@ TEST(an_update_affects_only_later_replays_and_is_whole_or_nothing)
     read_buffer(cl, memory, values, sizeof values);
     ASSERT_ELEMENTS(values, 2, 12, 10, 0);
     assert_int_equal(QUERY(size_t, GetMutableCommandInfo, launch, CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR), 1);
+    ASSERT_SUCCESS(ReleaseCommandBuffer(buffer));
+}
+
+TEST(many_replays_of_long_runs_keep_their_order_and_follow_an_update)
+{
+    cl_command_buffer_khr buffer = start_recording(cl, CL_COMMAND_BUFFER_MUTABLE_KHR);
+    cl_uint values[2], expected[2] = {0}, last = 9;
+    cl_mem memory = create_buffer(cl, NULL, sizeof values);
+    cl_kernel kernel = build_kernel(cl, "kernel void k(global uint *p, uint n) { p[0] = 3 * p[0] + p[1] + n; }", "");
+    ASSERT_SUCCESS(clSetKernelArg(kernel, 0, sizeof(cl_mem), &memory));
+    cl_mutable_command_khr launch;
+    for (cl_uint n = 0; n <= last; n++) {
+        ASSERT_SUCCESS(clSetKernelArg(kernel, 1, sizeof n, &n));
+        ASSERT_SUCCESS(CommandNDRangeKernel(INTO(buffer), kernel, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL, &launch));
+        if (n == 4)
+            ASSERT_SUCCESS(CommandCopyBuffer(INTO(buffer), memory, memory, 0, 4, 4, NO_SYNC));
+    }
+    ASSERT_SUCCESS(FinalizeCommandBuffer(buffer));
+    for (int round = 0; round < 8; round++) {
+        if (round == 4) {
+            struct dispatch_update change = {.command = launch, .num_args = 1};
+            last = 77;
+            change.arg_list = &(cl_mutable_dispatch_arg_khr){1, sizeof last, &last};
+            ASSERT_SUCCESS(update(buffer, change, change));
+        }
+        ASSERT_SUCCESS(EnqueueCommandBuffer(0, NULL, buffer, NO_EVENTS));
+        for (cl_uint n = 0; n <= 9; n++) {
+            expected[0] = 3 * expected[0] + expected[1] + (n == 9 ? last : n);
+            expected[1] = n == 4 ? expected[0] : expected[1];
+        }
+    }
+    read_buffer(cl, memory, values, sizeof values);
+    ASSERT_ARRAYS_EQUAL(values, expected, 2);
     ASSERT_SUCCESS(ReleaseCommandBuffer(buffer));
 }
 

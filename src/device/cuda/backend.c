@@ -1,4 +1,5 @@
 /* What device/gpu asks of CUDA. A timeline is a stream, and a fence an event. */
+#include "device/cuda/graph.h"
 #include "device/cuda/program.h"
 #include "device/cuda/transfer.h"
 
@@ -141,6 +142,9 @@ const struct gpu_backend cuda_backend = {
     .launch = cuda_launch,
     .signal = issue_signal,
     .write_word = write_word,
+    .create_batch = graph_create,
+    .launch_batch = graph_launch,
+    .destroy_batch = graph_destroy,
     .poll = query,
     .nanoseconds_between = nanoseconds_between,
 };

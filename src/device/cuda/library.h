@@ -11,6 +11,9 @@ typedef struct cuda_stream *cuda_stream;
 typedef struct cuda_event *cuda_event;
 typedef struct cuda_module *cuda_module;
 typedef struct cuda_function *cuda_function;
+typedef struct cuda_graph *cuda_graph;
+typedef struct cuda_node *cuda_node;
+typedef struct cuda_executable *cuda_executable;
 
 typedef int cuda_result;
 enum {
@@ -69,6 +72,12 @@ struct cuda_copy_2d {
     size_t row_bytes, rows;
 };
 
+struct cuda_grid {
+    cuda_function function;
+    unsigned blocks[3], threads[3], shared_bytes;
+    void **parameters, **extra;
+};
+
 /* Each row: our name, the symbol, and the parameters. */
 #define CUDA_FUNCTIONS(ROW)                                                                                            \
     ROW(initialise, cuInit, unsigned flags)                                                                            \
@@ -114,6 +123,14 @@ struct cuda_copy_2d {
         cuda_function function)                                                                                        \
     ROW(set_function_attribute, cuFuncSetAttribute, cuda_function function, enum cuda_function_attribute attribute,    \
         int value)                                                                                                     \
+    ROW(create_graph, cuGraphCreate, cuda_graph *graph, unsigned flags)                                                \
+    ROW(add_node, cuGraphAddKernelNode, cuda_node *node, cuda_graph graph, const cuda_node *earlier,                   \
+        size_t earlier_count, const struct cuda_grid *grid)                                                            \
+    ROW(instantiate, cuGraphInstantiateWithFlags, cuda_executable *executable, cuda_graph graph,                       \
+        unsigned long long flags)                                                                                      \
+    ROW(destroy_graph, cuGraphDestroy, cuda_graph graph)                                                               \
+    ROW(launch_executable, cuGraphLaunch, cuda_executable executable, cuda_stream stream)                              \
+    ROW(destroy_executable, cuGraphExecDestroy, cuda_executable executable)                                            \
     ROW(launch, cuLaunchKernel, cuda_function function, unsigned grid_x, unsigned grid_y, unsigned grid_z,             \
         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes, cuda_stream stream,               \
         void **parameters, void **extra)

@@ -108,26 +108,39 @@ static bool next_grid(const struct gpu_variant *variant, struct gpu_launch *head
     return false;
 }
 
-gpu_result cuda_launch(struct gpu *gpu, void *timeline, const struct launch_work *launch)
+cuda_result for_each_grid(const struct launch_work *launch,
+                          cuda_result (*take)(const struct cuda_grid *grid, void *data), void *data)
 {
     const struct gpu_variant *variant = launch->code;
     const uint32_t whole_group[3] = {(uint32_t)size_product(launch->range.local_size), 1, 1};
     const uint32_t *block = variant->kernel.block[0] ? variant->kernel.block : whole_group;
     struct gpu_launch header = {.range = launch->range};
     void *parameters[] = {&header, (void *)launch->arguments};
+    struct cuda_grid grid = {variant->function, .threads = {block[0], block[1], block[2]}, launch->shared_bytes,
+                             parameters};
     cuda_result result;
-    cuda_enter(gpu);
     do {
-        unsigned grid[3];
         for (int axis = 0; axis < 3; axis++) {
             uint32_t dimension = variant->kernel.axis[axis];
-            grid[axis] = (unsigned)min_size(header.range.group_count[dimension] - header.first_group[dimension],
-                                            variant->gpu->max_grid[axis]);
+            grid.blocks[axis] = (unsigned)min_size(header.range.group_count[dimension] - header.first_group[dimension],
+                                                   variant->gpu->max_grid[axis]);
         }
-        result = cuda.launch(variant->function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                             launch->shared_bytes, timeline, parameters, NULL);
+        result = take(&grid, data);
     } while (result == CUDA_SUCCESS && next_grid(variant, &header));
-    return cuda_leave(result);
+    return result;
+}
+
+static cuda_result launch_grid(const struct cuda_grid *grid, void *stream)
+{
+    const unsigned *blocks = grid->blocks, *threads = grid->threads;
+    return cuda.launch(grid->function, blocks[0], blocks[1], blocks[2], threads[0], threads[1], threads[2],
+                       grid->shared_bytes, stream, grid->parameters, NULL);
+}
+
+gpu_result cuda_launch(struct gpu *gpu, void *timeline, const struct launch_work *launch)
+{
+    cuda_enter(gpu);
+    return cuda_leave(for_each_grid(launch, launch_grid, timeline));
 }
 
 static void count_groups(const struct gpu_variant *variant, bool uses_groups, struct launch *range)

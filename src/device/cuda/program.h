@@ -15,4 +15,8 @@ bool cuda_prepare_launch(const struct device *device, struct launch_work *launch
 
 gpu_result cuda_launch(struct gpu *gpu, void *timeline, const struct launch_work *launch);
 
+/* A range that is beyond CUDA's limits has several grids. Stops at the first error. */
+cuda_result for_each_grid(const struct launch_work *launch,
+                          cuda_result (*take)(const struct cuda_grid *grid, void *data), void *data);
+
 #endif

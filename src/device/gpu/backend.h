@@ -63,6 +63,11 @@ struct gpu_backend {
     gpu_result (*signal)(struct gpu *gpu, void *timeline, void *fence);
     gpu_result (*write_word)(struct gpu *gpu, void *timeline, void *word, uint32_t value);
 
+    /* A batch is launches that are prepared once, to be issued as one, by one thread at a time. NULL if that fails. */
+    void *(*create_batch)(struct gpu *gpu, struct work *const *launches, size_t count);
+    gpu_result (*launch_batch)(struct gpu *gpu, void *timeline, void *batch);
+    void (*destroy_batch)(struct gpu *gpu, void *batch);
+
     /* Whether the fence has been reached, or for NULL the timeline's end. Asking must make that happen in time. An
      * error is a fault, after which the GPU runs nothing. */
     gpu_result (*poll)(struct gpu *gpu, void *timeline, void *fence);

@@ -211,22 +211,37 @@ static cuda_result run_kernel(void *launch)
     return fake.kernel ? fake.kernel(launch) : CUDA_SUCCESS;
 }
 
+cuda_result add_launch(cuda_stream stream, const struct fake_launch *launch)
+{
+    return stream_add(stream, run_kernel, launch, sizeof *launch);
+}
+
+struct fake_launch launch_of(const struct cuda_grid *grid)
+{
+    const unsigned *blocks = grid->blocks, *threads = grid->threads;
+    insist(grid->function->context == current_context() && !grid->extra, "a function runs in its own context");
+    insist(blocks[0] - 1 < FAKE_MAX_GRID_X && blocks[1] - 1 < FAKE_MAX_GRID_Y_AND_Z &&
+               blocks[2] - 1 < FAKE_MAX_GRID_Y_AND_Z,
+           "a grid is within the limits");
+    insist(threads[0] * threads[1] * threads[2] - 1 < MAX_GPU_GROUP_SIZE && threads[2] <= 64,
+           "a block is within the limits");
+    insist(grid->shared_bytes <= grid->function->most_shared_bytes, "much shared memory is asked for first");
+    struct fake_launch launch = {current_context()->gpu,
+                                 {blocks[0], blocks[1], blocks[2]},
+                                 {threads[0], threads[1], threads[2]},
+                                 grid->shared_bytes,
+                                 .header = *(const struct gpu_launch *)grid->parameters[0]};
+    if (fake.argument_size && grid->parameters[1])
+        memcpy((void *)launch.arguments, grid->parameters[1], fake.argument_size);
+    return launch;
+}
+
 cuda_result cuLaunchKernel(cuda_function function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                            unsigned block_y, unsigned block_z, unsigned shared_bytes, cuda_stream stream,
                            void **parameters, void **extra)
 {
     BEGIN(cuLaunchKernel);
-    insist(function->context == current_context() && !extra, "a function runs in its own context");
-    insist(grid_x - 1 < FAKE_MAX_GRID_X && grid_y - 1 < FAKE_MAX_GRID_Y_AND_Z && grid_z - 1 < FAKE_MAX_GRID_Y_AND_Z,
-           "a grid is within the limits");
-    insist(block_x * block_y * block_z - 1 < MAX_GPU_GROUP_SIZE && block_z <= 64, "a block is within the limits");
-    insist(shared_bytes <= function->most_shared_bytes, "much shared memory is asked for first");
-    struct fake_launch launch = {current_context()->gpu,
-                                 {grid_x, grid_y, grid_z},
-                                 {block_x, block_y, block_z},
-                                 shared_bytes,
-                                 .header = *(const struct gpu_launch *)parameters[0]};
-    if (fake.argument_size && parameters[1])
-        memcpy((void *)launch.arguments, parameters[1], fake.argument_size);
-    return stream_add(stream, run_kernel, &launch, sizeof launch);
+    struct fake_launch launch = launch_of(&(struct cuda_grid){
+        function, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, parameters, extra});
+    return add_launch(stream, &launch);
 }

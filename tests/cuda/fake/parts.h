@@ -37,4 +37,8 @@ cuda_result begin_call(enum fake_function function);
 /* The stream's thread calls the function with a copy of the data. */
 cuda_result stream_add(cuda_stream stream, cuda_result (*function)(void *data), const void *data, size_t size);
 
+/* Checks the grid, and copies its parameters. */
+struct fake_launch launch_of(const struct cuda_grid *grid);
+cuda_result add_launch(cuda_stream stream, const struct fake_launch *launch);
+
 #endif
