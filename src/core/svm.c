@@ -40,14 +40,17 @@ static void *allocate_bytes(struct allocation *allocation, cl_context context, s
     if (!gpu)
         return storage_allocate(&allocation->storage, size, alignment, context_memory_size(context));
     size_t before = context->has_cpu ? LEAST_SLACK : 0, after = context->has_cpu ? storage_slack(size) : 0;
+    bool is_shared = allocation->purpose.type != CL_MEM_TYPE_DEVICE_INTEL || context->device_count > 1;
     void *block = allocation->storage.block =
-        gpu_operations(gpu)->allocate(gpu->backend, before + size + after + alignment - MEMORY_ALIGNMENT, true);
+        gpu_operations(gpu)->allocate(gpu->backend, before + size + after + alignment - MEMORY_ALIGNMENT, is_shared);
     return block ? (void *)round_up((uintptr_t)block + before, alignment) : NULL;
 }
 
 void *svm_allocate(cl_context context, size_t size, size_t alignment, struct svm_purpose purpose)
 {
     struct allocation *allocation = malloc(sizeof *allocation);
+    if (allocation)
+        allocation->purpose = purpose;
     void *bytes = allocation ? allocate_bytes(allocation, context, size, alignment) : NULL;
     if (!bytes) {
         free(allocation);
@@ -55,7 +58,6 @@ void *svm_allocate(cl_context context, size_t size, size_t alignment, struct svm
     }
     allocation->start = (uintptr_t)bytes;
     allocation->end = allocation->start + size;
-    allocation->purpose = purpose;
     if (purpose.device)
         object_hold(purpose.device);
     process_lock();

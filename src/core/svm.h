@@ -4,14 +4,15 @@
 
 #include "core/context.h"
 
-/* Who made an allocation, and so may free it. All kinds of Intel's unified memory are the same memory. */
+/* Who made an allocation, and so may free it. */
 enum svm_owner { SVM_OF_APPLICATION, SVM_UNIFIED, SVM_OF_BUFFER };
 
 struct svm_purpose {
     enum svm_owner owner;
     bool is_read_only; /* for kernels */
 
-    /* Only for queries about unified memory. The device is held. */
+    /* For unified memory, whose kinds are all alike, except that a context's only GPU has the device's kind to itself.
+     * The device is held. */
     cl_unified_shared_memory_type_intel type;
     cl_device_id device;
     cl_mem_alloc_flags_intel flags;

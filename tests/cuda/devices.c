@@ -104,6 +104,14 @@ GPU_TEST(what_only_the_cpu_has_is_refused)
     ASSERT_CONTAINS(last_message, "shares only coarsely");
 }
 
+GPU_TEST(unified_memory_of_the_device_is_not_managed)
+{
+    clDeviceMemAllocINTEL_fn allocate_on =
+        clGetExtensionFunctionAddressForPlatform(cl->platform, "clDeviceMemAllocINTEL");
+    assert_int_equal(
+        GROWTH(CALLS(cuMemAlloc_v2), assert_non_null(allocate_on(cl->context, cl->device, NULL, 12345, 0, NULL))), 1);
+}
+
 static void keep_depth(void *depth)
 {
     *(int *)depth = fake_context_depth();
