@@ -16,6 +16,10 @@ void keep_masks_wide(LLVMValueRef function, unsigned lanes);
 /* For AVX-512, any function of the bits of three vectors is one vpternlog. This leaves dead code. */
 void fuse_bitwise_logic(LLVMValueRef function);
 
+/* LLVM's strength reduction tries the subsets of a sum's terms, which takes it seconds on the rounds of a hash. This
+ * hides all but the last few terms from it. No instcombine may follow. */
+void break_long_sums(LLVMValueRef function);
+
 /* For NEON, LLVM converts a vector of longs to floats by way of doubles, and so rounds twice. This makes the first
  * step exact. */
 void round_longs_once(LLVMValueRef function);

@@ -111,7 +111,7 @@ static void move_in_parts(struct cutter *cutter, LLVMBasicBlockRef block)
     move_block(cutter, block);
 }
 
-static void deal_blocks(struct cutter *cutter)
+static void deal_blocks(struct cutter *cutter, unsigned largest_whole)
 {
     const struct cfg *cfg = build_cfg(cutter->function);
     unsigned *size_before = NEW(unsigned, cfg->order.count + 1);
@@ -120,7 +120,7 @@ static void deal_blocks(struct cutter *cutter)
     for (unsigned i = 1; i < cfg->order.count; i++) {
         const struct block *block = cfg->order.items[i];
         unsigned end = is_header(block) ? block->loop->end->index : i;
-        if (is_header(block) && size_before[end] - size_before[i] <= LARGEST_WHOLE) {
+        if (is_header(block) && size_before[end] - size_before[i] <= largest_whole) {
             make_room(cutter, size_before[end] - size_before[i]);
             for (; i < end; i++)
                 if (cfg->order.items[i]->ref)
@@ -327,11 +327,11 @@ static void split_after_variables(struct cutter *cutter)
     }
 }
 
-void cut_into_pieces(LLVMValueRef function)
+void cut_into_pieces(LLVMValueRef function, unsigned largest_whole)
 {
     struct cutter cutter = {.function = function, .builder = LLVMCreateBuilder()};
     split_after_variables(&cutter);
-    deal_blocks(&cutter);
+    deal_blocks(&cutter, largest_whole);
     LLVMBasicBlockRef start = LLVMGetEntryBasicBlock(function);
     LLVMBasicBlockRef first = LLVMGetSuccessor(LLVMGetBasicBlockTerminator(start), 0);
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(start));

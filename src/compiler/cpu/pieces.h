@@ -5,10 +5,8 @@
 
 #include "compiler/support/edit.h"
 
-/* In instructions. No function or loop up to this size is cut. */
-enum { LARGEST_WHOLE = 8000 };
-
-/* Needs: what build_cfg needs, no unreachable block, and every alloca in the first. */
-void cut_into_pieces(LLVMValueRef function);
+/* No loop of up to `largest_whole` instructions is cut.
+ * Needs: what build_cfg needs, no unreachable block, and every alloca in the first. */
+void cut_into_pieces(LLVMValueRef function, unsigned largest_whole);
 
 #endif

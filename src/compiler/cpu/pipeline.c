@@ -37,6 +37,9 @@ enum { MAX_SIZE_WITH_EDGE_CODE = 1500 };
  */
 enum { HUGE_MODULE_SIZE = 12000 };
 
+/* In instructions. Values cross a barrier through memory anyway, so a cut between regions costs little. */
+enum { LARGEST_WHOLE = 8000, LARGEST_WHOLE_WITH_BARRIERS = 3000 };
+
 struct pipeline {
     const struct variant *variant;
     struct machine machine;
@@ -240,15 +243,16 @@ static void make_sweeps(struct pipeline *pipeline)
 
 static bool cut_huge_functions(const struct pipeline *pipeline)
 {
-    if (count_all_instructions(pipeline->module) <= LARGEST_WHOLE)
+    unsigned largest = pipeline->item.has_barriers ? LARGEST_WHOLE_WITH_BARRIERS : LARGEST_WHOLE;
+    if (count_all_instructions(pipeline->module) <= largest)
         return false;
     run(pipeline, "function(sroa,instsimplify,adce,simplifycfg," SIMPLE_LOOPS ")");
     value_list huge = {0};
     FOR_EACH_FUNCTION (function, pipeline->module)
-        if (count_instructions(function) > LARGEST_WHOLE)
+        if (count_instructions(function) > largest)
             PUSH(huge, function);
     FOR_EACH (function, huge)
-        cut_into_pieces(*function);
+        cut_into_pieces(*function, largest);
     verify_module(pipeline->module, "cutting into pieces");
     return huge.count;
 }
@@ -300,6 +304,8 @@ static void finish_functions(const void *context)
     if (pipeline->variant->optimise && !(pipeline->is_huge && pipeline->plan.width == 1))
         optimise_groups(pipeline);
     suit_instruction_set(pipeline);
+    if (pipeline->variant->optimise)
+        for_each_function(pipeline->module, break_long_sums);
     for_each_function(pipeline->module, align_frame);
 }
 
