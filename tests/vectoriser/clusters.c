@@ -44,11 +44,11 @@ TEST_AT_EACH_LEVEL(pairs_of_components_stay_together)
 }
 
 /* The last byte that each access needs is the last before a page that cannot be read. */
-CPU_TEST_AT_EACH_LEVEL(a_span_of_odd_length_reads_nothing_beyond_it)
+CPU_TEST_AT_EACH_LEVEL(a_span_or_a_window_reads_nothing_beyond_its_page)
 {
     enum { ITEMS = 256 };
     const char *source = "kernel void k(global const uchar *end, global uchar *out) { int i = get_global_id(0);"
-                         "  out[i] = end[(i & ~1) - 255] + end[3 * i - 766] * 2; }";
+                         "  out[i] = end[(i & ~1) - 255] + end[3 * i - 766] * 2 + end[i * 2 / 3 - 171]; }";
     size_t page = (size_t)getpagesize();
     cl_uchar *pages = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     cl_uchar *end = pages + page, out[ITEMS] = {0};
@@ -61,6 +61,6 @@ CPU_TEST_AT_EACH_LEVEL(a_span_of_odd_length_reads_nothing_beyond_it)
     ASSERT_SUCCESS(clEnqueueNDRangeKernel(cl->queue, kernel, 1, NULL, &(size_t){ITEMS}, NULL, 0, NULL, NULL));
     ASSERT_SUCCESS(clFinish(cl->queue));
     for (int i = 0; i < ITEMS; i++)
-        assert_int_equal(out[i], (cl_uchar)(end[(i & ~1) - 255] + end[3 * i - 766] * 2));
+        assert_int_equal(out[i], (cl_uchar)(end[(i & ~1) - 255] + end[3 * i - 766] * 2 + end[i * 2 / 3 - 171]));
     munmap(pages, 2 * page);
 }

@@ -74,6 +74,16 @@ MECHANISM(a_small_table_is_read_from_registers, "small tables")
     }
 }
 
+/* The first two fit a window, the third is too wide for one, and the last runs backwards. */
+ITEM(resampled, int at = (int)((float)x * 0.625F) + y;
+     out[y * 300 + x] = in[at] - 3 * in[at + 1] + ((const unsigned char *)in)[x * 5 / n] + 5 * in[x * 22 / 7] +
+                        (in[x] % 64 ? 7 * in[min(900 - at, 880)] : 0);)
+
+MECHANISM(a_resampled_row_is_read_through_a_window, "pick from a window")
+{
+    COMPARE(resampled, GLOBAL(299, 3), 3);
+}
+
 ITEM(short_bins, int bins[4] = {1, 2, 3, 4}; for (int i = 0; i < n; i++) if (in[x + i] % 3) bins[in[x + i] & 3] += i;
      out[x] = bins[x & 3] - bins[0];)
 

@@ -104,6 +104,9 @@ static void send_lanes(struct control *control, const struct block *from, const 
         LLVMValueRef sent = mask ? mask : LLVMConstAllOnes(LLVMGetAllocatedType(arrived));
         LLVMBuildStore(w->builder, LLVMBuildOr(w->builder, load_variable(w, arrived), sent, ""), arrived);
     }
+    /* A lane that stays in the loop sets these phis again when it does leave. Its own mask is at hand sooner. */
+    if (from->loop && !loop_contains(from->loop, to))
+        mask = w->mask;
     if (!flow_of(w->divergence, to)->is_rejoined)
         mask = NULL;
     if (!to->ref) {

@@ -37,7 +37,7 @@ static void add_varying_term(struct widener *w, struct addresses *addresses, str
     *addresses = added;
 }
 
-static struct addresses split_address(struct widener *w, LLVMValueRef pointer)
+struct addresses split_address(struct widener *w, LLVMValueRef pointer)
 {
     struct addresses addresses = {.pointer_type = LLVMTypeOf(pointer), .scale = 1};
     if (is_uniform(shape(w, pointer))) {

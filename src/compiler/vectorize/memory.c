@@ -9,6 +9,7 @@
 #include "compiler/vectorize/profile.h"
 #include "compiler/vectorize/runs.h"
 #include "compiler/vectorize/tables.h"
+#include "compiler/vectorize/window.h"
 #include "util/numbers.h"
 
 #include <stdlib.h>
@@ -153,7 +154,8 @@ static LLVMValueRef access_linear(struct widener *w, LLVMValueRef access, LLVMVa
 struct likely_access {
     LLVMValueRef holds;
     bool fails_rarely;                 /* so that only the size of the other form matters */
-    const struct butterfly *butterfly; /* with neither of these, the form is linear */
+    const struct butterfly *butterfly; /* with none of these three, the form is linear */
+    const struct window *window;
     const struct cluster *cluster;
     struct addresses addresses; /* of a cluster */
 };
@@ -161,6 +163,8 @@ struct likely_access {
 static LLVMValueRef access_cheaply(struct widener *w, LLVMValueRef access, struct likely_access likely,
                                    LLVMValueRef value)
 {
+    if (likely.window)
+        return pick_elements(w, access, likely.window->starts, likely.window->bytes, likely.window->offsets);
     if (likely.cluster)
         return access_cluster(w, access, likely.cluster, &likely.addresses, value);
     return likely.butterfly ? access_butterfly(w, access, likely.butterfly, value) : access_linear(w, access, value);
@@ -169,7 +173,7 @@ static LLVMValueRef access_cheaply(struct widener *w, LLVMValueRef access, struc
 static LLVMValueRef access_cheaply_if_possible(struct widener *w, LLVMValueRef access, struct likely_access likely,
                                                LLVMValueRef value)
 {
-    if (w->may_bail && !likely.cluster) { /* whose guess may be wrong in every packet */
+    if (w->may_bail && !likely.cluster && !likely.window) { /* whose guess may be wrong in every packet */
         bail_unless(w, likely.holds);
         return access_cheaply(w, access, likely, value);
     }
@@ -279,6 +283,9 @@ LLVMValueRef widen_access(struct widener *w, LLVMValueRef access)
     struct table table;
     if (!is_cluster && find_table(access, w->options.largest_table, &table) && is_uniform(shape(w, table.object)))
         return look_up(w, access, &table);
+    struct window window;
+    if (!is_cluster && resamples_row(w->divergence, access) && open_window(w, access, &window))
+        return access_cheaply_if_possible(w, access, (struct likely_access){window.holds, .window = &window}, NULL);
     struct addresses addresses = addresses_of(w, pointer);
     if (is_cluster && (!value || w->options.has_fast_gather || !has_gaps(&cluster, access, w->options.width)))
         return access_cheaply_if_possible(

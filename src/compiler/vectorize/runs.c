@@ -3,6 +3,7 @@
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/place.h"
 #include "compiler/vectorize/profile.h"
+#include "compiler/vectorize/window.h"
 #include "util/numbers.h"
 
 /* In accesses. It keeps the search linear, and the registers that a run fills few. */
@@ -39,7 +40,7 @@ bool suits_run(const struct divergence *divergence, LLVMValueRef access)
                      type == LLVMDoubleType();
     return is_number && is_power_of_two(bytes) && bytes < RUN_BYTES &&
            pattern_of(divergence, access) > PATTERN_CONTIGUOUS &&
-           (LLVMIsAStoreInst(access) || !has_near_stride(divergence, access));
+           (LLVMIsAStoreInst(access) || !has_near_stride(divergence, access)) && !resamples_row(divergence, access);
 }
 
 static bool is_unaliased_buffer(const struct item *item, LLVMValueRef origin)

@@ -1,5 +1,6 @@
 #include "compiler/vectorize/tables.h"
 
+#include "abi/cpu_level.h"
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/multiples.h"
 #include "compiler/passes/private_arrays.h"
@@ -50,13 +51,19 @@ static uint64_t size_of_object(LLVMValueRef object)
     return 0;
 }
 
+bool can_pick(LLVMValueRef load)
+{
+    LLVMTypeRef type = accessed_type(load);
+    uint64_t bytes = accessed_bytes(load);
+    return LLVMIsALoadInst(load) && !is_atomic(load) && !LLVMGetVolatile(load) && bytes <= WORD_BYTES &&
+           is_power_of_two(bytes) && (type == LLVMFloatType() || type == LLVMIntType(8 * (unsigned)bytes));
+}
+
 bool find_table(LLVMValueRef access, uint64_t most_bytes, struct table *table)
 {
     LLVMValueRef pointer = address_of(access);
-    LLVMTypeRef type = accessed_type(access);
     uint64_t bytes = accessed_bytes(access), start = 0, reach = 0, multiples = bytes;
-    if (!LLVMIsALoadInst(access) || is_atomic(access) || LLVMGetVolatile(access) || bytes > WORD_BYTES ||
-        !is_power_of_two(bytes) || (type != LLVMFloatType() && type != LLVMIntType(8 * (unsigned)bytes)))
+    if (!can_pick(access))
         return false;
     for (; LLVMIsAGetElementPtrInst(pointer); pointer = LLVMGetOperand(pointer, 0)) {
         struct offset offset = offset_of(pointer);
@@ -134,30 +141,37 @@ static LLVMValueRef offsets_in_table(struct widener *w, LLVMValueRef pointer, co
     return offsets;
 }
 
-LLVMValueRef look_up(struct widener *w, LLVMValueRef load, const struct table *table)
+LLVMValueRef pick_elements(struct widener *w, LLVMValueRef load, const LLVMValueRef *starts, uint64_t bytes,
+                           LLVMValueRef offsets)
 {
     LLVMBuilderRef builder = w->builder;
     unsigned lanes = w->options.register_lanes, width = w->options.width, count = (unsigned)divide_up(width, lanes);
-    LLVMValueRef start = build_byte_offset(builder, scalar_of(w, table->object), const_i64(table->start));
-    LLVMValueRef offsets = offsets_in_table(w, address_of(load), table);
-    if (w->mask)
-        offsets = LLVMBuildFreeze(builder, offsets, "");
     LLVMValueRef indices = LLVMBuildLShr(builder, offsets, splat(w, const_i32(2)), ""),
                  *parts = NEW(LLVMValueRef, count);
     int *picks = NEW(int, lanes);
     for (unsigned i = 0; i < count; i++) {
         for (unsigned lane = 0; lane < lanes; lane++)
             picks[lane] = (int)((i * lanes + lane) % width);
-        unsigned words = (unsigned)power_of_two_below(2 * divide_up(table->bytes, WORD_BYTES) - 1);
-        parts[i] = pick_words(w, start, table->bytes, shuffle(w, indices, NULL, picks, lanes), 0, words);
+        unsigned words = (unsigned)power_of_two_below(2 * divide_up(bytes, WORD_BYTES) - 1);
+        parts[i] = pick_words(w, starts[i], bytes, shuffle(w, indices, NULL, picks, lanes), 0, words);
     }
     LLVMValueRef words = build_slice(builder, build_concatenation(builder, parts, count), 0, width);
-    add_note("small tables are read from registers");
     if (accessed_bytes(load) == WORD_BYTES)
         return LLVMBuildBitCast(builder, words, wide_type(w, LLVMTypeOf(load)), "");
     LLVMValueRef within = LLVMBuildAnd(builder, offsets, splat(w, const_i32(WORD_BYTES - 1)), "");
     words = LLVMBuildLShr(builder, words, LLVMBuildShl(builder, within, splat(w, const_i32(3)), ""), "");
     return LLVMBuildTrunc(builder, words, wide_type(w, LLVMTypeOf(load)), "");
+}
+
+LLVMValueRef look_up(struct widener *w, LLVMValueRef load, const struct table *table)
+{
+    LLVMValueRef starts[MAX_PACKET_WIDTH];
+    starts[0] = build_byte_offset(w->builder, scalar_of(w, table->object), const_i64(table->start));
+    for (unsigned i = 1; i < COUNT_OF(starts); i++)
+        starts[i] = starts[0];
+    LLVMValueRef offsets = offsets_in_table(w, address_of(load), table);
+    add_note("small tables are read from registers");
+    return pick_elements(w, load, starts, table->bytes, w->mask ? LLVMBuildFreeze(w->builder, offsets, "") : offsets);
 }
 
 static uint64_t count_rows(LLVMValueRef access)

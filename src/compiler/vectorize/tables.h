@@ -16,6 +16,11 @@ bool find_table(LLVMValueRef access, uint64_t most_bytes, struct table *table);
 
 struct widener;
 LLVMValueRef look_up(struct widener *w, LLVMValueRef load, const struct table *table);
+/* Whether pick_elements can give what it loads. */
+bool can_pick(LLVMValueRef load);
+/* Each register's worth of lanes has its own start. The offsets are words, and multiples of the load's size. */
+LLVMValueRef pick_elements(struct widener *w, LLVMValueRef load, const LLVMValueRef *starts, uint64_t bytes,
+                           LLVMValueRef offsets);
 
 /* Likewise a short private array, which is interleaved: each of its rows is blended in or out. Loads if `value` is
  * null. */

@@ -122,6 +122,8 @@ struct addresses {
  * tell the whole. */
 LLVMValueRef short_object_of(struct widener *w, LLVMValueRef pointer);
 LLVMValueRef offset_in_word(struct widener *w, LLVMValueRef address, LLVMValueRef object);
+/* The first keeps all that is uniform in the base. The second may not, so as to narrow the indices. */
+struct addresses split_address(struct widener *w, LLVMValueRef pointer);
 struct addresses addresses_of(struct widener *w, LLVMValueRef pointer);
 LLVMValueRef address_at_index(struct widener *w, const struct addresses *addresses, LLVMValueRef index);
 /* Loads when `value` is null, else stores it. Some lane must be active. */

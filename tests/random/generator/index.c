@@ -186,6 +186,17 @@ static struct index shifted(struct index index)
     return unless_it_overflows((struct index){written, index.type, index.low << count, index.high << count}, index);
 }
 
+/* As a kernel that resamples a row does. The product is exact. */
+static struct index scaled(struct index index)
+{
+    wide eighths = ONE_OF(wide, 1, 3, 5, 7, 11, 19);
+    if (index.low < 0 || index.high > UINT16_MAX)
+        return index;
+    return (struct index){
+        text("((%s)((float)%s * %.3ff))", type_name(SCALAR_TYPE(index.type)), index.text, (double)eighths / 8),
+        index.type, index.low * eighths / 8, index.high * eighths / 8};
+}
+
 static struct index compound_index(const struct scope *scope, unsigned varies, enum scalar type, unsigned depth)
 {
     static struct index (*const operations[])(struct index, struct index) = {
@@ -202,6 +213,7 @@ static struct index compound_index(const struct scope *scope, unsigned varies, e
     case 0: return narrowed(one);
     case 1: return shifted(one);
     case 2: return difference(other, one);
+    case 4: return scaled(one);
     case 3:
         return (struct index){
             text("(%s ? %s : %s)", condition(scope, random_variation(varies), 0), one.text, other.text), type,
