@@ -76,7 +76,7 @@ MECHANISM(a_small_table_is_read_from_registers, "small tables")
 
 /* The first two fit a window, the third is too wide for one, and the last runs backwards. */
 ITEM(resampled, int at = (int)((float)x * 0.625F) + y;
-     out[y * 300 + x] = in[at] - 3 * in[at + 1] + ((const unsigned char *)in)[x * 5 / n] + 5 * in[x * 22 / 7] +
+     out[y * 300 + x] = in[at] - 3 * in[at + 1] + in[x * 5 / n] + 5 * in[x * 22 / 7] +
                         (in[x] % 64 ? 7 * in[min(900 - at, 880)] : 0);)
 
 MECHANISM(a_resampled_row_is_read_through_a_window, "pick from a window")
