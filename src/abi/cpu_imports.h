@@ -28,9 +28,10 @@
     ROW(__fixtfsi) ROW(__fixtfdi) ROW(__fixunstfsi) ROW(__fixunstfdi)                                                  \
     ROW(__floatsitf) ROW(__floatditf) ROW(__floatunsitf) ROW(__floatunditf)
 
-/* For a kernel that is compiled with --count: see device/cpu/profile/counting.c. The first two take an
- * address and a size, and return whether the access may happen, which it must not if it could not be undone. */
-#define COUNTING_IMPORTS(ROW) ROW(clarion_count_read) ROW(clarion_count_write) ROW(clarion_count_operations)
+/* For a variant that counts: see device/cpu/profile/rehearsal.c. Each takes two words, and returns 0 if the work-item
+ * must stop. The first two take an address and a size, and return the address to use in its place. */
+#define COUNTING_IMPORTS(ROW)                                                                                          \
+    ROW(clarion_count_read) ROW(clarion_count_write) ROW(clarion_count_operations) ROW(clarion_count_give_up)
 
 #define COMMON_IMPORTS(ROW)                                                                                            \
     ROW(memcpy) ROW(memmove) ROW(memset) ROW(memcmp) ROW(bcmp) ROW(sched_yield) ROW(__powisf2) ROW(__powidf2)          \

@@ -54,7 +54,8 @@ struct variant {
     /* One more promise, for a CPU and a kernel that shares nothing in its groups: each has one work-item. The code then
      * ignores them, as if it did not use groups. */
     bool lone_items;
-    bool unused[7];
+    bool lacks_data; /* with `count`: it gives up where the contents of global memory would decide */
+    bool unused[6];
 };
 #pragma GCC diagnostic pop
 

@@ -80,29 +80,29 @@ static struct command_record box(enum command_kind kind, cl_mem memory, const si
     return (struct command_record){.kind = kind, .object = object.id, .bytes = elements * object.element_bytes};
 }
 
-static struct command_record launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *global,
-                                    const size_t *local)
+static struct command_record launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                                    const size_t *global, const size_t *local)
 {
     struct command_record record = {.kind = COMMAND_KERNEL, .dimensions = global && dimensions <= 3 ? dimensions : 0};
     for (size_t i = 0; i < record.dimensions; i++) {
         record.global[i] = global[i];
         record.local[i] = local ? local[i] : 0;
     }
-    kernel_describe_launch(kernel, object_copy(queue, OBJECT_QUEUE).device, &record);
+    kernel_describe_launch(kernel, object_copy(queue, OBJECT_QUEUE).device, offset, &record);
     return record;
 }
 
 EXPORT cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint work_dim, const size_t *offset,
                                      const size_t *global, const size_t *local, WAIT_LIST)
 {
-    ENQUEUE(clEnqueueNDRangeKernel, CL_FALSE, launch(queue, kernel, work_dim, global, local), queue, kernel, work_dim,
-            offset, global, local);
+    ENQUEUE(clEnqueueNDRangeKernel, CL_FALSE, launch(queue, kernel, work_dim, offset, global, local), queue, kernel,
+            work_dim, offset, global, local);
 }
 
 EXPORT cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, WAIT_LIST)
 {
     const size_t one = 1;
-    ENQUEUE(clEnqueueTask, CL_FALSE, launch(queue, kernel, 1, &one, &one), queue, kernel);
+    ENQUEUE(clEnqueueTask, CL_FALSE, launch(queue, kernel, 1, NULL, &one, &one), queue, kernel);
 }
 
 EXPORT cl_int clEnqueueNativeKernel(cl_command_queue queue, void (*user_func)(void *), void *args, size_t cb_args,

@@ -4,6 +4,7 @@
 #include "trace/recorder.h"
 
 /* Fills in the kernel and the sizes of its arguments. */
-void kernel_describe_launch(cl_kernel kernel, cl_device_id device, struct command_record *command);
+void kernel_describe_launch(cl_kernel kernel, cl_device_id device, const size_t *offset,
+                            struct command_record *command);
 
 #endif

@@ -13,6 +13,7 @@ static uint64_t track_memory(const char *function, cl_mem memory, cl_mem_flags f
     if (type != CL_MEM_OBJECT_BUFFER && type != CL_MEM_OBJECT_PIPE)
         next()->clGetImageInfo(memory, CL_IMAGE_ELEMENT_SIZE, sizeof element_bytes, &element_bytes, NULL);
     struct object object = {.handle = memory, .kind = OBJECT_MEMORY, .bytes = bytes, .element_bytes = element_bytes};
+    object.is_plain_buffer = type == CL_MEM_OBJECT_BUFFER;
     struct object_record record = {.parent = object_copy(context, OBJECT_CONTEXT).id, .bytes = bytes, .flags = flags};
     return object_add(object, record, function, NULL);
 }

@@ -5,7 +5,10 @@
 #include "trace/recorder.h"
 
 struct kernel_argument {
-    uint64_t memory, bytes;
+    uint64_t memory, bytes; /* of a memory object */
+    char kind;              /* its letter in struct arguments_record; 0 before it is set */
+    size_t size;
+    unsigned char value[LONGEST_RECORDED_VALUE];
 };
 
 struct object {
@@ -18,7 +21,10 @@ struct object {
     uint64_t bytes, element_bytes; /* Memory objects. */
     uint64_t content;              /* Programs: see struct build_record. */
     bool profiling_hidden;         /* Queues and events: it was we who asked for profiling, not the program. */
-    bool awaited;                  /* Events: in the backlog. */
+    bool is_plain_buffer;          /* Memory objects. */
+    bool arguments_are_recorded;   /* Kernels, with this offset. */
+    uint64_t offset[3];
+    bool awaited; /* Events: in the backlog. */
 
     /* A kernel's struct kernel_argument, or the cl_queue_properties that the program gave. The object owns them. */
     void *items;

@@ -1,7 +1,9 @@
 #include "trace/observer.h"
 
 #include "abi/observer.h"
+#include "os/thread.h"
 #include "trace/recorder.h"
+#include "util/environment.h"
 
 #include <string.h>
 
@@ -31,14 +33,27 @@ static void sampled(uint64_t command, const char *file, uint64_t line, const cha
 
 static void counted(uint64_t command, struct launch_counts counts)
 {
-    struct counts_record record = {command, counts.bytes_read, counts.bytes_written, counts.single_operations,
-                                   counts.double_operations};
+    struct counts_record record = {command, 0, counts};
     trace_write(RECORD(RECORD_COUNTS, record, NULL));
+}
+
+static struct observer observer = {current_command, compiled, sampled, counted, 0, false};
+
+static void read_setting(void)
+{
+    observer.counting_nanoseconds = (uint64_t)environment_number(COUNTING_VARIABLE, 0, UINT32_MAX, 0) * 1000000;
+}
+
+bool counts_launches(void)
+{
+    static struct os_once once;
+    os_once(&once, read_setting);
+    return observer.counting_nanoseconds;
 }
 
 void observe_platform(cl_platform_id platform, const char *name)
 {
-    static const struct observer observer = {current_command, compiled, sampled, counted};
+    counts_launches();
     if (strcmp(name, "Clarion") != 0)
         return;
     /* Through the driver's own table, since a program may bring a loader that lacks this function. */

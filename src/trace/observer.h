@@ -4,7 +4,11 @@
 
 #include "trace/hooks.h"
 
+#include <stdbool.h>
 #include <stdint.h>
+
+/* Whether the profile is to have a roofline. */
+bool counts_launches(void);
 
 /* Does nothing on another vendor's platform. */
 void observe_platform(cl_platform_id platform, const char *name);

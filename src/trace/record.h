@@ -6,9 +6,12 @@
 #ifndef CLARION_TRACE_RECORD_H
 #define CLARION_TRACE_RECORD_H
 
+#include "abi/observer.h"
+
 #include <stdint.h>
 
 #define RECORDING_VARIABLE "CLARION_RECORDING"
+#define COUNTING_VARIABLE "CLARION_COUNTING_MILLISECONDS"
 #define RECORDING_MAGIC "CLARTRC\n"
 #define CHUNK_MAGIC "CLARCHK\n"
 
@@ -17,6 +20,7 @@ enum {
     MAGIC_SIZE = 8,
     CHUNK_ALIGNMENT = 65536, /* The largest page size, since chunks are mapped. */
     RECORD_ALIGNMENT = 8,
+    LONGEST_RECORDED_VALUE = 256,
 };
 
 struct recording_header {
@@ -58,6 +62,7 @@ enum record_type {
     RECORD_SAMPLES,
     RECORD_COUNTS,
     RECORD_PEAKS,
+    RECORD_ARGUMENTS,
     RECORD_TYPES
 };
 
@@ -183,10 +188,18 @@ struct samples_record {
     uint64_t weight; /* in proportion to the time */
 };
 
-/* See abi/observer.h. */
 struct counts_record {
     uint64_t command;
-    uint64_t bytes_read, bytes_written, single_operations, double_operations;
+    uint64_t stream; /* the command's, if that is not this record's */
+    struct launch_counts counts;
+};
+
+/* Of the kernel's launches that follow. Text: a word for each argument, with spaces between them. That is mID:BYTES for
+ * a buffer or an allocation, nBYTES for a null pointer to a value of that size, v and the value's bytes in hexadecimal,
+ * or ? for anything else. */
+struct arguments_record {
+    uint64_t kernel;
+    uint64_t offset[3];
 };
 
 /* The most operations that a device does in a second, or 0. Texts: its name, the platform's. */

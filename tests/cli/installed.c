@@ -79,7 +79,7 @@ HOST_TEST(every_option_in_the_help_is_in_the_manual_and_is_completed)
 HOST_TEST(every_variable_in_the_source_is_in_the_manual)
 {
     /* These are for Clarion's own processes and its developers. */
-    const char *internal = "CLARION_CC_SAVE\nCLARION_CC_TRACE\nCLARION_RECORDING\n";
+    const char *internal = "CLARION_CC_SAVE\nCLARION_CC_TRACE\nCLARION_COUNTING_MILLISECONDS\nCLARION_RECORDING\n";
     const char *manual = strstr(manual_as_text(), "\nENVIRONMENT\n");
     const char *list = RUN("grep", "-rhoP", "\"\\KCLARION_[A-Z0-9_]+(?=\")", PROJECT_DIR "/src").out;
     ASSERT_CONTAINS(list, "CLARION_LOG\n");

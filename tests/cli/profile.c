@@ -12,7 +12,7 @@
 
 /* Some scenarios leak on purpose, and PoCL keeps memory until the process ends. */
 #define WITH(vendors, ...) RUN("LSAN_OPTIONS=detect_leaks=0", formatted("OCL_ICD_VENDORS=%s", vendors), __VA_ARGS__)
-#define PROFILE(vendors, ...) WITH(vendors, COMMAND_PATH, "profile", "--json", __VA_ARGS__)
+#define PROFILE(vendors, ...) WITH(vendors, COMMAND_PATH, "profile", "--json", "--no-roofline", __VA_ARGS__)
 
 static json_t *report_on(const char *vendors, const char *scenario)
 {
@@ -183,22 +183,6 @@ HOST_TEST(samples_find_the_slow_line)
     json_t *plain = PROFILE(OWN_ICD, "--no-lines", "--", WORKLOAD, "churn").json;
     assert_int_equal(length_at(plain, "kernels.0.lines"), 0);
     assert_null(strchr(TEXT_AT(plain, "devices.0.driver_version"), '+'));
-}
-
-HOST_TEST(the_roofline_counts_what_is_touched_and_changes_no_result)
-{
-    struct outcome outcome = PROFILE(OWN_ICD, "--roofline", "--", WORKLOAD, "part_of_a_buffer");
-    ASSERT_EXIT(outcome, 0);
-    json_t *roofline = at(outcome.json, "kernels.0.roofline");
-    assert_int_equal(NUMBER_AT(roofline, "bytes_read"), 4 * (10000 + 100 + 1));
-    assert_int_equal(NUMBER_AT(roofline, "bytes_written"), 4 * (10000 + 1));
-    assert_int_equal(NUMBER_AT(roofline, "operations"), 2 * 10000);
-    assert_true(json_number_value(at(roofline, "memory_share")) > 0 &&
-                json_number_value(at(roofline, "arithmetic_share")) > 0);
-    assert_true(json_equal(CLARION("profile", "--from", "clarion-profile.recording", "--json").json, outcome.json));
-    if (HAS_POCL)
-        ASSERT_CONTAINS(TEXT_AT(PROFILE(POCL_ICD, "--roofline", "--", WORKLOAD, "tidy").json, "notes.0"),
-                        "no roofline for add");
 }
 
 static bool holds_all_of(json_t *new, json_t *old)

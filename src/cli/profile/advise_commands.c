@@ -23,7 +23,8 @@ static uint64_t gap(const struct traced_command *previous, const struct traced_c
 {
     if (previous->queue != command->queue || !command_was_timed(previous) || !command_was_timed(command))
         return 0;
-    return command->timing->start > previous->timing->end ? command->timing->start - previous->timing->end : 0;
+    uint64_t ready = previous->timing->end + (command->counts ? command->counts->end - command->counts->start : 0);
+    return command->timing->start > ready ? command->timing->start - ready : 0;
 }
 
 static bool gives_host_a_result(const struct traced_call *call)
@@ -145,8 +146,10 @@ static void advise_on_queue(json_t *list, struct list calls)
         if (call->command)
             list_add(&origins, (void *)&call->origin);
         total += call_duration(call);
-        if (latest->origin.thread != call->origin.thread && latest->record->end > record->start)
-            overlap += (latest->record->end < record->end ? latest->record->end : record->end) - record->start;
+        if (latest->origin.thread != call->origin.thread && latest->record->end > record->start) {
+            uint64_t end = latest->record->end < record->end ? latest->record->end : record->end;
+            overlap += end - record->start - counting_between(call->origin.process, record->start, end);
+        }
         if (record->end > latest->record->end)
             latest = call;
     }

@@ -30,8 +30,7 @@ static void list_variables(const struct launch *launch, const char *library, con
     *variables++ = string_format(RECORDING_VARIABLE "=%s", path);
     if (launch->samples_lines)
         *variables++ = string_format("CLARION_PROFILE_LINES=1");
-    if (launch->counts)
-        *variables++ = string_format("CLARION_PROFILE_COUNTS=1");
+    *variables++ = string_format(COUNTING_VARIABLE "=%u", launch->counting_milliseconds);
     if (launch->as_layer)
         *variables++ = extended_variable("OPENCL_LAYERS", library); /* The last is the nearest to the program. */
     if (!launch->preloaded)

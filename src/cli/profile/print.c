@@ -167,16 +167,22 @@ static void print_rooflines(const json_t *report)
         const json_t *roofline = json_object_get(kernel, "roofline");
         if (json_is_object(roofline))
             json_array_append_new(
-                table, json_pack("[o, s, o, o, s]", text_cell(member_text(kernel, "label")),
-                                 size_words(amount(roofline, "bytes_read") + amount(roofline, "bytes_written")).text,
-                                 share_cell(roofline, "bytes_per_second", "B/s", "memory_share"),
-                                 share_cell(roofline, "operations_per_second", "FLOP/s", "arithmetic_share"),
-                                 member_text(roofline, "limit")));
+                table,
+                json_pack(
+                    "[o, o, o, o, s]", text_cell(member_text(kernel, "label")),
+                    json_format("%s%s", json_is_true(json_object_get(roofline, "is_estimate")) ? "about " : "",
+                                size_words(amount(roofline, "bytes_read") + amount(roofline, "bytes_written")).text),
+                    share_cell(roofline, "bytes_per_second", "B/s", "memory_share"),
+                    share_cell(roofline, "operations_per_second", "FLOP/s", "arithmetic_share"),
+                    member_text(roofline, "limit")));
     }
     if (json_array_size(table) > 1) {
         putchar('\n');
         print_table(table);
     }
+    if (amount(report, "counting_ns"))
+        printf("Counting for the roofline took %s, which the times of kernels and waits leave out.\n",
+               duration_words(amount(report, "counting_ns")).text);
     json_decref(table);
 }
 

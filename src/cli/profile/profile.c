@@ -4,6 +4,7 @@
 #include "cli/profile/advice.h"
 #include "cli/profile/compare.h"
 #include "cli/profile/launch.h"
+#include "cli/profile/measure.h"
 #include "cli/profile/roofline.h"
 #include "cli/profile/sources.h"
 #include "cli/profile/summary.h"
@@ -17,10 +18,11 @@
 #include <string.h>
 
 #define RECORDING_SUFFIX ".recording"
+#define USUAL_COUNTING_SECONDS 4
 
 static const char *output_name, *saved_recording, *old_recording, *sources_folder, *hook;
-static bool wants_roofline, omits_lines;
-static double max_mebibytes = 1024;
+static bool omits_roofline, omits_lines;
+static double max_mebibytes = 1024, counting_seconds;
 
 static bool wants_hook(const char *which)
 {
@@ -42,43 +44,28 @@ static void offer_chosen_driver(void)
 
 static int record(char **program, const char *path)
 {
+    double counting = counting_seconds ? fmin(fmax(counting_seconds, 1e-3), 1e6) : USUAL_COUNTING_SECONDS;
     struct launch launch = {.program = program,
                             .path = path,
                             .limit = (uint64_t)(fmin(fmax(max_mebibytes, 0.25), 1e9) * MIB),
                             .as_layer = wants_hook("layer"),
                             .preloaded = wants_hook("preload"),
                             .samples_lines = !omits_lines,
-                            .counts = wants_roofline,
+                            .counting_milliseconds = omits_roofline ? 0 : (uint32_t)(counting * 1e3),
                             .divert_output = shared_options.json};
     if (shared_options.device)
         offer_chosen_driver();
-    return launch_recorded(&launch);
+    int status = launch_recorded(&launch);
+    if (!omits_roofline)
+        measure_for_rooflines(path, (uint64_t)(counting * 1e9));
+    return status;
 }
 
-static void note_missing_rooflines(json_t *report, const struct list *uses)
-{
-    char *labels = NULL;
-    FOR_EACH (const struct kernel_use, use, *uses)
-        if (use->is_hot &&
-            json_is_null(json_object_get(json_array_get(json_object_get(report, "kernels"), use_index), "roofline")))
-            string_append(&labels, "%s%s", labels ? ", " : "", use->label);
-    if (labels)
-        json_array_append_new(
-            json_object_get(report, "notes"),
-            json_format("There is no roofline for %s. Only Clarion's CPU device counts what kernels do, "
-                        "and not if they print, wait for other work-items, or would take minutes to count.",
-                        labels));
-    free(labels);
-}
-
-static json_t *make_report(struct recording *recording, const char *path)
+static json_t *make_report(const struct recording *recording)
 {
     struct list uses = kernel_uses_find(recording);
-    if (wants_roofline)
-        roofline_measure(recording, path, &uses);
     json_t *report = summarise(recording, &uses);
-    if (wants_roofline)
-        note_missing_rooflines(report, &uses);
+    note_missing_rooflines(json_object_get(report, "notes"), recording, &uses);
     progress("analysing the kernels");
     kernel_uses_analyse(&uses, json_object_get(report, "notes"));
     progress_clear();
@@ -142,9 +129,9 @@ static char *choose_name(void)
 }
 
 /* Returns whether its files were written. */
-static bool report_on(struct recording *recording, const json_t *old, const char *name, const char *path)
+static bool report_on(const struct recording *recording, const json_t *old, const char *name, const char *path)
 {
-    json_t *report = make_report(recording, path);
+    json_t *report = make_report(recording);
     if (old)
         json_object_set_new(report, "against", compare_reports(old, report));
     bool is_saved = save_views(recording, report, name, path);
@@ -167,7 +154,8 @@ static int profile(int count, char **program)
 {
     if (!count && !saved_recording)
         fail(STATUS_USAGE, "profile needs a program, as in `clarion profile -- ./app`, or --from and a recording");
-    if (saved_recording && (count || hook || shared_options.device || wants_roofline || omits_lines))
+    if (saved_recording &&
+        (count || hook || shared_options.device || omits_roofline || counting_seconds || omits_lines))
         fail(STATUS_USAGE,
              "--from reports on a saved recording, so it takes no program, nor an option for running one");
     char *name = choose_name();
@@ -193,8 +181,9 @@ static const struct option options[] = {
     {"from", 0, "FILE", "report on a saved recording, and run nothing", .text = &saved_recording},
     {"against", 0, "FILE", "show what has changed since this recording", .text = &old_recording},
     {"sources", 0, "FOLDER", "save the source of each program there", .text = &sources_folder},
-    {"roofline", 0, NULL, "compare kernels with the limits of Clarion's CPU device; the run takes longer",
-     .flag = &wants_roofline},
+    {"counting", 0, "SECONDS", "what counting for the roofline may add to a short run (4)",
+     .number = &counting_seconds},
+    {"no-roofline", 0, NULL, "do not count what kernels do, nor measure the device's limits", .flag = &omits_roofline},
     {"no-lines", 0, NULL, "do not sample source lines, so that Clarion builds as it usually does",
      .flag = &omits_lines},
     {"hook", 0, "layer|preload", "catch calls in this way alone", .text = &hook},
@@ -207,7 +196,6 @@ static const struct option options[] = {
 static const struct example examples[] = {
     {"clarion profile -- ./app input.dat", "time by kernel, transfer, build and wait, and advice"},
     {"clarion profile -d clarion -o run1 -- python3 train.py", "show the program that device's driver alone"},
-    {"clarion profile --roofline -- ./app", "how far each kernel is from what the CPU can do"},
     {"clarion profile --from run1.recording --json", "report again, as JSON"},
     {"clarion profile --from run2.recording --against run1.recording", "what a change did"},
     {0},

@@ -177,6 +177,7 @@ static void read_command(struct recording *recording, const struct record_view *
     command->device = command->queue ? command->queue->device : NULL;
     if (record->kind == COMMAND_KERNEL && command->object) {
         command->limits = command->object->limits;
+        command->arguments = command->object->arguments;
         command->build = command->object->parent ? command->object->parent->build : NULL;
     }
 }
@@ -212,9 +213,27 @@ static void read_samples(struct recording *recording, const struct record_view *
 static void read_counts(struct recording *recording, const struct record_view *entry)
 {
     const struct counts_record *record = entry->words;
-    struct traced_command *command = find(recording, entry, RECORD_COMMAND, record->command);
-    if (command)
-        command->counts = record;
+    struct record_view owner = *entry;
+    FOR_EACH (const struct traced_process, process, recording->processes)
+        if (process->stream == record->stream)
+            owner.origin.process = process;
+    struct traced_command *command = find(recording, &owner, RECORD_COMMAND, record->command);
+    if (!command || record->counts.outcome >= COUNTING_OUTCOMES)
+        return;
+    command->counts = &record->counts;
+    struct traced_process *process = recording->processes.items[owner.origin.process->number];
+    if (record->counts.end > record->counts.start)
+        list_add(&process->rehearsals, (void *)&record->counts);
+}
+
+static void read_arguments(struct recording *recording, const struct record_view *entry)
+{
+    struct traced_arguments *arguments = allocate(1, sizeof *arguments);
+    *arguments = (struct traced_arguments){entry->words, entry->texts[0]};
+    list_add(&recording->arguments, arguments);
+    struct traced_object *kernel = find(recording, entry, RECORD_OBJECT, arguments->record->kernel);
+    if (kernel)
+        kernel->arguments = arguments;
 }
 
 static void read_peaks(struct recording *recording, const struct record_view *entry)
@@ -229,11 +248,11 @@ static const struct {
     void (*read)(struct recording *, const struct record_view *);
 } readers[RECORD_TYPES] = {
 #define READER(TYPE, name) [RECORD_##TYPE] = {sizeof(struct name##_record), read_##name}
-    READER(RUN, run),       READER(EXIT, exit),       READER(REFERENCE, reference), READER(PROCESS, process),
-    READER(DEVICE, device), READER(OBJECT, object),   READER(RELEASE, release),     READER(CALL, call),
-    READER(BUILD, build),   READER(LINK, link),       READER(LIMITS, limits),       READER(COMMAND, command),
-    READER(TIMING, timing), READER(COMPILE, compile), READER(SAMPLES, samples),     READER(COUNTS, counts),
-    READER(PEAKS, peaks),
+    READER(RUN, run),       READER(EXIT, exit),           READER(REFERENCE, reference), READER(PROCESS, process),
+    READER(DEVICE, device), READER(OBJECT, object),       READER(RELEASE, release),     READER(CALL, call),
+    READER(BUILD, build),   READER(LINK, link),           READER(LIMITS, limits),       READER(COMMAND, command),
+    READER(TIMING, timing), READER(COMPILE, compile),     READER(SAMPLES, samples),     READER(COUNTS, counts),
+    READER(PEAKS, peaks),   READER(ARGUMENTS, arguments),
 };
 
 /* Returns whether the record is sound. */
@@ -339,9 +358,11 @@ void recording_free(struct recording *recording)
     tree_free(recording->by_id, keep);
     FOR_EACH (struct traced_object, object, recording->objects)
         free(object->inputs.items);
-    struct list lists[] = {recording->processes,  recording->devices, recording->objects,
-                           recording->builds,     recording->calls,   recording->commands,
-                           recording->references, recording->samples, recording->peaks};
+    FOR_EACH (struct traced_process, process, recording->processes)
+        free(process->rehearsals.items);
+    struct list lists[] = {recording->processes, recording->devices,  recording->objects,    recording->builds,
+                           recording->calls,     recording->commands, recording->references, recording->samples,
+                           recording->peaks,     recording->arguments};
     for (size_t i = 0; i < ARRAY_LENGTH(lists); i++)
         list_free_all(&lists[i]);
     free(recording->bytes);
@@ -378,10 +399,31 @@ uint64_t compile_duration(const struct traced_command *command)
     return command && command->compile ? command->compile->end - command->compile->start : 0;
 }
 
+uint64_t counting_between(const struct traced_process *process, uint64_t start, uint64_t end)
+{
+    const struct launch_counts *const *rehearsals = (const struct launch_counts *const *)process->rehearsals.items;
+    size_t first = 0;
+    for (size_t last = process->rehearsals.count; first < last;) {
+        size_t middle = (first + last) / 2;
+        if (rehearsals[middle]->end <= start)
+            first = middle + 1;
+        else
+            last = middle;
+    }
+    uint64_t time = 0;
+    for (size_t i = first; i < process->rehearsals.count && rehearsals[i]->start < end; i++)
+        time += (rehearsals[i]->end < end ? rehearsals[i]->end : end) -
+                (rehearsals[i]->start > start ? rehearsals[i]->start : start);
+    return time < end - start ? time : end - start;
+}
+
 uint64_t call_duration(const struct traced_call *call)
 {
-    uint64_t whole = call->record->end - call->record->start, compiling = compile_duration(call->command);
-    return whole > compiling ? whole - compiling : 0;
+    const struct call_record *record = call->record;
+    uint64_t whole = record->end - record->start, other = compile_duration(call->command);
+    if (record->activity == ACTIVITY_WAIT)
+        other += counting_between(call->origin.process, record->start, record->end);
+    return whole > other ? whole - other : 0;
 }
 
 bool recording_has_calls(const struct recording *recording)

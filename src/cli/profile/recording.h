@@ -13,6 +13,7 @@ struct traced_process {
     uint64_t stream, pid;
     const char *name;
     size_t number;
+    struct list rehearsals; /* Each is a struct launch_counts, and ends before the next starts. */
 };
 
 /* Begins each structure below. */
@@ -39,6 +40,7 @@ struct traced_object {
     size_t number; /* Its place in the list. */
     bool released;
     const struct limits_record *limits;       /* Kernels: the latest. */
+    const struct traced_arguments *arguments; /* Likewise. */
     const struct traced_object *first_kernel; /* Programs. */
     const struct traced_build *build;         /* Programs: the latest that succeeded. */
     struct list inputs;                       /* Linked programs. */
@@ -72,7 +74,8 @@ struct traced_command {
     const struct traced_call *call;
     const struct timing_record *timing;
     const struct compile_record *compile;
-    const struct counts_record *counts;
+    const struct launch_counts *counts;
+    const struct traced_arguments *arguments;
     const struct traced_samples *samples;
 };
 
@@ -80,6 +83,11 @@ struct traced_samples {
     const struct traced_samples *next; /* of the same launch */
     const struct samples_record *record;
     const char *file, *code;
+};
+
+struct traced_arguments {
+    const struct arguments_record *record;
+    const char *text;
 };
 
 struct traced_peaks {
@@ -99,7 +107,7 @@ struct recording {
     const struct exit_record *exit;
     int lost;       /* See struct recording_header. */
     bool cut_short; /* The file ends inside a chunk. */
-    struct list processes, devices, objects, builds, calls, commands, samples, references, peaks;
+    struct list processes, devices, objects, builds, calls, commands, samples, references, peaks, arguments;
     void *by_id;
 };
 
@@ -117,8 +125,10 @@ uint64_t command_duration(const struct traced_command *command);
 /* The kernel's name, or else the function's. */
 const char *command_name(const struct traced_command *command);
 const char *device_name(const struct traced_device *device);
-/* Without any compiling. */
+/* Without any compiling, or waiting for a rehearsal. */
 uint64_t call_duration(const struct traced_call *call);
+/* How much of that time the process spent on rehearsals. */
+uint64_t counting_between(const struct traced_process *process, uint64_t start, uint64_t end);
 /* What a launch's call spent on compiling its kernel. */
 uint64_t compile_duration(const struct traced_command *command);
 /* Whether any process made an OpenCL call. */

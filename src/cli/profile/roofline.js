@@ -5,7 +5,8 @@ function roofline(kernels) {
   const cell = (value, unit, share) => (value ? `${rate(value, unit)}, ${(100 * share).toFixed(share < 0.1 ? 1 : 0)}% of peak` : "none");
   const row = (tag, cells) => element("tr", "", ...cells.map((text, column) => element(tag, column ? "" : "text", text)));
   const rows = kernels.map(({ label, roofline: line }) =>
-    row("td", [label, size(line.bytes_read), size(line.bytes_written), cell(line.bytes_per_second, "B/s", line.memory_share),
+    row("td", [label, ...[line.bytes_read, line.bytes_written].map(bytes => (line.is_estimate ? "about " : "") + size(bytes)),
+      cell(line.bytes_per_second, "B/s", line.memory_share),
       cell(line.operations_per_second, "FLOP/s", line.arithmetic_share), line.limit]));
   const heading = row("th", ["Kernel", "Reads", "Writes", "Memory", "Arithmetic", "Limited by"]);
   const points = kernels
@@ -52,5 +53,5 @@ function rooflineChart(points, rate) {
       shape("circle", { cx: at[0], cy: at[1], r: 5 }),
       shape("text", { class: "name", x: at[0] + (onLeft ? -9 : 9), y: labelY, "text-anchor": onLeft ? "end" : "start" }, point.label)));
   });
-  return [chart, element("p", "quiet", "Each kernel has its own roof: the slope is a plain copy of as many bytes as it touches, and the flat part is the device's arithmetic.")];
+  return [chart, element("p", "quiet", "Each kernel has its own roof: the slope is a plain copy of about as many bytes as it touches, and the flat part is the device's arithmetic.")];
 }

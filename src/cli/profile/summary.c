@@ -354,6 +354,9 @@ json_t *summarise(const struct recording *recording, const struct list *uses)
     json_object_set_new(report, "waits", list_calls(recording, true));
     json_object_set_new(report, "calls", list_calls(recording, false));
     add_totals(report);
+    member_add(report, "counting_ns", 0);
+    FOR_EACH (const struct traced_process, process, recording->processes)
+        member_add(report, "counting_ns", counting_between(process, 0, UINT64_MAX));
     json_object_set_new(report, "failures", list_failures(recording));
     json_object_set_new(report, "unfinished", list_unfinished(recording));
     /* A program that was killed had no chance to release anything. */

@@ -110,6 +110,20 @@ static void add_calls(struct timeline *timeline, const struct recording *recordi
     free(calls.items);
 }
 
+static void add_rehearsals(struct timeline *timeline, const struct recording *recording)
+{
+    FOR_EACH (const struct traced_process, process, recording->processes) {
+        const struct track *track =
+            process->rehearsals.count ? new_track(timeline, process, string_format("The profiler")) : NULL;
+        FOR_EACH (const struct launch_counts, counts, process->rehearsals)
+            timeline->spans[timeline->count++] = (struct span){.track = track,
+                                                               .name = "counting for the roofline",
+                                                               .category = "call",
+                                                               .start = since(recording->start, counts->start),
+                                                               .duration = counts->end - counts->start};
+    }
+}
+
 /* A span comes before those that it holds. */
 static int compare_spans(const void *left, const void *right)
 {
@@ -119,9 +133,12 @@ static int compare_spans(const void *left, const void *right)
 
 struct timeline timeline_make(const struct recording *recording)
 {
-    struct timeline timeline = {
-        .spans = allocate(2 * recording->calls.count + recording->commands.count + 1, sizeof(struct span))};
+    size_t most = 2 * recording->calls.count + recording->commands.count + 1;
+    FOR_EACH (const struct traced_process, process, recording->processes)
+        most += process->rehearsals.count;
+    struct timeline timeline = {.spans = allocate(most, sizeof(struct span))};
     add_calls(&timeline, recording);
+    add_rehearsals(&timeline, recording);
     struct queue_layout *queues = allocate(recording->objects.count + 1, sizeof *queues);
     find_offsets(recording, queues);
     FOR_EACH (const struct traced_command, command, recording->commands)

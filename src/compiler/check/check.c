@@ -28,6 +28,7 @@ struct checked_module *begin_checks(const struct extracted_kernel *kernel)
     unsigned length = 0;
     const char *source = file ? LLVMDIFileGetSource(file, &length) : "";
     checked->source = arena_format("%.*s", (int)length, source);
+    /* A builtin may branch on a lane that its caller ignores, so nothing inside one counts as a use. */
     tag_builtins(kernel->module);
     for (unsigned i = 0; i < kernel->metadata.argument_count; i++) {
         const char *name = name_of(LLVMGetParam(kernel->function, i));

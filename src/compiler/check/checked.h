@@ -3,6 +3,7 @@
 #define CLARION_COMPILER_CHECKED_H
 
 #include "abi/check.h"
+#include "compiler/analysis/builtin_code.h"
 #include "compiler/check/check.h"
 #include "compiler/support/map.h"
 
@@ -88,8 +89,7 @@ void find_stale_reads(struct checked_function *f);
 
 /* marked_memory.c */
 
-/* In the order of their use. The first comes before any inlining, and the second before parameters are added. */
-void tag_builtins(LLVMModuleRef module);
+/* In the order of their use. The first comes before parameters are added. */
 void find_unescaped_variables(struct checked_module *checked);
 void add_marks_to_variables(struct checked_function *f);
 /* Where the marks of an access are, given the driver's verdict if it may have one. The builder is at the access. NULL
@@ -100,7 +100,6 @@ LLVMValueRef build_marks_address(struct checked_function *f, LLVMValueRef pointe
 LLVMValueRef load_marks(struct checked_function *f, LLVMValueRef address, LLVMTypeRef type);
 void store_marks(struct checked_function *f, LLVMValueRef address, LLVMTypeRef type, LLVMValueRef marks);
 void copy_marks(struct checked_function *f, LLVMValueRef to, LLVMValueRef from, LLVMValueRef bytes);
-bool is_in_builtin(LLVMValueRef instruction);
 
 /* marked_values.c. Marks are NULL for a value that is certainly written, or is neither a number nor a vector. */
 

@@ -2,6 +2,7 @@
  * docs/contributors/vectoriser.md tells why. */
 #include "compiler/cpu/cpu.h"
 
+#include "compiler/analysis/builtin_code.h"
 #include "compiler/check/check.h"
 #include "compiler/check/debug.h"
 #include "compiler/cpu/late.h"
@@ -354,6 +355,8 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
     struct debugged_module *debugged = variant->debug ? begin_debugging(&kernel) : NULL;
     struct checked_module *checked = variant->check ? begin_checks(&kernel) : NULL;
     struct places *places = variant->keeps_lines ? number_places(kernel.module) : NULL;
+    if (variant->lacks_data)
+        tag_builtins(kernel.module);
     if (variant->output != OUTPUT_REPORT && !debugged && !checked && !places)
         LLVMStripModuleDebugInfo(kernel.module);
     retarget(kernel.module, &pipeline.machine);

@@ -1,14 +1,9 @@
 #include "compiler/profile/counts.h"
 
+#include "abi/observer.h"
 #include "compiler/analysis/access.h"
-
-static LLVMValueRef build_count(LLVMBuilderRef builder, LLVMModuleRef module, const char *name, LLVMTypeRef result,
-                                LLVMValueRef first, LLVMValueRef second)
-{
-    LLVMTypeRef types[] = {LLVMInt64Type(), LLVMInt64Type()};
-    LLVMValueRef function = declare_function(module, name, LLVMFunctionType(result, types, 2, false));
-    return build_call(builder, function, (LLVMValueRef[]){first, second}, 2);
-}
+#include "compiler/profile/data_dependence.h"
+#include "compiler/support/map.h"
 
 /* Zero is PACKET_FINISHED too. */
 static void return_unless(LLVMBuilderRef builder, LLVMValueRef verdict, LLVMValueRef before)
@@ -24,37 +19,88 @@ static void return_unless(LLVMBuilderRef builder, LLVMValueRef verdict, LLVMValu
         LLVMBuildRet(builder, LLVMConstNull(type));
 }
 
-/* The arguments and the program's constants are no part of the data. */
-static void count_access(const struct item *item, LLVMBuilderRef builder, LLVMValueRef instruction, const char *name,
-                         LLVMValueRef pointer, LLVMValueRef bytes)
+/* Returns the driver's answer, and leaves the builder before the instruction, where that is not zero. */
+static LLVMValueRef ask_driver(LLVMBuilderRef builder, LLVMValueRef before, const char *name, LLVMValueRef first,
+                               LLVMValueRef second)
 {
-    LLVMValueRef origin = origin_of(pointer);
-    if (space_reached_by(pointer) == SPACE_PRIVATE || space_reached_by(pointer) == SPACE_LOCAL ||
-        LLVMIsAGlobalVariable(origin) || origin == LLVMGetParam(item->function, ITEM_ARGUMENTS))
-        return;
-    LLVMPositionBuilderBefore(builder, instruction);
-    LLVMValueRef verdict = build_count(builder, module_of(instruction), name, LLVMInt32Type(),
-                                       LLVMBuildPtrToInt(builder, pointer, LLVMInt64Type(), ""),
-                                       LLVMBuildZExt(builder, bytes, LLVMInt64Type(), ""));
-    return_unless(builder, verdict, instruction);
+    LLVMTypeRef types[] = {LLVMInt64Type(), LLVMInt64Type()};
+    LLVMValueRef function = declare_function(module_of(before), name, LLVMFunctionType(*types, types, 2, false));
+    LLVMPositionBuilderBefore(builder, before);
+    LLVMValueRef answer = build_call(builder, function, (LLVMValueRef[]){first, second}, 2);
+    return_unless(builder, answer, before);
+    LLVMPositionBuilderBefore(builder, before);
+    return answer;
 }
 
-static void count_accesses(const struct item *item, LLVMBuilderRef builder, LLVMValueRef instruction)
+static void give_up(LLVMBuilderRef builder, LLVMValueRef before, enum counting_outcome reason)
 {
-    LLVMValueRef from = NULL, to = NULL, bytes = NULL;
-    if (address_of(instruction)) {
-        from = LLVMIsAStoreInst(instruction) ? NULL : address_of(instruction);
-        to = LLVMIsALoadInst(instruction) ? NULL : address_of(instruction);
-        bytes = const_i64(accessed_bytes(instruction));
-    } else if (LLVMIsAMemIntrinsic(instruction)) {
-        from = LLVMIsAMemSetInst(instruction) ? NULL : LLVMGetOperand(instruction, 1);
-        to = LLVMGetOperand(instruction, 0);
-        bytes = LLVMGetOperand(instruction, 2);
+    ask_driver(builder, before, "clarion_count_give_up", const_i64(reason), const_i64(0));
+}
+
+static void redirect(const struct item *item, LLVMBuilderRef builder, LLVMValueRef access, unsigned operand,
+                     LLVMValueRef bytes, bool writes)
+{
+    LLVMValueRef pointer = LLVMGetOperand(access, operand);
+    enum address_space space = space_reached_by(pointer);
+    /* On a CPU, a cast can make a private pointer to anything. */
+    bool is_private = space == SPACE_PRIVATE && (!writes || LLVMIsAAllocaInst(origin_of(pointer)));
+    if (is_private || space == SPACE_LOCAL || points_to_settings(item, pointer))
+        return;
+    LLVMPositionBuilderBefore(builder, access);
+    LLVMValueRef address = LLVMBuildPtrToInt(builder, pointer, LLVMInt64Type(), "");
+    address = ask_driver(builder, access, writes ? "clarion_count_write" : "clarion_count_read", address,
+                         LLVMBuildZExt(builder, bytes, LLVMInt64Type(), ""));
+    LLVMSetOperand(access, operand, LLVMBuildIntToPtr(builder, address, LLVMTypeOf(pointer), ""));
+}
+
+static void count_access(const struct item *item, LLVMBuilderRef builder, LLVMValueRef access)
+{
+    LLVMValueRef bytes = const_i64(accessed_bytes(access)), pointer = address_of(access);
+    if (LLVMIsAStoreInst(access)) {
+        redirect(item, builder, access, 1, bytes, true);
+        return;
     }
-    if (from)
-        count_access(item, builder, instruction, "clarion_count_read", from, bytes);
-    if (to)
-        count_access(item, builder, instruction, "clarion_count_write", to, bytes);
+    redirect(item, builder, access, 0, bytes, false);
+    if (!LLVMIsALoadInst(access)) {
+        LLVMSetOperand(access, 0, pointer);
+        redirect(item, builder, access, 0, bytes, true);
+    }
+}
+
+/* Whether it may change, in a way that cannot be redirected, anything but the work-item's own variables. */
+static bool escapes_rehearsal(LLVMValueRef call)
+{
+    if (is_assembly(call))
+        return LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &(size_t){0})[0] != '\0';
+    if (callee_of(call) && !LLVMIsDeclaration(callee_of(call)))
+        return false;
+    if (is_hint(call) || calls(call, "llvm.prefetch") || calls(call, "sched_yield") ||
+        calls(call, "clarion_read_clock"))
+        return false;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        LLVMValueRef argument = LLVMGetOperand(call, i);
+        if (LLVMGetTypeKind(element_type(LLVMTypeOf(argument))) == LLVMPointerTypeKind &&
+            !LLVMIsAAllocaInst(origin_of(argument)))
+            return has_side_effects(call);
+    }
+    return !callee_of(call) || calls(call, "clarion_");
+}
+
+static void count_instruction(const struct item *item, LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    if (address_of(instruction)) {
+        count_access(item, builder, instruction);
+    } else if (LLVMIsAMemIntrinsic(instruction)) {
+        if (!LLVMIsAMemSetInst(instruction))
+            redirect(item, builder, instruction, 1, LLVMGetOperand(instruction, 2), false);
+        redirect(item, builder, instruction, 0, LLVMGetOperand(instruction, 2), true);
+    } else if (LLVMIsACallInst(instruction) && escapes_rehearsal(instruction)) {
+        give_up(builder, instruction, COUNTING_HAS_EFFECTS);
+    } else if (callee_of(instruction) && !calls(instruction, "llvm.")) {
+        /* The callee, or another work-item, may have stopped and left no valid result. */
+        ask_driver(builder, LLVMGetNextInstruction(instruction), "clarion_count_operations", const_i64(0),
+                   const_i64(0));
+    }
 }
 
 static unsigned operations_in(LLVMValueRef instruction)
@@ -73,18 +119,30 @@ static unsigned operations_in(LLVMValueRef instruction)
     }
 }
 
-static void count_operations(LLVMBuilderRef builder, LLVMBasicBlockRef block)
+/* Every cycle has a branch to a block that was seen before, so any loop can be stopped. */
+static void count_operations(LLVMBuilderRef builder, LLVMValueRef function)
 {
-    uint64_t singles = 0, doubles = 0;
-    FOR_EACH_INSTRUCTION (instruction, block)
-        *(element_type(LLVMTypeOf(instruction)) == LLVMDoubleType() ? &doubles : &singles) +=
-            operations_in(instruction);
-    if (!singles && !doubles)
-        return;
-    LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
-    LLVMPositionBuilderBefore(builder, end);
-    build_count(builder, module_of(end), "clarion_count_operations", LLVMVoidType(), const_i64(singles),
-                const_i64(doubles));
+    struct tally {
+        LLVMValueRef end;
+        uint64_t singles, doubles;
+    };
+    ARRAY(struct tally) tallies = {0};
+    struct map seen = {0};
+    FOR_EACH_BLOCK (block, function) {
+        struct tally tally = {LLVMGetBasicBlockTerminator(block), 0, 0};
+        FOR_EACH_INSTRUCTION (instruction, block)
+            *(element_type(LLVMTypeOf(instruction)) == LLVMDoubleType() ? &tally.doubles : &tally.singles) +=
+                operations_in(instruction);
+        set_add(&seen, block);
+        bool goes_back = false;
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(tally.end); i++)
+            goes_back |= map_get(&seen, LLVMGetSuccessor(tally.end, i)) != NULL;
+        if (tally.singles || tally.doubles || goes_back)
+            PUSH(tallies, tally);
+    }
+    FOR_EACH (tally, tallies)
+        ask_driver(builder, tally->end, "clarion_count_operations", const_i64(tally->singles),
+                   const_i64(tally->doubles));
 }
 
 /* The optimiser has found that some functions touch no memory, and would drop or merge their calls. */
@@ -102,21 +160,24 @@ void add_counts(const struct item *item)
 {
     if (!item->variant->count)
         return;
+    value_list steered = item->variant->lacks_data ? find_steering_by_data(item) : (value_list){0}, instructions = {0};
     LLVMBuilderRef builder = LLVMCreateBuilder();
     FOR_EACH_FUNCTION (function, item->kernel->module) {
         if (LLVMIsDeclaration(function))
             continue;
         forget_effects(function);
-        /* The driver reads what a write is about to replace. */
+        /* The driver copies memory that a write is about to change. */
         for (unsigned i = 0; i < LLVMCountParams(function); i++)
             if (LLVMGetParam(function, i) != LLVMGetParam(item->function, ITEM_ARGUMENTS))
                 remove_attribute(function, i + 1, "noalias");
-        value_list instructions = instructions_of(function);
-        FOR_EACH_BLOCK (block, function)
-            count_operations(builder, block);
         gather_variables(function);
-        FOR_EACH (instruction, instructions)
-            count_accesses(item, builder, *instruction);
+        FOR_EACH_INSTRUCTION_IN (instruction, function)
+            PUSH(instructions, instruction);
+        count_operations(builder, function);
     }
+    FOR_EACH (instruction, steered)
+        give_up(builder, *instruction, COUNTING_NEEDS_DATA);
+    FOR_EACH (instruction, instructions)
+        count_instruction(item, builder, *instruction);
     LLVMDisposeBuilder(builder);
 }

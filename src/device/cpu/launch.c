@@ -9,6 +9,7 @@
 #include "device/cpu/profile/counting.h"
 #include "device/cpu/profile/sampling.h"
 #include "device/cpu/stack.h"
+#include "device/observer.h"
 #include "device/printf.h"
 #include "os/clock.h"
 #include "os/sampler.h"
@@ -118,15 +119,22 @@ cl_int cpu_run_started_launch(struct pool *pool, const struct work *work)
     return launch->prints ? run_and_print(pool, work, *launch) : run_all_groups(pool, work, launch);
 }
 
+static cl_int run_observed_launch(struct pool *pool, struct work *work)
+{
+    counting_before_launch(work->details);
+    work_started(work);
+    if (observer->lacks_data)
+        return CL_COMPLETE;
+    uint64_t start = clock_nanoseconds();
+    cl_int status = cpu_run_started_launch(pool, work);
+    counting_after_launch(work->details, clock_nanoseconds() - start);
+    return status;
+}
+
 cl_int cpu_run_launch(struct pool *pool, struct work *work)
 {
-    const struct launch_work *launch = work->details;
-    bool is_counted = launch->command && counts_launches();
-    if (is_counted)
-        counting_before_launch(pool, work);
+    if (((const struct launch_work *)work->details)->command && observer->counting_nanoseconds)
+        return run_observed_launch(pool, work);
     work_started(work);
-    cl_int status = cpu_run_started_launch(pool, work);
-    if (is_counted)
-        counting_after_launch();
-    return status;
+    return cpu_run_started_launch(pool, work);
 }

@@ -3,6 +3,7 @@
 #define CLARION_DEVICE_CPU_LOADER_H
 
 #include "device/cpu/observers.h"
+#include "device/cpu/profile/counting.h"
 #include "device/variants.h"
 
 struct loaded_kernel {
@@ -10,9 +11,8 @@ struct loaded_kernel {
     char *pages;
     size_t size;
     struct shown_code shown;
-    struct line_samples *samples;  /* NULL unless it has its source lines */
-    _Atomic uint64_t launch_count; /* only while launches are counted */
-    _Atomic bool is_slow_to_count;
+    struct line_samples *samples; /* NULL unless it has its source lines */
+    struct counting_history counting;
     _Atomic uint64_t picoseconds_per_item; /* as last measured; 0 before that */
 };
 

@@ -56,6 +56,24 @@ static const char *source = "kernel void add(global int4 *p, global int4 *unused
                             "    size_t i = get_global_id(0);\n"
                             "    p[2 * i] = p[2 * i] * factors[i % 100] + 3;\n"
                             "    atomic_inc((global int *)p + 1);\n"
+                            "}\n"
+                            "kernel void multiply(global float *a, global float *c, int n) {\n"
+                            "    int x = get_global_id(0), y = get_global_id(1);\n"
+                            "    float sum = 0;\n"
+                            "    for (int k = 0; k < n; k++)\n"
+                            "        sum += a[y * n + k] * a[k * n + x];\n"
+                            "    c[y * n + x] = sum;\n"
+                            "}\n"
+                            "kernel void look_up(global int *table, global int *p) {\n"
+                            "    p[get_global_id(0)] = table[p[get_global_id(0)]];\n"
+                            "}\n"
+                            "kernel void clip(global float *in, global float *out) {\n"
+                            "    if (in[get_global_id(0)] > 1)\n"
+                            "        out[get_global_id(0)] = 1;\n"
+                            "}\n"
+                            "kernel void wave(global float *in, global float *out) {\n"
+                            "    float x = in[get_global_id(0)];\n"
+                            "    out[get_global_id(0)] = sin(x > 0 ? x : 0);\n"
                             "}\n";
 
 static cl_device_id device;
@@ -109,8 +127,8 @@ static void long_run(void)
 static void launch_thrice(const char *name, cl_uint dimensions, const size_t *global, const size_t *local)
 {
     cl_kernel kernel = make_kernel(name);
-    if (strstr(name, "copy"))
-        cl.SetKernelArg(kernel, 2, sizeof(cl_int), &(cl_int){SIDE});
+    if (strstr(name, "copy") || strcmp(name, "multiply") == 0)
+        cl.SetKernelArg(kernel, 2, sizeof(cl_int), &(cl_int){(cl_int)global[1]});
     for (int i = 0; i < 3; i++)
         REQUIRE(cl.EnqueueNDRangeKernel(queue, kernel, dimensions, NULL, global, local, 0, NULL, NULL) == CL_SUCCESS);
     cl.ReleaseKernel(kernel);
@@ -156,6 +174,26 @@ static void part_of_a_buffer(void)
     } results;
     cl.EnqueueReadBuffer(queue, buffers[0], CL_TRUE, 0, sizeof results, &results, 0, NULL, NULL);
     REQUIRE(results.first == 3 && results.count == 60000);
+}
+
+static void product(void)
+{
+    launch_thrice("multiply", 2, (size_t[]){512, 512}, NULL);
+}
+
+static void look_up(void)
+{
+    launch_thrice("look_up", 1, (size_t[]){BYTES / 4}, NULL);
+}
+
+static void clip(void)
+{
+    launch_thrice("clip", 1, (size_t[]){BYTES / 4}, NULL);
+}
+
+static void wave(void)
+{
+    launch_thrice("wave", 1, (size_t[]){BYTES / 4}, NULL);
 }
 
 static void namesakes(void)
@@ -371,13 +409,33 @@ int main(int count, char **arguments)
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {
-        SCENARIO(tidy),         SCENARIO(long_run),          SCENARIO(strided),        SCENARIO(lockstep),
-        SCENARIO(small_groups), SCENARIO(prime_range),       SCENARIO(copies),         SCENARIO(rebuilds),
-        SCENARIO(shared_queue), SCENARIO(own_contexts),      SCENARIO(mistakes),       SCENARIO(crash),
-        SCENARIO(forks),        SCENARIO(observe),           SCENARIO(strided_mended), SCENARIO(shared_rows),
-        SCENARIO(fields),       SCENARIO(namesakes),         SCENARIO(churn),          SCENARIO(part_of_a_buffer),
-        SCENARIO(many_queues),  SCENARIO(reads_each_result), SCENARIO(by_address)};
+    } scenarios[] = {SCENARIO(tidy),
+                     SCENARIO(long_run),
+                     SCENARIO(strided),
+                     SCENARIO(lockstep),
+                     SCENARIO(small_groups),
+                     SCENARIO(prime_range),
+                     SCENARIO(copies),
+                     SCENARIO(rebuilds),
+                     SCENARIO(shared_queue),
+                     SCENARIO(own_contexts),
+                     SCENARIO(mistakes),
+                     SCENARIO(crash),
+                     SCENARIO(forks),
+                     SCENARIO(observe),
+                     SCENARIO(strided_mended),
+                     SCENARIO(shared_rows),
+                     SCENARIO(fields),
+                     SCENARIO(namesakes),
+                     SCENARIO(churn),
+                     SCENARIO(part_of_a_buffer),
+                     SCENARIO(many_queues),
+                     SCENARIO(reads_each_result),
+                     SCENARIO(by_address),
+                     SCENARIO(product),
+                     SCENARIO(look_up),
+                     SCENARIO(clip),
+                     SCENARIO(wave)};
     FUNCTIONS(BIND)
     cl_platform_id platform;
     REQUIRE(cl.GetPlatformIDs(1, &platform, NULL) == CL_SUCCESS);

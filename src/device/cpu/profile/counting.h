@@ -1,14 +1,17 @@
-/* Counts the bytes and the arithmetic of some launches, for the profile's roofline. Each of those first runs as a
- * rehearsal, in code that counts, and whose writes are undone. So the launch itself has its usual code and results. */
+/* Chooses the launches that are rehearsed for the profile's roofline, within the time that the observer allows. */
 #ifndef CLARION_DEVICE_CPU_COUNTING_H
 #define CLARION_DEVICE_CPU_COUNTING_H
 
-#include "device/cpu/pool.h"
+#include "device/launch.h"
 
-bool counts_launches(void);
+/* Of one variant. It starts as zeros. */
+struct counting_history {
+    _Atomic uint64_t launches, nanoseconds;
+    _Atomic uint64_t counted_launch, counted_items; /* the latest's number, from 1; the most work-items that one had */
+    _Atomic bool is_uncountable;
+};
 
-/* These go round each launch, if that is so. The first rehearses it, if its turn has come. */
-void counting_before_launch(struct pool *pool, const struct work *work);
-void counting_after_launch(void);
+void counting_before_launch(const struct launch_work *launch);
+void counting_after_launch(const struct launch_work *launch, uint64_t nanoseconds);
 
 #endif
