@@ -33,10 +33,14 @@
 #define COUNTING_IMPORTS(ROW)                                                                                          \
     ROW(clarion_count_read) ROW(clarion_count_write) ROW(clarion_count_operations) ROW(clarion_count_give_up)
 
+/* See abi/enqueue.h. */
+#define ENQUEUE_IMPORTS(ROW)                                                                                           \
+    ROW(clarion_enqueue) ROW(clarion_default_queue) ROW(clarion_query_block) ROW(clarion_act_on_event)
+
 #define COMMON_IMPORTS(ROW)                                                                                            \
     ROW(memcpy) ROW(memmove) ROW(memset) ROW(memcmp) ROW(bcmp) ROW(sched_yield) ROW(__powisf2) ROW(__powidf2)          \
     MATHS_IMPORTS(MATHS_IMPORT, ROW) WIDE_INTEGER_IMPORTS(ROW) QUAD_IMPORTS(ROW) COUNTING_IMPORTS(ROW)                 \
-    ROW(clarion_read_clock)
+    ENQUEUE_IMPORTS(ROW) ROW(clarion_read_clock)
 
 /* Each architecture's table. */
 #define ARM_IMPORTS(ROW) COMMON_IMPORTS(ROW) ROW(fmal)

@@ -102,7 +102,7 @@
     ROW(__opencl_c_subgroups, 3, 0, 0)                                                                                 \
     ROW(__opencl_c_work_group_collective_functions, 3, 0, 0)
 
-#define CPU_LANGUAGE_FEATURES(ROW)
+#define CPU_LANGUAGE_FEATURES(ROW) ROW(__opencl_c_device_enqueue, 3, 0, 0)
 
 /* What a kernel may require: each power of two in this sum. */
 #define SUB_GROUP_SIZES (4 + 8 + 16 + 32)
@@ -173,6 +173,6 @@
     ROW(AtomicFloat16AddEXT, 6095)                                                                                     \
     ROW(GroupUniformArithmeticKHR, 6400)
 
-#define CPU_SPIRV_CAPABILITIES(ROW)
+#define CPU_SPIRV_CAPABILITIES(ROW) ROW(DeviceEnqueue, 19)
 
 #endif

@@ -30,6 +30,8 @@ struct argument_metadata {
     uint32_t address_qualifier; /* cl_kernel_arg_address_qualifier */
     uint32_t access_qualifier;  /* cl_kernel_arg_access_qualifier */
     uint32_t type_qualifier;    /* cl_kernel_arg_type_qualifier */
+    uint32_t is_queue;          /* its value is the handle of a device-side queue */
+    uint32_t capture_offset;    /* of a block's argument: where its value is in the block's literal */
     metadata_offset type_name, name;
 };
 
@@ -40,7 +42,8 @@ enum kernel_flag {
     KERNEL_NEEDS_UNIFORM_GROUPS = 1 << 3, /* the local size must divide the global size */
     KERNEL_HAS_ARGUMENT_NAMES = 1 << 4,
     KERNEL_SHARES_IN_GROUPS =
-        1 << 5, /* it has barriers, local variables or collectives, and does not only ask for ids */
+        1 << 5,               /* it has barriers, local variables or collectives, and does not only ask for ids */
+    KERNEL_ENQUEUES = 1 << 6, /* it calls any builtin of device-side queues or their events */
 };
 
 #define MAX_SHAPING_INTEGERS 16
@@ -73,6 +76,7 @@ struct program_metadata {
     uint64_t variable_bytes; /* program-scope variables; when not zero, the initialiser kernel exists */
     metadata_offset kernels; /* without the initialiser */
     uint32_t kernel_count;
+    uint32_t block_count; /* hidden kernels after the others: see compiler/link/blocks.h */
 };
 
 #endif

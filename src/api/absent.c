@@ -1,19 +1,10 @@
-/* What Clarion lacks: device-side queues, and the extensions that have entries in the dispatch table. */
+/* What Clarion lacks: the extensions that have entries in the dispatch table. */
 #include "api/absent.h"
 
 #include "api/call.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter): the API fixes these signatures */
-
-cl_int CL_API_CALL clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
-                                                  cl_command_queue command_queue)
-{
-    struct call call = API_CALL;
-    if (check_context(&call, context) && check_object(&call, device, OBJECT_DEVICE, "device"))
-        api_error(&call, CL_INVALID_OPERATION, "device has no device-side queues");
-    return call.status;
-}
 
 cl_int CL_API_CALL absent_status(void)
 {

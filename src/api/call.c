@@ -82,10 +82,16 @@ bool check_context(struct call *call, cl_context context)
     return check_object(call, context, OBJECT_CONTEXT, "context") && check_same_context(call, context, "context");
 }
 
-bool check_queue(struct call *call, cl_command_queue queue)
+bool check_any_queue(struct call *call, cl_command_queue queue)
 {
     return check_object(call, queue, OBJECT_QUEUE, "command_queue") &&
            check_same_context(call, queue->context, "command_queue");
+}
+
+bool check_queue(struct call *call, cl_command_queue queue)
+{
+    return check_any_queue(call, queue) && api_require(call, !queue->device_handle, CL_INVALID_COMMAND_QUEUE,
+                                                       "command_queue is on the device, where only kernels enqueue");
 }
 
 bool check_event(struct call *call, cl_event event, const char *argument)

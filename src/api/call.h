@@ -69,7 +69,8 @@ bool check_object(struct call *call, const void *handle, enum object_type type, 
 
 /* These set the call's context, if it has none yet. */
 bool check_context(struct call *call, cl_context context);
-bool check_queue(struct call *call, cl_command_queue queue);
+bool check_queue(struct call *call, cl_command_queue queue); /* on the host */
+bool check_any_queue(struct call *call, cl_command_queue queue);
 bool check_event(struct call *call, cl_event event, const char *argument);
 
 /* Fails with CL_INVALID_CONTEXT unless an argument's context is the call's; or makes it the call's, if that has none.

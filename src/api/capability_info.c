@@ -1,8 +1,10 @@
 #include "api/capability_info.h"
 
 #include "api/command_buffer_abi.h"
+#include "api/device_queue.h"
 #include "api/version.h"
 #include "core/device.h"
+#include "util/numbers.h"
 
 #include <string.h>
 
@@ -67,7 +69,10 @@ static void sub_group_sizes(const void *subject, struct info_reply *reply)
         INFO_APPEND(reply, cl_bitfield, ((const struct capabilities *)subject)->has_command_buffers ? (bits) : 0);     \
     }
 DEFINE_RECORDING_ANSWER(recordings, CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
-                                        CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR)
+                                        CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR |
+                                        (((const struct capabilities *)subject)->has_device_queues
+                                             ? CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR
+                                             : 0))
 DEFINE_RECORDING_ANSWER(replaying_queues, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)
 DEFINE_RECORDING_ANSWER(updatable_fields, ALL_DISPATCH_FIELDS)
 
@@ -80,6 +85,43 @@ DEFINE_PIPE_ANSWER(has_pipes, CL_TRUE)
 DEFINE_PIPE_ANSWER(most_pipes, MAX_IMAGE_ARGUMENTS)
 DEFINE_PIPE_ANSWER(most_reservations, 16) /* There is no limit, but programs make as many as this says. */
 DEFINE_PIPE_ANSWER(largest_packet, MAX_PIPE_PACKET_SIZE)
+
+#define DEFINE_QUEUE_ANSWER(name, type, value)                                                                         \
+    static void name(const void *subject, struct info_reply *reply)                                                    \
+    {                                                                                                                  \
+        INFO_APPEND(reply, type, ((const struct capabilities *)subject)->has_device_queues ? (value) : 0);             \
+    }
+DEFINE_QUEUE_ANSWER(enqueueing, cl_bitfield, CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT)
+DEFINE_QUEUE_ANSWER(queue_modes, cl_bitfield, QUEUE_MODES)
+DEFINE_QUEUE_ANSWER(usual_queue_size, cl_uint, USUAL_DEVICE_QUEUE_SIZE)
+DEFINE_QUEUE_ANSWER(largest_queue, cl_uint, MAX_DEVICE_QUEUE_SIZE)
+DEFINE_QUEUE_ANSWER(most_queues, cl_uint, 64) /* There is no limit here either. */
+DEFINE_QUEUE_ANSWER(most_events, cl_uint, MAX_DEVICE_EVENTS)
+
+/* OpenCL C 2.0 requires these two, and every device has the rest of it. */
+static bool has_language_2(const struct capabilities *capabilities)
+{
+    return capabilities->has_pipes && capabilities->has_device_queues;
+}
+
+static void language_name(const void *subject, struct info_reply *reply)
+{
+    info_append_string(reply, has_language_2(subject) ? "OpenCL C 2.0 Clarion" : "OpenCL C 1.2 Clarion");
+}
+
+static void language_number(const void *subject, struct info_reply *reply)
+{
+    INFO_APPEND(reply, cl_version, has_language_2(subject) ? CL_MAKE_VERSION(2, 0, 0) : CL_MAKE_VERSION(1, 2, 0));
+}
+
+static void languages(const void *subject, struct info_reply *reply)
+{
+    static const cl_version versions[] = {CL_MAKE_VERSION(1, 0, 0), CL_MAKE_VERSION(1, 1, 0), CL_MAKE_VERSION(1, 2, 0),
+                                          CL_MAKE_VERSION(2, 0, 0), CL_MAKE_VERSION(3, 0, 0), CL_MAKE_VERSION(3, 1, 0)};
+    for (size_t index = 0; index < ARRAY_LENGTH(versions); index++)
+        if (CL_VERSION_MAJOR(versions[index]) != 2 || has_language_2(subject))
+            info_append(reply, &(cl_name_version){versions[index], "OpenCL C"}, sizeof(cl_name_version));
+}
 
 #define CAPABILITY(query, type, member) INFO_FIELD(query, struct capabilities, type, member)
 
@@ -109,6 +151,15 @@ const struct info_row capability_info[] = {
     INFO_COMPUTED(CL_DEVICE_MAX_PIPE_ARGS, most_pipes),
     INFO_COMPUTED(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, most_reservations),
     INFO_COMPUTED(CL_DEVICE_PIPE_MAX_PACKET_SIZE, largest_packet),
+    INFO_COMPUTED(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, enqueueing),
+    INFO_COMPUTED(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, queue_modes),
+    INFO_COMPUTED(CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, usual_queue_size),
+    INFO_COMPUTED(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, largest_queue),
+    INFO_COMPUTED(CL_DEVICE_MAX_ON_DEVICE_QUEUES, most_queues),
+    INFO_COMPUTED(CL_DEVICE_MAX_ON_DEVICE_EVENTS, most_events),
+    INFO_COMPUTED(CL_DEVICE_OPENCL_C_VERSION, language_name),
+    INFO_COMPUTED(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, language_number),
+    INFO_COMPUTED(CL_DEVICE_OPENCL_C_ALL_VERSIONS, languages),
     CAPABILITY(CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR, cl_bitfield, clock_scopes),
     INFO_CONSTANT(CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, cl_version, CL_MAKE_VERSION(1, 0, 0)), /* of CLC++ */
     {0},

@@ -88,11 +88,17 @@ cl_int CL_API_CALL clGetEventInfo(cl_event event, cl_event_info param_name, size
                        (struct info_request){param_value_size, param_value, param_value_size_ret});
 }
 
+static void own_end(const void *subject, struct info_reply *reply)
+{
+    const struct _cl_event *event = subject;
+    INFO_APPEND(reply, cl_ulong, event->own_end ? event->own_end : event->times[TIME_ENDED]);
+}
+
 static const struct info_row profiling_info[] = {
     EVENT_FIELD(CL_PROFILING_COMMAND_QUEUED, cl_ulong, times[TIME_QUEUED]),
     EVENT_FIELD(CL_PROFILING_COMMAND_SUBMIT, cl_ulong, times[TIME_SUBMITTED]),
     EVENT_FIELD(CL_PROFILING_COMMAND_START, cl_ulong, times[TIME_STARTED]),
-    EVENT_FIELD(CL_PROFILING_COMMAND_END, cl_ulong, times[TIME_ENDED]),
+    INFO_COMPUTED(CL_PROFILING_COMMAND_END, own_end),
     EVENT_FIELD(CL_PROFILING_COMMAND_COMPLETE, cl_ulong, times[TIME_ENDED]),
     {0},
 };

@@ -1,5 +1,6 @@
 #include "api/program.h"
 #include "api/version.h"
+#include "core/queue.h"
 #include "core/sampler.h"
 #include "core/svm.h"
 
@@ -125,6 +126,18 @@ static void set_sampler(struct call *call, const struct setting *setting)
                             (struct kernel_argument){0});
 }
 
+static void set_queue(struct call *call, const struct setting *setting)
+{
+    if (!check_size(call, setting, sizeof(cl_command_queue)))
+        return;
+    cl_command_queue queue = handle_in(setting);
+    if (api_require(call, object_is(queue, OBJECT_QUEUE) && queue->device_handle && queue->context == call->context,
+                    CL_INVALID_DEVICE_QUEUE,
+                    "*arg_value is no device-side queue of this context, which " ARGUMENT " takes",
+                    ARGUMENT_OF(setting)))
+        kernel_set_argument(setting->kernel, setting->index, &queue->device_handle, (struct kernel_argument){0});
+}
+
 cl_int CL_API_CALL clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value)
 {
     struct call call = API_CALL;
@@ -133,7 +146,10 @@ cl_int CL_API_CALL clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t ar
     struct setting setting = {kernel, arg_index, &kernel->parameters[arg_index], arg_size, arg_value};
     switch ((enum argument_kind)setting.parameter->kind) {
     case ARGUMENT_VALUE:
-        (setting.parameter->type_qualifier & CL_KERNEL_ARG_TYPE_PIPE ? set_pipe : set_value)(&call, &setting);
+        if (setting.parameter->is_queue)
+            set_queue(&call, &setting);
+        else
+            (setting.parameter->type_qualifier & CL_KERNEL_ARG_TYPE_PIPE ? set_pipe : set_value)(&call, &setting);
         break;
     case ARGUMENT_BUFFER: set_buffer(&call, &setting); break;
     case ARGUMENT_LOCAL: set_local(&call, &setting); break;

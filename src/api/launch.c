@@ -163,7 +163,10 @@ static struct launch_work *fill_command(cl_event command, const struct launch_re
                              .distinct_arguments = kernel_distinct_arguments(kernel),
                              .has_short_buffers = kernel_has_short_buffers(kernel),
                              .local_argument_bytes = request->local_argument_bytes,
-                             .argument_memory = details->argument_memory};
+                             .argument_memory = details->argument_memory,
+                             .device = request->device};
+    if (request->built->metadata->flags & KERNEL_ENQUEUES)
+        queue_find_default(command->context, command->queue->device, &details->work.default_queue);
     command->release_details = release_launch;
     return &details->work;
 }

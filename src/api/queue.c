@@ -1,11 +1,8 @@
 /* Queues, and the commands that only order others. */
+#include "api/device_queue.h"
 #include "api/enqueue.h"
 #include "api/info.h"
 #include "api/properties.h"
-
-#define HOST_QUEUE_FLAGS                                                                                               \
-    ((cl_command_queue_properties)(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE))
-#define DEVICE_QUEUE_FLAGS ((cl_command_queue_properties)(CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT))
 
 static bool check_placement(struct call *call, cl_context context, cl_device_id device)
 {
@@ -14,18 +11,16 @@ static bool check_placement(struct call *call, cl_context context, cl_device_id 
            api_require(call, !device_fault(device), CL_OUT_OF_RESOURCES, "%s", device_fault(device));
 }
 
-static bool check_queue_properties(struct call *call, const cl_queue_properties *properties)
+static bool check_queue_properties(struct call *call, cl_device_id device, const cl_queue_properties *properties)
 {
     static const cl_properties known[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE, 0};
     cl_properties bad = find_bad_property(properties, known);
     if (bad)
         return api_error(call, CL_INVALID_VALUE, BAD_PROPERTY, "properties", bad);
     cl_command_queue_properties flags = property_value(properties, CL_QUEUE_PROPERTIES, 0);
-    bool asks_for_device_queue = flags & CL_QUEUE_ON_DEVICE && flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-    if (asks_for_device_queue && !(flags & ~(HOST_QUEUE_FLAGS | DEVICE_QUEUE_FLAGS)))
-        return api_error(call, CL_INVALID_QUEUE_PROPERTIES,
-                         "properties asks for a device-side queue, which Clarion lacks");
-    return check_flags(call, flags, HOST_QUEUE_FLAGS, "properties") &&
+    if (flags & CL_QUEUE_ON_DEVICE)
+        return check_device_queue_properties(call, device, properties);
+    return check_flags(call, flags, QUEUE_MODES, "properties") &&
            api_require(call, !find_bad_property(properties, (cl_properties[]){CL_QUEUE_PROPERTIES, 0}),
                        CL_INVALID_VALUE, "properties has CL_QUEUE_SIZE, which is for device-side queues");
 }
@@ -35,11 +30,14 @@ cl_command_queue CL_API_CALL clCreateCommandQueueWithProperties(cl_context conte
                                                                 cl_int *errcode_ret)
 {
     struct call call = API_CALL;
-    if (!check_placement(&call, context, device) || !check_queue_properties(&call, properties))
+    if (!check_placement(&call, context, device) || !check_queue_properties(&call, device, properties))
         return api_result(&call, NULL, errcode_ret);
     cl_command_queue queue = queue_create(context, device, property_value(properties, CL_QUEUE_PROPERTIES, 0));
     if (check_allocated(&call, queue))
         queue->property_count = copy_properties(queue->properties, properties);
+    cl_uint size = (cl_uint)property_value(properties, CL_QUEUE_SIZE, 0);
+    if (queue && queue->flags & CL_QUEUE_ON_DEVICE)
+        queue = queue_place_on_device(queue, size ? size : USUAL_DEVICE_QUEUE_SIZE);
     return api_result(&call, queue, errcode_ret);
 }
 
@@ -47,7 +45,7 @@ cl_command_queue CL_API_CALL clCreateCommandQueue(cl_context context, cl_device_
                                                   cl_command_queue_properties properties, cl_int *errcode_ret)
 {
     struct call call = API_CALL;
-    if (!check_placement(&call, context, device) || !check_flags(&call, properties, HOST_QUEUE_FLAGS, "properties"))
+    if (!check_placement(&call, context, device) || !check_flags(&call, properties, QUEUE_MODES, "properties"))
         return api_result(&call, NULL, errcode_ret);
     cl_command_queue queue = queue_create(context, device, properties);
     check_allocated(&call, queue);
@@ -58,7 +56,7 @@ cl_int CL_API_CALL clSetCommandQueueProperty(cl_command_queue command_queue, cl_
                                              cl_bool enable, cl_command_queue_properties *old_properties)
 {
     struct call call = API_CALL;
-    if (!check_queue(&call, command_queue) || !check_flags(&call, properties, HOST_QUEUE_FLAGS, "properties"))
+    if (!check_queue(&call, command_queue) || !check_flags(&call, properties, QUEUE_MODES, "properties"))
         return call.status;
     cl_command_queue_properties old = command_queue->flags, new = enable ? old | properties : old & ~properties;
     if ((old ^ new) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE && !check_allocated(&call, queue_finish(command_queue)))
@@ -90,13 +88,25 @@ static void list_properties(const void *subject, struct info_reply *reply)
     info_append(reply, queue->properties, queue->property_count * sizeof queue->properties[0]);
 }
 
+static void default_queue(const void *subject, struct info_reply *reply)
+{
+    const struct _cl_command_queue *queue = subject;
+    INFO_APPEND(reply, cl_command_queue, queue_find_default(queue->context, queue->device, &(uint64_t){0}));
+}
+
+static void queue_size(const void *subject, struct info_reply *reply)
+{
+    INFO_APPEND(reply, cl_uint, device_queue_size(((const struct _cl_command_queue *)subject)->device_handle));
+}
+
 static const struct info_row queue_info[] = {
     INFO_FIELD(CL_QUEUE_CONTEXT, struct _cl_command_queue, cl_context, context),
     INFO_FIELD(CL_QUEUE_DEVICE, struct _cl_command_queue, cl_device_id, device),
     INFO_COMPUTED(CL_QUEUE_REFERENCE_COUNT, info_reference_count),
     INFO_COMPUTED(CL_QUEUE_PROPERTIES, current_flags),
     INFO_COMPUTED(CL_QUEUE_PROPERTIES_ARRAY, list_properties),
-    INFO_CONSTANT(CL_QUEUE_DEVICE_DEFAULT, cl_command_queue, NULL),
+    INFO_COMPUTED(CL_QUEUE_DEVICE_DEFAULT, default_queue),
+    INFO_COMPUTED(CL_QUEUE_SIZE, queue_size),
     {0},
 };
 
@@ -104,8 +114,8 @@ cl_int CL_API_CALL clGetCommandQueueInfo(cl_command_queue command_queue, cl_comm
                                          size_t param_value_size, void *param_value, size_t *param_value_size_ret)
 {
     struct call call = API_CALL;
-    if (!check_queue(&call, command_queue) ||
-        !api_require(&call, param_name != CL_QUEUE_SIZE, CL_INVALID_COMMAND_QUEUE,
+    if (!check_any_queue(&call, command_queue) ||
+        !api_require(&call, param_name != CL_QUEUE_SIZE || command_queue->device_handle, CL_INVALID_COMMAND_QUEUE,
                      "command_queue is on the host, and CL_QUEUE_SIZE is for device-side queues"))
         return call.status;
     return info_answer(&call, queue_info, command_queue, param_name,

@@ -83,7 +83,7 @@ size_t context_memory_size(cl_context context)
 
 void context_report(cl_context context, const char *format, ...)
 {
-    char line[512];
+    char line[LONGEST_REPORT];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);

@@ -41,6 +41,8 @@ size_t context_max_allocation(cl_context context);
 /* The global memory of the device that has most. */
 size_t context_memory_size(cl_context context);
 
+#define LONGEST_REPORT 512
+
 /* Gives one line to the context's callback, and to standard error under CLARION_LOG. The context may be NULL.
  * Hold no lock. */
 __attribute__((format(printf, 2, 3))) void context_report(cl_context context, const char *format, ...);

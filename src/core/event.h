@@ -43,6 +43,7 @@ struct _cl_event {
     struct memory_use *uses;
     cl_uint memory_count;
     cl_ulong times[TIME_COUNT];
+    cl_ulong own_end; /* of a launch that then ran children, or else 0 */
 };
 
 static inline cl_event command_of(const struct work *work)

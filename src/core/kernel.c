@@ -1,12 +1,9 @@
 #include "core/kernel.h"
 
-#include "util/numbers.h"
+#include "device/groups.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* At a barrier, the private memory of a whole group is alive at once. */
-#define MOST_PRIVATE_BYTES_PER_GROUP (64 * MIB)
 
 static void destroy_kernel(void *object)
 {
@@ -170,15 +167,5 @@ bool kernel_has_short_buffers(cl_kernel kernel)
 
 struct group_limits kernel_group_limits(const struct kernel_build *built)
 {
-    const struct kernel_metadata *metadata = built->metadata;
-    struct group_limits limits = {
-        device_description(built->build->device)->max_group_size,
-        (metadata->flags & KERNEL_NEEDS_UNIFORM_GROUPS) || (built->build->module.flags & MODULE_NEEDS_UNIFORM_GROUPS),
-        sub_group_size_of(metadata, device_description(built->build->device)->sub_group_size)};
-    uint64_t least = max_size(size_product(metadata->required_local_size), 1);
-    if (metadata->flags & KERNEL_USES_GROUPS)
-        while (limits.most_items / 2 >= least &&
-               metadata->private_bytes > MOST_PRIVATE_BYTES_PER_GROUP / limits.most_items)
-            limits.most_items /= 2;
-    return limits;
+    return group_limits_of(built->build->device->backend, &built->build->module, built->metadata);
 }

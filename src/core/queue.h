@@ -4,8 +4,8 @@
 
 #include "core/event.h"
 
-/* CL_QUEUE_PROPERTIES and the terminator. */
-#define MAX_QUEUE_PROPERTIES 3
+/* CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE and the terminator. */
+#define MAX_QUEUE_PROPERTIES 5
 
 struct _cl_command_queue {
     struct object object;
@@ -15,6 +15,8 @@ struct _cl_command_queue {
     bool only_records;             /* its commands are steps of a command buffer, and are never submitted */
     void *stream;                  /* NULL but on a GPU */
     _Atomic uint64_t errand_count; /* the couriers', when one of its commands last sent them a callback */
+    uint64_t device_handle;        /* its queue_t, or 0 if it is on the host */
+    bool is_default;               /* among those on its device; under the process's lock */
     size_t property_count;
     cl_queue_properties properties[MAX_QUEUE_PROPERTIES];
 
@@ -27,6 +29,14 @@ struct _cl_command_queue {
 
 /* NULL when the host, or a GPU, is out of memory. */
 cl_command_queue queue_create(cl_context context, cl_device_id device, cl_command_queue_properties flags);
+
+/* Makes a new queue a device-side one, and returns it. If it is to be the default and there is one, it is released, and
+ * the result is a reference to that. */
+cl_command_queue queue_place_on_device(cl_command_queue queue, uint32_t size);
+
+/* The default device-side queue, without a reference, and its handle; or NULL and 0. */
+cl_command_queue queue_find_default(cl_context context, cl_device_id device, uint64_t *handle);
+void queue_make_default(cl_command_queue queue);
 
 /* Places a command after its wait list and after what the queue's order demands, and lets it start. The caller keeps
  * its reference. False when out of memory, and the command is then only fit to be released. */

@@ -176,6 +176,12 @@ cl_int work_gather(struct work *work, bool may_copy);
 /* From the core: the allocation of shared virtual memory, in the work's context, that holds an address. */
 struct memory_range work_shared_memory(const struct work *work, const void *address);
 
+/* From the core: gives a line to the callback of the work's context. Hold no lock. */
+__attribute__((format(printf, 2, 3))) void work_report(const struct work *work, const char *format, ...);
+
+/* From the core, for a launch whose own work-items have ended. */
+void work_awaits_children(struct work *work);
+
 /* The core provides these too, for a device to call in this order, holding no lock. The first is left out by a device
  * that cannot tell. */
 void work_started(struct work *work);

@@ -5,6 +5,24 @@
 #define GROUPS_PER_UNIT 8 /* enough for compute units to even out their loads */
 #define USUAL_GROUP_ITEMS 256
 
+/* At a barrier, the private memory of a whole group is alive at once. */
+#define MOST_PRIVATE_BYTES_PER_GROUP (64 * MIB)
+
+struct group_limits group_limits_of(const struct device *device, const struct module *module,
+                                    const struct kernel_metadata *metadata)
+{
+    struct group_limits limits = {device->description.max_group_size,
+                                  (metadata->flags & KERNEL_NEEDS_UNIFORM_GROUPS) ||
+                                      (module->flags & MODULE_NEEDS_UNIFORM_GROUPS),
+                                  sub_group_size_of(metadata, device->description.sub_group_size)};
+    uint64_t least = max_size(size_product(metadata->required_local_size), 1);
+    if (metadata->flags & KERNEL_USES_GROUPS)
+        while (limits.most_items / 2 >= least &&
+               metadata->private_bytes > MOST_PRIVATE_BYTES_PER_GROUP / limits.most_items)
+            limits.most_items /= 2;
+    return limits;
+}
+
 /* The largest multiple of step, up to most, that divides the size; or 0. */
 static uint64_t largest_divisor(uint64_t size, uint64_t most, uint64_t step)
 {

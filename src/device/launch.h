@@ -24,6 +24,12 @@ static inline const struct kernel_metadata *module_kernels(const struct module *
     return metadata_at(module, module_metadata(module)->kernels);
 }
 
+/* With the hidden kernels of its blocks, which come last. */
+static inline uint32_t module_kernel_total(const struct module *module)
+{
+    return module_metadata(module)->kernel_count + module_metadata(module)->block_count;
+}
+
 static inline uint64_t size_product(const uint64_t size[3])
 {
     return size[0] * size[1] * size[2];
@@ -32,6 +38,21 @@ static inline uint64_t size_product(const uint64_t size[3])
 static inline unsigned sub_group_size_of(const struct kernel_metadata *kernel, unsigned usual_size)
 {
     return kernel->required_sub_group_size ? kernel->required_sub_group_size : usual_size;
+}
+
+#define MAX_DEVICE_QUEUE_SIZE (256U << 20)
+#define USUAL_DEVICE_QUEUE_SIZE (64U << 20)
+#define MAX_DEVICE_EVENTS (1U << 20) /* with references, in one launch from the host */
+
+/* A queue_t says all that a launch needs of its queue. The size is not 0. */
+static inline uint64_t device_queue_handle(uint32_t serial, uint32_t size)
+{
+    return (uint64_t)serial << 32 | size;
+}
+
+static inline uint32_t device_queue_size(uint64_t handle)
+{
+    return (uint32_t)handle;
 }
 
 /* What a kernel allows of a local size that the device chooses. */
@@ -58,12 +79,18 @@ struct launch_work {
     uint64_t local_argument_bytes;
     const struct memory_range *argument_memory; /* of each argument's memory object */
 
+    /* For a kernel that enqueues others. The core sets the first two; see device/children/family.h for the rest. */
+    const struct device *device;
+    uint64_t default_queue; /* its handle, or 0 */
+    struct family *family;
+    struct child_event *event; /* the first that must wait for what this launch enqueues, or NULL */
+
     /* The device's own, from prepare_launch on. */
     void *code;
     uint64_t command; /* the observer's number for it, or 0 */
     uint64_t stack_bytes;
     uint32_t shared_bytes; /* dynamic, on a GPU */
-    bool prints;
+    bool prints, enqueues;
 };
 
 #endif

@@ -304,7 +304,7 @@ struct loaded_variant *variant_for_launch(struct variant_set *set, const struct 
         variant = add_variant(set, &request, log);
     slow_lock_give(&set->compiling);
     if (observer)
-        observer->compiled(observer->current_command(), start, clock_nanoseconds());
+        observer->compiled(launch->family ? launch->command : observer->current_command(), start, clock_nanoseconds());
     return variant;
 }
 

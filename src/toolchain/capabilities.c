@@ -23,6 +23,7 @@
 const struct capabilities cpu_capabilities = {
     .has_command_buffers = true,
     .has_pipes = true,
+    .has_device_queues = true,
     .language_extensions = OFFERS(LANGUAGE_EXTENSIONS(OFFER) CPU_LANGUAGE_EXTENSIONS(OFFER)),
     .api_extensions = OFFERS(API_EXTENSIONS(OFFER) CPU_API_EXTENSIONS(OFFER)),
     .language_features = OFFERS(LANGUAGE_FEATURES(OFFER) CPU_LANGUAGE_FEATURES(OFFER)),

@@ -12,7 +12,7 @@ struct offer {
 };
 
 struct capabilities {
-    bool is_gpu, has_command_buffers, has_pipes;
+    bool is_gpu, has_command_buffers, has_pipes, has_device_queues;
     const struct offer *language_extensions, *api_extensions, *language_features; /* see abi/extensions.h */
     const struct offer *spirv_extensions;
     const cl_uint *spirv_capabilities; /* ends with 0 */

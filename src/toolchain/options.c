@@ -32,7 +32,7 @@ static const struct {
     {"-cl-unsafe-math-optimizations", ANY_STEP, true, 0},
     {"-create-library", STEP_LINK, false, OPTION_CREATE_LIBRARY},
     {"-enable-link-options", STEP_LINK, false, OPTION_ENABLE_LINK_OPTIONS},
-    {"-g", ANY_STEP, false, OPTION_DEBUG},
+    {"-g", ANY_STEP, false, OPTION_DEBUG | MODULE_FOR_DEBUGGING},
     {"-gline-tables-only", STEP_COMPILE, false, OPTION_DEBUG},
     {"-w", ANY_STEP, true, 0},
     {"-O0", STEP_COMPILE, false, MODULE_NOT_OPTIMISED},

@@ -17,19 +17,26 @@ static void include_clang_header(struct text *prelude)
     text_print(prelude, "#include <opencl-c-base.h>\n");
     for (size_t index = 0; index < ARRAY_LENGTH(names); index++)
         text_print(prelude, "#pragma pop_macro(\"%s\")\n", names[index]);
-    text_print(prelude, "#undef __opencl_c_device_enqueue\n");
 }
 
-static void settle_pipes(const struct target *target, struct text *prelude)
+/* Clang's own definition of each such constant gives invalid code. */
+static void define_null_handle(struct text *prelude, const char *name, const char *type, const char *function)
 {
-    if (target->capabilities->has_pipes)
-        text_print(prelude, "#ifdef __opencl_c_pipes\n"
-                            "reserve_id_t __clarion_no_reservation(void) __asm__(\"__clarion_no_reservation\");\n"
-                            "#undef CLK_NULL_RESERVE_ID\n"
-                            "#define CLK_NULL_RESERVE_ID __clarion_no_reservation()\n"
-                            "#endif\n");
-    else
+    text_print(prelude, "%2$s %3$s(void) __asm__(\"%3$s\");\n#undef %1$s\n#define %1$s %3$s()\n", name, type, function);
+}
+
+static void settle_pipes_and_queues(const struct target *target, struct text *prelude)
+{
+    if (!target->capabilities->has_pipes)
         text_print(prelude, "#undef __opencl_c_pipes\n");
+    if (!target->capabilities->has_device_queues)
+        text_print(prelude, "#undef __opencl_c_device_enqueue\n");
+    text_print(prelude, "#ifdef __opencl_c_pipes\n");
+    define_null_handle(prelude, "CLK_NULL_RESERVE_ID", "reserve_id_t", "__clarion_no_reservation");
+    text_print(prelude, "#endif\n#ifdef __opencl_c_device_enqueue\n");
+    define_null_handle(prelude, "CLK_NULL_QUEUE", "queue_t", "__clarion_no_queue");
+    define_null_handle(prelude, "CLK_NULL_EVENT", "clk_event_t", "__clarion_no_event");
+    text_print(prelude, "#endif\n");
 }
 
 /* Once a macro has been pushed, clang lets the program define it anew without a warning. */
@@ -58,7 +65,7 @@ void prelude_write(const struct target *target, unsigned version, unsigned remed
 {
     text_print(prelude, "#pragma clang system_header\n");
     include_clang_header(prelude);
-    settle_pipes(target, prelude);
+    settle_pipes_and_queues(target, prelude);
     /* Without its full, slow header, clang declares a builtin only when it finds nothing else of that name. */
     if (remedies & REMEDY_OVERLOADS)
         text_print(prelude, "#include <opencl-c.h>\n");

@@ -39,6 +39,7 @@ enum module_flag {
     MODULE_NEEDS_UNIFORM_GROUPS = 1 << 1,
     MODULE_NEEDS_EXACT_ROOTS = 1 << 2,
     MODULE_MAY_HOLD_PTX = 1 << 3,
+    MODULE_FOR_DEBUGGING = 1 << 4, /* built with -g, so enqueue_kernel tells its errors apart */
 };
 
 /* A program as portable bitcode. */

@@ -24,6 +24,14 @@ struct backlog {
 
 static struct backlog *backlogs;
 
+/* Only then is the driver known to have CL_PROFILING_COMMAND_COMPLETE. */
+static _Atomic bool has_device_queue;
+
+void backlog_expect_children(void)
+{
+    has_device_queue = true;
+}
+
 static struct backlog *find_backlog(cl_command_queue queue)
 {
     struct backlog *backlog = backlogs;
@@ -60,6 +68,10 @@ static bool record_if_finished(const struct pending *pending)
         !read_time(event, CL_PROFILING_COMMAND_START, &timing.start) ||
         !read_time(event, CL_PROFILING_COMMAND_END, &timing.end))
         timing.queued = timing.start = timing.end = 0;
+    uint64_t with_children = 0;
+    if (timing.end && has_device_queue && read_time(event, CL_PROFILING_COMMAND_COMPLETE, &with_children) &&
+        with_children > timing.end)
+        timing.end = with_children;
     trace_write(RECORD(RECORD_TIMING, timing, NULL));
     let_go(event);
     return true;

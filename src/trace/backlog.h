@@ -20,4 +20,7 @@ void backlog_collect_at_exit(void);
 /* For the child of a fork, with the lock held. */
 void backlog_abandon(void);
 
+/* From now on, a launch lasts until the kernels that it enqueues have ended. */
+void backlog_expect_children(void);
+
 #endif

@@ -96,6 +96,8 @@ static bool add_profiling(const cl_queue_properties *list, cl_queue_properties e
         extended[length] = CL_QUEUE_PROPERTIES;
         flags = length + 1;
     }
+    if (extended[flags] & CL_QUEUE_ON_DEVICE)
+        backlog_expect_children();
     if (extended[flags] & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE))
         return false;
     extended[flags] |= CL_QUEUE_PROFILING_ENABLE;

@@ -97,8 +97,9 @@ TEST(wrong_queue_properties_are_refused)
     cl_queue_properties on_device[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
                                        0};
     cl_queue_properties sized[] = {CL_QUEUE_SIZE, 4096, 0};
-    ASSERT_NOT_CREATED(CL_INVALID_QUEUE_PROPERTIES, "device-side", clCreateCommandQueueWithProperties, cl->context,
-                       cl->device, on_device);
+    if (!QUERY(cl_uint, clGetDeviceInfo, cl->device, CL_DEVICE_MAX_ON_DEVICE_QUEUES))
+        ASSERT_NOT_CREATED(CL_INVALID_QUEUE_PROPERTIES, "device-side", clCreateCommandQueueWithProperties, cl->context,
+                           cl->device, on_device);
     ASSERT_NOT_CREATED(CL_INVALID_VALUE, "CL_QUEUE_SIZE", clCreateCommandQueueWithProperties, cl->context, cl->device,
                        sized);
     ASSERT_NOT_CREATED(CL_INVALID_VALUE, "0x100", clCreateCommandQueue, cl->context, cl->device, 0x100);

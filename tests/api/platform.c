@@ -121,8 +121,9 @@ TEST(absent_features_are_refused)
         ASSERT_NOT_CREATED(CL_INVALID_OPERATION, "pipes", clCreatePipe, cl->context, 0, 4, 4, NULL);
     ASSERT_REFUSED(CL_INVALID_MEM_OBJECT, "pipe", clGetPipeInfo, create_buffer(cl, NULL, 4), CL_PIPE_PACKET_SIZE, 0,
                    NULL, NULL);
-    ASSERT_REFUSED(CL_INVALID_OPERATION, "device-side", clSetDefaultDeviceCommandQueue, cl->context, cl->device,
-                   cl->queue);
+    if (!QUERY(cl_uint, clGetDeviceInfo, cl->device, CL_DEVICE_MAX_ON_DEVICE_QUEUES))
+        ASSERT_REFUSED(CL_INVALID_OPERATION, "device-side", clSetDefaultDeviceCommandQueue, cl->context, cl->device,
+                       cl->queue);
     assert_null(clCreateFromEGLImageKHR(cl->context, NULL, NULL, 0, NULL, &status));
     ASSERT_STATUS(CL_INVALID_OPERATION, status);
     ASSERT_STATUS(CL_INVALID_OPERATION, clEnqueueAcquireEGLObjectsKHR(cl->queue, 0, NULL, NO_EVENTS));

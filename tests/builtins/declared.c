@@ -64,6 +64,12 @@ static void write_argument(FILE *source, const char *parameter)
         fprintf(source, "%s_%s", first, second);
     else if (strcmp(first, "reserve_id_t") == 0)
         fputs("CLK_NULL_RESERVE_ID", source);
+    else if (strcmp(first, "clk_event_t") == 0)
+        fputs("CLK_NULL_EVENT", source);
+    else if (strcmp(first, "queue_t") == 0)
+        fputs("CLK_NULL_QUEUE", source);
+    else if (strchr(parameter, '['))
+        fputs("(private size_t *)0", source);
     else if (strcmp(first, "sampler_t") == 0)
         fputs("sampler", source);
     else

@@ -273,6 +273,11 @@ HOST_TEST(records_functions_that_are_fetched_by_address)
     }
 }
 
+HOST_TEST(a_launch_lasts_as_long_as_its_children)
+{
+    assert_true(NUMBER_AT(entry(report_on(OWN_ICD, "slow_child"), "kernels", "name", "parent"), "total_ns") >= 50e6);
+}
+
 HOST_TEST(names_failed_calls_and_leaks)
 {
     json_t *report = report_on(OWN_ICD, "mistakes");

@@ -149,6 +149,19 @@ TEST(pipes)
     ASSERT_ELEMENTS(values, 7, 7, 1);
 }
 
+CPU_TEST(device_side_queues)
+{
+    cl_queue_properties properties[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+        0};
+    cl_command_queue queue =
+        own_queue(cl, clCreateCommandQueueWithProperties(cl->context, cl->device, properties, NULL));
+    cl_uint out[8];
+    LAUNCH(cl, kernel_from(cl, "children", "k"), GLOBAL(1), VALUE(queue), OUT(out));
+    ASSERT_ELEMENTS(out, 1 + 5 * 5, 4096, 0, 2);
+    assert_true(out[4] && out[6]);
+}
+
 TEST(integer_dot_products)
 {
     cl_int results[4];

@@ -108,16 +108,17 @@ TEST(macros_match_the_device)
     for (size_t i = 0; i < versions_size / sizeof *versions; i++) {
         unsigned major = CL_VERSION_MAJOR(versions[i].version), minor = CL_VERSION_MINOR(versions[i].version);
         char *source = allocate(cl, 16384);
-        sprintf(
-            source,
-            "#if __OPENCL_C_VERSION__ != %u%u0 || __OPENCL_VERSION__ != %u%u0\n#error version\n#endif\n"
-            "#if !__IMAGE_SUPPORT__ || !__ENDIAN_LITTLE__ || !cl_khr_fp64\n#error lacking\n#endif\n"
-            "#if defined cl_khr_gl_msaa_sharing || defined __opencl_c_device_enqueue || defined __SPIR__\n#error extra\n#endif\n",
-            major, minor, CL_VERSION_MAJOR(device), CL_VERSION_MINOR(device));
+        sprintf(source,
+                "#if __OPENCL_C_VERSION__ != %u%u0 || __OPENCL_VERSION__ != %u%u0\n#error version\n#endif\n"
+                "#if !__IMAGE_SUPPORT__ || !__ENDIAN_LITTLE__ || !cl_khr_fp64\n#error lacking\n#endif\n"
+                "#if defined cl_khr_gl_msaa_sharing || defined __SPIR__\n#error extra\n#endif\n",
+                major, minor, CL_VERSION_MAJOR(device), CL_VERSION_MINOR(device));
         if (major >= 3)
             append_macro_checks(source, features, features_size);
         log_of(cl, source, format_text(cl, "-Werror -cl-std=CL%u.%u", major, minor), CL_SUCCESS);
     }
-    log_of(cl, "#if defined __opencl_c_device_enqueue\n#error\n#endif\nvoid f(generic int *p) {}", "-cl-std=CL2.0",
-           CL_SUCCESS);
+    cl_uint queues = 0;
+    ASSERT_SUCCESS(clGetDeviceInfo(cl->device, CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof queues, &queues, NULL));
+    log_of(cl, "#if defined __opencl_c_device_enqueue != EXPECTED\n#error\n#endif\nvoid f(generic int *p) {}",
+           format_text(cl, "-cl-std=CL2.0 -DEXPECTED=%d", queues != 0), CL_SUCCESS);
 }

@@ -199,3 +199,17 @@ CPU_TEST_AT_EACH_LEVEL(an_unsigned_index_may_wrap_in_idle_lanes)
 {
     COMPARE(wrapping, GLOBAL(300), 7);
 }
+
+MECHANISM(a_block_is_widened_as_a_kernel_is, "accesses: 2 contiguous, 0 uniform, 0 strided, 0 scattered")
+{
+    cl_queue_properties properties[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+        0};
+    own_queue(cl, clCreateCommandQueueWithProperties(cl->context, cl->device, properties, NULL));
+    const char *source = "kernel void k(global int *out, global const int *in, int factor) {"
+                         "    enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(100),"
+                         "                   ^{ out[get_global_id(0)] = in[get_global_id(0)] * factor; }); }";
+    cl_int in[100] = {1, 2, [99] = 3}, out[100];
+    LAUNCH(cl, build_kernel(cl, source, "-cl-std=CL2.0"), GLOBAL(1), OUT(out), IN(in), VALUE(5));
+    ASSERT_ARRAYS_EQUAL(out, ((cl_int[100]){5, 10, [99] = 15}), 100);
+}

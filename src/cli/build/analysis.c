@@ -92,7 +92,7 @@ static json_t *describe_kernels(struct kernel_request code, const struct offline
     const struct program_metadata *program = (const void *)block;
     const struct kernel_metadata *kernel = (const void *)(block + program->kernels);
     json_t *kernels = json_array();
-    for (uint32_t i = 0; i < program->kernel_count; i++, kernel++) {
+    for (uint32_t i = 0; i < program->kernel_count + program->block_count; i++, kernel++) {
         const char *name = block + kernel->name;
         if (request->kernel && strcmp(request->kernel, name) != 0)
             continue;

@@ -1,6 +1,7 @@
 #include "compiler/clang/source.h"
 
 #include "abi/source_marks.h"
+#include "compiler/clang/blocks.h"
 #include "compiler/clang/front_end.h"
 #include "compiler/clang/stubs.h"
 #include "compiler/support/outputs.h"
@@ -33,7 +34,9 @@ LLVMModuleRef compile_source(struct bytes arguments, const struct bytes *names_a
     if (!run_front_end(&(struct front_end_input){words.items, words.count, files.items, files.count, note_lookup},
                        &module))
         _Exit(EXIT_FAILURE);
-    if (module)
+    if (module) {
         remove_kernel_stubs(module);
+        lower_blocks(module);
+    }
     return module;
 }

@@ -2,6 +2,7 @@
 
 #include "abi/image.h"
 #include "compiler/front/usage.h"
+#include "compiler/link/blocks.h"
 #include "compiler/support/edit.h"
 #include "compiler/support/fail.h"
 
@@ -21,6 +22,15 @@ static const struct {
     {"image2d_array_depth_t", CL_MEM_OBJECT_IMAGE2D_ARRAY},
     {"image3d_t", CL_MEM_OBJECT_IMAGE3D},
 };
+
+void annotate_kernel(LLVMValueRef kernel, const char *kind, LLVMValueRef *values, unsigned count)
+{
+    LLVMMetadataRef *parts = NEW(LLVMMetadataRef, count);
+    for (unsigned i = 0; i < count; i++)
+        parts[i] = LLVMValueAsMetadata(values[i]);
+    LLVMGlobalSetMetadata(kernel, LLVMGetMDKindID(kind, (unsigned)strlen(kind)),
+                          LLVMMDNodeInContext2(LLVMGetGlobalContext(), parts, count));
+}
 
 value_list kernel_annotation(LLVMValueRef kernel, const char *name)
 {
@@ -84,8 +94,7 @@ static uint64_t describe_argument(LLVMValueRef kernel, unsigned index, struct ar
     LLVMTypeRef type = by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(kernel, index));
     const char *type_name = argument_annotation(kernel, "kernel_arg_base_type", index);
     const char *qualifiers = argument_annotation(kernel, "kernel_arg_type_qual", index);
-    if (!strcmp(type_name, "queue_t"))
-        fail("argument %u of kernel '%s': device-side queues are not supported", index, name_of(kernel));
+    value_list captures = kernel_annotation(kernel, CAPTURE_OFFSETS);
 
     *argument = (struct argument_metadata){
         .kind = ARGUMENT_VALUE,
@@ -94,6 +103,8 @@ static uint64_t describe_argument(LLVMValueRef kernel, unsigned index, struct ar
         .address_qualifier = CL_KERNEL_ARG_ADDRESS_PRIVATE,
         .access_qualifier = CL_KERNEL_ARG_ACCESS_NONE,
         .type_qualifier = type_qualifiers_named(qualifiers),
+        .is_queue = !strcmp(type_name, "queue_t"),
+        .capture_offset = index < captures.count ? (uint32_t)LLVMConstIntGetZExtValue(captures.items[index]) : 0,
     };
     if (argument->image_type) {
         argument->kind = ARGUMENT_IMAGE;

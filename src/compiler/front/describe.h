@@ -8,6 +8,7 @@
 /* Fills in all but the metadata_offsets, and returns the arguments. The builtins must not have been linked yet. */
 struct argument_metadata *describe_kernel(LLVMValueRef kernel, struct kernel_metadata *metadata);
 
+void annotate_kernel(LLVMValueRef kernel, const char *kind, LLVMValueRef *values, unsigned count);
 /* The operands of the metadata node of that name on a kernel; none if it has no such node. */
 value_list kernel_annotation(LLVMValueRef kernel, const char *name);
 /* One argument's entry in a list of strings such as kernel_arg_type; "" if there is none. */

@@ -110,6 +110,8 @@ struct extracted_kernel extract_kernel(struct bytes program, const char *name, c
     if (variant->gpu && !variant->needs_exact_roots)
         allow_inexact_divisions(kernel.module);
     kernel.arguments = describe_kernel(kernel.function, &kernel.metadata);
+    if (variant->gpu && kernel.metadata.flags & KERNEL_ENQUEUES)
+        fail("kernel '%s' uses device-side queues, which a GPU lacks", name);
     library_link(kernel.module);
     if (!variant->gpu && variant->level == CPU_LEVEL_NEON && !variant->check)
         order_as_on_x86(kernel.module);

@@ -41,6 +41,10 @@ static const struct flag_row primitives[] = {
     {"__clarion_printf_buffer", KERNEL_USES_PRINTF},
     {"__clarion_address_space", 0},
     {"clarion_read_clock", 0},
+    {"clarion_enqueue", KERNEL_ENQUEUES},
+    {"clarion_default_queue", KERNEL_ENQUEUES},
+    {"clarion_query_block", KERNEL_ENQUEUES},
+    {"clarion_act_on_event", KERNEL_ENQUEUES},
     {"__clarion_has_fma", 0},
     {"__clarion_has_exponent_instructions", 0},
     {"__clarion_scale_32", 0},
@@ -57,8 +61,16 @@ static const struct flag_row primitives[] = {
 /* The library's builtins, by a part of their name; the first row that matches counts. Judging by name spares linking
  * the library while a program builds. extract_kernel checks the result against the primitives that they reach. */
 static const struct flag_row builtin_families[] = {
-    {"sub_group", SUB_GROUPS}, {"__gpu_work_group", SUB_GROUPS}, {"group", SHARING},
-    {"barrier", SHARING},      {"get_local_", GROUPS},           {"__clarion_printf_", KERNEL_USES_PRINTF},
+    {"sub_group", SUB_GROUPS},
+    {"__gpu_work_group", SUB_GROUPS},
+    {"group", SHARING},
+    {"barrier", SHARING},
+    {"get_local_", GROUPS},
+    {"__clarion_printf_", KERNEL_USES_PRINTF},
+    {"__clarion_block_", KERNEL_ENQUEUES},
+    {"enqueue_marker", KERNEL_ENQUEUES},
+    {"get_default_queue", KERNEL_ENQUEUES},
+    {"_event", KERNEL_ENQUEUES},
 };
 
 static const struct flag_row *find_primitive(const char *symbol)

@@ -1,6 +1,7 @@
 #include "compiler/link/link.h"
 
 #include "abi/compiler_service.h"
+#include "compiler/link/blocks.h"
 #include "compiler/passes/conversions.h"
 #include "compiler/passes/passes.h"
 #include "compiler/support/constants.h"
@@ -123,6 +124,7 @@ static LLVMModuleRef finish_program(LLVMModuleRef module, uint32_t flags)
     if (flags & LINK_HAS_OVERLOADS || !warn_of_hidden_builtins(module))
         module = remove_recursion(module);
     lower_printf(module);
+    number_blocks(module);
     check_program(module, flags & LINK_ALLOWS_PTX);
     lower_variables(module);
     FOR_EACH_GLOBAL (global, module)

@@ -1,5 +1,6 @@
 #include "compiler/front/describe.h"
 #include "compiler/front/shaping_integers.h"
+#include "compiler/link/blocks.h"
 #include "compiler/link/link.h"
 #include "compiler/support/outputs.h"
 
@@ -86,10 +87,14 @@ void write_metadata(LLVMModuleRef module)
 
     ARRAY(struct kernel_metadata) kernels = {0};
     FOR_EACH_FUNCTION (function, module)
-        if (is_kernel(function) && LLVMGetLinkage(function) == LLVMExternalLinkage &&
+        if (is_kernel(function) && LLVMGetLinkage(function) == LLVMExternalLinkage && !is_block_kernel(function) &&
             strcmp(name_of(function), VARIABLE_INITIALISER_KERNEL) != 0)
             PUSH(kernels, append_kernel(&block, function));
     program.kernel_count = kernels.count;
+    FOR_EACH_FUNCTION (function, module)
+        if (is_block_kernel(function))
+            PUSH(kernels, append_kernel(&block, function));
+    program.block_count = kernels.count - program.kernel_count;
     program.kernels =
         append(&block, kernels.items, kernels.count * sizeof *kernels.items, alignof(struct kernel_metadata));
     memcpy(block.items, &program, sizeof program);

@@ -1,4 +1,5 @@
 /* Entry points become kernels, with the metadata that clang gives them. */
+#include "compiler/front/describe.h"
 #include "compiler/spirv/reader.h"
 
 #include <string.h>
@@ -27,15 +28,6 @@ bool note_entry_point(struct reader *r)
     struct function *function = function_facts(r, word_at(r, 0));
     PUSH(function->modes, r->at);
     return true;
-}
-
-static void annotate(LLVMValueRef kernel, const char *kind, LLVMValueRef *values, unsigned count)
-{
-    LLVMMetadataRef *parts = NEW(LLVMMetadataRef, count);
-    for (unsigned i = 0; i < count; i++)
-        parts[i] = LLVMValueAsMetadata(values[i]);
-    LLVMGlobalSetMetadata(kernel, LLVMGetMDKindID(kind, (unsigned)strlen(kind)),
-                          LLVMMDNodeInContext2(LLVMGetGlobalContext(), parts, count));
 }
 
 static LLVMValueRef text_node(const char *text)
@@ -75,13 +67,13 @@ static void describe_arguments(struct reader *r, LLVMValueRef kernel, struct ent
         names[i] = text_node(parameters[i]->name ? parameters[i]->name : "");
         named += parameters[i]->name != NULL;
     }
-    annotate(kernel, "kernel_arg_addr_space", spaces, count);
-    annotate(kernel, "kernel_arg_access_qual", access, count);
-    annotate(kernel, "kernel_arg_type", types, count);
-    annotate(kernel, "kernel_arg_base_type", types, count);
-    annotate(kernel, "kernel_arg_type_qual", qualifiers, count);
+    annotate_kernel(kernel, "kernel_arg_addr_space", spaces, count);
+    annotate_kernel(kernel, "kernel_arg_access_qual", access, count);
+    annotate_kernel(kernel, "kernel_arg_type", types, count);
+    annotate_kernel(kernel, "kernel_arg_base_type", types, count);
+    annotate_kernel(kernel, "kernel_arg_type_qual", qualifiers, count);
     if (named == count)
-        annotate(kernel, "kernel_arg_name", names, count);
+        annotate_kernel(kernel, "kernel_arg_name", names, count);
 }
 
 static void annotate_sizes(struct reader *r, LLVMValueRef kernel, const char *kind, unsigned count)
@@ -92,7 +84,7 @@ static void annotate_sizes(struct reader *r, LLVMValueRef kernel, const char *ki
         require(r, size && size <= INT32_MAX, "a size is 0, or too large");
         sizes[i] = const_i32(size);
     }
-    annotate(kernel, kind, sizes, count);
+    annotate_kernel(kernel, kind, sizes, count);
 }
 
 static void annotate_vector_hint(struct reader *r, LLVMValueRef kernel)
@@ -102,7 +94,7 @@ static void annotate_vector_hint(struct reader *r, LLVMValueRef kernel)
     uint32_t scalar = word_at(r, 2) & 0xffff, count = word_at(r, 2) >> 16;
     require(r, scalar < COUNT_OF(scalars), "the hinted type is unknown");
     LLVMTypeRef type = count > 1 ? LLVMVectorType(scalars[scalar], count) : scalars[scalar];
-    annotate(kernel, "vec_type_hint", (LLVMValueRef[]){LLVMGetUndef(type), const_i32(1)}, 2);
+    annotate_kernel(kernel, "vec_type_hint", (LLVMValueRef[]){LLVMGetUndef(type), const_i32(1)}, 2);
 }
 
 static void apply_mode(struct reader *r, LLVMValueRef kernel)

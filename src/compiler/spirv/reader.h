@@ -172,6 +172,7 @@ LLVMValueRef build_atomic_operation(struct reader *r);
 LLVMValueRef build_group_operation(struct reader *r);
 LLVMValueRef build_sub_group_operation(struct reader *r);
 LLVMValueRef build_pipe_operation(struct reader *r);
+LLVMValueRef build_enqueue_operation(struct reader *r);
 #define NO_RESULT const_i32(0)
 
 /* extended.c: whether an OpExtInst is only debug information, or another remark. */

@@ -19,9 +19,10 @@ struct outline {
 LLVMValueRef build_operation(struct reader *r)
 {
     static LLVMValueRef (*const subjects[])(struct reader *) = {
-        build_memory_operation, build_arithmetic,          build_comparison,           build_spirv_conversion,
-        build_function_call,    build_composite_operation, build_extended_instruction, build_atomic_operation,
-        build_image_operation,  build_group_operation,     build_sub_group_operation,  build_pipe_operation,
+        build_memory_operation,  build_arithmetic,          build_comparison,           build_spirv_conversion,
+        build_function_call,     build_composite_operation, build_extended_instruction, build_atomic_operation,
+        build_image_operation,   build_group_operation,     build_sub_group_operation,  build_pipe_operation,
+        build_enqueue_operation,
     };
     for (size_t i = 0; i < COUNT_OF(subjects); i++) {
         LLVMValueRef value = subjects[i](r);

@@ -74,6 +74,7 @@ static const char *spelling(struct reader *r, const struct type *type, unsigned 
     case SpvOpTypeImage: return arena_format("%s_t", image_kind(r, type));
     case SpvOpTypeSampler: return "sampler_t";
     case SpvOpTypeEvent: return "event_t";
+    case SpvOpTypeQueue: return "queue_t";
     case SpvOpTypeStruct:
     case SpvOpTypeOpaque:
         if (!type->name)
@@ -204,6 +205,8 @@ static LLVMTypeRef translate_type(struct reader *r, struct type *type)
         require(r, word_at(r, 0) <= SpvAccessQualifierWriteOnly, "a pipe's access is unknown");
         return LLVMInt64Type();
     case SpvOpTypeReserveId:
+    case SpvOpTypeQueue:
+    case SpvOpTypeDeviceEvent:
     case SpvOpTypeSampler:
     case SpvOpTypeEvent: return LLVMInt64Type();
     case SpvOpTypeSampledImage: return sampled_image_type(r, type);

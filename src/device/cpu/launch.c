@@ -2,6 +2,7 @@
 #include "device/cpu/launch.h"
 
 #include "device/cpu/check/check.h"
+#include "device/cpu/children.h"
 #include "device/cpu/cpu.h"
 #include "device/cpu/in_order.h"
 #include "device/cpu/loader.h"
@@ -113,10 +114,15 @@ static cl_int run_and_print(struct pool *pool, const struct work *work, struct l
     return status;
 }
 
-cl_int cpu_run_started_launch(struct pool *pool, const struct work *work)
+cl_int cpu_run_alone(struct pool *pool, const struct work *work, const struct launch_work *launch)
+{
+    return launch->prints ? run_and_print(pool, work, *launch) : run_all_groups(pool, work, launch);
+}
+
+cl_int cpu_run_started_launch(struct pool *pool, struct work *work)
 {
     const struct launch_work *launch = work->details;
-    return launch->prints ? run_and_print(pool, work, *launch) : run_all_groups(pool, work, launch);
+    return launch->enqueues ? run_with_children(pool, work, *launch) : cpu_run_alone(pool, work, launch);
 }
 
 static cl_int run_observed_launch(struct pool *pool, struct work *work)

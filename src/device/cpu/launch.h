@@ -10,6 +10,9 @@ bool cpu_prepare_launch(const struct device *device, struct launch_work *launch,
 
 /* Both return the work's status. The first calls work_started too. */
 cl_int cpu_run_launch(struct pool *pool, struct work *work);
-cl_int cpu_run_started_launch(struct pool *pool, const struct work *work);
+cl_int cpu_run_started_launch(struct pool *pool, struct work *work);
+
+/* Runs a launch's own work-items, as part of the work. */
+cl_int cpu_run_alone(struct pool *pool, const struct work *work, const struct launch_work *launch);
 
 #endif

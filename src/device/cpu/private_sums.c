@@ -35,6 +35,8 @@ struct private_sums *private_sums_open(const struct cpu_kernel *kernel, const st
     if (!summed->element_bytes)
         return NULL;
     struct memory_range buffer = launch->argument_memory[summed->argument];
+    if (memcmp(launch->arguments + summed->offset, (void *)&buffer.start, sizeof buffer.start) != 0)
+        return NULL; /* A block may have captured a pointer into the middle. */
     threads = (unsigned)min_size(threads, size_product(launch->range.group_count));
     uint64_t additions = min_size(size_product(launch->range.global_size), UINT32_MAX) * summed->additions_per_item;
     if (!buffer.size || (uintptr_t)buffer.start % summed->element_bytes || additions < LEAST_ADDITIONS ||

@@ -38,7 +38,7 @@ static const struct variant_loader cpu_loader = {sizeof(struct cpu_variant), loa
 
 struct device_program *cpu_open_program(const struct device *device, const struct module *module)
 {
-    uint32_t count = module_metadata(module)->kernel_count;
+    uint32_t count = module_kernel_total(module);
     struct device_program *program = calloc(1, sizeof *program + count * sizeof *program->kernels);
     if (!program)
         return NULL;
@@ -57,7 +57,7 @@ struct device_program *cpu_open_program(const struct device *device, const struc
 
 void cpu_close_program(struct device_program *program)
 {
-    for (uint32_t index = 0; index < module_metadata(program->base.module)->kernel_count; index++)
+    for (uint32_t index = 0; index < module_kernel_total(program->base.module); index++)
         variant_set_free(&program->kernels[index]);
     free(program->variable_block);
     free(program);
@@ -130,7 +130,9 @@ bool cpu_prepare_launch(const struct device *device, struct launch_work *launch,
     fit_launch(launch, variant->loaded->kernel, set->metadata, device->description.compute_units);
     launch->range.variables = launch->program->variables;
     launch->code = variant;
-    launch->command = observer ? observer->current_command() : 0;
+    if (observer && !launch->family) /* A child counts as part of the host's command. */
+        launch->command = observer->current_command();
+    launch->enqueues = set->metadata->flags & KERNEL_ENQUEUES;
     launch->prints = set->metadata->flags & KERNEL_USES_PRINTF;
     return check_stack(device, launch, set->general.name, log);
 }

@@ -11,6 +11,7 @@
 struct stack {
     char *limit; /* its lowest address */
     size_t size;
+    const struct launch_work *launch;
 };
 
 static _Thread_local struct stack thread_stack;
@@ -48,6 +49,7 @@ bool run_groups(const struct cpu_kernel *kernel, const struct launch_work *launc
     size_t needed = launch->stack_bytes + SPARE_BYTES;
     if (stack->size < needed && !grow_stack(stack, needed))
         return false;
+    stack->launch = launch;
     uint64_t float_state = enter_kernel_float_mode();
     call_on_stack(launch->arguments, &launch->range, first, end, stack->limit, kernel->entry,
                   stack->limit + stack->size);
@@ -60,4 +62,9 @@ bool run_groups(const struct cpu_kernel *kernel, const struct launch_work *launc
 struct memory_range kernel_stack(void)
 {
     return (struct memory_range){thread_stack.limit, thread_stack.size, false};
+}
+
+const struct launch_work *running_launch(void)
+{
+    return thread_stack.launch;
 }

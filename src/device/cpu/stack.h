@@ -11,4 +11,7 @@ bool run_groups(const struct cpu_kernel *kernel, const struct launch_work *launc
 /* The one that this thread's kernels run on. */
 struct memory_range kernel_stack(void);
 
+/* For a function that a kernel calls. */
+const struct launch_work *running_launch(void);
+
 #endif

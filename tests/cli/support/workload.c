@@ -378,6 +378,25 @@ static void observe(void)
 #define FETCH(name) name##_fn name = cl.GetExtensionFunctionAddressForPlatform(platform, #name)
 
 /* It leaks one allocation. */
+/* The child takes 50 ms by the device's own clock. */
+static void slow_child(void)
+{
+    cl_queue_properties properties[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+        0};
+    cl_command_queue on_device = cl.CreateCommandQueueWithProperties(context, device, properties, NULL);
+    cl_program own =
+        build(context,
+              "kernel void parent() { enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{"
+              "    for (ulong start = clock_read_device(); clock_read_device() - start < 50000000;) {} }); }",
+              "-cl-std=CL3.0", CL_SUCCESS);
+    cl_kernel kernel = cl.CreateKernel(own, "parent", NULL);
+    REQUIRE(cl.EnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL) == CL_SUCCESS);
+    cl.ReleaseKernel(kernel);
+    cl.ReleaseProgram(own);
+    cl.ReleaseCommandQueue(on_device);
+}
+
 static void by_address(void)
 {
     cl_platform_id platform;
@@ -409,33 +428,20 @@ int main(int count, char **arguments)
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {SCENARIO(tidy),
-                     SCENARIO(long_run),
-                     SCENARIO(strided),
-                     SCENARIO(lockstep),
-                     SCENARIO(small_groups),
-                     SCENARIO(prime_range),
-                     SCENARIO(copies),
-                     SCENARIO(rebuilds),
-                     SCENARIO(shared_queue),
-                     SCENARIO(own_contexts),
-                     SCENARIO(mistakes),
-                     SCENARIO(crash),
-                     SCENARIO(forks),
-                     SCENARIO(observe),
-                     SCENARIO(strided_mended),
-                     SCENARIO(shared_rows),
-                     SCENARIO(fields),
-                     SCENARIO(namesakes),
-                     SCENARIO(churn),
-                     SCENARIO(part_of_a_buffer),
-                     SCENARIO(many_queues),
-                     SCENARIO(reads_each_result),
-                     SCENARIO(by_address),
-                     SCENARIO(product),
-                     SCENARIO(look_up),
-                     SCENARIO(clip),
-                     SCENARIO(wave)};
+    } scenarios[] = {SCENARIO(tidy),           SCENARIO(long_run),
+                     SCENARIO(strided),        SCENARIO(lockstep),
+                     SCENARIO(small_groups),   SCENARIO(prime_range),
+                     SCENARIO(copies),         SCENARIO(rebuilds),
+                     SCENARIO(shared_queue),   SCENARIO(own_contexts),
+                     SCENARIO(mistakes),       SCENARIO(crash),
+                     SCENARIO(forks),          SCENARIO(observe),
+                     SCENARIO(strided_mended), SCENARIO(shared_rows),
+                     SCENARIO(fields),         SCENARIO(namesakes),
+                     SCENARIO(churn),          SCENARIO(part_of_a_buffer),
+                     SCENARIO(many_queues),    SCENARIO(reads_each_result),
+                     SCENARIO(by_address),     SCENARIO(product),
+                     SCENARIO(look_up),        SCENARIO(clip),
+                     SCENARIO(slow_child),     SCENARIO(wave)};
     FUNCTIONS(BIND)
     cl_platform_id platform;
     REQUIRE(cl.GetPlatformIDs(1, &platform, NULL) == CL_SUCCESS);

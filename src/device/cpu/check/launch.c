@@ -110,7 +110,8 @@ static struct bounds bounds_of_argument(const struct checked_launch *checked, co
         return (struct bounds){0, 0, index | ORIGIN_NULL};
     struct memory_range memory = checked->launch.argument_memory[index];
     if (memory.start)
-        return (struct bounds){0, memory.size, index | (memory.is_read_only ? ORIGIN_READ_ONLY : 0)};
+        return (struct bounds){slot - (uintptr_t)memory.start, memory.size,
+                               index | (memory.is_read_only ? ORIGIN_READ_ONLY : 0)};
     struct bounds bounds = bounds_in_span(shared_span_at(checked, slot), slot);
     bounds.origin = (bounds.origin & ~(uint32_t)ORIGIN_INDEX) | index;
     return bounds;

@@ -1,0 +1,32 @@
+/* How a kernel enqueues others: it calls the driver, which keeps its commands and events. A queue and an event are each
+ * a 64-bit handle, and 0 is none. Both C and OpenCL C include this file. */
+#ifndef CLARION_ABI_ENQUEUE_H
+#define CLARION_ABI_ENQUEUE_H
+
+/* OpenCL C's ndrange_t. A local size of zeros leaves the choice to the device. */
+struct child_range {
+    unsigned work_dim;
+    unsigned long offset[3], global_size[3], local_size[3];
+};
+
+/* The block is counted among the program's: see abi/metadata.h. A marker has no range, and no block. */
+struct child_request {
+    unsigned long queue, block;
+    const struct child_range *range;
+    const void *captures;
+    const unsigned long *local_sizes, *wait_list;
+    unsigned wait_count, wants_event;
+};
+
+enum block_query { BLOCK_GROUP_SIZE, BLOCK_GROUP_MULTIPLE, BLOCK_SUB_GROUP_COUNT, BLOCK_SUB_GROUP_SIZE };
+
+/* Only the first two have a result. The last two take an operand: a status, and where to leave two times. */
+enum event_action { EVENT_CREATE, EVENT_TEST, EVENT_RETAIN, EVENT_RELEASE, EVENT_SET, EVENT_CAPTURE };
+
+/* These are among abi/cpu_imports.h. The first returns a negative CLK_ error, or else the event if one is wanted. */
+long clarion_enqueue(const struct child_request *request);
+unsigned long clarion_default_queue(void);
+unsigned clarion_query_block(enum block_query query, unsigned long block, const struct child_range *range);
+unsigned long clarion_act_on_event(enum event_action action, unsigned long event, int status, unsigned long *times);
+
+#endif
