@@ -31,6 +31,9 @@
     ROW(cl_khr_kernel_clock, 1, 0, 0)                                                                                  \
     ROW(cl_khr_local_int32_base_atomics, 1, 0, 0)                                                                      \
     ROW(cl_khr_local_int32_extended_atomics, 1, 0, 0)                                                                  \
+    ROW(cl_khr_mipmap_image, 1, 0, 0)                                                                                  \
+    ROW(cl_khr_mipmap_image_writes, 1, 0, 0)                                                                           \
+    ROW(cl_khr_srgb_image_writes, 1, 0, 0)                                                                             \
     ROW(cl_khr_subgroup_ballot, 1, 0, 0)                                                                               \
     ROW(cl_khr_subgroup_clustered_reduce, 1, 0, 0)                                                                     \
     ROW(cl_khr_subgroup_extended_types, 1, 0, 0)                                                                       \
@@ -47,6 +50,8 @@
 /* Extensions of the host's API alone. */
 #define API_EXTENSIONS(ROW)                                                                                            \
     ROW(cl_ext_buffer_device_address, 1, 0, 2)                                                                         \
+    ROW(cl_intel_packed_yuv, 1, 0, 0)                                                                                  \
+    ROW(cl_intel_planar_yuv, 1, 0, 0)                                                                                  \
     ROW(cl_intel_unified_shared_memory, 1, 1, 0)                                                                       \
     ROW(cl_khr_command_buffer, 0, 9, 8)                                                                                \
     ROW(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5)                                                               \
@@ -136,6 +141,7 @@
     ROW(Int64Atomics, 12)                                                                                              \
     ROW(ImageBasic, 13)                                                                                                \
     ROW(ImageReadWrite, 14)                                                                                            \
+    ROW(ImageMipmap, 15)                                                                                               \
     ROW(Pipes, 17)                                                                                                     \
     ROW(Groups, 18)                                                                                                    \
     ROW(LiteralSampler, 20)                                                                                            \

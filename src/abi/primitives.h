@@ -40,6 +40,9 @@ ulong clarion_read_clock(void);
 /* Whether fma is one instruction. A constant by the time that the kernel is optimised. */
 __attribute__((const)) int __clarion_has_fma(void);
 
+/* Whether any image may have a format that ORDER_IS_RARE holds for: a constant too. */
+__attribute__((const)) int __clarion_has_rare_formats(void);
+
 /* Whether the next six may be used: a constant too. They take denormals, and round at most once. */
 __attribute__((const)) int __clarion_has_exponent_instructions(void);
 /* x * 2^n, for a whole n. */

@@ -55,7 +55,9 @@ struct variant {
      * ignores them, as if it did not use groups. */
     bool lone_items;
     bool lacks_data; /* with `count`: it gives up where the contents of global memory would decide */
-    bool unused[6];
+
+    bool has_rare_formats; /* It has the code for the images that abi/image.h calls rare. */
+    bool unused[5];
 };
 #pragma GCC diagnostic pop
 

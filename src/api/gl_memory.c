@@ -20,6 +20,8 @@ static bool describe(struct call *call, struct gl_object *object, const char *ar
                        object->name) &&
            api_require(call, fault != GL_FAULT_LEVEL, CL_INVALID_MIP_LEVEL,
                        "miplevel %d is outside the texture's range of levels", object->level) &&
+           api_require(call, fault != GL_FAULT_INCOMPLETE, CL_INVALID_GL_OBJECT,
+                       "miplevel %d asks for every level, but texture %u lacks one", object->level, object->name) &&
            api_require(call, fault != GL_FAULT_FORMAT, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
                        "%s %u has an internal format that OpenCL lacks", argument, object->name) &&
            api_require(call, fault != GL_FAULT_SAMPLES, CL_INVALID_OPERATION, "%s %u is multisampled", argument,
@@ -30,12 +32,15 @@ static cl_mem create_image(struct call *call, cl_mem_flags flags, struct gl_obje
 {
     cl_image_format format = object->format->image_format;
     size_t width = (size_t)object->extent[0], height = (size_t)object->extent[1], depth = (size_t)object->extent[2];
-    cl_image_desc description = {object->target->memory_type, width, height, depth,
-                                 .image_array_size = object->target->dimensions == 2 ? height : depth};
-    if (!api_require(call, format_is_supported(format, description.image_type, flags),
-                     CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "flags allows writing, but this format can only be read"))
-        return NULL;
-    object->size = format_pixel_size(format) * width * height * depth;
+    cl_image_desc description = {object->target->memory_type,
+                                 width,
+                                 height,
+                                 depth,
+                                 .image_array_size = object->target->dimensions == 2 ? height : depth,
+                                 .num_mip_levels = object->level < 0 ? (cl_uint)object->level_count : 0};
+    object->pixel_size = format_pixel_size(format);
+    for (GLint index = 0; index < object->level_count; index++)
+        object->size += gl_level_of(object, index).size;
     if (object->buffer &&
         !(description.buffer = clCreateBuffer(call->context, flags, object->size, NULL, &call->status)))
         return NULL;

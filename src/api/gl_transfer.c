@@ -72,26 +72,37 @@ static bool enqueue_late_copy(struct call *call, const struct handover *handover
     return enqueue_submit(call, &enqueue, command);
 }
 
-static cl_int enqueue_transfer(const struct handover *handover, cl_mem memory, cl_bool blocks)
+#define WAIT_LIST enqueue->wait_count, enqueue->wait_list, NULL
+
+static cl_int transfer_buffer(const struct handover *handover, cl_mem buffer, cl_bool blocks)
 {
     const struct enqueue *enqueue = &handover->enqueue;
-    const size_t origin[3] = {0};
-    const size_t *region = memory->image.extent;
-    void *staging = memory->gl->staging;
-#define WAIT_LIST enqueue->wait_count, enqueue->wait_list, NULL
-    if (!memory_is_image(memory))
-        return handover->direction == TO_OPENGL
-                   ? clEnqueueReadBuffer(enqueue->queue, memory, blocks, 0, memory->size, staging, WAIT_LIST)
-                   : clEnqueueWriteBuffer(enqueue->queue, memory, blocks, 0, memory->size, staging, WAIT_LIST);
+    void *staging = buffer->gl->staging;
     return handover->direction == TO_OPENGL
-               ? clEnqueueReadImage(enqueue->queue, memory, blocks, origin, region, 0, 0, staging, WAIT_LIST)
-               : clEnqueueWriteImage(enqueue->queue, memory, blocks, origin, region, 0, 0, staging, WAIT_LIST);
+               ? clEnqueueReadBuffer(enqueue->queue, buffer, blocks, 0, buffer->size, staging, WAIT_LIST)
+               : clEnqueueWriteBuffer(enqueue->queue, buffer, blocks, 0, buffer->size, staging, WAIT_LIST);
+}
+
+static cl_int transfer_level(const struct handover *handover, cl_mem image, GLint level, cl_bool blocks)
+{
+    const struct enqueue *enqueue = &handover->enqueue;
+    size_t origin[4] = {0}, region[3];
+    origin[image->gl->target->dimensions] = (size_t)level;
+    image_level(image->type, &image->image, (size_t)level, region);
+    void *staging = gl_level_of(image->gl, level).staging;
+    return handover->direction == TO_OPENGL
+               ? clEnqueueReadImage(enqueue->queue, image, blocks, origin, region, 0, 0, staging, WAIT_LIST)
+               : clEnqueueWriteImage(enqueue->queue, image, blocks, origin, region, 0, 0, staging, WAIT_LIST);
 }
 
 static bool copy_with_device(struct call *call, const struct handover *handover, cl_bool blocks)
 {
-    for (cl_uint i = 0; i < handover->count && !call->status; i++)
-        call->status = enqueue_transfer(handover, handover->memories[i], blocks);
+    for (cl_uint i = 0; i < handover->count; i++) {
+        cl_mem memory = handover->memories[i];
+        for (GLint level = 0; level < memory->gl->level_count && !call->status; level++)
+            call->status = memory_is_image(memory) ? transfer_level(handover, memory, level, blocks)
+                                                   : transfer_buffer(handover, memory, blocks);
+    }
     return !call->status;
 }
 

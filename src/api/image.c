@@ -1,33 +1,8 @@
-/* Creating images, and asking about them. */
-#include "api/info.h"
-#include "api/memory.h"
-#include "core/image_format.h"
+/* Creating images. */
+#include "api/image_layout.h"
 #include "util/numbers.h"
 
 #include <string.h>
-
-enum dimension { NONE, WIDTH, HEIGHT, DEPTH, LAYERS };
-
-static const struct image_kind {
-    cl_mem_object_type type;
-    enum dimension dimensions[3];
-    size_t max_extent; /* but for the layers */
-} image_kinds[] = {
-    {CL_MEM_OBJECT_IMAGE1D, {WIDTH}, MAX_IMAGE_2D_EXTENT},
-    {CL_MEM_OBJECT_IMAGE1D_BUFFER, {WIDTH}, MAX_IMAGE_BUFFER_PIXELS},
-    {CL_MEM_OBJECT_IMAGE1D_ARRAY, {WIDTH, LAYERS}, MAX_IMAGE_2D_EXTENT},
-    {CL_MEM_OBJECT_IMAGE2D, {WIDTH, HEIGHT}, MAX_IMAGE_2D_EXTENT},
-    {CL_MEM_OBJECT_IMAGE2D_ARRAY, {WIDTH, HEIGHT, LAYERS}, MAX_IMAGE_2D_EXTENT},
-    {CL_MEM_OBJECT_IMAGE3D, {WIDTH, HEIGHT, DEPTH}, MAX_IMAGE_3D_EXTENT},
-};
-
-static const struct image_kind *find_kind(cl_mem_object_type type)
-{
-    for (size_t i = 0; i < ARRAY_LENGTH(image_kinds); i++)
-        if (image_kinds[i].type == type)
-            return &image_kinds[i];
-    return NULL;
-}
 
 struct image_request {
     const cl_mem_properties *properties;
@@ -41,10 +16,10 @@ struct image_request {
 static bool check_description(struct call *call, const cl_image_desc *description)
 {
     return api_require(call, description, CL_INVALID_IMAGE_DESCRIPTOR, "image_desc is NULL") &&
-           api_require(call, find_kind(description->image_type), CL_INVALID_IMAGE_DESCRIPTOR,
+           api_require(call, find_image_kind(description->image_type), CL_INVALID_IMAGE_DESCRIPTOR,
                        "image_desc has the image_type 0x%x, which is not a type of image", description->image_type) &&
-           api_require(call, !description->num_mip_levels && !description->num_samples, CL_INVALID_IMAGE_DESCRIPTOR,
-                       "image_desc must have 0 for num_mip_levels and num_samples");
+           api_require(call, !description->num_samples, CL_INVALID_IMAGE_DESCRIPTOR,
+                       "image_desc must have 0 for num_samples");
 }
 
 static bool check_parent(struct call *call, const struct image_request *request)
@@ -67,11 +42,12 @@ static bool check_format(struct call *call, const struct image_request *request)
 {
     const cl_image_format *format = request->format;
     cl_mem parent = request->description->mem_object;
-    cl_mem_flags flags = parent && !(request->flags & KERNEL_ACCESS_FLAGS) ? parent->flags : request->flags;
-    return api_require(call, format, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "image_format is NULL") &&
-           api_require(call, format_is_valid(*format), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-                       "image_format pairs the order 0x%x with the type 0x%x, which OpenCL does not define",
-                       format->image_channel_order, format->image_channel_data_type) &&
+    cl_mem_flags flags = request->flags;
+    if (parent && !(flags & DEVICE_ACCESS_FLAGS))
+        flags |= memory_binding_flags(parent) & DEVICE_ACCESS_FLAGS;
+    return check_format_is_valid(call, format) &&
+           api_require(call, !format_is_planar(*format) || request->flags & CL_MEM_HOST_NO_ACCESS, CL_INVALID_VALUE,
+                       "flags must have CL_MEM_HOST_NO_ACCESS for a planar image") &&
            api_require(
                call, format_is_supported(*format, request->description->image_type, flags),
                CL_IMAGE_FORMAT_NOT_SUPPORTED,
@@ -79,67 +55,74 @@ static bool check_format(struct call *call, const struct image_request *request)
                format->image_channel_order, format->image_channel_data_type);
 }
 
-static bool read_extent(struct call *call, const cl_image_desc *description, size_t extent[3])
+/* Returns what keeps the image from having levels, or NULL. */
+static const char *obstacle_to_levels(const struct image_request *request)
 {
-    static const char *const names[] = {"", "image_width", "image_height", "image_depth", "image_array_size"};
-    const size_t sizes[] = {1, description->image_width, description->image_height, description->image_depth,
-                            description->image_array_size};
-    const struct image_kind *kind = find_kind(description->image_type);
-    for (int i = 0; i < 3; i++) {
-        enum dimension dimension = kind->dimensions[i];
-        size_t limit = dimension == LAYERS ? MAX_IMAGE_LAYERS : kind->max_extent;
-        extent[i] = sizes[dimension];
-        if (!extent[i] || extent[i] > limit)
-            return api_error(call, CL_INVALID_IMAGE_SIZE, "%s %zu is not from 1 to %zu", names[dimension], extent[i],
-                             limit);
-    }
-    return true;
+    cl_mem parent = request->description->mem_object;
+    if (request->host_ptr)
+        return "a host_ptr";
+    if (parent && !memory_is_image(parent))
+        return "a buffer as its mem_object";
+    if (request->format->image_channel_order == CL_DEPTH || format_is_yuv(*request->format))
+        return "a depth or YUV format";
+    return NULL;
 }
 
-/* The least slice pitch for a row pitch. Each slice of a 1D array is one row. */
-static size_t slice_size(const struct image_layout *layout, cl_mem_object_type type)
+static bool check_levels(struct call *call, const struct image_request *request)
 {
-    return saturating_multiply(layout->row_pitch, type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 1 : layout->extent[1]);
+    cl_uint levels = request->description->num_mip_levels;
+    const char *obstacle = levels > 1 ? obstacle_to_levels(request) : NULL;
+    return api_require(call, levels <= MAX_MIP_LEVELS, CL_INVALID_IMAGE_DESCRIPTOR,
+                       "num_mip_levels is %u, but the most is %d", levels, MAX_MIP_LEVELS) &&
+           api_require(call, !obstacle, CL_INVALID_IMAGE_DESCRIPTOR,
+                       "num_mip_levels is %u, but a mipmapped image cannot have %s", levels, obstacle);
 }
 
-static size_t image_size(const struct image_layout *layout, cl_mem_object_type type)
-{
-    return saturating_multiply(layout->slice_pitch, layout->extent[type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 1 : 2]);
-}
-
-static void close_gaps(struct image_layout *layout, cl_mem_object_type type)
-{
-    layout->row_pitch = layout->extent[0] * layout->pixel_size;
-    layout->slice_pitch = slice_size(layout, type);
-}
-
-/* Returns what is wrong with the pitches, or NULL. */
-static const char *read_pitches(const struct image_request *request, struct image_layout *layout)
+static const char *read_request_pitches(const struct image_request *request, struct image_layout *layout)
 {
     const cl_image_desc *description = request->description;
-    cl_mem_object_type type = description->image_type;
-    size_t row_pitch = description->image_row_pitch;
-    size_t slice_pitch = image_has_slices(type) ? description->image_slice_pitch : 0;
-    close_gaps(layout, type);
-    if (!request->host_ptr && !description->mem_object)
-        return row_pitch || slice_pitch ? "image_row_pitch and image_slice_pitch must be 0 when host_ptr is NULL"
-                                        : NULL;
-    if (row_pitch && (row_pitch < layout->row_pitch || row_pitch % layout->pixel_size))
-        return "image_row_pitch must hold a row, and be a multiple of a pixel's size";
-    layout->row_pitch = max_size(layout->row_pitch, row_pitch);
-    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a row has at least one pixel */
-    if (slice_pitch && (slice_pitch < slice_size(layout, type) || slice_pitch % layout->row_pitch))
-        return "image_slice_pitch must hold a slice, and be a multiple of the row pitch";
-    layout->slice_pitch = max_size(slice_size(layout, type), slice_pitch);
+    if (request->host_ptr || description->mem_object)
+        return read_pitches(description, layout);
+    if (description->image_row_pitch || (image_has_slices(description->image_type) && description->image_slice_pitch))
+        return "image_row_pitch and image_slice_pitch must be 0 when host_ptr is NULL";
     return NULL;
+}
+
+static bool is_plane(const cl_image_desc *description)
+{
+    return description->mem_object && format_is_planar(description->mem_object->image.format);
+}
+
+/* The description's depth chooses the plane, and its other sizes mean nothing. */
+static bool read_plane(struct call *call, const struct image_request *request, struct image_layout *layout)
+{
+    const struct image_layout *whole = &request->description->mem_object->image;
+    cl_image_format format = *request->format;
+    size_t plane = request->description->image_depth;
+    if (!api_require(call, plane <= 1, CL_INVALID_IMAGE_DESCRIPTOR, "image_depth is %zu, but the planes are 0 and 1",
+                     plane))
+        return false;
+    size_t width = whole->extent[0] >> plane, height = whole->extent[1] >> plane;
+    *layout = (struct image_layout){format,           format_pixel_size(format), {width, height, 1},
+                                    whole->row_pitch, whole->row_pitch * height, 0};
+    return api_require(call, request->description->num_mip_levels <= 1, CL_INVALID_IMAGE_DESCRIPTOR,
+                       "num_mip_levels must be 0 for a plane") &&
+           api_require(call,
+                       format.image_channel_order == (plane ? CL_RG : CL_R) &&
+                           (format.image_channel_data_type == CL_UNORM_INT8 ||
+                            format.image_channel_data_type == CL_UNSIGNED_INT8),
+                       CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                       "image_format must be %s, of CL_UNORM_INT8 or CL_UNSIGNED_INT8, for plane %zu",
+                       plane ? "CL_RG" : "CL_R", plane);
 }
 
 static bool read_layout(struct call *call, const struct image_request *request, struct image_layout *layout)
 {
-    *layout = (struct image_layout){.format = *request->format, .pixel_size = format_pixel_size(*request->format)};
-    if (!read_extent(call, request->description, layout->extent))
+    if (is_plane(request->description))
+        return read_plane(call, request, layout);
+    if (!check_levels(call, request) || !read_extent(call, *request->format, request->description, layout))
         return false;
-    const char *fault = read_pitches(request, layout);
+    const char *fault = read_request_pitches(request, layout);
     if (request->is_old_call)
         return api_require(call, !fault, CL_INVALID_IMAGE_SIZE, "%s", fault) &&
                api_require(call, request->description->image_depth != 1, CL_INVALID_IMAGE_SIZE,
@@ -166,6 +149,9 @@ static bool adopt_parent_image(struct call *call, const struct image_layout *par
     layout->slice_pitch = parent->slice_pitch;
     return api_require(call, !memcmp(layout->extent, parent->extent, sizeof layout->extent),
                        CL_INVALID_IMAGE_DESCRIPTOR, "image_desc's size differs from that of its mem_object") &&
+           api_require(call, max_size(layout->mip_levels, 1) == max_size(parent->mip_levels, 1),
+                       CL_INVALID_IMAGE_DESCRIPTOR,
+                       "image_desc's num_mip_levels differs from that of its mem_object") &&
            api_require(call,
                        layout->format.image_channel_data_type == parent->format.image_channel_data_type &&
                            (order == parent_order || order == twin_order(parent_order)),
@@ -175,35 +161,30 @@ static bool adopt_parent_image(struct call *call, const struct image_layout *par
 
 static bool check_parent_buffer(struct call *call, cl_mem buffer, const struct image_layout *layout, size_t size)
 {
+    size_t unit = format_unit_size(layout->format);
     return api_require(call, size <= buffer->size, CL_INVALID_IMAGE_DESCRIPTOR,
                        "image_desc needs %zu bytes, but its mem_object has %zu", size, buffer->size) &&
-           api_require(call, (uintptr_t)buffer->bytes % layout->pixel_size == 0, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-                       "image_desc's mem_object has a host_ptr that is not aligned to a pixel's %zu bytes",
-                       layout->pixel_size);
+           api_require(call, (uintptr_t)buffer->bytes % unit == 0, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                       "image_desc's mem_object has a host_ptr that is not aligned to %zu bytes", unit);
 }
 
 static cl_mem create_view(struct call *call, const struct image_request *request, struct image_layout *layout)
 {
     cl_mem parent = request->description->mem_object;
     cl_mem_object_type type = request->description->image_type;
-    if (memory_is_image(parent) ? !adopt_parent_image(call, &parent->image, layout)
-                                : !check_parent_buffer(call, parent, layout, image_size(layout, type)))
+    size_t offset = 0;
+    if (is_plane(request->description))
+        offset = request->description->image_depth * parent->image.extent[1] * layout->row_pitch;
+    else if (memory_is_image(parent) ? !adopt_parent_image(call, &parent->image, layout)
+                                     : !check_parent_buffer(call, parent, layout, image_size(layout, type)))
         return NULL;
-    cl_mem image = memory_create_view(parent, type, request->flags, 0, image_size(layout, type));
+    cl_mem image = memory_create_view(parent, type, request->flags, offset, image_size(layout, type));
     check_allocated(call, image);
     return image;
 }
 
 /* As a GPU's texture units need. */
 #define GPU_ROW_ALIGNMENT 32
-
-static void align_rows(struct image_layout *layout, cl_mem_object_type type)
-{
-    if (find_kind(type)->dimensions[1] != HEIGHT)
-        return;
-    layout->row_pitch = round_up(layout->row_pitch, GPU_ROW_ALIGNMENT);
-    layout->slice_pitch = slice_size(layout, type);
-}
 
 static cl_mem create_whole(struct call *call, const struct image_request *request, struct image_layout *layout)
 {
@@ -216,16 +197,18 @@ static cl_mem create_whole(struct call *call, const struct image_request *reques
     if (!api_require(call, size <= limit, CL_INVALID_IMAGE_SIZE,
                      "the image takes %zu bytes, beyond CL_DEVICE_MAX_MEM_ALLOC_SIZE, %zu", size, limit))
         return NULL;
-    if (!uses_host_ptr && call->context->first_gpu) {
-        align_rows(layout, type);
+    if (!uses_host_ptr) {
+        bool aligns = call->context->first_gpu && image_shrinking_dimensions(type) > 1;
+        make_room(layout, type, aligns ? GPU_ROW_ALIGNMENT : 1);
         size = image_size(layout, type);
     }
     cl_mem image = memory_create(call->context, type, request->flags, size, uses_host_ptr ? request->host_ptr : NULL);
     if (!check_memory_created(call, image, size))
         return NULL;
+    size_t rows = format_is_planar(layout->format) ? rows_in_slice(layout, type) : layout->extent[1];
     struct copy_work contents = {image_placement(type, layout, image->bytes),
                                  image_placement(type, &given, request->host_ptr),
-                                 {layout->extent[0] * layout->pixel_size, layout->extent[1], layout->extent[2]}};
+                                 {layout->extent[0] * layout->pixel_size, rows, layout->extent[2]}};
     return give_contents(call, image, contents);
 }
 
@@ -281,65 +264,4 @@ cl_mem CL_API_CALL clCreateImage3D(cl_context context, cl_mem_flags flags, const
                                  .image_slice_pitch = image_slice_pitch};
     struct image_request request = {NULL, flags, image_format, &description, host_ptr, true};
     return create_image(__func__, context, request, errcode_ret);
-}
-
-cl_int CL_API_CALL clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type image_type,
-                                              cl_uint num_entries, cl_image_format *image_formats,
-                                              cl_uint *num_image_formats)
-{
-    struct call call = API_CALL;
-    if (!check_context(&call, context) ||
-        !check_memory_flags(&call, flags,
-                            KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS | HOST_POINTER_FLAGS |
-                                CL_MEM_KERNEL_READ_AND_WRITE) ||
-        !api_require(&call, find_kind(image_type), CL_INVALID_VALUE, "image_type 0x%x is not a type of image",
-                     image_type) ||
-        !api_require(&call, num_entries || !image_formats, CL_INVALID_VALUE,
-                     "num_entries is 0, but image_formats is not NULL"))
-        return call.status;
-    cl_uint count = list_formats(image_type, flags, image_formats, image_formats ? num_entries : 0);
-    if (num_image_formats)
-        *num_image_formats = count;
-    return CL_SUCCESS;
-}
-
-/* An image as the queries describe it, with 0 for what it does not have. */
-struct image_summary {
-    struct image_layout layout;
-    size_t sizes[LAYERS + 1];
-    cl_mem buffer;
-};
-
-#define SUMMARY_FIELD(query, type, member) INFO_FIELD(query, struct image_summary, type, member)
-
-static const struct info_row image_info[] = {
-    SUMMARY_FIELD(CL_IMAGE_FORMAT, cl_image_format, layout.format),
-    SUMMARY_FIELD(CL_IMAGE_ELEMENT_SIZE, size_t, layout.pixel_size),
-    SUMMARY_FIELD(CL_IMAGE_ROW_PITCH, size_t, layout.row_pitch),
-    SUMMARY_FIELD(CL_IMAGE_SLICE_PITCH, size_t, layout.slice_pitch),
-    SUMMARY_FIELD(CL_IMAGE_WIDTH, size_t, sizes[WIDTH]),
-    SUMMARY_FIELD(CL_IMAGE_HEIGHT, size_t, sizes[HEIGHT]),
-    SUMMARY_FIELD(CL_IMAGE_DEPTH, size_t, sizes[DEPTH]),
-    SUMMARY_FIELD(CL_IMAGE_ARRAY_SIZE, size_t, sizes[LAYERS]),
-    SUMMARY_FIELD(CL_IMAGE_BUFFER, cl_mem, buffer),
-    INFO_CONSTANT(CL_IMAGE_NUM_MIP_LEVELS, cl_uint, 0),
-    INFO_CONSTANT(CL_IMAGE_NUM_SAMPLES, cl_uint, 0),
-    {0},
-};
-
-cl_int CL_API_CALL clGetImageInfo(cl_mem image, cl_image_info param_name, size_t param_value_size, void *param_value,
-                                  size_t *param_value_size_ret)
-{
-    struct call call = API_CALL;
-    if (!check_image(&call, image, "image"))
-        return call.status;
-    struct image_summary summary = {.layout = image->image};
-    for (int i = 0; i < 3; i++)
-        summary.sizes[find_kind(image->type)->dimensions[i]] = image->image.extent[i];
-    if (!image_has_slices(image->type))
-        summary.layout.slice_pitch = 0;
-    if (image->parent && !memory_is_image(image->parent))
-        summary.buffer = image->parent;
-    return info_answer(&call, image_info, &summary, param_name,
-                       (struct info_request){param_value_size, param_value, param_value_size_ret});
 }

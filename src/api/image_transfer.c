@@ -3,28 +3,59 @@
 #include "api/transfer.h"
 #include "core/image_format.h"
 
+#include <string.h>
+
 /* A box of pixels in an image. */
 struct box {
     struct side side;
     struct region region;
 };
 
+/* The level follows the last of the image's coordinates in an origin. Only a mipmapped image has one. */
+static bool read_level(struct call *call, cl_mem image, const size_t *origin, const char *prefix, size_t corner[3],
+                       size_t *level)
+{
+    memcpy(corner, origin, 3 * sizeof *corner);
+    *level = 0;
+    if (image->image.mip_levels <= 1)
+        return true;
+    bool is_array = image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY || image->type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+    int place = image_shrinking_dimensions(image->type) + is_array;
+    *level = origin[place];
+    if (place < 3)
+        corner[place] = 0;
+    return api_require(call, *level < image->image.mip_levels, CL_INVALID_MIP_LEVEL,
+                       "%sorigin[%d] asks for level %zu, but %simage has %u levels", prefix, place, *level, prefix,
+                       image->image.mip_levels);
+}
+
+static bool check_yuv_box(struct call *call, cl_image_format format, size_t left, size_t width, const char *prefix)
+{
+    return api_require(call, !format_is_planar(format), CL_INVALID_OPERATION,
+                       "%simage is planar, so commands take an image of each of its planes", prefix) &&
+           api_require(call, !format_is_yuv(format) || (left % 2 == 0 && width % 2 == 0), CL_INVALID_VALUE,
+                       "%sorigin[0] %zu and region[0] %zu must be even for a packed YUV image", prefix, left, width);
+}
+
 /* The prefix is that of the names of the image and the origin. */
 static bool read_box(struct call *call, cl_mem image, const size_t *origin, const size_t *region, const char *prefix,
                      struct box *box)
 {
-    if (!api_require(call, origin, CL_INVALID_VALUE, "%sorigin is NULL", prefix) ||
-        !check_pointer(call, region, "region"))
-        return false;
     const struct image_layout *layout = &image->image;
+    size_t corner[3], extent[3], level;
+    if (!api_require(call, origin, CL_INVALID_VALUE, "%sorigin is NULL", prefix) ||
+        !check_pointer(call, region, "region") || !read_level(call, image, origin, prefix, corner, &level) ||
+        !check_yuv_box(call, layout->format, corner[0], region[0], prefix))
+        return false;
+    size_t offset = image_level(image->type, layout, level, extent);
     for (int i = 0; i < 3; i++)
-        if (!region[i] || origin[i] > layout->extent[i] || region[i] > layout->extent[i] - origin[i])
+        if (!region[i] || corner[i] > extent[i] || region[i] > extent[i] - corner[i])
             return api_error(call, CL_INVALID_VALUE,
                              "%sorigin[%d] %zu and region[%d] %zu are not a range within %simage's %zu", prefix, i,
-                             origin[i], i, region[i], prefix, layout->extent[i]);
-    struct placement placement = image_placement(image->type, layout, image->bytes);
+                             corner[i], i, region[i], prefix, extent[i]);
+    struct placement placement = image_placement(image->type, layout, image->bytes + offset);
     placement.start +=
-        origin[0] * layout->pixel_size + origin[1] * placement.row_pitch + origin[2] * placement.slice_pitch;
+        corner[0] * layout->pixel_size + corner[1] * placement.row_pitch + corner[2] * placement.slice_pitch;
     *box = (struct box){{image, placement}, {region[0] * layout->pixel_size, region[1], region[2]}};
     return true;
 }
@@ -151,7 +182,8 @@ cl_int CL_API_CALL clEnqueueFillImage(cl_command_queue command_queue, cl_mem ima
         return call.status;
     char pixel[MAX_PIXEL_SIZE];
     format_pack_pixel(image->image.format, fill_color, pixel);
-    enqueue_fill(&call, &enqueue, CL_COMMAND_FILL_IMAGE, box.side, box.region, pixel, image->image.pixel_size);
+    enqueue_fill(&call, &enqueue, CL_COMMAND_FILL_IMAGE, box.side, box.region, pixel,
+                 format_unit_size(image->image.format));
     return call.status;
 }
 

@@ -1,5 +1,6 @@
 #include "api/program.h"
 #include "api/version.h"
+#include "core/image_format.h"
 #include "core/queue.h"
 #include "core/sampler.h"
 #include "core/svm.h"
@@ -81,12 +82,16 @@ static void set_buffer(struct call *call, const struct setting *setting)
 static bool check_image_access(struct call *call, const struct setting *setting, cl_mem image)
 {
     cl_kernel_arg_access_qualifier access = setting->parameter->access_qualifier;
-    return api_require(call, access != CL_KERNEL_ARG_ACCESS_READ_ONLY || !(image->flags & CL_MEM_WRITE_ONLY),
+    bool is_read_only = image->flags & CL_MEM_READ_ONLY;
+    bool needs_writing = access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ||
+                         (access == CL_KERNEL_ARG_ACCESS_READ_WRITE && format_is_yuv(image->image.format));
+    return api_require(call, !(image->flags & CL_MEM_NO_ACCESS_INTEL), CL_INVALID_ARG_VALUE,
+                       "*arg_value has CL_MEM_NO_ACCESS_INTEL, so it cannot be " ARGUMENT, ARGUMENT_OF(setting)) &&
+           api_require(call, access != CL_KERNEL_ARG_ACCESS_READ_ONLY || !(image->flags & CL_MEM_WRITE_ONLY),
                        CL_INVALID_ARG_VALUE, "*arg_value is write-only, but " ARGUMENT " is read",
                        ARGUMENT_OF(setting)) &&
-           api_require(call, access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY || !(image->flags & CL_MEM_READ_ONLY),
-                       CL_INVALID_ARG_VALUE, "*arg_value is read-only, but " ARGUMENT " is written",
-                       ARGUMENT_OF(setting));
+           api_require(call, !needs_writing || !is_read_only, CL_INVALID_ARG_VALUE,
+                       "*arg_value is read-only, but " ARGUMENT " is written", ARGUMENT_OF(setting));
 }
 
 static void set_image(struct call *call, const struct setting *setting)

@@ -30,7 +30,8 @@ static bool check_one_at_most(struct call *call, cl_mem_flags flags, const char 
 bool check_memory_flags(struct call *call, cl_mem_flags flags, cl_mem_flags allowed)
 {
     return check_flags(call, flags, allowed, "flags") &&
-           check_one_at_most(call, flags & KERNEL_ACCESS_FLAGS, "CL_MEM_READ_WRITE, _READ_ONLY and _WRITE_ONLY") &&
+           check_one_at_most(call, flags & DEVICE_ACCESS_FLAGS,
+                             "CL_MEM_READ_WRITE, _READ_ONLY, _WRITE_ONLY and _NO_ACCESS_INTEL") &&
            check_one_at_most(call, flags & HOST_ACCESS_FLAGS, "CL_MEM_HOST_READ_ONLY, _WRITE_ONLY and _NO_ACCESS") &&
            api_require(call, !(flags & CL_MEM_USE_HOST_PTR) || (flags & HOST_POINTER_FLAGS) == CL_MEM_USE_HOST_PTR,
                        CL_INVALID_VALUE,
@@ -44,7 +45,7 @@ bool check_creation(struct call *call, cl_context context, const cl_mem_properti
     return check_context(call, context) &&
            api_require(call, !properties || !*properties, CL_INVALID_PROPERTY, BAD_PROPERTY, "properties",
                        *properties) &&
-           check_memory_flags(call, flags, KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS | HOST_POINTER_FLAGS) &&
+           check_memory_flags(call, flags, ACCESS_FLAGS | HOST_POINTER_FLAGS) &&
            api_require(call, needs_pointer == (host_ptr != NULL), CL_INVALID_HOST_PTR,
                        "host_ptr is %s CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR",
                        host_ptr ? "given, but flags lacks" : "NULL, but flags has");
@@ -54,16 +55,16 @@ bool check_creation(struct call *call, cl_context context, const cl_mem_properti
 static bool widens(cl_mem_flags flags, cl_mem_flags parent_flags, cl_mem_flags group)
 {
     cl_mem_flags choice = flags & group, parent_choice = parent_flags & group;
-    return choice && choice != CL_MEM_HOST_NO_ACCESS && parent_choice && parent_choice != CL_MEM_READ_WRITE &&
-           choice != parent_choice;
+    return choice && choice != CL_MEM_HOST_NO_ACCESS && choice != CL_MEM_NO_ACCESS_INTEL && parent_choice &&
+           parent_choice != CL_MEM_READ_WRITE && choice != parent_choice;
 }
 
 bool check_view_flags(struct call *call, cl_mem parent, cl_mem_flags flags)
 {
-    return check_memory_flags(call, flags, KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS) &&
+    return check_memory_flags(call, flags, ACCESS_FLAGS) &&
            api_require(call,
-                       !widens(flags, parent->flags, KERNEL_ACCESS_FLAGS) &&
-                           !widens(flags, parent->flags, HOST_ACCESS_FLAGS),
+                       !widens(flags, memory_binding_flags(parent), DEVICE_ACCESS_FLAGS) &&
+                           !widens(flags, memory_binding_flags(parent), HOST_ACCESS_FLAGS),
                        CL_INVALID_VALUE, "flags 0x%lx allows an access that the parent's flags 0x%lx forbid", flags,
                        parent->flags);
 }

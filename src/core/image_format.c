@@ -2,6 +2,7 @@
 
 #include "util/numbers.h"
 
+#include <CL/cl_ext.h>
 #include <CL/cl_half.h>
 #include <string.h>
 
@@ -31,7 +32,7 @@ static const struct channel_type {
 static const struct channel_order {
     cl_channel_order order;
     unsigned valid_types;
-    const char *channels; /* as they lie in memory; NULL for an order that is not supported */
+    const char *channels; /* of a unit, as they lie in memory; NULL for an order that is not supported */
 } channel_orders[] = {
     {CL_R, PLAIN_TYPES, "r"},
     {CL_A, PLAIN_TYPES, "a"},
@@ -43,6 +44,11 @@ static const struct channel_order {
     {CL_LUMINANCE, FRACTION_TYPES, "r"},
     {CL_DEPTH, TYPE(CL_UNORM_INT16) | TYPE(CL_FLOAT), "r"},
     {CL_sRGBA, TYPE(CL_UNORM_INT8), "rgba"},
+    {CL_YUYV_INTEL, TYPE(CL_UNORM_INT8), "gbgr"},
+    {CL_UYVY_INTEL, TYPE(CL_UNORM_INT8), "bgrg"},
+    {CL_YVYU_INTEL, TYPE(CL_UNORM_INT8), "grgb"},
+    {CL_VYUY_INTEL, TYPE(CL_UNORM_INT8), "rgbg"},
+    {CL_NV12_INTEL, TYPE(CL_UNORM_INT8), "gg"},
     {CL_RA, PLAIN_TYPES, NULL},
     {CL_Rx, PLAIN_TYPES, NULL},
     {CL_RGx, PLAIN_TYPES, NULL},
@@ -83,7 +89,10 @@ bool format_is_supported(cl_image_format format, cl_mem_object_type type, cl_mem
         return false;
     if (format.image_channel_order == CL_DEPTH)
         return type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
-    return format.image_channel_order != CL_sRGBA || flags & CL_MEM_READ_ONLY;
+    if (format_is_planar(format) && !(flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_NO_ACCESS_INTEL)))
+        return false;
+    return !format_is_yuv(format) ||
+           (type == CL_MEM_OBJECT_IMAGE2D && flags & (CL_MEM_READ_ONLY | CL_MEM_NO_ACCESS_INTEL));
 }
 
 cl_uint list_formats(cl_mem_object_type type, cl_mem_flags flags, cl_image_format *formats, cl_uint capacity)
@@ -99,9 +108,14 @@ cl_uint list_formats(cl_mem_object_type type, cl_mem_flags flags, cl_image_forma
     return count;
 }
 
-size_t format_pixel_size(cl_image_format format)
+size_t format_unit_size(cl_image_format format)
 {
     return strlen(find_order(format)->channels) * find_type(format)->size;
+}
+
+size_t format_pixel_size(cl_image_format format)
+{
+    return format_unit_size(format) / (format_is_yuv(format) ? 2 : 1);
 }
 
 static int64_t clamp(int64_t value, int64_t low, int64_t high)

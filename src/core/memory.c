@@ -3,6 +3,7 @@
 #include "core/mapping.h"
 #include "core/residence.h"
 #include "core/svm.h"
+#include "util/numbers.h"
 
 #include <stdlib.h>
 
@@ -76,19 +77,35 @@ cl_mem memory_create_fixed(cl_context context, cl_mem_flags flags, size_t size, 
 cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset, size_t size)
 {
     flags |= parent->flags & HOST_POINTER_FLAGS;
-    if (!(flags & KERNEL_ACCESS_FLAGS))
-        flags |= parent->flags & KERNEL_ACCESS_FLAGS;
+    if (!(flags & DEVICE_ACCESS_FLAGS))
+        flags |= memory_binding_flags(parent) & DEVICE_ACCESS_FLAGS;
     if (!(flags & HOST_ACCESS_FLAGS))
-        flags |= parent->flags & HOST_ACCESS_FLAGS;
+        flags |= memory_binding_flags(parent) & HOST_ACCESS_FLAGS;
     cl_mem view = create_object(parent->context, type, flags, size, parent->bytes + offset);
     if (!view)
         return NULL;
     object_retain(parent);
     view->parent = parent;
-    view->offset = offset;
+    view->offset = memory_is_buffer(view) ? offset : 0;
     view->has_fixed_address = parent->has_fixed_address;
     view->residence = parent->residence;
     return view;
+}
+
+int image_shrinking_dimensions(cl_mem_object_type type)
+{
+    if (type == CL_MEM_OBJECT_IMAGE3D)
+        return 3;
+    return type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? 2 : 1;
+}
+
+size_t image_level(cl_mem_object_type type, const struct image_layout *layout, size_t level, size_t extent[3])
+{
+    int dimensions = image_shrinking_dimensions(type);
+    for (int i = 0; i < 3; i++)
+        extent[i] = max_size(layout->extent[i] >> (i < dimensions ? level : 0), 1);
+    size_t height = dimensions > 1 ? layout->extent[1] : 1;
+    return MIP_LEVEL_X(layout->extent[0], level) * layout->pixel_size + MIP_LEVEL_Y(height, level) * layout->row_pitch;
 }
 
 struct image_descriptor image_describe(cl_mem image)
@@ -105,5 +122,6 @@ struct image_descriptor image_describe(cl_mem image)
         .depth = is_2d_array ? 1 : (int)layout->extent[2],
         .layers = is_1d_array || is_2d_array ? (int)layout->extent[is_1d_array ? 1 : 2] : 1,
         .format = IMAGE_FORMAT(layout->format.image_channel_order, layout->format.image_channel_data_type),
+        .levels = (int)max_size(layout->mip_levels, 1),
     };
 }

@@ -6,9 +6,13 @@
 #include "core/context.h"
 #include "core/storage.h"
 
+#include <CL/cl_ext.h>
+
 #define KERNEL_ACCESS_FLAGS (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY)
+#define DEVICE_ACCESS_FLAGS (KERNEL_ACCESS_FLAGS | CL_MEM_NO_ACCESS_INTEL)
 #define HOST_ACCESS_FLAGS (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)
 #define HOST_POINTER_FLAGS (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
+#define ACCESS_FLAGS (DEVICE_ACCESS_FLAGS | HOST_ACCESS_FLAGS | CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL)
 
 typedef void CL_CALLBACK memory_destructor(cl_mem memory, void *user_data);
 
@@ -17,6 +21,7 @@ struct image_layout {
     size_t pixel_size;
     size_t extent[3]; /* as the API's origins and regions count: an array's layers follow its last dimension */
     size_t row_pitch, slice_pitch;
+    cl_uint mip_levels; /* as given, so 0 means one */
 };
 
 struct pipe_shape {
@@ -52,6 +57,12 @@ cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags f
 cl_mem memory_create_fixed(cl_context context, cl_mem_flags flags, size_t size, void *bytes);
 cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset, size_t size);
 
+/* The flags that limit an object which uses this one's bytes. */
+static inline cl_mem_flags memory_binding_flags(cl_mem parent)
+{
+    return parent->flags & CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL ? 0 : parent->flags;
+}
+
 static inline bool memory_is_image(cl_mem memory)
 {
     return memory->type != CL_MEM_OBJECT_BUFFER && memory->type != CL_MEM_OBJECT_PIPE;
@@ -82,6 +93,12 @@ static inline struct placement image_placement(cl_mem_object_type type, const st
     size_t row_pitch = type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? layout->slice_pitch : layout->row_pitch;
     return (struct placement){(char *)bytes, row_pitch, layout->slice_pitch};
 }
+
+/* How many of an image's dimensions halve from one mipmap level to the next. */
+int image_shrinking_dimensions(cl_mem_object_type type);
+
+/* Gives a level's extent, and returns the offset of its first pixel: see abi/image.h. */
+size_t image_level(cl_mem_object_type type, const struct image_layout *layout, size_t level, size_t extent[3]);
 
 /* The image as a kernel's argument. */
 struct image_descriptor image_describe(cl_mem image);

@@ -33,9 +33,20 @@ static uint32_t addressing_bits(cl_addressing_mode addressing)
     }
 }
 
+static uint32_t lod_field(float lod)
+{
+    float steps = lod * LOD_STEPS + 0.5F;
+    if (steps >= LOD_FIELD)
+        return LOD_FIELD;
+    return steps > 0 ? (uint32_t)steps : 0;
+}
+
 uint32_t sampler_bits(cl_sampler sampler)
 {
     const struct sampler_settings *settings = &sampler->settings;
     return addressing_bits(settings->addressing) | (settings->normalized ? SAMPLER_NORMALIZED : 0) |
-           (settings->filter == CL_FILTER_LINEAR ? SAMPLER_FILTER_LINEAR : SAMPLER_FILTER_NEAREST);
+           (settings->filter == CL_FILTER_LINEAR ? SAMPLER_FILTER_LINEAR : SAMPLER_FILTER_NEAREST) |
+           (settings->mip_filter == CL_FILTER_LINEAR ? SAMPLER_BLENDS_LEVELS : 0) |
+           lod_field(settings->lod_min) << SAMPLER_LOD_MIN_SHIFT |
+           (LOD_FIELD - lod_field(settings->lod_max)) << SAMPLER_LOD_MAX_SHIFT;
 }

@@ -3,13 +3,14 @@
 
 #include "core/context.h"
 
-/* The three settings and the terminator. */
-#define MAX_SAMPLER_PROPERTIES 7
+/* The six settings and the terminator. */
+#define MAX_SAMPLER_PROPERTIES 13
 
 struct sampler_settings {
     cl_bool normalized;
     cl_addressing_mode addressing;
-    cl_filter_mode filter;
+    cl_filter_mode filter, mip_filter;
+    cl_float lod_min, lod_max;
 };
 
 struct _cl_sampler {

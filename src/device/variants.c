@@ -60,6 +60,8 @@ void variant_set_init(struct variant_set *set, const struct device *device, cons
         else if (general->target->capabilities->is_gpu && can_be_round(general->module, parameter))
             set->candidates.round_arguments |= (uint64_t)1 << index;
     }
+    for (size_t index = 0; index < metadata->argument_count; index++)
+        set->has_images |= parameters_of(set)[index].kind == ARGUMENT_IMAGE;
     memcpy(set->general.variant.integer_fields, metadata->shaping_integers, sizeof metadata->shaping_integers);
     if (!general->target->capabilities->is_gpu && !general->variant.check && !general->variant.debug &&
         !(general->module->flags & MODULE_NOT_OPTIMISED))
@@ -133,6 +135,20 @@ static enum range_scale scale_of(const struct device *device, const struct launc
     return share < LEAST_LARGE_ITEMS ? SCALE_FILLS : SCALE_LARGE;
 }
 
+static bool has_rare_formats(const struct variant_set *set, const struct launch_work *launch)
+{
+    bool has_any = false;
+    for (size_t index = 0; set->has_images && index < set->metadata->argument_count; index++) {
+        const struct argument_metadata *parameter = &parameters_of(set)[index];
+        unsigned format = 0;
+        if (parameter->kind == ARGUMENT_IMAGE)
+            memcpy(&format, launch->arguments + parameter->offset + offsetof(struct image_descriptor, format),
+                   sizeof format);
+        has_any |= ORDER_IS_RARE(IMAGE_FORMAT_ORDER(format));
+    }
+    return has_any;
+}
+
 /* Every promise that this launch keeps. */
 static void describe_launch(const struct variant_set *set, const struct launch_work *launch, struct variant *variant)
 {
@@ -167,6 +183,7 @@ static void describe_launch(const struct variant_set *set, const struct launch_w
         variant->known_integers = find_small_integers(set, launch, variant->integer_values);
     }
     variant->distinct_buffers = launch->distinct_arguments;
+    variant->has_rare_formats = has_rare_formats(set, launch);
     variant->constant_arguments = set->constant_arguments;
     FOR_EACH_BIT(index, set->constant_arguments)
     {
@@ -187,6 +204,7 @@ static bool can_serve(const struct variant *variant, const struct variant *launc
     if ((variant->knows_local_size && !(launch->knows_local_size && same_size(variant->extent, launch->extent))) ||
         variant->lone_items > launch->lone_items || variant->small_ids > launch->small_ids ||
         variant->no_offset > launch->no_offset || variant->short_buffers > launch->short_buffers ||
+        variant->has_rare_formats < launch->has_rare_formats ||
         (variant->distinct_buffers & ~launch->distinct_buffers) ||
         (variant->round_arguments & ~launch->round_arguments) || (variant->known_integers & ~launch->known_integers))
         return false;
@@ -277,6 +295,7 @@ static struct loaded_variant *add_variant(struct variant_set *set, const struct 
     variant->request = set->general;
     if (!set->is_full)
         variant->request.variant = *launch;
+    variant->request.variant.has_rare_formats = launch->has_rare_formats;
     keep_only_candidates(&variant->request.variant, set->candidates);
     if (!set->loader->load(set->device, variant, log)) {
         free(variant);

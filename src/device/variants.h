@@ -11,6 +11,9 @@
 /* Variants with integers as constants have an allowance of their own. */
 #define MAX_CONSTANT_VARIANTS 8
 
+/* Without the rare formats of images, and with them. */
+#define MAX_GENERAL_VARIANTS 2
+
 /* What a variant could have been specialised on. The set withdraws what keeps changing, but each variant remembers what
  * was on offer when it was made, and so goes on serving the same launches. */
 struct candidates {
@@ -38,13 +41,14 @@ struct variant_set {
     struct kernel_request general; /* promises nothing */
     const struct kernel_metadata *metadata;
     uint64_t constant_arguments; /* the images and samplers */
+    bool has_images;
 
     struct slow_lock compiling; /* It guards the next two. */
     struct candidates candidates;
     unsigned constant_variants;
 
     _Atomic unsigned count; /* Variants are only added, so a search takes no lock. */
-    struct loaded_variant *variants[MAX_SPECIAL_VARIANTS + MAX_CONSTANT_VARIANTS + 1];
+    struct loaded_variant *variants[MAX_SPECIAL_VARIANTS + MAX_CONSTANT_VARIANTS + MAX_GENERAL_VARIANTS];
     _Atomic bool is_full;
 };
 

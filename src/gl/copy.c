@@ -71,6 +71,14 @@ static void copy_texture(const struct gl_link *gl, const struct gl_object *objec
     gl->BindTexture(object->target->binding, 0);
 }
 
+static void copy_levels(const struct gl_link *gl, const struct gl_object *object, enum gl_direction direction)
+{
+    for (GLint index = 0; index < object->level_count; index++) {
+        struct gl_object level = gl_level_of(object, index);
+        copy_texture(gl, &level, direction);
+    }
+}
+
 /* Through a texture, since nothing writes a renderbuffer from the host's memory. */
 static void copy_renderbuffer(const struct gl_link *gl, const struct gl_object *object, enum gl_direction direction)
 {
@@ -101,5 +109,5 @@ void gl_copy(const struct gl_link *gl, const struct gl_object *object, enum gl_d
     else if (object->target == &gl_renderbuffer_target)
         copy_renderbuffer(gl, object, direction);
     else
-        copy_texture(gl, object, direction);
+        copy_levels(gl, object, direction);
 }

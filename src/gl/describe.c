@@ -56,12 +56,16 @@ static GLint ask_level(const struct gl_link *gl, const struct gl_object *object,
     return answer;
 }
 
-/* Whether the level is among those of a full chain of mipmaps, defined or not. */
-static bool level_is_in_range(const struct gl_link *gl, const struct gl_object *object)
+struct level_range {
+    GLint base, last;
+};
+
+/* The levels of a full chain of mipmaps, defined or not. */
+static struct level_range find_levels(const struct gl_link *gl, const struct gl_object *object)
 {
     const struct gl_target *target = object->target;
     if (!target->shrinking_dimensions)
-        return object->level == 0;
+        return (struct level_range){0, 0};
     GLint base = 0, limit = 0, extents = 0;
     gl->GetTexParameteriv(target->binding, GL_TEXTURE_BASE_LEVEL, &base);
     gl->GetTexParameteriv(target->binding, GL_TEXTURE_MAX_LEVEL, &limit);
@@ -71,22 +75,58 @@ static bool level_is_in_range(const struct gl_link *gl, const struct gl_object *
     GLint last = base;
     while ((extents >>= 1) && last < limit)
         last++;
-    return object->level >= (gl->is_es ? 0 : base) && object->level <= last;
+    return (struct level_range){base, last};
+}
+
+struct gl_object gl_level_of(const struct gl_object *object, GLint index)
+{
+    struct gl_object level = *object;
+    level.level = level.first_level = object->first_level + index;
+    level.level_count = 1;
+    level.size = 0;
+    size_t offset = 0;
+    for (GLint step = 0; step <= index; step++) {
+        offset += level.size;
+        level.size = object->pixel_size;
+        for (int i = 0; i < 3; i++) {
+            if (step && i < object->target->shrinking_dimensions && level.extent[i] > 1)
+                level.extent[i] /= 2;
+            level.size *= (size_t)level.extent[i];
+        }
+    }
+    level.staging = object->staging ? (char *)object->staging + offset : NULL;
+    return level;
+}
+
+static bool has_every_level(const struct gl_link *gl, const struct gl_object *object)
+{
+    bool has_all = true;
+    for (GLint index = 1; index < object->level_count; index++) {
+        struct gl_object level = gl_level_of(object, index);
+        has_all &= ask_level(gl, object, level.level, GL_TEXTURE_INTERNAL_FORMAT) == object->internal_format;
+        for (int i = 0; i < 3 && i < object->target->dimensions; i++)
+            has_all &= ask_level(gl, object, level.level, extent_queries[i]) == level.extent[i];
+    }
+    return has_all;
 }
 
 static enum gl_fault describe_level(const struct gl_link *gl, struct gl_object *object)
 {
-    if (!level_is_in_range(gl, object))
+    struct level_range range = find_levels(gl, object);
+    bool takes_all = object->level < 0 && object->target->shrinking_dimensions;
+    if (!takes_all && (object->level < (gl->is_es ? 0 : range.base) || object->level > range.last))
         return GL_FAULT_LEVEL;
+    GLint first = object->first_level = takes_all ? range.base : object->level;
+    object->level_count = takes_all ? range.last - first + 1 : 1;
     for (int i = 0; i < 3; i++)
-        object->extent[i] =
-            i < object->target->dimensions ? ask_level(gl, object, object->level, extent_queries[i]) : 1;
+        object->extent[i] = i < object->target->dimensions ? ask_level(gl, object, first, extent_queries[i]) : 1;
     if (object->target->name == GL_TEXTURE_BUFFER) {
         object->buffer = (GLuint)ask_level(gl, object, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING);
         object->buffer_offset = ask_level(gl, object, 0, GL_TEXTURE_BUFFER_OFFSET);
     }
-    return describe_pixels(object, ask_level(gl, object, object->level, GL_TEXTURE_INTERNAL_FORMAT),
-                           ask_level(gl, object, object->level, GL_TEXTURE_RED_SIZE));
+    enum gl_fault fault = describe_pixels(object, ask_level(gl, object, first, GL_TEXTURE_INTERNAL_FORMAT),
+                                          ask_level(gl, object, first, GL_TEXTURE_RED_SIZE));
+    return fault || has_every_level(gl, object) ? fault : GL_FAULT_INCOMPLETE;
 }
 
 static enum gl_fault describe_texture(const struct gl_link *gl, struct gl_object *object)
@@ -103,6 +143,7 @@ static enum gl_fault describe_texture(const struct gl_link *gl, struct gl_object
 
 enum gl_fault gl_describe(const struct gl_link *gl, struct gl_object *object)
 {
+    object->level_count = 1;
     switch (object->target->object_type) {
     case CL_GL_OBJECT_BUFFER: return describe_buffer(gl, object);
     case CL_GL_OBJECT_RENDERBUFFER: return describe_renderbuffer(gl, object);

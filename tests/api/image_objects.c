@@ -145,13 +145,14 @@ TEST(every_listed_format_can_be_created)
 {
     cl_image_format formats[128];
     cl_uint readable = 0, writable = 0;
-    ASSERT_SUCCESS(
-        clGetSupportedImageFormats(cl->context, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, 128, formats, &readable));
+    ASSERT_SUCCESS(clGetSupportedImageFormats(cl->context, CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS,
+                                              CL_MEM_OBJECT_IMAGE2D, 128, formats, &readable));
     ASSERT_SUCCESS(clGetSupportedImageFormats(cl->context, CL_MEM_KERNEL_READ_AND_WRITE, CL_MEM_OBJECT_IMAGE2D, 0, NULL,
                                               &writable));
-    assert_int_equal(writable, readable - 1); /* all but sRGBA */
+    assert_int_equal(writable, readable - 5); /* all but YUV */
     for (cl_uint i = 0; i < readable; i++)
-        own_memory(cl, clCreateImage2D(cl->context, CL_MEM_READ_ONLY, &formats[i], 2, 2, 0, NULL, NULL));
+        own_memory(cl, clCreateImage2D(cl->context, CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS, &formats[i], 4, 4, 0,
+                                       NULL, NULL));
 }
 
 TEST(images_share_the_bytes_of_buffers_and_images)
@@ -180,7 +181,7 @@ TEST(wrong_images_are_refused)
     char host[HOST_SIZE];
     cl_context context = cl->context;
     const cl_image_format undefined = {CL_BGRA, CL_FLOAT}, packed = {CL_RGB, CL_UNORM_SHORT_565};
-    cl_image_desc mipmapped = {CL_MEM_OBJECT_IMAGE2D, 4, 4, .num_mip_levels = 2};
+    cl_image_desc mipmapped = {CL_MEM_OBJECT_IMAGE2D, 4, 4, .num_mip_levels = 17};
     cl_image_desc too_large = {CL_MEM_OBJECT_IMAGE1D_BUFFER, 5, .buffer = create_buffer(cl, NULL, 16)};
     ASSERT_NOT_CREATED(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "image_format", clCreateImage2D, context, 0, &undefined, 4,
                        4, 0, NULL);

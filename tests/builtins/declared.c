@@ -101,6 +101,17 @@ static void write_parameters(FILE *source)
     fputs("sampler_t sampler", source);
 }
 
+/* The header declares what the specifications lack: writes of blocks to images that are read-only, levels of those that
+ * are read and written, and another extension's prefetches. */
+static bool is_mistake(const char *declaration)
+{
+    int commas = 0;
+    for (const char *at = declaration; *at; at++)
+        commas += *at == ',';
+    return (strstr(declaration, "block_write") && strstr(declaration, "read_only")) ||
+           (strstr(declaration, "read_write") && commas >= 3) || strstr(declaration, "block_prefetch");
+}
+
 CPU_TEST(every_declared_builtin_is_defined)
 {
     char *text, *declaration = NULL;
@@ -110,10 +121,7 @@ CPU_TEST(every_declared_builtin_is_defined)
     write_parameters(source);
     fputs(") {\n", source);
     while (getdelim(&declaration, &capacity, ';', header) > 0) {
-        /* The header declares writes to images that are read-only, and another extension's prefetches. */
-        bool is_mistake = (strstr(declaration, "block_write") && strstr(declaration, "read_only")) ||
-                          strstr(declaration, "block_prefetch");
-        if (strstr(declaration, "overloadable") && !is_mistake) {
+        if (strstr(declaration, "overloadable") && !is_mistake(declaration)) {
             write_call(source, declaration);
             calls++;
         }

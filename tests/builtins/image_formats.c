@@ -1,6 +1,7 @@
 /* Reading and writing every format that the device lists. */
 #include "support/harness.h"
 
+#include <CL/cl_ext.h>
 #include <CL/cl_half.h>
 #include <math.h>
 
@@ -148,6 +149,12 @@ static double expected_channel(struct type type, double value)
     return fmin(fmax(value, type.lowest), type.highest);
 }
 
+static double expected_srgb(double value)
+{
+    double linear = fmin(fmax(value, 0), 1);
+    return 255 * (linear < 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055);
+}
+
 static void check_writing(struct fixture *cl, cl_kernel kernel, const struct format *format)
 {
     cl_uchar pixels[PIXELS * MAX_PIXEL_BYTES] = {0};
@@ -161,8 +168,10 @@ static void check_writing(struct fixture *cl, cl_kernel kernel, const struct for
     for (size_t index = 0; index < PIXELS * format->order.channels; index++) {
         size_t x = index / format->order.channels, channel = index % format->order.channels;
         size_t component = (size_t)(strchr(format->order.sources, '0' + (int)channel) - format->order.sources);
+        double value = colours[4 * x + component];
+        bool is_srgb = format->order.id == CL_sRGBA && component < 3;
         check_value(format, x, stored_value(format->type, pixels, index),
-                    expected_channel(format->type, colours[4 * x + component]), 0);
+                    is_srgb ? expected_srgb(value) : expected_channel(format->type, value), is_srgb ? 0.503 : 0);
     }
 }
 
@@ -178,6 +187,8 @@ static void for_each_format(struct fixture *cl, cl_mem_flags access, const char 
     cl_program program = build_program(cl, source, "-cl-std=CL3.0");
     cl_kernel colour = create_kernel(cl, program, "colour"), depth = create_kernel(cl, program, "depth");
     for (cl_uint i = 0; i < count; i++) {
+        if (formats[i].image_channel_order >= CL_YUYV_INTEL) /* image_yuv.c has these */
+            continue;
         struct format format = describe(formats[i]);
         check(cl, format.order.id == CL_DEPTH ? depth : colour, &format);
     }
@@ -212,4 +223,23 @@ TEST(every_format_writes)
                     "    WRITE(f, (float)in[get_global_id(0)].x);"
                     "}",
                     check_writing);
+}
+
+TEST(every_srgb_value_survives_being_read_and_written)
+{
+    const char *source = "kernel void k(read_write image2d_t image) {"
+                         "    int2 at = (int2)(get_global_id(0), 0);"
+                         "    write_imagef(image, at, read_imagef(image, at).yzxw);"
+                         "}";
+    struct format format = describe((cl_image_format){CL_sRGBA, CL_UNORM_INT8});
+    cl_uint pixels[PIXELS], expected[PIXELS];
+    for (cl_uint i = 0; i < PIXELS; i++) {
+        pixels[i] = (i & 0xff) * 0x01000100;
+        expected[i] = (i & 0xff) * 0x01000001;
+    }
+    cl_mem image = create_row(cl, &format, CL_MEM_READ_WRITE, (cl_uchar *)pixels);
+    LAUNCH(cl, build_kernel(cl, source, "-cl-std=CL3.0"), GLOBAL(PIXELS), VALUE(image));
+    ASSERT_SUCCESS(clEnqueueReadImage(cl->queue, image, CL_TRUE, (size_t[3]){0}, (size_t[]){PIXELS, 1, 1}, 0, 0, pixels,
+                                      0, NULL, NULL));
+    ASSERT_ARRAYS_EQUAL(pixels, expected, PIXELS);
 }

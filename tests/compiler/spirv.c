@@ -1,5 +1,5 @@
 /* Runs the modules in modules/, which the build assembles. */
-#include "support/harness.h"
+#include "support/mipmaps.h"
 #include "support/settings.h"
 
 #include <stdio.h>
@@ -102,6 +102,20 @@ static void check_sampling(struct fixture *cl, cl_kernel kernel)
 TEST(images_and_samplers)
 {
     check_sampling(cl, kernel_from(cl, "handles", "sample"));
+}
+
+TEST(levels_of_mipmapped_images)
+{
+    cl_mem target = numbered_mipmap(cl, mipmaps);
+    cl_sampler sampler = mip_sampler(cl, CL_FILTER_NEAREST, CL_FILTER_NEAREST, 0, CL_MAXFLOAT);
+    cl_float2 eight_pixels = {{8.0F / 21, 0}};
+    cl_float found[16];
+    LAUNCH(cl, kernel_from(cl, "levels", "k"), GLOBAL(1), VALUE(numbered_mipmap(cl, mipmaps)), VALUE(target),
+           VALUE(sampler), VALUE(2.2F), VALUE(eight_pixels), OUT(found));
+    ASSERT_ELEMENTS(found, 2, 0, 0, 2, 1, 0, 0, 3, 2, 1, 0, 1, 2, 1, LEVELS);
+    struct whole_level *written = whole_level(cl, mipmaps, 1);
+    memcpy(written->pixels[written->region[0] + 2], found, sizeof *written->pixels);
+    assert_level(cl, target, written);
 }
 
 /* handles.bin is what clCompileProgram made of handles.spvasm at commit 9a22de5. */

@@ -71,7 +71,6 @@ SHARING_TEST(unsuitable_objects_are_refused)
         {GL_TEXTURE_2D, 0, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR},
         {GL_TEXTURE_2D, 2, CL_INVALID_GL_OBJECT},
         {GL_TEXTURE_2D, 3, CL_INVALID_MIP_LEVEL},
-        {GL_TEXTURE_2D, -1, CL_INVALID_MIP_LEVEL},
         {GL_TEXTURE_3D, 0, CL_INVALID_GL_OBJECT},
         {GL_TEXTURE_2D_MULTISAMPLE, 0, CL_INVALID_VALUE},
     };
@@ -80,6 +79,9 @@ SHARING_TEST(unsuitable_objects_are_refused)
         assert_null(clCreateFromGLTexture(context, 0, cases[i].target, cases[i].level, texture, &status));
         ASSERT_STATUS(cases[i].status, status);
     }
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    ASSERT_NOT_CREATED(CL_INVALID_GL_OBJECT, "every level", clCreateFromGLTexture, context, 0, GL_TEXTURE_2D, -1,
+                       texture);
     ASSERT_NOT_CREATED(CL_INVALID_VALUE, "target", clCreateFromGLTexture3D, context, 0, GL_TEXTURE_2D, 0, texture);
     ASSERT_NOT_CREATED(CL_INVALID_OPERATION, "multisampled", clCreateFromGLRenderbuffer, context, 0,
                        new_renderbuffer(GL_RGBA8, 4, 2, 2));

@@ -129,6 +129,28 @@ SHARING_TEST(every_target_and_level_is_shared)
     check_target(cl, GL_TEXTURE_RECTANGLE, 0, name, plane, SHAPE(2D));
 }
 
+SHARING_TEST(a_negative_level_shares_every_level_from_the_base)
+{
+    GLuint name = new_texture(GL_TEXTURE_2D_ARRAY);
+    glTexStorage3D(GL_TEXTURE_2D_ARRAY, 4, GL_RGBA8, 2 * WIDTH, 2 * HEIGHT, DEPTH);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BASE_LEVEL, 1);
+    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 2, 0, 0, 0, WIDTH / 2, HEIGHT / 2, DEPTH, PIXELS);
+    cl_mem all = share_texture(cl, GL_TEXTURE_2D_ARRAY, -1, name),
+           last = share_texture(cl, GL_TEXTURE_2D_ARRAY, 3, name);
+    assert_int_equal(QUERY(cl_uint, clGetImageInfo, all, CL_IMAGE_NUM_MIP_LEVELS), 3);
+    const size_t middle[] = {WIDTH / 2, HEIGHT / 2, DEPTH}, column[] = {1, 1, DEPTH};
+    unsigned char bytes[WIDTH / 2 * (HEIGHT / 2) * DEPTH * 4];
+    ACQUIRE(all);
+    ASSERT_SUCCESS(clEnqueueReadImage(cl->queue, all, CL_TRUE, (size_t[]){0, 0, 0, 1}, middle, 0, 0, bytes, NO_EVENTS));
+    ASSERT_ARRAYS_EQUAL(bytes, pattern(cl, 0), sizeof bytes);
+    ASSERT_SUCCESS(
+        clEnqueueWriteImage(cl->queue, all, CL_TRUE, (size_t[]){0, 0, 0, 2}, column, 0, 0, pattern(cl, 1), NO_EVENTS));
+    RELEASE(all);
+    ACQUIRE(last);
+    assert_pixels(cl, last, column, pattern(cl, 1));
+    RELEASE(last);
+}
+
 static void paint_over_renderbuffer(struct fixture *cl, GLenum format)
 {
     GLuint name = new_renderbuffer(format, 0, 2, 2), framebuffer;

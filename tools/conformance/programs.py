@@ -96,15 +96,18 @@ LONG_PROGRAMS = [
     Program("allocations-multiple", "allocations/test_allocations", ("multiple", "5"), fills_memory=True),
     *image_runs("image_info", "clGetInfo/test_cl_get_info"),
     *image_runs("image_methods", "kernel_image_methods/test_kernel_image_methods"),
-    *image_runs("image_read_write", "clReadWriteImage/test_cl_read_write_images", "use_pitches", "max_images"),
+    *image_runs(
+        "image_read_write", "clReadWriteImage/test_cl_read_write_images", "use_pitches", "max_images", "test_mipmaps"
+    ),
     *image_runs("image_fill", "clFillImage/test_cl_fill_images", "use_pitches", "max_images"),
-    *image_runs("image_copy", "clCopyImage/test_cl_copy_images", "max_images"),
+    *image_runs("image_copy", "clCopyImage/test_cl_copy_images", "max_images", "test_mipmaps"),
     *image_runs("image_samplerless", "samplerlessReads/test_samplerless_reads", "use_pitches", "max_images"),
     *filtered_reads("nearest"),
     *filtered_reads("linear"),
     kernel_images("write", "write"),
     kernel_images("write-use_pitches", "write use_pitches"),
     kernel_images("write-max_images", "write max_images CL_RGBA"),
+    kernel_images("mipmaps", "test_mipmaps CL_FILTER_NEAREST"),
     kernel_images("read_write", "read_write CL_RGBA"),
 ]
 

@@ -22,6 +22,15 @@ void __image_store(ulong image, int x, int y, int z, uint4 colour);
 uint4 __image_sample(ulong image, uint sampler, int dimensions, float3 position);
 uint4 __image_sample_at(ulong image, uint sampler, int dimensions, int3 position);
 
+/* The same for a level of a mipmapped image, apart so that other images pay nothing for levels. A level that the image
+ * lacks is clamped for reading. The level of detail is as the program gave it, before the sampler's limits. */
+uint4 __image_fetch_level(ulong image, int level, bool border, int x, int y, int z);
+void __image_store_level(ulong image, int level, int x, int y, int z, uint4 colour);
+uint4 __image_sample_detail(ulong image, uint sampler, int dimensions, float3 position, float lod);
+
+/* The level of detail at which one pixel spans the longer of two steps in normalised coordinates. */
+float __image_detail_for(ulong image, float3 gradient_x, float3 gradient_y);
+
 /* Calls DEFINE(image type, ...). */
 #define FOR_ALL_IMAGE_TYPES(DEFINE, ...)                                                                               \
     DEFINE(image1d_t, __VA_ARGS__)                                                                                     \
@@ -55,10 +64,33 @@ HELPER uint channel_type_of(ulong image)
     return IMAGE_FORMAT_TYPE((uint)(image >> IMAGE_HANDLE_FORMAT_SHIFT));
 }
 
-HELPER int3 last_position_of(ulong image)
+/* Where a level lies in each slice, and its size. */
+struct level {
+    bool is_chosen; /* by the program, or else it is level 0 */
+    int index, x, y, width, height, depth;
+};
+
+HELPER struct level base_level_of(ulong image)
 {
     constant struct image_descriptor *descriptor = descriptor_of(image);
-    return (int3)(descriptor->width - 1, descriptor->height - 1, descriptor->depth * descriptor->layers - 1);
+    return (struct level){false, 0, 0, 0, descriptor->width, descriptor->height, descriptor->depth};
+}
+
+HELPER int shrink(int size, int level)
+{
+    return __builtin_elementwise_max(size >> level, 1);
+}
+
+HELPER struct level level_of(ulong image, int index)
+{
+    struct level base = base_level_of(image);
+    return (struct level){true,
+                          index,
+                          MIP_LEVEL_X(base.width, index),
+                          MIP_LEVEL_Y(base.height, index),
+                          shrink(base.width, index),
+                          shrink(base.height, index),
+                          shrink(base.depth, index)};
 }
 
 /* The vectoriser sees through this minimum and maximum, so that neighbouring work-items read neighbouring pixels. */

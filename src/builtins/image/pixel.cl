@@ -27,7 +27,8 @@ HELPER int bytes_per_pixel(ulong image)
 
 int __image_pixel_size(ulong image)
 {
-    return bytes_per_pixel(image);
+    uint order = channel_order_of(image);
+    return ORDER_IS_YUV(order) && order != ORDER_NV12 ? 2 : bytes_per_pixel(image);
 }
 
 HELPER bool is_integer(uint type)
@@ -35,10 +36,16 @@ HELPER bool is_integer(uint type)
     return type >= CLK_SIGNED_INT8 && type <= CLK_UNSIGNED_INT32;
 }
 
-HELPER global uchar *row_address(ulong image, int y, int z)
+HELPER global uchar *row_address(ulong image, struct level level, int y, int z)
 {
     constant struct image_descriptor *descriptor = descriptor_of(image);
-    return (global uchar *)descriptor->address + z * descriptor->slice_pitch + y * descriptor->row_pitch;
+    return (global uchar *)descriptor->address + z * descriptor->slice_pitch + (level.y + y) * descriptor->row_pitch +
+           level.x * bytes_per_pixel(image);
+}
+
+HELPER int3 last_position_of(ulong image, struct level level)
+{
+    return (int3)(level.width - 1, level.height - 1, level.depth * descriptor_of(image)->layers - 1);
 }
 
 HELPER uint4 load_words(const global uchar *row, int x, int bytes)
@@ -136,7 +143,7 @@ uint __image_encode(uint type, uint component)
 
 /* base^2.4 is base^2 * root^1.6, where root is base's fourth root. The polynomial interpolates (root^1.6 - 1) / (root -
  * 1) at Chebyshev nodes, which leaves a relative error under 1e-7 and makes white exactly 1. */
-HELPER uint linear_from_srgb(uint component)
+uint __image_linear_from_srgb(uint component)
 {
     float encoded = as_float(component);
     float base = 1 + (encoded - 1) * (1 / 1.055f);
@@ -150,15 +157,29 @@ HELPER uint linear_from_srgb(uint component)
     return as_uint(encoded <= 0.04045f ? encoded * (1 / 12.92f) : curved);
 }
 
+/* The polynomial in the fourth root interpolates the curve at Chebyshev nodes, and is within 1/400 of a byte's step. */
+uint __image_srgb_from_linear(uint component)
+{
+    float linear = clamp_number(as_float(component), 0, 1);
+    float root = __builtin_elementwise_sqrt(__builtin_elementwise_sqrt(linear));
+    float curved = -0.0627589915f * root + 0.272752244f;
+    curved = curved * root - 0.557555649f;
+    curved = curved * root + 1.244214f;
+    curved = curved * root + 0.164974f;
+    curved = curved * root - 0.0616297056f;
+    return as_uint(linear < 0.0031308f ? linear * 12.92f : curved);
+}
+
+#define CONVERT_RGB(convert, rgba)                                                                                     \
+    (__clarion_has_rare_formats() ? (uint4)(convert(rgba.x), convert(rgba.y), convert(rgba.z), rgba.w) : rgba)
+
 HELPER uint4 colour_from_channels(uint order, uint4 channels, uint one)
 {
     switch (order) {
     case CLK_RGBA: return channels;
     case CLK_BGRA: return channels.zyxw;
     case CLK_ARGB: return channels.yzwx;
-    case CLK_sRGBA:
-        return (uint4)(linear_from_srgb(channels.x), linear_from_srgb(channels.y), linear_from_srgb(channels.z),
-                       channels.w);
+    case CLK_sRGBA: return CONVERT_RGB(__image_linear_from_srgb, channels);
     case CLK_RG: return (uint4)(channels.xy, 0, one);
     case CLK_A: return (uint4)(0, 0, 0, channels.x);
     case CLK_INTENSITY: return channels.xxxx;
@@ -173,8 +194,33 @@ HELPER uint4 channels_from_colour(uint order, uint4 colour)
     case CLK_BGRA: return colour.zyxw;
     case CLK_ARGB: return colour.wxyz;
     case CLK_A: return colour.wwww;
+    case CLK_sRGBA: return CONVERT_RGB(__image_srgb_from_linear, colour);
     default: return colour;
     }
+}
+
+HELPER uint4 colour_from_yuv(uint y, uint u, uint v)
+{
+    return as_uint4((float4)((float3)((int)(v & 0xff), (int)(y & 0xff), (int)(u & 0xff)) * (1.0f / UCHAR_MAX), 1));
+}
+
+/* Neighbours share their U and V. The position is inside the image. */
+uint4 __image_read_yuv(ulong image, int x, int y)
+{
+    constant struct image_descriptor *descriptor = descriptor_of(image);
+    const global uchar *start = (const global uchar *)descriptor->address, *row = start + y * descriptor->row_pitch;
+    uint order = channel_order_of(image);
+    if (order == ORDER_NV12) {
+        uint chroma =
+            ((const global ushort *)(start + (descriptor->height + (y >> 1)) * descriptor->row_pitch))[x >> 1];
+        return colour_from_yuv(row[x], chroma, chroma >> 8);
+    }
+    uint pair = ((const global uint *)row)[x >> 1];
+    bool starts_with_y = order == ORDER_YUYV || order == ORDER_YVYU;
+    bool has_u_first = order == ORDER_YUYV || order == ORDER_UYVY;
+    uint luma = starts_with_y ? pair : pair >> 8, chroma = starts_with_y ? pair >> 8 : pair;
+    return colour_from_yuv(x & 1 ? luma >> 16 : luma, has_u_first ? chroma : chroma >> 16,
+                           has_u_first ? chroma >> 16 : chroma);
 }
 
 HELPER bool is_inside(int x, int y, int z, int3 last)
@@ -184,11 +230,13 @@ HELPER bool is_inside(int x, int y, int z, int3 last)
 
 #define CONVERT_COMPONENT(index, convert, vector) convert(type, vector[index])
 
-uint4 __image_fetch(ulong image, bool border, int x, int y, int z)
+HELPER uint4 fetch(ulong image, struct level level, bool border, int x, int y, int z)
 {
     uint type = channel_type_of(image);
-    int3 last = last_position_of(image);
-    global uchar *row = row_address(image, clamp_index(y, last.y), clamp_index(z, last.z));
+    int3 last = last_position_of(image, level);
+    if (__clarion_has_rare_formats() && ORDER_IS_YUV(channel_order_of(image)))
+        return __image_read_yuv(image, clamp_index(x, last.x), clamp_index(y, last.y));
+    global uchar *row = row_address(image, level, clamp_index(y, last.y), clamp_index(z, last.z));
     uint4 words = load_words(row, clamp_index(x, last.x), bytes_per_pixel(image));
 
     /* In every format, a pixel of zero bits has the border colour. */
@@ -199,13 +247,34 @@ uint4 __image_fetch(ulong image, bool border, int x, int y, int z)
     return colour_from_channels(channel_order_of(image), channels, is_integer(type) ? 1 : as_uint(1.0f));
 }
 
-void __image_store(ulong image, int x, int y, int z, uint4 colour)
+HELPER void store(ulong image, struct level level, int x, int y, int z, uint4 colour)
 {
     uint type = channel_type_of(image);
     uint4 channels = channels_from_colour(channel_order_of(image), colour);
     uint4 stored = (uint4)(COMPONENTS(4, CONVERT_COMPONENT, __image_encode, channels));
     uint4 words = join_channels(stored, bytes_per_channel(type));
-    global uchar *row = row_address(image, y, z);
-    if (is_inside(x, y, z, last_position_of(image)))
+    global uchar *row = row_address(image, level, y, z);
+    if (is_inside(x, y, z, last_position_of(image, level)))
         store_words(row, x, bytes_per_pixel(image), words);
+}
+
+uint4 __image_fetch(ulong image, bool border, int x, int y, int z)
+{
+    return fetch(image, base_level_of(image), border, x, y, z);
+}
+
+void __image_store(ulong image, int x, int y, int z, uint4 colour)
+{
+    store(image, base_level_of(image), x, y, z, colour);
+}
+
+uint4 __image_fetch_level(ulong image, int level, bool border, int x, int y, int z)
+{
+    return fetch(image, level_of(image, clamp_index(level, descriptor_of(image)->levels - 1)), border, x, y, z);
+}
+
+void __image_store_level(ulong image, int level, int x, int y, int z, uint4 colour)
+{
+    if ((uint)level < (uint)descriptor_of(image)->levels)
+        store(image, level_of(image, level), x, y, z, colour);
 }

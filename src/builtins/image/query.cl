@@ -11,6 +11,7 @@
 
 #define DEFINE_COMMON_QUERIES(...)                                                                                     \
     DEFINE_QUERY(int, get_image_width, __VA_ARGS__, FIELD(width))                                                      \
+    DEFINE_QUERY(int, get_image_num_mip_levels, __VA_ARGS__, FIELD(levels))                                            \
     DEFINE_QUERY(int, get_image_channel_order, __VA_ARGS__, channel_order_of(__clarion_handle(image)))                 \
     DEFINE_QUERY(int, get_image_channel_data_type, __VA_ARGS__, channel_type_of(__clarion_handle(image)))
 

@@ -44,10 +44,50 @@
         return TO_##type(sample(__clarion_handle(image), __clarion_handle(sampler), dimensions, position));            \
     }
 
+/* From a gradient with that many dimensions to three components. */
+#define GRADIENT_1 float
+#define GRADIENT_2 float2
+#define GRADIENT_3 float4
+#define STEP_1(gradient) (float3)(LINE(gradient))
+#define STEP_2(gradient) (float3)(PLANE(gradient))
+#define STEP_3(gradient) gradient.xyz
+
+#define DEFINE_DETAIL_READS(suffix, type, image_type, width, POSITION, dimensions)                                     \
+    BUILTIN type read_image##suffix(read_only image_type image, sampler_t sampler, float##width coordinate, float lod) \
+    {                                                                                                                  \
+        float3 position = (float3)(POSITION(coordinate));                                                              \
+        return TO_##type(                                                                                              \
+            __image_sample_detail(__clarion_handle(image), __clarion_handle(sampler), dimensions, position, lod));     \
+    }                                                                                                                  \
+    BUILTIN type read_image##suffix(read_only image_type image, sampler_t sampler, float##width coordinate,            \
+                                    GRADIENT_##dimensions x, GRADIENT_##dimensions y)                                  \
+    {                                                                                                                  \
+        float lod = __image_detail_for(__clarion_handle(image), STEP_##dimensions(x), STEP_##dimensions(y));           \
+        return read_image##suffix(image, sampler, coordinate, lod);                                                    \
+    }
+
+/* Only SPIR-V reads a level without a sampler. */
+#define DEFINE_LEVEL_READ(access, suffix, type, image_type, width, POSITION)                                           \
+    BUILTIN type read_image##suffix(access image_type image, int##width coordinate, int level)                         \
+    {                                                                                                                  \
+        return TO_##type(__image_fetch_level(__clarion_handle(image), level, false, POSITION(coordinate)));            \
+    }
+
+#define DEFINE_LEVEL_WRITE(access, suffix, type, image_type, width, POSITION)                                          \
+    BUILTIN void write_image##suffix(access image_type image, int##width coordinate, int level, type colour)           \
+    {                                                                                                                  \
+        __image_store_level(__clarion_handle(image), level, POSITION(coordinate), FROM_##type(colour));                \
+    }
+
 #define DEFINE_ALL(suffix, type, image_type, width, POSITION, dimensions)                                              \
     DEFINE_WITHOUT_SAMPLER(suffix, type, image_type, width, POSITION)                                                  \
     DEFINE_SAMPLED_READ(float, __image_sample, suffix, type, image_type, width, POSITION, dimensions)                  \
-    DEFINE_SAMPLED_READ(int, __image_sample_at, suffix, type, image_type, width, POSITION, dimensions)
+    DEFINE_SAMPLED_READ(int, __image_sample_at, suffix, type, image_type, width, POSITION, dimensions)                 \
+    DEFINE_DETAIL_READS(suffix, type, image_type, width, POSITION, dimensions)                                         \
+    DEFINE_LEVEL_READ(read_only, suffix, type, image_type, width, POSITION)                                            \
+    DEFINE_LEVEL_READ(read_write, suffix, type, image_type, width, POSITION)                                           \
+    DEFINE_LEVEL_WRITE(write_only, suffix, type, image_type, width, POSITION)                                          \
+    DEFINE_LEVEL_WRITE(read_write, suffix, type, image_type, width, POSITION)
 
 #define FOR_COLOUR_TYPES(DEFINE, ...)                                                                                  \
     DEFINE(f, float4, __VA_ARGS__)                                                                                     \

@@ -52,56 +52,96 @@ HELPER int nearest_layer(ulong image, float coordinate)
     return clamp_index(layer, descriptor_of(image)->layers - 1);
 }
 
-HELPER uint4 fetch(ulong image, uint sampler, int x, int y, int z)
+HELPER uint4 fetch(ulong image, struct level level, uint sampler, int x, int y, int z)
 {
-    return __image_fetch(image, addressing_of(sampler) == SAMPLER_ADDRESS_CLAMP, x, y, z);
+    bool border = addressing_of(sampler) == SAMPLER_ADDRESS_CLAMP;
+    return level.is_chosen ? __image_fetch_level(image, level.index, border, x, y, z)
+                           : __image_fetch(image, border, x, y, z);
 }
 
-HELPER float4 blend_row(ulong image, uint sampler, struct neighbours x, int y, int z, float weight)
+HELPER float4 blend_row(ulong image, struct level level, uint sampler, struct neighbours x, int y, int z, float weight)
 {
-    return (1 - x.weight) * weight * as_float4(fetch(image, sampler, x.first, y, z)) +
-           x.weight * weight * as_float4(fetch(image, sampler, x.second, y, z));
+    return (1 - x.weight) * weight * as_float4(fetch(image, level, sampler, x.first, y, z)) +
+           x.weight * weight * as_float4(fetch(image, level, sampler, x.second, y, z));
 }
 
-HELPER float4 blend_plane(ulong image, uint sampler, struct neighbours x, struct neighbours y, int z, float weight)
+HELPER float4 blend_plane(ulong image, struct level level, uint sampler, struct neighbours x, struct neighbours y,
+                          int z, float weight)
 {
-    return blend_row(image, sampler, x, y.first, z, (1 - y.weight) * weight) +
-           blend_row(image, sampler, x, y.second, z, y.weight * weight);
+    return blend_row(image, level, sampler, x, y.first, z, (1 - y.weight) * weight) +
+           blend_row(image, level, sampler, x, y.second, z, y.weight * weight);
 }
 
-HELPER float4 sample_linear(ulong image, uint sampler, int dimensions, float3 position)
+HELPER float4 sample_linear(ulong image, struct level level, uint sampler, int dimensions, float3 position)
 {
-    constant struct image_descriptor *descriptor = descriptor_of(image);
     int layer = nearest_layer(image, position.z);
-    struct neighbours x = neighbours_of(sampler, position.x, descriptor->width);
+    struct neighbours x = neighbours_of(sampler, position.x, level.width);
     if (dimensions == 1)
-        return blend_row(image, sampler, x, 0, layer, 1);
-    struct neighbours y = neighbours_of(sampler, position.y, descriptor->height);
+        return blend_row(image, level, sampler, x, 0, layer, 1);
+    struct neighbours y = neighbours_of(sampler, position.y, level.height);
     if (dimensions == 2)
-        return blend_plane(image, sampler, x, y, layer, 1);
-    struct neighbours z = neighbours_of(sampler, position.z, descriptor->depth);
-    return blend_plane(image, sampler, x, y, z.first, 1 - z.weight) +
-           blend_plane(image, sampler, x, y, z.second, z.weight);
+        return blend_plane(image, level, sampler, x, y, layer, 1);
+    struct neighbours z = neighbours_of(sampler, position.z, level.depth);
+    return blend_plane(image, level, sampler, x, y, z.first, 1 - z.weight) +
+           blend_plane(image, level, sampler, x, y, z.second, z.weight);
 }
 
-HELPER uint4 sample_nearest(ulong image, uint sampler, int dimensions, float3 position)
+HELPER uint4 sample_nearest(ulong image, struct level level, uint sampler, int dimensions, float3 position)
 {
-    constant struct image_descriptor *descriptor = descriptor_of(image);
-    int x = nearest_index(sampler, position.x, descriptor->width);
-    int y = dimensions > 1 ? nearest_index(sampler, position.y, descriptor->height) : 0;
-    int z = dimensions > 2 ? nearest_index(sampler, position.z, descriptor->depth) : nearest_layer(image, position.z);
-    return fetch(image, sampler, x, y, z);
+    int x = nearest_index(sampler, position.x, level.width);
+    int y = dimensions > 1 ? nearest_index(sampler, position.y, level.height) : 0;
+    int z = dimensions > 2 ? nearest_index(sampler, position.z, level.depth) : nearest_layer(image, position.z);
+    return fetch(image, level, sampler, x, y, z);
+}
+
+HELPER uint4 sample(ulong image, struct level level, uint sampler, int dimensions, float3 position)
+{
+    if (sampler & SAMPLER_FILTER_LINEAR)
+        return as_uint4(sample_linear(image, level, sampler, dimensions, position));
+    return sample_nearest(image, level, sampler, dimensions, position);
 }
 
 uint4 __image_sample(ulong image, uint sampler, int dimensions, float3 position)
 {
-    if (sampler & SAMPLER_FILTER_LINEAR)
-        return as_uint4(sample_linear(image, sampler, dimensions, position));
-    return sample_nearest(image, sampler, dimensions, position);
+    return sample(image, base_level_of(image), sampler, dimensions, position);
 }
 
 uint4 __image_sample_at(ulong image, uint sampler, int dimensions, int3 position)
 {
     int z = dimensions > 2 ? position.z : clamp_index(position.z, descriptor_of(image)->layers - 1);
-    return fetch(image, sampler, position.x, position.y, z);
+    return fetch(image, base_level_of(image), sampler, position.x, position.y, z);
+}
+
+uint4 __image_sample_level(ulong image, uint sampler, int dimensions, float3 position, int level)
+{
+    return sample(image, level_of(image, level), sampler, dimensions, position);
+}
+
+/* As in OpenGL, the nearest level to one that is halfway is the larger. */
+uint4 __image_sample_detail(ulong image, uint sampler, int dimensions, float3 position, float lod)
+{
+    float least = (int)(sampler >> SAMPLER_LOD_MIN_SHIFT & LOD_FIELD) * (1.0f / LOD_STEPS);
+    float most = (int)(~sampler >> SAMPLER_LOD_MAX_SHIFT & LOD_FIELD) * (1.0f / LOD_STEPS);
+    lod = clamp_number(lod, least, clamp_number(most, 0, descriptor_of(image)->levels - 1));
+    bool blends = sampler & SAMPLER_BLENDS_LEVELS;
+    int level = blends ? lod : __builtin_elementwise_ceil(lod - 0.5f);
+    uint4 colour = __image_sample_level(image, sampler, dimensions, position, level);
+    float share = lod - level;
+    if (!blends || share == 0)
+        return colour;
+    uint4 smaller = __image_sample_level(image, sampler, dimensions, position, level + 1);
+    return as_uint4((1 - share) * as_float4(colour) + share * as_float4(smaller));
+}
+
+HELPER float square_of_length(float3 step)
+{
+    return step.x * step.x + step.y * step.y + step.z * step.z;
+}
+
+float __image_detail_for(ulong image, float3 gradient_x, float3 gradient_y)
+{
+    struct level base = base_level_of(image);
+    float3 size = (float3)(base.width, base.height, base.depth);
+    float across = square_of_length(gradient_x * size), down = square_of_length(gradient_y * size);
+    return 0.5f * log2(clamp_number(across > down ? across : down, 1, FARTHEST));
 }

@@ -46,6 +46,7 @@ static const struct flag_row primitives[] = {
     {"clarion_query_block", KERNEL_ENQUEUES},
     {"clarion_act_on_event", KERNEL_ENQUEUES},
     {"__clarion_has_fma", 0},
+    {"__clarion_has_rare_formats", 0},
     {"__clarion_has_exponent_instructions", 0},
     {"__clarion_scale_32", 0},
     {"__clarion_scale_64", 0},

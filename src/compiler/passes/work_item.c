@@ -311,6 +311,7 @@ struct item build_item(const struct extracted_kernel *kernel, const struct varia
     item.sub_group_size = sub_group_size;
     item.is_flat = uses_sub_groups(&item) && !has_whole_rows;
     answer_with_constant(module, "__clarion_sub_group_size", sub_group_size);
+    answer_with_constant(module, "__clarion_has_rare_formats", variant->has_rare_formats);
     answer_with_constant(module, "__clarion_has_fma", CPU_LEVEL_HAS_FMA(variant->level));
     FOR_EACH_GLOBAL (global, module)
         if (space_of(global) == SPACE_LOCAL)

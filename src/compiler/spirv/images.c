@@ -76,6 +76,48 @@ static struct argument coordinate_in(struct reader *r, const struct type *image)
     return number_argument(r, with_length(r, value_at(r, 1), count == 3 ? 4 : count), true);
 }
 
+/* Where an image operand's value is, given the index of the mask that announces it; or 0. Grad has two values. Those of
+ * lower bits would come first, but Bias is for shaders alone, and Lod excludes Grad. */
+static unsigned find_operand(struct reader *r, unsigned mask_index, SpvImageOperandsMask bit)
+{
+    return r->at->count > mask_index && word_at(r, mask_index) & bit ? mask_index + 1 : 0;
+}
+
+static LLVMValueRef to_floats(struct reader *r, LLVMValueRef value)
+{
+    LLVMTypeRef given = LLVMTypeOf(value), type = shaped_like(given, LLVMFloatType());
+    return holds_floats(given) ? LLVMBuildFPCast(r->builder, value, type, "")
+                               : LLVMBuildSIToFP(r->builder, value, type, "");
+}
+
+/* A level of detail, or null for level 0, which the builtins without one reach sooner. */
+static LLVMValueRef detail_at(struct reader *r, const struct type *image, unsigned index)
+{
+    if (!index || image->definition->operands[DIMENSIONS] == SpvDimBuffer || LLVMIsNull(value_at(r, index)))
+        return NULL;
+    return with_length(r, value_at(r, index), 1);
+}
+
+static LLVMValueRef to_level(struct reader *r, LLVMValueRef detail)
+{
+    return holds_floats(LLVMTypeOf(detail)) ? LLVMBuildFPToSI(r->builder, detail, LLVMInt32Type(), "")
+                                            : LLVMBuildIntCast2(r->builder, detail, LLVMInt32Type(), true, "");
+}
+
+/* Returns how many arguments it has added. */
+static unsigned add_level(struct reader *r, const struct type *image, unsigned mask_index, struct argument *next)
+{
+    LLVMValueRef detail = detail_at(r, image, find_operand(r, mask_index, SpvImageOperandsLodMask));
+    if (detail)
+        *next = number_argument(r, to_level(r, detail), true);
+    return detail != NULL;
+}
+
+static struct argument float_argument(struct reader *r, LLVMValueRef value, unsigned length)
+{
+    return number_argument(r, to_floats(r, with_length(r, value, length == 3 ? 4 : length)), true);
+}
+
 /* The library passes the same bits for signed and unsigned channels. */
 static const char *accessor(struct reader *r, const char *verb, LLVMTypeRef colour)
 {
@@ -96,7 +138,8 @@ static LLVMValueRef read_colour(struct reader *r, const struct type *image, stru
 static LLVMValueRef read_plainly(struct reader *r)
 {
     const struct type *image = image_type_at(r, 0);
-    return read_colour(r, image, (struct argument[]){image_at(r, 0), coordinate_in(r, image)}, 2);
+    struct argument arguments[3] = {image_at(r, 0), coordinate_in(r, image)};
+    return read_colour(r, image, arguments, 2 + add_level(r, image, 2, arguments + 2));
 }
 
 static LLVMValueRef half_of_pair(struct reader *r, unsigned index)
@@ -109,17 +152,27 @@ static LLVMValueRef read_with_sampler(struct reader *r)
 {
     LLVMValueRef handle = half_of_pair(r, 0);
     const struct type *image = type_at(r, 0)->element;
-    struct argument arguments[] = {
+    struct argument arguments[5] = {
         {handle, mangled_image(r, image)}, {half_of_pair(r, 1), "11ocl_sampler"}, coordinate_in(r, image)};
-    return read_colour(r, image, arguments, COUNT_OF(arguments));
+    unsigned count = 3, gradients = find_operand(r, 2, SpvImageOperandsGradMask);
+    LLVMValueRef detail = detail_at(r, image, find_operand(r, 2, SpvImageOperandsLodMask));
+    if (detail)
+        arguments[count++] = float_argument(r, detail, 1);
+    for (unsigned i = 0; gradients && !detail && i < 2; i++)
+        arguments[count++] = float_argument(r, value_at(r, gradients + i), dimension_count(image));
+    if (count > 3)
+        arguments[2] = number_argument(r, to_floats(r, arguments[2].value), true);
+    return read_colour(r, image, arguments, count);
 }
 
 static LLVMValueRef write_colour(struct reader *r)
 {
     const struct type *image = image_type_at(r, 0);
     LLVMValueRef colour = with_length(r, value_at(r, 2), has(image, DEPTH) ? 1 : 4);
-    return CALL_BUILTIN(r, HAS_EFFECTS, LLVMVoidType(), accessor(r, "write", LLVMTypeOf(colour)), image_at(r, 0),
-                        coordinate_in(r, image), number_argument(r, colour, true));
+    struct argument arguments[4] = {image_at(r, 0), coordinate_in(r, image)};
+    unsigned count = 2 + add_level(r, image, 3, arguments + 2);
+    arguments[count++] = number_argument(r, colour, true);
+    return call_builtin(r, HAS_EFFECTS, LLVMVoidType(), accessor(r, "write", LLVMTypeOf(colour)), arguments, count);
 }
 
 static LLVMValueRef make_pair(struct reader *r)
@@ -145,6 +198,16 @@ static LLVMValueRef query_format(struct reader *r, const char *name, unsigned fi
                         "");
 }
 
+static LLVMValueRef shrink(struct reader *r, LLVMValueRef size, LLVMValueRef detail)
+{
+    if (!detail)
+        return size;
+    LLVMTypeRef type = LLVMTypeOf(size);
+    LLVMValueRef level = LLVMBuildIntCast2(r->builder, to_level(r, detail), type, false, "");
+    LLVMValueRef both[] = {LLVMBuildLShr(r->builder, size, level, ""), LLVMConstInt(type, 1, false)};
+    return build_intrinsic(r->builder, "llvm.umax", &type, 1, both, COUNT_OF(both));
+}
+
 static LLVMValueRef query_size(struct reader *r)
 {
     static const char *const names[] = {"get_image_width", "get_image_height", "get_image_depth"};
@@ -152,15 +215,20 @@ static LLVMValueRef query_size(struct reader *r)
     LLVMTypeRef type = result_type(r)->llvm;
     unsigned count = dimension_count(image);
     require(r, component_count(type) == count + has(image, ARRAYED), "the result has the wrong length");
-    LLVMValueRef size = NULL;
+    LLVMValueRef size = NULL, detail = detail_at(r, image, r->at->opcode == SpvOpImageQuerySizeLod ? 1 : 0);
     for (unsigned i = 0; i < component_count(type); i++)
         size = with_component(r, type, size, i,
-                              i < count && i < COUNT_OF(names) ? query(r, names[i], LLVMInt32Type())
+                              i < count && i < COUNT_OF(names) ? shrink(r, query(r, names[i], LLVMInt32Type()), detail)
                                                                : query(r, "get_image_array_size", LLVMInt64Type()));
     return size;
 }
 
-/* An image has one level, so the operands that choose one are not read. */
+static LLVMValueRef query_levels(struct reader *r)
+{
+    require(r, component_count(result_type(r)->llvm) == 1, "the result is no scalar");
+    return query(r, "get_image_num_mip_levels", LLVMInt32Type());
+}
+
 LLVMValueRef build_image_operation(struct reader *r)
 {
     switch (r->at->opcode) {
@@ -172,6 +240,7 @@ LLVMValueRef build_image_operation(struct reader *r)
     case SpvOpImageWrite: return write_colour(r);
     case SpvOpImageQueryFormat: return query_format(r, "get_image_channel_data_type", CL_SNORM_INT8);
     case SpvOpImageQueryOrder: return query_format(r, "get_image_channel_order", CL_R);
+    case SpvOpImageQueryLevels: return query_levels(r);
     case SpvOpImageQuerySize:
     case SpvOpImageQuerySizeLod: return query_size(r);
     default: return NULL;

@@ -51,7 +51,7 @@ void settle_machine_facts(LLVMModuleRef module)
         LLVMDisposeBuilder(builder);
     }
     FOR_EACH_FUNCTION (function, module)
-        if (!strcmp(name_of(function), "__image_fetch") || !strcmp(name_of(function), "__image_store"))
+        if (starts_with(name_of(function), "__image_fetch") || starts_with(name_of(function), "__image_store"))
             align_pixels(function);
 }
 
