@@ -50,6 +50,8 @@
 /* Extensions of the host's API alone. */
 #define API_EXTENSIONS(ROW)                                                                                            \
     ROW(cl_ext_buffer_device_address, 1, 0, 2)                                                                         \
+    ROW(cl_intel_accelerator, 1, 0, 0)                                                                                 \
+    ROW(cl_intel_motion_estimation, 1, 0, 0)                                                                           \
     ROW(cl_intel_packed_yuv, 1, 0, 0)                                                                                  \
     ROW(cl_intel_planar_yuv, 1, 0, 0)                                                                                  \
     ROW(cl_intel_unified_shared_memory, 1, 1, 0)                                                                       \

@@ -15,3 +15,10 @@ if(NOT CLARION_SANITIZE)
 endif()
 
 file(GENERATE OUTPUT ${CLARION_VENDORS_DIR}/clarion.icd CONTENT "$<TARGET_FILE:driver>\n")
+
+# The built-in kernel's source, as a string.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS motion_estimate.cl)
+file(READ motion_estimate.cl bytes HEX)
+string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+file(CONFIGURE OUTPUT motion_estimate_source.h CONTENT "\"@bytes@\"\n" @ONLY)
+target_include_directories(driver PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -26,6 +26,7 @@ static const struct type_names *names_of(enum object_type type)
         TYPE(OBJECT_EVENT, "an event", "event", CL_INVALID_EVENT),
         TYPE(OBJECT_PROGRAM, "a program", "program", CL_INVALID_PROGRAM),
         TYPE(OBJECT_KERNEL, "a kernel", "kernel", CL_INVALID_KERNEL),
+        TYPE(OBJECT_ACCELERATOR, "an accelerator", "accelerator", CL_INVALID_ACCELERATOR_INTEL),
         TYPE(OBJECT_COMMAND_BUFFER, "a command buffer", "command_buffer", CL_INVALID_COMMAND_BUFFER_KHR),
         TYPE(OBJECT_MUTABLE_COMMAND, "a mutable command", "command", CL_INVALID_MUTABLE_COMMAND_KHR),
     };

@@ -1,5 +1,6 @@
 #include "api/capability_info.h"
 #include "api/gpu_info.h"
+#include "api/motion_estimate.h"
 #include "api/version.h"
 #include "core/image_format.h"
 #include "os/clock.h"
@@ -145,8 +146,9 @@ static const struct info_row device_info[] = {
                   {CL_MAKE_VERSION(1, 3, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 4, 0), "SPIR-V"},
                   {CL_MAKE_VERSION(1, 5, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 6, 0), "SPIR-V"}),
     INFO_ARRAY(CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR, spirv_instruction_sets),
-    INFO_STRING(CL_DEVICE_BUILT_IN_KERNELS, ""),
-    INFO_EMPTY(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
+    INFO_STRING(CL_DEVICE_BUILT_IN_KERNELS, MOTION_ESTIMATE_KERNEL),
+    INFO_CONSTANT(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, cl_name_version,
+                  {CL_MAKE_VERSION(1, 0, 0), MOTION_ESTIMATE_KERNEL}),
 
     /* Running kernels */
     INFO_CONSTANT(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_command_queue_properties,

@@ -1,4 +1,4 @@
-#include "api/program.h"
+#include "api/motion_estimate.h"
 #include "api/version.h"
 #include "core/image_format.h"
 #include "core/queue.h"
@@ -143,6 +143,16 @@ static void set_queue(struct call *call, const struct setting *setting)
         kernel_set_argument(setting->kernel, setting->index, &queue->device_handle, (struct kernel_argument){0});
 }
 
+static void set_accelerator(struct call *call, const struct setting *setting)
+{
+    if (!check_size(call, setting, sizeof(cl_accelerator_intel)))
+        return;
+    cl_accelerator_intel accelerator = handle_in(setting);
+    if (check_object(call, accelerator, OBJECT_ACCELERATOR, "*arg_value") &&
+        check_same_context(call, accelerator->context, "*arg_value"))
+        kernel_set_argument(setting->kernel, setting->index, &accelerator->descriptor, (struct kernel_argument){0});
+}
+
 cl_int CL_API_CALL clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value)
 {
     struct call call = API_CALL;
@@ -153,6 +163,8 @@ cl_int CL_API_CALL clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t ar
     case ARGUMENT_VALUE:
         if (setting.parameter->is_queue)
             set_queue(&call, &setting);
+        else if (takes_accelerator(kernel, arg_index))
+            set_accelerator(&call, &setting);
         else
             (setting.parameter->type_qualifier & CL_KERNEL_ARG_TYPE_PIPE ? set_pipe : set_value)(&call, &setting);
         break;

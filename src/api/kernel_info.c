@@ -1,5 +1,6 @@
 #include "api/info.h"
-#include "api/program.h"
+#include "api/motion_estimate.h"
+#include "core/image_format.h"
 #include "util/numbers.h"
 
 static void answer_name(const void *subject, struct info_reply *reply)
@@ -132,14 +133,19 @@ static const struct info_row group_info[] = {
     {0},
 };
 
+static const struct info_row built_in_info[] = {
+    INFO_CONSTANT(CL_KERNEL_GLOBAL_WORK_SIZE, size_t, MAX_IMAGE_2D_EXTENT, MAX_IMAGE_2D_EXTENT, 1),
+    {0},
+};
+
 cl_int CL_API_CALL clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info param_name,
                                             size_t param_value_size, void *param_value, size_t *param_value_size_ret)
 {
     struct call call = API_CALL;
     struct group_subject subject;
     if (describe_groups(&call, kernel, device, &subject))
-        info_answer(&call, group_info, &subject, param_name,
-                    (struct info_request){param_value_size, param_value, param_value_size_ret});
+        info_answer(&call, is_built_in(kernel) && info_has(built_in_info, param_name) ? built_in_info : group_info,
+                    &subject, param_name, (struct info_request){param_value_size, param_value, param_value_size_ret});
     return call.status;
 }
 

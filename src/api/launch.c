@@ -1,6 +1,6 @@
 /* Enqueueing kernels. */
 #include "api/enqueue.h"
-#include "api/program.h"
+#include "api/motion_estimate.h"
 #include "device/groups.h"
 #include "toolchain/inspection.h"
 #include "util/numbers.h"
@@ -234,7 +234,8 @@ static cl_int enqueue_kernel(struct call *call, const struct enqueue *enqueue, c
 {
     struct launch_request request;
     if (!check_enqueue(call, enqueue) || !check_launchable(call, enqueue->queue, kernel, &request) ||
-        !read_range(call, work_dim, offset, global, &request.range))
+        !read_range(call, work_dim, offset, global, &request.range) ||
+        (is_built_in(kernel) && !plan_motion_estimate(call, kernel, local, &request.range)))
         return call->status;
     if (size_product(request.range.global_size) == 0)
         enqueue_nothing(call, enqueue, type);

@@ -1,6 +1,7 @@
 /* Creating programs. */
 #include "api/program.h"
 
+#include "api/motion_estimate.h"
 #include "core/process.h"
 #include "toolchain/spirv.h"
 
@@ -135,15 +136,50 @@ cl_program CL_API_CALL clCreateProgramWithBinary(cl_context context, cl_uint num
     return finish_creation(&call, program, errcode_ret);
 }
 
+/* Spaces around a name, and a semicolon after the last, mean nothing. */
+static bool check_built_in_names(struct call *call, const char *names)
+{
+    static const char separators[] = "; ";
+    if (!check_pointer(call, names, "kernel_names"))
+        return false;
+    names += strspn(names, separators);
+    do {
+        size_t length = strcspn(names, separators);
+        if (length != strlen(MOTION_ESTIMATE_KERNEL) || memcmp(names, MOTION_ESTIMATE_KERNEL, length) != 0)
+            return api_error(call, CL_INVALID_VALUE,
+                             "kernel_names has '%.*s', but the only built-in kernel is " MOTION_ESTIMATE_KERNEL,
+                             (int)length, names);
+        names += length + strspn(names + length, separators);
+    } while (*names);
+    return true;
+}
+
+static void build_built_in(struct call *call, cl_program program)
+{
+    append_string(&program->source, motion_estimate_source, 0);
+    if (!check_allocated(call, !program->source.failed))
+        return;
+    for (cl_uint slot = 0; slot < program->slot_count; slot++)
+        program->slots[slot].is_building = true;
+    enum build_result result = program_build(program, &(struct build_order){.options = "-cl-std=CL3.0"});
+    if (result == BUILD_SUCCEEDED || !check_allocated(call, result != BUILD_NO_MEMORY))
+        return;
+    struct build *build = program_latest_build(program, 0);
+    report_log(call, CL_OUT_OF_RESOURCES, "CL_OUT_OF_RESOURCES", &build->log);
+    build_release(build);
+}
+
 cl_program CL_API_CALL clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_devices,
                                                          const cl_device_id *device_list, const char *kernel_names,
                                                          cl_int *errcode_ret)
 {
     struct call call = API_CALL;
-    if (check_context(&call, context) && check_given_device_list(&call, num_devices, device_list))
-        api_error(&call, CL_INVALID_VALUE, "kernel_names is '%s', but no device has built-in kernels",
-                  kernel_names ? kernel_names : "");
-    return api_result(&call, NULL, errcode_ret);
+    cl_program program = NULL;
+    if (check_context(&call, context) && check_given_device_list(&call, num_devices, device_list) &&
+        check_built_in_names(&call, kernel_names) &&
+        check_allocated(&call, (program = program_create(context, ORIGIN_BUILT_IN, device_list, num_devices))))
+        build_built_in(&call, program);
+    return finish_creation(&call, program, errcode_ret);
 }
 
 cl_int CL_API_CALL clRetainProgram(cl_program program)

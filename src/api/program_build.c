@@ -93,6 +93,8 @@ cl_int CL_API_CALL clBuildProgram(cl_program program, cl_uint num_devices, const
     if (check_program(&call, program, "program") && check_program_devices(&call, program, num_devices, device_list) &&
         check_listener(&call, pfn_notify, user_data) &&
         api_require(&call, program->origin != ORIGIN_LINK, CL_INVALID_OPERATION, "program came from clLinkProgram") &&
+        api_require(&call, program->origin != ORIGIN_BUILT_IN, CL_INVALID_OPERATION,
+                    "program has built-in kernels, which need no build") &&
         build_for_devices(&call, program, num_devices, device_list, &(struct build_order){.options = options}) &&
         pfn_notify)
         pfn_notify(program, user_data);

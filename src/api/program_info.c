@@ -23,12 +23,17 @@ static void answer_il(const void *subject, struct info_reply *reply)
         info_append(reply, program->source.data, program->source.size);
 }
 
+static size_t binary_size(cl_program program, const struct build *build)
+{
+    return program->origin == ORIGIN_BUILT_IN ? 0 : module_binary_size(&build->module);
+}
+
 static void answer_binary_sizes(const void *subject, struct info_reply *reply)
 {
     cl_program program = (cl_program)subject;
     for (cl_uint slot = 0; slot < program->slot_count; slot++) {
         struct build *build = program_latest_build(program, slot);
-        INFO_APPEND(reply, size_t, module_binary_size(&build->module));
+        INFO_APPEND(reply, size_t, binary_size(program, build));
         build_release(build);
     }
 }
@@ -41,7 +46,7 @@ static void answer_binaries(const void *subject, struct info_reply *reply)
     for (cl_uint slot = 0; reply->value && reply->size <= reply->capacity && slot < program->slot_count; slot++) {
         void *destination = ((void **)reply->value)[slot];
         struct build *build = program_latest_build(program, slot);
-        if (destination && module_binary_size(&build->module)) {
+        if (destination && binary_size(program, build)) {
             module_pack(&build->module, destination);
             module_expect_reload(&build->module);
         }

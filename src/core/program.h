@@ -4,7 +4,7 @@
 #include "core/build.h"
 #include "core/context.h"
 
-enum program_origin { ORIGIN_SOURCE, ORIGIN_IL, ORIGIN_BINARY, ORIGIN_LINK };
+enum program_origin { ORIGIN_SOURCE, ORIGIN_IL, ORIGIN_BINARY, ORIGIN_LINK, ORIGIN_BUILT_IN };
 
 struct program_slot {
     cl_device_id device;

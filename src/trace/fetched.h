@@ -8,6 +8,7 @@
 #define FETCHED_FUNCTIONS(X) \
     X(clHostMemAllocINTEL) X(clDeviceMemAllocINTEL) X(clSharedMemAllocINTEL) X(clMemFreeINTEL) \
     X(clMemBlockingFreeINTEL) X(clSetKernelArgMemPointerINTEL) X(clEnqueueMemcpyINTEL) X(clEnqueueMemFillINTEL) \
+    X(clCreateAcceleratorINTEL) X(clRetainAcceleratorINTEL) X(clReleaseAcceleratorINTEL) X(clGetAcceleratorInfoINTEL) \
     X(clEnqueueCommandBufferKHR)
 /* clang-format on */
 

@@ -42,7 +42,8 @@ struct checked_case {
     const char *fault, *detail; /* parts of the report; null for correct code */
 };
 
-static const char *source_of_cases(struct fixture *cl, const char *head, const struct checked_case *cases, size_t count)
+static inline const char *source_of_cases(struct fixture *cl, const char *head, const struct checked_case *cases,
+                                          size_t count)
 {
     const char *source = format_text(cl, "%s\nswitch (which) {\n", head);
     for (size_t i = 0; i < count; i++)
@@ -50,7 +51,7 @@ static const char *source_of_cases(struct fixture *cl, const char *head, const s
     return format_text(cl, "%s}}", source);
 }
 
-static void judge_case(const struct checked_case *tested, const char *report)
+static inline void judge_case(const struct checked_case *tested, const char *report)
 {
     if (tested->fault ? !strstr(report, tested->fault) || !strstr(report, tested->detail) : *report)
         FAIL("%s\nshould give %s, %s\nbut gave: %s", tested->code, tested->fault ? tested->fault : "nothing",

@@ -21,7 +21,7 @@ set_target_properties(fake-vendor PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${fake_fol
 add_dependencies(test-cuda-loader fake-vendor)
 
 # The API's own tests that launch no kernel also run on it.
-foreach(name buffers callbacks contexts events image_objects mipmaps platform shared_memory unified_memory yuv_images)
+foreach(name buffers built_in_kernels callbacks contexts events image_objects mipmaps platform shared_memory unified_memory yuv_images)
     clarion_add_test(cuda.api-${name} test-api-${name} "!(a_kernel_follows_*)")
     set_property(TEST cuda.api-${name} APPEND PROPERTY ENVIRONMENT LD_LIBRARY_PATH=${fake_folder} CLARION_TEST_DEVICE=gpu)
 endforeach()

@@ -228,7 +228,7 @@ void kernel_uses_analyse(const struct list *uses, json_t *notes)
     FOR_EACH (struct kernel_use, use, *uses) {
         if (use->is_hot && source_build(use->all.first))
             analyse_use(use, notes);
-        else if (use->is_hot)
+        else if (use->is_hot && use->all.first->build) /* A built-in kernel has none. */
             string_append(&from_binaries, "%s%s", from_binaries ? ", " : "", use->label);
     }
     if (from_binaries)
