@@ -50,6 +50,9 @@
 /* Extensions of the host's API alone. */
 #define API_EXTENSIONS(ROW)                                                                                            \
     ROW(cl_ext_buffer_device_address, 1, 0, 2)                                                                         \
+    ROW(cl_ext_image_from_buffer, 1, 0, 0)                                                                             \
+    ROW(cl_ext_image_requirements_info, 0, 5, 0)                                                                       \
+    ROW(cl_ext_immutable_memory_objects, 1, 0, 0)                                                                      \
     ROW(cl_intel_accelerator, 1, 0, 0)                                                                                 \
     ROW(cl_intel_motion_estimation, 1, 0, 0)                                                                           \
     ROW(cl_intel_packed_yuv, 1, 0, 0)                                                                                  \

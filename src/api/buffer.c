@@ -29,7 +29,7 @@ static bool check_fixed_bytes(struct call *call, const void *bytes)
 static cl_mem create_buffer(struct call *call, cl_context context, const cl_mem_properties *properties,
                             cl_mem_flags flags, size_t size, void *host_ptr)
 {
-    if (!check_creation(call, context, NULL, flags, host_ptr) || !check_buffer_properties(call, properties) ||
+    if (!check_creation(call, context, NULL, flags, host_ptr, false) || !check_buffer_properties(call, properties) ||
         !check_buffer_size(call, size, host_ptr))
         return NULL;
     void *bytes = flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL;

@@ -29,13 +29,12 @@ static bool check_parent(struct call *call, const struct image_request *request)
     if (!parent && type != CL_MEM_OBJECT_IMAGE1D_BUFFER)
         return true;
     bool suits = parent && object_is(parent, OBJECT_MEMORY) && parent->context == call->context &&
-                 (memory_is_image(parent) ? type == CL_MEM_OBJECT_IMAGE2D && parent->type == type
-                                          : memory_is_buffer(parent) && (type == CL_MEM_OBJECT_IMAGE2D ||
-                                                                         type == CL_MEM_OBJECT_IMAGE1D_BUFFER));
-    return api_require(
-               call, suits, CL_INVALID_IMAGE_DESCRIPTOR,
-               "image_desc's mem_object must be a buffer for a 1D image buffer, may be a buffer or a 2D image for a 2D image, and is otherwise NULL") &&
-           check_view_flags(call, parent, request->flags);
+                 (memory_is_buffer(parent) || (type == CL_MEM_OBJECT_IMAGE2D && parent->type == type));
+    return api_require(call, suits, CL_INVALID_IMAGE_DESCRIPTOR,
+                       "image_desc's mem_object must be a buffer of this context, or for a 2D image may be another") &&
+           check_view_flags(call, parent, request->flags) &&
+           api_require(call, !(parent->flags & ~request->flags & CL_MEM_IMMUTABLE_EXT), CL_INVALID_VALUE,
+                       "flags must have CL_MEM_IMMUTABLE_EXT, as image_desc's mem_object does");
 }
 
 static bool check_format(struct call *call, const struct image_request *request)
@@ -82,7 +81,7 @@ static const char *read_request_pitches(const struct image_request *request, str
 {
     const cl_image_desc *description = request->description;
     if (request->host_ptr || description->mem_object)
-        return read_pitches(description, layout);
+        return read_pitches(description, request->host_ptr, layout);
     if (description->image_row_pitch || (image_has_slices(description->image_type) && description->image_slice_pitch))
         return "image_row_pitch and image_slice_pitch must be 0 when host_ptr is NULL";
     return NULL;
@@ -120,9 +119,13 @@ static bool read_layout(struct call *call, const struct image_request *request, 
 {
     if (is_plane(request->description))
         return read_plane(call, request, layout);
-    if (!check_levels(call, request) || !read_extent(call, *request->format, request->description, layout))
+    if (!check_levels(call, request) || !read_extent(call, *request->format, request->description, false, layout))
         return false;
     const char *fault = read_request_pitches(request, layout);
+    if (request->description->mem_object && !pitches_are_aligned(request->description, *request->format))
+        return api_error(call, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                         "image_format needs pitches that are multiples of %zu bytes",
+                         format_unit_size(*request->format));
     if (request->is_old_call)
         return api_require(call, !fault, CL_INVALID_IMAGE_SIZE, "%s", fault) &&
                api_require(call, request->description->image_depth != 1, CL_INVALID_IMAGE_SIZE,
@@ -162,7 +165,7 @@ static bool adopt_parent_image(struct call *call, const struct image_layout *par
 static bool check_parent_buffer(struct call *call, cl_mem buffer, const struct image_layout *layout, size_t size)
 {
     size_t unit = format_unit_size(layout->format);
-    return api_require(call, size <= buffer->size, CL_INVALID_IMAGE_DESCRIPTOR,
+    return api_require(call, size <= buffer->size, CL_INVALID_IMAGE_SIZE,
                        "image_desc needs %zu bytes, but its mem_object has %zu", size, buffer->size) &&
            api_require(call, (uintptr_t)buffer->bytes % unit == 0, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
                        "image_desc's mem_object has a host_ptr that is not aligned to %zu bytes", unit);
@@ -216,7 +219,8 @@ static cl_mem create_image(const char *name, cl_context context, struct image_re
 {
     struct call call = {.name = name};
     struct image_layout layout;
-    if (!check_creation(&call, context, request.properties, request.flags, request.host_ptr) ||
+    if (!check_creation(&call, context, request.properties, request.flags, request.host_ptr,
+                        request.description && request.description->mem_object) ||
         !check_description(&call, request.description) || !check_parent(&call, &request) ||
         !check_format(&call, &request) || !read_layout(&call, &request, &layout))
         return api_result(&call, NULL, errcode_ret);

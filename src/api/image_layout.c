@@ -38,7 +38,7 @@ static bool check_yuv_extent(struct call *call, const struct image_layout *layou
                        "image_width %zu must be even for a packed YUV image", width);
 }
 
-bool read_extent(struct call *call, cl_image_format format, const cl_image_desc *description,
+bool read_extent(struct call *call, cl_image_format format, const cl_image_desc *description, bool is_query,
                  struct image_layout *layout)
 {
     static const char *const names[] = {"", "image_width", "image_height", "image_depth", "image_array_size"};
@@ -51,9 +51,12 @@ bool read_extent(struct call *call, cl_image_format format, const cl_image_desc 
         enum dimension dimension = kind->dimensions[i];
         size_t limit = dimension == LAYERS ? MAX_IMAGE_LAYERS : kind->max_extent;
         extent[i] = sizes[dimension];
-        if (!extent[i] || extent[i] > limit)
-            return api_error(call, CL_INVALID_IMAGE_SIZE, "%s %zu is not from 1 to %zu", names[dimension], extent[i],
-                             limit);
+        if (extent[i] && extent[i] <= limit)
+            continue;
+        api_report(call, is_query ? CL_INVALID_IMAGE_DESCRIPTOR : CL_INVALID_IMAGE_SIZE,
+                   is_query ? "CL_INVALID_IMAGE_DESCRIPTOR" : "CL_INVALID_IMAGE_SIZE", "%s %zu is not from 1 to %zu",
+                   names[dimension], extent[i], limit);
+        return false;
     }
     close_gaps(layout, kind->type);
     return check_yuv_extent(call, layout);
@@ -82,17 +85,28 @@ void close_gaps(struct image_layout *layout, cl_mem_object_type type)
     layout->slice_pitch = slice_size(layout, type);
 }
 
-const char *read_pitches(const cl_image_desc *description, struct image_layout *layout)
+static size_t given_slice_pitch(const cl_image_desc *description)
+{
+    return image_has_slices(description->image_type) ? description->image_slice_pitch : 0;
+}
+
+bool pitches_are_aligned(const cl_image_desc *description, cl_image_format format)
+{
+    return (description->image_row_pitch | given_slice_pitch(description)) % format_unit_size(format) == 0;
+}
+
+const char *read_pitches(const cl_image_desc *description, bool is_for_host, struct image_layout *layout)
 {
     cl_mem_object_type type = description->image_type;
-    size_t row_pitch = description->image_row_pitch;
-    size_t slice_pitch = image_has_slices(type) ? description->image_slice_pitch : 0;
-    if (row_pitch && (row_pitch < layout->row_pitch || row_pitch % format_unit_size(layout->format)))
-        return "image_row_pitch must hold a row, and be a multiple of a pixel's size, or for YUV of two pixels'";
+    size_t row_pitch = description->image_row_pitch, slice_pitch = given_slice_pitch(description);
+    if (!pitches_are_aligned(description, layout->format))
+        return "image_row_pitch and image_slice_pitch must be multiples of a pixel's size, or for YUV of two pixels'";
+    if (row_pitch && row_pitch < layout->row_pitch)
+        return "image_row_pitch must hold a row";
     layout->row_pitch = max_size(layout->row_pitch, row_pitch);
     /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a row has at least one pixel */
-    if (slice_pitch && (slice_pitch < slice_size(layout, type) || slice_pitch % layout->row_pitch))
-        return "image_slice_pitch must hold a slice, and be a multiple of the row pitch";
+    if (slice_pitch && (slice_pitch < slice_size(layout, type) || (is_for_host && slice_pitch % layout->row_pitch)))
+        return "image_slice_pitch must hold a slice, and for a host_ptr be a multiple of the row pitch";
     layout->slice_pitch = max_size(slice_size(layout, type), slice_pitch);
     return NULL;
 }

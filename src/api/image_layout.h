@@ -18,12 +18,15 @@ const struct image_kind *find_image_kind(cl_mem_object_type type);
 
 bool check_format_is_valid(struct call *call, const cl_image_format *format);
 
-/* Starts a layout without gaps, for a supported format and a description of a known type. */
-bool read_extent(struct call *call, cl_image_format format, const cl_image_desc *description,
+/* Starts a layout without gaps, for a supported format and a description of a known type. A query has another error for
+ * a wrong size than a creation. */
+bool read_extent(struct call *call, cl_image_format format, const cl_image_desc *description, bool is_query,
                  struct image_layout *layout);
 
+bool pitches_are_aligned(const cl_image_desc *description, cl_image_format format);
+
 /* Gives it the description's pitches. Returns what is wrong with them, or NULL. */
-const char *read_pitches(const cl_image_desc *description, struct image_layout *layout);
+const char *read_pitches(const cl_image_desc *description, bool is_for_host, struct image_layout *layout);
 
 void close_gaps(struct image_layout *layout, cl_mem_object_type type);
 

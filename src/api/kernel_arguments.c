@@ -60,6 +60,16 @@ static void set_local(struct call *call, const struct setting *setting)
         kernel_set_argument(setting->kernel, setting->index, &(uint64_t){setting->size}, (struct kernel_argument){0});
 }
 
+/* SPIR-V seldom says that a pointer is const, so what the code does counts too. */
+static bool check_buffer_access(struct call *call, const struct setting *setting, cl_mem buffer)
+{
+    bool only_reads = setting->parameter->address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
+                      setting->parameter->type_qualifier & CL_KERNEL_ARG_TYPE_CONST ||
+                      (setting->index < 64 && setting->kernel->metadata->unwritten_arguments >> setting->index & 1);
+    return api_require(call, only_reads || !(buffer->flags & CL_MEM_IMMUTABLE_EXT), CL_INVALID_ARG_VALUE,
+                       "*arg_value is immutable, but " ARGUMENT " may be written", ARGUMENT_OF(setting));
+}
+
 static void set_buffer(struct call *call, const struct setting *setting)
 {
     if (setting->value && !check_size(call, setting, sizeof(cl_mem)))
@@ -70,7 +80,8 @@ static void set_buffer(struct call *call, const struct setting *setting)
         if (!check_memory(call, argument.memory, "*arg_value") ||
             !api_require(call, memory_is_buffer(argument.memory), CL_INVALID_MEM_OBJECT,
                          "*arg_value is %s, but " ARGUMENT " takes a buffer", memory_noun(argument.memory),
-                         ARGUMENT_OF(setting)))
+                         ARGUMENT_OF(setting)) ||
+            !check_buffer_access(call, setting, argument.memory))
             return;
         address = argument.memory->bytes;
         argument.is_shared = argument.memory->has_fixed_address ||
@@ -82,9 +93,10 @@ static void set_buffer(struct call *call, const struct setting *setting)
 static bool check_image_access(struct call *call, const struct setting *setting, cl_mem image)
 {
     cl_kernel_arg_access_qualifier access = setting->parameter->access_qualifier;
-    bool is_read_only = image->flags & CL_MEM_READ_ONLY;
+    bool is_read_only = memory_is_read_only(image);
     bool needs_writing = access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ||
-                         (access == CL_KERNEL_ARG_ACCESS_READ_WRITE && format_is_yuv(image->image.format));
+                         (access == CL_KERNEL_ARG_ACCESS_READ_WRITE &&
+                          (format_is_yuv(image->image.format) || image->flags & CL_MEM_IMMUTABLE_EXT));
     return api_require(call, !(image->flags & CL_MEM_NO_ACCESS_INTEL), CL_INVALID_ARG_VALUE,
                        "*arg_value has CL_MEM_NO_ACCESS_INTEL, so it cannot be " ARGUMENT, ARGUMENT_OF(setting)) &&
            api_require(call, access != CL_KERNEL_ARG_ACCESS_READ_ONLY || !(image->flags & CL_MEM_WRITE_ONLY),

@@ -27,7 +27,7 @@ struct launch_details {
 
 static struct memory_range range_of(cl_mem memory)
 {
-    return memory ? (struct memory_range){memory->bytes, memory->size, memory->flags & CL_MEM_READ_ONLY}
+    return memory ? (struct memory_range){memory->bytes, memory->size, memory_is_read_only(memory)}
                   : (struct memory_range){0};
 }
 
@@ -176,7 +176,7 @@ static unsigned use_flags(const struct launch_request *request, cl_uint index)
 {
     const struct argument_metadata *parameter = &request->kernel->parameters[index];
     bool is_called_input = parameter->address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
-                           request->kernel->arguments[index].memory->flags & CL_MEM_READ_ONLY;
+                           memory_is_read_only(request->kernel->arguments[index].memory);
     bool is_unwritten = index < 64 && request->built->metadata->unwritten_arguments >> index & 1;
     bool only_reads = parameter->kind == ARGUMENT_IMAGE ? parameter->access_qualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY
                                                         : is_called_input && is_unwritten;

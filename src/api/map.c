@@ -11,7 +11,8 @@ bool check_host_access(struct call *call, cl_mem memory, cl_map_flags access, co
     return api_require(call, !reads || !(memory->flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)),
                        CL_INVALID_OPERATION, "%s was created with flags that forbid the host to read it", argument) &&
            api_require(call, !writes || !(memory->flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)),
-                       CL_INVALID_OPERATION, "%s was created with flags that forbid the host to write it", argument);
+                       CL_INVALID_OPERATION, "%s was created with flags that forbid the host to write it", argument) &&
+           (!writes || check_mutable(call, memory));
 }
 
 bool check_map_flags(struct call *call, cl_map_flags flags)

@@ -27,9 +27,23 @@ static bool check_one_at_most(struct call *call, cl_mem_flags flags, const char 
                        names);
 }
 
+static bool check_immutable_flags(struct call *call, cl_mem_flags flags)
+{
+    return api_require(call,
+                       !(flags & CL_MEM_IMMUTABLE_EXT) ||
+                           !(flags & (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_HOST_WRITE_ONLY)),
+                       CL_INVALID_VALUE, "flags allows writing to an object that is CL_MEM_IMMUTABLE_EXT");
+}
+
+bool check_mutable(struct call *call, cl_mem memory)
+{
+    return api_require(call, !memory || !(memory->flags & CL_MEM_IMMUTABLE_EXT), CL_INVALID_OPERATION,
+                       "the destination is %s with CL_MEM_IMMUTABLE_EXT", memory_noun(memory));
+}
+
 bool check_memory_flags(struct call *call, cl_mem_flags flags, cl_mem_flags allowed)
 {
-    return check_flags(call, flags, allowed, "flags") &&
+    return check_flags(call, flags, allowed, "flags") && check_immutable_flags(call, flags) &&
            check_one_at_most(call, flags & DEVICE_ACCESS_FLAGS,
                              "CL_MEM_READ_WRITE, _READ_ONLY, _WRITE_ONLY and _NO_ACCESS_INTEL") &&
            check_one_at_most(call, flags & HOST_ACCESS_FLAGS, "CL_MEM_HOST_READ_ONLY, _WRITE_ONLY and _NO_ACCESS") &&
@@ -39,13 +53,15 @@ bool check_memory_flags(struct call *call, cl_mem_flags flags, cl_mem_flags allo
 }
 
 bool check_creation(struct call *call, cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
-                    const void *host_ptr)
+                    const void *host_ptr, bool has_parent)
 {
     bool needs_pointer = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
     return check_context(call, context) &&
            api_require(call, !properties || !*properties, CL_INVALID_PROPERTY, BAD_PROPERTY, "properties",
                        *properties) &&
            check_memory_flags(call, flags, ACCESS_FLAGS | HOST_POINTER_FLAGS) &&
+           api_require(call, !(flags & CL_MEM_IMMUTABLE_EXT) || needs_pointer || has_parent, CL_INVALID_VALUE,
+                       "flags has CL_MEM_IMMUTABLE_EXT, so it needs CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR") &&
            api_require(call, needs_pointer == (host_ptr != NULL), CL_INVALID_HOST_PTR,
                        "host_ptr is %s CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR",
                        host_ptr ? "given, but flags lacks" : "NULL, but flags has");
@@ -62,6 +78,7 @@ static bool widens(cl_mem_flags flags, cl_mem_flags parent_flags, cl_mem_flags g
 bool check_view_flags(struct call *call, cl_mem parent, cl_mem_flags flags)
 {
     return check_memory_flags(call, flags, ACCESS_FLAGS) &&
+           check_immutable_flags(call, flags | (parent->flags & CL_MEM_IMMUTABLE_EXT)) &&
            api_require(call,
                        !widens(flags, memory_binding_flags(parent), DEVICE_ACCESS_FLAGS) &&
                            !widens(flags, memory_binding_flags(parent), HOST_ACCESS_FLAGS),

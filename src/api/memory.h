@@ -10,12 +10,15 @@
 bool check_buffer(struct call *call, cl_mem buffer, const char *argument);
 bool check_image(struct call *call, cl_mem image, const char *argument);
 
+/* Fails with CL_INVALID_OPERATION for an object that no command may write. Takes NULL. */
+bool check_mutable(struct call *call, cl_mem memory);
+
 /* Known bits, and no two that exclude each other. */
 bool check_memory_flags(struct call *call, cl_mem_flags flags, cl_mem_flags allowed);
 
 /* The arguments that buffers and images are both created with. */
 bool check_creation(struct call *call, cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
-                    const void *host_ptr);
+                    const void *host_ptr, bool has_parent);
 
 /* The flags of an object that uses the parent's bytes ask for nothing that the parent forbids. */
 bool check_view_flags(struct call *call, cl_mem parent, cl_mem_flags flags);

@@ -117,6 +117,7 @@ static const struct {
                            NAMED(clRetainAcceleratorINTEL),
                            NAMED(clReleaseAcceleratorINTEL),
                            NAMED(clGetAcceleratorInfoINTEL),
+                           NAMED(clGetImageRequirementsInfoEXT),
                            NAMED(clCreateFromGLBuffer),
                            NAMED(clCreateFromGLRenderbuffer),
                            NAMED(clCreateFromGLTexture),

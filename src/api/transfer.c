@@ -64,7 +64,7 @@ bool enqueue_copy(struct call *call, const struct enqueue *enqueue, cl_command_t
                   struct side from, struct region region)
 {
     struct copy_work copy = {to.placement, from.placement, region};
-    if (!place_on_device(call, enqueue->queue, to.memory, &copy.to.start) ||
+    if (!check_mutable(call, to.memory) || !place_on_device(call, enqueue->queue, to.memory, &copy.to.start) ||
         !place_on_device(call, enqueue->queue, from.memory, &copy.from.start))
         return false;
     cl_event command = enqueue_prepare(call, enqueue, (struct command_shape){type, WORK_COPY, sizeof copy, 2});
@@ -81,7 +81,7 @@ bool enqueue_fill(struct call *call, const struct enqueue *enqueue, cl_command_t
 {
     struct fill_work fill = {.to = to.placement, .region = region, .pattern_size = pattern_size};
     memcpy(fill.pattern, pattern, pattern_size);
-    if (!place_on_device(call, enqueue->queue, to.memory, &fill.to.start))
+    if (!check_mutable(call, to.memory) || !place_on_device(call, enqueue->queue, to.memory, &fill.to.start))
         return false;
     cl_event command = enqueue_prepare(call, enqueue, (struct command_shape){type, WORK_FILL, sizeof fill, 1});
     if (!command)

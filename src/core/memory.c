@@ -64,7 +64,8 @@ cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags f
 
 cl_mem memory_create_fixed(cl_context context, cl_mem_flags flags, size_t size, void *bytes)
 {
-    struct svm_purpose purpose = {.owner = SVM_OF_BUFFER, .is_read_only = flags & CL_MEM_READ_ONLY};
+    struct svm_purpose purpose = {.owner = SVM_OF_BUFFER,
+                                  .is_read_only = flags & (CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT)};
     void *own = bytes ? NULL : svm_allocate(context, size, MEMORY_ALIGNMENT, purpose);
     cl_mem memory = bytes || own ? create_object(context, CL_MEM_OBJECT_BUFFER, flags, size, own ? own : bytes) : NULL;
     if (memory)
@@ -76,8 +77,8 @@ cl_mem memory_create_fixed(cl_context context, cl_mem_flags flags, size_t size, 
 
 cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset, size_t size)
 {
-    flags |= parent->flags & HOST_POINTER_FLAGS;
-    if (!(flags & DEVICE_ACCESS_FLAGS))
+    flags |= parent->flags & (HOST_POINTER_FLAGS | CL_MEM_IMMUTABLE_EXT);
+    if (!(flags & DEVICE_ACCESS_FLAGS) && (!(flags & CL_MEM_IMMUTABLE_EXT) || memory_is_read_only(parent)))
         flags |= memory_binding_flags(parent) & DEVICE_ACCESS_FLAGS;
     if (!(flags & HOST_ACCESS_FLAGS))
         flags |= memory_binding_flags(parent) & HOST_ACCESS_FLAGS;

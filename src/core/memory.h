@@ -8,11 +8,16 @@
 
 #include <CL/cl_ext.h>
 
+#ifndef CL_MEM_IMMUTABLE_EXT
+#define CL_MEM_IMMUTABLE_EXT (1 << 6)
+#endif
+
 #define KERNEL_ACCESS_FLAGS (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY)
 #define DEVICE_ACCESS_FLAGS (KERNEL_ACCESS_FLAGS | CL_MEM_NO_ACCESS_INTEL)
 #define HOST_ACCESS_FLAGS (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)
 #define HOST_POINTER_FLAGS (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
-#define ACCESS_FLAGS (DEVICE_ACCESS_FLAGS | HOST_ACCESS_FLAGS | CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL)
+#define ACCESS_FLAGS                                                                                                   \
+    (CL_MEM_IMMUTABLE_EXT | DEVICE_ACCESS_FLAGS | HOST_ACCESS_FLAGS | CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL)
 
 typedef void CL_CALLBACK memory_destructor(cl_mem memory, void *user_data);
 
@@ -57,10 +62,16 @@ cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags f
 cl_mem memory_create_fixed(cl_context context, cl_mem_flags flags, size_t size, void *bytes);
 cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset, size_t size);
 
+static inline bool memory_is_read_only(cl_mem memory)
+{
+    return memory->flags & (CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT);
+}
+
 /* The flags that limit an object which uses this one's bytes. */
 static inline cl_mem_flags memory_binding_flags(cl_mem parent)
 {
-    return parent->flags & CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL ? 0 : parent->flags;
+    return parent->flags & CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL ? parent->flags & CL_MEM_IMMUTABLE_EXT
+                                                                  : parent->flags;
 }
 
 static inline bool memory_is_image(cl_mem memory)

@@ -1,4 +1,5 @@
 /* The functions that are recorded only when they fail. */
+#include "trace/fetched.h"
 #include "trace/recorder.h"
 
 #define CHECKED(name, parameters, arguments)                                                                           \
@@ -73,3 +74,14 @@ CHECKED(clFlush, (cl_command_queue queue), (queue))
 CHECKED(clEnqueueBarrier, (cl_command_queue queue), (queue))
 CHECKED(clEnqueueWaitForEvents, (cl_command_queue queue, cl_uint count, const cl_event *events), (queue, count, events))
 /* clang-format on */
+
+cl_int clGetImageRequirementsInfoEXT(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                                     const cl_image_format *image_format, const cl_image_desc *image_desc,
+                                     cl_image_requirements_info_ext param_name, size_t param_value_size,
+                                     void *param_value, size_t *param_value_size_ret)
+{
+    return call_checked_for(__func__, param_name,
+                            fetched.clGetImageRequirementsInfoEXT(context, properties, flags, image_format, image_desc,
+                                                                  param_name, param_value_size, param_value,
+                                                                  param_value_size_ret));
+}

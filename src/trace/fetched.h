@@ -9,7 +9,7 @@
     X(clHostMemAllocINTEL) X(clDeviceMemAllocINTEL) X(clSharedMemAllocINTEL) X(clMemFreeINTEL) \
     X(clMemBlockingFreeINTEL) X(clSetKernelArgMemPointerINTEL) X(clEnqueueMemcpyINTEL) X(clEnqueueMemFillINTEL) \
     X(clCreateAcceleratorINTEL) X(clRetainAcceleratorINTEL) X(clReleaseAcceleratorINTEL) X(clGetAcceleratorInfoINTEL) \
-    X(clEnqueueCommandBufferKHR)
+    X(clGetImageRequirementsInfoEXT) X(clEnqueueCommandBufferKHR)
 /* clang-format on */
 
 /* The driver's own. Each is set before ours is handed out. */

@@ -1,6 +1,7 @@
 /* Images as the host sees them. */
 #include "support/objects.h"
 
+#include <CL/cl_ext.h>
 #include <math.h>
 
 static const cl_image_format rgba8 = {CL_RGBA, CL_UNSIGNED_INT8};
@@ -175,6 +176,55 @@ TEST(images_share_the_bytes_of_buffers_and_images)
     assert_ptr_equal(QUERY(cl_mem, clGetImageInfo, pixels, CL_IMAGE_BUFFER), buffer);
 }
 
+static cl_int ask_requirement(struct fixture *cl, const cl_image_format *format, const cl_image_desc *description,
+                              cl_uint query, size_t *answer)
+{
+    *answer = 0;
+    __typeof__(clGetImageRequirementsInfoEXT) *ask =
+        clGetExtensionFunctionAddressForPlatform(cl->platform, "clGetImageRequirementsInfoEXT");
+    return ask(cl->context, NULL, 0, format, description, query, sizeof *answer, answer, NULL);
+}
+
+TEST(every_type_can_use_a_buffer_of_the_size_that_it_requires)
+{
+    listen_to_errors(cl);
+    unsigned char *host = numbered_bytes(cl, HOST_SIZE);
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        struct shape shape = shapes[i];
+        if (shape.steps[2]) /* A buffer's slices need not be whole rows apart. */
+            shape.steps[2] = shape.description.image_slice_pitch = 204;
+        size_t size;
+        ASSERT_SUCCESS(ask_requirement(cl, &rgba8, &shape.description, CL_IMAGE_REQUIREMENTS_SIZE_EXT, &size));
+        shape.description.buffer = create_buffer(cl, host, size);
+        assert_box(cl, create_image(cl, 0, rgba8, shape.description, NULL), &shape, corner, shape.extent, host);
+        shape.description.buffer = create_buffer(cl, host, size - 1);
+        ASSERT_NOT_CREATED(CL_INVALID_IMAGE_SIZE, "needs", clCreateImage, cl->context, 0, &rgba8, &shape.description,
+                           NULL);
+        shape.description.image_row_pitch = 38;
+        ASSERT_NOT_CREATED(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "multiples of 4", clCreateImage, cl->context, 0, &rgba8,
+                           &shape.description, NULL);
+    }
+}
+
+TEST(requirements_hold_for_whatever_is_left_open)
+{
+    size_t answer;
+    ASSERT_SUCCESS(ask_requirement(cl, &rgba8, NULL, CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT, &answer));
+    assert_int_equal(answer, 4);
+    ASSERT_SUCCESS(ask_requirement(cl, NULL, NULL, CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT, &answer));
+    assert_int_equal(answer, sizeof(cl_float4));
+    ASSERT_SUCCESS(ask_requirement(cl, NULL, NULL, CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT, &answer));
+    assert_int_equal(answer, QUERY(size_t, clGetDeviceInfo, cl->device, CL_DEVICE_IMAGE3D_MAX_WIDTH));
+    const cl_image_desc plane = {.image_type = CL_MEM_OBJECT_IMAGE2D};
+    ASSERT_SUCCESS(ask_requirement(cl, NULL, &plane, CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT, &answer));
+    assert_int_equal(answer, QUERY(size_t, clGetDeviceInfo, cl->device, CL_DEVICE_IMAGE2D_MAX_HEIGHT));
+    ASSERT_STATUS(CL_INVALID_IMAGE_DESCRIPTOR,
+                  ask_requirement(cl, NULL, &plane, CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT, &answer));
+    ASSERT_STATUS(CL_INVALID_IMAGE_DESCRIPTOR,
+                  ask_requirement(cl, &rgba8, &plane, CL_IMAGE_REQUIREMENTS_SIZE_EXT, &answer));
+    ASSERT_STATUS(CL_INVALID_VALUE, ask_requirement(cl, &rgba8, NULL, CL_IMAGE_REQUIREMENTS_SIZE_EXT, &answer));
+}
+
 TEST(wrong_images_are_refused)
 {
     listen_to_errors(cl);
@@ -195,8 +245,7 @@ TEST(wrong_images_are_refused)
                        &shapes[2].description, NULL);
     ASSERT_NOT_CREATED(CL_INVALID_IMAGE_DESCRIPTOR, "num_mip_levels", clCreateImage, context, 0, &rgba8, &mipmapped,
                        NULL);
-    ASSERT_NOT_CREATED(CL_INVALID_IMAGE_DESCRIPTOR, "needs 20 bytes", clCreateImage, context, 0, &rgba8, &too_large,
-                       NULL);
+    ASSERT_NOT_CREATED(CL_INVALID_IMAGE_SIZE, "needs 20 bytes", clCreateImage, context, 0, &rgba8, &too_large, NULL);
 }
 
 TEST(wrong_image_commands_are_refused)
