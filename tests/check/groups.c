@@ -1,5 +1,8 @@
 #include "check/checked.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #define RACE "race on local memory"
 #define BARRIER "barrier that not all work-items reach"
 
@@ -125,4 +128,37 @@ CPU_TEST(without_groups_any_two_work_items_may_race)
     ASSERT_CONTAINS(report, "clarion: race on global memory in kernel 'k'\n");
     ASSERT_CONTAINS(report, "by work-item (0)\n    at <source>:2:");
     ASSERT_CONTAINS(report, "by work-item (1)\n    at <source>:2:");
+}
+
+CPU_TEST(an_index_made_of_ids_races_unless_the_range_fits_its_rows)
+{
+    static const struct {
+        const char *statement;
+        size_t global[3];
+        bool races;
+    } cases[] = {
+        {"p[x] += v", {4, 1, 1}, false},
+        {"p[x] += v", {4, 2, 1}, true},
+        {"p[x] += v", {4, 1, 2}, true},
+        {"p[y * n + x] += v", {4, 2, 1}, false},
+        {"p[y * n + x] += v", {5, 2, 1}, true},
+        {"p[y * 3 + x] += v", {4, 2, 1}, true},
+        {"p[x] += (p + x)[1] + v", {4, 1, 1}, true},
+        {"p[x] += p[0] + v", {4, 1, 1}, true},
+        {"((global long *)(p + x))[0] += v", {4, 1, 1}, true},
+        {"p[(uchar)x] += v", {257, 1, 1}, true},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char source[256];
+        snprintf(source, sizeof source,
+                 "kernel void k(global int *p, int n) { int x = get_global_id(0), y = get_global_id(1);"
+                 "long v = 0x100000001; %s; }",
+                 cases[i].statement);
+        const size_t *global = cases[i].global;
+        const char *report =
+            REPORT_OF(cl, build_kernel(cl, source, ""), RANGE(.global = {global[0], global[1], global[2]}),
+                      VALUE(create_buffer(cl, (cl_int[300]){0}, 300 * sizeof(cl_int))), VALUE(4));
+        if ((strstr(report, GLOBAL_RACE) != NULL) != cases[i].races)
+            FAIL("case %zu, %s, gave: %s", i, cases[i].statement, report);
+    }
 }

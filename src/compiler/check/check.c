@@ -160,9 +160,13 @@ static struct bounds_values bounds_of_argument(struct checked_function *f, LLVMV
         return whole_object(item->kernel->arguments[index].size, index);
     size_t offset = offsetof(struct check_block, arguments) + index * sizeof(struct bounds);
     struct bounds_values bounds = load_bounds(f->builder, build_byte_offset(f->builder, block, const_i64(offset)));
+    LLVMValueRef origin = bounds.parts[BOUNDS_ORIGIN];
+    LLVMValueRef unwatched = LLVMBuildAnd(f->builder, origin, const_i32(~(uint32_t)ORIGIN_WATCHED), "");
     if (index < 64 && f->checked->unchanging_arguments >> index & 1)
+        bounds.parts[BOUNDS_ORIGIN] = unwatched;
+    else if (index < 64 && f->checked->row_lengths[index])
         bounds.parts[BOUNDS_ORIGIN] =
-            LLVMBuildAnd(f->builder, bounds.parts[BOUNDS_ORIGIN], const_i32(~(uint32_t)ORIGIN_WATCHED), "");
+            LLVMBuildSelect(f->builder, build_fits_in_rows(f, f->checked->row_lengths[index]), unwatched, origin, "");
     return bounds;
 }
 
@@ -241,6 +245,7 @@ static uint64_t find_unchanging_arguments(const struct item *item)
 void add_checks(struct checked_module *checked, const struct item *item)
 {
     checked->item = item;
+    find_own_elements(checked);
     if (!item->variant->debug)
         promote_pointers(checked->module);
     checked->unchanging_arguments = find_unchanging_arguments(item);

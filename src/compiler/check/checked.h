@@ -29,6 +29,7 @@ struct checked_module {
     struct map source_lines;   /* by file */
     struct map unescaped;      /* the variables that are reached only by pointers that keep their bounds */
     uint64_t unchanging_arguments;
+    LLVMValueRef row_lengths[64]; /* of the arguments in which each work-item may have an element of its own */
     bool has_fences;
 };
 
@@ -81,6 +82,13 @@ LLVMBasicBlockRef return_at_once(struct checked_function *f);
 void return_if_stopped(struct checked_function *f, LLVMValueRef before);
 /* Adds whatever the instruction needs, unless it calls one of the program's functions. */
 void guard_instruction(struct checked_function *f, LLVMValueRef instruction);
+
+/* own_elements.c */
+
+/* Before the module is changed. */
+void find_own_elements(struct checked_module *checked);
+/* Whether this launch gives each work-item its own element, in the item's function. */
+LLVMValueRef build_fits_in_rows(struct checked_function *f, LLVMValueRef row_length);
 
 /* stale_reads.c */
 

@@ -3,7 +3,7 @@
 #define CLARION_DEVICE_CPU_CHECK_STATE_H
 
 #include "abi/check.h"
-#include "device/cpu/shadow.h"
+#include "device/cpu/check/shadow.h"
 #include "device/device.h"
 
 enum { REMEMBERED_POINTERS = 512, REMEMBERED_MAPPINGS = 8 };
@@ -28,6 +28,7 @@ struct checked_launch {
 
     /* Groups race with each other, or else work-items do, in a kernel that uses no groups. */
     struct shadow watched;
+    unsigned item_bits, racer_shift; /* of a visit: see global_races.c */
     _Atomic bool *have_used_atomics; /* by each of those; NULL if no memory is watched */
 
     cl_int status; /* set by the thread that stops the launch */

@@ -1,4 +1,4 @@
-#include "device/cpu/shadow.h"
+#include "device/cpu/check/shadow.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Notes about memory, for each page of it that a launch uses. Any number of threads may ask for them at once. */
-#ifndef CLARION_DEVICE_CPU_SHADOW_H
-#define CLARION_DEVICE_CPU_SHADOW_H
+#ifndef CLARION_DEVICE_CPU_CHECK_SHADOW_H
+#define CLARION_DEVICE_CPU_CHECK_SHADOW_H
 
 #include <stdalign.h>
 #include <stdbool.h>
