@@ -4,62 +4,67 @@
 
 #include <stdlib.h>
 
-#define FIRST_SLOT_BITS 2
-#define GOLDEN_RATIO_MULTIPLIER 0x9e3779b97f4a7c15
+#define GROWTH 4
 
 struct written_area {
     struct written_area *next;
     struct area area;
 };
 
-/* All of an object's mappings that start at one address. A free slot is zeros. */
+/* All of an object's mappings that start at one address. */
 struct mapped_pointer {
+    struct mapped_pointer *next; /* in its bucket */
     const void *pointer;
     size_t reader_count;
     struct written_area *writers; /* the latest first */
 };
 
-/* A hash table, at most three quarters full. An entry lies in the first free slot from its home on. */
+/* A hash table by the pointer's remainder, of a prime. Programs map at even steps, and those then neither collide nor
+ * jump about in the table, which would cost more as it outgrew each cache. */
 struct mappings {
-    size_t pointer_count;
-    unsigned slot_bits;
-    struct mapped_pointer slots[];
+    size_t pointer_count, bucket_count;
+    struct mapped_pointer *buckets[];
 };
 
-static size_t slot_count(const struct mappings *table)
+/* The link to the pointer's entry, or else the null one where that belongs. */
+static struct mapped_pointer **find_link(struct mappings *table, const void *pointer)
 {
-    return table ? (size_t)1 << table->slot_bits : 0;
+    struct mapped_pointer **link = &table->buckets[(uintptr_t)pointer % table->bucket_count];
+    while (*link && (*link)->pointer != pointer)
+        link = &(*link)->next;
+    return link;
 }
 
-static size_t next_slot(const struct mappings *table, size_t slot)
+static size_t prime_above(size_t number)
 {
-    return (slot + 1) & (slot_count(table) - 1);
-}
-
-/* The pointer's entry, or else the free slot where that belongs. */
-static struct mapped_pointer *find_slot(struct mappings *table, const void *pointer)
-{
-    uint64_t hash = (uintptr_t)pointer * GOLDEN_RATIO_MULTIPLIER;
-    size_t slot = (hash ^ hash >> 32) * GOLDEN_RATIO_MULTIPLIER >> (64 - table->slot_bits);
-    while (table->slots[slot].pointer && table->slots[slot].pointer != pointer)
-        slot = next_slot(table, slot);
-    return &table->slots[slot];
+    for (size_t candidate = number + 1;; candidate++) {
+        size_t divisor = 2;
+        while (divisor * divisor <= candidate && candidate % divisor)
+            divisor++;
+        if (divisor * divisor > candidate)
+            return candidate;
+    }
 }
 
 static bool make_room(cl_mem memory)
 {
     struct mappings *old = memory->mappings;
-    if (old && old->pointer_count < slot_count(old) / 4 * 3)
+    if (old && old->pointer_count < old->bucket_count)
         return true;
-    unsigned bits = old ? old->slot_bits + 1 : FIRST_SLOT_BITS;
-    struct mappings *table = calloc(1, sizeof *table + (sizeof(struct mapped_pointer) << bits));
+    size_t count = prime_above(GROWTH * (old ? old->bucket_count : 1));
+    struct mappings *table = calloc(1, sizeof *table + count * sizeof(struct mapped_pointer *));
     if (!table)
         return false;
     table->pointer_count = old ? old->pointer_count : 0;
-    table->slot_bits = bits;
-    for (size_t slot = 0; slot < slot_count(old); slot++)
-        if (old->slots[slot].pointer)
-            *find_slot(table, old->slots[slot].pointer) = old->slots[slot];
+    table->bucket_count = count;
+    for (size_t bucket = 0; old && bucket < old->bucket_count; bucket++) {
+        for (struct mapped_pointer *entry = old->buckets[bucket], *next; entry; entry = next) {
+            struct mapped_pointer **first = &table->buckets[(uintptr_t)entry->pointer % count];
+            next = entry->next;
+            entry->next = *first;
+            *first = entry;
+        }
+    }
     free(old);
     memory->mappings = table;
     return true;
@@ -69,22 +74,12 @@ static struct mapped_pointer *find_or_add(cl_mem memory, const void *pointer)
 {
     if (!make_room(memory))
         return NULL;
-    struct mapped_pointer *entry = find_slot(memory->mappings, pointer);
-    memory->mappings->pointer_count += !entry->pointer;
-    entry->pointer = pointer;
-    return entry;
-}
-
-/* The entries after it may lie beyond their homes because of it, so they are placed anew. */
-static void free_slot(struct mappings *table, size_t slot)
-{
-    table->slots[slot] = (struct mapped_pointer){0};
-    table->pointer_count--;
-    for (slot = next_slot(table, slot); table->slots[slot].pointer; slot = next_slot(table, slot)) {
-        struct mapped_pointer entry = table->slots[slot];
-        table->slots[slot] = (struct mapped_pointer){0};
-        *find_slot(table, entry.pointer) = entry;
+    struct mapped_pointer **link = find_link(memory->mappings, pointer);
+    if (!*link && (*link = malloc(sizeof **link))) {
+        **link = (struct mapped_pointer){.pointer = pointer};
+        memory->mappings->pointer_count++;
     }
+    return *link;
 }
 
 bool mapping_add(cl_mem memory, struct area area, bool writes)
@@ -117,8 +112,8 @@ static struct area take_writer(struct mapped_pointer *entry)
 
 static bool remove_locked(cl_mem memory, const void *pointer, bool writes, struct ended_mapping *ended)
 {
-    struct mapped_pointer *entry = find_slot(memory->mappings, pointer);
-    if (writes ? !entry->writers : !entry->reader_count)
+    struct mapped_pointer **link = find_link(memory->mappings, pointer), *entry = *link;
+    if (!entry || (writes ? !entry->writers : !entry->reader_count))
         return false;
     if (writes)
         ended->area = take_writer(entry);
@@ -126,8 +121,11 @@ static bool remove_locked(cl_mem memory, const void *pointer, bool writes, struc
         entry->reader_count--;
     memory->map_count--;
     ended->has_twin = entry->writers || entry->reader_count;
-    if (!ended->has_twin)
-        free_slot(memory->mappings, (size_t)(entry - memory->mappings->slots));
+    if (!ended->has_twin) {
+        *link = entry->next;
+        free(entry);
+        memory->mappings->pointer_count--;
+    }
     return true;
 }
 
@@ -142,8 +140,13 @@ bool mapping_remove(cl_mem memory, const void *pointer, bool writes, struct ende
 void mapping_remove_all(cl_mem memory)
 {
     struct mappings *table = memory->mappings;
-    for (size_t slot = 0; slot < slot_count(table); slot++)
-        while (table->slots[slot].writers)
-            take_writer(&table->slots[slot]);
+    for (size_t bucket = 0; table && bucket < table->bucket_count; bucket++) {
+        for (struct mapped_pointer *entry = table->buckets[bucket], *next; entry; entry = next) {
+            next = entry->next;
+            while (entry->writers)
+                take_writer(entry);
+            free(entry);
+        }
+    }
     free(table);
 }
