@@ -62,6 +62,7 @@ foreach(area IN LISTS areas)
     endif()
 endforeach()
 target_compile_definitions(test-builtins-declared PRIVATE CLANG_PATH="${CLARION_CLANG}")
+target_link_libraries(test-toolchain-worker PRIVATE os)
 add_subdirectory(ptx) # Last, since it follows the other tests.
 
 if(CLARION_QEMU)

@@ -28,7 +28,7 @@ struct os_worker {
 bool os_worker_start(struct os_worker *worker, void (*work)(const void *task), const void *task);
 /* Returns whether it has done its work, or ended. */
 bool os_worker_wait(struct os_worker *worker, unsigned milliseconds);
-/* Where the system does not tell, this is false, and the worker's allocations fail instead. */
+/* Together with any workers of its own. Where the system does not tell, this is false, and allocations fail instead. */
 bool os_worker_is_too_large(const struct os_worker *worker);
 /* Also for one that has ended, or never started. */
 void os_worker_stop(struct os_worker *worker);

@@ -112,16 +112,44 @@ bool os_worker_wait(struct os_worker *worker, unsigned milliseconds)
     return true;
 }
 
+/* The number after a label in one of the process's files, which is in KiB; 0 if the process has ended. */
+static size_t bytes_of(long process, const char *name, const char *label)
+{
+    char path[64], line[128];
+    snprintf(path, sizeof path, "/proc/%ld/%s", process, name);
+    FILE *file = fopen(path, "re");
+    size_t bytes = 0;
+    while (file && !bytes && fgets(line, sizeof line, file))
+        if (strncmp(line, label, strlen(label)) == 0)
+            bytes = strtoul(line + strlen(label), NULL, 10) << 10;
+    if (file)
+        fclose(file);
+    return bytes;
+}
+
+static size_t bytes_of_children(int process, const char *name, const char *label)
+{
+    char path[64], children[512] = "";
+    snprintf(path, sizeof path, "/proc/%d/task/%d/children", process, process);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return 0;
+    char *next = fgets(children, sizeof children, file);
+    fclose(file);
+    size_t bytes = 0;
+    for (long child; next && (child = strtol(next, &next, 10)) > 0;)
+        bytes += bytes_of(child, name, label);
+    return bytes;
+}
+
+/* Its own workers share most of their pages with it. Finding which is slow, so that is done last. */
 bool os_worker_is_too_large(const struct os_worker *worker)
 {
-    char path[64], line[128] = "";
-    snprintf(path, sizeof path, "/proc/%d/statm", worker->process);
-    FILE *file = proc_has_our_numbers() ? fopen(path, "re") : NULL;
-    if (!file)
+    if (!proc_has_our_numbers())
         return false;
-    const char *resident_pages = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
-    fclose(file);
-    return resident_pages && strtoul(resident_pages, NULL, 10) * (size_t)getpagesize() > worker->most_bytes;
+    size_t own = bytes_of(worker->process, "status", "VmRSS:");
+    return own + bytes_of_children(worker->process, "status", "VmRSS:") > worker->most_bytes &&
+           own + bytes_of_children(worker->process, "smaps_rollup", "Private_Dirty:") > worker->most_bytes;
 }
 
 void os_worker_stop(struct os_worker *worker)
