@@ -1,7 +1,9 @@
 #include "cli/profile/advice.h"
 
+#include "cli/profile/roofline.h"
 #include "cli/profile/words.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { LEAST_PERCENTAGE = 1 };
@@ -46,14 +48,30 @@ static void keep_worthwhile(struct list *kept, const json_t *pieces, uint64_t wh
             list_add(kept, piece);
 }
 
+/* No fix takes a kernel above its roof, and near that the suspects are probably innocent. */
+static void advise_on_kernel(json_t *list, const struct recording *recording, const struct kernel_use *use)
+{
+    json_t *roofline = roofline_of(recording, use);
+    double share = fmax(json_number_value(json_object_get(roofline, "memory_share")),
+                        json_number_value(json_object_get(roofline, "arithmetic_share")));
+    json_decref(roofline);
+    if (share > 0.5)
+        return;
+    size_t first = json_array_size(list);
+    advise_on_memory(list, use);
+    advise_on_local_size(list, use);
+    json_int_t most = (json_int_t)share_of(use->all.total, 1 - share);
+    for (size_t i = first; i < json_array_size(list); i++)
+        if (member_integer(json_array_get(list, i), "saving_ns") > most)
+            json_object_set_new(json_array_get(list, i), "saving_ns", json_integer(most));
+}
+
 /* Builds are weighed apart, since a short trial run may be nearly all building where a real one is not. */
 json_t *advice_gather(const struct recording *recording, const struct list *uses, const json_t *totals)
 {
     json_t *on_running = json_array(), *on_building = json_array(), *ranked = json_array();
-    FOR_EACH (const struct kernel_use, use, *uses) {
-        advise_on_memory(on_running, use);
-        advise_on_local_size(on_running, use);
-    }
+    FOR_EACH (const struct kernel_use, use, *uses)
+        advise_on_kernel(on_running, recording, use);
     advise_on_commands(on_running, recording);
     advise_on_builds(on_building, recording);
 

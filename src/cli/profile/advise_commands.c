@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { FEWEST_WAITS = 10, NOTABLE_PERCENTAGE = 5, SMALLEST_COPY = 64 * KIB, FEWEST_COPIED_BYTES = 4 * MIB };
+enum { HANDOVER_NANOSECONDS = 10000 };
 
 static bool is_launch(const struct traced_call *call)
 {
@@ -15,6 +16,7 @@ static bool is_launch(const struct traced_call *call)
 struct lockstep {
     size_t launches, needless_waits;
     uint64_t waiting, idle; /* In those waits, and on the device after them. */
+    uint64_t lost;
     const char *wait;
 };
 
@@ -25,6 +27,14 @@ static uint64_t gap(const struct traced_command *previous, const struct traced_c
         return 0;
     uint64_t ready = previous->timing->end + (command->counts ? command->counts->end - command->counts->start : 0);
     return command->timing->start > ready ? command->timing->start - ready : 0;
+}
+
+/* Without the wait, the host and the device would work at once, which hides the shorter of their pauses. But on
+ * Clarion's CPU a thread that waits runs the launch itself, which is quicker than handing a small one to another. */
+static uint64_t time_lost(const struct traced_command *launch, uint64_t waiting, uint64_t idle)
+{
+    uint64_t lost = waiting < idle ? waiting : idle, handing_over = ran_on_own_cpu(launch) ? HANDOVER_NANOSECONDS : 0;
+    return lost > handing_over ? lost - handing_over : 0;
 }
 
 static bool gives_host_a_result(const struct traced_call *call)
@@ -47,6 +57,7 @@ static struct lockstep measure_lockstep(struct list calls)
                 lockstep.needless_waits++;
                 lockstep.waiting += call_duration(wait);
                 lockstep.idle += gap(launch->command, call->command);
+                lockstep.lost += time_lost(launch->command, call_duration(wait), gap(launch->command, call->command));
                 lockstep.wait = wait->function;
             }
             launch = call;
@@ -58,7 +69,6 @@ static struct lockstep measure_lockstep(struct list calls)
     return lockstep;
 }
 
-/* Without the waits, the host and the device would work at once, which hides the shorter of their pauses. */
 static void advise_on_waits(json_t *list, const struct recording *recording)
 {
     struct list calls = calls_by_thread(recording);
@@ -67,8 +77,7 @@ static void advise_on_waits(json_t *list, const struct recording *recording)
     if (lockstep.needless_waits < FEWEST_WAITS || percentage(lockstep.needless_waits, lockstep.launches) < 50)
         return;
     json_t *advice =
-        advice_add(list, "wait-after-launch", lockstep.idle < lockstep.waiting ? lockstep.idle : lockstep.waiting,
-                   json_text("The program waits between launches"),
+        advice_add(list, "wait-after-launch", lockstep.lost, json_text("The program waits between launches"),
                    json_text("An in-order queue already runs commands one after another. Enqueue them all, "
                              "with reads and writes that do not block, and wait once, when the host needs a result."));
     advice_evidence(

@@ -168,8 +168,8 @@ static json_t *fix_for(size_t lanes, size_t better, bool strided)
                          "transposed matrix; or let the work-group copy a tile along its rows into local memory, and "
                          "take the strided accesses from there.");
     return json_text(
-        "Order the data or the indices so that neighbouring work-items use nearby addresses. A small table "
-        "can go in local memory, and 2D look-ups in an image.");
+        "Order the data or the indices so that neighbouring work-items use nearby addresses. That pays where "
+        "they now range over more than the cache holds, and not for a small table.");
 }
 
 static bool has_costly_access(const struct kernel_use *use, const json_t *line)
