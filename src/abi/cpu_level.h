@@ -20,4 +20,7 @@ enum cpu_level { CPU_LEVELS(CPU_LEVEL_ENUMERATOR) CPU_LEVEL_COUNT };
 /* The most work-items that one packet holds. */
 #define MAX_PACKET_WIDTH 64
 
+/* A variant's hint for rows of at least this length, whose ends hardly count. */
+enum { LONG_CPU_ROW = 512 };
+
 #endif

@@ -83,8 +83,9 @@ static uint32_t rough_extent(const uint64_t sizes[3], int dimension, bool for_gp
     if (size == 1)
         return 1;
     bool is_single_row = sizes[(dimension + 1) % 3] * sizes[(dimension + 2) % 3] == 1;
-    if (for_gpu && !is_single_row && size >= LONG_GPU_ROW)
-        return LONG_GPU_ROW;
+    uint32_t long_row = for_gpu ? LONG_GPU_ROW : LONG_CPU_ROW;
+    if (!is_single_row && size >= long_row)
+        return long_row;
     if (size >= MAX_PACKET_WIDTH || is_single_row)
         return MAX_PACKET_WIDTH;
     return size >= 8 ? 16 : 4;

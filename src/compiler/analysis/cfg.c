@@ -181,6 +181,14 @@ bool leaves_loop(const struct block *block)
     return false;
 }
 
+bool has_rare_side(const struct block *block)
+{
+    FOR_EACH (successor, block->successors)
+        if ((*successor)->ref && is_unexpected((*successor)->ref) && !leaves_loop(block))
+            return true;
+    return false;
+}
+
 double block_weight(const struct block *block)
 {
     double weight = 1;

@@ -25,6 +25,7 @@
 #include "compiler/support/notes.h"
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/report.h"
+#include "compiler/vectorize/tables.h"
 #include "compiler/vectorize/widen.h"
 #include "util/numbers.h"
 
@@ -114,14 +115,6 @@ static void optimise_work_item(struct pipeline *pipeline)
     run(pipeline, "function(gvn<no-pre;no-load-pre>," COMBINE "," HOIST ",dse,adce,simplifycfg)");
 }
 
-/* Beyond this, picking from registers takes as long as a gather. Intel's gathers are faster, and its shuffles fewer. */
-static unsigned largest_table(const struct variant *variant)
-{
-    if (variant->level == CPU_LEVEL_AVX512)
-        return variant->is_for_intel ? 512 : 1024;
-    return variant->level == CPU_LEVEL_AVX2 ? 128 : 0;
-}
-
 static LLVMValueRef widen(struct pipeline *pipeline, unsigned width, bool is_masked, bool may_bail, bool *bails)
 {
     if (width == 1)
@@ -184,6 +177,23 @@ static void interleave_packets(struct pipeline *pipeline, struct packet_code *co
     *needs_edges |= outcome == ROWS_JOINED_AND_MAY_BAIL;
 }
 
+static struct packet_code make_interior(struct pipeline *pipeline, bool *needs_edges)
+{
+    struct plan *plan = &pipeline->plan;
+    *needs_edges = !packets_are_full(pipeline, plan->width);
+    LLVMValueRef packet = widen(pipeline, plan->width, false, true, needs_edges);
+    /* Not sroa, which would split the item function's interleaved arrays. */
+    if (plan->rows * plan->interleaved > 1)
+        run(pipeline, "function(mem2reg,adce)," NORMALISE);
+    struct packet_code code = join_planned_rows(pipeline, packet, true, needs_edges);
+    if (code.rows == plan->rows || plan->width >= plan->width_without_rows)
+        return code;
+    LLVMDeleteFunction(packet);
+    plan->rows = 1;
+    plan->width = plan->width_without_rows;
+    return make_interior(pipeline, needs_edges);
+}
+
 /* Whole packets run code that assumes they are away from any edge. Narrower, masked code runs the rest. */
 static void make_single_sweep(struct pipeline *pipeline)
 {
@@ -197,11 +207,7 @@ static void make_single_sweep(struct pipeline *pipeline)
         sweep.main =
             (struct packet_code){widen(pipeline, plan->width, needs_edges, false, &(bool){false}), plan->width, 1};
     } else if (plan->width > 1) {
-        LLVMValueRef packet = widen(pipeline, plan->width, false, true, &needs_edges);
-        /* Not sroa, which would split the item function's interleaved arrays. */
-        if (plan->rows * plan->interleaved > 1)
-            run(pipeline, "function(mem2reg,adce)," NORMALISE);
-        sweep.main = join_planned_rows(pipeline, packet, true, &needs_edges);
+        sweep.main = make_interior(pipeline, &needs_edges);
         if (plan->interleaved > 1)
             interleave_packets(pipeline, &sweep.main, &needs_edges);
         if (needs_edges)

@@ -3,23 +3,22 @@
 #include "abi/launch.h"
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/parallelism.h"
-#include "compiler/analysis/pressure.h"
 #include "compiler/support/notes.h"
+#include "compiler/vectorize/cost.h"
 #include "compiler/vectorize/profile.h"
 #include "util/numbers.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
     MAX_COPIES = 8, /* along lanes and rows together */
     MAX_ROWS = 4,
-    LOOP_MASK_REGISTERS = 3,  /* for the lanes that stay, those that leave, and what they take along */
     COPIED_SIZE_LIMIT = 2400, /* instructions times copies, which is what compile time follows */
     INSTRUCTIONS_TO_PAY_FOR_GATHER = 20,
     ARITHMETIC_PER_ACCESS = 28,
     REGISTERS_OF_AN_ITEM = 4,
     INTERLEAVED_SIZE_LIMIT = 8000,
-    CACHE_WAYS = 8,
     LONG_TILE = 8192,
     DRIFTING_TILE = 1024,
     SQUARE_TILE = 64,
@@ -76,53 +75,6 @@ unsigned choose_lane_dimension(const struct item *item, unsigned lanes)
     return best;
 }
 
-/* How many registers' worth of work-items to run at once: enough to hide latency, while few values spill. */
-static unsigned choose_copies(const struct divergence *divergence, const struct profile *profile,
-                              struct registers registers)
-{
-    unsigned live = live_registers(divergence) + (profile->has_divergent_loop ? LOOP_MASK_REGISTERS : 0);
-    unsigned affordable = 2 * registers.count / (live + 1);
-    /* Long arithmetic leaves the ports for loads and stores idle, so what it needs only briefly may spill more. */
-    if (!profile->has_divergent_loop && profile->instructions > ARITHMETIC_PER_ACCESS * profile->accesses)
-        affordable = (unsigned)max_size(
-            affordable, smaller(4 * registers.count / (live + 1), registers.count / (profile->carried_registers + 1)));
-    /* Each copy of a double is two chains already, and unless a loop waits on them, more than four gain less than their
-     * spills cost. */
-    if (2 * profile->double_instructions > profile->instructions && 4 * live > registers.count &&
-        4 * profile->carried_registers <= live)
-        affordable = smaller(affordable, 2);
-    return (unsigned)power_of_two_below(
-        smaller(MAX_COPIES, smaller(affordable, COPIED_SIZE_LIMIT / (profile->size + 1))));
-}
-
-static unsigned limit_far_copies(const struct profile *profile, unsigned copies)
-{
-    /* Scattered accesses go lane by lane at any width. */
-    if (profile->far_accesses * 4 > profile->accesses)
-        copies = smaller(copies, 2);
-    /* A large stride is often a power of two, and then more lanes than the cache has ways evict each other. */
-    if (profile->far_strides * 4 > profile->far_accesses + profile->near_accesses &&
-        2 * profile->far_strides > profile->far_accesses)
-        copies = 1;
-    return copies;
-}
-
-/* Whether most of the accesses that go lane by lane are the same in every row, as in a product with a transposed
- * matrix. */
-static bool rows_share_far_accesses(const struct item *item, const struct plan *plan,
-                                    const struct divergence *along_lanes)
-{
-    const struct divergence *along_rows = analyse_along(item, plan->row_dimension, 0, false);
-    double balance = 0;
-    FOR_EACH (block, along_lanes->cfg->order) {
-        for (LLVMValueRef access = (*block)->ref ? LLVMGetFirstInstruction((*block)->ref) : NULL; access;
-             access = LLVMGetNextInstruction(access))
-            if (address_of(access) && pattern_of(along_lanes, access) > PATTERN_CONTIGUOUS)
-                balance += block_weight(*block) * (is_uniform(shape_of(along_rows, access)) ? 1 : -1);
-    }
-    return balance > 0;
-}
-
 /* The widest packet, down to one register, that divides a known local size; or the narrowest that covers a short one.
  */
 static unsigned fit_width(const struct variant *variant, unsigned extent, unsigned width, unsigned lanes)
@@ -145,15 +97,6 @@ static void choose_tile(struct plan *plan, const struct profile *profile)
     plan->tile[plan->lane_dimension] = profile->has_loop || profile->far_strides > 0 ? SQUARE_TILE : length;
 }
 
-static unsigned most_copies_along_lanes(const struct profile *profile, bool has_rows, bool shares_rows)
-{
-    /* A wide packet is likelier to meet an edge, and in a range of several rows there are many. */
-    if (shares_rows || (has_rows && (profile->has_guess || profile->has_position_test)))
-        return 2;
-    /* Only a loop of pure arithmetic has latency enough to need them all. */
-    return profile->has_loop && 16 * profile->accesses < profile->cost ? MAX_COPIES : MAX_COPIES / 2;
-}
-
 static unsigned choose_edge_width(const struct item *item, const struct plan *plan, const struct profile *profile,
                                   unsigned lanes)
 {
@@ -167,11 +110,11 @@ static unsigned choose_edge_width(const struct item *item, const struct plan *pl
 }
 
 /* Rows that would be left over need edge code, which regions between barriers do not have. */
-static unsigned choose_rows(const struct item *item, unsigned extent, unsigned copies)
+static unsigned most_rows_of(const struct item *item, unsigned extent)
 {
     if (item->is_flat || (item->has_barriers && !item->variant->knows_local_size))
         return 1;
-    unsigned rows = (unsigned)power_of_two_below(smaller(smaller(MAX_ROWS, extent), copies));
+    unsigned rows = (unsigned)power_of_two_below(smaller(MAX_ROWS, extent));
     while (item->variant->knows_local_size && extent % rows)
         rows /= 2;
     return rows;
@@ -230,13 +173,52 @@ static unsigned choose_interleaving(const struct item *item, struct registers re
     return (unsigned)power_of_two_below(smaller(count, variant->extent[0]));
 }
 
-/* For more chains of arithmetic than the widest packet has. */
-static unsigned fit_packets_in_step(const struct item *item, const struct plan *plan, unsigned wanted)
+/* Two of the widest packets can run in step, for more chains of arithmetic than one has. */
+static bool may_run_in_step(const struct item *item, const struct plan *plan, const struct profile *profile)
 {
     const unsigned *extent = item->variant->extent;
-    bool is_long = item->variant->knows_local_size ? extent[plan->lane_dimension] % (wanted * plan->width) == 0
+    bool is_long = item->variant->knows_local_size ? extent[plan->lane_dimension] % (2 * MAX_PACKET_WIDTH) == 0
                                                    : extent[1] * extent[2] == 1 && !uses_groups(item);
-    return is_long && !item->has_barriers ? wanted : 1;
+    return is_long && !item->has_barriers && profile->has_loop && !profile->has_branchy_loop &&
+           !profile->has_divergent_loop;
+}
+
+/* Scores each width from `narrowest` to `widest` with each number of rows. Returns how many plans that is. */
+static unsigned choose_cheapest(const struct item *item, struct plan *plan, const struct demands *demands,
+                                struct registers registers, unsigned narrowest, unsigned widest)
+{
+    unsigned most_copies = smaller(MAX_COPIES, COPIED_SIZE_LIMIT / (demands->size + 1)), count = 0;
+    unsigned most_rows = most_rows_of(item, item->variant->extent[plan->row_dimension]);
+    double least = INFINITY, least_alone = INFINITY;
+    plan->width = plan->width_without_rows = narrowest;
+    for (unsigned width = narrowest; width <= widest; width *= 2) {
+        for (unsigned rows = 1; rows <= most_rows; rows *= 2) {
+            if (rows * width > max_size(narrowest, max_size(1, most_copies) * registers.lanes) ||
+                (rows > 1 && width > MAX_PACKET_WIDTH))
+                break;
+            double cost = cost_of(item, demands, registers, (struct block_of_items){width, rows});
+            count += !isinf(cost);
+            if (rows == 1 && cost < least_alone) {
+                least_alone = cost;
+                plan->width_without_rows = smaller(width, MAX_PACKET_WIDTH);
+            }
+            if (cost < least) {
+                least = cost;
+                plan->width = smaller(width, MAX_PACKET_WIDTH);
+                plan->interleaved = width / plan->width;
+                plan->rows = rows;
+            }
+        }
+    }
+    return count;
+}
+
+static bool shares_lane_loads(const struct demands *demands)
+{
+    FOR_EACH (stretch, demands->stretches)
+        if (stretch->of_all_rows.lane_loads > 0)
+            return true;
+    return false;
 }
 
 static void choose_packets(const struct item *item, struct plan *plan, struct registers registers)
@@ -244,48 +226,29 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
     const struct variant *variant = item->variant;
     struct divergence *divergence = analyse_along(item, plan->lane_dimension, registers.lanes, !item->has_barriers);
     struct profile profile = profile_of(divergence);
-    unsigned affordable = choose_copies(divergence, &profile, registers),
-             copies = limit_far_copies(&profile, affordable);
-    unsigned row_extent = variant->extent[plan->row_dimension];
-    bool shares_rows = row_extent > 1 && !profile.has_divergent_loop &&
-                       (profile.has_loop || item->has_barriers || profile.accesses >= 8);
-
-    plan->reason = variant->width || uses_sub_groups(item) ? NULL : reason_against_packets(item, &profile);
+    unsigned given = uses_sub_groups(item) ? item->sub_group_size : variant->width;
+    plan->reason = given ? NULL : reason_against_packets(item, &profile);
     if (plan->reason)
         return;
-    if (variant->width || uses_sub_groups(item)) {
-        plan->width = uses_sub_groups(item) ? item->sub_group_size : variant->width;
+
+    unsigned wanted = (unsigned)power_of_two_below(smaller(MAX_PACKET_WIDTH, divergence->shortest_period));
+    unsigned widest = fit_width(variant, variant->extent[plan->lane_dimension], wanted, registers.lanes);
+    /* Packed vectors fill registers with fewer work-items, and half a register of lanes conflicts less in the cache. */
+    unsigned narrowest = smaller(widest, max_size(2, registers.lanes / (item->packs_vectors ? 4 : 2)));
+    bool is_short = widest < wanted;
+    if (widest == MAX_PACKET_WIDTH && may_run_in_step(item, plan, &profile))
+        widest *= 2;
+    struct demands demands = find_demands(item, divergence, plan->lane_dimension, plan->row_dimension);
+    unsigned count =
+        choose_cheapest(item, plan, &demands, registers, given ? given : narrowest, given ? given : widest);
+    if (given)
         plan->reason = uses_sub_groups(item) ? "a packet is a sub-group" : "that width was asked for";
-    } else {
-        unsigned along_lanes = smaller(copies, most_copies_along_lanes(&profile, row_extent > 1, shares_rows));
-        unsigned wanted = (unsigned)power_of_two_below(
-            smaller(smaller(registers.lanes * along_lanes, MAX_PACKET_WIDTH), divergence->shortest_period));
-        /* Packed vectors fill registers with fewer work-items, so they need not spill. */
-        for (unsigned carried = profile.most_carried;
-             item->packs_vectors && wanted <= registers.lanes && wanted > registers.lanes / 4 && wanted > 2 &&
-             4 * carried > 3 * registers.count;
-             carried /= 2)
-            wanted /= 2;
-        if (mostly_writes_rows(&profile))
-            wanted = smaller(wanted, CACHE_WAYS);
-        plan->width = fit_width(variant, variant->extent[plan->lane_dimension], wanted, registers.lanes);
-        plan->reason = arena_format("about %u registers of %u are live for each %u work-items%s",
-                                    live_registers(divergence), registers.count, registers.lanes,
-                                    plan->width < wanted ? ", and a row has no room for more" : "");
-        if (plan->width == MAX_PACKET_WIDTH && !shares_rows && !profile.has_divergent_loop &&
-            2 * MAX_COPIES * live_registers(divergence) <= registers.count)
-            plan->interleaved = fit_packets_in_step(item, plan, registers.lanes * along_lanes / MAX_PACKET_WIDTH);
-    }
-    plan->edge_width = choose_edge_width(item, plan, &profile, registers.lanes);
-    if (shares_rows && copies < affordable && rows_share_far_accesses(item, plan, divergence)) {
-        copies = affordable;
+    else
+        plan->reason = arena_format("that should be the fastest of %u plan%s%s", count, count == 1 ? "" : "s",
+                                    is_short && plan->width == widest ? ", and a row has no room for more" : "");
+    if (plan->rows > 1 && shares_lane_loads(&demands))
         add_note("rows share what lanes load one by one");
-    }
-    /* Rows save loads, which is no gain if they push a loop's sums out of the registers. */
-    copies = smaller(copies, registers.count / (profile.most_carried + 1));
-    if (shares_rows)
-        plan->rows = choose_rows(item, row_extent,
-                                 plan->width > registers.lanes ? copies * registers.lanes / plan->width : copies);
+    plan->edge_width = choose_edge_width(item, plan, &profile, registers.lanes);
     choose_tile(plan, &profile);
 }
 

@@ -14,6 +14,7 @@ struct plan {
     unsigned width;
     unsigned edge_width; /* of the masked packets that run what the others cannot */
     unsigned rows;
+    unsigned width_without_rows; /* should they turn out to take different paths */
     unsigned interleaved; /* neighbouring packets that run in step; at width 1, work-items with vectors of their own */
     unsigned tile[3];
     bool ignores_groups;

@@ -99,14 +99,10 @@ struct profile profile_of(const struct divergence *divergence)
         profile.has_loop |= block->loop != NULL;
         profile.has_branchy_loop |= block->loop && !is_whole_loop(block);
         profile.has_divergent_loop |= flow->heads_divergent_loop;
-        profile.has_position_test |= flow->branch == BRANCH_SPECULATED;
         unsigned carried = is_header(block) ? registers_of_phis(divergence, block) : 0;
-        profile.carried_registers += carried;
         profile.most_carried = (unsigned)max_size(profile.most_carried, carried);
         FOR_EACH_INSTRUCTION (instruction, block->ref) {
-            profile.size++;
             profile.instructions += weight;
-            profile.double_instructions += LLVMTypeOf(instruction) == LLVMDoubleType() ? weight : 0;
             profile.has_variables |= LLVMIsAAllocaInst(instruction) != NULL;
             profile.has_call |=
                 callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction)) && !is_rare_call(instruction);

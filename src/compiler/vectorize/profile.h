@@ -1,4 +1,4 @@
-/* What a packet of work-items would have to do, and what that would cost. */
+/* A rough sketch of a packet's work: enough to choose its dimension, its tile, and whether to have packets at all. */
 #ifndef CLARION_COMPILER_PROFILE_H
 #define CLARION_COMPILER_PROFILE_H
 
@@ -12,15 +12,12 @@ struct profile {
     double scattered_loads, scattered_stores;
     double cost; /* of a packet */
     double instructions, accesses, far_accesses, far_strides;
-    double double_instructions;
     double near_accesses;   /* which become one wide access */
     double ragged_accesses; /* the far ones in ragged loops */
     double row_stores;      /* the far strides that store, in loops */
-    unsigned size;
-    unsigned carried_registers; /* from one turn of a loop to the next, in all loops */
-    unsigned most_carried;      /* by any one loop */
-    bool has_branchy_loop;      /* of more than one block */
-    bool has_loop, has_divergent_loop, has_call, has_guess, has_position_test, has_variables;
+    unsigned most_carried;  /* registers, from one turn of a loop to the next */
+    bool has_branchy_loop;  /* of more than one block */
+    bool has_loop, has_divergent_loop, has_call, has_guess, has_variables;
 };
 
 struct profile profile_of(const struct divergence *divergence);

@@ -44,15 +44,6 @@ static json_t *describe_access(struct divergence *const *along, unsigned dimensi
     return entry;
 }
 
-/* Such as the builtins have for unusual arguments. A packet all but never parts there. */
-static bool has_rare_side(const struct block *block)
-{
-    FOR_EACH (successor, block->successors)
-        if ((*successor)->ref && is_unexpected((*successor)->ref) && !leaves_loop(block))
-            return true;
-    return false;
-}
-
 json_t *survey_kernel(const struct item *item, const struct plan *plan, unsigned lanes)
 {
     struct divergence *along[4];

@@ -51,6 +51,14 @@ static uint64_t size_of_object(LLVMValueRef object)
     return 0;
 }
 
+/* Beyond this, picking from registers takes as long as a gather. Intel's gathers are faster, and its shuffles fewer. */
+unsigned largest_table(const struct variant *variant)
+{
+    if (variant->level == CPU_LEVEL_AVX512)
+        return variant->is_for_intel ? 512 : 1024;
+    return variant->level == CPU_LEVEL_AVX2 ? 128 : 0;
+}
+
 bool can_pick(LLVMValueRef load)
 {
     LLVMTypeRef type = accessed_type(load);

@@ -3,6 +3,7 @@
 #ifndef CLARION_COMPILER_TABLES_H
 #define CLARION_COMPILER_TABLES_H
 
+#include "abi/variant.h"
 #include "compiler/analysis/divergence.h"
 
 /* The part of an object that a load can reach. */
@@ -11,6 +12,8 @@ struct table {
     uint64_t start, bytes;
 };
 
+/* In bytes. 0 where registers cannot be permuted by a variable. */
+unsigned largest_table(const struct variant *variant);
 /* For a scattered load from a constant or local variable. */
 bool find_table(LLVMValueRef access, uint64_t most_bytes, struct table *table);
 
