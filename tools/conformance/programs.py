@@ -19,6 +19,10 @@ def plain(name: str, *arguments: str, left_out: tuple[str, ...] = ()) -> Program
     return Program(name, f"{name}/test_{name}", arguments, left_out)
 
 
+def extension(name: str) -> Program:
+    return Program(name, f"extensions/{name}/test_{name}")
+
+
 def image_runs(name: str, path: str, *variations: str) -> list[Program]:
     """The program as it is, and then with each variation."""
     return [Program(name, f"images/{path}")] + [
@@ -43,6 +47,7 @@ def filtered_reads(name: str) -> list[Program]:
     ]
 
 
+MUTABLE_DISPATCH = "cl_khr_command_buffer_mutable_dispatch/test_cl_khr_mutable_dispatch"
 C11_ATOMICS = "c11_atomics/test_c11_atomics"
 
 # Without these, one sub-test compiles up to 4,000 kernels.
@@ -80,6 +85,11 @@ SHORT_PROGRAMS = [
     plain("geometrics"),
     plain("relationals"),
     plain("contractions"),
+    extension("cl_ext_buffer_device_address"),
+    extension("cl_ext_cxx_for_opencl"),
+    extension("cl_khr_kernel_clock"),
+    extension("cl_khr_command_buffer"),
+    Program("cl_khr_mutable_dispatch", f"extensions/cl_khr_command_buffer/{MUTABLE_DISPATCH}"),
     kernel_images("extensions", "", only=("[!123]*",)),
 ]
 
