@@ -28,7 +28,13 @@ struct image_descriptor {
 #define MIP_LEVEL_Y(height, level) ((level) ? (height) : 0)
 
 /* The channel orders of Intel's YUV images, which OpenCL C has no names for. */
-enum yuv_order { ORDER_YUYV = 0x4076, ORDER_UYVY, ORDER_YVYU, ORDER_VYUY, ORDER_NV12 = 0x410e };
+enum yuv_order {
+    ORDER_YUYV = 0x4076,
+    ORDER_UYVY = 0x4077,
+    ORDER_YVYU = 0x4078,
+    ORDER_VYUY = 0x4079,
+    ORDER_NV12 = 0x410e
+};
 #define ORDER_IS_YUV(order) ((order) >= ORDER_YUYV)
 
 /* These take much code, so a variant that does not know its images' formats has them only if a launch needs them. */

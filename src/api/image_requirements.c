@@ -38,7 +38,8 @@ static enum dimension dimension_asked(cl_image_requirements_info_ext query)
 static bool find_most(struct call *call, enum dimension dimension, cl_mem_object_type type, cl_uint *most)
 {
     const struct image_kind *kind = find_image_kind(type);
-    *most = dimension == LAYERS ? MAX_IMAGE_LAYERS : (cl_uint)(kind ? kind->max_extent : MAX_IMAGE_3D_EXTENT);
+    size_t extent = kind ? kind->max_extent : MAX_IMAGE_3D_EXTENT;
+    *most = (cl_uint)(dimension == LAYERS ? MAX_IMAGE_LAYERS : extent);
     bool has_dimension = !type;
     for (int i = 0; kind && i < 3; i++)
         has_dimension |= kind->dimensions[i] == dimension;

@@ -24,9 +24,10 @@ static double component_at(const struct layout *layout, const unsigned char *byt
         return 1;
     char channel = "VYU"[component];
     x = x < WIDTH ? x : WIDTH - 1;
-    if (!layout->pair)
-        return bytes[channel == 'Y' ? y * PITCH + x : (HEIGHT + y / 2) * PITCH + x / 2 * 2 + (channel == 'V')] / 255.0;
-    return bytes[y * PITCH + x / 2 * 4 + (x % 2 ? strrchr : strchr)(layout->pair, channel) - layout->pair] / 255.0;
+    long index = channel == 'Y' ? y * PITCH + x : (HEIGHT + y / 2) * PITCH + x / 2 * 2 + (channel == 'V');
+    if (layout->pair)
+        index = y * PITCH + x / 2 * 4 + ((x % 2 ? strrchr : strchr)(layout->pair, channel) - layout->pair);
+    return bytes[index] / 255.0;
 }
 
 static void check_layout(struct fixture *cl, cl_kernel kernel, const struct layout *layout)
