@@ -62,8 +62,8 @@ static const char *obstacle_to_levels(const struct image_request *request)
         return "a host_ptr";
     if (parent && !memory_is_image(parent))
         return "a buffer as its mem_object";
-    if (request->format->image_channel_order == CL_DEPTH || format_is_yuv(*request->format))
-        return "a depth or YUV format";
+    if (format_is_yuv(*request->format))
+        return "a YUV format";
     return NULL;
 }
 
@@ -125,7 +125,7 @@ static bool read_layout(struct call *call, const struct image_request *request, 
     if (request->description->mem_object && !pitches_are_aligned(request->description, *request->format))
         return api_error(call, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
                          "image_format needs pitches that are multiples of %zu bytes",
-                         format_unit_size(*request->format));
+                         format_alignment(*request->format));
     if (request->is_old_call)
         return api_require(call, !fault, CL_INVALID_IMAGE_SIZE, "%s", fault) &&
                api_require(call, request->description->image_depth != 1, CL_INVALID_IMAGE_SIZE,
@@ -164,11 +164,11 @@ static bool adopt_parent_image(struct call *call, const struct image_layout *par
 
 static bool check_parent_buffer(struct call *call, cl_mem buffer, const struct image_layout *layout, size_t size)
 {
-    size_t unit = format_unit_size(layout->format);
+    size_t alignment = format_alignment(layout->format);
     return api_require(call, size <= buffer->size, CL_INVALID_IMAGE_SIZE,
                        "image_desc needs %zu bytes, but its mem_object has %zu", size, buffer->size) &&
-           api_require(call, (uintptr_t)buffer->bytes % unit == 0, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-                       "image_desc's mem_object has a host_ptr that is not aligned to %zu bytes", unit);
+           api_require(call, (uintptr_t)buffer->bytes % alignment == 0, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                       "image_desc's mem_object has a host_ptr that is not aligned to %zu bytes", alignment);
 }
 
 static cl_mem create_view(struct call *call, const struct image_request *request, struct image_layout *layout)

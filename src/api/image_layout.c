@@ -92,7 +92,7 @@ static size_t given_slice_pitch(const cl_image_desc *description)
 
 bool pitches_are_aligned(const cl_image_desc *description, cl_image_format format)
 {
-    return (description->image_row_pitch | given_slice_pitch(description)) % format_unit_size(format) == 0;
+    return (description->image_row_pitch | given_slice_pitch(description)) % format_alignment(format) == 0;
 }
 
 const char *read_pitches(const cl_image_desc *description, bool is_for_host, struct image_layout *layout)
@@ -100,7 +100,7 @@ const char *read_pitches(const cl_image_desc *description, bool is_for_host, str
     cl_mem_object_type type = description->image_type;
     size_t row_pitch = description->image_row_pitch, slice_pitch = given_slice_pitch(description);
     if (!pitches_are_aligned(description, layout->format))
-        return "image_row_pitch and image_slice_pitch must be multiples of a pixel's size, or for YUV of two pixels'";
+        return "image_row_pitch and image_slice_pitch must be multiples of a pixel's size, and even for NV12";
     if (row_pitch && row_pitch < layout->row_pitch)
         return "image_row_pitch must hold a row";
     layout->row_pitch = max_size(layout->row_pitch, row_pitch);

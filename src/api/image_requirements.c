@@ -86,7 +86,7 @@ cl_int CL_API_CALL clGetImageRequirementsInfoEXT(cl_context context, const cl_me
         !api_require(&call, param_name != CL_IMAGE_REQUIREMENTS_SIZE_EXT || (image_format && image_desc),
                      CL_INVALID_VALUE, "image_format and image_desc must both be given for a size"))
         return call.status;
-    struct requirements answer = {.alignment = image_format ? format_unit_size(*image_format) : MAX_PIXEL_SIZE};
+    struct requirements answer = {.alignment = image_format ? format_alignment(*image_format) : MAX_PIXEL_SIZE};
     enum dimension dimension = dimension_asked(param_name);
     if (dimension != NONE)
         find_most(&call, dimension, image_desc ? image_desc->image_type : 0, &answer.most);

@@ -196,7 +196,7 @@ void *CL_API_CALL clEnqueueMapImage(cl_command_queue command_queue, cl_mem image
     struct enqueue enqueue = ENQUEUE(blocking_map);
     struct box box;
     if (!check_enqueue(&call, &enqueue) || !check_image(&call, image, "image") ||
-        !read_box(&call, image, origin, region, "", &box) ||
+        !read_box(&call, image, origin, region, "", &box) || !check_host_access(&call, image, map_flags, "image") ||
         !check_pointer(&call, image_row_pitch, "image_row_pitch") ||
         (image_has_slices(image->type) && !check_pointer(&call, image_slice_pitch, "image_slice_pitch")))
         return api_result(&call, NULL, errcode_ret);

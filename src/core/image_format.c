@@ -118,6 +118,11 @@ size_t format_pixel_size(cl_image_format format)
     return format_unit_size(format) / (format_is_yuv(format) ? 2 : 1);
 }
 
+size_t format_alignment(cl_image_format format)
+{
+    return format_is_planar(format) ? format_unit_size(format) : format_pixel_size(format);
+}
+
 static int64_t clamp(int64_t value, int64_t low, int64_t high)
 {
     if (value < low)

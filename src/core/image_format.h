@@ -34,6 +34,9 @@ cl_uint list_formats(cl_mem_object_type type, cl_mem_flags flags, cl_image_forma
 /* For a supported format. */
 size_t format_pixel_size(cl_image_format format);
 
+/* Of an image's address and pitches. */
+size_t format_alignment(cl_image_format format);
+
 /* The bytes of a row that belong together: a pixel, or two that share their U and V. */
 size_t format_unit_size(cl_image_format format);
 

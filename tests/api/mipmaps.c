@@ -1,6 +1,7 @@
 /* Mipmapped images as the host sees them. */
 #include "support/mipmaps.h"
 
+#include <CL/cl_ext.h>
 #include <math.h>
 
 TEST(levels_are_apart_and_are_copied_one_by_one)
@@ -77,8 +78,8 @@ TEST(wrong_levels_are_refused)
     cl_image_desc description = mipmaps->description;
     ASSERT_NOT_CREATED(CL_INVALID_IMAGE_DESCRIPTOR, "host_ptr", clCreateImage, context, CL_MEM_COPY_HOST_PTR,
                        &four_floats, &description, host);
-    ASSERT_NOT_CREATED(CL_INVALID_IMAGE_DESCRIPTOR, "depth", clCreateImage, context, 0,
-                       &(cl_image_format){CL_DEPTH, CL_FLOAT}, &description, NULL);
+    ASSERT_NOT_CREATED(CL_INVALID_IMAGE_DESCRIPTOR, "YUV", clCreateImage, context, CL_MEM_READ_ONLY,
+                       &(cl_image_format){CL_YUYV_INTEL, CL_UNORM_INT8}, &description, NULL);
     description.mem_object = create_buffer(cl, NULL, sizeof host);
     ASSERT_NOT_CREATED(CL_INVALID_IMAGE_DESCRIPTOR, "a buffer", clCreateImage, context, 0, &four_floats, &description,
                        NULL);

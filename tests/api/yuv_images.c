@@ -3,7 +3,7 @@
 
 #include <CL/cl_ext.h>
 
-enum { WIDTH = 8, HEIGHT = 4, PITCH = 20, BYTES = PITCH * HEIGHT * 3 / 2 };
+enum { WIDTH = 8, HEIGHT = 4, PITCH = 18, BYTES = PITCH * HEIGHT * 3 / 2 };
 #define PLANAR_FLAGS (CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS)
 
 static const cl_image_format nv12 = {CL_NV12_INTEL, CL_UNORM_INT8}, uyvy = {CL_UYVY_INTEL, CL_UNORM_INT8};
@@ -47,7 +47,7 @@ TEST(a_planar_image_is_reached_through_its_planes)
 TEST(a_packed_image_is_copied_and_filled_in_pairs)
 {
     unsigned char *host = numbered_bytes(cl, BYTES), found[8];
-    cl_mem frame = create_frame(cl, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, &uyvy, host);
+    cl_mem frame = create_frame(cl, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, &uyvy, host);
     assert_int_equal(QUERY(size_t, clGetImageInfo, frame, CL_IMAGE_ELEMENT_SIZE), 2);
     const size_t pair[] = {2, 1, 1}, start[] = {2, 1, 0};
     ASSERT_SUCCESS(clEnqueueFillImage(cl->queue, frame, (cl_float[]){0.2F, 0.4F, 1, 0}, start, pair, NO_EVENTS));

@@ -153,3 +153,19 @@ TEST(without_a_level_it_is_the_first_and_an_ordinary_image_has_one)
     LAUNCH(cl, kernel, GLOBAL(1), VALUE(ordinary), OUT(found));
     ASSERT_ELEMENTS(found, 10, 3, 0, 0, 10, 3, 0, 0, 1);
 }
+
+TEST(a_depth_image_has_levels_too)
+{
+    const char *source = "kernel void put(write_only image2d_depth_t image) { write_imagef(image, (int2)0, 2, 0.5f); }"
+                         "kernel void get(image2d_depth_t image, sampler_t sampler, global float *out) {"
+                         "    *out = read_imagef(image, sampler, (float2)0, 2);"
+                         "}";
+    cl_program program = build_program(cl, source, "");
+    const cl_image_format depth = {CL_DEPTH, CL_FLOAT};
+    cl_mem image = own_memory(cl, clCreateImage(cl->context, 0, &depth, &mipmaps->description, NULL, NULL));
+    cl_sampler sampler = mip_sampler(cl, CL_FILTER_NEAREST, CL_FILTER_NEAREST, 0, CL_MAXFLOAT);
+    cl_float found[1];
+    LAUNCH(cl, create_kernel(cl, program, "put"), GLOBAL(1), VALUE(image));
+    LAUNCH(cl, create_kernel(cl, program, "get"), GLOBAL(1), VALUE(image), VALUE(sampler), OUT(found));
+    ASSERT_ELEMENTS(found, 0.5F);
+}

@@ -4,7 +4,7 @@
 #include <CL/cl_ext.h>
 #include <math.h>
 
-enum { WIDTH = 36, HEIGHT = 8, PITCH = 80, BYTES = PITCH * HEIGHT * 3 / 2 };
+enum { WIDTH = 36, HEIGHT = 8, PITCH = 78, BYTES = PITCH * HEIGHT * 3 / 2 };
 
 /* More than a kernel has variants for. */
 enum { ORDINARY_FORMATS = 14 };
@@ -34,7 +34,7 @@ static void check_layout(struct fixture *cl, cl_kernel kernel, const struct layo
 {
     unsigned char *bytes = numbered_bytes(cl, BYTES);
     cl_mem frame = own_memory(
-        cl, clCreateImage2D(cl->context, CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS | CL_MEM_COPY_HOST_PTR,
+        cl, clCreateImage2D(cl->context, CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS | CL_MEM_USE_HOST_PTR,
                             &(cl_image_format){layout->order, CL_UNORM_INT8}, WIDTH, HEIGHT, PITCH, bytes, NULL));
     cl_float found[HEIGHT * WIDTH][2][4];
     LAUNCH(cl, kernel, GLOBAL(WIDTH, HEIGHT), VALUE(frame), OUT(found));

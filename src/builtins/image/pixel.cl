@@ -3,6 +3,7 @@
 #include "builtins/image/image.h"
 
 /* Host memory that is used in place need not be aligned for a whole pixel. */
+typedef uint __attribute__((aligned(2))) two_pixels;
 typedef uint2 __attribute__((aligned(4))) two_words;
 typedef uint4 __attribute__((aligned(4))) four_words;
 
@@ -215,7 +216,7 @@ uint4 __image_read_yuv(ulong image, int x, int y)
             ((const global ushort *)(start + (descriptor->height + (y >> 1)) * descriptor->row_pitch))[x >> 1];
         return colour_from_yuv(row[x], chroma, chroma >> 8);
     }
-    uint pair = ((const global uint *)row)[x >> 1];
+    uint pair = ((const global two_pixels *)row)[x >> 1];
     bool starts_with_y = order == ORDER_YUYV || order == ORDER_YVYU;
     bool has_u_first = order == ORDER_YUYV || order == ORDER_UYVY;
     uint luma = starts_with_y ? pair : pair >> 8, chroma = starts_with_y ? pair >> 8 : pair;

@@ -52,6 +52,11 @@ static cuda_result start_row(cuda_stream stream, const struct fill_work *fill, s
     memcpy(words, fill->pattern, sizeof words);
     *filled = period <= sizeof *words ? size : min_size(size, MOST_STRIDED_BYTES);
     char *to = fill->to.start;
+    if (period == 4 && (uintptr_t)to % period) { /* two pixels of packed YUV, aligned as one */
+        *filled = period;
+        cuda_result result = cuda.set_16(to, (uint16_t)words[0], 1, stream);
+        return result == CUDA_SUCCESS ? cuda.set_16(to + 2, (uint16_t)(words[0] >> 16), 1, stream) : result;
+    }
     switch (period) {
     case 1: return cuda.set_8(to, (uint8_t)words[0], size, stream);
     case 2: return cuda.set_16(to, (uint16_t)words[0], size / period, stream);
