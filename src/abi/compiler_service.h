@@ -15,6 +15,7 @@ enum job_kind {
      * memory. With -E the product is text. */
     JOB_COMPILE_SOURCE,
     JOB_READ_SPIRV,     /* a module, in this machine's byte order */
+    JOB_READ_SPIR,      /* bitcode from another compiler */
     JOB_LINK,           /* bitcode of any number of modules */
     JOB_COMPILE_KERNEL, /* its name, and the bitcode of an executable */
 };

@@ -67,6 +67,7 @@
     ROW(cl_khr_icd, 1, 0, 0)                                                                                           \
     ROW(cl_khr_il_program, 1, 0, 0)                                                                                    \
     ROW(cl_khr_image2d_from_buffer, 1, 0, 0)                                                                           \
+    ROW(cl_khr_spir, 1, 0, 0)                                                                                          \
     ROW(cl_khr_spirv_linkonce_odr, 1, 0, 0)                                                                            \
     ROW(cl_khr_spirv_no_integer_wrap_decoration, 1, 0, 0)                                                              \
     ROW(cl_khr_spirv_queries, 1, 0, 0)                                                                                 \

@@ -117,6 +117,14 @@ static bool check_headers(struct call *call, cl_uint count, const cl_program *he
     return true;
 }
 
+static bool can_be_compiled(cl_program program)
+{
+    bool has_spir = true;
+    for (cl_uint slot = 0; slot < program->slot_count; slot++)
+        has_spir &= slot_has_spir(&program->slots[slot]);
+    return has_spir || program->origin == ORIGIN_SOURCE || program->origin == ORIGIN_IL;
+}
+
 cl_int CL_API_CALL clCompileProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
                                     const char *options, cl_uint num_input_headers, const cl_program *input_headers,
                                     const char **header_include_names, build_listener *pfn_notify, void *user_data)
@@ -124,8 +132,8 @@ cl_int CL_API_CALL clCompileProgram(cl_program program, cl_uint num_devices, con
     struct call call = API_CALL;
     if (!check_program(&call, program, "program") || !check_program_devices(&call, program, num_devices, device_list) ||
         !check_listener(&call, pfn_notify, user_data) ||
-        !api_require(&call, program->origin == ORIGIN_SOURCE || program->origin == ORIGIN_IL, CL_INVALID_OPERATION,
-                     "program has neither source nor IL"))
+        !api_require(&call, can_be_compiled(program), CL_INVALID_OPERATION,
+                     "program has neither source nor IL nor SPIR"))
         return call.status;
     cl_uint count = program->origin == ORIGIN_SOURCE ? num_input_headers : 0;
     if (program->origin == ORIGIN_SOURCE && !check_headers(&call, count, input_headers, header_include_names))

@@ -134,7 +134,8 @@ static const struct info_row build_info[] = {
 
 _Static_assert(MODULE_OBJECT == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT &&
                    MODULE_LIBRARY == CL_PROGRAM_BINARY_TYPE_LIBRARY &&
-                   MODULE_EXECUTABLE == CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
+                   MODULE_EXECUTABLE == CL_PROGRAM_BINARY_TYPE_EXECUTABLE &&
+                   MODULE_SPIR == CL_PROGRAM_BINARY_TYPE_INTERMEDIATE,
                "a module's kind is its binary type");
 
 cl_int CL_API_CALL clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info param_name,

@@ -4,6 +4,7 @@
 #include "compiler/cpu/cpu.h"
 #include "compiler/gpu/nvptx/nvptx.h"
 #include "compiler/link/link.h"
+#include "compiler/spir/spir.h"
 #include "compiler/spirv/translate.h"
 #include "compiler/support/outputs.h"
 
@@ -21,6 +22,8 @@ static LLVMModuleRef make_module(const struct job *job)
 {
     if (job->request.kind == JOB_READ_SPIRV)
         return spirv_translate(job->inputs[0].data, job->inputs[0].size);
+    if (job->request.kind == JOB_READ_SPIR)
+        return read_spir(job->inputs[0]);
     if (job->request.kind == JOB_COMPILE_SOURCE)
         return compile_source(job->inputs[0], job->inputs + 1, job->request.input_count / 2);
     return parse_bitcode(job->inputs[0]);

@@ -123,7 +123,8 @@ void program_detach_kernel(cl_program program)
     atomic_fetch_sub(&program->users, 1);
 }
 
-static enum build_result translate(cl_program program, const struct build_order *order, struct build *build)
+static enum build_result translate(cl_program program, const struct program_slot *slot, const struct build_order *order,
+                                   struct build *build)
 {
     struct text il = {0};
     if (program->origin == ORIGIN_IL) {
@@ -133,11 +134,16 @@ static enum build_result translate(cl_program program, const struct build_order 
         if (il.failed)
             return BUILD_NO_MEMORY;
     }
-    const struct text *source = program->origin == ORIGIN_IL ? &il : &program->source;
+    enum source_form form = program->origin == ORIGIN_IL ? FORM_SPIRV : FORM_TEXT;
+    const struct text *source = form == FORM_SPIRV ? &il : &program->source;
+    if (slot_has_spir(slot)) {
+        form = FORM_SPIR;
+        source = &slot->loaded->module.bitcode;
+    }
     struct compile_request request = {.target = target_find(device_description(build->device)->target),
                                       .options = order->options,
                                       .source = {NULL, source->data, source->size},
-                                      .is_spirv = program->origin == ORIGIN_IL,
+                                      .form = form,
                                       .headers = order->headers,
                                       .header_count = order->header_count};
     enum build_result result =
@@ -177,10 +183,10 @@ static enum build_result build_slot(cl_program program, struct program_slot *slo
     enum build_result result;
     if (program->origin == ORIGIN_LINK)
         result = link_inputs(order, build);
-    else if (program->origin == ORIGIN_BINARY)
+    else if (program->origin == ORIGIN_BINARY && !slot_has_spir(slot))
         result = module_rebuild(&slot->loaded->module, order->options, &build->module, &build->log);
     else
-        result = translate(program, order, build);
+        result = translate(program, slot, order, build);
     result = build_conclude(build, result);
 
     process_lock();

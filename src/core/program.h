@@ -13,6 +13,11 @@ struct program_slot {
     _Atomic bool is_building;
 };
 
+static inline bool slot_has_spir(const struct program_slot *slot)
+{
+    return slot->loaded && slot->loaded->module.kind == MODULE_SPIR;
+}
+
 struct _cl_program {
     struct object object;
     cl_context context;

@@ -8,6 +8,9 @@ enum { BINARY_VERSION = 1 };
 
 static const char binary_magic[8] = "CLARION";
 
+enum { BITCODE_WORD = 4 };
+static const unsigned char bitcode_magic[BITCODE_WORD] = {'B', 'C', 0xc0, 0xde};
+
 struct binary_header {
     char magic[8];
     uint32_t version;
@@ -34,11 +37,17 @@ void module_free(struct module *module)
 
 size_t module_binary_size(const struct module *module)
 {
+    if (module->kind == MODULE_SPIR)
+        return module->bitcode.size;
     return module->kind == MODULE_NONE ? 0 : sizeof(struct binary_header) + module->bitcode.size;
 }
 
 void module_pack(const struct module *module, void *binary)
 {
+    if (module->kind == MODULE_SPIR) {
+        memcpy(binary, module->bitcode.data, module->bitcode.size);
+        return;
+    }
     struct binary_header header = {.version = BINARY_VERSION,
                                    .kind = (uint16_t)module->kind,
                                    .flags = (uint16_t)module->flags,
@@ -51,9 +60,14 @@ void module_pack(const struct module *module, void *binary)
 
 const char *module_unpack(const void *binary, size_t size, struct module *result)
 {
+    if (size >= BITCODE_WORD && memcmp(binary, bitcode_magic, BITCODE_WORD) == 0) {
+        *result = (struct module){.kind = MODULE_SPIR};
+        text_append(&result->bitcode, binary, size - size % BITCODE_WORD); /* without the NUL that some add */
+        return NULL;
+    }
     struct binary_header header;
     if (size < sizeof header || memcmp(binary, binary_magic, sizeof binary_magic) != 0)
-        return "is not one of Clarion's";
+        return "is not one of Clarion's, nor SPIR";
     memcpy(&header, binary, sizeof header);
     const char *bitcode = (const char *)binary + sizeof header;
     if (header.version != BINARY_VERSION)

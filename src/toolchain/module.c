@@ -59,10 +59,10 @@ static enum build_result make_module(struct job *job, const struct translation *
     return result;
 }
 
-static void describe_spirv_job(struct job *job, const struct source_file *spirv)
+static void describe_reading_job(struct job *job, const struct compile_request *request)
 {
-    job_start(job, JOB_READ_SPIRV);
-    job_add_input(job, &(struct text){.data = (char *)spirv->data, .size = spirv->size});
+    job_start(job, request->form == FORM_SPIR ? JOB_READ_SPIR : JOB_READ_SPIRV);
+    job_add_input(job, &(struct text){.data = (char *)request->source.data, .size = request->source.size});
 }
 
 /* The driver makes several copies of these in the host's memory. Included files are the compiler's alone. */
@@ -85,18 +85,22 @@ static enum build_result translate(const struct compile_request *request, enum m
         return BUILD_FAILED;
     struct options options;
     enum build_result result = options_parse(request->options, STEP_COMPILE, &options, log);
+    if (result == BUILD_SUCCEEDED && options.flags & OPTION_SPIR && request->form == FORM_TEXT) {
+        text_print(log, "error: -x spir is for a program from clCreateProgramWithBinary, and this one has source\n");
+        result = BUILD_BAD_OPTIONS;
+    }
     if (result == BUILD_SUCCEEDED) {
         struct job job = {0};
         struct translation translation = {.request = request, .options = &options, .kind = kind};
         /* Another object may call any of an object's inline functions. */
         struct clang_mode mode = {CLANG_WHOLE, kind == MODULE_OBJECT ? REMEDY_INLINE_BODIES : 0};
         options.flags |= request->target->capabilities->is_gpu ? MODULE_MAY_HOLD_PTX : 0;
-        if (request->is_spirv)
-            describe_spirv_job(&job, &request->source);
+        if (request->form != FORM_TEXT)
+            describe_reading_job(&job, request);
         else
             clang_describe_job(&job, request, &options, mode, &translation.inputs);
         job_set_product(&job, kind, options.flags);
-        result = make_module(&job, request->is_spirv ? NULL : &translation, kind, options.flags, module, log);
+        result = make_module(&job, request->form != FORM_TEXT ? NULL : &translation, kind, options.flags, module, log);
         clang_inputs_free(&translation.inputs);
     }
     options_free(&options);

@@ -34,6 +34,7 @@ static const struct {
     {"-enable-link-options", STEP_LINK, false, OPTION_ENABLE_LINK_OPTIONS},
     {"-g", ANY_STEP, false, OPTION_DEBUG | MODULE_FOR_DEBUGGING},
     {"-gline-tables-only", STEP_COMPILE, false, OPTION_DEBUG},
+    {"-spir-std=1.2", STEP_COMPILE, false, 0},
     {"-w", ANY_STEP, true, 0},
     {"-O0", STEP_COMPILE, false, MODULE_NOT_OPTIMISED},
 };
@@ -197,11 +198,13 @@ static bool parse_compiler_option(const char *word, struct options *options, str
     return true;
 }
 
-static bool check_language(const char *name, struct text *log)
+static bool parse_language(const char *name, struct options *options, struct text *log)
 {
-    if (strcmp(name, "clc") == 0 || strcmp(name, "cl") == 0)
+    bool is_spir = strcmp(name, "spir") == 0;
+    options->flags |= is_spir ? OPTION_SPIR : 0;
+    if (is_spir || strcmp(name, "clc") == 0 || strcmp(name, "cl") == 0)
         return true;
-    text_print(log, "error: -x %s is not supported; the language is OpenCL C\n", name);
+    text_print(log, "error: -x %s is not supported; the languages are cl and spir\n", name);
     return false;
 }
 
@@ -214,7 +217,7 @@ static bool parse_words(const struct text *words, enum build_step step, struct o
         bool is_foreign_value = follows_foreign_option && word[0] != '-';
         follows_foreign_option = false;
         if (waiting == 'x') {
-            is_valid = check_language(word, log);
+            is_valid = parse_language(word, options, log);
             waiting = 0;
         } else if (waiting) {
             is_valid = parse_preprocessor_option(waiting, word, options, log);

@@ -12,6 +12,7 @@ enum option_flag {
     OPTION_DEBUG = 1 << 16,
     OPTION_CREATE_LIBRARY = 1 << 17,
     OPTION_ENABLE_LINK_OPTIONS = 1 << 18,
+    OPTION_SPIR = 1 << 19,
 };
 
 struct options {

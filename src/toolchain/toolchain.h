@@ -32,7 +32,13 @@ const struct target *target_at(size_t index);
 const struct target *target_find(const char *name);
 
 /* These numbers, which equal cl_program_binary_type's, and the flags are stored in program binaries. */
-enum module_kind { MODULE_NONE = 0, MODULE_OBJECT = 1, MODULE_LIBRARY = 2, MODULE_EXECUTABLE = 4 };
+enum module_kind {
+    MODULE_NONE = 0,
+    MODULE_OBJECT = 1,
+    MODULE_LIBRARY = 2,
+    MODULE_EXECUTABLE = 4,
+    MODULE_SPIR = 0x40e1, /* as the application gave it, and so never stored */
+};
 
 enum module_flag {
     MODULE_NOT_OPTIMISED = 1 << 0,
@@ -58,11 +64,13 @@ struct source_file {
     size_t size;
 };
 
+enum source_form { FORM_TEXT, FORM_SPIRV, FORM_SPIR };
+
 struct compile_request {
     const struct target *target;
     const char *options; /* as for clBuildProgram; may be null */
     struct source_file source;
-    bool is_spirv;
+    enum source_form form;
     const struct source_file *headers; /* searched before any folder; of two with one name, the first counts */
     size_t header_count;
 };
@@ -75,7 +83,7 @@ enum build_result module_build(const struct compile_request *request, struct mod
 enum build_result module_link(const struct module *const *inputs, size_t count, const char *options,
                               struct module *result, struct text *log);
 
-/* Makes an executable from an unpacked binary of any kind. Takes clBuildProgram's options. */
+/* Makes an executable from an unpacked binary of any kind but SPIR. Takes clBuildProgram's options. */
 enum build_result module_rebuild(const struct module *input, const char *options, struct module *result,
                                  struct text *log);
 

@@ -11,3 +11,14 @@ foreach(source IN LISTS sources)
         COMMAND ${CLARION_SPIRV_ASSEMBLER} --target-env spv${version} -o ${name}.spv ${source})
     target_sources(test-compiler-spirv PRIVATE ${name}.spv)
 endforeach()
+
+# add_spir(NAME SOURCE TRIPLE [FLAG...])
+function(add_spir name source triple)
+    add_custom_command(OUTPUT ${name}.bc DEPENDS modules/${source} VERBATIM
+        COMMAND ${CLARION_CLANG} -cc1 -triple ${triple}-unknown-unknown -emit-llvm-bc ${ARGN} -o ${name}.bc
+                ${CMAKE_CURRENT_SOURCE_DIR}/modules/${source})
+    target_sources(test-compiler-spir PRIVATE ${name}.bc)
+endfunction()
+add_spir(first first_spir.ll spir64)
+add_spir(later later_spir.cl spir64 -finclude-default-header -fdeclare-opencl-builtins -O2)
+add_spir(narrow later_spir.cl spir -finclude-default-header -fdeclare-opencl-builtins)

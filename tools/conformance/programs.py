@@ -13,6 +13,7 @@ class Program:
     numbered_cases: int = 0  # for a program with one sub-test, which takes a first case and a count
     arguments_last: bool = False  # after the sub-test's name
     fills_memory: bool = False  # no two such sub-tests run at once
+    writes_report: bool = True  # otherwise the last line of its output is the verdict
 
 
 def plain(name: str, *arguments: str, left_out: tuple[str, ...] = ()) -> Program:
@@ -99,6 +100,7 @@ LONG_PROGRAMS = [
     plain("integer_ops", "-m", left_out=LONG_INTEGER_TESTS),
     Program("c11_atomics", C11_ATOMICS, ("-t", "4", *FEWER_ATOMIC_CASES), arguments_last=True),
     Program("c11_atomics-whole", C11_ATOMICS, only=("atomic_init", "atomic_load", "atomic_store", "atomic_fetch_add")),
+    Program("spir", "spir/test_spir", left_out=("conversions*",), writes_report=False),  # The suite lacks their data.
     plain("thread_dimensions", left_out=("full_*",)),
     Program("math_brute_force", "math_brute_force/test_bruteforce", ("-m", "-w", "-[256]")),
     Program("conversions", "conversions/test_conversions", ("-m", "-w"), numbered_cases=1045),

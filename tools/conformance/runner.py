@@ -42,6 +42,14 @@ def judge(status: int, report_path: Path) -> tuple[Outcome, str]:
     return ("passed" if "pass" in verdicts else "skipped"), ""
 
 
+def judge_output(status: int, log_path: Path) -> tuple[Outcome, str]:
+    """For a program that writes no report."""
+    if status != 0:
+        return "failed", f"ended with status {status}"
+    output = log_path.read_text(encoding="utf-8", errors="replace").rstrip()
+    return ("passed" if output.endswith("PASSED 1 of 1 test suites.") else "skipped"), ""
+
+
 @dataclass
 class Runner:
     suite: Path
@@ -68,7 +76,7 @@ class Runner:
             outcome: Outcome = "failed"
             cause = f"took more than {self.time_limit:g} s"
             if status is not None:
-                outcome, cause = judge(status, report_path)
+                outcome, cause = judge(status, report_path) if program.writes_report else judge_output(status, log_path)
         if outcome != "failed":
             log_path.unlink()
         result = Result(program.name, test, outcome, cause, arguments, round(time.monotonic() - start, 2))

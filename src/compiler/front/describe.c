@@ -133,7 +133,7 @@ static uint64_t describe_argument(LLVMValueRef kernel, unsigned index, struct ar
 
 static bool needs_uniform_groups(LLVMValueRef kernel)
 {
-    static const char name[] = "uniform-work-group-size";
+    static const char name[] = UNIFORM_GROUPS_ATTRIBUTE;
     LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(kernel, WHOLE_FUNCTION, name, sizeof name - 1);
     unsigned length;
     return attribute && starts_with(LLVMGetStringAttributeValue(attribute, &length), "true");

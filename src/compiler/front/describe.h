@@ -5,6 +5,8 @@
 #include "abi/metadata.h"
 #include "compiler/support/ir.h"
 
+#define UNIFORM_GROUPS_ATTRIBUTE "uniform-work-group-size"
+
 /* Fills in all but the metadata_offsets, and returns the arguments. The builtins must not have been linked yet. */
 struct argument_metadata *describe_kernel(LLVMValueRef kernel, struct kernel_metadata *metadata);
 

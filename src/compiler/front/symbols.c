@@ -132,3 +132,39 @@ const char *demangle(const char *symbol)
         list = arena_format("%s, %s", list, types.items[i]);
     return arena_format("%s(%s)", source_name(symbol), list);
 }
+
+/* The length of a type's outermost layer: a pointer, qualifiers, a vector or a name. 0 for a scalar. */
+static size_t outer_length(const char *type)
+{
+    if (isdigit((unsigned char)*type))
+        return strlen(type);
+    if (starts_with(type, "Dv"))
+        return strcspn(type, "_") + 1;
+    if (*type == 'P')
+        return 1;
+    size_t space = *type == 'U' ? strlen("U3AS1") : 0;
+    return space + strspn(type + space, "VK");
+}
+
+/* A type that has appeared before is written as a reference to it. */
+static const char *compress(text_list *seen, const char *type)
+{
+    size_t outer = outer_length(type);
+    if (!outer)
+        return type;
+    for (unsigned i = 0; i < seen->count; i++)
+        if (!strcmp(seen->items[i], type))
+            return i ? arena_format("S%u_", i - 1) : "S_";
+    const char *text = arena_format("%.*s%s", (int)outer, type, compress(seen, type + outer));
+    PUSH(*seen, type);
+    return text;
+}
+
+const char *mangle(const char *name, text_list types)
+{
+    text_list seen = {0};
+    const char *symbol = arena_format("_Z%zu%s%s", strlen(name), name, types.count ? "" : "v");
+    FOR_EACH (type, types)
+        symbol = arena_format("%s%s", symbol, compress(&seen, *type));
+    return symbol;
+}

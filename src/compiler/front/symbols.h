@@ -15,4 +15,7 @@ text_list parameter_types(const char *symbol);
 /* "_Z3dotDv4_fS_" gives "dot(float4, float4)". A name that it cannot read gives itself. */
 const char *demangle(const char *symbol);
 
+/* "dot", and "Dv4_f" twice, give "_Z3dotDv4_fS_". */
+const char *mangle(const char *name, text_list types);
+
 #endif

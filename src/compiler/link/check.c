@@ -43,6 +43,12 @@ static void stop_after_errors(void)
         fail("the program cannot be linked");
 }
 
+void check_target(LLVMModuleRef module)
+{
+    if (!starts_with(LLVMGetTarget(module), "spir64"))
+        fail("the program is for '%s', but this device has 64-bit addresses (spir64)", LLVMGetTarget(module));
+}
+
 bool is_external_definition(LLVMValueRef symbol)
 {
     return symbol && !LLVMIsDeclaration(symbol) && LLVMGetLinkage(symbol) == LLVMExternalLinkage;

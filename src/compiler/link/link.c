@@ -24,8 +24,7 @@ static void recognise_kernels(LLVMModuleRef module)
 
 static LLVMModuleRef prepare_input(LLVMModuleRef module)
 {
-    if (!starts_with(LLVMGetTarget(module), "spir64"))
-        fail("the program is for '%s', but this device has 64-bit addresses (spir64)", LLVMGetTarget(module));
+    check_target(module);
     keep_inline_bodies(module);
     recognise_kernels(module);
     replace_opaque_types(module);

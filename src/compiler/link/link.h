@@ -8,6 +8,11 @@
  * not. A library may leave symbols undefined. The flags are of enum link_flag. */
 LLVMModuleRef link_modules(module_list inputs, uint32_t flags);
 
+/* Fails unless the module is for spir64. */
+void check_target(LLVMModuleRef module);
+
+/* Where kernels and builtins take images, samplers or events as pointers or narrow integers, makes them take i64. */
+void adapt_handles(LLVMModuleRef module);
 /* Gives the output of llvm-spirv the types and builtins that clang's has, and leaves any other module as it is. */
 void adapt_translated_spirv(LLVMModuleRef module);
 

@@ -1,10 +1,11 @@
-/* Program binaries of the first release hold what llvm-spirv wrote, if they are objects that were compiled from SPIR-V.
- * This makes it look like what clang writes: its images, samplers and events are pointers, and a few of its builtins
- * are not OpenCL C's. */
+/* Makes what other tools wrote look like what clang writes: SPIR, and the output of llvm-spirv, which program binaries
+ * of the first release hold if they are objects that were compiled from SPIR-V. Their images, samplers and events are
+ * pointers, or an int for a sampler, and a few of the translator's builtins are not OpenCL C's. */
 #include "compiler/front/describe.h"
 #include "compiler/front/symbols.h"
 #include "compiler/link/link.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static const char spirv_mark[] = "spirv.MemoryModel";
@@ -16,16 +17,17 @@ static bool is_pointer(LLVMTypeRef type)
 
 static bool names_handle(const char *type)
 {
-    return !strchr(type, '*') &&
-           (starts_with(type, "image") || starts_with(type, "sampler") || starts_with(type, "event"));
+    bool is_image = starts_with(type, "image") && isdigit((unsigned char)type[strlen("image")]) && !strchr(type, '*');
+    return is_image || !strcmp(type, "sampler") || !strcmp(type, "sampler_t") || !strcmp(type, "event");
 }
 
 static LLVMValueRef build_conversion(LLVMBuilderRef builder, LLVMValueRef value, LLVMTypeRef type)
 {
     if (LLVMTypeOf(value) == type)
         return value;
-    LLVMOpcode to_integer = is_pointer(LLVMTypeOf(value)) ? LLVMPtrToInt : LLVMZExt;
-    return LLVMBuildCast(builder, is_pointer(type) ? LLVMIntToPtr : to_integer, value, type, "");
+    if (is_pointer(type) || is_pointer(LLVMTypeOf(value)))
+        return LLVMBuildCast(builder, is_pointer(type) ? LLVMIntToPtr : LLVMPtrToInt, value, type, "");
+    return LLVMBuildIntCast2(builder, value, type, false, "");
 }
 
 static void make_inline_helper(LLVMValueRef function)
@@ -67,7 +69,7 @@ static LLVMTypeRef type_with_handles(LLVMValueRef function, text_list type_names
     LLVMTypeRef type = LLVMGlobalGetValueType(function), *parameters = NEW(LLVMTypeRef, count);
     LLVMGetParamTypes(type, parameters);
     for (unsigned i = 0; i < count && i < type_names.count; i++)
-        if (is_pointer(parameters[i]) && names_handle(type_names.items[i]))
+        if ((is_pointer(parameters[i]) || parameters[i] == LLVMInt32Type()) && names_handle(type_names.items[i]))
             parameters[i] = LLVMInt64Type();
     return LLVMFunctionType(returns_handle ? LLVMInt64Type() : LLVMGetReturnType(type), parameters, count,
                             LLVMIsFunctionVarArg(type));
@@ -92,7 +94,9 @@ static void adapt_builtin(LLVMModuleRef module, LLVMValueRef builtin)
     const char *name = source_name(name_of(builtin));
     /* The translator overloads get_fence on the type pointed to, which OpenCL C does not. */
     char *symbol = arena_format("%s", strcmp(name, "get_fence") ? name_of(builtin) : "_Z9get_fencePU3AS4Kv");
-    LLVMTypeRef type = type_with_handles(builtin, parameter_types(symbol), starts_with(name, "async_work_group_"));
+    LLVMTypeRef type = type_with_handles(builtin, parameter_types(symbol),
+                                         starts_with(name, "async_work_group_") &&
+                                             is_pointer(LLVMGetReturnType(LLVMGlobalGetValueType(builtin))));
     if (!strcmp(name, "work_group_broadcast") && parameter_types(symbol).count == LLVMCountParams(builtin))
         type = widen_broadcast_ids(builtin, symbol);
     if (type == LLVMGlobalGetValueType(builtin) && !strcmp(symbol, name_of(builtin)))
@@ -128,6 +132,10 @@ static void adapt_kernel(LLVMModuleRef module, LLVMValueRef kernel)
     LLVMValueRef wrapper = LLVMAddFunction(module, name, type);
     LLVMSetFunctionCallConv(wrapper, LLVMSPIRKERNELCallConv);
     move_annotations(kernel, wrapper);
+    LLVMAttributeRef uniformity = LLVMGetStringAttributeAtIndex(kernel, WHOLE_FUNCTION, UNIFORM_GROUPS_ATTRIBUTE,
+                                                                strlen(UNIFORM_GROUPS_ATTRIBUTE));
+    if (uniformity)
+        LLVMAddAttributeAtIndex(wrapper, WHOLE_FUNCTION, uniformity);
     for (unsigned i = 1; i <= LLVMCountParams(kernel); i++)
         if (find_attribute(kernel, i, "byval"))
             LLVMAddAttributeAtIndex(wrapper, i, find_attribute(kernel, i, "byval"));
@@ -164,7 +172,7 @@ static void define_dot_product(LLVMValueRef function, const char *operation)
 static void adapt_function(LLVMModuleRef module, LLVMValueRef function)
 {
     const char *name = source_name(name_of(function));
-    if (is_kernel(function) && LLVMGetLinkage(function) != LLVMInternalLinkage)
+    if (is_kernel(function) && !LLVMIsDeclaration(function) && LLVMGetLinkage(function) != LLVMInternalLinkage)
         adapt_kernel(module, function);
     else if (LLVMIsDeclaration(function) && starts_with(name, "__spirv_") && strstr(name, "Dot"))
         define_dot_product(function, name + strlen("__spirv_"));
@@ -172,10 +180,8 @@ static void adapt_function(LLVMModuleRef module, LLVMValueRef function)
         adapt_builtin(module, function);
 }
 
-void adapt_translated_spirv(LLVMModuleRef module)
+void adapt_handles(LLVMModuleRef module)
 {
-    if (!LLVMGetNamedMetadata(module, spirv_mark, strlen(spirv_mark)))
-        return;
     value_list functions = {0};
     FOR_EACH_FUNCTION (function, module)
         PUSH(functions, function);
@@ -185,4 +191,10 @@ void adapt_translated_spirv(LLVMModuleRef module)
     FOR_EACH_FUNCTION (function, module)
         if (!LLVMGetIntrinsicID(function))
             add_attribute(function, WHOLE_FUNCTION, "convergent", 0);
+}
+
+void adapt_translated_spirv(LLVMModuleRef module)
+{
+    if (LLVMGetNamedMetadata(module, spirv_mark, strlen(spirv_mark)))
+        adapt_handles(module);
 }

@@ -2,7 +2,6 @@
 
 #include "compiler/front/symbols.h"
 
-#include <ctype.h>
 #include <string.h>
 
 static const char *mangled_scalar(struct reader *r, LLVMTypeRef type, bool is_signed)
@@ -42,42 +41,6 @@ struct argument pointer_argument(struct reader *r, LLVMValueRef pointer, const c
     return (struct argument){pointer, arena_format("P%s%s%s", space, qualifiers, mangled_number(r, target, is_signed))};
 }
 
-/* The length of a type's outermost layer: a pointer, qualifiers, a vector or a name. 0 for a scalar. */
-static size_t outer_length(const char *type)
-{
-    if (isdigit((unsigned char)*type))
-        return strlen(type);
-    if (starts_with(type, "Dv"))
-        return strcspn(type, "_") + 1;
-    if (*type == 'P')
-        return 1;
-    size_t space = *type == 'U' ? strlen("U3AS1") : 0;
-    return space + (type[space] == 'K');
-}
-
-/* A type that has appeared before is written as a reference to it. */
-static const char *compress(text_list *seen, const char *type)
-{
-    size_t outer = outer_length(type);
-    if (!outer)
-        return type;
-    for (unsigned i = 0; i < seen->count; i++)
-        if (!strcmp(seen->items[i], type))
-            return i ? arena_format("S%u_", i - 1) : "S_";
-    const char *text = arena_format("%.*s%s", (int)outer, type, compress(seen, type + outer));
-    PUSH(*seen, type);
-    return text;
-}
-
-static const char *mangle(const char *name, const struct argument *arguments, unsigned count)
-{
-    text_list seen = {0};
-    const char *symbol = arena_format("_Z%zu%s%s", strlen(name), name, count ? "" : "v");
-    for (unsigned i = 0; i < count; i++)
-        symbol = arena_format("%s%s", symbol, compress(&seen, arguments[i].type));
-    return symbol;
-}
-
 LLVMValueRef declare_builtin(struct reader *r, const char *symbol, LLVMTypeRef type)
 {
     LLVMValueRef function = LLVMGetNamedFunction(r->module, symbol);
@@ -96,12 +59,13 @@ LLVMValueRef call_builtin(struct reader *r, enum effects effects, LLVMTypeRef re
 {
     LLVMTypeRef *types = NEW(LLVMTypeRef, count);
     LLVMValueRef *values = NEW(LLVMValueRef, count);
+    text_list spellings = {0};
     for (unsigned i = 0; i < count; i++) {
+        PUSH(spellings, arguments[i].type);
         values[i] = arguments[i].value;
         types[i] = LLVMTypeOf(values[i]);
     }
-    LLVMValueRef function =
-        declare_builtin(r, mangle(name, arguments, count), LLVMFunctionType(result, types, count, false));
+    LLVMValueRef function = declare_builtin(r, mangle(name, spellings), LLVMFunctionType(result, types, count, false));
     if (effects == NO_EFFECTS && !LLVMGetFirstUse(function)) {
         add_attribute(function, WHOLE_FUNCTION, "memory", 0);
         add_attribute(function, WHOLE_FUNCTION, "willreturn", 0);

@@ -7,9 +7,6 @@
 #include <llvm-c/Analysis.h>
 #include <string.h>
 
-static const char data_layout[] =
-    "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
-
 typedef ARRAY(const struct spirv_instruction *) instruction_list;
 
 struct outline {
@@ -162,8 +159,8 @@ LLVMModuleRef spirv_translate(const void *bytes, size_t size)
                        .module = LLVMModuleCreateWithName("spirv"),
                        .builder = LLVMCreateBuilder()};
     r.entities = NEW(struct entity *, r.source.id_bound);
-    LLVMSetTarget(r.module, "spir64-unknown-unknown");
-    LLVMSetDataLayout(r.module, data_layout);
+    LLVMSetTarget(r.module, SPIR_TARGET);
+    LLVMSetDataLayout(r.module, SPIR_DATA_LAYOUT);
 
     struct outline outline = find_definitions(&r);
     check_memory_model(&r, &outline.declarations);

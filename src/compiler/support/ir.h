@@ -15,6 +15,9 @@ typedef ARRAY(LLVMValueRef) value_list;
 typedef ARRAY(LLVMBasicBlockRef) block_list;
 typedef ARRAY(LLVMModuleRef) module_list;
 
+#define SPIR_TARGET "spir64-unknown-unknown"
+#define SPIR_DATA_LAYOUT "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
+
 enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_GENERIC };
 
 /* None of these loops survives the removal of its current item: collect first, as instructions_of does. */
