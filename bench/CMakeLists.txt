@@ -18,6 +18,11 @@ foreach(module IN LISTS modules)
     configure_file(${module} . COPYONLY)
 endforeach()
 
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} programs/*.py)
+foreach(program IN LISTS programs)
+    configure_file(${program} ${program} COPYONLY)
+endforeach()
+
 add_executable(bench-maths maths.c)
 set_target_properties(bench-maths PROPERTIES OUTPUT_NAME maths)
 target_compile_options(bench-maths PRIVATE -Wall -Wextra -Werror)

@@ -5,12 +5,14 @@ import json
 import sys
 import tempfile
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
 
 from chart import draw_chart
 from kernels import SETS, Kernel, read_kernels
 from measures import Contest, measure_cores, measure_memory, measure_threads
 from peaks import Peaks
+from programs import PROGRAMS, NotInstalled, measure_program
 from report import Report
 from workers import HERE, Driver, Settings, Worker, from_icd_file, register
 
@@ -37,7 +39,7 @@ def parse_arguments() -> argparse.Namespace:
     add("drivers", nargs="*", type=named_path, metavar="NAME=PATH", help="vendors folders or .icd files")
     add("--device", choices=["cpu", "gpu"], default="cpu", help="its type; a GPU gets larger sizes")
     add("--set", type=set_name, default="main", help=f"the kernels: {', '.join(SETS)}, or a folder of your own")
-    add("--only", action="append", metavar="PATTERN", help="a kernel, a family, kernels, memory, cores or threads")
+    add("--only", action="append", metavar="PATTERN", help="a kernel, a family, a program or a measure")
     add("--rounds", type=int, default=3, help="the turns that each driver gets")
     add("--tiny", action="store_true", help="sizes that only test for right results")
     add("--json", action="store_true", help="print JSON, and the tables on standard error")
@@ -73,6 +75,9 @@ def select(patterns: list[str], driver: Driver, settings: Settings) -> tuple[lis
     measures = [name for name in MEASURES if name != "cores" or settings.device == "cpu"]
     choices: list[tuple[Kernel | str, list[str]]] = [(each, ["kernels", each.family, each.name]) for each in kernels]
     choices += [(name, [name]) for name in measures]
+    if patterns != ["*"] and settings.device == "cpu":  # They take minutes, so they run only when they are named.
+        measures += PROGRAMS
+        choices += [(name, ["programs", name]) for name in PROGRAMS]
     for pattern in patterns:
         if not any(fnmatchcase(name, pattern) for _, names in choices for name in names):
             sys.exit(f"bench: --only {pattern} matches none of: {', '.join(names[-1] for _, names in choices)}")
@@ -105,8 +110,12 @@ def run(arguments: argparse.Namespace, settings: Settings) -> Report:
         for kind, peak in peaks.arithmetic.items():
             show(f"Peak for {kind}: {f'{peak / 1e9:.1f} GFLOP/s' if peak else 'no driver could measure it'}")
     for part in parts:
-        report.parts[part] = MEASURES[part](drivers, settings)
-        show(report.part_lines(part))
+        try:
+            measure = MEASURES.get(part, partial(measure_program, part))
+            report.parts[part] = measure(drivers, settings)
+            show(report.part_lines(part))
+        except NotInstalled as reason:
+            show(f"\n{part} is left out: {reason}")
     for name, driver, result in report.faults():
         show(f"{name} on {driver}: {result.failure or result.status}")
     return report

@@ -7,6 +7,7 @@ from statistics import geometric_mean
 
 from measures import HOST_THREADS, Result, Results
 from peaks import Limit
+from programs import PROGRAMS
 
 NAME_WIDTH = 22
 
@@ -32,6 +33,9 @@ PARTS = {
         ["one_thread_seconds", "many_threads_seconds"],
         {"one thread, ms": lambda v: v[0] * 1e3, "many, ms": lambda v: v[1] * 1e3, "many / one": lambda v: v[1] / v[0]},
     ),
+} | {
+    name: Part(name, ["first_seconds", "seconds"], {"first, s": lambda v: v[0], "steady, ms": lambda v: v[1] * 1e3})
+    for name in PROGRAMS
 }
 
 

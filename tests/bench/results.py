@@ -54,6 +54,14 @@ class Benchmark(unittest.TestCase):
         self.assertEqual(statuses(report["kernels"]["viterbi"]), ["unchecked", "failed"])
         self.assertEqual(statuses(report["kernels"]["time_warp"]), ["right", "right"])
 
+    def test_an_outside_program_is_checked_against_another_driver(self) -> None:
+        status, report = bench("--only=clblast*", SECOND_CLARION)
+        self.assertEqual((status, statuses(report["clblast_sgemm"])), (0, ["right", "right"]))
+
+    def test_a_program_that_is_not_installed_is_left_out(self) -> None:
+        status, report = bench("--only=hashcat*", SECOND_CLARION, PATH="/no/such/folder")
+        self.assertEqual((status, "hashcat_md5" in report), (0, False))
+
     def test_mistaken_arguments_are_refused(self) -> None:
         self.assertEqual(bench("--only=nothing", POCL), (1, None))
         self.assertEqual(bench("absent=/no/such/folder"), (2, None))
