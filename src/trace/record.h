@@ -1,4 +1,4 @@
-/* The recording's format, which docs/users/profile.md describes too.
+/* The recording's format. Integers have the machine's byte order.
  *
  * A file header is followed by chunks. Each chunk belongs to one process, and holds that process's records in the order
  * in which they were written. A record is a header, 64-bit words, then texts that each end in NUL. Readers skip record

@@ -99,9 +99,11 @@ json_t *roofline_of(const struct recording *recording, const struct kernel_use *
     const struct launch_counts *counts = launch->counts;
     uint64_t time = time_of(use, launch), count = counts->single_operations + counts->double_operations;
     double seconds = (double)time * 1e-9, bytes = bytes_in(counts), operations = operations_in(counts);
-    double memory_peak = (double)copy->bytes * 1e9 / (double)copy->nanoseconds;
+    /* A kernel that works in place needs less of the cache than the copy, and may beat it. */
+    double memory_peak = fmax((double)copy->bytes * 1e9 / (double)copy->nanoseconds, bytes / seconds);
     double arithmetic_seconds = (double)counts->single_operations / (double)peaks->single_operations +
                                 (double)counts->double_operations / fmax((double)peaks->double_operations, 1);
+    arithmetic_seconds = fmin(arithmetic_seconds, seconds);
     return json_pack("{s:I, s:I, s:I, s:I, s:f, s:f, s:f, s:f, s:f, s:f, s:s, s:b}", "time_ns", (json_int_t)time,
                      "bytes_read", (json_int_t)counts->bytes_read, "bytes_written", (json_int_t)counts->bytes_written,
                      "operations", (json_int_t)count, "bytes_per_second", bytes / seconds, "operations_per_second",
@@ -118,7 +120,7 @@ static const char *why_missing(const struct recording *recording, const struct k
         [COUNTING_DONE] = "The device's limits could not be measured.",
         [COUNTING_FAILED] = "Clarion could not compile or run the code that counts.",
         [COUNTING_OUT_OF_TIME] = "Counting ran out of time; --counting allows it more.",
-        [COUNTING_HAS_EFFECTS] = "Assembly, or a call out of the kernel, cannot be rehearsed.",
+        [COUNTING_HAS_EFFECTS] = "A kernel that enqueues others, or holds assembly, cannot be rehearsed.",
         [COUNTING_NEEDS_DATA] = "Addresses or branches there depend on what the buffers hold, which only Clarion's CPU "
                                 "device can see. Profile on that to count them.",
         [COUNTING_NEEDS_SOURCE] = "Only Clarion's CPU device counts what was not built from source in this run.",

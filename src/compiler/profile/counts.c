@@ -77,13 +77,15 @@ static bool escapes_rehearsal(LLVMValueRef call)
     if (is_hint(call) || calls(call, "llvm.prefetch") || calls(call, "sched_yield") ||
         calls(call, "clarion_read_clock"))
         return false;
+    if (!callee_of(call) || calls(call, "clarion_"))
+        return true;
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         LLVMValueRef argument = LLVMGetOperand(call, i);
         if (LLVMGetTypeKind(element_type(LLVMTypeOf(argument))) == LLVMPointerTypeKind &&
             !LLVMIsAAllocaInst(origin_of(argument)))
             return has_side_effects(call);
     }
-    return !callee_of(call) || calls(call, "clarion_");
+    return false;
 }
 
 static void count_instruction(const struct item *item, LLVMBuilderRef builder, LLVMValueRef instruction)

@@ -223,6 +223,8 @@ static struct loaded_kernel *load_counting_code(struct kernel_request request, b
 struct launch_counts rehearse(const struct launch_work *launch, uint64_t nanoseconds, bool lacks_data)
 {
     static struct printf_buffer without_room;
+    if (launch->enqueues) /* Its time would include its children's. */
+        return (struct launch_counts){.outcome = COUNTING_HAS_EFFECTS};
     uint64_t start = clock_nanoseconds();
     const struct kernel_request *request = &((const struct cpu_variant *)launch->code)->base.request;
     const struct kernel_metadata *metadata = &module_kernels(request->module)[launch->kernel_index];
