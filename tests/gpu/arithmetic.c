@@ -90,3 +90,16 @@ TEST(constant_vectors_of_three_keep_their_padding)
     LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN_OUT(data));
     ASSERT_ELEMENTS(data, 8, 5, 6, 7, 8);
 }
+
+TEST(absolute_differences_span_their_types)
+{
+    const char *source = "kernel void k(global const int *in, global uint *out) { int a = in[0], b = in[1], c = in[2];"
+                         "  out[0] = abs_diff(a, b) + c; out[1] = abs_diff((uint)a, (uint)b) + c;"
+                         "  out[2] = c + abs_diff((char)a, (char)b); out[3] = abs_diff((uchar)a, (uchar)b);"
+                         "  out[4] = (char)abs_diff((char)b, (char)c); out[5] = abs((short)a - (short)b) + c;"
+                         "  out[6] = abs((int)((uint)a - b)); }";
+    cl_int in[] = {(cl_int)0x80008080, 0x7fff7f7f, -2};
+    cl_uint out[7];
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN(in), OUT(out));
+    ASSERT_ELEMENTS(out, 0xfffefefd, 0x100ff, 253, 1, 0xffffff81, 0xfefd, 0x10101);
+}

@@ -40,6 +40,7 @@ void lower_divisions(LLVMValueRef function);
 /* The GPU's conversions to integers saturate, which the code generator does not know. No instcombine may follow. */
 void lower_conversions(LLVMValueRef function);
 
+void lower_differences(LLVMValueRef function);
 void simplify_roots(LLVMValueRef function);
 
 /* See constant_data.c. */

@@ -56,6 +56,8 @@ void compile_for_nvptx(struct extracted_kernel kernel, const struct variant *var
     retarget_to_gpu(entry, entry_name(kernel.name), &header, variant->scale, machine);
     if (variant->optimise) {
         optimise_thread(module, machine, variant);
+        for_each_function(module, lower_differences);
+        run_traced(module, machine, "function(adce)");
     } else {
         /* As the code generator would, too late for cast_through_generic. */
         run_traced(module, machine, "function(sroa,infer-address-spaces)");
