@@ -10,6 +10,9 @@ void mark_unchanging_loads(const struct item *item);
 /* Computes addresses that differ by a constant from one another. */
 void share_address_bases(LLVMValueRef function);
 
+/* Turns large memcpys and memsets into loops over the widest unit that their alignment allows. */
+void widen_large_copies(LLVMValueRef function);
+
 /* Asks that loops be unrolled whole where that would move a private array into registers. */
 void unroll_around_arrays(LLVMValueRef function);
 

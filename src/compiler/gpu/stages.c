@@ -39,7 +39,9 @@ void optimise_thread(LLVMModuleRef module, LLVMTargetMachineRef machine, const s
     run_traced(module, machine,
                "function(sroa,infer-address-spaces," COMBINE
                ",simplifycfg,correlated-propagation,early-cse<memssa>," HOIST "," COMBINE
-               ",gvn<no-pre;no-load-pre>,dse,simplifycfg)," NORMALISE);
+               ",gvn<no-pre;no-load-pre>,dse,simplifycfg)");
+    for_each_function(module, widen_large_copies);
+    run_traced(module, machine, NORMALISE);
     FOR_EACH_FUNCTION (function, module)
         if (!LLVMIsDeclaration(function))
             unroll_loading_loops(function, variant->scale);
