@@ -16,3 +16,31 @@ TEST(large_structs_are_copied_and_cleared_whole)
     for (int i = 0; i < 160; i++)
         assert_true(wide[0][i] == (i == 157 ? 5 : 0) && wide[1][i] == i + 1 && !wide[2][i] && !odd[2][i % 101]);
 }
+
+TEST(a_loop_that_strides_by_the_range_runs_each_round_once)
+{
+    enum { ITEMS = 37, MOST = 40 * ITEMS };
+    const char *source = "kernel void k(global const uint *in, global uint *out, global uint *hashes, int n) {"
+                         "  uint hash = 1, last = 0;"
+                         "  for (int i = get_global_id(0); i < n; i += get_global_size(0)) {"
+                         "    out[i] += last; last = hash; hash = 31 * hash + in[i]; }"
+                         "  hashes[get_global_id(0)] = hash; }";
+    cl_kernel kernel = build_kernel(cl, source, "");
+    cl_uint in[MOST];
+    for (cl_uint i = 0; i < MOST; i++)
+        in[i] = i * i;
+    for (cl_int n = MOST; n > 0; n -= 3 * ITEMS + 5) {
+        cl_uint out[MOST], hashes[ITEMS], expected[MOST] = {0};
+        LAUNCH(cl, kernel, GLOBAL(ITEMS), IN_BYTES(in, (size_t)n * sizeof *in), OUT(out), OUT(hashes), VALUE(n));
+        for (int item = 0; item < ITEMS; item++) {
+            cl_uint hash = 1, last = 0;
+            for (int i = item; i < n; i += ITEMS) {
+                expected[i] = last;
+                last = hash;
+                hash = 31 * hash + in[i];
+            }
+            assert_int_equal(hashes[item], hash);
+        }
+        ASSERT_ARRAYS_EQUAL(out, expected, MOST);
+    }
+}

@@ -19,4 +19,7 @@ void unroll_around_arrays(LLVMValueRef function);
 /* Asks that short loops which load be unrolled: further, if the launch has too few threads to hide the latency. */
 void unroll_loading_loops(LLVMValueRef function, enum range_scale scale);
 
+/* For those that LLVM then could not unroll. The function must be in normal form. */
+void load_rounds_ahead(LLVMValueRef function, enum range_scale scale);
+
 #endif

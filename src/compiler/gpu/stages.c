@@ -45,7 +45,12 @@ void optimise_thread(LLVMModuleRef module, LLVMTargetMachineRef machine, const s
     FOR_EACH_FUNCTION (function, module)
         if (!LLVMIsDeclaration(function))
             unroll_loading_loops(function, variant->scale);
-    run_traced(module, machine, "function(loop-unroll<O3;no-peeling>,sroa," COMBINE ",simplifycfg,infer-alignment)");
+    run_traced(module, machine,
+               "function(loop-unroll<O3;no-peeling>,sroa," COMBINE ",simplifycfg,infer-alignment,loop-simplify)");
+    FOR_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function))
+            load_rounds_ahead(function, variant->scale);
+    run_traced(module, machine, "function(simplifycfg)");
     join_accesses(module, machine);
 }
 

@@ -1,0 +1,154 @@
+/* LLVM unrolls only a loop whose rounds it can count, and one that strides by the size of the range is none. Here such
+ * a loop gets a twin in front of it. That runs several rounds at once, loads first, for as long as a look at the loop's
+ * counters shows that yet another follows. */
+#include "compiler/gpu/passes.h"
+
+#include "compiler/analysis/access.h"
+#include "compiler/analysis/cfg.h"
+
+enum { MOST_ROUNDS = 8, LEAST_ROUNDS = 2, MOST_COPIED_SIZE = 640, MOST_BYTES_IN_FLIGHT = 128 };
+
+struct rounds {
+    LLVMBasicBlockRef body;
+    LLVMBuilderRef builder;
+    struct map copies[MOST_ROUNDS + 1]; /* from the body's values to those of each round */
+};
+
+static bool is_in(LLVMBasicBlockRef block, LLVMValueRef value)
+{
+    return LLVMIsAInstruction(value) && LLVMGetInstructionParent(value) == block;
+}
+
+/* Of a phi in a loop of one block, which has a preheader. */
+static unsigned back_edge_of(LLVMValueRef phi)
+{
+    return LLVMGetIncomingBlock(phi, 1) == LLVMGetInstructionParent(phi);
+}
+
+/* Whether the value of any round can be had, harmlessly, without running the rounds before it. */
+static bool is_foreseeable(LLVMBasicBlockRef body, LLVMValueRef value, struct map *seen)
+{
+    if (!is_in(body, value) || !set_add(seen, value))
+        return true;
+    bool is_arithmetic = (LLVMIsABinaryOperator(value) && !is_integer_division(value)) || LLVMIsACastInst(value) ||
+                         LLVMIsACmpInst(value) || LLVMIsASelectInst(value) || LLVMIsAGetElementPtrInst(value) ||
+                         LLVMIsAFreezeInst(value) || LLVMIsAPHINode(value);
+    for (unsigned i = 0; is_arithmetic && i < operand_count(value); i++)
+        is_arithmetic = is_foreseeable(body, LLVMGetOperand(value, i), seen);
+    return is_arithmetic;
+}
+
+static bool can_load_early(LLVMValueRef instruction)
+{
+    return LLVMIsALoadInst(instruction) && get_metadata(instruction, "invariant.load") &&
+           is_foreseeable(LLVMGetInstructionParent(instruction), address_of(instruction), &(struct map){0});
+}
+
+/* Copies it, and what it needs, unless that has been done. */
+static LLVMValueRef value_in_round(struct rounds *rounds, unsigned round, LLVMValueRef value)
+{
+    if (!is_in(rounds->body, value))
+        return value;
+    LLVMValueRef copy = map_get(&rounds->copies[round], value);
+    if (copy)
+        return copy;
+    if (LLVMIsAPHINode(value)) {
+        copy = value_in_round(rounds, round - 1, LLVMGetIncomingValue(value, back_edge_of(value)));
+    } else {
+        copy = LLVMInstructionClone(value);
+        for (unsigned i = 0; i < operand_count(value); i++)
+            LLVMSetOperand(copy, i, value_in_round(rounds, round, LLVMGetOperand(value, i)));
+        LLVMInsertIntoBuilder(rounds->builder, copy);
+    }
+    map_put(&rounds->copies[round], value, copy);
+    return copy;
+}
+
+/* A condition means nothing once an earlier one has ended the loop, and a select ignores it then. */
+static LLVMValueRef build_goes_on(struct rounds *rounds, unsigned count)
+{
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(rounds->body), goes_on = LLVMConstAllOnes(LLVMInt1Type());
+    for (unsigned round = 0; round < count; round++) {
+        LLVMValueRef condition = value_in_round(rounds, round, LLVMGetCondition(branch));
+        if (LLVMGetSuccessor(branch, 0) != rounds->body)
+            condition = LLVMBuildNot(rounds->builder, condition, "");
+        goes_on = LLVMBuildSelect(rounds->builder, goes_on, condition, LLVMConstNull(LLVMInt1Type()), "");
+    }
+    return goes_on;
+}
+
+static void build_rounds(struct rounds *rounds, unsigned count)
+{
+    for (unsigned round = 0; round < count; round++)
+        FOR_EACH_INSTRUCTION (instruction, rounds->body)
+            if (can_load_early(instruction))
+                value_in_round(rounds, round, instruction);
+    for (unsigned round = 0; round < count; round++)
+        FOR_EACH_INSTRUCTION (instruction, rounds->body)
+            if (!LLVMIsATerminatorInst(instruction))
+                value_in_round(rounds, round, instruction);
+}
+
+static void add_twin(LLVMBasicBlockRef body, unsigned count)
+{
+    LLVMValueRef first = LLVMGetFirstInstruction(body);
+    LLVMBasicBlockRef preheader = LLVMGetIncomingBlock(first, !back_edge_of(first));
+    struct rounds rounds = {.body = body, .builder = LLVMCreateBuilder()};
+    LLVMBuilderRef builder = rounds.builder;
+
+    /* The preheader stays the body's predecessor, and all that it did moves in front of the twin. */
+    LLVMBasicBlockRef before = split_before(builder, LLVMGetBasicBlockTerminator(preheader));
+    LLVMBasicBlockRef test = LLVMInsertBasicBlock(preheader, ""), twin = LLVMInsertBasicBlock(preheader, "");
+    LLVMBuildBr(builder, test);
+    LLVMPositionBuilderAtEnd(builder, test);
+    for (LLVMValueRef phi = first; LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
+        LLVMValueRef copy = LLVMBuildPhi(builder, LLVMTypeOf(phi), "");
+        LLVMAddIncoming(copy, (LLVMValueRef[]){LLVMGetIncomingValue(phi, !back_edge_of(phi))}, &before, 1);
+        LLVMSetOperand(phi, !back_edge_of(phi), copy);
+        map_put(&rounds.copies[0], phi, copy);
+    }
+    LLVMBuildCondBr(builder, build_goes_on(&rounds, count), twin, preheader);
+    LLVMPositionBuilderAtEnd(builder, twin);
+    build_rounds(&rounds, count);
+    for (LLVMValueRef phi = first; LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
+        LLVMAddIncoming(map_get(&rounds.copies[0], phi), (LLVMValueRef[]){value_in_round(&rounds, count, phi)}, &twin,
+                        1);
+    forbid_unrolling(LLVMBuildBr(builder, test));
+    forbid_unrolling(LLVMGetBasicBlockTerminator(body));
+    LLVMDisposeBuilder(builder);
+}
+
+static unsigned rounds_at_once(LLVMBasicBlockRef body, unsigned most)
+{
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(body);
+    if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) || !LLVMIsAPHINode(LLVMGetFirstInstruction(body)) ||
+        !is_foreseeable(body, LLVMGetCondition(branch), &(struct map){0}))
+        return 0;
+    uint64_t size = 0, bytes = 0;
+    FOR_EACH_INSTRUCTION (instruction, body) {
+        if (has_side_effects(instruction) && (!LLVMIsAStoreInst(instruction) || LLVMGetVolatile(instruction)))
+            return 0;
+        size++;
+        bytes += can_load_early(instruction) ? accessed_bytes(instruction) : 0;
+    }
+    unsigned count = bytes ? most : 0;
+    while (count * size > MOST_COPIED_SIZE || count * bytes > MOST_BYTES_IN_FLIGHT)
+        count /= 2;
+    return count;
+}
+
+void load_rounds_ahead(LLVMValueRef function, enum range_scale scale)
+{
+    if (scale == SCALE_LARGE) /* Its threads are enough to hide the latency. */
+        return;
+    const struct cfg *cfg = build_cfg(function);
+    block_list bodies = {0};
+    FOR_EACH (block, cfg->order)
+        if (is_whole_loop(*block) && free_back_branch((*block)->loop))
+            PUSH(bodies, (*block)->ref);
+    FOR_EACH (body, bodies) {
+        unsigned count = rounds_at_once(*body, scale == SCALE_FILLS ? MOST_ROUNDS / 2 : MOST_ROUNDS);
+        if (count >= LEAST_ROUNDS)
+            add_twin(*body, count);
+    }
+}
