@@ -13,6 +13,7 @@ enum {
     STENCIL_ACCESSES = 6,
     ENOUGH_BYTES_IN_FLIGHT = 48,
     STREAM_SIZE_LIMIT = 400, /* longer code has enough to do while it waits for memory */
+    MOST_REGISTERS_IN_LARGE_BLOCK = 48,
     COPIED_SIZE_LIMIT = 4000,
     COPIED_REGISTER_LIMIT = 96,
 };
@@ -125,7 +126,9 @@ static unsigned block_size(const struct item *item, const struct survey *survey,
     /* Blocks of one warp halve the threads in a multiprocessor, so that its cache can hold the lines that they walk. */
     if (is_one_row && 2 * survey->own_walks >= survey->accesses && survey->own_walks > 0)
         return WARP_SIZE;
-    return item->variant->scale == SCALE_SMALL ? SMALL_BLOCK_THREADS : BLOCK_THREADS;
+    /* A multiprocessor holds only whole blocks, so large ones with many registers leave much of it idle. */
+    bool is_heavy = is_one_row && survey->registers > MOST_REGISTERS_IN_LARGE_BLOCK;
+    return item->variant->scale == SCALE_SMALL || is_heavy ? SMALL_BLOCK_THREADS : BLOCK_THREADS;
 }
 
 /* For a range of several rows. */
