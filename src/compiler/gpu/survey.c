@@ -32,11 +32,20 @@ static bool follows_loaded_value(const struct cfg *cfg, const struct loop *loop,
     return false;
 }
 
+/* A search that ends on what it finds is mostly short. */
+static bool ends_on_loaded_value(const struct cfg *cfg, const struct loop *loop)
+{
+    LLVMValueRef branch = back_branch_of(loop);
+    return LLVMIsABranchInst(branch) && LLVMIsConditional(branch) &&
+           follows_loaded_value(cfg, loop, LLVMGetCondition(branch), &(struct map){0});
+}
+
 /* Whether each work-item steps through memory of its own in a loop, and no load in that loop says where to. */
 static bool walks_own_lines(const struct divergence *divergence, LLVMValueRef access)
 {
     const struct loop *loop = block_holding(divergence->cfg, access)->loop;
     return loop && pattern_of(divergence, access) > PATTERN_CONTIGUOUS &&
+           !ends_on_loaded_value(divergence->cfg, loop) &&
            !follows_loaded_value(divergence->cfg, loop, address_of(access), &(struct map){0});
 }
 
