@@ -4,6 +4,8 @@
 
 #include "abi/launch.h"
 
+#include <stdbool.h>
+
 /* Each row: name, compute capability, the first version of PTX that knows it. A GPU takes the last row that is not
  * beyond its own capability. */
 #define GPU_TARGETS(ROW)                                                                                               \
@@ -25,10 +27,16 @@
 
 /* How much work a launch has, against what the GPU holds at once. */
 enum range_scale {
-    SCALE_FILLS, /* neither of the others */
+    SCALE_FILLS, /* none of the others */
     SCALE_SMALL, /* under 256 work-items for each multiprocessor, which small blocks spread better */
     SCALE_LARGE, /* 8192 or more for each, so the GPU stays full if a thread runs several */
+    SCALE_TINY,  /* under 32 for each, so whole warps would leave some of them idle */
 };
+
+static inline bool leaves_gpu_idle(enum range_scale scale)
+{
+    return scale == SCALE_SMALL || scale == SCALE_TINY;
+}
 
 /* An entry's first parameter. Its second is the argument block of abi/metadata.h, unless that is empty.
  * Group g of dimension axis[a] is block g - first_group[axis[a]] along the grid's axis a. */

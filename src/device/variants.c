@@ -132,7 +132,7 @@ static enum range_scale scale_of(const struct device *device, const struct launc
 {
     uint64_t share = size_product(range->global_size) / device->description.compute_units;
     if (share < LEAST_ITEMS_TO_FILL)
-        return SCALE_SMALL;
+        return share < WARP_SIZE ? SCALE_TINY : SCALE_SMALL;
     return share < LEAST_LARGE_ITEMS ? SCALE_FILLS : SCALE_LARGE;
 }
 

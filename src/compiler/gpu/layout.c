@@ -7,6 +7,7 @@
 enum {
     BLOCK_THREADS = 256,
     SMALL_BLOCK_THREADS = 64, /* also the fewest with which the blocks of a multiprocessor can fill it */
+    TINY_BLOCK_THREADS = 2,
     MOST_THREADS_ALONG_Z = 64,
     SQUARE_WARP_WIDTH = 8,
     USUAL_COPIES = 4,
@@ -81,7 +82,7 @@ static const char *reason_for_one_item(const struct item *item)
         if (is_atomic(instruction) || LLVMIsAFenceInst(instruction) || item->orders_memory_between_groups)
             return "it uses atomic operations";
     }
-    return item->variant->width || item->variant->scale != SCALE_SMALL ? NULL : "the range is small";
+    return item->variant->width || !leaves_gpu_idle(item->variant->scale) ? NULL : "the range is small";
 }
 
 static void limit_copies(const struct item *item, const struct survey *survey, unsigned counts[2])
@@ -123,12 +124,15 @@ static const char *count_copies_in_range(const struct item *item, const struct s
 
 static unsigned block_size(const struct item *item, const struct survey *survey, bool is_one_row)
 {
+    /* A warp serves its scattered accesses one by one, so a few work-items are better spread over all the GPU. */
+    if (is_one_row && item->variant->scale == SCALE_TINY && survey->own_walks > 0 && !can_tell_warps(item))
+        return TINY_BLOCK_THREADS;
     /* Blocks of one warp halve the threads in a multiprocessor, so that its cache can hold the lines that they walk. */
     if (is_one_row && 2 * survey->own_walks >= survey->accesses && survey->own_walks > 0)
         return WARP_SIZE;
     /* A multiprocessor holds only whole blocks, so large ones with many registers leave much of it idle. */
     bool is_heavy = is_one_row && survey->registers > MOST_REGISTERS_IN_LARGE_BLOCK;
-    return item->variant->scale == SCALE_SMALL || is_heavy ? SMALL_BLOCK_THREADS : BLOCK_THREADS;
+    return leaves_gpu_idle(item->variant->scale) || is_heavy ? SMALL_BLOCK_THREADS : BLOCK_THREADS;
 }
 
 /* For a range of several rows. */

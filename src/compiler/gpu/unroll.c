@@ -54,6 +54,6 @@ void unroll_loading_loops(LLVMValueRef function, enum range_scale scale)
         LLVMValueRef branch = is_whole_loop(*block) ? free_back_branch((*block)->loop) : NULL;
         if (branch && is_short_and_only_loads((*block)->ref))
             set_loop_property(branch, "llvm.loop.unroll.count",
-                              const_i32(scale == SCALE_SMALL ? LONG_UNROLLING : SHORT_UNROLLING));
+                              const_i32(leaves_gpu_idle(scale) ? LONG_UNROLLING : SHORT_UNROLLING));
     }
 }

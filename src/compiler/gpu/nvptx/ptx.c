@@ -86,7 +86,7 @@ void retarget_to_gpu(LLVMValueRef entry, const char *name, const struct gpu_kern
     else /* Told nothing, ptxas may take more registers than a large block can have. */
         LLVMAddTargetDependentFunctionAttr(entry, "nvvm.maxntid", arena_format("%u,1,1", MAX_GPU_GROUP_SIZE));
     /* With few threads to hide the latency, ptxas should spend registers on loading far ahead. */
-    if (scale == SCALE_SMALL)
+    if (leaves_gpu_idle(scale))
         LLVMAddTargetDependentFunctionAttr(entry, "nvvm.minctasm", "1");
     LLVMSetTarget(module, triple);
     LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine));
