@@ -32,6 +32,8 @@ static const struct {
     {"variable cannot be declared in constant address space", REMEDY_STATIC_STORAGE, true},
     {"variables in the constant address space can only be declared", REMEDY_STATIC_STORAGE, true},
     {"variable must reside in constant address space", REMEDY_STATIC_STORAGE, true},
+    {"changes address space of pointer", REMEDY_STATIC_STORAGE, true},
+    {"cannot be declared as a pointer to a pointer", REMEDY_STATIC_STORAGE, true},
     {"undeclared identifier 'printf'", REMEDY_STATIC_STORAGE, true},
     {"undeclared identifier 'popcount'", REMEDY_STATIC_STORAGE, true},
     {"half' is not allowed", REMEDY_HALVES, true},

@@ -56,6 +56,18 @@ TEST(linked_programs_may_each_define_an_inline_function)
     }
 }
 
+TEST(pointers_may_be_those_of_later_versions)
+{
+    const char *sources[] = {
+        "void add(int *to, int x) { *to += x; }" K "{ int own = 1; add(&own, 40); add(p, own); }",
+        "kernel void other(global int *global *list) {}" K "{ *p = 42; }",
+    };
+    check_each(cl, sources, COUNT_OF(sources), "");
+    cl_program mixed = create_program(cl, K "{ local int *q = p; }");
+    ASSERT_STATUS(CL_BUILD_PROGRAM_FAILURE, clBuildProgram(mixed, 0, NULL, "", NULL, NULL));
+    ASSERT_CONTAINS(build_log(cl, mixed), "changes address space");
+}
+
 TEST(old_c_builds)
 {
     const char *sources[] = {

@@ -139,6 +139,10 @@ void declare_kernels(struct reader *r, struct entity **parameters)
     const struct spirv_instruction *start = r->at;
     const struct entity *entity = result_entity(r);
     const struct function *facts = function_facts(r, start->result);
+    /* llvm-spirv makes an entry point of each block too, though only a kernel could give it its literal. */
+    if (LLVMCountParams(entity->value) && LLVMTypeOf(LLVMGetFirstParam(entity->value)) == pointer_type(SPACE_GENERIC) &&
+        r->has_blocks)
+        return;
     FOR_EACH (entry_point, facts->entry_points) {
         r->at = *entry_point;
         require(r, entity->type->element->kind == SpvOpTypeVoid && !LLVMIsDeclaration(entity->value),

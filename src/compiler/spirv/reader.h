@@ -70,7 +70,8 @@ struct reader {
     LLVMModuleRef module;
     LLVMBuilderRef builder;
     LLVMValueRef function; /* being translated, or null */
-    struct lines *lines;   /* null if the module has none */
+    bool has_blocks;
+    struct lines *lines; /* null if the module has none */
 };
 
 /* reader.c. Operands are counted from 0, after the result's type and id. */

@@ -54,6 +54,8 @@ static struct outline find_definitions(struct reader *r)
         r->at = instruction;
         if (instruction->opcode == SpvOpFunctionCall)
             function_facts(r, word_at(r, 0))->is_called = true;
+        r->has_blocks |= instruction->opcode >= SpvOpEnqueueKernel &&
+                         instruction->opcode <= SpvOpGetKernelPreferredWorkGroupSizeMultiple;
     }
     return outline;
 }
