@@ -16,7 +16,7 @@ clarion_add_test(check.random clarion run --check -- $<TARGET_FILE:random-kernel
 clarion_add_test(check.random-debugged clarion run --debug -- $<TARGET_FILE:random-kernels> --width 1 100-111)
 set_property(TEST check.random-debugged APPEND PROPERTY ENVIRONMENT TMPDIR=${CMAKE_CURRENT_BINARY_DIR})
 # So do kernels that keep their lines, and are rehearsed.
-clarion_add_test(check.random-profiled clarion profile --roofline -o ${CMAKE_CURRENT_BINARY_DIR}/random --
+clarion_add_test(check.random-profiled clarion profile -o ${CMAKE_CURRENT_BINARY_DIR}/random --
     $<TARGET_FILE:random-kernels> --rotate 200-207)
 foreach(sample histogram sobel)
     clarion_add_test(check.${sample} clarion run --check -- $<TARGET_FILE:sample-${sample}>)
