@@ -220,7 +220,7 @@ GPU_TEST(what_nvidias_compiler_says_reaches_the_application)
 {
     listen_to_errors(cl);
     fake.kernel = NULL;
-    cl_kernel kernel = build_kernel(cl, "kernel void k(void) { asm volatile(\"// unheard_of\"); }", "");
+    cl_kernel kernel = build_kernel(cl, "kernel void k(void) { asm volatile(\"membar.cta; // unheard_of\"); }", "");
     ASSERT_REFUSED(CL_OUT_OF_RESOURCES, "CUDA's error 218: " FAKE_LOAD_LOG, clEnqueueTask, cl->queue, kernel,
                    NO_EVENTS);
     kernel = build_kernel(cl, "kernel void k(void) {}", "");
@@ -234,7 +234,7 @@ GPU_TEST(inline_ptx_may_need_the_drivers_version_and_the_gpus_own_target)
 {
     launches_run = 0;
     fake.kernel = count_launch;
-    cl_kernel kernel = build_kernel(cl, "kernel void k(void) { asm volatile(\"// newest\"); }", "");
+    cl_kernel kernel = build_kernel(cl, "kernel void k(void) { asm volatile(\"membar.cta; // newest\"); }", "");
     ASSERT_SUCCESS(clEnqueueTask(cl->queue, kernel, NO_EVENTS));
     ASSERT_SUCCESS(clFinish(cl->queue));
     assert_int_equal(launches_run, 1);

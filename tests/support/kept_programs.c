@@ -28,8 +28,8 @@ void keep_program_of(cl_kernel kernel)
     cl_program program = NULL;
     size_t size = 0;
     ASSERT_SUCCESS(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL));
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS)
-        return; /* It has several devices. */
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS || size == 0)
+        return; /* It has several devices, or only built-in kernels. */
     unsigned char *binary = malloc(size);
     if (!binary)
         FAIL("out of memory");
