@@ -196,6 +196,22 @@ HOST_TEST(each_launch_prints_from_an_empty_buffer_and_in_turn)
     assert_string_equal(in_new_process(NULL, NULL, prints_three_times), "abc");
 }
 
+static bool prints_from_a_constructor(void)
+{
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    struct fixture *cl = open_gpu();
+    fake.kernel = print_a_letter;
+    const char *source =
+        "struct S { int x; S() { x = printf(\"%d\", 1); } } s; kernel void k() { printf(\"%d\", s.x); }";
+    cl_kernel kernel = build_kernel(cl, source, "-cl-std=CLC++");
+    return clEnqueueTask(cl->queue, kernel, NO_EVENTS) == CL_SUCCESS && clFinish(cl->queue) == CL_SUCCESS;
+}
+
+HOST_TEST(a_constructor_prints_before_the_first_kernel)
+{
+    assert_string_equal(in_new_process(NULL, NULL, prints_from_a_constructor), "ab");
+}
+
 static cuda_result print_too_much(const struct fake_launch *launch)
 {
     struct printf_buffer *buffer = launch->header.range.printf_buffer;

@@ -4,6 +4,7 @@
 #include "device/cuda/module.h"
 #include "device/gpu/memory.h"
 #include "device/gpu/staging.h"
+#include "device/gpu/work.h"
 #include "device/variants.h"
 
 #include <inttypes.h>
@@ -154,12 +155,12 @@ static void count_groups(const struct gpu_variant *variant, bool uses_groups, st
 
 static gpu_result issue_initialiser(struct gpu *gpu, void *timeline, void *data)
 {
-    const struct launch_work *launch = data;
+    struct launch_work *launch = data;
     const struct module *module = ((const struct gpu_variant *)launch->code)->base.request.module;
     cuda_enter(gpu);
     gpu_result result =
         cuda_leave(cuda.set_8(launch->range.variables, 0, module_metadata(module)->variable_bytes, timeline));
-    return result == GPU_SUCCESS ? cuda_launch(gpu, timeline, launch) : result;
+    return result == GPU_SUCCESS ? launch_issue(gpu, timeline, launch) : result;
 }
 
 static void initialise_variables(struct gpu_program *program, uint64_t size, struct text *log)
@@ -172,10 +173,13 @@ static void initialise_variables(struct gpu_program *program, uint64_t size, str
         return;
     struct launch_work launch = {.range = {.global_size = {1, 1, 1}, .work_dim = 1},
                                  .code = &initialiser,
-                                 .shared_bytes = initialiser.kernel.shared_bytes};
+                                 .shared_bytes = initialiser.kernel.shared_bytes,
+                                 .prints = true}; /* A constructor, in C++ for OpenCL, may. */
     count_groups(&initialiser, false, &launch.range);
     void *variables = launch.range.variables = gpu_allocate(device, size, false);
     gpu_result result = variables ? issue_and_wait(gpu_of(device), issue_initialiser, &launch) : GPU_OUT_OF_MEMORY;
+    gpu_result printed = launch_conclude(gpu_of(device), &launch, result == GPU_SUCCESS);
+    result = result == GPU_SUCCESS ? printed : result;
     unload_variant(device, &initialiser.base);
     if (result == GPU_SUCCESS) {
         program->variables = variables;

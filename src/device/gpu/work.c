@@ -82,6 +82,12 @@ static gpu_result provide_printf_buffer(struct gpu *gpu, void *timeline, struct 
     return fill_words(gpu, timeline, range->printf_buffer, sizeof(uint32_t), PRINTF_BUFFER_SIZE / sizeof(uint64_t));
 }
 
+gpu_result launch_issue(struct gpu *gpu, void *timeline, struct launch_work *launch)
+{
+    gpu_result result = launch->prints ? provide_printf_buffer(gpu, timeline, &launch->range) : GPU_SUCCESS;
+    return result == GPU_SUCCESS ? gpu->backend->launch(gpu, timeline, launch) : result;
+}
+
 gpu_result work_issue(struct gpu *gpu, void *timeline, struct work *work)
 {
     if (work->kind == WORK_COPY)
@@ -90,9 +96,7 @@ gpu_result work_issue(struct gpu *gpu, void *timeline, struct work *work)
         return gpu->backend->fill(gpu, timeline, work->details);
     if (work->kind == WORK_SEQUENCE)
         return sequence_issue(gpu, timeline, work->details);
-    struct launch_work *launch = work->details;
-    gpu_result result = launch->prints ? provide_printf_buffer(gpu, timeline, &launch->range) : GPU_SUCCESS;
-    return result == GPU_SUCCESS ? gpu->backend->launch(gpu, timeline, launch) : result;
+    return launch_issue(gpu, timeline, work->details);
 }
 
 gpu_result work_run_on_host(struct gpu *gpu, struct work *work)
@@ -127,6 +131,15 @@ static gpu_result print(struct gpu *gpu, const struct launch_work *launch)
     return result;
 }
 
+gpu_result launch_conclude(struct gpu *gpu, const struct launch_work *launch, bool has_succeeded)
+{
+    if (!launch->range.printf_buffer)
+        return GPU_SUCCESS;
+    gpu_result result = has_succeeded ? print(gpu, launch) : GPU_SUCCESS;
+    gpu_release(&gpu->base.device, launch->range.printf_buffer);
+    return result;
+}
+
 gpu_result work_conclude(struct gpu *gpu, struct work *work, bool has_succeeded)
 {
     const struct progress *progress = progress_of(work);
@@ -136,10 +149,5 @@ gpu_result work_conclude(struct gpu *gpu, struct work *work, bool has_succeeded)
             copy_on_host(gpu, (struct copy_work){copy->to, packed(progress->slot, copy->region), copy->region});
         slot_return(gpu, progress->slot);
     }
-    void *printed = work->kind == WORK_LAUNCH ? ((struct launch_work *)work->details)->range.printf_buffer : NULL;
-    if (!printed)
-        return GPU_SUCCESS;
-    gpu_result result = has_succeeded ? print(gpu, work->details) : GPU_SUCCESS;
-    gpu_release(&gpu->base.device, printed);
-    return result;
+    return work->kind == WORK_LAUNCH ? launch_conclude(gpu, work->details, has_succeeded) : GPU_SUCCESS;
 }

@@ -44,4 +44,8 @@ gpu_result work_conclude(struct gpu *gpu, struct work *work, bool has_succeeded)
 
 const char *launch_kernel_name(const struct launch_work *launch);
 
+/* The same two steps, for a launch that belongs to no command. */
+gpu_result launch_issue(struct gpu *gpu, void *timeline, struct launch_work *launch);
+gpu_result launch_conclude(struct gpu *gpu, const struct launch_work *launch, bool has_succeeded);
+
 #endif
