@@ -41,7 +41,7 @@ static size_t prime_above(size_t number)
         size_t divisor = 2;
         while (divisor * divisor <= candidate && candidate % divisor)
             divisor++;
-        if (divisor * divisor > candidate)
+        if (candidate > 1 && divisor * divisor > candidate)
             return candidate;
     }
 }

@@ -113,7 +113,7 @@ bool open_window(struct widener *w, LLVMValueRef load, struct window *window)
     if (w->mask)
         is_outside = LLVMBuildOr(builder, is_outside, LLVMBuildNot(builder, w->mask, ""), "");
     window->holds = LLVMBuildNot(builder, any_lane(w, is_outside), "");
-    for (unsigned i = 0; i < width / lanes; i++) {
+    for (unsigned i = 0; i * lanes < width; i++) {
         window->starts[i] = address_at_index(w, &addresses, scalar_part(w, addresses.index, i * lanes));
         window->holds = LLVMBuildAnd(builder, window->holds, fits_page(w, window->starts[i], window->bytes), "");
     }
