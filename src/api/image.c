@@ -186,9 +186,6 @@ static cl_mem create_view(struct call *call, const struct image_request *request
     return image;
 }
 
-/* As a GPU's texture units need. */
-#define GPU_ROW_ALIGNMENT 32
-
 static cl_mem create_whole(struct call *call, const struct image_request *request, struct image_layout *layout)
 {
     cl_mem_object_type type = request->description->image_type;
@@ -201,8 +198,7 @@ static cl_mem create_whole(struct call *call, const struct image_request *reques
                      "the image takes %zu bytes, beyond CL_DEVICE_MAX_MEM_ALLOC_SIZE, %zu", size, limit))
         return NULL;
     if (!uses_host_ptr) {
-        bool aligns = call->context->first_gpu && image_shrinking_dimensions(type) > 1;
-        make_room(layout, type, aligns ? GPU_ROW_ALIGNMENT : 1);
+        make_room(layout, type);
         size = image_size(layout, type);
     }
     cl_mem image = memory_create(call->context, type, request->flags, size, uses_host_ptr ? request->host_ptr : NULL);

@@ -111,7 +111,7 @@ const char *read_pitches(const cl_image_desc *description, bool is_for_host, str
     return NULL;
 }
 
-void make_room(struct image_layout *layout, cl_mem_object_type type, size_t row_alignment)
+void make_room(struct image_layout *layout, cl_mem_object_type type)
 {
     size_t width = layout->extent[0], rows = rows_in_slice(layout, type);
     if (layout->mip_levels > 1) {
@@ -119,6 +119,6 @@ void make_room(struct image_layout *layout, cl_mem_object_type type, size_t row_
         width = max_size(width, MIP_LEVEL_X(width, last) + max_size(width >> last, 1));
         rows += max_size(rows / 2, 1);
     }
-    layout->row_pitch = round_up(width * layout->pixel_size, row_alignment);
+    layout->row_pitch = width * layout->pixel_size;
     layout->slice_pitch = saturating_multiply(layout->row_pitch, rows);
 }

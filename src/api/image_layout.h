@@ -30,8 +30,8 @@ const char *read_pitches(const cl_image_desc *description, bool is_for_host, str
 
 void close_gaps(struct image_layout *layout, cl_mem_object_type type);
 
-/* Widens a layout without gaps, so that it holds all its levels, and its rows start at multiples of the alignment. */
-void make_room(struct image_layout *layout, cl_mem_object_type type, size_t row_alignment);
+/* Widens a layout without gaps, so that it holds all its levels. */
+void make_room(struct image_layout *layout, cl_mem_object_type type);
 
 /* Those of level 0, and of each plane. */
 size_t rows_in_slice(const struct image_layout *layout, cl_mem_object_type type);

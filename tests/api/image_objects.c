@@ -58,6 +58,16 @@ static void inner_box(const struct shape *shape, size_t origin[3], size_t region
     }
 }
 
+TEST(an_image_without_a_host_ptr_has_no_gaps)
+{
+    const cl_image_desc description = {CL_MEM_OBJECT_IMAGE3D, 9, 5, .image_depth = 3};
+    cl_mem image = create_image(cl, CL_MEM_READ_WRITE, rgba8, description, NULL);
+    size_t pitches[2];
+    ASSERT_SUCCESS(clGetImageInfo(image, CL_IMAGE_ROW_PITCH, sizeof(size_t), &pitches[0], NULL));
+    ASSERT_SUCCESS(clGetImageInfo(image, CL_IMAGE_SLICE_PITCH, sizeof(size_t), &pitches[1], NULL));
+    ASSERT_ELEMENTS(pitches, 36, 180);
+}
+
 TEST(every_type_honours_the_hosts_pitches)
 {
     for (const struct shape *shape = shapes; shape < shapes + COUNT_OF(shapes); shape++) {

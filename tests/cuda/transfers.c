@@ -100,7 +100,7 @@ GPU_TEST(a_mapped_rectangle_leaves_the_pixels_beside_it_to_the_gpu)
     char pixels[5] = "";
     char *mapped =
         clEnqueueMapImage(cl->queue, image, CL_TRUE, CL_MAP_WRITE, origin, column, &pitch, NULL, NO_EVENTS, NULL);
-    assert_int_equal(pitch, 32);
+    assert_int_equal(pitch, 2);
     mapped[pitch] = 'm';
     ASSERT_SUCCESS(clEnqueueFillImage(cl->queue, image, (cl_uint[4]){'f'}, beside, column, NO_EVENTS));
     unmap(cl, image, mapped);
