@@ -190,7 +190,7 @@ static void report(const struct checked_thread *thread, const struct access *acc
     uint64_t number = rival >> VISIT_ITEM_SHIFT;
     struct access earlier = {.site = place ? (const struct check_site *)site : NULL,
                              .item = (uint32_t)(number % ((uint64_t)1 << checked->item_bits)),
-                             .bits = (rival & VISIT_BITS) >> VISIT_BITS_SHIFT};
+                             .bits = (unsigned)((rival & VISIT_BITS) >> VISIT_BITS_SHIFT)};
     report_global_race(thread, access, number >> checked->item_bits, &earlier);
 }
 
