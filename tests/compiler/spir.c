@@ -68,6 +68,14 @@ TEST(images_and_samplers_have_their_old_types)
     ASSERT_ELEMENTS(pixels, 11, 6);
 }
 
+TEST(too_long_a_shift_wraps)
+{
+    cl_int out[32];
+    LAUNCH(cl, create_kernel(cl, built(cl, from_file(cl, "first", 0)), "shifts"), GLOBAL(32), OUT(out));
+    for (int i = 0; i < 32; i++)
+        assert_int_equal((cl_uint)out[i], (1U << i) + (256U >> i));
+}
+
 TEST(it_is_saved_as_it_came_and_then_as_any_executable)
 {
     cl_program program = saved_and_loaded(cl, from_file(cl, "first", 1));

@@ -81,6 +81,19 @@ static void forget_types(LLVMValueRef function)
     }
 }
 
+/* Old compilers relied on the processor to wrap the distance. */
+static void wrap_shifts(LLVMValueRef function)
+{
+    FOR_EACH_INSTRUCTION_IN (instruction, function) {
+        LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+        if (opcode != LLVMShl && opcode != LLVMLShr && opcode != LLVMAShr)
+            continue;
+        LLVMBuilderRef builder = builder_before(instruction);
+        LLVMSetOperand(instruction, 1, build_shift_distance(builder, LLVMGetOperand(instruction, 1)));
+        LLVMDisposeBuilder(builder);
+    }
+}
+
 LLVMModuleRef read_spir(struct bytes bitcode)
 {
     LLVMModuleRef module = parse_bitcode(bitcode);
@@ -94,6 +107,7 @@ LLVMModuleRef read_spir(struct bytes bitcode)
         if (LLVMIsDeclaration(function))
             rename_builtin(function);
         forget_types(function);
+        wrap_shifts(function);
     }
     adapt_handles(module);
     return module;

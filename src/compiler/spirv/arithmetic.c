@@ -19,17 +19,12 @@ static LLVMValueRef spread(struct reader *r, LLVMTypeRef type, LLVMValueRef scal
     return component_count(type) > 1 ? build_splat(r->builder, scalar, component_count(type)) : scalar;
 }
 
-/* Too long a shift gives any value in SPIR-V, but poison in LLVM. */
 static LLVMValueRef build_shift(struct reader *r, LLVMOpcode opcode)
 {
     LLVMValueRef base = integers_at(r, 0), distance = integers_at(r, 1);
     LLVMTypeRef type = LLVMTypeOf(base);
     require(r, component_count(type) == component_count(LLVMTypeOf(distance)), "the operands' lengths differ");
-    distance = LLVMBuildIntCast2(r->builder, distance, type, false, "");
-    unsigned bits = component_bits(type);
-    if (!(bits & (bits - 1)))
-        distance =
-            LLVMBuildAnd(r->builder, distance, spread(r, type, LLVMConstInt(element_type(type), bits - 1, 0)), "");
+    distance = build_shift_distance(r->builder, LLVMBuildIntCast2(r->builder, distance, type, false, ""));
     return decorated(r, LLVMBuildBinOp(r->builder, opcode, base, distance, ""));
 }
 

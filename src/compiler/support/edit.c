@@ -135,6 +135,17 @@ LLVMValueRef build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigned l
     return LLVMBuildShuffleVector(builder, first, poison, LLVMConstNull(LLVMVectorType(LLVMInt32Type(), length)), "");
 }
 
+LLVMValueRef build_shift_distance(LLVMBuilderRef builder, LLVMValueRef distance)
+{
+    LLVMTypeRef type = LLVMTypeOf(distance), element = element_type(type);
+    unsigned bits = LLVMGetIntTypeWidth(element);
+    if (bits & (bits - 1))
+        return distance;
+    LLVMValueRef mask = LLVMConstInt(element, bits - 1, false);
+    return LLVMBuildAnd(builder, distance, type == element ? mask : build_splat(builder, mask, LLVMGetVectorSize(type)),
+                        "");
+}
+
 static LLVMValueRef numbers_from(unsigned first, unsigned length)
 {
     LLVMValueRef *numbers = NEW(LLVMValueRef, length);

@@ -31,6 +31,9 @@ void build_likely_branch(LLVMBuilderRef builder, LLVMValueRef condition, LLVMBas
 /* Whether the only way into the block is one that __builtin_expect marks as rare. */
 bool is_unexpected(LLVMBasicBlockRef block);
 LLVMValueRef build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigned length);
+
+/* The distance as OpenCL C takes it, since too long a shift is poison in LLVM. */
+LLVMValueRef build_shift_distance(LLVMBuilderRef builder, LLVMValueRef distance);
 LLVMValueRef build_slice(LLVMBuilderRef builder, LLVMValueRef vector, unsigned first, unsigned length);
 /* The vectors have one length, and are overwritten. The result is padded as if their number were a power of two. */
 LLVMValueRef build_concatenation(LLVMBuilderRef builder, LLVMValueRef *vectors, unsigned count);

@@ -30,6 +30,20 @@ define spir_kernel void @words(ptr addrspace(1) %data, ptr addrspace(3) %tile) {
   ret void
 }
 
+define spir_kernel void @shifts(ptr addrspace(1) %out) {
+  %id = call spir_func i64 @_Z13get_global_idj(i32 0)
+  %low = trunc i64 %id to i32
+  %far = add i32 %low, 32
+  %bit = shl i32 1, %far
+  %both = insertelement <2 x i32> zeroinitializer, i32 %far, i32 1
+  %halved = lshr <2 x i32> <i32 256, i32 256>, %both
+  %second = extractelement <2 x i32> %halved, i32 1
+  %sum = add i32 %bit, %second
+  %place = getelementptr i32, ptr addrspace(1) %out, i64 %id
+  store i32 %sum, ptr addrspace(1) %place
+  ret void
+}
+
 declare spir_func <4 x i32> @_Z11read_imagei16ocl_image2darray11ocl_samplerDv4_i(ptr addrspace(1), i32, <4 x i32>)
 declare spir_func void @_Z12write_imagei16ocl_image2darrayDv4_iS_(ptr addrspace(1), <4 x i32>, <4 x i32>)
 declare spir_func ptr @_Z21async_work_group_copyPU3AS3Dv4_iPKU3AS1S_m9ocl_event(ptr addrspace(3), ptr addrspace(1), i64, ptr)
@@ -39,8 +53,9 @@ declare spir_func float @_Z11vloada_halfmPKU3AS2Dh(i64, ptr addrspace(2))
 declare spir_func i64 @_Z13get_global_idj(i32)
 declare spir_func i32 @_Z10atomic_addPVU3AS1ii(ptr addrspace(1), i32)
 
-!opencl.kernels = !{!0, !1}
+!opencl.kernels = !{!0, !1, !2}
 !0 = !{ptr @pixels,
        !{!"kernel_arg_access_qual", !"read_only", !"none", !"write_only"},
        !{!"kernel_arg_base_type", !"image2d_array_t", !"sampler_t", !"image2d_array_t"}}
 !1 = !{ptr @words, !{!"kernel_arg_name", !"data", !"tile"}, !{!"reqd_work_group_size", i32 4, i32 1, i32 1}}
+!2 = !{ptr @shifts}
