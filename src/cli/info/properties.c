@@ -11,6 +11,10 @@
 #define CL_DEVICE_MAX_REAL_TIME_COMPUTE_UNITS_AMD 0x404E
 #define CL_DEVICE_NUM_P2P_DEVICES_AMD 0x4088
 #define CL_DEVICE_CORE_TEMPERATURE_ALTERA 0x40F3
+#define CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT 0x4231
+#define CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT 0x4232
+#define CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT 0x4233
+#define CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR 0x1076
 #define CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR 0x12B9
 #define CL_DEVICE_SPIRV_EXTENSIONS_KHR 0x12BA
 #define CL_DEVICE_SPIRV_CAPABILITIES_KHR 0x12BB
@@ -49,6 +53,9 @@ NAMES(atomics, {CL_DEVICE_ATOMIC_ORDER_RELAXED, "relaxed"}, {CL_DEVICE_ATOMIC_OR
       {CL_DEVICE_ATOMIC_ORDER_SEQ_CST, "sequentially consistent"},
       {CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM, "work-item scope"}, {CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP, "work-group scope"},
       {CL_DEVICE_ATOMIC_SCOPE_DEVICE, "device scope"}, {CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES, "all-devices scope"});
+NAMES(float_atomics, {1 << 0, "global load and store"}, {1 << 1, "global add"}, {1 << 2, "global min and max"},
+      {1 << 16, "local load and store"}, {1 << 17, "local add"}, {1 << 18, "local min and max"});
+NAMES(clock_scopes, {1 << 0, "device"}, {1 << 1, "work-group"}, {1 << 2, "sub-group"});
 NAMES(dot_inputs, {CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR, "packed 4x8-bit"},
       {CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR, "4x8-bit"});
 NAMES(command_buffers, {CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR, "kernel printf"},
@@ -210,6 +217,9 @@ const struct property device_properties[] = {
     DEVICE(SVM_CAPABILITIES, BITS(shared_memory), .since = 200),
     DEVICE(ATOMIC_MEMORY_CAPABILITIES, BITS(atomics), .since = 300),
     DEVICE(ATOMIC_FENCE_CAPABILITIES, BITS(atomics), .since = 300),
+    DEVICE(HALF_FP_ATOMIC_CAPABILITIES_EXT, BITS(float_atomics), WITH(ext_float_atomics)),
+    DEVICE(SINGLE_FP_ATOMIC_CAPABILITIES_EXT, BITS(float_atomics), WITH(ext_float_atomics)),
+    DEVICE(DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, BITS(float_atomics), WITH(ext_float_atomics)),
     DEVICE(PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, TYPE_UINT, .since = 200, BYTES),
     DEVICE(PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, TYPE_UINT, .since = 200, BYTES),
     DEVICE(PREFERRED_LOCAL_ATOMIC_ALIGNMENT, TYPE_UINT, .since = 200, BYTES),
@@ -237,6 +247,7 @@ const struct property device_properties[] = {
     DEVICE(QUEUE_PROPERTIES, BITS(queue_features), .section = "Queues and sharing"),
     DEVICE(QUEUE_ON_HOST_PROPERTIES, BITS(queue_features), .since = 200),
     DEVICE(PROFILING_TIMER_RESOLUTION, TYPE_SIZE, .unit = "ns"),
+    DEVICE(KERNEL_CLOCK_CAPABILITIES_KHR, BITS(clock_scopes), WITH(khr_kernel_clock)),
     DEVICE(DEVICE_ENQUEUE_CAPABILITIES, BITS(device_queues), .since = 300),
     DEVICE(QUEUE_ON_DEVICE_PROPERTIES, BITS(queue_features), .since = 200),
     DEVICE(QUEUE_ON_DEVICE_PREFERRED_SIZE, TYPE_UINT, .since = 200, BYTES),
