@@ -25,6 +25,13 @@ TEST(writes_and_copies_change_only_their_range)
     }
 }
 
+TEST(the_flag_for_queries_of_formats_is_harmless)
+{
+    unsigned char *bytes = numbered_bytes(cl, 16);
+    cl_mem_flags flags = CL_MEM_KERNEL_READ_AND_WRITE | CL_MEM_COPY_HOST_PTR;
+    assert_contents(cl, own_memory(cl, clCreateBuffer(cl->context, flags, 16, bytes, NULL)), bytes, 16);
+}
+
 TEST(fills_repeat_patterns_of_every_size)
 {
     const unsigned char *pattern = numbered_bytes(cl, 128);
