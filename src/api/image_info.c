@@ -7,8 +7,7 @@ cl_int CL_API_CALL clGetSupportedImageFormats(cl_context context, cl_mem_flags f
                                               cl_uint *num_image_formats)
 {
     struct call call = API_CALL;
-    if (!check_context(&call, context) ||
-        !check_memory_flags(&call, flags, ACCESS_FLAGS | HOST_POINTER_FLAGS | CL_MEM_KERNEL_READ_AND_WRITE) ||
+    if (!check_context(&call, context) || !check_memory_flags(&call, flags, CREATION_FLAGS) ||
         !api_require(&call, find_image_kind(image_type), CL_INVALID_VALUE, "image_type 0x%x is not a type of image",
                      image_type) ||
         !api_require(&call, num_entries || !image_formats, CL_INVALID_VALUE,

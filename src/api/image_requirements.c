@@ -81,8 +81,7 @@ cl_int CL_API_CALL clGetImageRequirementsInfoEXT(cl_context context, const cl_me
     if (!check_context(&call, context) ||
         !api_require(&call, !properties || !*properties, CL_INVALID_PROPERTY, BAD_PROPERTY, "properties",
                      *properties) ||
-        !check_memory_flags(&call, flags, ACCESS_FLAGS | HOST_POINTER_FLAGS | CL_MEM_KERNEL_READ_AND_WRITE) ||
-        (image_format && !check_format(&call, image_format)) ||
+        !check_memory_flags(&call, flags, CREATION_FLAGS) || (image_format && !check_format(&call, image_format)) ||
         !api_require(&call, param_name != CL_IMAGE_REQUIREMENTS_SIZE_EXT || (image_format && image_desc),
                      CL_INVALID_VALUE, "image_format and image_desc must both be given for a size"))
         return call.status;

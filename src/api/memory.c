@@ -59,7 +59,7 @@ bool check_creation(struct call *call, cl_context context, const cl_mem_properti
     return check_context(call, context) &&
            api_require(call, !properties || !*properties, CL_INVALID_PROPERTY, BAD_PROPERTY, "properties",
                        *properties) &&
-           check_memory_flags(call, flags, ACCESS_FLAGS | HOST_POINTER_FLAGS | CL_MEM_KERNEL_READ_AND_WRITE) &&
+           check_memory_flags(call, flags, CREATION_FLAGS) &&
            api_require(call, !(flags & CL_MEM_IMMUTABLE_EXT) || needs_pointer || has_parent, CL_INVALID_VALUE,
                        "flags has CL_MEM_IMMUTABLE_EXT, so it needs CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR") &&
            api_require(call, needs_pointer == (host_ptr != NULL), CL_INVALID_HOST_PTR,

@@ -18,6 +18,7 @@
 #define HOST_POINTER_FLAGS (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
 #define ACCESS_FLAGS                                                                                                   \
     (CL_MEM_IMMUTABLE_EXT | DEVICE_ACCESS_FLAGS | HOST_ACCESS_FLAGS | CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL)
+#define CREATION_FLAGS (ACCESS_FLAGS | HOST_POINTER_FLAGS | CL_MEM_KERNEL_READ_AND_WRITE)
 
 typedef void CL_CALLBACK memory_destructor(cl_mem memory, void *user_data);
 
