@@ -4,15 +4,15 @@
 #define CLARION_ABI_VARIANT_H
 
 #include "abi/cpu_level.h"
-#include "abi/gpu_launch.h"
 #include "abi/metadata.h"
+#include "abi/vulkan_launch.h"
 
 #include <stdbool.h>
 
 enum { MAX_SPECIALISED_ARGUMENTS = 64 };
 
 enum output_kind {
-    OUTPUT_OBJECT, /* abi/cpu_image.h's image, or abi/gpu_launch.h's gpu_kernel */
+    OUTPUT_OBJECT, /* abi/cpu_image.h's image, a gpu_kernel or a vulkan_kernel */
     OUTPUT_IR,
     OUTPUT_ASSEMBLY,
     OUTPUT_REPORT, /* see compiler/vectorize/report.h */
@@ -40,7 +40,8 @@ struct variant {
 
     /* The choice of code. */
     enum output_kind output;
-    uint32_t gpu; /* its compute capability, or 0 for a CPU */
+    uint32_t gpu; /* NVIDIA's compute capability, VULKAN_GPU, or 0 for a CPU */
+    struct vulkan_traits vulkan;
     enum cpu_level level;
     uint32_t width;    /* work-items per packet, or per thread of a GPU: a power of two */
     bool is_for_intel; /* It suits Intel's processors, and runs on any of the level. */

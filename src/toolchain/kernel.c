@@ -9,7 +9,8 @@ static void describe_job(struct job *job, const struct kernel_request *request, 
     struct variant *variant = &job->request.variant;
     *variant = request->variant;
     variant->output = output;
-    variant->gpu = request->target->compute_capability;
+    variant->gpu = request->target->gpu;
+    variant->vulkan = request->target->vulkan;
     variant->level = variant->gpu ? 0 : (enum cpu_level)(request->target - target_at(0));
     variant->optimise = !(request->module->flags & MODULE_NOT_OPTIMISED) && !variant->debug;
     variant->needs_exact_roots = request->module->flags & MODULE_NEEDS_EXACT_ROOTS;

@@ -24,7 +24,8 @@ struct target {
     const struct capabilities *capabilities;
     unsigned sub_group_size; /* unless a kernel requires another */
     bool has_fma;
-    unsigned compute_capability; /* of NVIDIA's GPUs, else 0 */
+    unsigned gpu; /* as in struct variant */
+    struct vulkan_traits vulkan;
 };
 
 /* Null beyond the last. A CPU's index is its enum cpu_level. */

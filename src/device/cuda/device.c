@@ -47,7 +47,7 @@ static const char *target_for(const struct gpu_description *description)
 {
     const char *best = NULL;
     for (size_t index = 0; target_at(index); index++) {
-        unsigned needed = target_at(index)->compute_capability;
+        unsigned needed = target_at(index)->gpu;
         if (needed && needed <= description->capability_major * 10 + description->capability_minor)
             best = target_at(index)->name;
     }
