@@ -13,14 +13,14 @@ calls+='|system|unsetenv'
 # The two folders in cli hold the text of programs that users build.
 search() {
     grep --recursive --line-number --extended-regexp --include='*.[ch]' --include='*.cpp' --exclude-dir=posix \
-        --exclude-dir=project --exclude-dir=standalone "$1" . || true
+        --exclude-dir=windows --exclude-dir=project --exclude-dir=standalone "$1" . || true
 }
 
 found=$(
     search '^ *# *include +<.*\.h>' | grep -vE "<(($standard|$processor)\.h|$libraries)>" || true
-    search '^ *# *include +"os/posix/'
+    search '^ *# *include +"os/(posix|windows)/'
     search "[^a-z_.>\"]($calls)\(|\b(off_t|pid_t|ssize_t)\b"
 )
 [ -n "$found" ] || exit 0
-printf '%s\n' "$found" "Only src/os/posix may use these. Call a header of src/os, or add to one." >&2
+printf '%s\n' "$found" "Only the folders in src/os may use these. Call a header of src/os, or add to one." >&2
 exit 1

@@ -6,6 +6,9 @@
 /* The full path, without links, that this code's program or library had when it was loaded; or "". */
 const char *os_own_file(void);
 
+/* What ends the name of a program's file. */
+extern const char os_program_suffix[];
+
 enum { MOST_BUILD_ID_BYTES = 32 };
 
 /* Reads the hash that the linker left in a program's file. Returns its length, or 0. */

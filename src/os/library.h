@@ -5,9 +5,13 @@
 #include <stdbool.h>
 
 enum {
-    OS_LIBRARY_LAZY = 1,   /* A function that it lacks is an error only when called. */
-    OS_LIBRARY_GLOBAL = 2, /* Libraries that are loaded later bind to it. */
+    OS_LIBRARY_LAZY = 1,      /* A function that it lacks is an error only when called. */
+    OS_LIBRARY_GLOBAL = 2,    /* Libraries that are loaded later bind to it. */
+    OS_LIBRARY_INSTALLED = 4, /* It is never taken from the working folder, as Windows would. */
 };
+
+/* The names that GPUs' drivers have on this system. */
+extern const char os_cuda_library[], os_vulkan_library[];
 
 /* Unless `reason` is null, a failure points it at words that last until the next call here. */
 void *os_library_open(const char *name, unsigned manner, const char **reason);
@@ -16,7 +20,7 @@ void *os_library_if_loaded(const char *name);
 bool os_try_loaded_libraries(const char *part, bool (*accepts)(void *library, void *data), void *data);
 void os_library_close(void *library);
 
-/* "" if it is not known. */
+/* "" if it is not known. It lasts until this thread's next call here. */
 const char *os_library_path(void *library);
 void *os_library_symbol(void *library, const char *name);
 

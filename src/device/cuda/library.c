@@ -23,7 +23,7 @@ static void load_library(void)
 {
     if (sizeof(void *) != sizeof(uint64_t) || !environment_flag("CLARION_GPU", !chosen_inspections()))
         return;
-    void *library = os_library_open("libcuda.so.1", 0, NULL);
+    void *library = os_library_open(os_cuda_library, OS_LIBRARY_INSTALLED, NULL);
     if (!library)
         return;
     is_installed = true;

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <sys/auxv.h>
 
+const char os_program_suffix[] = "";
+
 static char own_file[PATH_MAX];
 
 /* The name may be relative to a folder that the process will leave. */

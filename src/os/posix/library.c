@@ -4,6 +4,8 @@
 #include <link.h>
 #include <string.h>
 
+const char os_cuda_library[] = "libcuda.so.1", os_vulkan_library[] = "libvulkan.so.1";
+
 static void *without_error(void *result)
 {
     if (!result)

@@ -1,0 +1,2 @@
+#include <CodeGenFunction.h>
+#include <CodeGenModule.h>
