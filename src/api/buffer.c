@@ -21,7 +21,8 @@ static bool check_buffer_properties(struct call *call, const cl_mem_properties *
 
 static bool check_fixed_bytes(struct call *call, const void *bytes)
 {
-    return api_require(call, !bytes || !call->context->first_gpu || svm_bytes_from(call->context, bytes),
+    return check_context_svm(call) &&
+           api_require(call, !bytes || !call->context->svm_gpu || svm_bytes_from(call->context, bytes),
                        CL_MEM_OBJECT_ALLOCATION_FAILURE,
                        "host_ptr cannot have a fixed address on a GPU, unless it is shared virtual memory");
 }

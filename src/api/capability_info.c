@@ -63,6 +63,11 @@ static void sub_group_sizes(const void *subject, struct info_reply *reply)
         INFO_APPEND(reply, size_t, rest & -rest);
 }
 
+static void double_width(const void *subject, struct info_reply *reply)
+{
+    INFO_APPEND(reply, cl_uint, ((const struct capabilities *)subject)->double_arithmetic != 0);
+}
+
 #define DEFINE_RECORDING_ANSWER(name, bits)                                                                            \
     static void name(const void *subject, struct info_reply *reply)                                                    \
     {                                                                                                                  \
@@ -142,7 +147,10 @@ const struct info_row capability_info[] = {
     CAPABILITY(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, cl_bitfield, unified_system_memory),
     CAPABILITY(CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, float_atomics),
     CAPABILITY(CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, float_atomics),
-    CAPABILITY(CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, float_atomics),
+    CAPABILITY(CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, double_atomics),
+    CAPABILITY(CL_DEVICE_SINGLE_FP_CONFIG, cl_device_fp_config, single_arithmetic),
+    CAPABILITY(CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config, double_arithmetic),
+    INFO_COMPUTED(CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, double_width),
     INFO_COMPUTED(CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR, recordings),
     INFO_COMPUTED(DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES, replaying_queues),
     INFO_CONSTANT(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, cl_command_queue_properties, 0),

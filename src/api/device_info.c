@@ -7,8 +7,6 @@
 #include "toolchain/inspection.h"
 #include "util/numbers.h"
 
-#define IEEE_ARITHMETIC (CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA)
-#define DIRECTED_ROUNDING (CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF)
 #define ATOMIC_CAPABILITIES                                                                                            \
     (CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST |                \
      CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES)
@@ -167,11 +165,7 @@ static const struct info_row device_info[] = {
     INFO_CONSTANT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG, cl_uint, 1),
     INFO_CONSTANT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 1),
     INFO_CONSTANT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, cl_uint, 1),
-    INFO_CONSTANT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, cl_uint, 1),
-    INFO_CONSTANT(CL_DEVICE_HALF_FP_CONFIG, cl_device_fp_config, IEEE_ARITHMETIC),
-    INFO_CONSTANT(CL_DEVICE_SINGLE_FP_CONFIG, cl_device_fp_config,
-                  IEEE_ARITHMETIC | DIRECTED_ROUNDING | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
-    INFO_CONSTANT(CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config, IEEE_ARITHMETIC | DIRECTED_ROUNDING),
+    INFO_CONSTANT(CL_DEVICE_HALF_FP_CONFIG, cl_device_fp_config, HALF_ARITHMETIC),
     INFO_CONSTANT(CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR, cl_device_integer_dot_product_capabilities_khr,
                   CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
                       CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR),
@@ -236,8 +230,13 @@ cl_int CL_API_CALL clGetDeviceInfo(cl_device_id device, cl_device_info param_nam
     struct info_request request = {param_value_size, param_value, param_value_size_ret};
     if (!check_object(&call, device, OBJECT_DEVICE, "device"))
         return call.status;
+    const struct offer *extensions = device_capabilities(device)->api_extensions;
     if (gpu_operations(device) && info_has(gpu_info, param_name))
         return info_answer(&call, gpu_info, as_gpu(device->backend), param_name, request);
+    if (info_has(bus_info, param_name) && is_offered(extensions, "cl_khr_pci_bus_info"))
+        return info_answer(&call, bus_info, as_gpu(device->backend), param_name, request);
+    if (info_has(nvidia_info, param_name) && is_offered(extensions, "cl_nv_device_attribute_query"))
+        return info_answer(&call, nvidia_info, as_gpu(device->backend), param_name, request);
     if (info_has(capability_info, param_name))
         return info_answer(&call, capability_info, device_capabilities(device), param_name, request);
     if (info_has(description_info, param_name))

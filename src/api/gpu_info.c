@@ -19,6 +19,11 @@ static void is_available(const void *subject, struct info_reply *reply)
     INFO_APPEND(reply, cl_bool, !((const struct gpu_device *)subject)->fault);
 }
 
+static void double_width(const void *subject, struct info_reply *reply)
+{
+    INFO_APPEND(reply, cl_uint, ((const struct device *)subject)->description.capabilities->double_arithmetic != 0);
+}
+
 /* The device above the three bits of the function. */
 static void slot(const void *subject, struct info_reply *reply)
 {
@@ -30,7 +35,7 @@ static void slot(const void *subject, struct info_reply *reply)
 const struct info_row gpu_info[] = {
     INFO_COMPUTED(CL_DEVICE_AVAILABLE, is_available),
     INFO_CONSTANT(CL_DEVICE_MAX_PARAMETER_SIZE, size_t, GPU_PARAMETER_SIZE),
-    INFO_CONSTANT(CL_DEVICE_HOST_UNIFIED_MEMORY, cl_bool, CL_FALSE),
+    DESCRIBED(CL_DEVICE_HOST_UNIFIED_MEMORY, cl_bool, shares_memory),
     INFO_CONSTANT(CL_DEVICE_LOCAL_MEM_TYPE, cl_device_local_mem_type, CL_LOCAL),
     INFO_CONSTANT(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint, 0),
     INFO_CONSTANT(CL_DEVICE_PARTITION_PROPERTIES, cl_device_partition_property, 0),
@@ -40,10 +45,17 @@ const struct info_row gpu_info[] = {
     INFO_CONSTANT(CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG, cl_uint, 1),
     INFO_CONSTANT(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, 1),
     INFO_CONSTANT(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, cl_uint, 1),
-    INFO_CONSTANT(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, cl_uint, 1),
+    INFO_COMPUTED(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, double_width),
     DESCRIBED(CL_DEVICE_ERROR_CORRECTION_SUPPORT, cl_bool, corrects_errors),
-    DESCRIBED(CL_DEVICE_PCI_BUS_INFO_KHR, cl_device_pci_bus_info_khr, bus),
+    {0},
+};
 
+const struct info_row bus_info[] = {
+    DESCRIBED(CL_DEVICE_PCI_BUS_INFO_KHR, cl_device_pci_bus_info_khr, bus),
+    {0},
+};
+
+const struct info_row nvidia_info[] = {
     DESCRIBED(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, cl_uint, capability_major),
     DESCRIBED(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, cl_uint, capability_minor),
     DESCRIBED(CL_DEVICE_REGISTERS_PER_BLOCK_NV, cl_uint, registers_per_block),

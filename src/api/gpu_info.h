@@ -6,4 +6,7 @@
 /* The device queries that a GPU adds, or answers unlike the CPU. The subject is a struct gpu_device. */
 extern const struct info_row gpu_info[];
 
+/* Likewise for cl_khr_pci_bus_info and cl_nv_device_attribute_query. */
+extern const struct info_row bus_info[], nvidia_info[];
+
 #endif

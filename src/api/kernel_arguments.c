@@ -1,3 +1,4 @@
+#include "api/memory.h"
 #include "api/motion_estimate.h"
 #include "api/version.h"
 #include "core/image_format.h"
@@ -190,7 +191,7 @@ cl_int CL_API_CALL clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t ar
 
 static cl_int set_pointer(struct call call, cl_kernel kernel, cl_uint index, const void *pointer)
 {
-    if (check_argument_index(&call, kernel, index) &&
+    if (check_kernel(&call, kernel) && check_context_svm(&call) && check_argument_index(&call, kernel, index) &&
         api_require(&call, kernel->parameters[index].kind == ARGUMENT_BUFFER, CL_INVALID_ARG_VALUE,
                     "arg_index %u of %s is not a pointer to global or constant memory", index, kernel_name(kernel)))
         kernel_set_argument(kernel, index, (const void *)&pointer,
@@ -230,7 +231,7 @@ cl_int CL_API_CALL clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info par
     bool is_system = param_name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM;
     bool is_indirect = param_name >= CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL &&
                        param_name <= CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL;
-    if (check_kernel(&call, kernel) &&
+    if (check_kernel(&call, kernel) && check_context_svm(&call) &&
         api_require(&call, is_list || is_system || is_indirect, CL_INVALID_VALUE,
                     "param_name 0x%x is not a setting of this call", param_name) &&
         api_require(&call, is_list ? param_value_size % sizeof(void *) == 0 : param_value_size == sizeof(cl_bool),

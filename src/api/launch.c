@@ -41,6 +41,11 @@ static bool check_arguments(struct call *call, struct launch_request *request)
             !api_require(call, !argument->memory || object_is(argument->memory, OBJECT_MEMORY), CL_INVALID_KERNEL_ARGS,
                          "kernel %s has a released memory object as argument %u", kernel_name(kernel), index))
             return false;
+        bool needs_svm = argument->memory ? argument->memory->has_fixed_address : argument->is_shared;
+        if (needs_svm && !request->device->description.capabilities->svm)
+            return api_error(call, CL_INVALID_OPERATION,
+                             "kernel %s has shared virtual memory as argument %u, but the queue's device has none",
+                             kernel_name(kernel), index);
         request->memory_count += argument->memory != NULL;
     }
     return true;
@@ -200,7 +205,9 @@ static bool use_arguments(struct call *call, cl_event command, const struct laun
         char *address = memory->bytes;
         if (!place_on_device(call, command->queue, memory, &address))
             return false;
-        memcpy(arguments + kernel->parameters[index].offset, (void *)&address, sizeof address);
+        const struct gpu_operations *gpu = request->device->operations->gpu;
+        uint64_t location = gpu ? gpu->locate(request->device, address) : (uintptr_t)address;
+        memcpy(arguments + kernel->parameters[index].offset, &location, sizeof location);
     }
     return true;
 }

@@ -93,6 +93,12 @@ bool check_allocation_size(struct call *call, size_t size)
                        "size %zu is not from 1 to CL_DEVICE_MAX_MEM_ALLOC_SIZE, %zu", size, limit);
 }
 
+bool check_context_svm(struct call *call)
+{
+    return api_require(call, context_has_svm(call->context), CL_INVALID_OPERATION,
+                       "the context has no device with shared virtual memory");
+}
+
 bool check_memory_created(struct call *call, const void *memory, size_t size)
 {
     return api_require(call, memory, CL_MEM_OBJECT_ALLOCATION_FAILURE, "there is no memory left for %zu bytes", size);

@@ -27,6 +27,7 @@ bool check_view_flags(struct call *call, cl_mem parent, cl_mem_flags flags);
 bool check_allocation_size(struct call *call, size_t size);
 
 /* Fails with CL_MEM_OBJECT_ALLOCATION_FAILURE for NULL. */
+bool check_context_svm(struct call *call); /* for the call's context, which has been checked */
 bool check_memory_created(struct call *call, const void *memory, size_t size);
 
 /* Copies the application's bytes into a new object, if its flags ask for that. Returns it, or releases it and fails. */

@@ -2,7 +2,10 @@
 #include "abi/pipe.h"
 #include "api/info.h"
 #include "api/memory.h"
+#include "api/transfer.h"
+#include "core/residence.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool has_pipes(cl_context context)
@@ -11,6 +14,35 @@ static bool has_pipes(cl_context context)
         if (device_capabilities(context->devices[i])->has_pipes)
             return true;
     return false;
+}
+
+/* Devices can use it at the same time. */
+static cl_mem create_shared(cl_context context, cl_mem_flags flags, size_t size, struct pipe_header header)
+{
+    cl_mem pipe = memory_create_fixed(context, flags, size, NULL);
+    if (pipe) {
+        memset(pipe->bytes, 0, context->first_gpu ? size : 0); /* The CPU's own storage starts as zeros. */
+        *(struct pipe_header *)pipe->bytes = header;
+    }
+    return pipe;
+}
+
+/* It moves between devices as a buffer does. */
+static cl_mem create_moving(cl_context context, cl_mem_flags flags, size_t size, struct pipe_header header)
+{
+    char *contents = calloc(1, size);
+    cl_mem pipe = contents ? memory_create(context, CL_MEM_OBJECT_BUFFER, flags, size, NULL) : NULL;
+    if (pipe) {
+        struct region region = plain_bytes(size);
+        memcpy(contents, &header, sizeof header);
+        if (!memory_initialise(pipe,
+                               (struct copy_work){packed(pipe->bytes, region), packed(contents, region), region})) {
+            object_release(pipe);
+            pipe = NULL;
+        }
+    }
+    free(contents);
+    return pipe;
 }
 
 cl_mem CL_API_CALL clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_size,
@@ -30,15 +62,15 @@ cl_mem CL_API_CALL clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint 
         return api_result(&call, NULL, errcode_ret);
     size_t size = PIPE_BYTES(pipe_max_packets, pipe_packet_size);
     bool fits = size <= context_max_allocation(context) && pipe_max_packets <= CL_INT_MAX;
-    cl_mem pipe = fits ? memory_create_fixed(context, flags ? flags : usual_flags, size, NULL) : NULL;
+    struct pipe_header header = {.capacity = pipe_max_packets, .packet_size = pipe_packet_size};
+    cl_mem pipe = fits ? (context->has_gpu_without_svm ? create_moving : create_shared)(
+                             context, flags ? flags : usual_flags, size, header)
+                       : NULL;
     check_memory_created(&call, pipe, size);
     if (pipe) {
         pipe->type = CL_MEM_OBJECT_PIPE;
         pipe->property_count = properties != NULL;
         pipe->pipe = (struct pipe_shape){pipe_max_packets, pipe_packet_size};
-        memset(pipe->bytes, 0, context->first_gpu ? size : 0); /* The CPU's own storage starts as zeros. */
-        *(struct pipe_header *)pipe->bytes =
-            (struct pipe_header){.capacity = pipe_max_packets, .packet_size = pipe_packet_size};
     }
     return api_result(&call, pipe, errcode_ret);
 }

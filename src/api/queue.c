@@ -126,7 +126,8 @@ cl_int CL_API_CALL clGetCommandQueueInfo(cl_command_queue command_queue, cl_comm
 cl_int CL_API_CALL clFlush(cl_command_queue command_queue)
 {
     struct call call = API_CALL;
-    check_queue(&call, command_queue);
+    if (check_queue(&call, command_queue) && command_queue->stream)
+        gpu_operations(command_queue->device)->flush(command_queue->stream);
     return call.status;
 }
 

@@ -10,11 +10,11 @@ void *CL_API_CALL clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t 
 {
     struct call call = API_CALL;
     bool is_valid =
-        check_context(&call, context) &&
+        check_context(&call, context) && check_context_svm(&call) &&
         check_memory_flags(&call, flags, KERNEL_ACCESS_FLAGS | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS) &&
         api_require(&call, !(flags & CL_MEM_SVM_ATOMICS) || flags & CL_MEM_SVM_FINE_GRAIN_BUFFER, CL_INVALID_VALUE,
                     "flags has CL_MEM_SVM_ATOMICS without CL_MEM_SVM_FINE_GRAIN_BUFFER") &&
-        api_require(&call, !(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) || !context->first_gpu, CL_INVALID_VALUE,
+        api_require(&call, !(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) || !context->svm_gpu, CL_INVALID_VALUE,
                     "flags has CL_MEM_SVM_FINE_GRAIN_BUFFER, but the context has a GPU, which shares only coarsely") &&
         check_allocation_size(&call, size) &&
         api_require(&call, !alignment || (is_power_of_two(alignment) && alignment <= MAX_STORAGE_ALIGNMENT),
@@ -39,6 +39,13 @@ void CL_API_CALL clSVMFree(cl_context context, void *svm_pointer)
     struct call call = API_CALL;
     if (check_context(&call, context))
         free_pointer(&call, svm_pointer);
+}
+
+static bool check_svm_enqueue(struct call *call, const struct enqueue *enqueue)
+{
+    return check_enqueue(call, enqueue) &&
+           api_require(call, device_capabilities(enqueue->queue->device)->svm, CL_INVALID_OPERATION,
+                       "command_queue's device has no shared virtual memory");
 }
 
 typedef void CL_CALLBACK svm_freer(cl_command_queue queue, cl_uint count, void *pointers[], void *user_data);
@@ -69,7 +76,8 @@ cl_int CL_API_CALL clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_
 {
     struct call call = API_CALL;
     struct enqueue enqueue = ENQUEUE(false);
-    if (!check_enqueue(&call, &enqueue) || !check_optional_list(&call, svm_pointers, num_svm_pointers, "svm_pointers"))
+    if (!check_svm_enqueue(&call, &enqueue) ||
+        !check_optional_list(&call, svm_pointers, num_svm_pointers, "svm_pointers"))
         return call.status;
     size_t size = sizeof(struct free_work) + num_svm_pointers * sizeof(void *);
     cl_event command =
@@ -91,7 +99,7 @@ cl_int CL_API_CALL clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool bl
     struct enqueue enqueue = ENQUEUE(blocking_copy);
     struct region region = plain_bytes(size);
     struct side to, from;
-    if (check_enqueue(&call, &enqueue) && host_side(&call, dst_ptr, region, "dst_ptr", &to) &&
+    if (check_svm_enqueue(&call, &enqueue) && host_side(&call, dst_ptr, region, "dst_ptr", &to) &&
         host_side(&call, src_ptr, region, "src_ptr", &from) && check_apart(&call, to, from, region))
         enqueue_copy(&call, &enqueue, CL_COMMAND_SVM_MEMCPY, to, from, region);
     return call.status;
@@ -103,7 +111,7 @@ cl_int CL_API_CALL clEnqueueSVMMemFill(cl_command_queue command_queue, void *svm
     struct call call = API_CALL;
     struct enqueue enqueue = ENQUEUE(false);
     struct side to;
-    if (check_enqueue(&call, &enqueue) && host_side(&call, svm_ptr, plain_bytes(size), "svm_ptr", &to) &&
+    if (check_svm_enqueue(&call, &enqueue) && host_side(&call, svm_ptr, plain_bytes(size), "svm_ptr", &to) &&
         check_pattern(&call, pattern, pattern_size, (uintptr_t)svm_ptr, size))
         enqueue_fill(&call, &enqueue, CL_COMMAND_SVM_MEMFILL, to, plain_bytes(size), pattern, pattern_size);
     return call.status;
@@ -114,7 +122,7 @@ cl_int CL_API_CALL clEnqueueSVMMap(cl_command_queue command_queue, cl_bool block
 {
     struct call call = API_CALL;
     struct enqueue enqueue = ENQUEUE(blocking_map);
-    if (check_enqueue(&call, &enqueue) && check_pointer(&call, svm_ptr, "svm_ptr") &&
+    if (check_svm_enqueue(&call, &enqueue) && check_pointer(&call, svm_ptr, "svm_ptr") &&
         api_require(&call, size, CL_INVALID_VALUE, "size is 0") && check_map_flags(&call, flags))
         enqueue_nothing(&call, &enqueue, CL_COMMAND_SVM_MAP);
     return call.status;
@@ -124,7 +132,7 @@ cl_int CL_API_CALL clEnqueueSVMUnmap(cl_command_queue command_queue, void *svm_p
 {
     struct call call = API_CALL;
     struct enqueue enqueue = ENQUEUE(false);
-    if (check_enqueue(&call, &enqueue) && check_pointer(&call, svm_ptr, "svm_ptr"))
+    if (check_svm_enqueue(&call, &enqueue) && check_pointer(&call, svm_ptr, "svm_ptr"))
         enqueue_nothing(&call, &enqueue, CL_COMMAND_SVM_UNMAP);
     return call.status;
 }
@@ -147,7 +155,7 @@ cl_int CL_API_CALL clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uin
 {
     struct call call = API_CALL;
     struct enqueue enqueue = ENQUEUE(false);
-    if (check_enqueue(&call, &enqueue) && check_list(&call, svm_pointers, num_svm_pointers, "svm_pointers") &&
+    if (check_svm_enqueue(&call, &enqueue) && check_list(&call, svm_pointers, num_svm_pointers, "svm_pointers") &&
         check_migration_flags(&call, flags) && check_ranges(&call, svm_pointers, sizes, num_svm_pointers))
         enqueue_nothing(&call, &enqueue, CL_COMMAND_SVM_MIGRATE_MEM);
     return call.status;

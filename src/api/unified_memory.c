@@ -23,14 +23,16 @@ static bool check_owner(struct call *call, cl_device_id device)
 {
     return check_object(call, device, OBJECT_DEVICE, "device") &&
            api_require(call, context_has_device(call->context, device), CL_INVALID_DEVICE,
-                       "device is not one of the context's");
+                       "device is not one of the context's") &&
+           api_require(call, device_capabilities(device)->unified_memory, CL_INVALID_OPERATION,
+                       "device has no unified memory");
 }
 
 static void *allocate(struct call *call, cl_context context, cl_unified_shared_memory_type_intel type,
                       cl_device_id device, const cl_mem_properties_intel *properties, size_t size, cl_uint alignment)
 {
     struct svm_purpose purpose = {.owner = SVM_UNIFIED, .type = type, .device = device};
-    bool is_valid = check_context(call, context) &&
+    bool is_valid = check_context(call, context) && check_context_svm(call) &&
                     ((!device && type != CL_MEM_TYPE_DEVICE_INTEL) || check_owner(call, device)) &&
                     api_require(call, !alignment || (is_power_of_two(alignment) && alignment <= MAX_STORAGE_ALIGNMENT),
                                 CL_INVALID_VALUE, "alignment %u is not a power of two up to %d", alignment,

@@ -38,6 +38,16 @@ static bool lists_device(cl_context context, cl_device_id device)
     return false;
 }
 
+static void note_gpu(cl_context context, cl_device_id gpu)
+{
+    if (!context->first_gpu)
+        context->first_gpu = gpu;
+    if (!device_capabilities(gpu)->svm)
+        context->has_gpu_without_svm = true;
+    else if (!context->svm_gpu)
+        context->svm_gpu = gpu;
+}
+
 cl_context context_create(const cl_device_id *devices, cl_uint device_count)
 {
     cl_context context = calloc(1, sizeof *context + device_count * sizeof(cl_device_id));
@@ -49,10 +59,10 @@ cl_context context_create(const cl_device_id *devices, cl_uint device_count)
             continue;
         object_retain(devices[i]);
         context->devices[context->device_count++] = devices[i];
-        if (!gpu_operations(devices[i]))
+        if (gpu_operations(devices[i]))
+            note_gpu(context, devices[i]);
+        else
             context->has_cpu = true;
-        else if (!context->first_gpu)
-            context->first_gpu = devices[i];
     }
     return context;
 }

@@ -24,13 +24,19 @@ struct _cl_context {
     size_t property_count;
     cl_properties properties[MAX_CONTEXT_PROPERTIES];
     cl_device_id first_gpu; /* NULL if it has none */
-    bool has_cpu;
+    cl_device_id svm_gpu;   /* likewise the first with shared virtual memory */
+    bool has_cpu, has_gpu_without_svm;
     cl_uint device_count;
     cl_device_id devices[]; /* each once */
 };
 
 /* Ignores repeated devices. NULL when out of memory. */
 cl_context context_create(const cl_device_id *devices, cl_uint device_count);
+
+static inline bool context_has_svm(cl_context context)
+{
+    return context->has_cpu || context->svm_gpu;
+}
 
 /* Whether the device, or one that it is part of, is among the context's. */
 bool context_has_device(cl_context context, cl_device_id device);

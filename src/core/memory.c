@@ -40,23 +40,28 @@ static cl_mem create_object(cl_context context, cl_mem_object_type type, cl_mem_
     if (!memory)
         return NULL;
     *memory = (struct _cl_mem){.context = context, .type = type, .flags = flags, .bytes = bytes, .size = size};
-    if (!bytes && !context->has_cpu)
-        memory->bytes = storage_reserve(&memory->storage, size, MEMORY_ALIGNMENT);
-    else if (!bytes)
-        memory->bytes = storage_allocate(&memory->storage, size, MEMORY_ALIGNMENT, context_memory_size(context));
-    if (!memory->bytes) {
-        free(memory);
-        return NULL;
-    }
     object_init(&memory->object, OBJECT_MEMORY, destroy_memory);
     object_retain(context);
     return memory;
 }
 
+static bool provide_bytes(cl_mem memory)
+{
+    cl_context context = memory->context;
+    if (!memory->bytes && !context->has_cpu)
+        memory->bytes = storage_reserve(&memory->storage, memory->size, MEMORY_ALIGNMENT);
+    else if (!memory->bytes)
+        memory->bytes =
+            storage_allocate(&memory->storage, memory->size, MEMORY_ALIGNMENT, context_memory_size(context));
+    return memory->bytes != NULL;
+}
+
 cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size, void *bytes)
 {
     cl_mem memory = create_object(context, type, flags, size, bytes);
-    if (!memory || !context->first_gpu || (bytes && svm_bytes_from(context, bytes)) || residence_create(memory))
+    bool is_everywhere =
+        !context->first_gpu || (bytes && !context->has_gpu_without_svm && svm_bytes_from(context, bytes));
+    if (!memory || ((is_everywhere || residence_create(memory)) && provide_bytes(memory)))
         return memory;
     object_release(memory);
     return NULL;

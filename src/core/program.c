@@ -140,7 +140,7 @@ static enum build_result translate(cl_program program, const struct program_slot
         form = FORM_SPIR;
         source = &slot->loaded->module.bitcode;
     }
-    struct compile_request request = {.target = target_find(device_description(build->device)->target),
+    struct compile_request request = {.target = device_description(build->device)->target,
                                       .options = order->options,
                                       .source = {NULL, source->data, source->size},
                                       .form = form,

@@ -18,12 +18,36 @@ struct residence {
     struct lock lock;
     struct spans valid;
     _Atomic unsigned large_maps;
-    bool is_pinned;
+    void *pinned;        /* the host's pages, if the context's first GPU has pinned them */
+    void *shared;        /* that GPU's allocation, if the host's bytes are in one */
+    cl_device_id sharer; /* that GPU, if it works in the host's bytes */
     struct gpu_copy {
         struct device *device;
         char *_Atomic bytes;
     } copies[MAX_GPUS];
 };
+
+/* The CPU gets what core/storage.h promises it. */
+static bool allocate_shared(cl_mem memory, cl_device_id gpu)
+{
+    bool has_cpu = memory->context->has_cpu;
+    size_t before = has_cpu ? LEAST_SLACK : 0,
+           size = before + memory->size + (has_cpu ? storage_slack(memory->size) : 0);
+    char *block = memory->residence->shared = gpu_operations(gpu)->allocate(gpu->backend, size, true);
+    if (block && has_cpu)
+        memset(block, 0, size);
+    memory->bytes = block ? block + before : NULL;
+    return block != NULL;
+}
+
+/* Bytes that kernels only read may lie in read-only pages, which some drivers accept and then fail on. */
+static bool adopt_host_bytes(cl_mem memory, cl_device_id gpu)
+{
+    if (memory_is_read_only(memory) || !gpu_operations(gpu)->pin(gpu->backend, memory->bytes, memory->size))
+        return false;
+    memory->residence->pinned = memory->bytes;
+    return true;
+}
 
 bool residence_create(cl_mem memory)
 {
@@ -34,6 +58,10 @@ bool residence_create(cl_mem memory)
     }
     residence->whole = memory;
     memory->residence = residence;
+    cl_device_id gpu = memory->context->first_gpu;
+    if (as_gpu(gpu->backend)->description.shares_memory &&
+        (memory->bytes ? adopt_host_bytes : allocate_shared)(memory, gpu))
+        residence->sharer = gpu;
     return true;
 }
 
@@ -41,8 +69,10 @@ void residence_destroy(cl_mem memory)
 {
     struct residence *residence = memory->residence;
     cl_device_id gpu = memory->context->first_gpu;
-    if (residence->is_pinned)
-        gpu_operations(gpu)->unpin(gpu->backend, memory->storage.block);
+    if (residence->pinned)
+        gpu_operations(gpu)->unpin(gpu->backend, residence->pinned);
+    if (residence->shared)
+        gpu_operations(gpu)->release(gpu->backend, residence->shared);
     for (const struct gpu_copy *copy = residence->copies; copy < residence->copies + MAX_GPUS; copy++)
         if (copy->bytes)
             copy->device->operations->gpu->release(copy->device, copy->bytes);
@@ -53,7 +83,7 @@ void residence_destroy(cl_mem memory)
 char *residence_address(cl_mem memory, cl_device_id device, char *byte)
 {
     struct residence *residence = memory->residence;
-    if (!residence || !gpu_operations(device))
+    if (!residence || !gpu_operations(device) || device == residence->sharer)
         return byte;
     struct gpu_copy *copy = &residence->copies[as_gpu(device->backend)->index];
     if (!copy->bytes) {
@@ -67,9 +97,9 @@ char *residence_address(cl_mem memory, cl_device_id device, char *byte)
     return copy->bytes ? copy->bytes + (byte - residence->whole->bytes) : NULL;
 }
 
-static uint32_t place_of(cl_device_id device)
+static uint32_t place_of(const struct residence *residence, cl_device_id device)
 {
-    return gpu_operations(device) ? (uint32_t)1 << as_gpu(device->backend)->index : HOST;
+    return gpu_operations(device) && device != residence->sharer ? (uint32_t)1 << as_gpu(device->backend)->index : HOST;
 }
 
 /* Between the host and the first GPU of a set. */
@@ -113,7 +143,7 @@ cl_int residence_claim(const struct memory_use *use, cl_device_id device, bool m
     struct residence *residence = use->memory->residence;
     if (!residence || !(use->flags & (USE_READS | USE_WRITES)))
         return CL_COMPLETE;
-    uint32_t place = use->flags & USE_ON_HOST ? HOST : place_of(device);
+    uint32_t place = use->flags & USE_ON_HOST ? HOST : place_of(residence, device);
     size_t first = (size_t)(use->start - residence->whole->bytes), end = first + use->size;
     cl_int status = CL_COMPLETE;
     lock_acquire(&residence->lock);
@@ -140,15 +170,18 @@ void residence_expect_map(cl_mem memory, size_t size)
         return;
     cl_device_id gpu = whole->context->first_gpu;
     lock_acquire(&residence->lock);
-    residence->is_pinned = gpu_operations(gpu)->pin(gpu->backend, whole->storage.block, whole->storage.mapped_size);
+    if (gpu_operations(gpu)->pin(gpu->backend, whole->storage.block, whole->storage.mapped_size))
+        residence->pinned = whole->storage.block;
     lock_release(&residence->lock);
 }
 
 bool memory_initialise(cl_mem memory, struct copy_work copy)
 {
-    cl_device_id gpu = memory->residence && memory->context->device_count == 1 ? memory->context->first_gpu : NULL;
-    if (memory->residence)
-        spans_find(&memory->residence->valid, 0)->places = gpu ? place_of(gpu) : HOST;
+    struct residence *residence = memory->residence;
+    bool goes_to_gpu = residence && !residence->sharer && memory->context->device_count == 1;
+    cl_device_id gpu = goes_to_gpu ? memory->context->first_gpu : NULL;
+    if (residence)
+        spans_find(&residence->valid, 0)->places = gpu ? place_of(residence, gpu) : HOST;
     if (gpu) {
         copy.to.start = residence_address(memory, gpu, copy.to.start);
         return copy.to.start && gpu_operations(gpu)->copy_now(gpu->backend, copy);

@@ -1,5 +1,6 @@
 /* Where a memory object's bytes are valid, in a context that has a GPU. Each GPU gets a copy of the whole object when
- * a command there first needs one. Ranges are tracked apart, so devices may work on different sub-buffers at once.
+ * a command there first needs one. Ranges are tracked apart, so devices may work on different sub-buffers at once. If
+ * the context's first GPU shares the host's memory, it has no copy, and counts as the host.
  *
  * The rest of the driver names bytes by their address on the host, even while those pages have never been touched. */
 #ifndef CLARION_CORE_RESIDENCE_H
@@ -35,7 +36,7 @@ static inline struct memory_use use_of_area(cl_mem memory, struct area area, uns
     return (struct memory_use){memory, area.placement.start, placed_size(&area.placement, &area.region), flags};
 }
 
-/* For an object that is no view. False when out of memory. */
+/* For an object that is no view. One without bytes may get them here. False when out of memory. */
 bool residence_create(cl_mem memory);
 void residence_destroy(cl_mem memory);
 

@@ -57,10 +57,12 @@ static void *allocate_block(struct storage *storage, size_t size, size_t alignme
 
 void *storage_allocate(struct storage *storage, size_t size, size_t alignment, size_t budget)
 {
-    *storage = (struct storage){.size = size};
+    *storage = (struct storage){0};
     bool is_affordable = atomic_fetch_add(&total_size, size) + size <= budget;
     void *bytes = is_affordable ? allocate_block(storage, size, alignment) : NULL;
-    if (!bytes)
+    if (bytes)
+        storage->size = size;
+    else
         atomic_fetch_sub(&total_size, size);
     return bytes;
 }

@@ -36,7 +36,7 @@ static void free_allocation(void *node)
 
 static void *allocate_bytes(struct allocation *allocation, cl_context context, size_t size, size_t alignment)
 {
-    cl_device_id gpu = allocation->gpu = context->first_gpu;
+    cl_device_id gpu = allocation->gpu = context->svm_gpu;
     if (!gpu)
         return storage_allocate(&allocation->storage, size, alignment, context_memory_size(context));
     size_t before = context->has_cpu ? LEAST_SLACK : 0, after = context->has_cpu ? storage_slack(size) : 0;

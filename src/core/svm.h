@@ -1,4 +1,5 @@
-/* Shared virtual memory. Every device uses the host's addresses, so a context only lists its allocations. */
+/* Shared virtual memory. Every device that has it uses the host's addresses, so a context only lists its allocations.
+ */
 #ifndef CLARION_CORE_SVM_H
 #define CLARION_CORE_SVM_H
 

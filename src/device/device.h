@@ -118,7 +118,7 @@ struct device_description {
     const char *vendor;
     cl_uint vendor_id;
     cl_uchar uuid[CL_UUID_SIZE_KHR];
-    const char *target; /* its name in toolchain/target.c */
+    const struct target *target;
     const struct capabilities *capabilities;
     cl_uint compute_units;
     size_t max_group_size;

@@ -14,6 +14,7 @@ struct gpu_description {
     cl_uint capability_major, capability_minor;
     cl_uint registers_per_block, copy_engines;
     cl_bool overlaps_copies, has_time_limit, is_integrated, corrects_errors;
+    cl_bool shares_memory; /* It works on the host's memory as fast as on any, so objects need no copy. */
     cl_device_pci_bus_info_khr bus;
 };
 
@@ -43,11 +44,19 @@ struct gpu_operations {
     /* Says that some of the stream's work has become urgent. */
     void (*hurry)(void *stream);
 
-    /* Memory at a multiple of 256 bytes, or NULL. Shared memory has that address on the host and on every GPU. */
+    /* Lets the GPU start on all that the stream has issued. */
+    void (*flush)(void *stream);
+
+    /* Memory at a multiple of 256 bytes, or NULL. The host can use shared memory, and if the GPU has shared virtual
+     * memory, every such GPU finds it at that address. */
     void *(*allocate)(struct device *device, size_t size, bool is_shared);
     void (*release)(struct device *device, void *bytes);
 
-    /* Makes copies to and from these whole pages of the host faster, if it can. */
+    /* The address by which kernels know a byte of that memory. */
+    uint64_t (*locate)(struct device *device, const void *byte);
+
+    /* Makes copies to and from these whole pages of the host faster, if it can. A GPU that shares memory can then work
+     * in them. */
     bool (*pin)(struct device *device, void *bytes, size_t size);
     void (*unpin)(struct device *device, void *bytes);
 

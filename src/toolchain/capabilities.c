@@ -17,6 +17,9 @@
 /* Loads and stores, additions, and extremes: in global memory, and then in local. */
 #define ALL_FLOAT_ATOMICS (7 | 7 << 16)
 
+#define DOUBLE_ARITHMETIC (HALF_ARITHMETIC | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF)
+#define SINGLE_ARITHMETIC (DOUBLE_ARITHMETIC | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+
 /* The device, a work-group and a sub-group. */
 #define ALL_CLOCK_SCOPES 7
 
@@ -38,10 +41,14 @@ const struct capabilities cpu_capabilities = {
     .unified_system_memory = UNIFIED_ACCESS | CONCURRENT_ACCESS,
     .clock_scopes = ALL_CLOCK_SCOPES,
     .float_atomics = ALL_FLOAT_ATOMICS,
+    .double_atomics = ALL_FLOAT_ATOMICS,
+    .single_arithmetic = SINGLE_ARITHMETIC,
+    .double_arithmetic = DOUBLE_ARITHMETIC,
 };
 
-const struct capabilities gpu_capabilities = {
+const struct capabilities cuda_capabilities = {
     .is_gpu = true,
+    .has_inline_ptx = true,
     .has_command_buffers = true,
     .has_pipes = true,
     .language_extensions = OFFERS(LANGUAGE_EXTENSIONS(OFFER)),
@@ -56,6 +63,9 @@ const struct capabilities gpu_capabilities = {
     .unified_memory = UNIFIED_ACCESS,
     .clock_scopes = ALL_CLOCK_SCOPES,
     .float_atomics = ALL_FLOAT_ATOMICS,
+    .double_atomics = ALL_FLOAT_ATOMICS,
+    .single_arithmetic = SINGLE_ARITHMETIC,
+    .double_arithmetic = DOUBLE_ARITHMETIC,
 };
 
 bool is_offered(const struct offer *list, const char *name)

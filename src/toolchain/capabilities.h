@@ -11,8 +11,10 @@ struct offer {
     cl_version version;
 };
 
+#define HALF_ARITHMETIC (CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA)
+
 struct capabilities {
-    bool is_gpu, has_command_buffers, has_pipes, has_device_queues;
+    bool is_gpu, has_inline_ptx, has_command_buffers, has_pipes, has_device_queues;
     const struct offer *language_extensions, *api_extensions, *language_features; /* see abi/extensions.h */
     const struct offer *spirv_extensions;
     const cl_uint *spirv_capabilities; /* ends with 0 */
@@ -22,10 +24,11 @@ struct capabilities {
     cl_device_svm_capabilities svm;
     cl_bitfield unified_memory, unified_system_memory; /* Intel's bits, for what is allocated by the driver and not */
     cl_bitfield clock_scopes;
-    cl_bitfield float_atomics; /* the same for half, float and double */
+    cl_bitfield float_atomics, double_atomics; /* the first is for halves too */
+    cl_device_fp_config single_arithmetic, double_arithmetic;
 };
 
-extern const struct capabilities cpu_capabilities, gpu_capabilities;
+extern const struct capabilities cpu_capabilities, cuda_capabilities;
 
 bool is_offered(const struct offer *list, const char *name);
 

@@ -89,7 +89,7 @@ static bool prepare_sources(const struct compile_request *request, const char *m
         struct text *source = &inputs->files[index].contents;
         text_print(&inputs->files[index].name, "%s%s", index && name[0] != '/' ? HEADER_FOLDER "/" : "", name);
         prepare_source(file, is_unnamed ? UNNAMED_SOURCE_TITLE : NULL, index || is_unnamed, source);
-        if (request->target->capabilities->is_gpu)
+        if (request->target->capabilities->has_inline_ptx)
             source_generalise_assembly(source);
         inputs->defeats_cache |= source_defeats_cache(source);
     }

@@ -94,7 +94,7 @@ static enum build_result translate(const struct compile_request *request, enum m
         struct translation translation = {.request = request, .options = &options, .kind = kind};
         /* Another object may call any of an object's inline functions. */
         struct clang_mode mode = {CLANG_WHOLE, kind == MODULE_OBJECT ? REMEDY_INLINE_BODIES : 0};
-        options.flags |= request->target->capabilities->is_gpu ? MODULE_MAY_HOLD_PTX : 0;
+        options.flags |= request->target->capabilities->has_inline_ptx ? MODULE_MAY_HOLD_PTX : 0;
         if (request->form != FORM_TEXT)
             describe_reading_job(&job, request);
         else

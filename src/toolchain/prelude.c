@@ -73,8 +73,8 @@ void prelude_write(const struct target *target, unsigned version, unsigned remed
     if (version > NEWEST_CLANG_VERSION)
         text_print(prelude, "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ %u\n", version);
     if (target->has_fma)
-        text_print(prelude, "#define FP_FAST_FMAF 1\n"
-                            "#define FP_FAST_FMA 1\n");
+        text_print(prelude, "#define FP_FAST_FMAF 1\n%s",
+                   target->capabilities->double_arithmetic ? "#define FP_FAST_FMA 1\n" : "");
     if (remedies & REMEDY_MEDIA_BUILTINS)
         media_declare_builtins(prelude);
     if (remedies & REMEDY_GROUP_BUILTINS)

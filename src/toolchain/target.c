@@ -7,7 +7,7 @@
 
 #define CPU_TARGET(id, name, processor, lanes)                                                                         \
     {name, &cpu_capabilities, lanes, CPU_LEVEL_HAS_FMA(CPU_LEVEL_##id), 0, {0}},
-#define GPU_TARGET(name, capability, ptx_version) {name, &gpu_capabilities, WARP_SIZE, true, capability, {0}},
+#define GPU_TARGET(name, capability, ptx_version) {name, &cuda_capabilities, WARP_SIZE, true, capability, {0}},
 static const struct target targets[] = {CPU_LEVELS(CPU_TARGET) GPU_TARGETS(GPU_TARGET)};
 
 const struct target *target_at(size_t index)

@@ -173,7 +173,7 @@ static struct device_description describe(enum cpu_level level, const struct all
         .vendor = "Clarion",
         .vendor_id = VENDOR_ID,
         .uuid = "Clarion CPU ",
-        .target = levels[level].name,
+        .target = target_at(level),
         .compute_units = (cl_uint)environment_number(
             "CLARION_THREADS", 1, MAX_CORES, chosen_inspections() & INSPECTION_DEBUG ? 1 : allowance->core_count),
         .max_group_size = MAX_WORK_GROUP_SIZE,

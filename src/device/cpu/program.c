@@ -42,7 +42,7 @@ struct device_program *cpu_open_program(const struct device *device, const struc
     struct device_program *program = calloc(1, sizeof *program + count * sizeof *program->kernels);
     if (!program)
         return NULL;
-    program->base = (struct kernel_request){.target = target_find(device->description.target),
+    program->base = (struct kernel_request){.target = device->description.target,
                                             .module = module,
                                             .variant = {.is_for_intel = processor_is_intels(),
                                                         .has_late_avx512 = processor_has_late_avx512(),

@@ -128,6 +128,8 @@ static uint64_t nanoseconds_between(struct gpu *gpu, void *start_fence, void *en
 }
 
 const struct gpu_backend cuda_backend = {
+    .loader = &cuda_loader,
+    .shares_addresses = true,
     .start = start,
     .describe = describe,
     .allocate = allocate,

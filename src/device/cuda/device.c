@@ -1,6 +1,7 @@
 /* Finding GPUs, their descriptions and their table of operations. */
 #include "abi/gpu_launch.h"
 #include "device/cuda/program.h"
+#include "device/gpu/program.h"
 #include "device/gpu/stream.h"
 #include "device/reported_memory.h"
 #include "util/environment.h"
@@ -35,21 +36,21 @@ static cl_uint clock_frequency(const struct device *device)
 static const struct device_operations operations = {
     .submit = stream_submit,
     .help = stream_help,
-    .open_program = cuda_open_program,
-    .close_program = cuda_close_program,
-    .prepare_launch = cuda_prepare_launch,
+    .open_program = gpu_open_program,
+    .close_program = gpu_close_program,
+    .prepare_launch = gpu_prepare_launch,
     .clock_frequency = clock_frequency,
     .gpu = &gpu_common_operations,
 };
 
 /* NULL for a GPU that is too old. */
-static const char *target_for(const struct gpu_description *description)
+static const struct target *target_for(const struct gpu_description *description)
 {
-    const char *best = NULL;
+    const struct target *best = NULL;
     for (size_t index = 0; target_at(index); index++) {
         unsigned needed = target_at(index)->gpu;
-        if (needed && needed <= description->capability_major * 10 + description->capability_minor)
-            best = target_at(index)->name;
+        if (needed > VULKAN_GPU && needed <= description->capability_major * 10 + description->capability_minor)
+            best = target_at(index);
     }
     return best;
 }
@@ -88,7 +89,7 @@ static const char *describe(struct cuda_gpu *gpu)
         .compute_units = attribute(handle, CUDA_MULTIPROCESSORS),
         .max_group_size = MAX_GPU_GROUP_SIZE,
         .max_group_depth = MAX_BLOCK_DEPTH,
-        .capabilities = &gpu_capabilities,
+        .capabilities = &cuda_capabilities,
         .sub_group_size = WARP_SIZE,
         .cache_line_size = GPU_CACHE_LINE,
         .cache_size = attribute(handle, CUDA_CACHE_BYTES),

@@ -8,10 +8,7 @@
 /* What a block may have without asking. */
 #define USUAL_SHARED_BYTES (48 * KIB)
 
-/* The operations of device.h. */
-struct device_program *cuda_open_program(const struct device *device, const struct module *module);
-void cuda_close_program(struct device_program *handle);
-bool cuda_prepare_launch(const struct device *device, struct launch_work *launch, struct text *log);
+extern const struct gpu_loader cuda_loader;
 
 gpu_result cuda_launch(struct gpu *gpu, void *timeline, const struct launch_work *launch);
 

@@ -20,6 +20,7 @@ enum memory_kind {
     MEMORY_PINNED,
     MEMORY_DEVICE,
     MEMORY_MANAGED, /* It moves between the host and the GPUs on demand. */
+    MEMORY_UNIFIED, /* the host's, and the GPU's own too, though kernels know it by other addresses */
 };
 
 /* It begins the backend's own structure. */
@@ -39,8 +40,25 @@ struct gpu {
     struct poller *poller;
 };
 
-/* Any thread may call these. Timelines and fences are never destroyed. */
+struct gpu_variant; /* see program.h */
+
+/* A failure leaves its reason in the log, unless that is the host's memory. */
+struct gpu_loader {
+    size_t variant_size;
+
+    /* Takes what the compiler wrote, and sets the variant's code. */
+    bool (*load)(struct gpu_variant *variant, const char *product, struct text *log);
+
+    /* The last step before a launch is submitted. */
+    bool (*prepare)(const struct launch_work *launch, struct text *log);
+};
+
+/* Any thread may call these. Timelines and fences are never destroyed. Memory is named by pointers that differ from
+ * those of all other memory in the process. */
 struct gpu_backend {
+    const struct gpu_loader *loader;
+    bool shares_addresses; /* Each of its GPUs reaches the memory of the others. */
+
     /* Comes first, and again if the GPU then failed to start. */
     gpu_result (*start)(struct gpu *gpu);
     struct gpu_message (*describe)(gpu_result error);
@@ -61,12 +79,6 @@ struct gpu_backend {
     gpu_result (*fill)(struct gpu *gpu, void *timeline, const struct fill_work *fill);
     gpu_result (*launch)(struct gpu *gpu, void *timeline, const struct launch_work *launch);
     gpu_result (*signal)(struct gpu *gpu, void *timeline, void *fence);
-    gpu_result (*write_word)(struct gpu *gpu, void *timeline, void *word, uint32_t value);
-
-    /* A batch is launches that are prepared once, to be issued as one, by one thread at a time. NULL if that fails. */
-    void *(*create_batch)(struct gpu *gpu, struct work *const *launches, size_t count);
-    gpu_result (*launch_batch)(struct gpu *gpu, void *timeline, void *batch);
-    void (*destroy_batch)(struct gpu *gpu, void *batch);
 
     /* Whether the fence has been reached, or for NULL the timeline's end. Asking must make that happen in time. An
      * error is a fault, after which the GPU runs nothing. */
@@ -74,6 +86,25 @@ struct gpu_backend {
 
     /* For timed fences that have been reached. */
     uint64_t (*nanoseconds_between)(struct gpu *gpu, void *start, void *end);
+
+    /* The rest may be NULL. */
+
+    gpu_result (*write_word)(struct gpu *gpu, void *timeline, void *word, uint32_t value);
+
+    /* Follows each whole command, for a backend that holds some back. Unless it is urgent, that may wait for more. */
+    void (*flush)(struct gpu *gpu, void *timeline, bool is_urgent);
+
+    /* The address by which kernels know a byte, where that is not its name. */
+    uint64_t (*locate)(struct gpu *gpu, const void *byte);
+
+    /* A launch that a watchdog might stop goes to the second, which waits for each of its parts. */
+    bool (*may_run_long)(const struct launch_work *launch);
+    gpu_result (*launch_in_parts)(struct gpu *gpu, void *timeline, const struct launch_work *launch);
+
+    /* A batch is launches that are prepared once, to be issued as one, by one thread at a time. NULL if that fails. */
+    void *(*create_batch)(struct gpu *gpu, struct work *const *launches, size_t count);
+    gpu_result (*launch_batch)(struct gpu *gpu, void *timeline, void *batch);
+    void (*destroy_batch)(struct gpu *gpu, void *batch);
 };
 
 static inline struct gpu *gpu_of(const struct device *device)
@@ -89,6 +120,8 @@ bool gpu_register(struct gpu *gpu);
 
 /* The backend's poll, of which an error becomes the GPU's fault. */
 gpu_result gpu_poll(struct gpu *gpu, void *timeline, void *fence);
+
+void gpu_flush(struct gpu *gpu, void *timeline, bool is_urgent);
 
 /* In the child of a fork, which can use neither a GPU nor any lock that guards one. */
 bool gpus_are_forked(void);

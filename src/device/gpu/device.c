@@ -50,6 +50,12 @@ gpu_result gpu_poll(struct gpu *gpu, void *timeline, void *fence)
     return result;
 }
 
+void gpu_flush(struct gpu *gpu, void *timeline, bool is_urgent)
+{
+    if (gpu->backend->flush && !is_forked)
+        gpu->backend->flush(gpu, timeline, is_urgent);
+}
+
 static gpu_result start_parts(struct gpu *gpu)
 {
     gpu_result result = gpu->backend->start(gpu);
@@ -82,6 +88,12 @@ static bool copy_now(struct device *device, struct copy_work copy)
     return !gpu_of(device)->base.fault && copy_and_wait(gpu_of(device), copy) == GPU_SUCCESS;
 }
 
+static uint64_t locate(struct device *device, const void *byte)
+{
+    struct gpu *gpu = gpu_of(device);
+    return gpu->backend->locate && !is_forked ? gpu->backend->locate(gpu, byte) : (uintptr_t)byte;
+}
+
 const struct gpu_operations gpu_common_operations = {
     .state_size = sizeof(struct progress),
     .start = start,
@@ -89,8 +101,10 @@ const struct gpu_operations gpu_common_operations = {
     .close_stream = stream_close,
     .choose_stream = stream_choose,
     .hurry = stream_hurry,
+    .flush = stream_flush,
     .allocate = gpu_allocate,
     .release = gpu_release,
+    .locate = locate,
     .pin = gpu_pin,
     .unpin = gpu_unpin,
     .copy_now = copy_now,

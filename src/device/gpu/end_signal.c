@@ -17,7 +17,7 @@ static bool provide_word(struct end_signal *signal, struct gpu *gpu)
 
 uint32_t end_signal_arm(struct end_signal *signal, struct gpu *gpu, void *timeline)
 {
-    if (signal->is_broken)
+    if (signal->is_broken || !gpu->backend->write_word)
         return 0;
     signal->last_ticket = signal->last_ticket % UINT32_MAX + 1;
     signal->is_broken = !provide_word(signal, gpu) || gpu->backend->write_word(gpu, timeline, (void *)signal->word,

@@ -15,6 +15,7 @@
 
 /* A range of memory, or else code. */
 struct block {
+    const struct gpu *gpu;
     char *start;
     size_t size;
     enum memory_kind kind;
@@ -54,12 +55,17 @@ static struct block *find(const void *byte)
     return block;
 }
 
-enum memory_kind memory_kind_of(const struct placement *placement, const struct region *region)
+static bool reaches(const struct gpu *gpu, const struct block *block)
+{
+    return block->gpu == gpu || (block->gpu->backend == gpu->backend && gpu->backend->shares_addresses);
+}
+
+enum memory_kind memory_kind_of(const struct gpu *gpu, const struct placement *placement, const struct region *region)
 {
     lock_acquire(&known_lock);
     const struct block *block = find_locked(placement->start);
     bool holds_all = block && placed_size(placement, region) <= block->size - (size_t)(placement->start - block->start);
-    enum memory_kind kind = holds_all ? block->kind : MEMORY_PAGEABLE;
+    enum memory_kind kind = holds_all && reaches(gpu, block) ? block->kind : MEMORY_PAGEABLE;
     lock_release(&known_lock);
     return kind;
 }
@@ -71,7 +77,7 @@ static bool remember(struct block model)
         return false;
     *block = model;
     lock_acquire(&known_lock);
-    bool is_added = tree_add(&known, block, compare_blocks);
+    bool is_added = tree_add(&known, block, compare_blocks) == block;
     lock_release(&known_lock);
     if (!is_added)
         free(block);
@@ -176,8 +182,10 @@ void *gpu_allocate(struct device *device, size_t size, bool is_shared)
     struct gpu *gpu = gpu_of(device);
     if (gpu->base.fault)
         return NULL;
-    struct block block = {.size = round_up(size, GRANULE), .kind = MEMORY_DEVICE};
-    if (is_shared)
+    struct block block = {.gpu = gpu, .size = round_up(size, GRANULE), .kind = MEMORY_DEVICE};
+    if (is_shared && gpu->base.description.shares_memory)
+        block.kind = MEMORY_UNIFIED;
+    else if (is_shared)
         block.kind = gpu->manages_memory ? MEMORY_MANAGED : MEMORY_PINNED;
     const struct block *used = take_garbage(gpu->garbage, &block);
     if (used)
@@ -219,8 +227,9 @@ bool gpu_pin(struct device *device, void *bytes, size_t size)
     struct gpu *gpu = gpu_of(device);
     if (gpu->base.fault)
         return false;
+    enum memory_kind kind = gpu->base.description.shares_memory ? MEMORY_UNIFIED : MEMORY_PINNED;
     bool is_pinned = gpu->backend->pin(gpu, bytes, size) == GPU_SUCCESS;
-    bool is_known = is_pinned && remember((struct block){.start = bytes, .size = size, .kind = MEMORY_PINNED});
+    bool is_known = is_pinned && remember((struct block){.gpu = gpu, .start = bytes, .size = size, .kind = kind});
     if (is_pinned && !is_known)
         gpu->backend->unpin(gpu, bytes);
     return is_known;

@@ -5,8 +5,8 @@
 
 #include "device/gpu/backend.h"
 
-/* The kind of all of a region's bytes. Pageable if they differ. */
-enum memory_kind memory_kind_of(const struct placement *placement, const struct region *region);
+/* The kind of all of a region's bytes. Pageable if they differ, or if this GPU cannot reach them. */
+enum memory_kind memory_kind_of(const struct gpu *gpu, const struct placement *placement, const struct region *region);
 
 /* The operations of device/gpu.h. */
 void *gpu_allocate(struct device *device, size_t size, bool is_shared);

@@ -25,23 +25,23 @@ static bool has_effect(const struct work *step)
     return step && work_has_effect(step);
 }
 
-static bool stays_on_gpu(const struct work *step)
+static bool stays_on_gpu(struct gpu *gpu, const struct work *step)
 {
     const struct copy_work *copy = step->details;
     const struct fill_work *fill = step->details;
     switch (step->kind) {
     case WORK_COPY:
-        return memory_kind_of(&copy->to, &copy->region) >= MEMORY_DEVICE &&
-               memory_kind_of(&copy->from, &copy->region) >= MEMORY_DEVICE;
-    case WORK_FILL: return memory_kind_of(&fill->to, &fill->region) >= MEMORY_DEVICE;
-    default: return !((const struct launch_work *)step->details)->prints;
+        return memory_kind_of(gpu, &copy->to, &copy->region) >= MEMORY_DEVICE &&
+               memory_kind_of(gpu, &copy->from, &copy->region) >= MEMORY_DEVICE;
+    case WORK_FILL: return memory_kind_of(gpu, &fill->to, &fill->region) >= MEMORY_DEVICE;
+    default: return !((const struct launch_work *)step->details)->prints && !launch_may_run_long(gpu, step->details);
     }
 }
 
-bool sequence_can_be_issued(const struct sequence_work *sequence)
+bool sequence_can_be_issued(struct gpu *gpu, const struct sequence_work *sequence)
 {
     for (size_t i = 0; i < sequence->count; i++)
-        if (has_effect(sequence->steps[i]) && !stays_on_gpu(sequence->steps[i]))
+        if (has_effect(sequence->steps[i]) && !stays_on_gpu(gpu, sequence->steps[i]))
             return false;
     return true;
 }
@@ -109,7 +109,8 @@ gpu_result sequence_issue(struct gpu *gpu, void *timeline, const struct sequence
 {
     struct batches *batches = (struct batches *)*sequence->memo;
     if (!batches) {
-        leave_memo(gpu, sequence);
+        if (gpu->backend->create_batch)
+            leave_memo(gpu, sequence);
         return issue_steps(gpu, timeline, sequence, 0, sequence->count);
     }
     gpu_result result = GPU_SUCCESS;
@@ -141,7 +142,7 @@ static gpu_result run_step(struct gpu *gpu, const struct work *step)
         launch = *(const struct launch_work *)step->details;
         work.details = &launch;
     }
-    if (!work_plan(gpu, &work, false))
+    if (!work_plan(gpu, &work, (struct ahead){0}))
         return work_run_on_host(gpu, &work);
     gpu_result result = issue_and_wait(gpu, issue_alone, &work);
     gpu_result ending = work_conclude(gpu, &work, result == GPU_SUCCESS);

@@ -4,8 +4,8 @@
 
 #include "device/gpu/work.h"
 
-/* It can be issued whole if no step prints or touches the host's memory. */
-bool sequence_can_be_issued(const struct sequence_work *sequence);
+/* It can be issued whole if no step prints, runs long or touches the host's memory. */
+bool sequence_can_be_issued(struct gpu *gpu, const struct sequence_work *sequence);
 gpu_result sequence_issue(struct gpu *gpu, void *timeline, const struct sequence_work *sequence);
 
 /* Waits for each step in turn. */

@@ -48,10 +48,16 @@ struct staging *staging_create(void)
     return NULL;
 }
 
-enum route route_of(const struct copy_work *copy)
+enum route route_of(const struct gpu *gpu, const struct copy_work *copy, bool follows_work)
 {
-    enum memory_kind to = memory_kind_of(&copy->to, &copy->region), from = memory_kind_of(&copy->from, &copy->region);
+    enum memory_kind to = memory_kind_of(gpu, &copy->to, &copy->region);
+    enum memory_kind from = memory_kind_of(gpu, &copy->from, &copy->region);
     if (to < MEMORY_DEVICE && from < MEMORY_DEVICE)
+        return ROUTE_HOST;
+    /* Staging is then a second copy, which pays only if it spares a wait for the GPU. */
+    bool host_reaches_both =
+        (to == MEMORY_UNIFIED && from == MEMORY_PAGEABLE) || (to == MEMORY_PAGEABLE && from == MEMORY_UNIFIED);
+    if (host_reaches_both && (!follows_work || region_size(&copy->region) > SLOT_SIZE))
         return ROUTE_HOST;
     if (from == MEMORY_PAGEABLE)
         return ROUTE_UPLOAD;
@@ -212,6 +218,7 @@ static gpu_result start_piece(struct gpu *gpu, const struct pieces *pieces, size
     gpu_result result = gpu->backend->copy(gpu, channel->timeline, leg_of(pieces, index, !uploads));
     if (result == GPU_SUCCESS)
         result = gpu->backend->signal(gpu, channel->timeline, channel->piece_copied[index % RING_LENGTH]);
+    gpu_flush(gpu, channel->timeline, true);
     return result;
 }
 
@@ -258,7 +265,7 @@ static gpu_result copy_in_pieces(struct gpu *gpu, struct channel *channel, struc
 
 gpu_result copy_and_wait(struct gpu *gpu, struct copy_work copy)
 {
-    enum route route = route_of(&copy);
+    enum route route = route_of(gpu, &copy, false);
     if (route == ROUTE_HOST) {
         copy_on_host(gpu, copy);
         return GPU_SUCCESS;

@@ -6,13 +6,13 @@
 #include "util/numbers.h"
 
 enum route {
-    ROUTE_HOST, /* neither side is a GPU's */
+    ROUTE_HOST, /* the host reaches both sides */
     ROUTE_DIRECT,
     ROUTE_UPLOAD,   /* from pageable memory */
     ROUTE_DOWNLOAD, /* to pageable memory */
 };
 
-enum route route_of(const struct copy_work *copy);
+enum route route_of(const struct gpu *gpu, const struct copy_work *copy, bool follows_work);
 
 /* NULL when out of memory. */
 struct staging *staging_create(void);

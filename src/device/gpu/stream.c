@@ -47,8 +47,8 @@ void *stream_choose(void *handle, const struct work *work)
     const struct copy_work *copy = work->details;
     if (work->kind != WORK_COPY || region_size(&copy->region) < LEAST_COPY_BESIDE)
         return stream;
-    bool ends_on_gpu = memory_kind_of(&copy->to, &copy->region) >= MEMORY_DEVICE;
-    if (ends_on_gpu && memory_kind_of(&copy->from, &copy->region) >= MEMORY_DEVICE)
+    bool ends_on_gpu = memory_kind_of(stream->gpu, &copy->to, &copy->region) >= MEMORY_DEVICE;
+    if (ends_on_gpu && memory_kind_of(stream->gpu, &copy->from, &copy->region) >= MEMORY_DEVICE)
         return stream;
     struct stream *_Atomic *beside = &stream->beside[ends_on_gpu];
     struct stream *opened = *beside ? NULL : stream_open(&stream->gpu->base.device);
@@ -62,6 +62,12 @@ void stream_hurry(void *handle)
     struct stream *stream = handle;
     stream->is_urgent = true;
     poller_notify(stream->gpu, true);
+}
+
+void stream_flush(void *handle)
+{
+    const struct stream *stream = handle;
+    gpu_flush(stream->gpu, stream->timeline, true);
 }
 
 static gpu_result mark_end(struct stream *stream, struct work *work, bool is_timed)
@@ -98,6 +104,7 @@ static void put_on_gpu(struct stream *stream, struct work *work)
     stream->lone_issue_time = stream->unmarked++ ? 0 : clock_nanoseconds();
     if (result == GPU_SUCCESS && work->is_timed)
         result = mark_end(stream, work, true);
+    gpu_flush(stream->gpu, stream->timeline, false);
     progress->error = result;
     progress->is_on_gpu = true;
     if (progress->writes_host)
@@ -116,7 +123,7 @@ static bool try_to_issue(struct stream *stream, struct work *work)
         return false;
     if (!work_has_effect(work))
         return true;
-    if (!work_plan(stream->gpu, work, stream->host_writers))
+    if (!work_plan(stream->gpu, work, (struct ahead){stream->first != work, stream->host_writers}))
         return false;
     put_on_gpu(stream, work);
     return true;

@@ -40,6 +40,7 @@ void *stream_open(struct device *device);
 void stream_close(void *stream);
 void *stream_choose(void *handle, const struct work *work);
 void stream_hurry(void *handle);
+void stream_flush(void *handle);
 bool stream_submit(struct device *device, struct work *work, bool caller_waits);
 bool stream_help(struct device *device, const struct awaited *awaited);
 

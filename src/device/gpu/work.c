@@ -12,6 +12,11 @@ const char *launch_kernel_name(const struct launch_work *launch)
     return ((const struct loaded_variant *)launch->code)->request.name;
 }
 
+bool launch_may_run_long(struct gpu *gpu, const struct launch_work *launch)
+{
+    return gpu->backend->may_run_long && gpu->backend->may_run_long(launch);
+}
+
 bool work_has_effect(const struct work *work)
 {
     switch (work->kind) {
@@ -23,30 +28,30 @@ bool work_has_effect(const struct work *work)
 }
 
 /* An upload reads the application's memory as it is issued, which is too soon if a download ahead may write that. */
-static bool plan_copy(struct gpu *gpu, const struct copy_work *copy, struct progress *progress, bool host_is_pending)
+static bool plan_copy(struct gpu *gpu, const struct copy_work *copy, struct progress *progress, struct ahead ahead)
 {
-    enum route route = progress->route = route_of(copy);
-    progress->writes_host =
-        route == ROUTE_DOWNLOAD || (route == ROUTE_DIRECT && memory_kind_of(&copy->to, &copy->region) == MEMORY_PINNED);
+    enum route route = progress->route = route_of(gpu, copy, ahead.has_work);
+    progress->writes_host = route == ROUTE_DOWNLOAD ||
+                            (route == ROUTE_DIRECT && memory_kind_of(gpu, &copy->to, &copy->region) == MEMORY_PINNED);
     if (route == ROUTE_DIRECT)
         return true;
-    if (route == ROUTE_HOST || region_size(&copy->region) > SLOT_SIZE || (route == ROUTE_UPLOAD && host_is_pending))
+    if (route == ROUTE_HOST || region_size(&copy->region) > SLOT_SIZE || (route == ROUTE_UPLOAD && ahead.writes_host))
         return false;
     progress->slot = slot_take(gpu);
     return progress->slot != NULL;
 }
 
-bool work_plan(struct gpu *gpu, struct work *work, bool host_is_pending)
+bool work_plan(struct gpu *gpu, struct work *work, struct ahead ahead)
 {
     struct progress *progress = progress_of(work);
     const struct fill_work *fill = work->details;
     switch (work->kind) {
-    case WORK_COPY: return plan_copy(gpu, work->details, progress, host_is_pending);
-    case WORK_FILL: return memory_kind_of(&fill->to, &fill->region) >= MEMORY_DEVICE;
+    case WORK_COPY: return plan_copy(gpu, work->details, progress, ahead);
+    case WORK_FILL: return memory_kind_of(gpu, &fill->to, &fill->region) >= MEMORY_DEVICE;
     case WORK_LAUNCH: /* One that prints waits for the last such, so that a stream needs one buffer. */
         progress->writes_host = ((const struct launch_work *)work->details)->prints;
-        return !progress->writes_host || !host_is_pending;
-    case WORK_SEQUENCE: return sequence_can_be_issued(work->details);
+        return (!progress->writes_host || !ahead.writes_host) && !launch_may_run_long(gpu, work->details);
+    case WORK_SEQUENCE: return sequence_can_be_issued(gpu, work->details);
     default: return false;
     }
 }
@@ -99,8 +104,24 @@ gpu_result work_issue(struct gpu *gpu, void *timeline, struct work *work)
     return launch_issue(gpu, timeline, work->details);
 }
 
+static gpu_result issue_in_parts(struct gpu *gpu, void *timeline, void *data)
+{
+    struct launch_work *launch = data;
+    gpu_result result = launch->prints ? provide_printf_buffer(gpu, timeline, &launch->range) : GPU_SUCCESS;
+    return result == GPU_SUCCESS ? gpu->backend->launch_in_parts(gpu, timeline, launch) : result;
+}
+
+static gpu_result run_in_parts(struct gpu *gpu, struct launch_work *launch)
+{
+    gpu_result result = issue_and_wait(gpu, issue_in_parts, launch);
+    gpu_result ending = launch_conclude(gpu, launch, result == GPU_SUCCESS);
+    return result == GPU_SUCCESS ? ending : result;
+}
+
 gpu_result work_run_on_host(struct gpu *gpu, struct work *work)
 {
+    if (work->kind == WORK_LAUNCH)
+        return run_in_parts(gpu, work->details);
     if (work->kind == WORK_COPY)
         return copy_and_wait(gpu, *(const struct copy_work *)work->details);
     if (work->kind == WORK_SEQUENCE)

@@ -31,8 +31,13 @@ static inline struct progress *progress_of(const struct work *work)
 /* Whether there is anything left to issue or to run. */
 bool work_has_effect(const struct work *work);
 
-/* Whether it can be issued now, in which case it must be. The flag says whether work ahead of it writes the host. */
-bool work_plan(struct gpu *gpu, struct work *work, bool host_is_pending);
+/* What a stream has yet to retire before some work. */
+struct ahead {
+    bool has_work, writes_host;
+};
+
+/* Whether it can be issued now, in which case it must be. */
+bool work_plan(struct gpu *gpu, struct work *work, struct ahead ahead);
 
 gpu_result work_issue(struct gpu *gpu, void *timeline, struct work *work);
 
@@ -43,6 +48,9 @@ gpu_result work_run_on_host(struct gpu *gpu, struct work *work);
 gpu_result work_conclude(struct gpu *gpu, struct work *work, bool has_succeeded);
 
 const char *launch_kernel_name(const struct launch_work *launch);
+
+/* Such a launch runs from the host, in parts. */
+bool launch_may_run_long(struct gpu *gpu, const struct launch_work *launch);
 
 /* The same two steps, for a launch that belongs to no command. */
 gpu_result launch_issue(struct gpu *gpu, void *timeline, struct launch_work *launch);
