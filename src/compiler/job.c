@@ -3,6 +3,7 @@
 #include "compiler/clang/source.h"
 #include "compiler/cpu/cpu.h"
 #include "compiler/gpu/nvptx/nvptx.h"
+#include "compiler/gpu/vulkan/vulkan.h"
 #include "compiler/link/link.h"
 #include "compiler/spir/spir.h"
 #include "compiler/spirv/translate.h"
@@ -15,7 +16,11 @@ static void compile_kernel(struct variant variant, const char *name, struct byte
     for (unsigned dimension = 0; dimension < 3; dimension++)
         if (!variant.extent[dimension])
             variant.extent[dimension] = MAX_PACKET_WIDTH;
-    (variant.gpu ? compile_for_nvptx : compile_for_cpu)(extract_kernel(program, name, &variant), &variant);
+    struct extracted_kernel kernel = extract_kernel(program, name, &variant);
+    if (variant.gpu == VULKAN_GPU)
+        compile_for_vulkan(kernel, &variant);
+    else
+        (variant.gpu ? compile_for_nvptx : compile_for_cpu)(kernel, &variant);
 }
 
 static LLVMModuleRef make_module(const struct job *job)

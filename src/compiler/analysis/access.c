@@ -4,7 +4,11 @@
 
 struct offset offset_of(LLVMValueRef getelementptr)
 {
-    LLVMModuleRef module = module_of(getelementptr);
+    return offset_in(module_of(getelementptr), getelementptr);
+}
+
+struct offset offset_in(LLVMModuleRef module, LLVMValueRef getelementptr)
+{
     LLVMTypeRef type = LLVMGetGEPSourceElementType(getelementptr);
     struct offset offset = {0};
     for (unsigned i = 1; i < operand_count(getelementptr); i++) {

@@ -16,6 +16,8 @@ struct offset {
 };
 
 struct offset offset_of(LLVMValueRef getelementptr);
+/* It may be a constant too. */
+struct offset offset_in(LLVMModuleRef module, LLVMValueRef getelementptr);
 
 /* The pointer of a load, store or atomic operation; null for any other instruction. */
 LLVMValueRef address_of(LLVMValueRef instruction);

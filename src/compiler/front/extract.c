@@ -65,7 +65,7 @@ static void remove_assembly(LLVMValueRef function)
         if (!is_assembly(*instruction))
             continue;
         if (!is_empty_assembly(*instruction) || LLVMTypeOf(*instruction) != LLVMVoidType())
-            fail("'%s' holds inline PTX, which cannot run on a CPU", demangle(name_of(function)));
+            fail("'%s' holds inline PTX, which only NVIDIA's GPUs can run", demangle(name_of(function)));
         LLVMBuilderRef builder = builder_before(*instruction);
         LLVMBuildFence(builder, LLVMAtomicOrderingAcquireRelease, true, "");
         LLVMDisposeBuilder(builder);
@@ -73,12 +73,22 @@ static void remove_assembly(LLVMValueRef function)
     }
 }
 
+static bool needs_portable_builtin(const struct variant *variant, const char *name)
+{
+    /* These count on a closer exp2 than Vulkan promises. */
+    static const char *const exponentials[] = {"exp", "exp2", "cosh", "tanh"};
+    for (size_t i = 0; variant->gpu == VULKAN_GPU && i < COUNT_OF(exponentials); i++)
+        if (!strcmp(name, exponentials[i]))
+            return true;
+    return variant->needs_exact_roots && !strcmp(name, "sqrt");
+}
+
 /* See builtins/gpu. */
-static void prefer_gpu_builtins(LLVMModuleRef module, bool needs_exact_roots)
+static void prefer_gpu_builtins(LLVMModuleRef module, const struct variant *variant)
 {
     FOR_EACH_FUNCTION (function, module) {
         const char *symbol = name_of(function), *name = source_name(symbol);
-        if (!LLVMIsDeclaration(function) || name == symbol || (needs_exact_roots && !strcmp(name, "sqrt")))
+        if (!LLVMIsDeclaration(function) || name == symbol || needs_portable_builtin(variant, name))
             continue;
         const char *own = arena_format("_Z%zu__gpu_%s", strlen("__gpu_") + strlen(name), strstr(symbol, name));
         if (library_defines(own))
@@ -104,8 +114,8 @@ struct extracted_kernel extract_kernel(struct bytes program, const char *name, c
     struct extracted_kernel kernel = {.name = name, .module = read_one_kernel(program, name)};
     kernel.function = LLVMGetNamedFunction(kernel.module, name);
     if (variant->gpu)
-        prefer_gpu_builtins(kernel.module, variant->needs_exact_roots);
-    else
+        prefer_gpu_builtins(kernel.module, variant);
+    if (!variant->gpu || variant->gpu == VULKAN_GPU)
         for_each_function(kernel.module, remove_assembly);
     if (variant->gpu && !variant->needs_exact_roots)
         allow_inexact_divisions(kernel.module);

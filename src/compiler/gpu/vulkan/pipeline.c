@@ -1,0 +1,136 @@
+/* The pipeline for Vulkan: one work-item, then those of a thread, then ever fewer kinds of instruction. */
+#include "compiler/gpu/vulkan/vulkan.h"
+
+#include "compiler/gpu/nvptx/ptx.h"
+#include "compiler/gpu/passes.h"
+#include "compiler/gpu/stages.h"
+#include "compiler/gpu/vulkan/passes.h"
+#include "compiler/gpu/vulkan/structure.h"
+#include "compiler/library/library.h"
+#include "compiler/passes/conversions.h"
+#include "compiler/passes/passes.h"
+#include "compiler/passes/pipeline.h"
+#include "compiler/support/retype.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Support.h>
+
+#define TARGET_NAME "vulkan"
+
+/* LLVM's passes want a machine, and NVIDIA's serves as the model of a GPU. No code is made for it. */
+enum { MODEL_CAPABILITY = 80 };
+
+/* Drivers inline every function anyway. */
+static void inline_all(const struct shader *shader)
+{
+    FOR_EACH_FUNCTION (function, shader->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        remove_attribute(function, WHOLE_FUNCTION, "optnone");
+        remove_attribute(function, WHOLE_FUNCTION, "noinline");
+        if (function == shader->function)
+            continue;
+        prepare_for_inlining(function);
+        value_list users = users_of(function);
+        FOR_EACH (call, users)
+            if (LLVMIsACallInst(*call))
+                remove_attribute(*call, WHOLE_FUNCTION, "noinline");
+    }
+    run_traced(shader->module, NULL, "always-inline,globaldce");
+}
+
+static LLVMTypeRef in_model_space(LLVMTypeRef type)
+{
+    bool is_generic = type == pointer_type(SPACE_CONSTANT) || type == pointer_type(SPACE_GENERIC);
+    return is_generic ? pointer_type(SPACE_PRIVATE) : type;
+}
+
+static void optimise(struct shader *shader, LLVMTargetMachineRef model)
+{
+    const char *name = arena_format("%s", name_of(shader->function));
+    LLVMSetTarget(shader->module, LLVMGetTargetMachineTriple(model));
+    retype_module(shader->module, in_model_space);
+    shader->function = LLVMGetNamedFunction(shader->module, name);
+    if (shader->variant->optimise)
+        optimise_thread(shader->module, model, shader->variant);
+    run_traced(shader->module, NULL, "function(sroa,lower-expect,lower-constant-intrinsics,scalarizer,adce),globaldce");
+    run_traced(shader->module, model, "require<libcall-lowering-info>,function(expand-ir-insts<O2>)");
+}
+
+/* A routine may need others. No instcombine may run from here on, for it would make anew what has been lowered. */
+static void lower_arithmetic(const struct shader *shader)
+{
+    LLVMSetTarget(shader->module, SPIR_TARGET);
+    LLVMSetDataLayout(shader->module, SPIR_DATA_LAYOUT);
+    for (bool has_changed = true; has_changed;) {
+        has_changed = lower_intrinsics(shader);
+        if (!call_routines(shader))
+            continue;
+        has_changed = true;
+        library_link(shader->module);
+        inline_all(shader);
+        run_traced(shader->module, NULL, "function(instsimplify,early-cse,dce)");
+    }
+    run_traced(shader->module, NULL, "function(early-cse,adce,simplifycfg)");
+}
+
+static void fit_block(struct layout *layout, const struct item *item, unsigned most_threads)
+{
+    unsigned *threads = layout->threads;
+    while (!uses_groups(item) && threads[0] * threads[1] * threads[2] > most_threads) {
+        unsigned axis = threads[2] > 1 ? 2 : threads[1] > 1;
+        threads[axis] /= 2;
+        if (layout->copies[axis].step > 1)
+            layout->copies[axis].step = threads[axis];
+    }
+}
+
+void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *variant)
+{
+    static const char *const llvm_options[] = {"clarion-cc",
+                                               "-unroll-threshold=800",
+                                               "-unroll-partial-threshold=300",
+                                               "-pragma-unroll-threshold=8000",
+                                               "-unroll-runtime-epilog",
+                                               "-expand-div-rem-bits=64",
+                                               "-expand-fp-convert-bits=64"};
+    LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
+    LLVMTargetMachineRef model = create_gpu_machine(&(struct variant){.gpu = MODEL_CAPABILITY}, &kernel.metadata);
+    struct shader shader = {.variant = variant, .module = kernel.module};
+    LLVMStripModuleDebugInfo(shader.module);
+    forget_spir_attributes(shader.module);
+    LLVMSetModuleDataLayout(shader.module, LLVMCreateTargetDataLayout(model));
+
+    for_each_function(shader.module, guard_division);
+    for_each_function(shader.module, define_conversions);
+    settle_vulkan_facts(&shader);
+    unsigned required_size = kernel.metadata.required_sub_group_size;
+    unsigned sub_group_size = required_size ? required_size : smaller(WARP_SIZE, variant->vulkan.sub_group_size);
+    struct item item = build_item(&kernel, variant, sub_group_size);
+    if (variant->optimise)
+        optimise_work_item(&item);
+    run_traced(shader.module, NULL, NORMALISE);
+    struct layout layout = choose_layout(&item);
+    fit_block(&layout, &item, variant->vulkan.most_threads);
+    if (variant->output == OUTPUT_REPORT) {
+        report_layout(&item, &layout, TARGET_NAME);
+        return;
+    }
+    mark_unchanging_loads(&item);
+    struct gpu_kernel *header = &shader.header.common;
+    shader.function = build_thread(&item, &layout, join_items(&item, &layout), read_vulkan_index, header);
+    inline_all(&shader);
+    lower_sub_group_calls(&shader, sub_group_size);
+    optimise(&shader, model);
+
+    expand_saturating_conversions(shader.function);
+    widen_large_copies(shader.function);
+    expand_memory_intrinsics(shader.function);
+    gather_tables(&shader);
+    lower_memory(&shader);
+    lower_vulkan_barriers(&shader);
+    lower_arithmetic(&shader);
+    structure_control_flow(&shader);
+    verify_module(shader.module, "lowering");
+    write_shader(&shader, explain_layout(&item, &layout, header, TARGET_NAME));
+}
