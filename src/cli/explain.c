@@ -1,25 +1,71 @@
-/* clarion explain: what an error code means. */
+/* clarion explain: what an error code, or a linker's message, means. */
 #include "cli/commands.h"
 #include "cli/opencl/errors.h"
+#include "cli/opencl/setup_errors.h"
+#include "cli/support/files.h"
 #include "cli/support/report.h"
 #include "cli/support/terminal.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { REPORT_VERSION = 1 };
 
-static json_t *describe(const struct error_description *error)
+static json_t *list_causes(const char *lines)
 {
     json_t *causes = json_array();
-    for (const char *line = error->causes; *line; line += strspn(line, "\n")) {
+    for (const char *line = lines; *line; line += strspn(line, "\n")) {
         size_t length = strcspn(line, "\n");
         json_array_append_new(causes, json_stringn(line, length));
         line += length;
     }
+    return causes;
+}
+
+static json_t *describe(const struct error_description *error)
+{
     return json_pack("{s:i, s:s, s:s, s:o}", "code", error->code, "name", error->name, "meaning", error->meaning,
-                     "causes", causes);
+                     "causes", list_causes(error->causes));
+}
+
+/* Returns whether the text shows any. With no text, adds them all. */
+static bool add_setup_errors(json_t *found, const char *text)
+{
+    size_t before = json_array_size(found);
+    for (const struct setup_error *error = setup_errors; error < setup_errors + setup_error_count; error++)
+        if (!text || setup_error_matches(error, text))
+            json_array_append_new(found, json_pack("{s:s, s:s, s:o}", "name", error->name, "meaning", error->meaning,
+                                                   "causes", list_causes(error->causes)));
+    return json_array_size(found) > before;
+}
+
+/* PowerShell saves a log in UTF-16. All that is looked for is ASCII, so it is enough to drop the zeros. */
+static void add_from_log(json_t *found)
+{
+    size_t size, kept = 0;
+    char *log = read_stream(stdin, &size);
+    if (!log)
+        fail(STATUS_USAGE, "cannot read the log: %s", strerror(errno));
+    for (size_t i = 0; i < size; i++)
+        if (log[i])
+            log[kept++] = log[i];
+    log[kept] = '\0';
+    if (!add_setup_errors(found, string_trim(log)))
+        fail(STATUS_USAGE, "the log has no message about OpenCL that is known here");
+    free(log);
+}
+
+/* A message that was pasted without quotation marks comes as many words. */
+static bool add_from_words(json_t *found, char **words)
+{
+    char *message = NULL;
+    for (; *words; words++)
+        string_append(&message, "%s%s", message ? " " : "", *words);
+    bool is_known = add_setup_errors(found, message);
+    free(message);
+    return is_known;
 }
 
 /* Programs print codes without their sign, and as unsigned or hexadecimal numbers. */
@@ -70,7 +116,10 @@ static void add_matches(json_t *errors, const char *word)
 
 static void print_explanation(const json_t *error)
 {
-    print_coloured(COLOUR_BOLD, "%s (%lld)\n", member_text(error, "name"), member_integer(error, "code"));
+    if (json_object_get(error, "code"))
+        print_coloured(COLOUR_BOLD, "%s (%lld)\n", member_text(error, "name"), member_integer(error, "code"));
+    else
+        print_coloured(COLOUR_BOLD, "%s\n", member_text(error, "name"));
     print_wrapped(0, member_text(error, "meaning"));
     size_t i;
     json_t *cause;
@@ -80,26 +129,40 @@ static void print_explanation(const json_t *error)
     }
 }
 
+static void print_errors(const json_t *errors, bool in_full)
+{
+    size_t i;
+    json_t *error;
+    json_array_foreach (errors, i, error) {
+        fputs(in_full && i ? "\n" : "", stdout);
+        if (in_full)
+            print_explanation(error);
+        else if (json_object_get(error, "code"))
+            printf("%5lld  %s\n", member_integer(error, "code"), member_text(error, "name"));
+        else
+            printf("%5s  %s\n", "", member_text(error, "name"));
+    }
+}
+
 static int explain(int count, char **words)
 {
-    json_t *report = report_new("explain", REPORT_VERSION), *errors = json_array(), *error;
+    json_t *report = report_new("explain", REPORT_VERSION), *errors = json_array(), *setup = json_array();
     json_object_set_new(report, "errors", errors);
-    for (int i = 0; i < count; i++)
-        add_matches(errors, words[i]);
+    json_object_set_new(report, "setup_errors", setup);
+    if (count == 1 && strcmp(*words, "-") == 0)
+        add_from_log(setup);
+    else if (!add_from_words(setup, words))
+        for (int i = 0; i < count; i++)
+            if (!add_setup_errors(setup, words[i]))
+                add_matches(errors, words[i]);
     for (size_t i = 0; !count && i < error_description_count; i++)
         json_array_append_new(errors, describe(&error_descriptions[i]));
 
-    size_t i;
     if (shared_options.json) {
         report_print(report);
     } else {
-        json_array_foreach (errors, i, error) {
-            fputs(count && i ? "\n" : "", stdout);
-            if (count)
-                print_explanation(error);
-            else
-                printf("%5lld  %s\n", member_integer(error, "code"), member_text(error, "name"));
-        }
+        json_array_extend(errors, setup);
+        print_errors(errors, count);
     }
     json_decref(report);
     return STATUS_OK;
@@ -111,14 +174,16 @@ static const struct example examples[] = {
     {"clarion explain -11", "by number"},
     {"clarion explain CL_INVALID_WORK_GROUP_SIZE", "by name"},
     {"clarion explain image", "every error with that in its name"},
+    {"clarion explain LNK2019", "a linker's error, by its code or its whole message"},
     {0},
 };
 
 const struct command explain_command = {
     .name = "explain",
-    .summary = "say what an error code means, and its usual causes",
+    .summary = "say what an error code or a link error means, and its usual causes",
     .operands = "[ERROR...]",
-    .description = "Gives the name, meaning and usual causes of each error. With none, lists them all.",
+    .description =
+        "Gives the name, meaning and usual causes of each error: one of OpenCL's, or a message from building or starting a program with MSVC, mingw or gcc. With none, lists them all. With -, reads a build log from standard input.",
     .options = options,
     .examples = examples,
     .run = explain,

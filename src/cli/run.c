@@ -73,6 +73,7 @@ static int run(int count, char **program)
         fail(STATUS_NO_DEVICE, "Clarion's driver is missing: there is no %s", driver);
     offer_only_driver(driver);
     free(driver);
+    offer_own_loader();
     if (log_calls)
         os_set_variable("CLARION_LOG", "1");
     if (explain_kernels)

@@ -15,19 +15,25 @@ bool os_is_same_file(const char *first, const char *second);
 /* Succeeds too if the name is taken. */
 bool os_make_folder(const char *path);
 bool os_enter_folder(const char *path);
+/* Replaces any file of the new name. */
+bool os_rename(const char *from, const char *to);
 
 /* The caller frees these results. The first is absolute and has no links. */
 char *os_real_path(const char *path);
 char *os_working_folder(void);
-char *os_link_target(const char *path);
 /* Makes an empty file whose path starts so. */
 char *os_make_temporary_file(const char *start);
 
-/* These visit in sorted order: names in the folder, and paths that match a shell's pattern, braces included. */
+/* Visits the names in sorted order. */
 typedef void os_path_visitor(const char *path, void *data);
 bool os_list_folder(const char *folder, os_path_visitor *visit, void *data);
-void os_match_paths(const char *pattern, os_path_visitor *visit, void *data);
 
+/* Windows does not have the rest. */
+
+/* Visits the paths that match a shell's pattern, braces included, in sorted order. */
+void os_match_paths(const char *pattern, os_path_visitor *visit, void *data);
+/* To be freed. */
+char *os_link_target(const char *path);
 /* Finds the group whose members may read and write a file, unless that is the administrators'. Its name may be null. */
 bool os_path_group(const char *path, unsigned *number, const char **name);
 

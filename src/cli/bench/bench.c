@@ -53,7 +53,7 @@ static struct plan make_plan(void)
 
 static double in_units(const struct benchmark *benchmark, double rate)
 {
-    return benchmark->scale ? rate / benchmark->scale : 1e6 / rate;
+    return benchmark->scale > 0 ? rate / benchmark->scale : 1e6 / rate;
 }
 
 static json_t *outcome(const struct benchmark *benchmark, const struct bench *bench)
@@ -69,6 +69,18 @@ static json_t *outcome(const struct benchmark *benchmark, const struct bench *be
     if (bench->sharing != SHARING_UNKNOWN)
         json_object_set_new(result, "zero_copy", json_boolean(bench->sharing == SHARING_ZERO_COPY));
     return result;
+}
+
+static void carry_plan(struct parcel *parcel, void *value)
+{
+    struct plan *plan = value;
+    CARRY(parcel, quick);
+    CARRY(parcel, seconds);
+    CARRY(parcel, plan->count);
+    if (parcel->is_delivered)
+        plan->chosen = allocate(plan->count, sizeof(void *));
+    for (size_t i = 0; i < plan->count; i++)
+        carry_static(parcel, (void *)&plan->chosen[i]);
 }
 
 static json_t *run_step(struct session *session, size_t step, void *context)
@@ -107,7 +119,7 @@ static json_t *measure_device(struct plan *plan, const struct device *device)
     struct steps steps = {.count = plan->count,
                           .run = run_step,
                           .done = step_done,
-                          .context = plan,
+                          .context = CARGO(*plan, carry_plan),
                           .seconds = STEP_SECONDS + seconds / 10};
     json_object_set_new(entry, "results", session_run(device, &steps));
     progress_clear();

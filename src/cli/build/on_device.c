@@ -12,9 +12,16 @@
 enum { BUILD_SECONDS = 300 };
 
 struct request {
-    const struct source *source;
-    const char *binary_path;
+    const char *text, *options, *binary_path;
 };
+
+static void carry_request(struct parcel *parcel, void *value)
+{
+    struct request *request = value;
+    carry_text(parcel, (void *)&request->text);
+    carry_text(parcel, (void *)&request->options);
+    carry_text(parcel, (void *)&request->binary_path);
+}
 
 static void add_resource(json_t *entry, struct session *session, cl_kernel kernel, const char *key, cl_uint query)
 {
@@ -77,11 +84,12 @@ static json_t *build(struct session *session, size_t step, void *context)
     const struct request *request = context;
     if (!device_number(session->device, CL_DEVICE_COMPILER_AVAILABLE))
         child_fail(NO_COMPILER);
-    const char *text = request->source->text;
+    const char *text = request->text;
+    size_t size = strlen(text);
     cl_int error;
-    cl_program program = cl.CreateProgramWithSource(session->context, 1, &text, &request->source->size, &error);
+    cl_program program = cl.CreateProgramWithSource(session->context, 1, &text, &size, &error);
     child_check(error, "clCreateProgramWithSource");
-    error = cl.BuildProgram(program, 1, &session->device, request->source->options, NULL, NULL);
+    error = cl.BuildProgram(program, 1, &session->device, request->options, NULL, NULL);
     child_send(json_pack("{s:o}", "log", json_take_text(session_build_log(session, program))));
 
     json_t *result = json_pack("{s:s}", "status", error ? "failed" : "built");
@@ -97,9 +105,9 @@ static json_t *build(struct session *session, size_t step, void *context)
 
 json_t *build_on_device(const struct device *device, const struct source *source, const char *binary_path)
 {
-    struct request request = {source, binary_path};
-    json_t *result =
-        session_run_one(device, (struct steps){.run = build, .context = &request, .seconds = BUILD_SECONDS});
+    struct request request = {source->text, source->options, binary_path};
+    json_t *result = session_run_one(
+        device, (struct steps){.run = build, .context = CARGO(request, carry_request), .seconds = BUILD_SECONDS});
     int error = (int)member_integer(result, "write_error");
     if (error)
         fail(STATUS_USAGE, "cannot write %s: %s", binary_path, strerror(error));

@@ -13,7 +13,7 @@
 static char *read_source(const char *path)
 {
     size_t size;
-    char *text = read_whole_file(strcmp(path, "-") == 0 ? "/dev/stdin" : path, &size);
+    char *text = strcmp(path, "-") == 0 ? read_stream(stdin, &size) : read_whole_file(path, &size);
     if (!text)
         fail(STATUS_USAGE, "cannot read %s: %s", path, strerror(errno));
     /* Editors and DOS tools leave NULs and a Ctrl-Z at the end. */
@@ -60,5 +60,6 @@ void source_add_option(char **options, const char *flag, const char *value)
         bool needs_backslash = *at == '"' || (*at == ' ' && at > value && at[-1] == '\\');
         string_append(options, "%s%c", needs_backslash ? "\\" : "", *at == '\n' && is_macro ? ' ' : *at);
     }
-    string_append(options, "%s", quote);
+    /* Windows completes a folder's name with a backslash, which would take in what follows. */
+    string_append(options, "%s%s", !is_macro && string_ends_with(value, "\\") && !*basename(value) ? "." : "", quote);
 }

@@ -7,8 +7,6 @@
 
 enum { CUDA_SECONDS = 60 }; /* A GPU that nothing keeps awake is slow to start. */
 
-#define CUDA_LIBRARY "libcuda.so.1"
-
 static const struct {
     int error;
     const char *fix;
@@ -40,7 +38,7 @@ static json_t *list_gpus(void *library, int count)
 
 static void ask_cuda(void *path)
 {
-    void *library = os_library_open(path, 0, NULL);
+    void *library = os_library_open(*(char **)path, OS_LIBRARY_INSTALLED, NULL);
     if (!library)
         return;
     int (*initialise)(unsigned) = (int (*)(unsigned))os_library_symbol(library, "cuInit");
@@ -91,17 +89,18 @@ static void explain_absences(struct doctor *doctor, const json_t *answer)
 
 void check_cuda(struct doctor *doctor)
 {
-    const char *path = *doctor->root ? find_library(doctor, CUDA_LIBRARY, false) : CUDA_LIBRARY;
+    const char *path = find_cuda(doctor);
     if (!path)
         return;
-    json_t *result = child_run(&(struct child){.work = ask_cuda, .context = (void *)path, .seconds = CUDA_SECONDS});
+    json_t *result =
+        child_run(&(struct child){.work = ask_cuda, .context = CARGO(path, carry_text), .seconds = CUDA_SECONDS});
     const json_t *failure = json_object_get(result, "failure"),
                  *answer = json_array_get(json_object_get(result, "records"), 0);
     long long error = member_integer(answer, "error"), count = member_integer(answer, "count");
     enum level level = has_nvidia_gpu(doctor) ? LEVEL_FAULT : LEVEL_WARNING;
     doctor->cuda_fails = failure || error;
     if (failure)
-        finding(doctor, level, "cuda", "CUDA cannot start: " CUDA_LIBRARY " %s.", member_text(failure, "reason"));
+        finding(doctor, level, "cuda", "CUDA cannot start: %s %s.", os_cuda_library, member_text(failure, "reason"));
     else if (error)
         finding(doctor, level, "cuda", "CUDA cannot start: it gives %s (%lld).", member_text(answer, "name"), error);
     else if (answer)

@@ -15,24 +15,6 @@ enum { REPORT_VERSION = 1 };
 
 static const char *chosen_root;
 
-/* Under another root, the libraries that its .icd files name are there too. */
-static struct driver_list find_drivers(struct doctor *doctor)
-{
-    struct driver_list list = drivers_find(vendors_folder(doctor));
-    for (struct driver *driver = list.drivers; *doctor->root && driver < list.drivers + list.count; driver++) {
-        if (!driver->icd_file || !*driver->library)
-            continue;
-        const char *path = driver->library[0] == '/' ? format(doctor, "%s%s", doctor->root, driver->library)
-                                                     : find_library(doctor, driver->library, false);
-        path = path ? path : find_library(doctor, driver->library, true);
-        char *library =
-            path ? string_format("%s", path) : string_format("%s/usr/lib/%s", doctor->root, driver->library);
-        free(driver->library);
-        driver->library = library;
-    }
-    return list;
-}
-
 /* Returns whether Clarion's devices are worth trying. */
 static bool check_own_install(struct doctor *doctor)
 {
@@ -61,7 +43,7 @@ static void check_cache(struct doctor *doctor)
     } else if (has_status(cache, "off")) {
         finding(doctor, LEVEL_WARNING, "cache",
                 "CLARION_CACHE turns Clarion's cache off, so every run compiles again.");
-        fix(doctor, "unset CLARION_CACHE");
+        fix_by_unsetting(doctor, "CLARION_CACHE");
     } else if (cache) {
         finding(doctor, LEVEL_WARNING, "cache",
                 "Clarion cannot keep compiled kernels%s%s: %s. Every run compiles again.", *folder ? " in " : "",
@@ -124,6 +106,8 @@ static int examine_system(int count, char **operands)
 {
     (void)count, (void)operands;
     struct doctor doctor = {.root = "", .findings = json_array()};
+    if (chosen_root && !os_vendors_folder)
+        fail(STATUS_USAGE, "--root is for Linux: this system keeps its drivers in the registry");
     if (chosen_root) {
         const char *root = keep(&doctor, os_real_path(chosen_root));
         if (!root || !os_path_exists(format(&doctor, "%s/.", root)))

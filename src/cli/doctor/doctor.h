@@ -37,36 +37,30 @@ char *keep(struct doctor *doctor, char *memory);
 const char *format(struct doctor *doctor, const char *format, ...) PRINTF_LIKE(2);
 const char *shell_word(struct doctor *doctor, const char *text);
 
-/* The first two take a system path, and the paths that they return include the root. */
-const char *system_file(struct doctor *doctor, const char *path); /* its text, or "" */
-char **system_paths(struct doctor *doctor, const char *pattern);  /* ends with NULL */
-bool system_has(struct doctor *doctor, const char *path);
-const char *vendors_folder(struct doctor *doctor);
-bool in_container(struct doctor *doctor);
+/* The rest is in the folder for each system, as are check_loader, check_unregistered_drivers and check_hardware. */
+
+struct driver_list find_drivers(struct doctor *doctor);
+/* What to load, or NULL if it is known to be missing. */
+const char *find_cuda(struct doctor *doctor);
 bool has_nvidia_gpu(struct doctor *doctor);
 
-/* Looks where the dynamic linker does. The name may be a pattern. Libraries for another architecture are passed over,
- * unless they are asked for. Returns NULL if there is none. */
-const char *find_library(struct doctor *doctor, const char *name, bool foreign);
-/* Also looks where vendors install their drivers. */
-const char *find_misplaced_library(struct doctor *doctor, const char *pattern);
-/* Whether one of the system's .icd files names a library that starts like this. */
-bool is_registered(struct doctor *doctor, const char *library);
+/* For the variables that choose drivers. */
+void check_driver_variables(struct doctor *doctor);
+/* For a driver that works in this command. */
+void check_working_driver(struct doctor *doctor, const struct driver *driver);
+/* Returns whether it found and reported why a driver gave this reason for not loading. */
+bool diagnose_loading(struct doctor *doctor, const struct driver *driver, const char *reason);
+void report_no_driver_named(struct doctor *doctor);
 
-enum package {
-    PACKAGE_LOADER,
-    PACKAGE_DEVELOPMENT,
-    PACKAGE_POCL,
-    PACKAGE_NVIDIA,
-    PACKAGE_AMD,
-    PACKAGE_INTEL,
-};
+void fix_by_unsetting(struct doctor *doctor, const char *variable);
+void fix_by_removing(struct doctor *doctor, const struct driver *driver);
+void fix_by_adding_a_driver(struct doctor *doctor);
+/* For a driver that lists no device. */
+void fix_by_enabling(struct doctor *doctor, const struct driver *driver);
+/* For a device that works, but that the loader does not show. */
+void fix_by_showing(struct doctor *doctor, const struct device *device);
 
-/* What goes before a command that needs root. */
-const char *as_root(void);
-/* This distribution's command, or a sentence where that is not known. */
-const char *install_command(struct doctor *doctor, enum package package);
-/* The command that writes the .icd file at this path. */
-const char *register_command(struct doctor *doctor, const char *library, const char *icd_file);
+/* Whether programs see the platform when the variable has this value. */
+bool loader_shows(const char *platform, const char *variable, const char *value);
 
 #endif

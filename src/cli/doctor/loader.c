@@ -1,4 +1,4 @@
-/* libOpenCL, what compiling against it needs, and what programs see through it. */
+/* What programs see through the loader. */
 #include "cli/doctor/doctor.h"
 
 #include "cli/opencl/child.h"
@@ -10,80 +10,16 @@
 
 enum { LOADER_SECONDS = 20 };
 
-static void send_loader_path(void *context)
-{
-    (void)context;
-    void *library = open_system_library();
-    if (!library)
-        child_fail("there is no loader");
-    child_send(json_text(os_library_path(library)));
-}
-
-static const char *find_loader(struct doctor *doctor)
-{
-    if (*doctor->root)
-        return find_library(doctor, "libOpenCL.so{.1,}", false);
-    json_t *result = child_run(&(struct child){.work = send_loader_path, .seconds = LOADER_SECONDS});
-    const char *path = json_string_value(json_array_get(json_object_get(result, "records"), 0));
-    path = path ? format(doctor, "%s", path) : NULL;
-    json_decref(result);
-    return path;
-}
-
-static void report_no_loader(struct doctor *doctor)
-{
-    const char *unloadable = find_library(doctor, "libOpenCL.so.1", false);
-    const char *foreign = find_library(doctor, "libOpenCL.so.1", true);
-    finding(doctor, LEVEL_FAULT, "no-loader", "There is no usable libOpenCL.so.1, so no OpenCL program can start.");
-    if (unloadable) {
-        detail(doctor, format(doctor, "%s exists, but the dynamic linker does not load it.", unloadable));
-        fix(doctor, "%sldconfig", as_root());
-    } else if (foreign) {
-        detail(doctor, format(doctor, "%s is for %s.", foreign, os_foreign_architecture(foreign)));
-    }
-    fix(doctor, "%s", install_command(doctor, PACKAGE_LOADER));
-}
-
-static void check_development_files(struct doctor *doctor, const char *loader)
-{
-    const char *folder = format(doctor, "%.*s", (int)(basename(loader) - loader), loader);
-    bool has_link = find_library(doctor, "libOpenCL.so", false) || string_ends_with(loader, ".so");
-    bool has_headers = system_has(doctor, "/usr/{,local/}include/CL/cl.h");
-    const char *search = getenv("LD_LIBRARY_PATH") && !strstr(folder, "/usr/lib") && !string_starts_with(folder, "/lib")
-                             ? format(doctor, " -L%s", shell_word(doctor, folder))
-                             : "";
-    if (!has_link) {
-        finding(doctor, LEVEL_WARNING, "no-link", "There is no libOpenCL.so, so linking with -lOpenCL fails.");
-        fix(doctor, "%s", install_command(doctor, PACKAGE_DEVELOPMENT));
-        fix(doctor, "cc program.c%s -l:libOpenCL.so.1", search);
-    }
-    if (!has_headers) {
-        char **elsewhere = system_paths(doctor, "/{usr/local,opt}/{cuda,rocm}*/include/CL/cl.h");
-        finding(doctor, LEVEL_WARNING, "no-headers", "There is no CL/cl.h, so OpenCL programs cannot be compiled.");
-        fix(doctor, "%s", install_command(doctor, PACKAGE_DEVELOPMENT));
-        if (*elsewhere)
-            fix(doctor, "cc -I%s program.c",
-                shell_word(doctor, format(doctor, "%.*s", (int)(strlen(*elsewhere) - strlen("/CL/cl.h")), *elsewhere)));
-    }
-    if (has_link && has_headers)
-        finding(doctor, LEVEL_OK, "development",
-                "Programs can be built, with the library last: cc program.c%s -lOpenCL", search);
-}
-
-void check_loader(struct doctor *doctor)
-{
-    const char *loader = find_loader(doctor);
-    if (!loader) {
-        report_no_loader(doctor);
-        return;
-    }
-    finding(doctor, LEVEL_OK, "loader", "libOpenCL is %s", loader);
-    check_development_files(doctor, loader);
-}
-
 struct setting {
     const char *name, *value;
 };
+
+static void carry_setting(struct parcel *parcel, void *value)
+{
+    struct setting *setting = value;
+    carry_text(parcel, (void *)&setting->name);
+    carry_text(parcel, (void *)&setting->value);
+}
 
 /* Sends the name of each platform. The setting may be null. */
 static void list_as_a_program(void *context)
@@ -91,7 +27,7 @@ static void list_as_a_program(void *context)
     const struct setting *setting = context;
     if (setting)
         os_set_variable(setting->name, setting->value);
-    void *library = open_system_library();
+    void *library = os_open_loader();
     __typeof__(clGetPlatformIDs) *list = library ? os_library_symbol(library, "clGetPlatformIDs") : NULL;
     if (!list)
         child_fail("there is no loader");
@@ -112,36 +48,21 @@ static bool is_listed(const json_t *names, const char *platform)
     return false;
 }
 
-static bool shows_platform(struct setting setting, const char *platform)
+bool loader_shows(const char *platform, const char *variable, const char *value)
 {
-    json_t *result =
-        child_run(&(struct child){.work = list_as_a_program, .context = &setting, .seconds = LOADER_SECONDS});
+    struct setting setting = {variable, value};
+    json_t *result = child_run(&(struct child){
+        .work = list_as_a_program, .context = CARGO(setting, carry_setting), .seconds = LOADER_SECONDS});
     bool shows = is_listed(json_object_get(result, "records"), platform);
     json_decref(result);
     return shows;
 }
 
-/* Loaders read different variables, and in different ways. Rather than guess which this is, each spelling is tried. */
 static void report_hidden(struct doctor *doctor, const struct device *device)
 {
-    const struct driver *driver = device->driver;
-    const char *file = driver->icd_file ? driver->icd_file : "";
-    const char *folder = format(doctor, "%.*s", (int)(basename(file) - file), file);
-    const struct setting settings[] = {
-        {"OCL_ICD_VENDORS", folder}, {"OCL_ICD_VENDORS", driver->library}, {"OCL_ICD_FILENAMES", driver->library}};
-    finding(doctor, LEVEL_FAULT, "hidden-by-loader", "The platform '%s' works, but libOpenCL does not show it.",
-            device->platform);
-    for (size_t i = 0; i < ARRAY_LENGTH(settings); i++) {
-        if (*settings[i].value && shows_platform(settings[i], device->platform)) {
-            detail(doctor,
-                   "ocl-icd ignores OCL_ICD_FILENAMES. Other loaders ignore OPENCL_VENDOR_PATH, and take only a "
-                   "folder for OCL_ICD_VENDORS; NVIDIA's needs its final slash.");
-            fix(doctor, "export %s=%s", settings[i].name, shell_word(doctor, settings[i].value));
-            return;
-        }
-    }
-    detail(doctor, "Either libOpenCL is one vendor's own and no ICD loader, or the driver lacks cl_khr_icd.");
-    fix(doctor, "%s", install_command(doctor, PACKAGE_LOADER));
+    finding(doctor, LEVEL_FAULT, "hidden-by-loader", "The platform '%s' works, but %s does not show it.",
+            device->platform, os_loader_name);
+    fix_by_showing(doctor, device);
 }
 
 /* Each driver has been tried alone. Together, in one process, they can still clash or be turned away by the loader. */
@@ -155,7 +76,8 @@ void check_loader_view(struct doctor *doctor)
         finding(doctor, LEVEL_FAULT, "drivers-clash", "Each driver works alone, but a program that loads them all %s.",
                 member_text(failure, "reason"));
         detail(doctor, member_text(failure, "details"));
-        fix(doctor, "set OCL_ICD_VENDORS to the .icd file of the one that you need, or remove the others");
+        fix(doctor, "%sremove all but the one that you need",
+            os_vendors_folder ? "set OCL_ICD_VENDORS to one's .icd file, or " : "");
     }
     for (const struct device *device = doctor->list.devices;
          !failure && device < doctor->list.devices + doctor->list.count; device++)

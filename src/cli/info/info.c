@@ -78,7 +78,7 @@ static json_t *describe(const struct device *device)
 static int info(int count, char **operands)
 {
     (void)count, (void)operands;
-    struct device_list list = devices_find(drivers_find(SYSTEM_VENDORS));
+    struct device_list list = devices_find(drivers_find(os_vendors_folder));
     if (shared_options.device && list.count)
         devices_select(&list, shared_options.device);
     if (!shared_options.json && list.count)

@@ -13,6 +13,14 @@ struct listing {
     const struct property *table, *next;
 };
 
+static void carry_listing(struct parcel *parcel, void *value)
+{
+    struct listing *listing = value;
+    carry_device(parcel, (void *)&listing->device);
+    carry_static(parcel, (void *)&listing->table);
+    carry_static(parcel, (void *)&listing->next);
+}
+
 /* The device is NULL when the platform is the subject. */
 struct subject {
     cl_platform_id platform;
@@ -69,8 +77,8 @@ json_t *query_properties(const struct device *device, const struct property *tab
     json_t *values = json_object();
     struct listing listing = {device, table, table};
     for (bool go_on = true; go_on && listing.next->name;) {
-        json_t *result =
-            child_run(&(struct child){.work = ask_remaining, .context = &listing, .seconds = QUERY_SECONDS});
+        json_t *result = child_run(
+            &(struct child){.work = ask_remaining, .context = CARGO(listing, carry_listing), .seconds = QUERY_SECONDS});
         json_t *records = json_object_get(result, "records"), *failure = json_object_get(result, "failure");
         for (size_t i = 1; i < json_array_size(records); i++, listing.next++)
             if (!json_is_null(json_array_get(records, i)))

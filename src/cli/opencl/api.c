@@ -6,6 +6,8 @@
 #include "cli/opencl/errors.h"
 #include "cli/support/program.h"
 #include "os/library.h"
+#include "os/opencl.h"
+#include "os/shell.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,17 +17,11 @@ struct api cl;
 /* Set when the driver is libOpenCL itself. Its objects then need not start with a dispatch table. */
 static void *system_library;
 
-void *open_system_library(void)
-{
-    void *library = os_library_open("libOpenCL.so.1", OS_LIBRARY_LAZY, NULL);
-    return library ? library : os_library_open("libOpenCL.so", OS_LIBRARY_LAZY, NULL);
-}
-
 /* With every installed driver hidden from it, libOpenCL has platforms only if it is a vendor's driver, as on boards. */
 static __typeof__(clGetPlatformIDs) *load_system_library(void)
 {
-    offer_only_driver("/dev/null");
-    system_library = open_system_library();
+    offer_only_driver(os_null_device);
+    system_library = os_open_loader();
     return system_library ? os_library_symbol(system_library, "clGetPlatformIDs") : NULL;
 }
 
@@ -44,9 +40,9 @@ static __typeof__(clGetPlatformIDs) *load_client_driver(const char *path)
     return entry;
 }
 
-cl_uint api_load(const struct driver *driver, cl_platform_id platforms[MAX_PLATFORMS])
+cl_uint api_load(const char *library, cl_platform_id platforms[MAX_PLATFORMS])
 {
-    __typeof__(clGetPlatformIDs) *list = driver->library ? load_client_driver(driver->library) : load_system_library();
+    __typeof__(clGetPlatformIDs) *list = library ? load_client_driver(library) : load_system_library();
     cl_uint count = 0;
     cl_int error = list ? list(0, NULL, &count) : CL_PLATFORM_NOT_FOUND_KHR;
     if (error == CL_PLATFORM_NOT_FOUND_KHR || (!error && !count))

@@ -42,12 +42,8 @@ struct driver {
     bool implicit;  /* nothing names it, so a platform that a named driver has too is a repetition */
 };
 
-/* Opens libOpenCL under any of its names, or returns NULL. */
-void *open_system_library(void);
-/* The file that dlopen found for one of its results. */
-
-/* Loads the driver and returns how many platforms it has. Ends the child if it cannot be loaded. */
-cl_uint api_load(const struct driver *driver, cl_platform_id platforms[MAX_PLATFORMS]);
+/* Loads a driver's library and returns how many platforms it has. Ends the child if it cannot be loaded. */
+cl_uint api_load(const char *library, cl_platform_id platforms[MAX_PLATFORMS]);
 /* Points `cl` at the functions of one of those platforms. */
 void api_bind(cl_platform_id platform);
 

@@ -68,11 +68,18 @@ void child_check(cl_int error, const char *call)
         child_fail("%s returned %s (%d)", call, error_name(error), error);
 }
 
-static _Noreturn void be_child(FILE *messages, const void *data)
+static void carry_request(struct parcel *parcel, struct child *request)
 {
-    const struct child *request = data;
+    carry_static(parcel, (void *)&request->work);
+    carry_cargo(parcel, &request->context);
+}
+
+static _Noreturn void be_child(FILE *messages, void *data)
+{
+    static struct child request;
     to_parent = messages;
-    request->work(request->context);
+    carry_request(&(struct parcel){.bytes = data, .is_delivered = true}, &request);
+    request.work(request.context.value);
     end_child(json_object());
 }
 
@@ -97,7 +104,7 @@ static void take_line(struct listener *listener, const char *text, size_t size)
     if (record) {
         json_array_append(json_object_get(listener->result, "records"), record);
         if (listener->request->receive)
-            listener->request->receive(record, listener->request->context);
+            listener->request->receive(record, listener->request->context.value);
         listener->deadline = now() + listener->seconds;
     } else if (line) {
         json_object_update(listener->result, line);
@@ -146,11 +153,19 @@ static json_t *describe_death(const struct listener *listener, bool in_time, str
     return new_failure("crashed", json_format("ended the process with status %d", ending.status), "");
 }
 
+static void start_child(struct os_isolated *child, struct child request)
+{
+    struct parcel parcel = {0};
+    carry_request(&parcel, &request);
+    if (!os_isolate(child, be_child, parcel.bytes, parcel.size))
+        fail(STATUS_FAULT, "cannot start a process: %s", strerror(errno));
+    free(parcel.bytes);
+}
+
 json_t *child_run(const struct child *request)
 {
     struct listener listener = {.request = request};
-    if (!os_isolate(&listener.child, be_child, request))
-        fail(STATUS_FAULT, "cannot start a process: %s", strerror(errno));
+    start_child(&listener.child, *request);
     listener.result = json_pack("{s:[]}", "records");
     listener.seconds = shared_options.timeout > 0 ? shared_options.timeout : request->seconds;
     bool in_time = listen_until_end(&listener);

@@ -3,14 +3,15 @@
 #define CLARION_CLI_OPENCL_CHILD_H
 
 #include "cli/opencl/api.h"
+#include "cli/opencl/parcel.h"
 #include "cli/support/report.h"
 
 struct child {
-    /* Runs in the child, a fork, so it can read whatever the parent had. What it prints is kept from the user. */
+    /* Runs in the child, on a copy of the context. What it prints is kept from the user. */
     void (*work)(void *context);
-    /* Runs in the parent for each record as it arrives. Optional. */
+    /* Runs in the parent for each record as it arrives, on the context itself. Optional. */
     void (*receive)(json_t *record, void *context);
-    void *context;
+    struct cargo context;
     /* How long the child may go without sending a record, unless --timeout says otherwise. */
     double seconds;
 };

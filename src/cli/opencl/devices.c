@@ -44,10 +44,10 @@ static json_t *summarise(cl_device_id device, const char *platform)
 }
 
 /* Sends {"name", "error", "devices"} for each platform. */
-static void list_platforms(void *driver)
+static void list_platforms(void *library)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint platform_count = api_load(driver, platforms);
+    cl_uint platform_count = api_load(*(char **)library, platforms);
     for (cl_uint i = 0; i < platform_count; i++) {
         api_bind(platforms[i]);
         char *name = platform_text(platforms[i], CL_PLATFORM_NAME);
@@ -61,12 +61,24 @@ static void list_platforms(void *driver)
     }
 }
 
+void carry_device(struct parcel *parcel, void *value)
+{
+    static struct driver delivered_driver;
+    static struct device delivered = {.driver = &delivered_driver};
+    struct device **device = (struct device **)value;
+    if (parcel->is_delivered)
+        *device = &delivered;
+    carry_text(parcel, (void *)&(*device)->driver->library);
+    CARRY(parcel, (*device)->platform_position);
+    CARRY(parcel, (*device)->position);
+}
+
 cl_device_id device_open(const struct device *device, cl_platform_id *platform)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_device_id devices[MAX_DEVICES];
     cl_uint count = 0;
-    if (api_load(device->driver, platforms) <= device->platform_position)
+    if (api_load(device->driver->library, platforms) <= device->platform_position)
         child_fail("the driver no longer lists this platform");
     *platform = platforms[device->platform_position];
     api_bind(*platform);
@@ -120,7 +132,8 @@ static void add_platform(struct device_list *list, const struct driver *driver, 
 static void ask_driver(struct device_list *list, struct driver *driver, json_t *seen_platforms)
 {
     progress("Asking %s", driver_label(driver));
-    json_t *result = child_run(&(struct child){.work = list_platforms, .context = driver, .seconds = LISTING_SECONDS});
+    json_t *result = child_run(&(struct child){
+        .work = list_platforms, .context = CARGO(driver->library, carry_text), .seconds = LISTING_SECONDS});
     progress_clear();
     json_t *platforms = json_object_get(result, "records"), *failure = json_object_get(result, "failure"), *platform;
     size_t i;
@@ -234,7 +247,7 @@ void devices_warn(const struct device_list *list)
 
 struct device_list devices_choose(void)
 {
-    struct device_list list = devices_find(drivers_find(SYSTEM_VENDORS));
+    struct device_list list = devices_find(drivers_find(os_vendors_folder));
     devices_warn(&list);
     if (!list.count)
         fail(STATUS_NO_DEVICE, "there is no OpenCL device; `clarion doctor` says why");

@@ -3,6 +3,7 @@
 #define CLARION_CLI_OPENCL_DEVICES_H
 
 #include "cli/opencl/drivers.h"
+#include "cli/opencl/parcel.h"
 #include "cli/support/report.h"
 
 #define OWN_PLATFORM "Clarion"
@@ -42,6 +43,8 @@ bool devices_broken(const struct device_list *list);
 void devices_warn(const struct device_list *list);
 void devices_free(struct device_list *list);
 
+/* Takes the address of a pointer to a device. The child gets only what device_open needs. */
+carrier carry_device;
 /* In a child: loads the device's driver and binds `cl` to it. */
 cl_device_id device_open(const struct device *device, cl_platform_id *platform);
 

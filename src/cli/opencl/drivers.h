@@ -3,15 +3,14 @@
 #define CLARION_CLI_OPENCL_DRIVERS_H
 
 #include "cli/opencl/api.h"
-
-#define SYSTEM_VENDORS "/etc/OpenCL/vendors"
+#include "os/opencl.h"
 
 struct driver_list {
     struct driver *drivers;
     size_t count;
 };
 
-/* The drivers that the environment names, or else those in the folder (normally SYSTEM_VENDORS); then libOpenCL, in
+/* The drivers that the environment names, or else the system's (loader/search.h); then the loader, in
  * case it is a driver itself; then Clarion's own. No library appears twice. */
 struct driver_list drivers_find(const char *vendors_folder);
 void drivers_free(struct driver_list *list);

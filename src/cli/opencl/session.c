@@ -141,7 +141,9 @@ static void session_open(struct session *session, const struct device *device, c
     session->version = version_of(session->device, CL_DEVICE_VERSION);
     int language = session->version >= 110 ? version_of(session->device, CL_DEVICE_OPENCL_C_VERSION) : 100;
     session->language_version = language < 120 ? language : 120;
-    session->embedded = string_starts_with(member_text(device->summary, "profile"), "EMBEDDED");
+    char *profile = device_text(session->device, CL_DEVICE_PROFILE);
+    session->embedded = string_starts_with(profile, "EMBEDDED");
+    free(profile);
     session->extensions = device_text(session->device, CL_DEVICE_EXTENSIONS);
 
     cl_int error;
@@ -154,24 +156,37 @@ static void session_open(struct session *session, const struct device *device, c
 
 struct series {
     const struct device *device;
-    const struct steps *steps;
+    struct steps steps;
+    size_t first; /* the current child's first step */
     json_t *results;
     json_t *partial; /* what the current step has sent */
     bool opened;     /* the current child got as far as its first step */
 };
+
+static void carry_series(struct parcel *parcel, void *value)
+{
+    struct series *series = value;
+    carry_device(parcel, (void *)&series->device);
+    CARRY(parcel, series->first);
+    CARRY(parcel, series->steps.count);
+    CARRY(parcel, series->steps.queue_properties);
+    carry_static(parcel, (void *)&series->steps.run);
+    carry_static(parcel, (void *)&series->steps.prepare);
+    carry_cargo(parcel, &series->steps.context);
+}
 
 /* Sends true once the device is open, and each result inside an array, which tells it from a step's other records. */
 static void run_remaining_steps(void *context)
 {
     const struct series *series = context;
     static struct session session;
-    if (series->steps->prepare)
-        series->steps->prepare();
-    session_open(&session, series->device, series->steps->queue_properties);
+    if (series->steps.prepare)
+        series->steps.prepare();
+    session_open(&session, series->device, series->steps.queue_properties);
     child_forget_output();
     child_send(json_true());
-    for (size_t step = json_array_size(series->results); step < series->steps->count; step++) {
-        json_t *result = series->steps->run(&session, step, series->steps->context);
+    for (size_t step = series->first; step < series->steps.count; step++) {
+        json_t *result = series->steps.run(&session, step, series->steps.context.value);
         release_owned(&session);
         child_forget_output();
         child_send(json_pack("[o?]", result));
@@ -184,8 +199,8 @@ static void finish_step(struct series *series, json_t *outcome)
     json_object_update(result, outcome);
     json_array_append_new(series->results, result);
     series->partial = json_object();
-    if (series->steps->done)
-        series->steps->done(json_array_size(series->results) - 1, result, series->steps->context);
+    if (series->steps.done)
+        series->steps.done(json_array_size(series->results) - 1, result, series->steps.context.value);
 }
 
 static void receive(json_t *record, void *context)
@@ -201,11 +216,14 @@ static void receive(json_t *record, void *context)
 
 json_t *session_run(const struct device *device, const struct steps *steps)
 {
-    struct series series = {.device = device, .steps = steps, .results = json_array(), .partial = json_object()};
-    struct child request = {
-        .work = run_remaining_steps, .receive = receive, .context = &series, .seconds = steps->seconds};
+    struct series series = {.device = device, .steps = *steps, .results = json_array(), .partial = json_object()};
+    struct child request = {.work = run_remaining_steps,
+                            .receive = receive,
+                            .context = CARGO(series, carry_series),
+                            .seconds = steps->seconds};
     while (json_array_size(series.results) < steps->count) {
         series.opened = false;
+        series.first = json_array_size(series.results);
         json_t *result = child_run(&request);
         /* A device that cannot be opened fails every step in the same way, so it is not tried again. */
         size_t end = series.opened ? json_array_size(series.results) + 1 : steps->count;

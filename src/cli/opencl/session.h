@@ -29,7 +29,7 @@ struct steps {
     void (*done)(size_t step, json_t *result, void *context);
     /* In each child, before it loads the driver. Optional. */
     void (*prepare)(void);
-    void *context;
+    struct cargo context;
     double seconds; /* for each step */
     cl_command_queue_properties queue_properties;
 };

@@ -7,22 +7,14 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
+#include "os/shell.h"
 #include "trace/writer.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define TRACE_LIBRARY "lib/libclarion-trace.so"
-
 enum { MOST_VARIABLES = 7 };
-
-/* Returns NAME=VALUE, with the value added to any list that the variable holds. */
-static char *extended_variable(const char *name, const char *value)
-{
-    const char *old = getenv(name);
-    return old && *old ? string_format("%s=%s:%s", name, old, value) : string_format("%s=%s", name, value);
-}
 
 static void list_variables(const struct launch *launch, const char *library, const char *path,
                            char *variables[MOST_VARIABLES])
@@ -74,7 +66,7 @@ static char *create_recording(const struct launch *launch)
 static bool has_other_records(const char *path, uint64_t own_size)
 {
     struct recording_header header = {0};
-    FILE *file = fopen(path, "rbe");
+    FILE *file = fopen(path, "rb");
     if (!file)
         return true;
     struct os_file_status status;
@@ -87,6 +79,7 @@ static bool has_other_records(const char *path, uint64_t own_size)
 static struct os_ending run_program(const struct launch *launch, const char *library, const char *path)
 {
     char *variables[MOST_VARIABLES + 1] = {0};
+    offer_own_loader();
     list_variables(launch, library, path, variables);
     struct os_ending ending;
     int error = os_program_run(&(struct os_program){launch->program, variables, launch->divert_output}, &ending);
@@ -104,8 +97,8 @@ int launch_recorded(const struct launch *launch)
     char *library = own_path(TRACE_LIBRARY);
     if (!os_path_allows(library, OS_MAY_READ))
         fail(STATUS_USAGE, "the recording layer is missing: there is no %s", library);
-    if (strchr(library, ':'))
-        fail(STATUS_USAGE, "loaders cannot take a path with a colon, such as %s", library);
+    if (strstr(library, os_list_separator))
+        fail(STATUS_USAGE, "loaders cannot take a path with '%s', such as %s", os_list_separator, library);
     char *path = create_recording(launch), *line = command_line(launch->program);
     struct writer writer = {.path = path};
     struct run_record run = {clock_nanoseconds()};
@@ -124,10 +117,10 @@ int launch_recorded(const struct launch *launch)
         remove(path);
         fail(shell_status(status) ? (enum status)shell_status(status) : STATUS_FAULT,
              "no OpenCL call was recorded from %s. If it found no platform, run `clarion doctor`. A program that "
-             "clears its environment or is set-user-ID cannot be recorded",
-             launch->program[0]);
+             "clears its environment or %s cannot be recorded",
+             launch->program[0], launch->preloaded ? "is set-user-ID" : "has a loader without layers");
     }
-    if (rename(path, launch->path) != 0)
+    if (!os_rename(path, launch->path))
         fail(STATUS_USAGE, "cannot rename %s to %s: %s", path, launch->path, strerror(errno));
     free(line);
     free(path);

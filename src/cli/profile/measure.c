@@ -58,7 +58,8 @@ static void add_copy(struct recording *recording, struct writer *writer, const s
 {
     struct traced_reference *copy = allocate(1, sizeof *copy);
     *copy = (struct traced_reference){{reference_bytes(launch), 0}, launch->device->name, launch->device->platform};
-    json_t *result = measure(list, launch->device, (struct steps){.run = time_copy, .context = &copy->record.bytes});
+    json_t *result =
+        measure(list, launch->device, (struct steps){.run = time_copy, .context = CARGO(copy->record.bytes, NULL)});
     copy->record.nanoseconds = (uint64_t)member_integer(result, "nanoseconds");
     json_decref(result);
     writer_append(writer, 0, RECORD(RECORD_REFERENCE, copy->record, copy->device, copy->platform));
@@ -70,7 +71,8 @@ static void add_peaks(struct recording *recording, struct writer *writer, const 
 {
     const struct traced_device *device = launch->device;
     bool needs_doubles = launch->counts->double_operations;
-    json_t *result = measure(list, device, (struct steps){.run = time_arithmetic, .context = &needs_doubles});
+    json_t *result =
+        measure(list, device, (struct steps){.run = time_arithmetic, .context = CARGO(needs_doubles, NULL)});
     struct traced_peaks *peaks = allocate(1, sizeof *peaks);
     *peaks =
         (struct traced_peaks){{(uint64_t)member_integer(result, "single"), (uint64_t)member_integer(result, "double")},
@@ -105,7 +107,7 @@ void measure_for_rooflines(const char *path, uint64_t nanoseconds)
             continue;
         progress("measuring the roofline of %s", use->label);
         if (!devices.problems)
-            devices = devices_find(drivers_find(SYSTEM_VENDORS));
+            devices = devices_find(drivers_find(os_vendors_folder));
         struct traced_command *uncounted = launch_to_count(use);
         struct counts_record record = {.counts.outcome = COUNTING_OUT_OF_TIME};
         if (uncounted) {

@@ -11,6 +11,7 @@
 #include "cli/profile/timeline.h"
 #include "cli/support/program.h"
 #include "cli/support/terminal.h"
+#include "os/opencl.h"
 
 #include <errno.h>
 #include <math.h>
@@ -28,6 +29,8 @@ static bool wants_hook(const char *which)
 {
     if (hook && strcmp(hook, "layer") != 0 && strcmp(hook, "preload") != 0)
         fail(STATUS_USAGE, "--hook takes layer or preload, not '%s'", hook);
+    if (hook && strcmp(hook, "preload") == 0 && !os_can_preload)
+        fail(STATUS_USAGE, "this system cannot preload a library, so --hook takes only layer");
     return !hook || strcmp(hook, which) == 0;
 }
 
@@ -44,12 +47,12 @@ static void offer_chosen_driver(void)
 
 static int record(char **program, const char *path)
 {
-    double counting = counting_seconds ? fmin(fmax(counting_seconds, 1e-3), 1e6) : USUAL_COUNTING_SECONDS;
+    double counting = counting_seconds > 0 ? fmin(fmax(counting_seconds, 1e-3), 1e6) : USUAL_COUNTING_SECONDS;
     struct launch launch = {.program = program,
                             .path = path,
                             .limit = (uint64_t)(fmin(fmax(max_mebibytes, 0.25), 1e9) * MIB),
                             .as_layer = wants_hook("layer"),
-                            .preloaded = wants_hook("preload"),
+                            .preloaded = os_can_preload && wants_hook("preload"),
                             .samples_lines = !omits_lines,
                             .counting_milliseconds = omits_roofline ? 0 : (uint32_t)(counting * 1e3),
                             .divert_output = shared_options.json};
@@ -88,7 +91,7 @@ static json_t *summarise_file(const char *path)
 static json_t *save(char *path, void (*write)(FILE *, const struct timeline *, const json_t *),
                     const struct timeline *timeline, const json_t *report)
 {
-    FILE *file = fopen(path, "we");
+    FILE *file = fopen(path, "wb");
     if (file)
         write(file, timeline, report);
     if (file && (ferror(file) | fclose(file)) == 0)
@@ -155,7 +158,7 @@ static int profile(int count, char **program)
     if (!count && !saved_recording)
         fail(STATUS_USAGE, "profile needs a program, as in `clarion profile -- ./app`, or --from and a recording");
     if (saved_recording &&
-        (count || hook || shared_options.device || omits_roofline || counting_seconds || omits_lines))
+        (count || hook || shared_options.device || omits_roofline || counting_seconds > 0 || omits_lines))
         fail(STATUS_USAGE,
              "--from reports on a saved recording, so it takes no program, nor an option for running one");
     char *name = choose_name();

@@ -8,9 +8,41 @@
 #include <string.h>
 
 struct replay {
-    const struct traced_command *launch;
+    const char *source, *options, *folder, *kernel, *arguments;
+    struct {
+        size_t offset[3], global[3], local[3];
+        cl_uint dimensions;
+    } range;
     uint64_t nanoseconds;
 };
+
+static void carry_replay(struct parcel *parcel, void *value)
+{
+    struct replay *replay = value;
+    const char **texts[] = {&replay->source, &replay->options, &replay->folder, &replay->kernel, &replay->arguments};
+    for (size_t i = 0; i < ARRAY_LENGTH(texts); i++)
+        carry_text(parcel, (void *)texts[i]);
+    CARRY(parcel, replay->range);
+    CARRY(parcel, replay->nanoseconds);
+}
+
+static struct replay describe_launch(const struct traced_command *launch, uint64_t nanoseconds)
+{
+    const struct traced_build *build = source_build(launch);
+    struct replay replay = {.source = build->program->text,
+                            .options = build->options,
+                            .folder = build->directory,
+                            .kernel = command_name(launch),
+                            .arguments = launch->arguments->text,
+                            .range.dimensions = (cl_uint)launch->record->dimensions,
+                            .nanoseconds = nanoseconds};
+    for (size_t i = 0; i < 3; i++) {
+        replay.range.offset[i] = (size_t)launch->arguments->record->offset[i];
+        replay.range.global[i] = (size_t)launch->record->global[i];
+        replay.range.local[i] = (size_t)launch->record->local[i];
+    }
+    return replay;
+}
 
 /* In the child, which makes one launch. */
 static struct launch_counts received = {.outcome = COUNTING_FAILED};
@@ -86,25 +118,16 @@ static json_t *rehearse(struct session *session, size_t step, void *context)
 {
     (void)step;
     const struct replay *replay = context;
-    const struct traced_command *launch = replay->launch;
-    const struct traced_build *build = source_build(launch);
     observe(session->platform, replay->nanoseconds);
-    os_enter_folder(build->directory);
+    os_enter_folder(replay->folder);
     /* Lines tell the program's functions from the builtins. */
-    char *options = string_format("%s -g", build->options);
-    cl_kernel kernel =
-        session_kernel(session, session_build(session, build->program->text, options), command_name(launch));
+    char *options = string_format("%s -g", replay->options);
+    cl_kernel kernel = session_kernel(session, session_build(session, replay->source, options), replay->kernel);
     free(options);
-    if (!set_arguments(session, kernel, launch->arguments->text))
+    if (!set_arguments(session, kernel, replay->arguments))
         return json_pack("{s:i}", "outcome", COUNTING_NEEDS_ARGUMENTS);
-    size_t offset[3], global[3], local[3];
-    for (size_t i = 0; i < 3; i++) {
-        offset[i] = (size_t)launch->arguments->record->offset[i];
-        global[i] = (size_t)launch->record->global[i];
-        local[i] = (size_t)launch->record->local[i];
-    }
-    CHECKED(EnqueueNDRangeKernel, session->queue, kernel, (cl_uint)launch->record->dimensions, offset, global,
-            local[0] ? local : NULL, 0, NULL, NULL);
+    CHECKED(EnqueueNDRangeKernel, session->queue, kernel, replay->range.dimensions, replay->range.offset,
+            replay->range.global, replay->range.local[0] ? replay->range.local : NULL, 0, NULL, NULL);
     CHECKED(Finish, session->queue);
     return json_pack("{s:I, s:I, s:I, s:I, s:I, s:I}", "outcome", (json_int_t)received.outcome, "read",
                      (json_int_t)received.bytes_read, "written", (json_int_t)received.bytes_written, "singles",
@@ -137,10 +160,10 @@ struct launch_counts replay_launch(const struct device_list *devices, const stru
         return (struct launch_counts){.outcome = COUNTING_NEEDS_SOURCE};
     if (!launch->arguments || strchr(launch->arguments->text, '?'))
         return (struct launch_counts){.outcome = COUNTING_NEEDS_ARGUMENTS};
-    struct replay replay = {launch, nanoseconds};
+    struct replay replay = describe_launch(launch, nanoseconds);
     json_t *result = session_run_one(own_cpu(devices), (struct steps){.run = rehearse,
                                                                       .prepare = choose_settings,
-                                                                      .context = &replay,
+                                                                      .context = CARGO(replay, carry_replay),
                                                                       .seconds = 60 + (double)nanoseconds * 1e-9});
     struct launch_counts counts = {
         .bytes_read = (uint64_t)member_integer(result, "read"),

@@ -108,9 +108,9 @@ json_t *roofline_of(const struct recording *recording, const struct kernel_use *
                      "bytes_read", (json_int_t)counts->bytes_read, "bytes_written", (json_int_t)counts->bytes_written,
                      "operations", (json_int_t)count, "bytes_per_second", bytes / seconds, "operations_per_second",
                      operations / seconds, "memory_peak", memory_peak, "arithmetic_peak",
-                     operations ? operations / arithmetic_seconds : (double)peaks->single_operations, "memory_share",
-                     bytes / seconds / memory_peak, "arithmetic_share", arithmetic_seconds / seconds, "limit",
-                     limit_of(bytes / seconds / memory_peak, arithmetic_seconds / seconds), "is_estimate",
+                     operations > 0 ? operations / arithmetic_seconds : (double)peaks->single_operations,
+                     "memory_share", bytes / seconds / memory_peak, "arithmetic_share", arithmetic_seconds / seconds,
+                     "limit", limit_of(bytes / seconds / memory_peak, arithmetic_seconds / seconds), "is_estimate",
                      counts->is_estimate != 0);
 }
 

@@ -12,11 +12,8 @@
 /* Keeps an endless file, such as /dev/zero, or one named by mistake from taking all memory. */
 #define MAX_FILE_SIZE ((size_t)1 << 30)
 
-static char *read_file(const char *path, size_t first_capacity, size_t *size)
+static char *read_rest(FILE *file, size_t first_capacity, size_t *size)
 {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return NULL;
     char *bytes = NULL;
     size_t length = 0, capacity = 0;
     while (!feof(file) && !ferror(file) && capacity < MAX_FILE_SIZE) {
@@ -27,7 +24,6 @@ static char *read_file(const char *path, size_t first_capacity, size_t *size)
     int error = length == capacity ? EFBIG : 0;
     if (ferror(file))
         error = errno;
-    fclose(file);
     if (error) {
         free(bytes);
         errno = error;
@@ -37,6 +33,23 @@ static char *read_file(const char *path, size_t first_capacity, size_t *size)
     if (size)
         *size = length;
     return bytes;
+}
+
+static char *read_file(const char *path, size_t first_capacity, size_t *size)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return NULL;
+    char *bytes = read_rest(file, first_capacity, size);
+    int error = errno;
+    fclose(file);
+    errno = error;
+    return bytes;
+}
+
+char *read_stream(FILE *stream, size_t *size)
+{
+    return read_rest(stream, BUFSIZ, size);
 }
 
 char *read_whole_file(const char *path, size_t *size)
@@ -53,7 +66,7 @@ char *read_large_file(const char *path, size_t *size)
 
 bool write_whole_file(const char *path, const void *bytes, size_t size)
 {
-    FILE *file = fopen(path, "wbe");
+    FILE *file = fopen(path, "wb");
     if (!file)
         return false;
     bool written = fwrite(bytes, 1, size, file) == size;
@@ -68,17 +81,18 @@ void save_file(const char *path, const void *bytes, size_t size)
 
 char *folder_of(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? string_format("%.*s", slash == path ? 1 : (int)(slash - path), path) : string_format(".");
+    int length = (int)(basename(path) - path);
+    bool is_root = length == 1 || (length == 3 && path[1] == ':');
+    return length ? string_format("%.*s", is_root ? length : length - 1, path) : string_format(".");
 }
 
 char *own_path(const char *part)
 {
     char *command = os_command_path();
     if (!command)
-        fail(STATUS_FAULT, "cannot find this command's own file through /proc/self/exe: %s", strerror(errno));
+        fail(STATUS_FAULT, "cannot find this command's own file: %s", strerror(errno));
     char *programs = folder_of(command), *prefix = folder_of(programs);
-    char *path = string_format("%s/%s", strcmp(prefix, "/") == 0 ? "" : prefix, part);
+    char *path = string_format("%s%s%s", prefix, *basename(prefix) ? "/" : "", part);
     free(prefix);
     free(programs);
     free(command);

@@ -1,6 +1,7 @@
 #include "cli/support/strings.h"
 
 #include "cli/support/terminal.h"
+#include "os/shell.h"
 
 #include <ctype.h>
 #include <jansson.h>
@@ -83,16 +84,7 @@ char *string_printable(const char *text)
 
 char *string_shell_word(const char *text)
 {
-    bool plain = *text;
-    for (const char *at = text; *at; at++)
-        plain = plain && (isalnum((unsigned char)*at) || strchr("_-+=/.,:@", *at));
-    if (plain)
-        return string_format("%s", text);
-    char *word = string_format("'");
-    for (; *text; text++)
-        string_append(&word, *text == '\'' ? "'\\%c'" : "%c", *text);
-    string_append(&word, "'");
-    return word;
+    return needed(os_shell_word(text));
 }
 
 char *string_bytes(uint64_t bytes)

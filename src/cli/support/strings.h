@@ -20,7 +20,7 @@ char *string_format(const char *format, ...) PRINTF_LIKE(1);
 char *string_format_list(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
 /* Valid UTF-8 that is safe on a terminal: other bytes, and controls but for tab and newline, become U+FFFD. */
 char *string_printable(const char *text);
-/* One word to a POSIX shell, for commands that are shown to the user. */
+/* One word to this system's shell, for commands that are shown to the user. */
 char *string_shell_word(const char *text);
 /* Such as "1.5 GiB". */
 char *string_bytes(uint64_t bytes);

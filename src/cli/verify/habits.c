@@ -2,6 +2,7 @@
 
 #include "cli/verify/probe.h"
 #include "os/command.h"
+#include "os/shell.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +38,8 @@ static json_t *signal_handlers(const struct device *device)
 static void lose_home(void)
 {
     /* Not even root can make a folder in a device file. */
-    os_set_variable("HOME", "/dev/null");
+    os_set_variable("HOME", os_null_device);
+    os_set_variable("LOCALAPPDATA", os_null_device);
     os_set_variable("XDG_CACHE_HOME", NULL);
     os_set_variable("POCL_CACHE_DIR", NULL);
     os_set_variable("CLARION_CACHE_DIR", NULL);

@@ -125,6 +125,14 @@ static json_t *given_up(const struct examination *examination)
     return json_pack("{s:s, s:s}", "status", "skipped", "reason", "the driver keeps hanging");
 }
 
+static void carry_examination(struct parcel *parcel, void *value)
+{
+    struct examination *examination = value;
+    CARRY(parcel, examination->hangs);
+    for (size_t i = 0; i < MAX_PROBES; i++)
+        carry_static(parcel, (void *)&examination->probes[i]);
+}
+
 static json_t *run_probe(struct session *session, size_t step, void *context)
 {
     const struct examination *examination = context;
@@ -177,8 +185,8 @@ static json_t *examine(struct examination examination, const struct device *devi
         print_coloured(COLOUR_BOLD, "Device %s (driver %s)\n", device->label,
                        member_text(device->summary, "driver_version"));
     show_progress(&examination, 0);
-    struct steps steps = {examination.probe_count, run_probe, finish_probe, .context = &examination,
-                          .seconds = PROBE_SECONDS};
+    struct steps steps = {examination.probe_count, run_probe, finish_probe,
+                          .context = CARGO(examination, carry_examination), .seconds = PROBE_SECONDS};
     json_decref(session_run(device, &steps));
     for (const struct habit *habit = habits; habit->name; habit++) {
         if (!is_wanted(examination.names, habit->name))

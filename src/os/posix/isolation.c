@@ -24,8 +24,9 @@ static void become_isolated(int output)
     dup2(output, STDERR_FILENO);
 }
 
-bool os_isolate(struct os_isolated *isolated, void (*function)(FILE *messages, const void *data), const void *data)
+bool os_isolate(struct os_isolated *isolated, os_isolated_function *function, void *data, size_t size)
 {
+    (void)size;
     int ends[2], output = memfd_create("driver output", MFD_CLOEXEC);
     fflush(NULL);
     pid_t child = output < 0 || pipe2(ends, O_CLOEXEC) != 0 ? -1 : fork();
@@ -39,7 +40,7 @@ bool os_isolate(struct os_isolated *isolated, void (*function)(FILE *messages, c
     }
     setpgid(child, child);
     close(ends[1]);
-    *isolated = (struct os_isolated){child, ends[0], output, true};
+    *isolated = (struct os_isolated){child, child, ends[0], output, true};
     return true;
 }
 
@@ -59,17 +60,22 @@ bool os_isolated_has_ended(const struct os_isolated *isolated)
     return waitid(P_PID, (id_t)isolated->process, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid;
 }
 
+static void read_end(int file, char *text, size_t capacity)
+{
+    off_t size = lseek(file, 0, SEEK_END), kept = (off_t)capacity - 1;
+    ssize_t length = pread(file, text, (size_t)kept, size > kept ? size - kept : 0);
+    text[length > 0 ? length : 0] = '\0';
+}
+
 struct os_ending os_isolated_finish(struct os_isolated *isolated, char *output, size_t capacity)
 {
     int status = 0, file = (int)isolated->output;
     pid_t child = (pid_t)isolated->process;
-    kill(-child, SIGKILL);
+    kill(-(pid_t)isolated->group, SIGKILL);
     /* A process that is stuck inside a kernel driver cannot die, so the wait has a limit. */
     for (int waited = 0; waited < REAP_MILLISECONDS && waitpid(child, &status, WNOHANG) == 0; waited++)
         poll(NULL, 0, 1);
-    off_t size = lseek(file, 0, SEEK_END), kept = (off_t)capacity - 1;
-    ssize_t length = pread(file, output, (size_t)kept, size > kept ? size - kept : 0);
-    output[length > 0 ? length : 0] = '\0';
+    read_end(file, output, capacity);
     close(file);
     close((int)isolated->messages);
     return ending_from_wait(status);
@@ -80,4 +86,10 @@ void os_isolated_forget_output(void)
     fflush(stdout);
     if (ftruncate(STDOUT_FILENO, 0) == 0)
         lseek(STDOUT_FILENO, 0, SEEK_SET);
+}
+
+void os_isolated_recall_output(char *output, size_t capacity)
+{
+    fflush(stdout);
+    read_end(STDOUT_FILENO, output, capacity);
 }

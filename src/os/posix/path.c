@@ -45,6 +45,11 @@ bool os_enter_folder(const char *path)
     return chdir(path) == 0;
 }
 
+bool os_rename(const char *from, const char *to)
+{
+    return rename(from, to) == 0;
+}
+
 char *os_working_folder(void)
 {
     return get_current_dir_name();

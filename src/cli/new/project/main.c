@@ -1,21 +1,25 @@
 /* Computes y += factor * x on the first OpenCL device, and checks the result. */
 #undef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120 /* Nearly every driver has OpenCL 1.2. */
+#define _CRT_SECURE_NO_WARNINGS      /* MSVC would refuse fopen. */
 #include <CL/cl.h>
-#include <err.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #ifndef KERNEL_FILE
 #define KERNEL_FILE "kernel.cl"
 #endif
+
+#define FAIL(...) (fprintf(stderr, __VA_ARGS__), fputc('\n', stderr), exit(EXIT_FAILURE))
 
 enum { COUNT = 1 << 20, MOST_PLATFORMS = 16 };
 
 static void check(cl_int status, const char *action)
 {
     if (status != CL_SUCCESS)
-        errx(EXIT_FAILURE, "%s failed with OpenCL error %d; `clarion explain %d` says why", action, status, status);
+        FAIL("%s failed with OpenCL error %d; `clarion explain %d` says why", action, status, status);
 }
 
 static cl_device_id find_device(void)
@@ -29,16 +33,20 @@ static cl_device_id find_device(void)
         if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 1, &device, NULL) == CL_SUCCESS)
             return device;
     }
-    errx(EXIT_FAILURE, "there is no OpenCL device; `clarion doctor` says why");
+    FAIL("there is no OpenCL device; `clarion doctor` says why");
 }
 
-static char *read_file(const char *path)
+static char *read_kernel(void)
 {
-    FILE *file = fopen(path, "rb");
+#ifdef _WIN32
+    FILE *file = _wfopen(L"" KERNEL_FILE, L"rb"); /* There, fopen knows only the letters of one code page. */
+#else
+    FILE *file = fopen(KERNEL_FILE, "rb");
+#endif
     long size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
     char *text = size < 0 ? NULL : calloc((size_t)size + 1, 1);
     if (!text || fseek(file, 0, SEEK_SET) != 0 || fread(text, 1, (size_t)size, file) != (size_t)size)
-        err(EXIT_FAILURE, "cannot read %s", path);
+        FAIL("cannot read %s: %s", KERNEL_FILE, strerror(errno));
     fclose(file);
     return text;
 }
@@ -49,7 +57,7 @@ static void print_build_log(cl_program program, cl_device_id device)
     check(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size), "measuring the build log");
     char *log = calloc(size + 1, 1);
     if (!log)
-        errx(EXIT_FAILURE, "out of memory");
+        FAIL("out of memory");
     check(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL), "reading the build log");
     if (*log)
         fprintf(stderr, "Build log of %s:\n%s\n", KERNEL_FILE, log);
@@ -59,7 +67,7 @@ static void print_build_log(cl_program program, cl_device_id device)
 static cl_kernel build_kernel(cl_context context, cl_device_id device, const char *name)
 {
     cl_int status;
-    char *source = read_file(KERNEL_FILE);
+    char *source = read_kernel();
     cl_program program = clCreateProgramWithSource(context, 1, (const char **)&source, NULL, &status);
     check(status, "clCreateProgramWithSource");
     free(source);
@@ -118,7 +126,7 @@ int main(void)
 
     for (int i = 0; i < COUNT; i++)
         if (y[i] != 1 + 2 * x[i])
-            errx(EXIT_FAILURE, "element %d is %g, not %g", i, y[i], 1 + 2 * x[i]);
+            FAIL("element %d is %g, not %g", i, y[i], 1 + 2 * x[i]);
     printf("All %d results are right, on %s\n", COUNT, name);
     return EXIT_SUCCESS;
 }

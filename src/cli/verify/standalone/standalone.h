@@ -5,8 +5,13 @@
 #define CLARION_CLI_VERIFY_STANDALONE_H
 
 #include "cli/opencl/session.h"
+#include "os/isolation.h"
 
 #define CL(function) cl.function
+
+/* The second gives what was printed between them. */
+#define begin_capture() os_isolated_forget_output()
+#define end_capture(text, capacity, expected) os_isolated_recall_output(text, capacity)
 
 /* From child.h: CHECKED, child_check and child_fail_with_details. */
 

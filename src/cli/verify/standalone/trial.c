@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const size_t element_sizes[] = {
     [ELEMENT_UINT] = 4, [ELEMENT_UCHAR] = 1, [ELEMENT_USHORT] = 2, [ELEMENT_FLOAT] = 4, [ELEMENT_DOUBLE] = 8};
@@ -93,19 +92,11 @@ static cl_int launch(struct session *session, cl_kernel kernel, const size_t glo
 static void launch_and_check_text(struct session *session, const struct trial *trial, cl_kernel kernel)
 {
     char text[1024] = "";
-    fflush(stdout);
-    FILE *capture = tmpfile();
-    int saved = dup(STDOUT_FILENO);
-    if (!capture || saved < 0 || dup2(fileno(capture), STDOUT_FILENO) < 0)
-        child_fail_with_details("cannot make a temporary file for the kernel's output", "");
+    begin_capture();
     cl_int error = launch(session, kernel, trial->global, trial->local);
-    fflush(stdout);
-    dup2(saved, STDOUT_FILENO);
-    close(saved);
+    end_capture(text, sizeof text, trial->printed);
     child_check(error, "the launch");
-    ssize_t length = pread(fileno(capture), text, sizeof text - 1, 0);
-    fclose(capture);
-    if (length < 0 || !strstr(text, trial->printed))
+    if (!strstr(text, trial->printed))
         wrong_result("the kernel printed the wrong text\nexpected: %sactual:   %s", trial->printed, text);
 }
 

@@ -1,5 +1,5 @@
 /* GPUs, their kernel drivers and their device nodes. */
-#include "cli/doctor/doctor.h"
+#include "cli/doctor/linux/system.h"
 #include "os/path.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* Vendors' drivers that are installed, but that programs cannot find. */
-#include "cli/doctor/doctor.h"
+#include "cli/doctor/linux/system.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The commands that fixes suggest, for this distribution and user. */
-#include "cli/doctor/doctor.h"
+#include "cli/doctor/linux/system.h"
 #include "os/path.h"
 #include "os/process.h"
 

@@ -1,5 +1,5 @@
 /* Reading the system: its files and libraries. */
-#include "cli/doctor/doctor.h"
+#include "cli/doctor/linux/system.h"
 
 #include "cli/support/files.h"
 #include "os/library.h"
@@ -50,7 +50,12 @@ bool system_has(struct doctor *doctor, const char *path)
 
 const char *vendors_folder(struct doctor *doctor)
 {
-    return format(doctor, "%s" SYSTEM_VENDORS, doctor->root);
+    return format(doctor, "%s%s", doctor->root, os_vendors_folder);
+}
+
+char **icd_files(struct doctor *doctor)
+{
+    return system_paths(doctor, format(doctor, "%s/*.icd", os_vendors_folder));
 }
 
 bool in_container(struct doctor *doctor)
@@ -98,8 +103,13 @@ const char *find_misplaced_library(struct doctor *doctor, const char *pattern)
 
 bool is_registered(struct doctor *doctor, const char *library)
 {
-    for (char **file = system_paths(doctor, SYSTEM_VENDORS "/*.icd"); *file; file++)
+    for (char **file = icd_files(doctor); *file; file++)
         if (strstr(system_file(doctor, *file + strlen(doctor->root)), library))
             return true;
     return false;
+}
+
+const char *find_cuda(struct doctor *doctor)
+{
+    return *doctor->root ? find_library(doctor, os_cuda_library, false) : os_cuda_library;
 }
