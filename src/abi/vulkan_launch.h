@@ -11,8 +11,8 @@ enum { VULKAN_GPU = 1 };
 enum vulkan_trait {
     VULKAN_FLOAT_64 = 1 << 0,        /* shaderFloat64 */
     VULKAN_FLOAT_16 = 1 << 1,        /* shaderFloat16, and all three float controls for 16 bits, set independently */
-    VULKAN_STORAGE_8 = 1 << 2,       /* storageBuffer8BitAccess and shaderInt8 */
-    VULKAN_STORAGE_16 = 1 << 3,      /* storageBuffer16BitAccess and shaderInt16 */
+    VULKAN_STORAGE_8 = 1 << 2,       /* storageBuffer8BitAccess */
+    VULKAN_STORAGE_16 = 1 << 3,      /* storageBuffer16BitAccess */
     VULKAN_ATOMICS_64 = 1 << 4,      /* shaderBufferInt64Atomics and shaderSharedInt64Atomics */
     VULKAN_FLOAT_ADDITION = 1 << 5,  /* shaderBufferFloat32AtomicAdd and shaderSharedFloat32AtomicAdd */
     VULKAN_EXPLICIT_LAYOUT = 1 << 6, /* SPIR-V 1.4, and workgroupMemoryExplicitLayout with its 8 and 16 bits */

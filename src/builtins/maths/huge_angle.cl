@@ -2,6 +2,9 @@
  * whole turn and more than the result's precision. */
 #include "builtins/maths/maths.h"
 
+#define SCALAR float
+#include "builtins/maths/trigonometric.h"
+#undef SCALAR
 #define SCALAR double
 #include "builtins/maths/trigonometric.h"
 
@@ -33,5 +36,22 @@ double __rare_sine(double x, uint quarter_turns)
     uint turns = (high + (1ul << 61)) >> 62;
     double rest = (double)(as_long(high << 2) >> 2) + (double)low * 0x1p-64;
     double r = flip_sign(rest * (M_PI_2 * 0x1p-62), as_ulong(x));
-    return choose(ABS(x) == INFINITY, (double)NAN, sine_after_turns(r, (x < 0 ? -turns : turns) + quarter_turns));
+    return choose(ABS(x) == INFINITY, (double)NAN,
+                  sine_after_turns(r, (ulong)((x < 0 ? -turns : turns) + quarter_turns)));
+}
+
+/* The same for a float's bits, without doubles. No float comes nearer than 2^-30 to a quarter turn, so 64 bits do. */
+uint __vulkan_huge_sine_32(uint x, uint quarter_turns)
+{
+    ulong significand = x % (1 << 23) + (1 << 23);
+    uint first_bit = (x >> 23 & 0xff) - 150 + 62, word = first_bit / 64, shift = first_bit % 64;
+    ulong fixed = significand * bits_from(word, shift) + (significand * (bits_from(word + 1, shift) >> 32) >> 32);
+    uint turns = (fixed + (1ul << 61)) >> 62;
+    long rest = as_long(fixed << 2);
+    ulong size = rest < 0 ? -(ulong)rest : (ulong)rest;
+    uint zeros = __builtin_clzg(size | 1), quarter_of_pi = 0xc90fdaa2;
+    float r = (float)(uint)((size << zeros >> 32) * quarter_of_pi >> 32) * as_float((127 - 31 - zeros) << 23);
+    r = flip_sign(r, x ^ (uint)(rest >> 32));
+    float result = sine_after_turns(r, (as_int(x) < 0 ? -turns : turns) + quarter_turns);
+    return as_uint(choose(ABS(as_float(x)) == INFINITY, NAN, result));
 }

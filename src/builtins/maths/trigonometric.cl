@@ -14,17 +14,17 @@ HELPER float subtract_quarter_turns(float angle, float turns)
 {
     if (!__clarion_has_fma())
         return (float)(angle - turns * 0x1.921fb544p0 - turns * 0x1.0b4611a626331p-34);
-    angle = multiply_add(turns, -0x1.921fb4p0f, angle);
-    angle = multiply_add(turns, -0x1.4442dp-24f, angle);
-    return multiply_add(turns, -0x1.846988p-48f, angle);
+    angle = exact_multiply_add(turns, -0x1.921fb4p0f, angle);
+    angle = exact_multiply_add(turns, -0x1.4442dp-24f, angle);
+    return exact_multiply_add(turns, -0x1.846988p-48f, angle);
 }
 
 HELPER double subtract_quarter_turns(double angle, double turns)
 {
     if (__clarion_has_fma()) {
-        angle = multiply_add(turns, -0x1.921fb54442d18p0, angle);
-        angle = multiply_add(turns, -0x1.1a62633145c06p-54, angle);
-        return multiply_add(turns, -0x1.c1cd129024e09p-107, angle);
+        angle = exact_multiply_add(turns, -0x1.921fb54442d18p0, angle);
+        angle = exact_multiply_add(turns, -0x1.1a62633145c06p-54, angle);
+        return exact_multiply_add(turns, -0x1.c1cd129024e09p-107, angle);
     }
     return angle - turns * 0x1.921fb544p0 - turns * 0x1.0b4611a6p-34 - turns * 0x1.3198a2ep-69 -
            turns * 0x1.b839a252049c1p-104;

@@ -30,10 +30,14 @@ void lower_vulkan_barriers(const struct shader *shader);
 bool lower_intrinsics(const struct shader *shader);
 
 /* Calls builtins/vulkan for the operations on reals that the device lacks, or that it rounds too loosely. */
-bool call_routines(const struct shader *shader);
+enum routines { ROUTINES_FOR_ROUNDING, ALL_ROUTINES };
+bool call_routines(const struct shader *shader, enum routines which);
 /* The routine takes and gives the bits of reals. */
 LLVMValueRef build_routine(LLVMBuilderRef builder, const char *name, LLVMTypeRef type, LLVMValueRef *arguments,
                            unsigned count);
+
+/* Only structure.h may follow. */
+void stretch_waiting_loops(const struct shader *shader);
 
 void write_shader(struct shader *shader, const char *explanation);
 

@@ -57,19 +57,38 @@ static void optimise(struct shader *shader, LLVMTargetMachineRef model)
     run_traced(shader->module, model, "require<libcall-lowering-info>,function(expand-ir-insts<O2>)");
 }
 
-/* A routine may need others. No instcombine may run from here on, for it would make anew what has been lowered. */
+/* A routine may need others. */
+static bool inline_routines(const struct shader *shader, enum routines which)
+{
+    if (!call_routines(shader, which))
+        return false;
+    char *triple = arena_format("%s", LLVMGetTarget(shader->module));
+    char *layout = arena_format("%s", LLVMGetDataLayoutStr(shader->module));
+    LLVMSetTarget(shader->module, SPIR_TARGET); /* as the library's, or the linker would warn */
+    LLVMSetDataLayout(shader->module, SPIR_DATA_LAYOUT);
+    library_link(shader->module);
+    LLVMSetTarget(shader->module, triple);
+    LLVMSetDataLayout(shader->module, layout);
+    inline_all(shader);
+    run_traced(shader->module, NULL, "function(instsimplify,early-cse,dce)");
+    return true;
+}
+
+/* Loops are unrolled and work-items joined by their size, so what will be long must be long by then. */
+static void show_true_size(const struct shader *shader)
+{
+    inline_all(shader);
+    run_traced(shader->module, NULL, "function(sroa,early-cse," COMBINE ",simplifycfg,scalarizer," COMBINE ")");
+    while (inline_routines(shader, ROUTINES_FOR_ROUNDING))
+        continue;
+}
+
+/* No instcombine may run from here on, for it would make anew what has been lowered. */
 static void lower_arithmetic(const struct shader *shader)
 {
-    LLVMSetTarget(shader->module, SPIR_TARGET);
-    LLVMSetDataLayout(shader->module, SPIR_DATA_LAYOUT);
     for (bool has_changed = true; has_changed;) {
         has_changed = lower_intrinsics(shader);
-        if (!call_routines(shader))
-            continue;
-        has_changed = true;
-        library_link(shader->module);
-        inline_all(shader);
-        run_traced(shader->module, NULL, "function(instsimplify,early-cse,dce)");
+        has_changed |= inline_routines(shader, ALL_ROUTINES);
     }
     run_traced(shader->module, NULL, "function(early-cse,adce,simplifycfg)");
 }
@@ -99,16 +118,19 @@ void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *va
     struct shader shader = {.variant = variant, .module = kernel.module};
     LLVMStripModuleDebugInfo(shader.module);
     forget_spir_attributes(shader.module);
+    settle_vulkan_facts(&shader);
     LLVMSetModuleDataLayout(shader.module, LLVMCreateTargetDataLayout(model));
 
     for_each_function(shader.module, guard_division);
     for_each_function(shader.module, define_conversions);
-    settle_vulkan_facts(&shader);
     unsigned required_size = kernel.metadata.required_sub_group_size;
     unsigned sub_group_size = required_size ? required_size : smaller(WARP_SIZE, variant->vulkan.sub_group_size);
     struct item item = build_item(&kernel, variant, sub_group_size);
-    if (variant->optimise)
+    shader.function = item.function;
+    if (variant->optimise) {
+        show_true_size(&shader);
         optimise_work_item(&item);
+    }
     run_traced(shader.module, NULL, NORMALISE);
     struct layout layout = choose_layout(&item);
     fit_block(&layout, &item, variant->vulkan.most_threads);
@@ -130,6 +152,7 @@ void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *va
     lower_memory(&shader);
     lower_vulkan_barriers(&shader);
     lower_arithmetic(&shader);
+    stretch_waiting_loops(&shader);
     structure_control_flow(&shader);
     verify_module(shader.module, "lowering");
     write_shader(&shader, explain_layout(&item, &layout, header, TARGET_NAME));

@@ -3,6 +3,7 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/gpu/vulkan/places.h"
+#include "compiler/library/library.h"
 #include "compiler/passes/maths_primitives.h"
 #include "compiler/support/fail.h"
 
@@ -93,6 +94,14 @@ static LLVMValueRef count_in_words(LLVMBuilderRef builder, LLVMValueRef sum)
     return LLVMBuildOr(builder, high, LLVMBuildZExt(builder, low, LLVMInt64Type(), ""), "");
 }
 
+/* Most GPUs have slow doubles, or none. */
+static LLVMValueRef reduce_in_floats(LLVMBuilderRef builder, LLVMValueRef call)
+{
+    LLVMValueRef arguments[] = {LLVMGetOperand(LLVMGetOperand(call, 0), 0), LLVMGetOperand(call, 1)};
+    return LLVMBuildFPExt(builder, build_routine(builder, "huge_sine_32", LLVMFloatType(), arguments, 2),
+                          LLVMDoubleType(), "");
+}
+
 static void settle_function(const struct shader *shader, LLVMBuilderRef builder, LLVMValueRef function)
 {
     const char *name = name_of(function);
@@ -106,6 +115,8 @@ static void settle_function(const struct shader *shader, LLVMBuilderRef builder,
             replace_instruction(instruction, translate_rough_call(builder, instruction));
         else if (calls(instruction, "__clarion_address_space"))
             replace_instruction(instruction, classify_address(builder, LLVMGetOperand(instruction, 0)));
+        else if (calls(instruction, "__rare_sine") && LLVMIsAFPExtInst(LLVMGetOperand(instruction, 0)))
+            replace_instruction(instruction, reduce_in_floats(builder, instruction));
         else if (counts_in_words && LLVMIsAAtomicRMWInst(instruction))
             replace_instruction(instruction, count_in_words(builder, instruction));
         else if (reaches_pixels && address_of(instruction) && space_of(address_of(instruction)) == SPACE_GLOBAL)
@@ -125,4 +136,5 @@ void settle_vulkan_facts(const struct shader *shader)
     FOR_EACH_FUNCTION (function, shader->module)
         settle_function(shader, builder, function);
     LLVMDisposeBuilder(builder);
+    library_link(shader->module);
 }

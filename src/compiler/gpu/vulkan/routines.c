@@ -165,7 +165,8 @@ static bool computes_with_reals(LLVMValueRef instruction)
     return computes && (is_real(LLVMTypeOf(instruction)) || is_real(LLVMTypeOf(LLVMGetOperand(instruction, 0))));
 }
 
-static LLVMValueRef replace(const struct shader *shader, LLVMBuilderRef builder, LLVMValueRef instruction)
+static LLVMValueRef replace(const struct shader *shader, LLVMBuilderRef builder, LLVMValueRef instruction,
+                            enum routines which)
 {
     LLVMValueRef x = operand_count(instruction) ? LLVMGetOperand(instruction, 0) : NULL;
     if (calls(instruction, "vulkan.close_root."))
@@ -189,20 +190,20 @@ static LLVMValueRef replace(const struct shader *shader, LLVMBuilderRef builder,
     for (unsigned i = 0; i < operation.count; i++)
         operation.operands[i] = LLVMGetOperand(instruction, i);
     if (operation.from == LLVMHalfType() || operation.to == LLVMHalfType())
-        return replace_half(&operation);
+        return which == ALL_ROUTINES ? replace_half(&operation) : NULL;
     if ((operation.from == LLVMDoubleType() || operation.to == LLVMDoubleType()) && !has_trait(shader, VULKAN_FLOAT_64))
-        return replace_absent_double(&operation);
+        return which == ALL_ROUTINES ? replace_absent_double(&operation) : NULL;
     return replace_loose(&operation);
 }
 
-bool call_routines(const struct shader *shader)
+bool call_routines(const struct shader *shader, enum routines which)
 {
     bool has_changed = false;
     LLVMBuilderRef builder = LLVMCreateBuilder();
     value_list instructions = instructions_of(shader->function);
     FOR_EACH (instruction, instructions) {
         LLVMPositionBuilderBefore(builder, *instruction);
-        LLVMValueRef result = replace(shader, builder, *instruction);
+        LLVMValueRef result = replace(shader, builder, *instruction, which);
         if (result)
             replace_instruction(*instruction, result);
         has_changed |= result != NULL;

@@ -35,7 +35,6 @@ struct unit unit_of_type(struct emitter *emitter, LLVMTypeRef type)
                              bytes};
     if (bytes >= sizeof(uint32_t))
         return (struct unit){type_id(emitter, parts_of_type(emitter, type).items[0]), bytes};
-    require_capability(emitter, bytes == 1 ? SpvCapabilityInt8 : SpvCapabilityInt16);
     return (struct unit){write_type(emitter, SpvOpTypeInt, WORDS(8 * bytes, 0)), bytes};
 }
 
