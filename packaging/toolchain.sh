@@ -11,7 +11,7 @@ declare -A built_in=(
 toolchain_packages=(
     binutils clangdev=22.1 cmake gxx_impl_linux-64=14 jansson libegl-devel libgl-devel libglx-devel lld=22.1
     llvmdev=22.1 ninja ocl-icd opencl-headers patchelf python rpm-tools spirv-headers "sysroot_linux-64=$oldest_glibc"
-    wheel xxhash zlib zstd-static
+    libvulkan-headers wheel xxhash zlib zstd-static
 )
 
 require_micromamba() {

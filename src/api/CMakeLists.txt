@@ -16,9 +16,12 @@ endif()
 
 file(GENERATE OUTPUT ${CLARION_VENDORS_DIR}/clarion.icd CONTENT "$<TARGET_FILE:driver>\n")
 
-# The built-in kernel's source, as a string.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS motion_estimate.cl)
-file(READ motion_estimate.cl bytes HEX)
-string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
-file(CONFIGURE OUTPUT motion_estimate_source.h CONTENT "\"@bytes@\"\n" @ONLY)
+# The sources of the driver's own kernels, as strings.
+foreach(source motion_estimate.cl ../device/vulkan/probes.cl)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+    get_filename_component(name ${source} NAME_WE)
+    file(READ ${source} bytes HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+    file(CONFIGURE OUTPUT ${name}_source.h CONTENT "\"@bytes@\"\n" @ONLY)
+endforeach()
 target_include_directories(driver PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

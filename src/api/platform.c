@@ -2,6 +2,7 @@
 #include "api/platform.h"
 
 #include "abi/extensions.h"
+#include "abi/left_out.h"
 #include "api/command_buffer.h"
 #include "api/gl.h"
 #include "api/loader.h"
@@ -42,22 +43,29 @@ EXPORTED cl_int CL_API_CALL clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platf
     return is_offered ? CL_SUCCESS : CL_PLATFORM_NOT_FOUND_KHR;
 }
 
-/* The platform has the extensions that every kind of device has. */
+/* The platform has the extensions that all its devices have. Every loader asks, so that cannot include GPUs which no
+ * program has asked for. */
+#define NAME_AND_VERSION(name, major, minor, patch) {CL_MAKE_VERSION(major, minor, patch), #name},
+static const cl_name_version extensions[] = {LANGUAGE_EXTENSIONS(NAME_AND_VERSION) API_EXTENSIONS(NAME_AND_VERSION)};
+
 static void extension_names(const void *subject, struct info_reply *reply)
 {
     (void)subject;
-#define BLANK_AND_NAME(name, major, minor, patch) " " #name
-    static const char names[] = LANGUAGE_EXTENSIONS(BLANK_AND_NAME) API_EXTENSIONS(BLANK_AND_NAME);
-    info_append_string(reply, names + 1);
+    for (size_t i = 0; i < ARRAY_LENGTH(extensions); i++) {
+        if (opened_gpus_have(extensions[i].name)) {
+            info_append(reply, " ", reply->size != 0);
+            info_append(reply, extensions[i].name, strlen(extensions[i].name));
+        }
+    }
+    info_append_string(reply, "");
 }
 
 static void extension_versions(const void *subject, struct info_reply *reply)
 {
     (void)subject;
-#define NAME_AND_VERSION(name, major, minor, patch) {CL_MAKE_VERSION(major, minor, patch), #name},
-    static const cl_name_version extensions[] = {LANGUAGE_EXTENSIONS(NAME_AND_VERSION)
-                                                     API_EXTENSIONS(NAME_AND_VERSION)};
-    info_append(reply, extensions, sizeof extensions);
+    for (size_t i = 0; i < ARRAY_LENGTH(extensions); i++)
+        if (opened_gpus_have(extensions[i].name))
+            info_append(reply, &extensions[i], sizeof extensions[i]);
 }
 
 static void timer_resolution(const void *subject, struct info_reply *reply)
@@ -89,6 +97,14 @@ EXPORTED cl_int CL_API_CALL clGetPlatformInfo(cl_platform_id platform, cl_platfo
                        (struct info_request){param_value_size, param_value, param_value_size_ret});
 }
 
+static left_out_function left_out_gpu;
+static const char *left_out_gpu(unsigned index, const char **name)
+{
+    cl_device_id gpus[MAX_ROOT_DEVICES];
+    platform_devices(CL_DEVICE_TYPE_GPU, gpus);
+    return gpu_left_out(index, name);
+}
+
 #define NAMED(function) {#function, (void *)function}
 #define RENAMED(name, ...) {"cl" #name "KHR", (void *)api##name},
 
@@ -97,6 +113,7 @@ static const struct {
     void *function;
 } extension_functions[] = {NAMED(clIcdGetPlatformIDsKHR),
                            {OBSERVER_FUNCTION, (void *)set_observer},
+                           {LEFT_OUT_FUNCTION, (void *)left_out_gpu},
                            {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
                            {"clCreateProgramWithILKHR", (void *)clCreateProgramWithIL},
                            {"clGetKernelSubGroupInfoKHR", (void *)clGetKernelSubGroupInfo},
@@ -163,12 +180,14 @@ bool find_devices(struct call *call, cl_device_type type, cl_device_id devices[M
     return api_require(call, *count, CL_DEVICE_NOT_FOUND, "device_type 0x%lx matches none of Clarion's devices", type);
 }
 
-/* No GPU, so that every vendor's GPU driver comes first and CUDA stays uninitialised. But one device besides the CPU,
- * so that a driver which can only have a CPU comes after. */
+/* No GPU, so that every vendor's GPU driver comes first, and neither CUDA nor Vulkan is initialised. But one device
+ * besides the CPU where a GPU is likely, so that a driver which can only have a CPU comes after. */
 static cl_uint count_for_ranking(cl_device_type type)
 {
     cl_device_id cpu[MAX_ROOT_DEVICES];
-    return type == CL_DEVICE_TYPE_GPU ? 0 : platform_devices(CL_DEVICE_TYPE_CPU, cpu) + 1;
+    if (type == CL_DEVICE_TYPE_GPU)
+        return 0;
+    return platform_devices(CL_DEVICE_TYPE_CPU, cpu) + (cuda_is_installed() || gpu_drivers() == GPU_DRIVER_VULKAN);
 }
 
 cl_int CL_API_CALL clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_uint num_entries,
@@ -178,8 +197,7 @@ cl_int CL_API_CALL clGetDeviceIDs(cl_platform_id platform, cl_device_type device
     if (!check_platform(&call, platform, "platform") ||
         !check_list_request(&call, num_entries, devices, num_devices, "devices"))
         return call.status;
-    if (!devices && device_type & CL_DEVICE_TYPE_GPU && cuda_is_installed() &&
-        is_loader_ranking(device_type, num_devices)) {
+    if (!devices && device_type & CL_DEVICE_TYPE_GPU && gpu_drivers() && is_loader_ranking(device_type, num_devices)) {
         *num_devices = count_for_ranking(device_type);
         return CL_SUCCESS;
     }

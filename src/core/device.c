@@ -17,12 +17,12 @@ static void open_cpu(void)
 }
 
 static cl_device_id gpus[MAX_GPUS];
-static cl_uint gpu_count;
+static _Atomic cl_uint gpu_count;
 
 static void open_gpus(void)
 {
     struct device *backends[MAX_GPUS];
-    unsigned found = cuda_devices_open(backends);
+    unsigned found = vulkan_devices_open(backends, cuda_devices_open(backends));
     for (; gpu_count < found; gpu_count++) {
         cl_device_id gpu = gpus[gpu_count] = calloc(1, sizeof *gpu);
         if (!gpu)
@@ -49,6 +49,17 @@ cl_uint platform_devices(cl_device_type types, cl_device_id devices[MAX_ROOT_DEV
             devices[count++] = &cpu;
     }
     return count;
+}
+
+bool opened_gpus_have(const char *extension)
+{
+    for (cl_uint index = 0; index < gpu_count; index++) {
+        const struct capabilities *capabilities = device_capabilities(gpus[index]);
+        if (!is_offered(capabilities->language_extensions, extension) &&
+            !is_offered(capabilities->api_extensions, extension))
+            return false;
+    }
+    return true;
 }
 
 static void destroy_sub_device(void *object)

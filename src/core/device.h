@@ -32,6 +32,9 @@ extern struct _cl_platform_id the_platform;
 #define MAX_ROOT_DEVICES (MAX_GPUS + 1)
 cl_uint platform_devices(cl_device_type types, cl_device_id devices[MAX_ROOT_DEVICES]);
 
+/* It opens none. */
+bool opened_gpus_have(const char *extension);
+
 /* NULL when out of memory. */
 cl_device_id sub_device_create(cl_device_id parent, cl_uint first_unit, cl_uint unit_count,
                                const cl_device_partition_property *partition, size_t partition_length);

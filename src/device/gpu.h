@@ -70,11 +70,22 @@ static inline struct gpu_device *as_gpu(struct device *device)
     return device->operations->gpu ? (struct gpu_device *)device : NULL;
 }
 
+enum gpu_driver { GPU_DRIVER_CUDA = 1, GPU_DRIVER_VULKAN = 2 };
+
+/* The set that the settings allow. */
+unsigned gpu_drivers(void);
+
 /* Whether NVIDIA's driver is installed. It is loaded, but not initialised. */
 bool cuda_is_installed(void);
 
 /* Only once. Returns how many it found. */
 unsigned cuda_devices_open(struct device *devices[MAX_GPUS]);
+
+/* Only once, after that. Adds other GPUs to so many, and returns the new count. */
+unsigned vulkan_devices_open(struct device *devices[MAX_GPUS], unsigned count);
+
+/* After that: why one of those that Vulkan lists is not offered, and its name. NULL beyond the last. */
+const char *gpu_left_out(unsigned index, const char **name);
 
 /* From the core, so that a failure in a stream reaches the commands that depend on it. The stream holds one lock around
  * both calls. It makes the first for work that has failed. It makes the second for each work behind that, in order, and

@@ -1,6 +1,6 @@
 #include "abi/cpu_level.h"
 #include "abi/gpu_launch.h"
-#include "toolchain/toolchain.h"
+#include "toolchain/vulkan_target.h"
 #include "util/numbers.h"
 
 #include <string.h>
@@ -12,13 +12,15 @@ static const struct target targets[] = {CPU_LEVELS(CPU_TARGET) GPU_TARGETS(GPU_T
 
 const struct target *target_at(size_t index)
 {
+    if (index == ARRAY_LENGTH(targets))
+        return usual_vulkan_target();
     return index < ARRAY_LENGTH(targets) ? &targets[index] : NULL;
 }
 
 const struct target *target_find(const char *name)
 {
     for (size_t index = 0; target_at(index); index++)
-        if (strcmp(targets[index].name, name) == 0)
-            return &targets[index];
+        if (strcmp(target_at(index)->name, name) == 0)
+            return target_at(index);
     return NULL;
 }

@@ -34,13 +34,24 @@ char *const *environment_variables(void)
     return snapshot ? snapshot : none;
 }
 
-const char *environment_text(const char *name)
+static const char *find_value(const char *name)
 {
     size_t length = strlen(name);
     for (char *const *variable = environment_variables(); *variable; variable++)
         if (strncmp(*variable, name, length) == 0 && (*variable)[length] == '=')
-            return (*variable)[length + 1] ? *variable + length + 1 : NULL;
+            return *variable + length + 1;
     return NULL;
+}
+
+const char *environment_text(const char *name)
+{
+    const char *value = find_value(name);
+    return value && *value ? value : NULL;
+}
+
+bool environment_is_set(const char *name)
+{
+    return find_value(name) != NULL;
 }
 
 bool environment_flag(const char *name, bool fallback)

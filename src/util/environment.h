@@ -12,6 +12,9 @@ char *const *environment_variables(void);
 /* NULL when unset, and in a set-user-ID program. */
 const char *environment_text(const char *name);
 
+/* Even if it is empty. */
+bool environment_is_set(const char *name);
+
 /* "0" is false, and any other text true. */
 bool environment_flag(const char *name, bool fallback);
 

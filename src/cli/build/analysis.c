@@ -3,6 +3,7 @@
 #include "abi/launch.h"
 #include "abi/metadata.h"
 #include "cli/support/files.h"
+#include "cli/support/terminal.h"
 #include "device/cpu/level.h"
 #include "toolchain/cache_folder.h"
 #include "toolchain/toolchain.h"
@@ -67,6 +68,11 @@ static enum output_kind output_named(const char *name)
     return strcmp(name, "ir") == 0 ? OUTPUT_IR : OUTPUT_ASSEMBLY;
 }
 
+static bool emits_spirv(const struct offline_build *request)
+{
+    return request->emit && strcmp(request->emit, "spirv") == 0;
+}
+
 /* Describes the usual launch: one with fewer than 2^31 work-items, no offset, and short buffers. */
 static bool add_code(json_t *entry, struct kernel_request request, const struct kernel_metadata *kernel,
                      const struct offline_build *build, struct text *log)
@@ -77,6 +83,11 @@ static bool add_code(json_t *entry, struct kernel_request request, const struct 
     struct text code = {0};
     if (kernel_emit(&request, kind, &code, log) != BUILD_SUCCEEDED)
         return false;
+    if (emits_spirv(build)) {
+        save_file(build->binary_path, code.data, code.size);
+        text_free(&code);
+        return true;
+    }
     json_t *text = json_text(text_string(&code));
     text_free(&code);
     if (kind != OUTPUT_REPORT)
@@ -91,6 +102,9 @@ static json_t *describe_kernels(struct kernel_request code, const struct offline
     const char *block = code.module->metadata.data;
     const struct program_metadata *program = (const void *)block;
     const struct kernel_metadata *kernel = (const void *)(block + program->kernels);
+    if (emits_spirv(request) && !request->kernel && program->kernel_count != 1)
+        fail(STATUS_USAGE, "a module for Vulkan holds one kernel, and the program has %u; choose one with --kernel",
+             program->kernel_count);
     json_t *kernels = json_array();
     for (uint32_t i = 0; i < program->kernel_count + program->block_count; i++, kernel++) {
         const char *name = block + kernel->name;
@@ -133,7 +147,7 @@ json_t *build_offline(const struct source *source, const struct offline_build *r
         if (source->for_other_driver)
             memcpy(code.variant.extent, (uint32_t[]){MAX_PACKET_WIDTH, 1, 1}, sizeof code.variant.extent);
         kernels = describe_kernels(code, request, &log);
-        if (kernels && request->binary_path)
+        if (kernels && request->binary_path && !emits_spirv(request))
             save_binary(&module, request->binary_path);
         module_free(&module);
     }

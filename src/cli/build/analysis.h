@@ -15,9 +15,9 @@ json_t *examine_cache(void);
 
 struct offline_build {
     const char *target;      /* one of those, or NULL for this processor */
-    const char *emit;        /* "report", "ir", "asm", or NULL to make no code */
+    const char *emit;        /* "report", "ir", "asm", "spirv", or NULL to make no code */
     const char *kernel;      /* the only one to make code for, or NULL */
-    const char *binary_path; /* where to save the program binary, or NULL */
+    const char *binary_path; /* where to save the program binary or the SPIR-V, or NULL */
     /* The launch to compile for, if there are dimensions. A local size of 0 is left to the driver. */
     unsigned dimensions;
     const uint64_t *global_size, *local_size;

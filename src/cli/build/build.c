@@ -18,6 +18,11 @@ static struct {
     bool quiet;
 } settings;
 
+static bool emits_spirv(void)
+{
+    return settings.emit && !strcmp(settings.emit, "spirv");
+}
+
 static void check_settings(char **paths, const char *targets)
 {
     if (!*paths)
@@ -28,11 +33,16 @@ static void check_settings(char **paths, const char *targets)
         fail(STATUS_USAGE, "--target and --emit use Clarion's compiler with no device; leave out --device");
     if (settings.target && (strchr(settings.target, ' ') || !string_has_word(targets, settings.target)))
         fail(STATUS_USAGE, "there is no target '%s'; the targets are: %s", settings.target, targets);
-    if (settings.emit && (strchr(settings.emit, ' ') || !string_has_word("ir asm ptx", settings.emit)))
-        fail(STATUS_USAGE, "--emit takes ir, asm or ptx, not '%s'", settings.emit);
+    if (settings.emit && (strchr(settings.emit, ' ') || !string_has_word("ir asm ptx spirv", settings.emit)))
+        fail(STATUS_USAGE, "--emit takes ir, asm, ptx or spirv, not '%s'", settings.emit);
     if (settings.emit && !strcmp(settings.emit, "ptx") &&
         !string_starts_with(settings.target ? settings.target : "", "sm_"))
         fail(STATUS_USAGE, "--emit ptx needs a GPU's target, as in --target sm_90");
+    bool is_for_vulkan = settings.target && !strcmp(settings.target, "vulkan");
+    if (emits_spirv() && (!is_for_vulkan || !settings.output))
+        fail(STATUS_USAGE, "--emit spirv needs --target vulkan, and -o for the module's file");
+    if (is_for_vulkan && settings.emit && !strcmp(settings.emit, "asm"))
+        fail(STATUS_USAGE, "the assembly is up to each GPU's driver; --target vulkan has --emit ir and --emit spirv");
     for (; settings.output && *paths; paths++)
         if (os_is_same_file(*paths, settings.output))
             fail(STATUS_USAGE, "-o %s would overwrite a source file", settings.output);
@@ -114,11 +124,11 @@ static json_t *build_with_own_compiler(const struct source *source)
 {
     if (wants_report() && !settings.output)
         return json_pack("[o]", analyse_source(source, settings.target));
-    json_t *build =
-        build_offline(source, &(struct offline_build){.target = settings.target,
-                                                      .emit = settings.emit,
-                                                      .kernel = settings.kernel,
-                                                      .binary_path = settings.emit ? NULL : settings.output});
+    json_t *build = build_offline(
+        source, &(struct offline_build){.target = settings.target,
+                                        .emit = settings.emit,
+                                        .kernel = settings.kernel,
+                                        .binary_path = settings.emit && !emits_spirv() ? NULL : settings.output});
     if (wants_report() && has_built(build))
         add_analysis(build, *source, false);
     return json_pack("[o]", build);
@@ -222,7 +232,7 @@ static int report_builds(json_t *builds)
             fputs(i && wants_report() ? "\n" : "", stdout);
             print_build(build);
         }
-        if (has_built(build) && settings.emit)
+        if (has_built(build) && settings.emit && !emits_spirv())
             write_code(build);
     }
     json_t *report = report_new("build", REPORT_VERSION);
@@ -256,9 +266,9 @@ static const struct option options[] = {
     {"options", 0, "TEXT", "more options for clBuildProgram, such as '-cl-std=CL3.0 -Werror'",
      .list = &settings.options},
     OPTION_DEVICE,
-    {"target", 0, "LEVEL", "compile for sse2, sse4, avx2, avx512, neon, or a GPU from sm_70 to sm_90",
+    {"target", 0, "LEVEL", "compile for sse2, sse4, avx2, avx512, neon, sm_70 to sm_90, or vulkan",
      .text = &settings.target},
-    {"emit", 0, "ir|asm|ptx", "print the code in place of the report", .text = &settings.emit},
+    {"emit", 0, "ir|asm|ptx|spirv", "print the code in place of the report", .text = &settings.emit},
     {"kernel", 'k', "NAME", "show only this kernel", .text = &settings.kernel},
     {"quiet", 'q', NULL, "print only errors and warnings", .flag = &settings.quiet},
     OPTION_JSON,

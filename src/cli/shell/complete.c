@@ -19,7 +19,7 @@ static const struct {
 } known_values[] = {
     {"WHICH", "cpu|gpu|accelerator|all"},
     {"HOW", "layer|preload"},
-    {"LEVEL", CPU_LEVELS(LEVEL_NAME) GPU_TARGETS(GPU_NAME)},
+    {"LEVEL", CPU_LEVELS(LEVEL_NAME) GPU_TARGETS(GPU_NAME) "vulkan"},
 };
 
 static void offer(const char *typed, const char *description, char *candidate)

@@ -2,7 +2,6 @@
 
 #include "os/library.h"
 #include "os/thread.h"
-#include "toolchain/inspection.h"
 #include "util/environment.h"
 
 #include <stdio.h>
@@ -21,7 +20,7 @@ static void *find_symbol(void *library, const char *name)
 
 static void load_library(void)
 {
-    if (sizeof(void *) != sizeof(uint64_t) || !environment_flag("CLARION_GPU", !chosen_inspections()))
+    if (!(gpu_drivers() & GPU_DRIVER_CUDA))
         return;
     void *library = os_library_open(os_cuda_library, OS_LIBRARY_INSTALLED, NULL);
     if (!library)

@@ -118,6 +118,9 @@ extern const struct gpu_operations gpu_common_operations;
 /* Gives a described GPU its index. One thread at a time. False when there are MAX_GPUS already. */
 bool gpu_register(struct gpu *gpu);
 
+/* Notes the reason for gpu_left_out, and prints it under CLARION_LOG. One thread at a time. */
+void gpu_leave_out(const char *name, const char *reason);
+
 /* The backend's poll, of which an error becomes the GPU's fault. */
 gpu_result gpu_poll(struct gpu *gpu, void *timeline, void *fence);
 
