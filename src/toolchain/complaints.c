@@ -45,6 +45,7 @@ static const struct {
     {HIDDEN_BUILTIN_WARNING, REMEDY_OVERLOADS, false},
     {"passing argument to parameter", REMEDY_OVERLOADS, false},
 };
+_Static_assert(ARRAY_LENGTH(kinds) <= 8 * sizeof(complaint_set), "each kind needs a bit");
 
 /* A name that has been given the prefix is no longer a cause. */
 static const char *find_complaint(const struct text *log, const char *text)
