@@ -31,6 +31,9 @@ enum vulkan_trait {
     VULKAN_FUSES_64 = 1 << 17,
     VULKAN_EXACT_32 = 1 << 18, /* Its division and square root are correctly rounded. */
     VULKAN_EXACT_64 = 1 << 19,
+
+    /* Faults of a driver, which the compiler works around. */
+    VULKAN_LOADS_WHEN_IDLE = 1 << 24, /* see compiler/gpu/vulkan/idle_loads.c */
 };
 
 struct vulkan_traits {

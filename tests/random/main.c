@@ -41,7 +41,7 @@ struct options {
 };
 
 struct tally {
-    _Atomic uint64_t programs_taken, kernels, runs, failures;
+    _Atomic uint64_t programs_taken, kernels, runs, failures, open;
 };
 
 static const char *describe_sizes(const char *name, const size_t sizes[3], unsigned dimensions)
@@ -120,7 +120,8 @@ static void check_kernels(const struct options *options, struct kernel **kernels
         run_trial(settings[setting], kernels, expected, count, verdicts);
         tally->runs += count;
         for (size_t i = 0; i < count; i++) {
-            if (verdicts[i].outcome == OUTCOME_RIGHT || has_failed[i])
+            tally->open += verdicts[i].outcome == OUTCOME_OPEN;
+            if (verdicts[i].outcome < OUTCOME_WRONG || has_failed[i])
                 continue;
             struct kernel copy = *kernels[i];
             report_failure(options, &copy, settings[setting], verdicts[i]);
@@ -288,5 +289,7 @@ int main(int argc, char **argv)
     uint64_t wanted = options.last - options.first + 1;
     printf("%" PRIu64 " of %" PRIu64 " kernels were checked, in %" PRIu64 " runs: %" PRIu64 " failed\n", tally->kernels,
            wanted, tally->runs, tally->failures);
+    if (tally->open)
+        printf("%" PRIu64 " runs could not be judged, since the device does not keep denormals\n", tally->open);
     return tally->kernels == wanted && tally->failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

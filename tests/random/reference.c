@@ -39,7 +39,7 @@ struct job {
     struct kernel *const *kernels;
     struct results *results;
     size_t count;
-    bool quiet;
+    bool quiet, flushes;
 };
 
 /* makecontext cannot pass pointers. */
@@ -215,6 +215,15 @@ static bool run_range(const struct range *range, char *stacks)
     return true;
 }
 
+static void flush_denormals(void)
+{
+#ifdef __aarch64__
+    __asm__ volatile("msr fpcr, %0" : : "r"(1UL << 24));
+#else
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040);
+#endif
+}
+
 static bool run_job(void *argument)
 {
     const struct job *job = argument;
@@ -224,6 +233,8 @@ static bool run_job(void *argument)
     void *library = compile(job);
     if (!library)
         return false;
+    if (job->flushes)
+        flush_denormals();
     char *stacks = map_shared((size_t)MAX_GROUP_ITEMS * STACK_BYTES);
     scheduler.current_item = dlsym(library, "current_item");
     for (size_t i = 0; i < job->count; i++) {
@@ -239,6 +250,12 @@ static bool run_job(void *argument)
 
 bool run_reference(struct kernel *const *kernels, struct results *results, size_t count, bool quiet)
 {
-    struct job job = {kernels, results, count, quiet};
+    struct job job = {kernels, results, count, quiet, false};
+    return run_with_settings(CPU_SETTINGS(DEFAULT_CPU_LEVEL, DEFAULT_WIDTH), run_job, &job);
+}
+
+bool run_flushing_reference(const struct kernel *kernel, struct results *results)
+{
+    struct job job = {(struct kernel *const *)&kernel, results, 1, true, true};
     return run_with_settings(CPU_SETTINGS(DEFAULT_CPU_LEVEL, DEFAULT_WIDTH), run_job, &job);
 }

@@ -8,4 +8,7 @@
  * a group reach, and then says why unless it is quiet. */
 bool run_reference(struct kernel *const *kernels, struct results *results, size_t count, bool quiet);
 
+/* The same for one kernel, with every denormal taken for zero. */
+bool run_flushing_reference(const struct kernel *kernel, struct results *results);
+
 #endif

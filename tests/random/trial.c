@@ -6,11 +6,13 @@
 #include <unistd.h>
 
 #include "generator/text.h"
+#include "reference.h"
 #include "support/kept_programs.h"
 
-/* A kernel that loops for ever soon uses up the second limit, which does not count the compiler's processes. */
+/* A kernel that loops for ever soon uses up the second limit, which does not count the compiler's processes. A GPU's
+ * driver compiles in ours. */
 #define TIME_LIMIT_SECONDS 180
-#define PROCESSOR_LIMIT_SECONDS 5
+#define PROCESSOR_LIMIT_SECONDS(type) ((type) == CL_DEVICE_TYPE_GPU ? 60 : 5)
 
 struct progress {
     size_t next; /* the kernel that runs, or ran when the process died */
@@ -101,6 +103,22 @@ static cl_int launch(const struct target *target, const struct kernel *kernel, c
     return status;
 }
 
+static enum outcome judge_difference(const struct target *target, const struct kernel *kernel,
+                                     const struct results *actual, const struct results *expected)
+{
+    cl_device_fp_config floats = 0, doubles = 0;
+    clGetDeviceInfo(target->device, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
+    clGetDeviceInfo(target->device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
+    if (floats & doubles & CL_FP_DENORM)
+        return OUTCOME_WRONG;
+    struct results flushed = map_results(kernel);
+    enum outcome outcome = OUTCOME_WRONG;
+    if (run_flushing_reference(kernel, &flushed) && compare_results(kernel, &flushed, expected))
+        outcome = compare_results(kernel, actual, &flushed) ? OUTCOME_OPEN : OUTCOME_RIGHT;
+    unmap_results(kernel, &flushed);
+    return outcome;
+}
+
 static void judge(const struct target *target, const struct kernel *kernel, const struct results *expected,
                   struct verdict *verdict)
 {
@@ -108,8 +126,8 @@ static void judge(const struct target *target, const struct kernel *kernel, cons
     cl_int status = target->status != CL_SUCCESS ? target->status : launch(target, kernel, &actual);
     const char *reason =
         status != CL_SUCCESS ? describe_error(target, status) : compare_results(kernel, &actual, expected);
-    if (reason) {
-        verdict->outcome = status != CL_SUCCESS ? OUTCOME_ERROR : OUTCOME_WRONG;
+    if (reason && verdict->outcome < OUTCOME_WRONG) {
+        verdict->outcome = status != CL_SUCCESS ? OUTCOME_ERROR : judge_difference(target, kernel, &actual, expected);
         snprintf(verdict->reason, sizeof verdict->reason, "%s", reason);
     }
     unmap_results(kernel, &actual);
@@ -127,7 +145,8 @@ static bool run_remaining_kernels(void *argument)
     for (; device_count > 0 && progress->next < trial->count; progress->next++) {
         size_t next = progress->next;
         alarm(TIME_LIMIT_SECONDS);
-        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = PROCESSOR_LIMIT_SECONDS}, NULL);
+        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = PROCESSOR_LIMIT_SECONDS(trial->device_type)},
+                  NULL);
         for (unsigned i = 0; i < device_count; i++)
             judge(&targets[i], trial->kernels[next], &trial->expected[next], &progress->verdicts[next]);
     }

@@ -5,7 +5,8 @@
 #include "results.h"
 #include "support/settings.h"
 
-enum outcome { OUTCOME_RIGHT, OUTCOME_WRONG, OUTCOME_ERROR, OUTCOME_CRASH };
+/* A device that need not keep denormals may take each for zero or not, so a result that depends on them is open. */
+enum outcome { OUTCOME_RIGHT, OUTCOME_OPEN, OUTCOME_WRONG, OUTCOME_ERROR, OUTCOME_CRASH };
 
 struct verdict {
     enum outcome outcome;

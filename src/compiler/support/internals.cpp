@@ -2,6 +2,7 @@
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/ModRef.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
@@ -15,6 +16,12 @@ bool only_reads_memory(LLVMAttributeRef memory)
 void delete_body(LLVMValueRef function)
 {
     unwrap<Function>(function)->deleteBody();
+}
+
+void expand_constant_expressions(LLVMValueRef function, LLVMValueRef *expressions, unsigned count)
+{
+    convertUsersOfConstantsToInstructions(ArrayRef(unwrap<Constant>(expressions, count), count),
+                                          unwrap<Function>(function), false, true);
 }
 
 namespace

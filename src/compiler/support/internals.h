@@ -14,6 +14,9 @@ bool only_reads_memory(LLVMAttributeRef memory);
 /* Leaves a declaration. */
 void delete_body(LLVMValueRef function);
 
+/* Computes these, and the constants that are made of them, with instructions just before each use. */
+void expand_constant_expressions(LLVMValueRef function, LLVMValueRef *expressions, unsigned count);
+
 /* Cuts debug information down to what .file and .loc directives say. */
 void keep_only_line_directives(LLVMModuleRef module);
 

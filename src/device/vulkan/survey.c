@@ -270,6 +270,7 @@ const char *survey_take(VkPhysicalDevice handle, struct survey *survey)
     vulkan.GetPhysicalDeviceMemoryProperties(handle, &survey->memory);
     note_properties(survey, &properties);
     survey->traits.bits = feature_traits(survey, &features) | float_traits(&properties.floats, &features);
+    survey->traits.bits |= bit_if(survey->properties.vendorID == VK_VENDOR_ID_MESA, VULKAN_LOADS_WHEN_IDLE);
     survey_groups(survey, &features, &properties);
     if (!features.addresses.bufferDeviceAddress)
         return "its driver has no buffer device addresses";

@@ -2,6 +2,8 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/support/fail.h"
+#include "compiler/support/internals.h"
+#include "compiler/support/map.h"
 
 unsigned member_count(LLVMTypeRef type)
 {
@@ -88,4 +90,25 @@ struct evaluated evaluate(LLVMModuleRef module, LLVMValueRef constant)
     if (!LLVMIsAConstantInt(constant))
         refuse_constant(constant);
     return (struct evaluated){NULL, LLVMConstIntGetZExtValue(constant)};
+}
+
+static void find_expressions(LLVMValueRef user, struct map *seen, value_list *found)
+{
+    for (unsigned i = 0; i < operand_count(user); i++) {
+        LLVMValueRef operand = LLVMGetOperand(user, i);
+        if (!LLVMIsAConstant(operand) || LLVMIsAGlobalValue(operand) || !set_add(seen, operand))
+            continue;
+        if (LLVMIsAConstantExpr(operand))
+            PUSH(*found, operand);
+        find_expressions(operand, seen, found);
+    }
+}
+
+void unfold_expressions(LLVMValueRef function)
+{
+    struct map seen = {0};
+    value_list found = {0};
+    FOR_EACH_INSTRUCTION_IN (instruction, function)
+        find_expressions(instruction, &seen, &found);
+    expand_constant_expressions(function, found.items, found.count);
 }

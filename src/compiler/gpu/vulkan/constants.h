@@ -20,4 +20,7 @@ struct evaluated {
 /* For a scalar of up to 64 bits. What is undefined is zero. */
 struct evaluated evaluate(LLVMModuleRef module, LLVMValueRef constant);
 
+/* Leaves no constant expression in the function. */
+void unfold_expressions(LLVMValueRef function);
+
 #endif

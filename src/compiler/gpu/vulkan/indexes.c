@@ -45,8 +45,12 @@ static LLVMValueRef follow_offset(struct places *places, LLVMBuilderRef builder,
         *term = peel_factors(*term, unit);
         is_whole &= term->scale % unit == 0;
     }
-    if (!is_whole)
-        return build_rounded_down(builder, element_index(places, pointer, 1), unit);
+    if (!is_whole) {
+        LLVMValueRef bytes = element_index(places, pointer, 1);
+        if (LLVMIsAInstruction(bytes))
+            position_after(builder, bytes);
+        return build_rounded_down(builder, bytes, unit);
+    }
     LLVMValueRef index = element_index(places, LLVMGetOperand(pointer, 0), unit);
     FOR_EACH (term, offset.terms) {
         LLVMValueRef step = const_i32((uint32_t)((int64_t)term->scale / unit));

@@ -57,7 +57,7 @@ bool push_parameter(struct shader *shader, LLVMValueRef load)
 {
     int64_t offset = LLVMIsALoadInst(load) && !is_atomic(load) ? fixed_offset(shader, address_of(load)) : -1;
     return offset >= 0 && (uint64_t)offset + accessed_bytes(load) <= end_of_parameters(shader) &&
-           push_bytes(&shader->header, (uint64_t)offset, accessed_bytes(load), VULKAN_PUSHED_WORDS - ADDRESS_WORDS);
+           push_bytes(&shader->header, (uint64_t)offset, accessed_bytes(load), VULKAN_PUSHED_WORDS - 2 * ADDRESS_WORDS);
 }
 
 static LLVMValueRef address_of_word(const struct shader *shader, uint64_t offset)
@@ -70,6 +70,18 @@ LLVMValueRef pushed_address(struct shader *shader, LLVMValueRef pointer, uint64_
     return address_of_word(shader, (uint64_t)fixed_offset(shader, pointer) + offset);
 }
 
+LLVMValueRef build_pushed_long(struct shader *shader, LLVMBuilderRef builder, uint64_t offset)
+{
+    push_bytes(&shader->header, offset, sizeof(uint64_t), VULKAN_PUSHED_WORDS);
+    LLVMValueRef words[ADDRESS_WORDS];
+    for (unsigned i = 0; i < ADDRESS_WORDS; i++) {
+        LLVMValueRef word =
+            LLVMBuildLoad2(builder, LLVMInt32Type(), address_of_word(shader, offset + i * WORD_BYTES), "");
+        words[i] = LLVMBuildZExt(builder, word, LLVMInt64Type(), "");
+    }
+    return LLVMBuildOr(builder, words[0], LLVMBuildShl(builder, words[1], const_i64(32), ""), "");
+}
+
 void replace_parameters(struct shader *shader)
 {
     run_traced(shader->module, NULL, "function(adce)");
@@ -78,16 +90,8 @@ void replace_parameters(struct shader *shader)
         shader->header.reads_parameters |= LLVMGetFirstUse(LLVMGetParam(shader->function, i)) != NULL;
     if (!shader->header.reads_parameters)
         return;
-    const uint64_t field = offsetof(struct vulkan_launch, parameters);
-    push_bytes(&shader->header, field, sizeof(uint64_t), VULKAN_PUSHED_WORDS);
     LLVMBuilderRef builder = builder_before(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(shader->function)));
-    LLVMValueRef words[ADDRESS_WORDS];
-    for (unsigned i = 0; i < ADDRESS_WORDS; i++) {
-        LLVMValueRef word =
-            LLVMBuildLoad2(builder, LLVMInt32Type(), address_of_word(shader, field + i * WORD_BYTES), "");
-        words[i] = LLVMBuildZExt(builder, word, LLVMInt64Type(), "");
-    }
-    LLVMValueRef start = LLVMBuildOr(builder, words[0], LLVMBuildShl(builder, words[1], const_i64(32), ""), "");
+    LLVMValueRef start = build_pushed_long(shader, builder, offsetof(struct vulkan_launch, parameters));
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef parameter = LLVMGetParam(shader->function, i);
         LLVMValueRef address = LLVMBuildAdd(builder, start, const_i64(i * VULKAN_ARGUMENTS_OFFSET), "");

@@ -39,6 +39,9 @@ LLVMValueRef build_routine(LLVMBuilderRef builder, const char *name, LLVMTypeRef
 /* Only structure.h may follow. */
 void stretch_waiting_loops(const struct shader *shader);
 
+/* After structure.h. It needs tables, and room in the push constants for their address. */
+void guard_idle_loads(struct shader *shader);
+
 void write_shader(struct shader *shader, const char *explanation);
 
 #endif

@@ -4,6 +4,7 @@
 #include "compiler/gpu/nvptx/ptx.h"
 #include "compiler/gpu/passes.h"
 #include "compiler/gpu/stages.h"
+#include "compiler/gpu/vulkan/constants.h"
 #include "compiler/gpu/vulkan/passes.h"
 #include "compiler/gpu/vulkan/structure.h"
 #include "compiler/library/library.h"
@@ -154,6 +155,9 @@ void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *va
     lower_arithmetic(&shader);
     stretch_waiting_loops(&shader);
     structure_control_flow(&shader);
+    if (has_trait(&shader, VULKAN_LOADS_WHEN_IDLE))
+        guard_idle_loads(&shader);
+    unfold_expressions(shader.function);
     verify_module(shader.module, "lowering");
     write_shader(&shader, explain_layout(&item, &layout, header, TARGET_NAME));
 }

@@ -7,6 +7,9 @@
 #include "compiler/analysis/cfg.h"
 #include "compiler/passes/pipeline.h"
 
+/* lavapipe silently ignores conditions beyond 80 levels. */
+enum { DEEPEST_NESTING = 64 };
+
 /* The variables that stand in for a block's flag and phis while the edges change. */
 struct arrival {
     LLVMValueRef flag;
@@ -24,6 +27,7 @@ struct layout {
     LLVMBuilderRef builder;
     struct arrival *arrivals; /* by the block's index */
     struct open_loop *loop;
+    bool is_flat;
 };
 
 /* A node_list below holds the goals with which control may be at the builder. With none, the block there is closed. */
@@ -83,11 +87,11 @@ static void enter_merge(const struct layout *layout, node_list goals, LLVMBasicB
         LLVMBuildUnreachable(layout->builder);
 }
 
-static bool lies_in_branch(const struct block *block)
+static bool lies_in_branch(const struct layout *layout, const struct block *block)
 {
     if (is_header(block))
         return true; /* that of its preheader */
-    return block->predecessors.count == 1 && block->predecessors.items[0] == block->parent;
+    return !layout->is_flat && block->predecessors.count == 1 && block->predecessors.items[0] == block->parent;
 }
 
 static LLVMValueRef read_flag(const struct layout *layout, const struct block *block)
@@ -122,7 +126,7 @@ static node_list follow_edge(struct layout *layout, const struct block *from, st
             way++;
         LLVMBuildStore(layout->builder, LLVMGetIncomingValue(arrival->phis.items[i], way), arrival->variables.items[i]);
     }
-    if (lies_in_branch(to) && !is_back_edge(from, to))
+    if (lies_in_branch(layout, to) && !is_back_edge(from, to))
         return lay_out_tree(layout, to);
     set_flag(layout, to, true);
     node_list goals = {0};
@@ -195,11 +199,11 @@ static node_list lay_out_if_reached(struct layout *layout, struct block *block, 
 static node_list lay_out_with_children(struct layout *layout, const struct block *block)
 {
     FOR_EACH (child, block->children)
-        if ((*child)->ref && !lies_in_branch(*child))
+        if ((*child)->ref && !lies_in_branch(layout, *child))
             forget_arrival(layout, *child);
     node_list goals = move_code(layout, block);
     FOR_EACH (child, block->children)
-        if ((*child)->ref && !lies_in_branch(*child))
+        if ((*child)->ref && !lies_in_branch(layout, *child))
             goals = lay_out_if_reached(layout, *child, goals);
     return goals;
 }
@@ -258,15 +262,33 @@ static void delete_blocks(block_list blocks)
         LLVMDeleteBasicBlock(*block);
 }
 
-void structure_control_flow(struct shader *shader)
+/* Each block becomes a child of its loop's header, or of the entry. */
+static void flatten_tree(const struct cfg *cfg)
 {
-    /* In this form a value leaves its loop only through a phi, so all others still dominate their uses. */
+    FOR_EACH (block, cfg->order)
+        (*block)->children.count = 0;
+    FOR_EACH (block, cfg->order) {
+        if (!(*block)->parent || is_header(*block))
+            continue;
+        (*block)->parent = (*block)->loop ? (*block)->loop->header : cfg->order.items[0];
+        PUSH((*block)->parent->children, *block);
+    }
+}
+
+/* In LCSSA form a value leaves its loop only through a phi, so in the tree all others still dominate their uses. */
+static void lay_out_function(struct shader *shader, bool is_flat)
+{
     run_traced(shader->module, NULL, "function(lower-switch,unreachableblockelim)," NORMALISE);
+    if (is_flat)
+        run_traced(shader->module, NULL, "function(reg2mem)");
     struct cfg *cfg = build_cfg(shader->function);
+    if (is_flat)
+        flatten_tree(cfg);
     block_list old_blocks = {0};
     FOR_EACH_BLOCK (block, shader->function)
         PUSH(old_blocks, block);
-    struct layout layout = {shader, LLVMCreateBuilder(), NEW(struct arrival, cfg->order.count), NULL};
+    struct layout layout = {shader, LLVMCreateBuilder(), NEW(struct arrival, cfg->order.count), NULL, is_flat};
+    shader->constructs = (struct map){0};
     enter(&layout, new_block());
     FOR_EACH (block, cfg->order)
         if ((*block)->ref)
@@ -275,4 +297,25 @@ void structure_control_flow(struct shader *shader)
     LLVMDisposeBuilder(layout.builder);
     delete_blocks(old_blocks);
     run_traced(shader->module, NULL, "function(mem2reg,instsimplify,dce)");
+}
+
+static bool nests_too_deeply(const struct shader *shader)
+{
+    block_list merges = {0};
+    FOR_EACH_BLOCK (block, shader->function) {
+        merges.count -= merges.count && merges.items[merges.count - 1] == block;
+        const struct construct *construct = map_get(&shader->constructs, block);
+        if (construct)
+            PUSH(merges, construct->merge);
+        if (merges.count > DEEPEST_NESTING)
+            return true;
+    }
+    return false;
+}
+
+void structure_control_flow(struct shader *shader)
+{
+    lay_out_function(shader, false);
+    if (nests_too_deeply(shader))
+        lay_out_function(shader, true);
 }

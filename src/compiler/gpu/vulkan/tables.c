@@ -57,7 +57,7 @@ static LLVMValueRef build_address(LLVMBuilderRef builder, LLVMValueRef global, v
 void gather_tables(struct shader *shader)
 {
     struct tables tables = {.shader = shader};
-    uint64_t size = 0;
+    uint64_t size = has_trait(shader, VULKAN_LOADS_WHEN_IDLE) ? ROUND_MULTIPLE : 0;
     FOR_EACH_GLOBAL (global, shader->module) {
         expand_constants_around(global);
         if (space_of(global) == SPACE_LOCAL)
