@@ -1,4 +1,5 @@
 #include "loader/loader.h"
+#include "loader/search.h"
 
 #include "os/thread.h"
 #include "util/numbers.h"
@@ -55,6 +56,12 @@ EXPORT cl_int CL_API_CALL clGetKernelSuggestedLocalWorkSize(cl_command_queue que
     return suggest(queue, kernel, dimensions, offset, global_size, local_size);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+/* For the wheel, which names the system's drivers to other loaders. It loads none of them. */
+EXPORT void clarion_list_drivers(library_visitor *visit)
+{
+    search_drivers(NULL, visit, NULL);
+}
 
 static cl_int CL_API_CALL get_gl_context_info(const cl_context_properties *properties, cl_gl_context_info query,
                                               size_t room, void *value, size_t *size)

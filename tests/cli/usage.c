@@ -61,6 +61,37 @@ HOST_TEST(explain_takes_an_error_as_people_have_it)
     ASSERT_ONE_LINE_ERROR(CLARION("explain", "-25"), 2, "'-25'");
 }
 
+HOST_TEST(explain_knows_the_messages_of_compilers_and_linkers)
+{
+    static const char *const messages[][2] = {
+        {"lnk2019", "unresolved-symbol"},
+        {"main.obj : error LNK2019: unresolved external symbol _clFinish@4 referenced in function _main",
+         "unresolved-symbol"},
+        {"main.c:(.text+0x1f): undefined reference to `clGetPlatformIDs'", "unresolved-symbol"},
+        {"LINK : fatal error LNK1104: cannot open file 'OpenCL.lib'", "library-not-found"},
+        {"x86_64-w64-mingw32-ld: cannot find -lOpenCL: No such file or directory", "library-not-found"},
+        {"fatal error C1083: Cannot open include file: 'CL/cl.h': No such file or directory", "header-not-found"},
+        {"OpenCL.lib : warning LNK4272: library machine type 'x64' conflicts with target machine type 'x86'",
+         "wrong-architecture"},
+        {"0xC000007B", "wrong-architecture"},
+        {"error C4996: 'clCreateCommandQueue': was declared deprecated", "deprecated-function"},
+        {"The code execution cannot proceed because OpenCL.dll was not found.", "loader-not-found"},
+        {"The procedure entry point clSVMAlloc could not be located", "entry-point-not-found"},
+    };
+    for (size_t i = 0; i < COUNT_OF(messages); i++) {
+        json_t *found = at(CLARION("explain", "--json", messages[i][0]).json, "setup_errors");
+        assert_int_equal(json_array_size(found), 1);
+        assert_string_equal(TEXT_AT(found, "0.name"), messages[i][1]);
+    }
+    ASSERT_CONTAINS(CLARION("explain", "undefined", "reference", "to", "clFinish").out, "Put it last");
+    ASSERT_ONE_LINE_ERROR(CLARION("explain", "undefined reference to `close'"), 2, "no OpenCL error");
+
+    write_text("log", "a.c(3): error C1083: 'png.h'\r\na.obj : error LNK2001: unresolved external symbol clFlush\r\n");
+    json_t *report = RUN("sh", "-c", "iconv -t UTF-16 log | \"$0\" explain --json -", COMMAND_PATH).json;
+    assert_int_equal(json_array_size(at(report, "setup_errors")), 1);
+    assert_string_equal(TEXT_AT(report, "setup_errors.0.name"), "unresolved-symbol");
+}
+
 HOST_TEST(explain_agrees_with_the_headers)
 {
     json_t *errors = at(CLARION("explain", "--json").json, "errors");

@@ -3,6 +3,7 @@
 #include "cli/support/files.h"
 #include "cli/support/terminal.h"
 #include "os/command.h"
+#include "os/install.h"
 #include "os/opencl.h"
 #include "os/path.h"
 #include "os/shell.h"
@@ -49,6 +50,8 @@ void fail_to_execute(const char *name, int error)
 {
     if (error == ENOENT && basename(name) == name && os_path_allows(name, OS_MAY_RUN))
         fail(STATUS_PROGRAM_NOT_FOUND, "%s is not on the PATH; did you mean ./%s?", name, name);
+    if (error == ENOEXEC && *os_program_suffix)
+        fail(STATUS_CANNOT_EXECUTE, "%s is no program for this system; start a batch file through `cmd /c`", name);
     fail(error == ENOENT ? STATUS_PROGRAM_NOT_FOUND : STATUS_CANNOT_EXECUTE, "cannot run %s: %s", name,
          strerror(error));
 }

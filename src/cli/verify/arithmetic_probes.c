@@ -65,6 +65,33 @@ static long double product(long double x, long double y)
     return x * y;
 }
 
+/* The sine, so many quarter turns on. Some C libraries leave a large argument to the x87, whose pi is too short. */
+static long double turned_sine(long double x, long quarters)
+{
+    /* Half of pi, in parts whose multiples are exact. */
+    static const double parts[] = {0x1.921fb544p0, 0x1.0b4611a6p-34, 0x1.3198a2e037073p-69};
+    long turns = lroundl(x / parts[0]);
+    for (size_t i = 0; i < ARRAY_LENGTH(parts); i++)
+        x -= (long double)turns * parts[i];
+    long quadrant = (turns + quarters) & 3;
+    return (quadrant & 2 ? -1 : 1) * (quadrant & 1 ? cosl(x) : sinl(x));
+}
+
+static long double sine(long double x)
+{
+    return turned_sine(x, 0);
+}
+
+static long double cosine(long double x)
+{
+    return turned_sine(x, 1);
+}
+
+static long double tangent(long double x)
+{
+    return sine(x) / cosine(x);
+}
+
 enum precision { FULL_FLOAT, EMBEDDED_FLOAT, DOUBLE };
 
 /* In the order of the cases in maths.cl. The ranges give no denormal result, since a device may flush those. */
@@ -85,9 +112,9 @@ static const struct function {
     {"log2", log2l, NULL, 0.01, 100, {3, 4, 3}},
     {"log10", log10l, NULL, 0.01, 1e6, {3, 4, 3}},
     {"log1p", log1pl, NULL, -0.5, 0.5, {2, 4, 2}},
-    {"sin", sinl, NULL, -1e5, 1e5, {4, 4, 4}},
-    {"cos", cosl, NULL, -100, 100, {4, 4, 4}},
-    {"tan", tanl, NULL, -10, 10, {5, 5, 5}},
+    {"sin", sine, NULL, -1e5, 1e5, {4, 4, 4}},
+    {"cos", cosine, NULL, -100, 100, {4, 4, 4}},
+    {"tan", tangent, NULL, -10, 10, {5, 5, 5}},
     {"asin", asinl, NULL, -1, 1, {4, 4, 4}},
     {"acos", acosl, NULL, -1, 1, {4, 4, 4}},
     {"atan", atanl, NULL, -10, 10, {5, 5, 5}},

@@ -90,6 +90,16 @@ void os_list_registered_layers(os_path_visitor *visit, void *data)
     }
 }
 
+static bool ask_token(TOKEN_INFORMATION_CLASS query, void *answer, DWORD size)
+{
+    HANDLE token;
+    if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token))
+        return false;
+    bool is_answered = GetTokenInformation(token, query, answer, size, &size);
+    CloseHandle(token);
+    return is_answered;
+}
+
 /* Without it, as under wine, an administrator has no ordinary programs. */
 static bool has_account_control(void)
 {
@@ -101,14 +111,8 @@ static bool has_account_control(void)
 /* A program that a user ran "as administrator" gets the variables that the user's ordinary programs may set. */
 static bool was_elevated(void)
 {
-    HANDLE token;
-    TOKEN_ELEVATION_TYPE type = TokenElevationTypeDefault;
-    DWORD size;
-    if (OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token)) {
-        GetTokenInformation(token, TokenElevationType, &type, sizeof type, &size);
-        CloseHandle(token);
-    }
-    return type == TokenElevationTypeFull && has_account_control();
+    TOKEN_ELEVATION_TYPE type;
+    return ask_token(TokenElevationType, &type, sizeof type) && type == TokenElevationTypeFull && has_account_control();
 }
 
 char *os_loader_variable(const char *name)
@@ -122,7 +126,24 @@ char *os_loader_variable(const char *name)
     return value;
 }
 
+static bool has_high_integrity(void)
+{
+    struct {
+        TOKEN_MANDATORY_LABEL level;
+        char room[SECURITY_MAX_SID_SIZE];
+    } answer;
+    return ask_token(TokenIntegrityLevel, &answer, sizeof answer) &&
+           *GetSidSubAuthority(answer.level.Label.Sid, 0) > SECURITY_MANDATORY_MEDIUM_RID;
+}
+
+static bool has_system_loader(void)
+{
+    wchar_t folder[MAX_PATH];
+    return GetSystemDirectoryW(folder, MAX_PATH) && SearchPathW(folder, L"OpenCL.dll", NULL, 0, NULL, NULL);
+}
+
+/* Graphics drivers bring Khronos's loader, which is stricter than ours. */
 bool os_loaders_ignore_variables(void)
 {
-    return was_elevated();
+    return was_elevated() || (has_high_integrity() && has_system_loader());
 }

@@ -128,12 +128,7 @@ bool diagnose_loading(struct doctor *doctor, const struct driver *driver, const 
 
 void check_working_driver(struct doctor *doctor, const struct driver *driver)
 {
-    if (driver->icd_file || !strchr(driver->library, '\\') || strchr(driver->library, ':') ||
-        driver->library[0] == '\\')
-        return;
-    finding(doctor, LEVEL_WARNING, "relative-path", "The path %s is relative, so it works only from this folder.",
-            driver->library);
-    fix(doctor, "name the driver by its full path");
+    (void)doctor, (void)driver;
 }
 
 static bool is_loaded_anyway(const struct doctor *doctor, const char *library)

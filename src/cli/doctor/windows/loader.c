@@ -105,7 +105,7 @@ void check_loader(struct doctor *doctor)
 
 void fix_by_showing(struct doctor *doctor, const struct device *device)
 {
-    detail(doctor, "Loaders from before 2018 do not read the keys of display adapters. Most read no OCL_ICD_VENDORS, "
+    detail(doctor, "Old loaders do not read the keys of display adapters. Most read no OCL_ICD_VENDORS, "
                    "and no variable at all for an administrator.");
     fix_by_registering(doctor, device->driver->library);
     fix(doctor, "copy %s beside the program", shell_word(doctor, own_loader(doctor)));
