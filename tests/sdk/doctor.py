@@ -23,6 +23,10 @@ class Doctor(WineTest):
         self.assertEqual(found["no-registered-driver"]["level"], "fault")
         self.assertEqual(found["development"]["level"], "ok")
 
+    def test_an_archive_on_the_path_needs_no_registry(self) -> None:
+        shutil.copy(HELPERS / "sdk-driver.dll", self.sdk / "lib/clarion.dll")
+        self.assertIn("clarion.dll gives 1 device", self.findings(0)["driver"]["message"])
+
     def test_the_systems_loader_is_stale_or_for_32_bits(self) -> None:
         self.addCleanup(SYSTEM_LOADER.unlink)
         shutil.copy(HELPERS / "sdk-runtime.dll", SYSTEM_LOADER)

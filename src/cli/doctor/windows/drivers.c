@@ -20,10 +20,16 @@ const char *native_path(struct doctor *doctor, const char *path)
     return native;
 }
 
+/* Clarion's loader finds the driver beside it, so with that on the PATH an empty registry is no fault. */
 struct driver_list find_drivers(struct doctor *doctor)
 {
-    (void)doctor;
-    return drivers_find(NULL);
+    struct driver_list list = drivers_find(NULL);
+    const char *loader = keep(doctor, os_find_system_library(os_loader_name));
+    bool is_own_loader = loader && os_is_same_file(loader, keep(doctor, own_path("bin/OpenCL.dll")));
+    if (is_own_loader && list.drivers[0].implicit && !keep(doctor, os_loader_variable("OCL_ICD_VENDORS")))
+        for (size_t i = 0; i < list.count; i++)
+            list.drivers[i].implicit = !list.drivers[i].library;
+    return list;
 }
 
 void fix_by_registering(struct doctor *doctor, const char *library)
