@@ -10,8 +10,8 @@
 struct causes {
     const struct cfg *cfg;
     const struct loop *loop;
-    struct map seen;
-    bool polls, makes_progress;
+    struct map seen, addresses; /* the second of what it polls */
+    bool seems_free;
 };
 
 static bool is_in_loop(const struct causes *causes, LLVMValueRef value)
@@ -24,7 +24,7 @@ static bool is_shared_signal(LLVMValueRef access)
     return address_of(access) && (is_atomic(access) || LLVMGetVolatile(access));
 }
 
-/* An exchange that expects what it last saw fails only if another has succeeded, and a counter moves on by itself. */
+/* An exchange that expects what it last saw is mostly an update without a lock, and an addition mostly takes work. */
 static bool needs_no_other(const struct causes *causes, LLVMValueRef access)
 {
     if (LLVMIsAAtomicCmpXchgInst(access))
@@ -38,23 +38,25 @@ static void trace_causes(struct causes *causes, LLVMValueRef value)
     if (!is_in_loop(causes, value) || !set_add(&causes->seen, value))
         return;
     if (is_shared_signal(value)) {
-        causes->polls = true;
-        causes->makes_progress |= needs_no_other(causes, value);
+        set_add(&causes->addresses, address_of(value));
+        causes->seems_free |= needs_no_other(causes, value);
         return;
     }
     for (unsigned i = 0; i < operand_count(value); i++)
         trace_causes(causes, LLVMGetOperand(value, i));
 }
 
-static bool is_collective(LLVMValueRef instruction)
+static bool is_collective(const struct causes *unused, LLVMValueRef instruction)
 {
+    (void)unused;
     return calls(instruction, "vulkan.barrier") ||
            (calls(instruction, "vulkan.lanes.") && !calls(instruction, "vulkan.lanes.own"));
 }
 
-static bool is_release(LLVMValueRef instruction)
+static bool is_release(const struct causes *causes, LLVMValueRef instruction)
 {
-    return is_shared_signal(instruction) && !LLVMIsALoadInst(instruction);
+    return is_shared_signal(instruction) && !LLVMIsALoadInst(instruction) &&
+           (!causes->seems_free || map_get(&causes->addresses, address_of(instruction)));
 }
 
 /* A header stands for its whole loop. */
@@ -63,25 +65,27 @@ static unsigned end_of(const struct block *block)
     return is_header(block) ? block->subtree_end : block->index + 1;
 }
 
-static bool holds(const struct cfg *cfg, const struct block *block, bool (*is_sought)(LLVMValueRef instruction))
+static bool holds(const struct causes *causes, const struct block *block,
+                  bool (*is_sought)(const struct causes *causes, LLVMValueRef instruction))
 {
+    const struct cfg *cfg = causes->cfg;
     for (unsigned i = block->index; i < end_of(block); i++)
         if (cfg->order.items[i]->ref)
             FOR_EACH_INSTRUCTION (instruction, cfg->order.items[i]->ref)
-                if (is_sought(instruction))
+                if (is_sought(causes, instruction))
                     return true;
     return false;
 }
 
-static bool waits(const struct cfg *cfg, const struct block *header)
+static struct causes find_causes(const struct cfg *cfg, const struct block *header)
 {
-    struct causes causes = {cfg, header->loop, {0}, false, false};
+    struct causes causes = {.cfg = cfg, .loop = header->loop};
     for (unsigned i = header->index; i < header->subtree_end; i++) {
         const struct block *block = cfg->order.items[i];
         if (block->ref && block->loop == header->loop && leaves_loop(block))
             trace_causes(&causes, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref)));
     }
-    return causes.polls && !causes.makes_progress && !holds(cfg, header, is_collective);
+    return causes;
 }
 
 /* The loop's blocks, and those that only it leads to, as far as the last release. Empty without one. */
@@ -89,16 +93,18 @@ static block_list find_stretch(const struct cfg *cfg, const struct block *header
 {
     struct map members = {0};
     block_list stretch = {0};
+    struct causes causes = find_causes(cfg, header);
     unsigned needed = 0;
-    for (unsigned i = header->index; i < header->parent->subtree_end; i = end_of(cfg->order.items[i])) {
+    for (unsigned i = header->index; causes.addresses.count && i < header->parent->subtree_end;
+         i = end_of(cfg->order.items[i])) {
         struct block *block = cfg->order.items[i];
-        bool belongs = block->ref && !holds(cfg, block, is_collective);
+        bool belongs = block->ref && !holds(&causes, block, is_collective);
         FOR_EACH (from, block->predecessors)
             belongs &= block == header || is_back_edge(*from, block) || map_get(&members, *from);
         for (unsigned k = i; belongs && k < end_of(block); k++)
             if (cfg->order.items[k]->ref && set_add(&members, cfg->order.items[k]))
                 PUSH(stretch, cfg->order.items[k]->ref);
-        if (belongs && block != header && holds(cfg, block, is_release))
+        if (belongs && block != header && holds(&causes, block, is_release))
             needed = stretch.count;
     }
     stretch.count = needed;
@@ -140,7 +146,7 @@ static void give_own_blocks(LLVMBuilderRef builder, LLVMValueRef function)
 {
     value_list instructions = instructions_of(function);
     FOR_EACH (instruction, instructions) {
-        if (is_collective(*instruction) || LLVMIsAReturnInst(*instruction)) {
+        if (is_collective(NULL, *instruction) || LLVMIsAReturnInst(*instruction)) {
             split_before(builder, *instruction);
             LLVMBuildBr(builder, LLVMGetInstructionParent(*instruction));
         }
@@ -152,7 +158,7 @@ static block_list find_waiting_loops(const struct shader *shader)
     block_list headers = {0};
     const struct cfg *cfg = build_cfg(shader->function);
     FOR_EACH (block, cfg->order)
-        if (is_header(*block) && waits(cfg, *block))
+        if (is_header(*block) && find_causes(cfg, *block).addresses.count)
             PUSH(headers, (*block)->ref);
     return headers;
 }
