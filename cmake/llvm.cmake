@@ -46,8 +46,3 @@ if(EXISTS ${CLARION_LLVM_BIN_DIR}/ld.lld AND NOT CMAKE_CROSSCOMPILING)
     # This gathers the thousands of constructors, which would else make the start touch pages all over the file.
     target_link_options(llvm INTERFACE LINKER:-z,keep-text-section-prefix)
 endif()
-
-# LLVM-C calls its global context deprecated, but a process here compiles one program and needs no other. The little
-# C++ is not where time goes, and would take far longer to compile with full optimisation or debug information.
-target_compile_options(llvm INTERFACE -Wno-deprecated-declarations
-                       "$<$<COMPILE_LANGUAGE:CXX>:-std=c++17;-fno-exceptions;-fno-rtti;-O1;-g0;-DNDEBUG;-fno-sanitize=all>")

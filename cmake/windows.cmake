@@ -10,6 +10,8 @@ set(CMAKE_RC_COMPILER ${CLARION_HOST_LLVM}/bin/llvm-windres)
 foreach(language C CXX ASM)
     set(CMAKE_${language}_COMPILER_TARGET x86_64-w64-mingw32)
 endforeach()
+# mingw's GCC comes in two variants, and where both are installed clang takes the one that has no threads for C++.
+file(GLOB CLARION_MINGW_GCC /usr/lib/gcc/x86_64-w64-mingw32/*-posix)
 # So that a program needs no library of mingw's beside it.
 foreach(kind EXE SHARED MODULE)
     set(CMAKE_${kind}_LINKER_FLAGS_INIT "-fuse-ld=lld -static")

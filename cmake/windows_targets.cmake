@@ -1,6 +1,7 @@
 # What every target needs on Windows.
 add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOMINMAX)
-add_compile_options(-mno-ms-bitfields) # Structures have the same layout as on Linux.
+add_compile_options(-g0)
+add_compile_options($<$<COMPILE_LANGUAGE:C>:-mno-ms-bitfields>) # Structures have the same layout as on Linux.
 include_directories(SYSTEM ${PROJECT_SOURCE_DIR}/src/os/windows/libc ${CLARION_WINDOWS_LIBRARIES}/include)
 link_directories(${CLARION_WINDOWS_LIBRARIES}/lib)
 foreach(kind LIBRARY MODULE)

@@ -15,7 +15,7 @@ file(MAKE_DIRECTORY ${pictures})
 
 add_library(sample-common STATIC common/matrix.c common/picture.c common/sample.c)
 target_include_directories(sample-common PUBLIC .)
-target_link_libraries(sample-common PUBLIC OpenCL png m pthread)
+target_link_libraries(sample-common PUBLIC OpenCL png $<$<PLATFORM_ID:Windows>:z> m pthread)
 add_custom_target(samples)
 
 # add_sample(SOURCE [LIBRARY...]): from NAME.c, the target sample-NAME, the program NAME and the test samples.NAME.
@@ -43,7 +43,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 find_package(OpenGL COMPONENTS OpenGL EGL)
-if(OpenGL_FOUND)
+if(OpenGL_EGL_FOUND)
     add_library(sample-canvas STATIC opengl/canvas.c)
     target_link_libraries(sample-canvas PUBLIC sample-common OpenGL::OpenGL OpenGL::EGL)
     add_sample(opengl/texture_noise.c sample-canvas)

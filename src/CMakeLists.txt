@@ -1,4 +1,7 @@
 add_compile_options(-Wall -Wextra -Wconversion -Werror)
+if(CMAKE_C_COMPILER_ID STREQUAL Clang)
+    add_compile_options(-Wno-enum-enum-conversion -Wno-enum-float-conversion) # GCC's -Wconversion allows these.
+endif()
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 
 add_subdirectory(os)

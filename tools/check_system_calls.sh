@@ -8,7 +8,7 @@ processor='cpuid|elf|[a-z]mmintrin'
 libraries='(CL|EGL|GL|X11|clang|llvm|llvm-c|spirv)/.*|jansson\.h|xxhash\.h'
 # The standard headers declare these too, but they belong to POSIX.
 calls='dprintf|fdopen|fileno|flockfile|fseeko|ftello|mk[a-z]*temp|popen|putenv|realpath|secure_getenv|setenv|strsignal'
-calls+='|system|unsetenv'
+calls+='|aligned_alloc|getline|system|unsetenv'
 
 # The two folders in cli hold the text of programs that users build.
 search() {
@@ -20,6 +20,7 @@ found=$(
     search '^ *# *include +<.*\.h>' | grep -vE "<(($standard|$processor)\.h|$libraries)>" || true
     search '^ *# *include +"os/(posix|windows)/'
     search "[^a-z_.>\"]($calls)\(|\b(off_t|pid_t|ssize_t)\b"
+    search '"[^"]*%(m\b|[0-9]\$)' # printf's extensions, which Windows lacks
 )
 [ -n "$found" ] || exit 0
 printf '%s\n' "$found" "Only the folders in src/os may use these. Call a header of src/os, or add to one." >&2

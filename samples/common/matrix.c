@@ -1,6 +1,7 @@
 #include "matrix.h"
 
-#include <err.h>
+#include "common/sample.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -25,7 +26,7 @@ void check_product_element(int row, int column, double value)
         for (int k = 0; k < MATRIX_SIZE; k++)
             *expected += left_element(row, k) * right_element(k, column);
     if (value != *expected)
-        errx(EXIT_FAILURE, "element %d, %d is %g, not %g", row, column, value, *expected);
+        fail("element %d, %d is %g, not %g", row, column, value, *expected);
 }
 
 void report_product(const char *title, double seconds)

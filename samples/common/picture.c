@@ -1,6 +1,7 @@
 #include "picture.h"
 
-#include <err.h>
+#include "common/sample.h"
+
 #include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,12 +15,12 @@ struct picture picture_read(const char *path)
 {
     png_image png = {.version = PNG_IMAGE_VERSION};
     if (!png_image_begin_read_from_file(&png, path))
-        errx(EXIT_FAILURE, "cannot read %s: %s", path, png.message);
+        fail("cannot read %s: %s", path, png.message);
     png.format = PNG_FORMAT_RGBA;
     png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB; /* Or libpng would take 16-bit values as linear, and brighten them. */
     struct picture picture = picture_new((int)png.width, (int)png.height);
     if (!png_image_finish_read(&png, NULL, picture.pixels, 0, NULL))
-        errx(EXIT_FAILURE, "cannot read %s: %s", path, png.message);
+        fail("cannot read %s: %s", path, png.message);
     return picture;
 }
 
@@ -31,7 +32,7 @@ void picture_write(const struct picture *picture, const char *path)
                      .format = PNG_FORMAT_RGBA,
                      .flags = PNG_IMAGE_FLAG_FAST};
     if (!png_image_write_to_file(&png, path, 0, picture->pixels, 0, NULL))
-        errx(EXIT_FAILURE, "cannot write %s: %s", path, png.message);
+        fail("cannot write %s: %s", path, png.message);
     printf("Wrote %s\n", path);
 }
 
@@ -56,7 +57,7 @@ static struct picture draw_test_card(void)
 struct picture picture_from_arguments(int argc, char **argv)
 {
     if (argc > 2)
-        errx(EXIT_FAILURE, "give one PNG file, or none");
+        fail("give one PNG file, or none");
     return argc == 2 ? picture_read(argv[1]) : draw_test_card();
 }
 
@@ -94,7 +95,7 @@ cl_mem create_image(const struct sample *sample, cl_mem_flags flags, cl_channel_
     const cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = width, .image_height = height};
     cl_mem image = clCreateImage(sample->context, flags, &format, &shape, host, &status);
     if (status == CL_INVALID_IMAGE_SIZE)
-        errx(EXIT_FAILURE, "an image of %d x %d is too large for this device", width, height);
+        fail("an image of %d x %d is too large for this device", width, height);
     check(status, "creating an image");
     return image;
 }

@@ -1,9 +1,9 @@
 #include "sample.h"
 
-#include <err.h>
+#include <errno.h>
 #include <libgen.h>
-#include <limits.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +11,20 @@
 
 enum { MOST_PLATFORMS = 32, MOST_DEVICES = 64, EXIT_SKIPPED = 77 };
 
+void fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    exit(EXIT_FAILURE);
+}
+
 void check(cl_int status, const char *action)
 {
     if (status != CL_SUCCESS)
-        errx(EXIT_FAILURE, "%s failed with OpenCL error %d", action, status);
+        fail("%s failed with OpenCL error %d", action, status);
 }
 
 void require(bool present, const char *feature)
@@ -50,7 +60,7 @@ cl_device_id choose_device(void)
     char *end;
     cl_device_id device = find_device(strtoul(choice, &end, 10));
     if (!device || *end)
-        errx(EXIT_FAILURE, "there is no device number %s; list_devices shows them all", choice);
+        fail("there is no device number %s; list_devices shows them all", choice);
 
     char platform_name[256], device_name[256];
     check(clGetPlatformInfo(platform_of(device), CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL),
@@ -71,11 +81,11 @@ bool has_extension(cl_device_id device, const char *name)
 {
     size_t size;
     check(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, 0, NULL, &size), "measuring the extensions");
-    char *extensions = allocate(size, 1), *rest = extensions;
+    char *extensions = allocate(size, 1);
     check(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, size, extensions, NULL), "listing the extensions");
     bool found = false;
-    while (rest && !found)
-        found = strcmp(strsep(&rest, " "), name) == 0;
+    for (const char *word = strtok(extensions, " "); word && !found; word = strtok(NULL, " "))
+        found = strcmp(word, name) == 0;
     free(extensions);
     return found;
 }
@@ -99,17 +109,24 @@ void sample_close(struct sample *sample)
 
 static char *read_beside_executable(const char *name)
 {
-    char executable[PATH_MAX];
-    char path[PATH_MAX];
-    if (!realpath("/proc/self/exe", executable))
-        err(EXIT_FAILURE, "cannot find this program's folder");
+#ifdef _WIN32
+    char *executable = strdup(_pgmptr);
+#else
+    char *executable = realpath("/proc/self/exe", NULL);
+#endif
+    if (!executable)
+        fail("cannot find this program's folder");
+    char path[4096];
     snprintf(path, sizeof path, "%s/%s", dirname(executable), name);
+    free(executable);
 
-    char *text = NULL;
-    size_t capacity = 0;
-    FILE *file = fopen(path, "r");
-    if (!file || getdelim(&text, &capacity, '\0', file) < 0)
-        err(EXIT_FAILURE, "cannot read %s", path);
+    FILE *file = fopen(path, "rb");
+    long size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
+    if (size < 0 || fseek(file, 0, SEEK_SET) != 0)
+        fail("cannot read %s: %s", path, strerror(errno));
+    char *text = allocate((size_t)size + 1, 1);
+    if (fread(text, 1, (size_t)size, file) != (size_t)size)
+        fail("cannot read %s", path);
     fclose(file);
     return text;
 }
@@ -137,7 +154,7 @@ void check_build(const struct sample *sample, cl_program program, cl_int status)
 {
     /* A link that fails need not leave a program. */
     if (status != CL_SUCCESS && program)
-        errx(EXIT_FAILURE, "building failed with OpenCL error %d\n%s", status, build_log(sample, program));
+        fail("building failed with OpenCL error %d\n%s", status, build_log(sample, program));
     check(status, "building");
 }
 
@@ -208,7 +225,7 @@ void *allocate(size_t count, size_t size)
 {
     void *memory = calloc(count, size);
     if (!memory)
-        errx(EXIT_FAILURE, "out of memory");
+        fail("out of memory");
     return memory;
 }
 

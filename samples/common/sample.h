@@ -11,6 +11,7 @@ struct sample {
     cl_command_queue queue; /* in order, with profiling */
 };
 
+_Noreturn void fail(const char *format, ...);
 void check(cl_int status, const char *action);
 /* Unless the device has the feature, says so and exits with 77, which CTest counts as a skip. */
 void require(bool present, const char *feature);

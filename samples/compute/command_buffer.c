@@ -1,5 +1,4 @@
 /* Records many small launches once, and compares replaying them with enqueueing them. */
-#include <err.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -73,7 +72,7 @@ int main(void)
     read_buffer(&sample, memory, items * sizeof *counters, counters);
     for (size_t i = 0; i < items; i++)
         if (counters[i] != 2 * LAUNCHES * ROUNDS)
-            errx(EXIT_FAILURE, "counter %zu is %u", i, counters[i]);
+            fail("counter %zu is %u", i, counters[i]);
     printf("%d launches: %.1f us enqueued, %.1f us replayed; every count is right\n", LAUNCHES, enqueued * 1e6,
            replayed * 1e6);
     recorder.release(buffer);

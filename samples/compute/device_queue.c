@@ -2,7 +2,6 @@
 #undef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 200
 
-#include <err.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,7 +43,7 @@ int main(void)
     read_buffer(&sample, buffer, sizeof totals, totals);
     double pi = 4.0 * totals[0] / UNIT;
     if (fabs(pi - M_PI) > 1e-5)
-        errx(EXIT_FAILURE, "pi came out as %.7f", pi);
+        fail("pi came out as %.7f", pi);
     printf("pi is %.5f, from %u launches by the device, nested %u deep\n", pi, totals[1], totals[2]);
     clReleaseMemObject(buffer);
     clReleaseKernel(kernel);

@@ -1,5 +1,4 @@
 /* Counts how often each byte occurs, with local memory, barriers and atomics. */
-#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -52,14 +51,14 @@ int main(void)
     cl_uint expected[BINS] = {0}, totals[BINS];
     cl_uchar *bytes = allocate(count, 1);
     for (cl_uint i = 0; i < count; i++) {
-        bytes[i] = random() % 128 + random() % 129; /* The middle values are the commonest. */
+        bytes[i] = rand() % 128 + rand() % 129; /* The middle values are the commonest. */
         expected[bytes[i]]++;
     }
 
     double seconds = count_on_device(&sample, bytes, totals);
     for (int bin = 0; bin < BINS; bin++)
         if (totals[bin] != expected[bin])
-            errx(EXIT_FAILURE, "bin %d holds %u, not %u", bin, totals[bin], expected[bin]);
+            fail("bin %d holds %u, not %u", bin, totals[bin], expected[bin]);
     printf("Histogram of %u MiB: every bin is right; %.2f ms, %.2f GB/s\n", count >> 20, seconds * 1e3,
            count / seconds / 1e9);
     free(bytes);

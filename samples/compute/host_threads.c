@@ -1,6 +1,5 @@
 /* Several threads share a context and a program. Each makes its own kernel, because setting a kernel's arguments is the
  * one thing in OpenCL that is not thread-safe, and its own queue, so that it waits only for its own commands. */
-#include <err.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,13 +47,13 @@ int main(void)
     for (int i = 0; i < THREADS; i++) {
         workers[i] = (struct worker){.sample = sample, .program = program, .step = i + 1};
         if (pthread_create(&workers[i].thread, NULL, work, &workers[i]) != 0)
-            errx(EXIT_FAILURE, "cannot start a thread");
+            fail("cannot start a thread");
     }
     for (int i = 0; i < THREADS; i++) {
         pthread_join(workers[i].thread, NULL);
         for (int k = 0; k < COUNT; k++)
             if (workers[i].values[k] != workers[i].step * LAUNCHES)
-                errx(EXIT_FAILURE, "value %d of thread %d is %d", k, i, workers[i].values[k]);
+                fail("value %d of thread %d is %d", k, i, workers[i].values[k]);
     }
     printf("%d threads made %d launches each, and every value is right\n", THREADS, LAUNCHES);
     clReleaseProgram(program);

@@ -2,7 +2,6 @@
 #undef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 200
 
-#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -44,8 +43,7 @@ int main(void)
     run(&sample, program, "find_primes", pipe, LIMIT, refused);
     run(&sample, program, "add_up", pipe, CAPACITY, totals);
     if (refused[0] || totals[0] != PRIMES_BELOW_LIMIT || totals[1] != SUM_OF_PRIMES)
-        errx(EXIT_FAILURE, "%u primes with the sum %u came through, and %u did not fit", totals[0], totals[1],
-             refused[0]);
+        fail("%u primes with the sum %u came through, and %u did not fit", totals[0], totals[1], refused[0]);
     printf("%u primes below %d came through the pipe, and their sum is right\n", totals[0], LIMIT);
     clReleaseProgram(program);
     clReleaseMemObject(pipe);

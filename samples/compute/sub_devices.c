@@ -1,5 +1,4 @@
 /* Splits a device in halves, and gives each its own queue and its own share of the work. */
-#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -76,7 +75,7 @@ int main(void)
     for (int number = 0; number < PARTS * SHARE; number++)
         primes += is_prime[number];
     if (primes != PRIMES_BELOW_100000)
-        errx(EXIT_FAILURE, "%d primes were found, not %d", primes, PRIMES_BELOW_100000);
+        fail("%d primes were found, not %d", primes, PRIMES_BELOW_100000);
     printf("Two sub-devices, each with %u of the compute units, found all %d primes below %d\n", units, primes,
            PARTS * SHARE);
     return 0;

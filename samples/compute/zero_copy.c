@@ -1,6 +1,5 @@
 /* Lets a kernel change the host's array in two ways: by copying it there and back, and by mapping a buffer that uses
  * the array itself. A device that shares memory with the host then copies nothing. One that does not still copies. */
-#include <err.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,21 +49,20 @@ int main(void)
 {
     struct sample sample = sample_open(choose_device(), NULL);
     cl_kernel kernel = build_kernel(&sample, "zero_copy.cl", "increment", "");
-    cl_int *values = aligned_alloc(PAGE, SIZE); /* Many drivers copy an array that is not aligned to a page. */
-    if (!values)
-        errx(EXIT_FAILURE, "out of memory");
+    char *block = allocate(SIZE + PAGE, 1); /* Many drivers copy an array that is not aligned to a page. */
+    cl_int *values = (cl_int *)(block + PAGE - (uintptr_t)block % PAGE);
     for (int i = 0; i < COUNT; i++)
         values[i] = i;
 
     double copying = by_copying(&sample, kernel, values), mapping = by_mapping(&sample, kernel, values);
     for (int i = 0; i < COUNT; i++)
         if (values[i] != i + 2 * ROUNDS)
-            errx(EXIT_FAILURE, "value %d is %d, not %d", i, values[i], i + 2 * ROUNDS);
+            fail("value %d is %d, not %d", i, values[i], i + 2 * ROUNDS);
     printf("Updating %d MiB: every value is right; %.2f ms by copying, %.2f ms by mapping\n", SIZE >> 20, copying * 1e3,
            mapping * 1e3);
 
     clReleaseKernel(kernel);
     sample_close(&sample);
-    free(values);
+    free(block);
     return 0;
 }

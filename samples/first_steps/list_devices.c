@@ -1,5 +1,4 @@
 /* Lists every platform and device. A text of unknown length takes two calls: one for its size, one for its bytes. */
-#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -47,7 +46,7 @@ static cl_uint print_platform(cl_platform_id platform, cl_uint first_index)
     check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices, NULL), "listing devices");
     for (cl_uint i = 0; i < count; i++) {
         if (platform_of(devices[i]) != platform)
-            errx(EXIT_FAILURE, "a device belongs to another platform than the one that listed it");
+            fail("a device belongs to another platform than the one that listed it");
         print_device(devices[i], first_index + i);
     }
     free(devices);
@@ -64,6 +63,6 @@ int main(void)
         device_count += print_platform(platforms[i], device_count);
     free(platforms);
     if (!device_count)
-        errx(EXIT_FAILURE, "no platform has a device");
+        fail("no platform has a device");
     return 0;
 }

@@ -1,6 +1,5 @@
 /* Makes a context by hand, and follows its reference count. Each clCreate and clRetain needs one clRelease, and an
  * object lives on while others need it. */
-#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,14 +16,14 @@ static cl_uint show_count(cl_context context, const char *moment)
 static void expect_count(cl_context context, const char *moment, cl_uint expected)
 {
     if (show_count(context, moment) != expected)
-        errx(EXIT_FAILURE, "the count should be %u", expected);
+        fail("the count should be %u", expected);
 }
 
 /* The driver explains errors here, perhaps from another thread. */
 static void CL_CALLBACK report_error(const char *message, const void *details, size_t size, void *user_data)
 {
     (void)details, (void)size, (void)user_data;
-    warnx("the driver says: %s", message);
+    fprintf(stderr, "The driver says: %s\n", message);
 }
 
 int main(void)
@@ -51,7 +50,7 @@ int main(void)
     check(clReleaseContext(context), "releasing our last reference");
     check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof received, &received, 0, NULL, NULL), "reading");
     if (received != sent)
-        errx(EXIT_FAILURE, "the buffer holds %d, not %d", received, sent);
+        fail("the buffer holds %d, not %d", received, sent);
     puts("The queue and the buffer still work after the program has released their context");
     check(clReleaseMemObject(buffer), "releasing the buffer");
     check(clReleaseCommandQueue(queue), "releasing the queue");

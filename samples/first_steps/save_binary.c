@@ -1,6 +1,5 @@
 /* Saves a built program to a file, and runs it from there with no source. A binary suits only the driver that made it,
  * so a real program keeps its source, and builds that when clCreateProgramWithBinary refuses. */
-#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -18,7 +17,7 @@ static size_t save(const struct sample *sample, FILE *file)
     unsigned char *binary = allocate(size, 1);
     check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL), "getting the binary");
     if (fwrite(binary, 1, size, file) != size || fflush(file) != 0)
-        err(EXIT_FAILURE, "cannot write the binary");
+        fail("cannot write the binary");
     free(binary);
     clReleaseProgram(program);
     return size;
@@ -28,7 +27,7 @@ static cl_program load(const struct sample *sample, FILE *file, size_t size)
 {
     unsigned char *binary = allocate(size, 1);
     if (fseek(file, 0, SEEK_SET) != 0 || fread(binary, 1, size, file) != size)
-        err(EXIT_FAILURE, "cannot read the binary");
+        fail("cannot read the binary");
     cl_int status;
     cl_program program = clCreateProgramWithBinary(sample->context, 1, &sample->device, &size,
                                                    (const unsigned char **)&binary, NULL, &status);
@@ -42,12 +41,13 @@ static cl_program load(const struct sample *sample, FILE *file, size_t size)
 int main(void)
 {
     struct sample sample = sample_open(choose_device(), NULL);
-    FILE *file = tmpfile();
+    FILE *file = fopen("save_binary.bin", "w+b");
     if (!file)
-        err(EXIT_FAILURE, "cannot make a temporary file");
+        fail("cannot make save_binary.bin in this folder");
     size_t size = save(&sample, file);
     cl_program program = load(&sample, file, size);
     fclose(file);
+    remove("save_binary.bin");
 
     cl_int squares[COUNT];
     cl_mem buffer = create_buffer(&sample, CL_MEM_WRITE_ONLY, sizeof squares, NULL);
@@ -57,7 +57,7 @@ int main(void)
     read_buffer(&sample, buffer, sizeof squares, squares);
     for (int i = 0; i < COUNT; i++)
         if (squares[i] != i * i)
-            errx(EXIT_FAILURE, "the square of %d is not %d", i, squares[i]);
+            fail("the square of %d is not %d", i, squares[i]);
     printf("A binary of %zu bytes, saved and loaded again, gives the right results\n", size);
 
     clReleaseKernel(kernel);

@@ -1,6 +1,5 @@
 /* Builds a program from a header and two source files, each compiled alone and then linked. The first try leaves out
  * a macro that the header needs, to show a build log. */
-#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -18,7 +17,7 @@ static void show_failed_build(const struct sample *sample, cl_program header)
 {
     cl_program part = load_program(sample, "several_files.cl");
     if (compile(sample, part, header, "") == CL_SUCCESS)
-        errx(EXIT_FAILURE, "the program compiled without its macro");
+        fail("the program compiled without its macro");
     char *log = build_log(sample, part);
     printf("Without -D BASE, compiling fails, and the log says:\n%s\n", log);
     free(log);
@@ -53,7 +52,7 @@ int main(void)
     read_buffer(&sample, buffer, sizeof sums, sums);
     for (int i = 0; i < COUNT; i++)
         if (sums[i] != i / 100 + i / 10 % 10 + i % 10)
-            errx(EXIT_FAILURE, "the digits of %d do not add up to %d", i, sums[i]);
+            fail("the digits of %d do not add up to %d", i, sums[i]);
     printf("With it, the parts link, and all %d results are right\n", COUNT);
 
     clReleaseKernel(kernel);

@@ -1,6 +1,5 @@
 /* Builds one kernel twice: with a value as an argument, and with the same value as a macro. A kernel is compiled while
  * the program runs, so whatever the program knows by then can be a constant. */
-#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -18,7 +17,7 @@ static void check_results(const cl_uint *results)
         for (int round = 0; round < rounds; round++)
             value = (value * value + 1) % divisor;
         if (results[i] != value)
-            errx(EXIT_FAILURE, "result %u is %u, not %u", i, results[i], value);
+            fail("result %u is %u, not %u", i, results[i], value);
     }
 }
 

@@ -1,6 +1,5 @@
 /* Under MPI, each rank takes a device of its own, and computes its share of pi there. Start it with
  * `mpirun --bind-to none`: a rank that is bound to some cores gets a CPU device of only those. */
-#include <err.h>
 #include <math.h>
 #include <mpi.h>
 #include <stdio.h>
@@ -99,7 +98,7 @@ int main(int argc, char **argv)
     MPI_Allreduce(&share, &pi, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     MPI_Finalize();
     if (fabs(pi - M_PI) > 1e-5)
-        errx(EXIT_FAILURE, "the shares add up to %.7f, which is not pi", pi);
+        fail("the shares add up to %.7f, which is not pi", pi);
     if (world.rank == 0)
         printf("The shares of %d ranks add up to %.5f\n", world.count, pi);
     return 0;

@@ -1,18 +1,19 @@
 #include "canvas.h"
 
+#include "common/sample.h"
+
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
-#include <err.h>
 #include <stdlib.h>
 
 static EGLContext create_context(EGLDisplay display)
 {
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
     if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API))
-        errx(EXIT_FAILURE, "EGL cannot run without a window here: error 0x%x", eglGetError());
+        fail("EGL cannot run without a window here: error 0x%x", eglGetError());
     EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
     if (!context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
-        errx(EXIT_FAILURE, "there is no OpenGL 3.3: EGL error 0x%x", eglGetError());
+        fail("there is no OpenGL 3.3: EGL error 0x%x", eglGetError());
     return context;
 }
 
@@ -40,7 +41,7 @@ static void attach_shader(GLuint program, GLenum type, const char *source)
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
     if (!compiled)
-        errx(EXIT_FAILURE, "a shader did not compile:\n%s", log);
+        fail("a shader did not compile:\n%s", log);
     glAttachShader(program, shader);
 }
 
@@ -91,6 +92,6 @@ struct picture canvas_read(const struct canvas *canvas)
     glReadPixels(0, 0, canvas->width, canvas->height, GL_RGBA, GL_UNSIGNED_BYTE, picture.pixels);
     GLenum error = glGetError();
     if (error)
-        errx(EXIT_FAILURE, "drawing failed with OpenGL error 0x%x", error);
+        fail("drawing failed with OpenGL error 0x%x", error);
     return picture;
 }

@@ -1,10 +1,11 @@
 /* A kernel fills an OpenGL texture with uniform random noise, and OpenGL draws it. Every pixel that was drawn is
  * checked against plain C, and the greys are tested for uniformity. */
-#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "canvas.h"
+
+#include "common/sample.h"
 
 enum { SIDE = 512, GREYS = 256 };
 
@@ -34,7 +35,7 @@ static void check_pixels(const struct picture *picture)
         for (int round = 0; round < 3; round++)
             bits = (bits ^ bits >> 15) * 0x9e3779b1;
         if (picture->pixels[i][0] != bits >> 24)
-            errx(EXIT_FAILURE, "pixel %d is %d, not %u", i, picture->pixels[i][0], bits >> 24);
+            fail("pixel %d is %d, not %u", i, picture->pixels[i][0], bits >> 24);
     }
 }
 
@@ -68,7 +69,7 @@ int main(void)
     check_pixels(&picture);
     double statistic = chi_squared(&picture);
     if (statistic < 180 || statistic > 340)
-        errx(EXIT_FAILURE, "the noise is not uniform: chi-squared is %.0f", statistic);
+        fail("the noise is not uniform: chi-squared is %.0f", statistic);
     printf(
         "Noise on a texture shared with OpenGL, %d x %d: every pixel is right, and chi-squared is %.0f for %d greys\n",
         SIDE, SIDE, statistic, GREYS);

@@ -1,11 +1,12 @@
 /* A kernel animates a vertex buffer, and OpenGL draws it as points. Each frame is checked against plain C: the
  * vertices that OpenGL holds, and that it lit a pixel for each. */
-#include <err.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "canvas.h"
+
+#include "common/sample.h"
 
 enum { WIDTH = 800, HEIGHT = 500, SIDE = 128, FRAMES = 24 };
 
@@ -48,9 +49,9 @@ static void check_frame(const struct picture *picture, double time)
         double height = cos(12 * radius - time) / (1 + 4 * radius * radius);
         double x = 0.48 * (u - v), y = 0.36 * (u + v) - 0.25 * height;
         if (!(fabs(vertices[i][0] - x) + fabs(vertices[i][1] - y) + fabs(vertices[i][2] - height) < 1e-4))
-            errx(EXIT_FAILURE, "vertex %d is in the wrong place at time %g", i, time);
+            fail("vertex %d is in the wrong place at time %g", i, time);
         if (picture_at(picture, (int)((x + 1) * WIDTH / 2), (int)((y + 1) * HEIGHT / 2))[2] != 255)
-            errx(EXIT_FAILURE, "vertex %d was not drawn at time %g", i, time);
+            fail("vertex %d was not drawn at time %g", i, time);
     }
 }
 

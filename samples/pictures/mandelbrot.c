@@ -1,12 +1,13 @@
 /* Computes the Mandelbrot set on an OpenCL device, and checks every pixel against plain C. Neighbouring pixels leave
  * the loop at different times, which is what makes it hard to run in SIMD lanes. */
-#include <err.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/picture.h"
+
+#include "common/sample.h"
 
 enum { WIDTH = 1536, HEIGHT = 1024 };
 
@@ -52,7 +53,7 @@ static double check_on_host(void)
         for (int column = 0; column < WIDTH; column++) {
             int expected = count_on_host(column, row);
             if (counts[row][column] != expected)
-                errx(EXIT_FAILURE, "pixel %d, %d is %d, not %d", column, row, counts[row][column], expected);
+                fail("pixel %d, %d is %d, not %d", column, row, counts[row][column], expected);
         }
     }
     return now() - start;

@@ -1,5 +1,4 @@
 /* motion [BEFORE.png AFTER.png]: draws the motion between two frames, which a built-in kernel finds. */
-#include <err.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +7,8 @@
 #include <CL/cl_ext.h>
 
 #include "common/picture.h"
+
+#include "common/sample.h"
 
 #define KERNEL "block_motion_estimate_intel"
 #define FETCH(platform, name) ((__typeof__(name) *)clGetExtensionFunctionAddressForPlatform(platform, #name))
@@ -55,7 +56,7 @@ static void check_scene(const struct field *field)
             cl_short2 found = field->vectors[y * field->across + x];
             if (hypot(middle_x + (double)found.s[0] / QUARTERS - was_x,
                       middle_y + (double)found.s[1] / QUARTERS - was_y) > 1)
-                errx(EXIT_FAILURE, "the vector of block %d, %d is more than a pixel off", x, y);
+                fail("the vector of block %d, %d is more than a pixel off", x, y);
         }
     }
 }
@@ -143,11 +144,11 @@ int main(int argc, char **argv)
 {
     bool has_files = argc > 1;
     if (has_files && argc != 3)
-        errx(EXIT_FAILURE, "give two PNG files, or none");
+        fail("give two PNG files, or none");
     struct picture before = has_files ? picture_read(argv[1]) : draw_scene(false);
     struct picture after = has_files ? picture_read(argv[2]) : draw_scene(true);
     if (before.width != after.width || before.height != after.height)
-        errx(EXIT_FAILURE, "the two frames differ in size");
+        fail("the two frames differ in size");
     struct sample sample = sample_open(choose_device(), NULL);
     require(has_extension(sample.device, "cl_intel_motion_estimation"), "cl_intel_motion_estimation");
 

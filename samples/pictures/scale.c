@@ -1,11 +1,12 @@
 /* scale [FILE.png]: copies a picture from one image to another, and enlarges it by half with a bilinear sampler. */
-#include <err.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/picture.h"
+
+#include "common/sample.h"
 
 /* OpenCL leaves the filter's precision open, and a GPU's weights may have only 8 bits. */
 static const double tolerance = 2.5;
@@ -41,7 +42,7 @@ static void check_scaled(const struct picture *from, const struct picture *to)
                                               (y + 0.5) * from->height / to->height - 0.5, channel);
                 int actual = picture_at(to, x, y)[channel];
                 if (fabs(actual - expected) > tolerance)
-                    errx(EXIT_FAILURE, "pixel %d, %d has %d, not %.1f", x, y, actual, expected);
+                    fail("pixel %d, %d has %d, not %.1f", x, y, actual, expected);
             }
         }
     }
@@ -59,7 +60,7 @@ int main(int argc, char **argv)
     struct picture copied = {.width = input.width, .height = input.height};
     apply(&sample, copy, image, &copied);
     if (memcmp(copied.pixels, input.pixels, sizeof *input.pixels * input.width * input.height) != 0)
-        errx(EXIT_FAILURE, "the copy differs from the original");
+        fail("the copy differs from the original");
     struct picture scaled = {.width = input.width * 3 / 2, .height = input.height * 3 / 2};
     double seconds = apply(&sample, scale, image, &scaled);
     check_scaled(&input, &scaled);

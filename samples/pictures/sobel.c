@@ -1,9 +1,10 @@
 /* sobel [FILE.png]: finds the edges in each colour of a picture. */
-#include <err.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "common/picture.h"
+
+#include "common/sample.h"
 
 static double gradient_on_host(const struct picture *picture, int x, int y, int channel)
 {
@@ -27,7 +28,7 @@ static void check_edges(const struct picture *input, const struct picture *edges
                 double expected = gradient_on_host(input, x, y, channel);
                 int actual = picture_at(edges, x, y)[channel];
                 if (fabs(actual - expected) > 1)
-                    errx(EXIT_FAILURE, "pixel %d, %d has %d, not %.1f", x, y, actual, expected);
+                    fail("pixel %d, %d has %d, not %.1f", x, y, actual, expected);
             }
         }
     }

@@ -2,6 +2,8 @@
 #ifndef CLARION_ABI_CHECK_H
 #define CLARION_ABI_CHECK_H
 
+#include "os/machine_code.h"
+
 #include <stdint.h>
 
 /* An origin is the object that a pointer was derived from: its index among a site's names, and these bits. The
@@ -62,17 +64,17 @@ enum synchronisation {
 struct checker {
     /* Called for an access that is not plainly allowed, and for each one to local or watched memory. Returns a verdict.
      * `value` is what will be written, or null; the hook may write it too. */
-    uint64_t (*examine)(const struct check_site *site, uint32_t item, uint32_t access, const void *value,
-                        uint64_t bytes, uint64_t offset, uint64_t size, uint32_t origin);
+    SYSTEM_V uint64_t (*examine)(const struct check_site *site, uint32_t item, uint32_t access, const void *value,
+                                 uint64_t bytes, uint64_t offset, uint64_t size, uint32_t origin);
     /* Returns whether the work-item may go on. */
-    uint32_t (*use_unwritten)(const struct check_site *site, uint32_t item, uint32_t use, uint32_t mark);
+    SYSTEM_V uint32_t (*use_unwritten)(const struct check_site *site, uint32_t item, uint32_t use, uint32_t mark);
     /* Each barrier has a site of its own. */
-    void (*synchronise)(const struct check_site *site, uint32_t item, uint32_t synchronisation);
-    void (*declare_local)(uint64_t address, uint64_t size, uint32_t origin);
+    SYSTEM_V void (*synchronise)(const struct check_site *site, uint32_t item, uint32_t synchronisation);
+    SYSTEM_V void (*declare_local)(uint64_t address, uint64_t size, uint32_t origin);
 
     /* These carry bounds through memory. The slot is where the pointer is kept, or 0. */
-    void (*remember)(uint64_t slot, uint64_t pointer, uint64_t offset, uint64_t size, uint32_t origin);
-    void (*recall)(uint64_t slot, uint64_t pointer, struct bounds *bounds);
+    SYSTEM_V void (*remember)(uint64_t slot, uint64_t pointer, uint64_t offset, uint64_t size, uint32_t origin);
+    SYSTEM_V void (*recall)(uint64_t slot, uint64_t pointer, struct bounds *bounds);
 
     /* Set at the launch's first fault. A work-item looks here wherever it might wait for another, and returns. */
     _Atomic uint32_t has_stopped;

@@ -37,14 +37,16 @@
 #define ENQUEUE_IMPORTS(ROW)                                                                                           \
     ROW(clarion_enqueue) ROW(clarion_default_queue) ROW(clarion_query_block) ROW(clarion_act_on_event)
 
-#define COMMON_IMPORTS(ROW)                                                                                            \
+/* ROW gets those of a library, and OWN the driver's. */
+#define COMMON_IMPORTS(ROW, OWN)                                                                                       \
     ROW(memcpy) ROW(memmove) ROW(memset) ROW(memcmp) ROW(bcmp) ROW(sched_yield) ROW(__powisf2) ROW(__powidf2)          \
-    MATHS_IMPORTS(MATHS_IMPORT, ROW) WIDE_INTEGER_IMPORTS(ROW) QUAD_IMPORTS(ROW) COUNTING_IMPORTS(ROW)                 \
-    ENQUEUE_IMPORTS(ROW) ROW(clarion_read_clock)
+    MATHS_IMPORTS(MATHS_IMPORT, ROW) WIDE_INTEGER_IMPORTS(ROW) QUAD_IMPORTS(ROW) COUNTING_IMPORTS(OWN)                 \
+    ENQUEUE_IMPORTS(OWN) OWN(clarion_read_clock)
 
 /* Each architecture's table. */
-#define ARM_IMPORTS(ROW) COMMON_IMPORTS(ROW) ROW(fmal)
-#define X86_IMPORTS(ROW) COMMON_IMPORTS(ROW) ROW(__extendhfsf2) ROW(__extendhfdf2) ROW(__truncsfhf2) ROW(__truncdfhf2)
+#define ARM_IMPORTS(ROW, OWN) COMMON_IMPORTS(ROW, OWN) ROW(fmal)
+#define X86_IMPORTS(ROW, OWN)                                                                                          \
+    COMMON_IMPORTS(ROW, OWN) ROW(__extendhfsf2) ROW(__extendhfdf2) ROW(__truncsfhf2) ROW(__truncdfhf2)
 // clang-format on
 
 #endif

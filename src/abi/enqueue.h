@@ -3,18 +3,21 @@
 #ifndef CLARION_ABI_ENQUEUE_H
 #define CLARION_ABI_ENQUEUE_H
 
+#include "abi/words.h"
+#include "os/machine_code.h"
+
 /* OpenCL C's ndrange_t. A local size of zeros leaves the choice to the device. */
 struct child_range {
     unsigned work_dim;
-    unsigned long offset[3], global_size[3], local_size[3];
+    uint64_t offset[3], global_size[3], local_size[3];
 };
 
 /* The block is counted among the program's: see abi/metadata.h. A marker has no range, and no block. */
 struct child_request {
-    unsigned long queue, block;
+    uint64_t queue, block;
     const struct child_range *range;
     const void *captures;
-    const unsigned long *local_sizes, *wait_list;
+    const uint64_t *local_sizes, *wait_list;
     unsigned wait_count, wants_event;
 };
 
@@ -24,9 +27,9 @@ enum block_query { BLOCK_GROUP_SIZE, BLOCK_GROUP_MULTIPLE, BLOCK_SUB_GROUP_COUNT
 enum event_action { EVENT_CREATE, EVENT_TEST, EVENT_RETAIN, EVENT_RELEASE, EVENT_SET, EVENT_CAPTURE };
 
 /* These are among abi/cpu_imports.h. The first returns a negative CLK_ error, or else the event if one is wanted. */
-long clarion_enqueue(const struct child_request *request);
-unsigned long clarion_default_queue(void);
-unsigned clarion_query_block(enum block_query query, unsigned long block, const struct child_range *range);
-unsigned long clarion_act_on_event(enum event_action action, unsigned long event, int status, unsigned long *times);
+SYSTEM_V int64_t clarion_enqueue(const struct child_request *request);
+SYSTEM_V uint64_t clarion_default_queue(void);
+SYSTEM_V unsigned clarion_query_block(enum block_query query, uint64_t block, const struct child_range *range);
+SYSTEM_V uint64_t clarion_act_on_event(enum event_action action, uint64_t event, int status, uint64_t *times);
 
 #endif

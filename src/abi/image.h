@@ -2,6 +2,8 @@
 #ifndef CLARION_ABI_IMAGE_H
 #define CLARION_ABI_IMAGE_H
 
+#include "abi/words.h"
+
 /* A format word holds a cl_channel_order and a cl_channel_type. */
 #define IMAGE_FORMAT(order, type) ((unsigned)(order) << 16 | (unsigned)(type))
 #define IMAGE_FORMAT_ORDER(format) ((format) >> 16)
@@ -12,11 +14,11 @@
 #define IMAGE_HANDLE_FORMAT_SHIFT 32
 
 struct image_descriptor {
-    unsigned long address;
-    unsigned long row_pitch;
-    unsigned long slice_pitch; /* between the planes of a 3D image, or the layers of a 1D or 2D array */
-    int width, height, depth;  /* 1 where the image has no such dimension */
-    int layers;                /* 1 unless it is an array */
+    uint64_t address;
+    uint64_t row_pitch;
+    uint64_t slice_pitch;     /* between the planes of a 3D image, or the layers of a 1D or 2D array */
+    int width, height, depth; /* 1 where the image has no such dimension */
+    int layers;               /* 1 unless it is an array */
     unsigned format;
     int levels; /* 1 unless it is mipmapped */
 };

@@ -2,6 +2,8 @@
 #ifndef CLARION_ABI_LAUNCH_H
 #define CLARION_ABI_LAUNCH_H
 
+#include "os/machine_code.h"
+
 #include <stdint.h>
 
 #define MAX_WORK_GROUP_SIZE 4096
@@ -21,8 +23,8 @@ struct launch {
 /* Runs the groups first_group to end_group - 1, counted with dimension 0 fastest. Local and private memory are on
  * the stack, so the caller provides a stack of the size that cpu_kernel asks for, whose lowest address is stack_limit.
  */
-typedef void cpu_kernel_entry(const void *arguments, const struct launch *launch, uint64_t first_group,
-                              uint64_t end_group, const void *stack_limit);
+typedef SYSTEM_V void cpu_kernel_entry(const void *arguments, const struct launch *launch, uint64_t first_group,
+                                       uint64_t end_group, const void *stack_limit);
 
 /* An argument that a kernel only adds integers to: see compiler/cpu/private_sums.h. */
 struct summed_buffer {

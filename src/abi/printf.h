@@ -3,13 +3,15 @@
 #ifndef CLARION_ABI_PRINTF_H
 #define CLARION_ABI_PRINTF_H
 
+#include "abi/words.h"
+
 /* In bytes, without the header. A GPU's has this size, and the CPU's at least this. */
-#define PRINTF_BUFFER_SIZE (4ul << 20)
+#define PRINTF_BUFFER_SIZE ((uint64_t)4 << 20)
 
 /* Everything is counted in 64-bit words. A call adds its size to `requested`. If it fits, it adds the same to `written`
  * and fills its part; so the calls that fit are the first `written` words after this header. */
 struct printf_buffer {
-    unsigned long capacity, requested, written;
+    uint64_t capacity, requested, written;
 };
 
 /* A call is a field for its format, then one for each argument. A field is a head word and its contents. */
@@ -21,7 +23,7 @@ enum printf_field_kind {
 };
 
 #define PRINTF_HEAD(kind, element_bytes, count)                                                                        \
-    ((unsigned long)(kind) | (unsigned long)(element_bytes) << 8 | (unsigned long)(count) << 16)
+    ((uint64_t)(kind) | (uint64_t)(element_bytes) << 8 | (uint64_t)(count) << 16)
 #define PRINTF_HEAD_KIND(head) ((head) & 0xff)
 #define PRINTF_HEAD_ELEMENT_BYTES(head) ((head) >> 8 & 0xff)
 #define PRINTF_HEAD_COUNT(head) ((head) >> 16)

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/queue.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -53,8 +54,8 @@ void *api_result(const struct call *call, void *result, cl_int *errcode_ret)
 
 bool check_flags(struct call *call, cl_bitfield flags, cl_bitfield allowed, const char *argument)
 {
-    return api_require(call, !(flags & ~allowed), CL_INVALID_VALUE, "%s has the bits 0x%lx, which are not allowed here",
-                       argument, flags & ~allowed);
+    return api_require(call, !(flags & ~allowed), CL_INVALID_VALUE,
+                       "%s has the bits 0x%" PRIx64 ", which are not allowed here", argument, flags & ~allowed);
 }
 
 bool check_object(struct call *call, const void *handle, enum object_type type, const char *argument)

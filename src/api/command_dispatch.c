@@ -4,6 +4,7 @@
 #include "api/program.h"
 #include "api/properties.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -123,7 +124,7 @@ static bool check_update(struct call *call, cl_command_buffer_khr buffer, cl_uin
                        "a config's work_dim is %u, but the command's is %u", update->work_dim,
                        update->command->work_dim) &&
            api_require(call, !(fields & ~update->command->updatable), CL_INVALID_OPERATION,
-                       "a config changes the fields 0x%lx, which were not recorded as updatable",
+                       "a config changes the fields 0x%" PRIx64 ", which were not recorded as updatable",
                        fields & ~update->command->updatable) &&
            check_optional_list(call, update->arg_list, update->num_args, "arg_list") &&
            check_optional_list(call, update->arg_svm_list, update->num_svm_args, "arg_svm_list") &&

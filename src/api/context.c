@@ -4,6 +4,8 @@
 #include "api/platform.h"
 #include "api/properties.h"
 
+#include <inttypes.h>
+
 _Static_assert(sizeof(cl_context_properties) == sizeof(cl_properties), "one reader serves both kinds of list");
 
 struct context_request {
@@ -23,7 +25,7 @@ static bool check_request(struct call *call, const struct context_request *reque
     return api_require(call, platform == (uintptr_t)&the_platform, CL_INVALID_PLATFORM,
                        "properties names a platform that is not Clarion") &&
            api_require(call, user_sync <= CL_TRUE, CL_INVALID_PROPERTY,
-                       "properties gives CL_CONTEXT_INTEROP_USER_SYNC the value %lu, not CL_TRUE or CL_FALSE",
+                       "properties gives CL_CONTEXT_INTEROP_USER_SYNC the value %" PRIu64 ", not CL_TRUE or CL_FALSE",
                        user_sync) &&
            api_require(call, request->listener || !request->listener_data, CL_INVALID_VALUE,
                        "user_data is given, but pfn_notify is NULL");

@@ -3,6 +3,8 @@
 #include "api/call.h"
 #include "os/clock.h"
 
+#include <inttypes.h>
+
 cl_int CL_API_CALL clRetainDevice(cl_device_id device)
 {
     return api_retain(__func__, device, OBJECT_DEVICE);
@@ -28,11 +30,13 @@ static bool read_equal_partition(struct call *call, struct partition *partition,
 {
     cl_device_partition_property each = partition->properties[1];
     if (each <= 0)
-        return api_error(call, CL_INVALID_VALUE, "properties asks for %ld compute units in each sub-device", each);
+        return api_error(call, CL_INVALID_VALUE, "properties asks for %" PRId64 " compute units in each sub-device",
+                         each);
     partition->device_count = (cl_uint)(units / each);
     partition->length = 3;
     return api_require(call, each <= units, CL_INVALID_DEVICE_PARTITION_COUNT,
-                       "properties asks for %ld compute units in each sub-device, but there are %u", each, units) &&
+                       "properties asks for %" PRId64 " compute units in each sub-device, but there are %u", each,
+                       units) &&
            api_require(call, each < units, CL_DEVICE_PARTITION_FAILED,
                        "properties asks for all %u compute units in one sub-device, which divides nothing", units);
 }
@@ -43,8 +47,8 @@ static bool read_counted_partition(struct call *call, struct partition *partitio
     for (const cl_device_partition_property *count = partition->properties + 1; *count; count++) {
         if (*count < 0 || *count > units_left)
             return api_error(call, CL_INVALID_DEVICE_PARTITION_COUNT,
-                             "properties asks for %ld compute units, where %ld of %u are left", *count, units_left,
-                             units);
+                             "properties asks for %" PRId64 " compute units, where %" PRId64 " of %u are left", *count,
+                             units_left, units);
         units_left -= *count;
         partition->device_count++;
     }
@@ -61,7 +65,7 @@ static bool read_partition(struct call *call, struct partition *partition, cl_ui
     case CL_DEVICE_PARTITION_BY_COUNTS: return read_counted_partition(call, partition, units);
     default:
         return api_error(call, CL_INVALID_VALUE,
-                         "properties starts with 0x%lx, but the device divides only equally or by counts",
+                         "properties starts with 0x%" PRIx64 ", but the device divides only equally or by counts",
                          partition->properties[0]);
     }
 }

@@ -22,14 +22,16 @@ static bool names_opengl(const cl_properties *properties)
 
 static bool open_link(struct call *call, const cl_properties *properties, struct gl_link *gl)
 {
-    cl_properties egl = VALUE_OF(CL_EGL_DISPLAY_KHR), glx = VALUE_OF(CL_GLX_DISPLAY_KHR);
-    if (VALUE_OF(CL_WGL_HDC_KHR) || VALUE_OF(CL_CGL_SHAREGROUP_KHR) || (egl && glx))
-        return api_error(call, CL_INVALID_OPERATION, "properties must name one display, of EGL or of GLX");
-    if (!VALUE_OF(CL_GL_CONTEXT_KHR) || !(egl || glx))
+    cl_properties egl = VALUE_OF(CL_EGL_DISPLAY_KHR), native = VALUE_OF(native_display_property);
+    cl_properties foreign = native_display_property == CL_WGL_HDC_KHR ? CL_GLX_DISPLAY_KHR : CL_WGL_HDC_KHR;
+    if (VALUE_OF(foreign) || VALUE_OF(CL_CGL_SHAREGROUP_KHR) || (egl && native))
+        return api_error(call, CL_INVALID_OPERATION,
+                         "properties must name one display, of EGL or of this system's windows");
+    if (!VALUE_OF(CL_GL_CONTEXT_KHR) || !(egl || native))
         return api_error(call, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
                          "properties needs both CL_GL_CONTEXT_KHR and the display of that context");
     const char *fault =
-        gl_open(gl, egl ? &egl_binding : &glx_binding, (void *)(egl | glx), (void *)VALUE_OF(CL_GL_CONTEXT_KHR));
+        gl_open(gl, egl ? &egl_binding : &native_binding, (void *)(egl | native), (void *)VALUE_OF(CL_GL_CONTEXT_KHR));
     return api_require(call, !fault, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
                        "properties names an OpenGL context that cannot be shared: %s", fault);
 }

@@ -7,6 +7,8 @@
 #include "core/svm.h"
 #include "util/numbers.h"
 
+#include <inttypes.h>
+
 bool check_buffer(struct call *call, cl_mem buffer, const char *argument)
 {
     return check_memory(call, buffer, argument) &&
@@ -82,7 +84,8 @@ bool check_view_flags(struct call *call, cl_mem parent, cl_mem_flags flags)
            api_require(call,
                        !widens(flags, memory_binding_flags(parent), DEVICE_ACCESS_FLAGS) &&
                            !widens(flags, memory_binding_flags(parent), HOST_ACCESS_FLAGS),
-                       CL_INVALID_VALUE, "flags 0x%lx allows an access that the parent's flags 0x%lx forbid", flags,
+                       CL_INVALID_VALUE,
+                       "flags 0x%" PRIx64 " allows an access that the parent's flags 0x%" PRIx64 " forbid", flags,
                        parent->flags);
 }
 

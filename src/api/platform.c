@@ -12,6 +12,7 @@
 #include "os/clock.h"
 #include "util/numbers.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -175,9 +176,10 @@ bool find_devices(struct call *call, cl_device_type type, cl_device_id devices[M
                                  CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
     *count = 0;
     if (type != CL_DEVICE_TYPE_ALL && (!type || type & ~known))
-        return api_error(call, CL_INVALID_DEVICE_TYPE, "device_type 0x%lx is not a set of device types", type);
+        return api_error(call, CL_INVALID_DEVICE_TYPE, "device_type 0x%" PRIx64 " is not a set of device types", type);
     *count = platform_devices(type, devices);
-    return api_require(call, *count, CL_DEVICE_NOT_FOUND, "device_type 0x%lx matches none of Clarion's devices", type);
+    return api_require(call, *count, CL_DEVICE_NOT_FOUND, "device_type 0x%" PRIx64 " matches none of Clarion's devices",
+                       type);
 }
 
 /* No GPU, so that every vendor's GPU driver comes first, and neither CUDA nor Vulkan is initialised. But one device

@@ -2,6 +2,7 @@
 #include "api/info.h"
 #include "api/properties.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* As with other drivers, a property that is a float has its bits in the low half. */
@@ -18,7 +19,7 @@ static cl_float float_property(const cl_properties *list, cl_properties name, cl
 static bool check_filter(struct call *call, cl_properties filter, const char *name)
 {
     return api_require(call, filter == CL_FILTER_NEAREST || filter == CL_FILTER_LINEAR, CL_INVALID_VALUE,
-                       "%s 0x%lx is not a CL_FILTER_ constant", name, filter);
+                       "%s 0x%" PRIx64 " is not a CL_FILTER_ constant", name, filter);
 }
 
 static cl_sampler create_sampler(struct call *call, cl_context context, const cl_properties *list)
@@ -29,15 +30,15 @@ static cl_sampler create_sampler(struct call *call, cl_context context, const cl
     cl_properties mip_filter = property_value(list, CL_SAMPLER_MIP_FILTER_MODE, CL_FILTER_NEAREST);
     cl_float lod_min = float_property(list, CL_SAMPLER_LOD_MIN, 0);
     cl_float lod_max = float_property(list, CL_SAMPLER_LOD_MAX, CL_MAXFLOAT);
-    bool is_valid = api_require(call, normalized <= CL_TRUE, CL_INVALID_VALUE,
-                                "normalized_coords %lu is neither CL_TRUE nor CL_FALSE", normalized) &&
-                    api_require(call, addressing >= CL_ADDRESS_NONE && addressing <= CL_ADDRESS_MIRRORED_REPEAT,
-                                CL_INVALID_VALUE, "addressing_mode 0x%lx is not a CL_ADDRESS_ constant", addressing) &&
-                    check_filter(call, filter, "filter_mode") &&
-                    check_filter(call, mip_filter, "CL_SAMPLER_MIP_FILTER_MODE_KHR") &&
-                    api_require(call, lod_min <= lod_max, CL_INVALID_VALUE,
-                                "CL_SAMPLER_LOD_MIN_KHR %g and CL_SAMPLER_LOD_MAX_KHR %g are not a range",
-                                (double)lod_min, (double)lod_max);
+    bool is_valid =
+        api_require(call, normalized <= CL_TRUE, CL_INVALID_VALUE,
+                    "normalized_coords %" PRIu64 " is neither CL_TRUE nor CL_FALSE", normalized) &&
+        api_require(call, addressing >= CL_ADDRESS_NONE && addressing <= CL_ADDRESS_MIRRORED_REPEAT, CL_INVALID_VALUE,
+                    "addressing_mode 0x%" PRIx64 " is not a CL_ADDRESS_ constant", addressing) &&
+        check_filter(call, filter, "filter_mode") && check_filter(call, mip_filter, "CL_SAMPLER_MIP_FILTER_MODE_KHR") &&
+        api_require(call, lod_min <= lod_max, CL_INVALID_VALUE,
+                    "CL_SAMPLER_LOD_MIN_KHR %g and CL_SAMPLER_LOD_MAX_KHR %g are not a range", (double)lod_min,
+                    (double)lod_max);
     if (!is_valid)
         return NULL;
     cl_sampler sampler = sampler_create(

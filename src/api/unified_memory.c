@@ -6,6 +6,8 @@
 #include "core/svm.h"
 #include "util/numbers.h"
 
+#include <inttypes.h>
+
 #define PLACEMENTS (CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL)
 
 static bool read_flags(struct call *call, const cl_mem_properties_intel *properties, struct svm_purpose *purpose)
@@ -16,7 +18,8 @@ static bool read_flags(struct call *call, const cl_mem_properties_intel *propert
         CL_MEM_ALLOC_WRITE_COMBINED_INTEL | (purpose->type == CL_MEM_TYPE_SHARED_INTEL ? PLACEMENTS : 0);
     return api_require(call, !bad, CL_INVALID_PROPERTY, BAD_PROPERTY, "properties", bad) &&
            api_require(call, !(flags & ~allowed) && (flags & PLACEMENTS) != PLACEMENTS, CL_INVALID_PROPERTY,
-                       "properties has the flags 0x%lx, which this kind of allocation does not take together", flags);
+                       "properties has the flags 0x%" PRIx64 ", which this kind of allocation does not take together",
+                       flags);
 }
 
 static bool check_owner(struct call *call, cl_device_id device)

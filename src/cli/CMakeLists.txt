@@ -22,7 +22,6 @@ add_executable(clarion main.c)
 target_link_libraries(clarion PRIVATE command)
 set_target_properties(clarion PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLARION_BIN_DIR})
 target_compile_definitions(command PUBLIC _FILE_OFFSET_BITS=64)
-target_compile_options(command PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion>) # Constants are enums.
 target_compile_definitions(command PRIVATE TRACE_LIBRARY="lib/$<TARGET_FILE_NAME:clarion-trace>")
 target_link_libraries(command PUBLIC driver_search util trace_writer ${CLARION_JANSSON_LIBRARY} ${CMAKE_DL_LIBS} m)
 

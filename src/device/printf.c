@@ -14,11 +14,11 @@ enum { MAX_FLAGS = 8, MAX_WIDTH_DIGITS = 5 };
 struct field {
     enum printf_field_kind kind;
     size_t element_bytes, count;
-    const unsigned long *contents;
+    const uint64_t *contents;
 };
 
 struct reader {
-    const unsigned long *next, *end;
+    const uint64_t *next, *end;
 };
 
 struct conversion {
@@ -34,7 +34,7 @@ static bool read_field(struct reader *reader, struct field *field)
 {
     if (reader->next == reader->end)
         return false;
-    unsigned long head = *reader->next++;
+    uint64_t head = *reader->next++;
     *field = (struct field){(enum printf_field_kind)PRINTF_HEAD_KIND(head), PRINTF_HEAD_ELEMENT_BYTES(head),
                             PRINTF_HEAD_COUNT(head), reader->next};
     bool is_text = field->kind == PRINTF_FORMAT || field->kind == PRINTF_STRING;
@@ -106,9 +106,9 @@ static unsigned integer_shift(const struct conversion *conversion, const struct 
 static void print_element(FILE *stream, const struct conversion *conversion, const struct field *argument, size_t index)
 {
     char character = conversion->character;
-    char format[sizeof "%.ld" + MAX_FLAGS + MAX_WIDTH_DIGITS + MAX_WIDTH_DIGITS];
+    char format[sizeof "%.lld" + MAX_FLAGS + MAX_WIDTH_DIGITS + MAX_WIDTH_DIGITS];
     snprintf(format, sizeof format, "%.*s%s%c", conversion->style_length, conversion->start,
-             strchr("diouxX", character) ? "l" : "", character);
+             strchr("diouxX", character) ? "ll" : "", character);
     union {
         uint64_t bits;
         double real;
@@ -167,7 +167,7 @@ void printf_buffer_print(const struct printf_buffer *buffer, FILE *stream)
     fesetround(FE_TONEAREST);
     void *state = os_begin_plain_output(stream);
 
-    struct reader reader = {.next = (const unsigned long *)(buffer + 1)};
+    struct reader reader = {.next = (const uint64_t *)(buffer + 1)};
     reader.end = reader.next + buffer->written;
     for (struct field field; read_field(&reader, &field);)
         if (field.kind == PRINTF_FORMAT)

@@ -3,7 +3,7 @@
 #include "os/memory.h"
 #include "util/numbers.h"
 
-#define WORD sizeof(unsigned long)
+#define WORD sizeof(uint64_t)
 #define SHARE_OF_ADDRESS_LIMIT 8 /* an eighth */
 
 bool printf_output_open(struct printf_output *output, size_t bytes)

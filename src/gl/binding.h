@@ -1,4 +1,4 @@
-/* What a link needs from EGL or GLX. Their libraries are found at run time, among those that the application has
+/* What a link needs from EGL, GLX or WGL. Their libraries are found at run time, among those that the application has
  * loaded. Every operation runs under the links' lock. */
 #ifndef CLARION_GL_BINDING_H
 #define CLARION_GL_BINDING_H
@@ -9,8 +9,9 @@
 typedef void gl_function(void);
 
 struct gl_binding {
+    const char *unloaded; /* what to say if the first fails */
     bool (*load)(void);
-    gl_function *(*find_function)(const char *name);
+    gl_function *(*find_function)(const struct gl_link *gl, const char *name);
 
     /* Sets the link's context, unless that fails, and is_es. */
     void (*create_context)(struct gl_link *gl, void *shared_context);

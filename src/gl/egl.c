@@ -26,7 +26,7 @@ static bool load(void)
     return handle EGL_FUNCTIONS(LOAD_FUNCTION);
 }
 
-static gl_function *find_function(const char *name)
+static gl_function *find_function(__attribute__((unused)) const struct gl_link *gl, const char *name)
 {
     return library.eglGetProcAddress(name);
 }
@@ -71,4 +71,10 @@ static bool make_current(struct gl_current wanted)
     return library.eglMakeCurrent(wanted.display, (EGLSurface)wanted.draw, (EGLSurface)wanted.read, wanted.context);
 }
 
-const struct gl_binding egl_binding = {load, find_function, create_context, destroy_context, current, make_current};
+const struct gl_binding egl_binding = {"the program has not loaded that display's library, libEGL.so.1",
+                                       load,
+                                       find_function,
+                                       create_context,
+                                       destroy_context,
+                                       current,
+                                       make_current};

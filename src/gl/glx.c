@@ -1,6 +1,7 @@
 #include "gl/binding.h"
 
 #define GL_GLEXT_LEGACY /* glcorearb.h has already declared what glext.h would. */
+#include <CL/cl_gl.h>
 #include <GL/glx.h>
 #include <X11/Xlibint.h>
 
@@ -31,7 +32,7 @@ static bool load(void)
     return handle GLX_FUNCTIONS(LOAD_FUNCTION);
 }
 
-static gl_function *find_function(const char *name)
+static gl_function *find_function(__attribute__((unused)) const struct gl_link *gl, const char *name)
 {
     return library.glXGetProcAddressARB((const GLubyte *)name);
 }
@@ -46,7 +47,7 @@ static GLXContext create_sharing(Display *display, GLXContext shared_context)
     /* From version 3, a context can be current without a drawable. */
     const int attributes[] = {GLX_CONTEXT_MAJOR_VERSION_ARB, 3, None};
     PFNGLXCREATECONTEXTATTRIBSARBPROC create =
-        (PFNGLXCREATECONTEXTATTRIBSARBPROC)find_function("glXCreateContextAttribsARB");
+        (PFNGLXCREATECONTEXTATTRIBSARBPROC)find_function(NULL, "glXCreateContextAttribsARB");
     GLXContext context = create(display, configs[0], shared_context, True, attributes);
     library.XFree(configs);
     return context;
@@ -94,4 +95,11 @@ static bool make_current(struct gl_current wanted)
     return library.glXMakeContextCurrent(wanted.display, wanted.draw, wanted.read, wanted.context);
 }
 
-const struct gl_binding glx_binding = {load, find_function, create_context, destroy_context, current, make_current};
+const uint64_t native_display_property = CL_GLX_DISPLAY_KHR;
+const struct gl_binding native_binding = {"the program has not loaded that display's library, libGLX.so.0",
+                                          load,
+                                          find_function,
+                                          create_context,
+                                          destroy_context,
+                                          current,
+                                          make_current};

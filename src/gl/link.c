@@ -19,11 +19,11 @@ static void destroy_context(struct gl_link *gl)
 static const char *create_context(struct gl_link *gl, void *shared_context)
 {
     if (!gl->binding->load())
-        return "the program has not loaded that display's library, libEGL.so.1 or libGLX.so.0";
+        return gl->binding->unloaded;
     gl->binding->create_context(gl, shared_context);
     if (!gl->context)
         return "the display does not know the context, or cannot make another that shares its objects";
-#define FIND_GL_FUNCTION(name, capitals) gl->name = (PFNGL##capitals##PROC)gl->binding->find_function("gl" #name);
+#define FIND_GL_FUNCTION(name, capitals) gl->name = (PFNGL##capitals##PROC)gl->binding->find_function(gl, "gl" #name);
     GL_FUNCTIONS(FIND_GL_FUNCTION)
     return NULL;
 }

@@ -61,7 +61,9 @@ struct gl_link {
     GL_FUNCTIONS(DECLARE_GL_FUNCTION)
 };
 
-extern const struct gl_binding egl_binding, glx_binding;
+/* The second is GLX, or on Windows WGL. The property of a context that names its display follows. */
+extern const struct gl_binding egl_binding, native_binding;
+extern const uint64_t native_display_property;
 
 /* Returns what went wrong, or NULL. The link must then stay where it is until gl_close. */
 const char *gl_open(struct gl_link *gl, const struct gl_binding *binding, void *display, void *shared_context);

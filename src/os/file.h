@@ -15,6 +15,7 @@ enum os_file_use {
     OS_FILE_APPEND,         /* This and those below make the file if there is none. */
     OS_FILE_APPEND_TO_OWN,  /* For a folder where anybody may have put something of that name. */
     OS_FILE_WRITE_IN_PLACE, /* The old bytes stay until they are replaced. Only this user can read a new file. */
+    OS_FILE_WRITE_NEW,      /* It fails if the name is taken. */
 };
 
 enum os_file_kind { OS_ORDINARY_FILE, OS_FOLDER, OS_SPECIAL_FILE };

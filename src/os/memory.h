@@ -1,4 +1,4 @@
-/* Whole pages. A failure gives null or false, with errno set. */
+/* Whole pages, and aligned blocks. A failure gives null or false, with errno set. */
 #ifndef CLARION_OS_MEMORY_H
 #define CLARION_OS_MEMORY_H
 
@@ -27,6 +27,18 @@ void os_stack_free(char *limit, size_t size);
 
 /* The most bytes of addresses that the process may take. */
 size_t os_address_limit(void);
+
+/* From the heap. The size is a multiple of the alignment. The second takes null too. */
+void *os_aligned_allocate(size_t alignment, size_t size);
+void os_aligned_free(void *block);
+
+struct os_mapping {
+    uint64_t start, size;
+    bool is_writable;
+};
+
+/* Pages round an address that are all alike; empty if it cannot be read. If the system does not tell, they are all. */
+struct os_mapping os_mapping_at(uint64_t address);
 
 bool os_copy_if_readable(void *to, uintptr_t from, size_t size);
 

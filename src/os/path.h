@@ -6,6 +6,7 @@
 
 enum { OS_MAY_READ = 1, OS_MAY_WRITE = 2, OS_MAY_RUN = 4 /* or enter */ };
 
+bool os_path_is_absolute(const char *path);
 bool os_path_exists(const char *path);
 bool os_path_allows(const char *path, unsigned rights);
 /* True also of a link that leads nowhere. */

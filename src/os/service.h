@@ -1,5 +1,5 @@
 /* A program that serves one application, and that the application cannot tell is there. Each request has a channel of
- * its own, and is answered by a process of its own. */
+ * its own, and is answered by a process that does nothing else meanwhile. */
 #ifndef CLARION_OS_SERVICE_H
 #define CLARION_OS_SERVICE_H
 
@@ -19,8 +19,9 @@ int os_service_connect(const struct os_service *service, struct os_handle *chann
 /* Gives what a service that has ended printed, such as why it could not be loaded. Returns the length. */
 size_t os_service_last_words(char *words, size_t capacity);
 
-/* The service's own side. `answer` runs in the folder and on the cores of the thread that connected. This returns once
- * the application has ended, or after so long without work; or false at once, if no application started this program.
+/* The service's own side. The workers of `answer` run in the folder and on the cores of what connected. This returns
+ * once the application has ended, or after so long without work; or false at once, if no application started this
+ * program.
  */
 bool os_serve(void (*answer)(struct os_handle *channel), unsigned idle_seconds);
 

@@ -24,8 +24,14 @@ struct os_worker {
     int status; /* 0 once its work is done; or else its exit status, or the negative of the signal that ended it */
 };
 
-/* The worker is a copy of this process, which must have one thread, and does not outlive it. */
-bool os_worker_start(struct os_worker *worker, void (*work)(const void *task), const void *task);
+/* Whether a worker is a copy of this process. If not, it gets only the task's bytes; and only a service's answer may
+ * start one, one at a time. */
+extern const bool os_workers_are_copies;
+
+typedef void os_work(const void *task, size_t size);
+
+/* This process must have one thread. The worker does not outlive it. */
+bool os_worker_start(struct os_worker *worker, os_work *work, const void *task, size_t task_size);
 /* Returns whether it has done its work, or ended. */
 bool os_worker_wait(struct os_worker *worker, unsigned milliseconds);
 /* Together with any workers of its own. Where the system does not tell, this is false, and allocations fail instead. */

@@ -43,7 +43,7 @@ static const char *describe(int error)
 /* Past a limit on the size of files, a message could end the process. */
 static bool is_the_folders_fault(int error)
 {
-    return error != EFBIG && error != ENOMEM && error != EMFILE && error != ENFILE && error != EBADF;
+    return error != EFBIG && error != ENOMEM && error != EMFILE && error != ENFILE && error != EBADF && error != EBUSY;
 }
 
 void cache_report_fault(int error)

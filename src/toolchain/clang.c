@@ -87,7 +87,8 @@ static bool prepare_sources(const struct compile_request *request, const char *m
         const char *name = index ? file->name : main_name;
         bool is_unnamed = name != file->name;
         struct text *source = &inputs->files[index].contents;
-        text_print(&inputs->files[index].name, "%s%s", index && name[0] != '/' ? HEADER_FOLDER "/" : "", name);
+        text_print(&inputs->files[index].name, "%s%s", index && !os_path_is_absolute(name) ? HEADER_FOLDER "/" : "",
+                   name);
         prepare_source(file, is_unnamed ? UNNAMED_SOURCE_TITLE : NULL, index || is_unnamed, source);
         if (request->target->capabilities->has_inline_ptx)
             source_generalise_assembly(source);

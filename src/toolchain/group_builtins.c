@@ -2,6 +2,8 @@
 
 #include "util/numbers.h"
 
+#include <string.h>
+
 #define BUILTIN "__attribute__((__overloadable__, __convergent__)) "
 
 static const char *const forms[] = {"reduce", "scan_inclusive", "scan_exclusive"};
@@ -10,6 +12,16 @@ static const char *const widths[] = {"", "2", "4", "8", "16", "3"};
 /* The integers come first. */
 static const char *const types[] = {"int", "uint", "long", "ulong", "half", "float", "double", "short", "ushort"};
 enum { INTEGER_COUNT = 4, WIDE_TYPE_COUNT = 7 };
+
+/* $1 stands for the first word, and so on. Not every C library's printf can repeat an argument. */
+static void fill_in(struct text *prelude, const char *pattern, const char *const *words)
+{
+    for (const char *mark; (mark = strchr(pattern, '$')); pattern = mark + 2) {
+        text_append(prelude, pattern, (size_t)(mark - pattern));
+        text_append(prelude, words[mark[1] - '1'], strlen(words[mark[1] - '1']));
+    }
+    text_append(prelude, pattern, strlen(pattern));
+}
 
 static void declare_collective(struct text *prelude, const char *group, const char *operation, const char *type)
 {
@@ -32,28 +44,28 @@ static void declare_uniform_arithmetic(struct text *prelude)
 
 static void declare_shuffles(struct text *prelude, const char *type, const char *width)
 {
-    text_print(prelude,
-               BUILTIN "%1$s%2$s intel_sub_group_shuffle(%1$s%2$s, uint), intel_sub_group_shuffle_xor(%1$s%2$s, uint),"
-                       "intel_sub_group_shuffle_down(%1$s%2$s, %1$s%2$s, uint),"
-                       "intel_sub_group_shuffle_up(%1$s%2$s, %1$s%2$s, uint);\n",
-               type, width);
+    fill_in(prelude,
+            BUILTIN "$1$2 intel_sub_group_shuffle($1$2, uint), intel_sub_group_shuffle_xor($1$2, uint),"
+                    "intel_sub_group_shuffle_down($1$2, $1$2, uint),"
+                    "intel_sub_group_shuffle_up($1$2, $1$2, uint);\n",
+            (const char *[]){type, width});
 }
 
 static void declare_blocks(struct text *prelude, const char *type, const char *suffix, size_t width_count,
                            unsigned version)
 {
     for (size_t width = 0; width < width_count; width++) {
-        text_print(prelude,
-                   BUILTIN "%1$s%2$s intel_sub_group_block_read%3$s%2$s(const __global %1$s *),"
-                           "intel_sub_group_block_read%3$s%2$s(__read_only image2d_t, int2);\n" BUILTIN
-                           "void intel_sub_group_block_write%3$s%2$s(__global %1$s *, %1$s%2$s),"
-                           "intel_sub_group_block_write%3$s%2$s(__write_only image2d_t, int2, %1$s%2$s);\n",
-                   type, widths[width], suffix);
+        fill_in(prelude,
+                BUILTIN "$1$2 intel_sub_group_block_read$3$2(const __global $1 *),"
+                        "intel_sub_group_block_read$3$2(__read_only image2d_t, int2);\n" BUILTIN
+                        "void intel_sub_group_block_write$3$2(__global $1 *, $1$2),"
+                        "intel_sub_group_block_write$3$2(__write_only image2d_t, int2, $1$2);\n",
+                (const char *[]){type, widths[width], suffix});
         if (version >= 200)
-            text_print(prelude,
-                       BUILTIN "%1$s%2$s intel_sub_group_block_read%3$s%2$s(__read_write image2d_t, int2);\n" BUILTIN
-                               "void intel_sub_group_block_write%3$s%2$s(__read_write image2d_t, int2, %1$s%2$s);\n",
-                       type, widths[width], suffix);
+            fill_in(prelude,
+                    BUILTIN "$1$2 intel_sub_group_block_read$3$2(__read_write image2d_t, int2);\n" BUILTIN
+                            "void intel_sub_group_block_write$3$2(__read_write image2d_t, int2, $1$2);\n",
+                    (const char *[]){type, widths[width], suffix});
     }
 }
 
@@ -65,8 +77,8 @@ static void declare_intel_sub_groups(struct text *prelude, unsigned version)
             declare_shuffles(prelude, types[type], widths[width]);
     for (size_t type = WIDE_TYPE_COUNT; type < ARRAY_LENGTH(types); type++) {
         for (size_t width = 0; width < ARRAY_LENGTH(widths); width++)
-            text_print(prelude, BUILTIN "%1$s%2$s intel_sub_group_broadcast(%1$s%2$s, uint);\n", types[type],
-                       widths[width]);
+            fill_in(prelude, BUILTIN "$1$2 intel_sub_group_broadcast($1$2, uint);\n",
+                    (const char *[]){types[type], widths[width]});
         for (size_t operation = 0; operation < ARRAY_LENGTH(operations); operation++)
             declare_collective(prelude, "intel_sub_group", operations[operation], types[type]);
     }
@@ -77,12 +89,11 @@ static void declare_intel_sub_groups(struct text *prelude, unsigned version)
 
 static void declare_box_copies(struct text *prelude, const char *to, const char *from)
 {
-    text_print(
-        prelude,
-        BUILTIN
-        "event_t async_work_group_copy_2D2D(%1$s void *, size_t, const %2$s void *, %3$s, event_t),"
-        "async_work_group_copy_3D3D(%1$s void *, size_t, const %2$s void *, %3$s, size_t, size_t, size_t, event_t);\n",
-        to, from, "size_t, size_t, size_t, size_t, size_t, size_t");
+    fill_in(prelude,
+            BUILTIN
+            "event_t async_work_group_copy_2D2D($1 void *, size_t, const $2 void *, $3, event_t),"
+            "async_work_group_copy_3D3D($1 void *, size_t, const $2 void *, $3, size_t, size_t, size_t, event_t);\n",
+            (const char *[]){to, from, "size_t, size_t, size_t, size_t, size_t, size_t"});
 }
 
 void declare_group_builtins(const struct target *target, unsigned version, struct text *prelude)

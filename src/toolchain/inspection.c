@@ -40,7 +40,6 @@ static bool write_source(const struct text *path, const struct text *source)
 
 bool save_source(const char *name, const struct text *source, struct text *path)
 {
-    const char *slash = strrchr(name, '/');
     text_print(path, "%s/clarion-sources-%u", os_temporary_folder(), os_user_id());
     bool is_saved = make_secret_folder(path);
     if (is_saved) {
@@ -50,7 +49,7 @@ bool save_source(const char *name, const struct text *source, struct text *path)
         is_saved = make_secret_folder(path);
     }
     if (is_saved) {
-        text_print(path, "/%s", slash ? slash + 1 : name);
+        text_print(path, "/%s", basename(name));
         is_saved = write_source(path, source);
     }
     if (!is_saved)

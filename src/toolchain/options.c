@@ -104,17 +104,20 @@ static size_t blank_length(const char *text)
 }
 
 /* Double quotes group, and are removed. A backslash protects a double quote or a space, and is otherwise itself.
- * Single quotes are ordinary, since they belong to character constants. Returns null if a quote stays open. */
-static const char *split_word(const char *text, struct text *words)
+ * A folder that has had one as itself is written for Windows, and may end with one. Single quotes are ordinary, since
+ * they belong to character constants. Returns null if a quote stays open. */
+static const char *split_word(const char *text, bool is_folder, struct text *words)
 {
-    bool is_quoted = false;
+    bool is_quoted = false, has_escapes = true;
     for (; *text && (is_quoted || !blank_length(text)); text++) {
         if (*text == '"') {
             is_quoted = !is_quoted;
             continue;
         }
-        if (*text == '\\' && (text[1] == '"' || text[1] == ' '))
+        if (*text == '\\' && has_escapes && (text[1] == '"' || text[1] == ' '))
             text++;
+        else if (*text == '\\' && is_folder)
+            has_escapes = false;
         text_append(words, text, 1);
     }
     text_append(words, "", 1);
@@ -123,8 +126,15 @@ static const char *split_word(const char *text, struct text *words)
 
 static bool split_words(const char *text, struct text *words)
 {
-    while (text && *text)
-        text = blank_length(text) ? text + blank_length(text) : split_word(text, words);
+    for (bool expects_folder = false; text && *text;) {
+        if (blank_length(text)) {
+            text += blank_length(text);
+            continue;
+        }
+        bool is_include = strncmp(text, "-I", 2) == 0, is_folder = expects_folder || is_include;
+        expects_folder = is_include && blank_length(text + 2);
+        text = split_word(text, is_folder, words);
+    }
     return text != NULL;
 }
 

@@ -13,7 +13,7 @@ static void include_clang_header(struct text *prelude)
 {
     static const char *const names[] = {"st", "format", "ext_vector_type", "MAX_WORK_DIM"};
     for (size_t index = 0; index < ARRAY_LENGTH(names); index++)
-        text_print(prelude, "#pragma push_macro(\"%1$s\")\n#undef %1$s\n", names[index]);
+        text_print(prelude, "#pragma push_macro(\"%s\")\n#undef %s\n", names[index], names[index]);
     text_print(prelude, "#include <opencl-c-base.h>\n");
     for (size_t index = 0; index < ARRAY_LENGTH(names); index++)
         text_print(prelude, "#pragma pop_macro(\"%s\")\n", names[index]);
@@ -22,7 +22,8 @@ static void include_clang_header(struct text *prelude)
 /* Clang's own definition of each such constant gives invalid code. */
 static void define_null_handle(struct text *prelude, const char *name, const char *type, const char *function)
 {
-    text_print(prelude, "%2$s %3$s(void) __asm__(\"%3$s\");\n#undef %1$s\n#define %1$s %3$s()\n", name, type, function);
+    text_print(prelude, "%s %s(void) __asm__(\"%s\");\n", type, function, function);
+    text_print(prelude, "#undef %s\n#define %s %s()\n", name, name, function);
 }
 
 static void settle_pipes_and_queues(const struct target *target, struct text *prelude)
@@ -42,7 +43,8 @@ static void settle_pipes_and_queues(const struct target *target, struct text *pr
 /* Once a macro has been pushed, clang lets the program define it anew without a warning. */
 static void define_keyword(struct text *prelude, const char *keyword, const char *value)
 {
-    text_print(prelude, "#ifndef %1$s\n#define %1$s %2$s\n#pragma push_macro(\"%1$s\")\n#endif\n", keyword, value);
+    text_print(prelude, "#ifndef %s\n#define %s %s\n", keyword, keyword, value);
+    text_print(prelude, "#pragma push_macro(\"%s\")\n#endif\n", keyword);
 }
 
 /* In C99 `inline` defines no symbol, and clang drops the body unless it could inline a call. Compiling every such

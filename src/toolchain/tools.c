@@ -7,8 +7,9 @@
 #include <string.h>
 
 #define COMPILER_PATH "libexec/clarion/clarion-cc"
+#define MOST_PATH_BYTES 4096
 
-static char root[FILENAME_MAX];
+static char root[MOST_PATH_BYTES];
 
 /* Returns the name that it removed. */
 static const char *remove_last_name(char *path)
@@ -33,12 +34,13 @@ bool find_compiler(struct text *path, struct digest *identity, struct text *log)
 {
     static struct os_once once;
     os_once(&once, find_root);
-    text_print(path, "%s/" COMPILER_PATH, root);
+    text_print(path, "%s/" COMPILER_PATH "%s", root, os_program_suffix);
     unsigned char id[MOST_BUILD_ID_BYTES];
     size_t size = path->failed ? 0 : os_build_id(path->data, id);
     if (size)
         digest_add(identity, id, size);
     else if (!path->failed)
-        text_print(log, "error: this install of Clarion lacks " COMPILER_PATH ", or cannot read it\n");
+        text_print(log, "error: this install of Clarion lacks " COMPILER_PATH "%s, or cannot read it\n",
+                   os_program_suffix);
     return size;
 }

@@ -1,10 +1,11 @@
 /* Ranges, the variants that launches choose, and what a launch owes the thread that runs it. */
 #include "support/objects.h"
 
+#include "support/compiler.h"
+
 #include <CL/cl_ext.h>
 #include <fenv.h>
 #include <pthread.h>
-#include <sys/resource.h>
 
 #define LINEAR_ID                                                                                                      \
     "#define ID(d) (get_global_id(d) - get_global_offset(d))\n"                                                        \
@@ -91,16 +92,15 @@ TEST(the_suggested_local_size_is_the_one_used)
 TEST(a_kernel_is_not_compiled_for_ever)
 {
     cl_kernel kernel = build_kernel(cl, local_size_source, "");
-    struct rusage before, after;
+    long before = 0;
     for (size_t size = 1; size <= 100; size++) {
         cl_int used[100];
         if (size == 20)
-            getrusage(RUSAGE_CHILDREN, &before);
+            before = compiler_activity();
         LAUNCH(cl, kernel, RANGE(.global = {size}, .local = {size}), OUT(used));
         assert_int_equal(used[size - 1], size);
     }
-    getrusage(RUSAGE_CHILDREN, &after);
-    assert_int_equal(after.ru_minflt, before.ru_minflt);
+    assert_int_equal(compiler_activity(), before);
 }
 
 static const char *const aliasing_source =

@@ -1,10 +1,9 @@
 /* The platform, its devices, and what the ICD loader sees. */
 #include "abi/cpu_level.h"
 #include "support/objects.h"
-#include "support/settings.h"
+#include "support/process.h"
 
 #include <CL/cl_icd.h>
-#include <dlfcn.h>
 #include <stdlib.h>
 
 static char *device_answer(struct fixture *cl, cl_device_info query, size_t *size)
@@ -103,14 +102,10 @@ TEST(the_dispatch_table_has_no_empty_entry)
 
 TEST(the_library_exports_only_what_a_loader_needs)
 {
-    void *library = dlopen(format_text(cl, "%s/lib/libclarion.so", build_folder()), RTLD_NOW | RTLD_NOLOAD);
-    if (!library)
-        FAIL("the driver is not loaded");
-    assert_non_null(dlsym(library, "clIcdGetPlatformIDsKHR"));
-    assert_null(dlsym(library, "clCreateBuffer"));
-    assert_null(dlsym(library, "dispatch_table"));
-    assert_null(dlsym(library, "LLVMContextCreate"));
-    dlclose(library);
+    assert_non_null(driver_symbol("clIcdGetPlatformIDsKHR"));
+    assert_null(driver_symbol("clCreateBuffer"));
+    assert_null(driver_symbol("dispatch_table"));
+    assert_null(driver_symbol("LLVMContextCreate"));
 }
 
 TEST(absent_features_are_refused)
@@ -124,7 +119,8 @@ TEST(absent_features_are_refused)
     if (!QUERY(cl_uint, clGetDeviceInfo, cl->device, CL_DEVICE_MAX_ON_DEVICE_QUEUES))
         ASSERT_REFUSED(CL_INVALID_OPERATION, "device-side", clSetDefaultDeviceCommandQueue, cl->context, cl->device,
                        cl->queue);
-    assert_null(clCreateFromEGLImageKHR(cl->context, NULL, NULL, 0, NULL, &status));
+    const cl_icd_dispatch *table = *(cl_icd_dispatch **)cl->platform; /* No loader for Windows exports these. */
+    assert_null(table->clCreateFromEGLImageKHR(cl->context, NULL, NULL, 0, NULL, &status));
     ASSERT_STATUS(CL_INVALID_OPERATION, status);
-    ASSERT_STATUS(CL_INVALID_OPERATION, clEnqueueAcquireEGLObjectsKHR(cl->queue, 0, NULL, NO_EVENTS));
+    ASSERT_STATUS(CL_INVALID_OPERATION, table->clEnqueueAcquireEGLObjectsKHR(cl->queue, 0, NULL, NO_EVENTS));
 }

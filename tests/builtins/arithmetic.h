@@ -122,6 +122,7 @@ static inline long double from_carrier(const struct scalar_type *type, union car
 enum { X, Y, Z, N, OPERAND_COUNT };
 
 struct batch {
+    struct fixture *cl;
     const struct scalar_type *type;
     int width;
     const char *suffix; /* the width, as in a type's name */
@@ -129,49 +130,49 @@ struct batch {
     union carrier operands[OPERAND_COUNT][SAMPLE_COUNT];
     union carrier (*results)[SAMPLE_COUNT];
     unsigned expression_count;
-    FILE *writer;
-    char *source;
-    size_t source_size;
+    const char *source;
 };
+
+#define ADD_SOURCE(batch, ...)                                                                                         \
+    ((batch)->source = format_text((batch)->cl, "%s%s", (batch)->source, format_text((batch)->cl, __VA_ARGS__)))
 
 static inline struct batch *start_batch(struct fixture *cl, const struct scalar_type *type, int width)
 {
     struct batch *batch = allocate(cl, sizeof *batch);
+    batch->cl = cl;
     batch->type = type;
     batch->width = width;
     batch->options = "";
     batch->suffix = width > 1 ? format_text(cl, "%d", width) : "";
-    batch->writer = open_memstream(&batch->source, &batch->source_size);
-    fprintf(batch->writer,
-            "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
-            "#define vload(i, p) (p)[i]\n"
-            "#define vstore(value, i, p) (p)[i] = (value)\n"
-            "#define JOIN(prefix, width, suffix) prefix##width##suffix\n"
-            "#define CONVERT(type, mode) JOIN(convert_##type, %1$s, mode)\n"
-            "#define LOAD(row) vload%1$s(get_global_id(0), operands + row * %2$lu)\n"
-            "#define STORE(row, carrier, value) vstore%1$s(CONVERT(carrier, )(value), get_global_id(0), \\\n"
-            "    (global carrier *)results + row * %2$lu)\n"
-            "#define to_T convert_%3$s%1$s\n"
-            "typedef %3$s%1$s T;\n"
-            "typedef int%1$s N;\n"
-            "kernel void evaluate(global const %4$s *operands, global ulong *results) {\n"
-            "    T x = to_T(LOAD(0)), y = to_T(LOAD(1)), z = to_T(LOAD(2)), second;\n"
-            "    N n = convert_int%1$s(LOAD(3)), whole;\n",
-            batch->suffix, SAMPLE_COUNT, type->name, carrier_of(type));
+    batch->source = "";
+    ADD_SOURCE(batch,
+               "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+               "#define vload(i, p) (p)[i]\n"
+               "#define vstore(value, i, p) (p)[i] = (value)\n"
+               "#define JOIN(prefix, width, suffix) prefix##width##suffix\n"
+               "#define CONVERT(type, mode) JOIN(convert_##type, %1$s, mode)\n"
+               "#define LOAD(row) vload%1$s(get_global_id(0), operands + row * %2$d)\n"
+               "#define STORE(row, carrier, value) vstore%1$s(CONVERT(carrier, )(value), get_global_id(0), \\\n"
+               "    (global carrier *)results + row * %2$d)\n"
+               "#define to_T convert_%3$s%1$s\n"
+               "typedef %3$s%1$s T;\n"
+               "typedef int%1$s N;\n"
+               "kernel void evaluate(global const %4$s *operands, global ulong *results) {\n"
+               "    T x = to_T(LOAD(0)), y = to_T(LOAD(1)), z = to_T(LOAD(2)), second;\n"
+               "    N n = convert_int%1$s(LOAD(3)), whole;\n",
+               batch->suffix, (int)SAMPLE_COUNT, type->name, carrier_of(type));
     return batch;
 }
 
 static inline void add_expression(struct batch *batch, const struct scalar_type *result, const char *expression)
 {
-    fprintf(batch->writer, "    STORE(%u, %s, (%s));\n", batch->expression_count++, carrier_of(result), expression);
+    ADD_SOURCE(batch, "    STORE(%u, %s, (%s));\n", batch->expression_count++, carrier_of(result), expression);
 }
 
 static inline void run_batch(struct fixture *cl, struct batch *batch)
 {
-    fputs("}\n", batch->writer);
-    fclose(batch->writer);
+    ADD_SOURCE(batch, "}\n");
     cl_kernel kernel = build_kernel(cl, batch->source, format_text(cl, "-cl-std=CL3.0 %s", batch->options));
-    free(batch->source);
     size_t size = batch->expression_count * sizeof *batch->results;
     batch->results = allocate(cl, size);
     LAUNCH(cl, kernel, GLOBAL(SAMPLE_COUNT / batch->width), IN(batch->operands), OUT_BYTES(batch->results, size));

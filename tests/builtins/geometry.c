@@ -14,7 +14,7 @@ static void check_examples(struct fixture *cl, int type_index, const struct exam
     set_operand(batch, X, 0, 1);
     set_operand(batch, Y, 0, ulp(type, 0));
     set_operand(batch, Z, 0, ldexpl(1, largest_exponent(type) - 3));
-    fprintf(batch->writer, "typedef %1$s2 T2; typedef %1$s3 T3; typedef %1$s4 T4;\n", type->name);
+    ADD_SOURCE(batch, "typedef %1$s2 T2; typedef %1$s3 T3; typedef %1$s4 T4;\n", type->name);
     for (size_t i = 0; i < count; i++)
         add_expression(batch, type, examples[i].source);
     run_batch(cl, batch);

@@ -1,3 +1,9 @@
+add_compile_options(-Wno-missing-field-initializers)
+clarion_add_test_programs(${CMAKE_CURRENT_SOURCE_DIR})
+if(WIN32)
+    return()
+endif()
+
 add_executable(check-host support/host.c)
 target_link_libraries(check-host PRIVATE OpenCL)
 foreach(host check-host-jit check-host-exported-jit)
@@ -5,9 +11,6 @@ foreach(host check-host-jit check-host-exported-jit)
     target_link_libraries(${host} PRIVATE OpenCL)
 endforeach()
 set_target_properties(check-host-exported-jit PROPERTIES ENABLE_EXPORTS ON)
-
-add_compile_options(-Wno-missing-field-initializers)
-clarion_add_test_programs(${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test-check-command PRIVATE test-command)
 add_dependencies(test-check-command check-host check-host-jit check-host-exported-jit)
 

@@ -3,30 +3,34 @@
 #define CLARION_TESTS_CHECKED_H
 
 #include "support/harness.h"
+#include "support/settings.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum { MAX_REPORT_BYTES = 4096 };
 
-static int report_log;
+static char report_log[PATH_MAX];
 
 __attribute__((constructor)) static void check_kernels(void)
 {
-    char path[64];
-    report_log = memfd_create("reports", 0);
-    snprintf(path, sizeof path, "/proc/self/fd/%d", report_log);
-    setenv("CLARION_CHECK_LOG", path, 1);
+    snprintf(report_log, sizeof report_log, "%s/tests/check/%d.log", build_folder(), getpid());
+    remove(report_log);
+    setenv("CLARION_CHECK_LOG", report_log, 1);
     setenv("CLARION_CHECK", "1", 1);
 }
 
 static const char *take_report(struct fixture *cl, cl_int status)
 {
     char *report = allocate(cl, MAX_REPORT_BYTES);
-    assert_true(pread(report_log, report, MAX_REPORT_BYTES - 1, 0) >= 0);
-    assert_int_equal(ftruncate(report_log, 0), 0);
+    FILE *log = fopen(report_log, "rb");
+    if (log) {
+        assert_true(fread(report, 1, MAX_REPORT_BYTES - 1, log) > 0);
+        fclose(log);
+        assert_int_equal(remove(report_log), 0);
+    }
     ASSERT_STATUS(*report ? CL_OUT_OF_RESOURCES : CL_COMPLETE, status);
     return report;
 }

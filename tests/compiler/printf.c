@@ -4,8 +4,6 @@
 #include <fenv.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 /* Runs a kernel whose one argument is an int per work-item. Returns what was out by the time its event completed. */
 static char *output_of(struct fixture *cl, const char *source, size_t count, cl_int *results)
@@ -14,22 +12,13 @@ static char *output_of(struct fixture *cl, const char *source, size_t count, cl_
     cl_mem buffer = create_buffer(cl, NULL, count * sizeof(cl_int));
     ASSERT_SUCCESS(clSetKernelArg(kernel, 0, sizeof(cl_mem), (const void *)&buffer));
 
-    fflush(stdout);
-    int capture = memfd_create("output", 0), saved = dup(STDOUT_FILENO);
-    if (capture < 0 || saved < 0 || dup2(capture, STDOUT_FILENO) < 0)
-        FAIL("cannot capture standard output");
+    struct capture capture = capture_output();
     cl_event event;
     cl_int status = clEnqueueNDRangeKernel(cl->queue, kernel, 1, NULL, &count, NULL, 0, NULL, &event);
     if (status == CL_SUCCESS)
         status = clWaitForEvents(1, (cl_event[]){own_event(cl, event)});
-    dup2(saved, STDOUT_FILENO);
-    close(saved);
+    char *text = captured_text(cl, capture);
     ASSERT_SUCCESS(status);
-
-    size_t size = (size_t)lseek(capture, 0, SEEK_END);
-    char *text = allocate(cl, size + 1);
-    assert_int_equal(pread(capture, text, size, 0), size);
-    close(capture);
     if (results)
         read_buffer(cl, buffer, results, count * sizeof *results);
     return text;

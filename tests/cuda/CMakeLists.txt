@@ -6,7 +6,12 @@ set_target_properties(fake-cuda PROPERTIES
     OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${fake_folder} C_VISIBILITY_PRESET default)
 target_include_directories(fake-cuda PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(fake-cuda PRIVATE pthread)
-target_link_options(fake-cuda INTERFACE LINKER:--disable-new-dtags) # a path that comes before LD_LIBRARY_PATH
+if(WIN32)
+    set_target_properties(fake-cuda PROPERTIES OUTPUT_NAME nvcuda) # It lies beside the tests.
+    target_link_libraries(fake-cuda PRIVATE test-posix)
+else()
+    target_link_options(fake-cuda INTERFACE LINKER:--disable-new-dtags) # a path that comes before LD_LIBRARY_PATH
+endif()
 
 clarion_add_test_programs(${CMAKE_CURRENT_SOURCE_DIR})
 get_directory_property(programs BUILDSYSTEM_TARGETS)
@@ -15,6 +20,10 @@ foreach(program IN LISTS programs)
     target_link_libraries(${program} PRIVATE fake-cuda)
     set_target_properties(${program} PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
 endforeach()
+
+if(WIN32)
+    return()
+endif()
 
 add_library(fake-vendor SHARED fake/vendor/vendor.c)
 set_target_properties(fake-vendor PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${fake_folder} C_VISIBILITY_PRESET default)

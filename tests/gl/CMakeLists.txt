@@ -1,4 +1,13 @@
-# The same tests on three kinds of context, all of Mesa's software renderer.
+# The same tests on four kinds of context, all of Mesa's software renderer.
+if(WIN32)
+    add_executable(test-gl-wgl buffers.c errors.c images.c wgl.c)
+    set_target_properties(test-gl-wgl PROPERTIES OUTPUT_NAME wgl)
+    target_link_libraries(test-gl-wgl PRIVATE test-support opengl32)
+    clarion_add_test(gl.wgl xvfb-run --auto-servernum "--server-args=-screen 0 640x480x24 -noreset"
+                     ${CMAKE_CROSSCOMPILING_EMULATOR} --display $<TARGET_FILE:test-gl-wgl>)
+    clarion_use_software_opengl(gl.wgl)
+    set_tests_properties(gl.wgl PROPERTIES RUN_SERIAL ON) # Wine's programs share one desktop.
+endif()
 if(CMAKE_CROSSCOMPILING)
     return()
 endif()

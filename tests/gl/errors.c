@@ -10,7 +10,8 @@ static cl_int creation_status(struct fixture *cl, const cl_context_properties *p
 
 SHARING_TEST(properties_must_name_one_real_context)
 {
-    ASSERT_STATUS(CL_INVALID_OPERATION, creation_status(cl, PROPERTIES_OF(window, CL_WGL_HDC_KHR, 1)));
+    cl_context_properties foreign = window.display_property == CL_WGL_HDC_KHR ? CL_GLX_DISPLAY_KHR : CL_WGL_HDC_KHR;
+    ASSERT_STATUS(CL_INVALID_OPERATION, creation_status(cl, PROPERTIES_OF(window, foreign, 1)));
     ASSERT_STATUS(CL_INVALID_PROPERTY, creation_status(cl, PROPERTIES_OF(window, CL_CONTEXT_INTEROP_USER_SYNC, 0)));
     struct window wrong = window;
     wrong.context = allocate(cl, 4096);

@@ -1,4 +1,4 @@
-/* An OpenGL context with a small surface. egl.c and glx.c each provide it, so the same tests run on both. */
+/* An OpenGL context with a small surface. egl.c, glx.c and wgl.c each provide it, for the same tests. */
 #ifndef CLARION_TESTS_GL_WINDOW_H
 #define CLARION_TESTS_GL_WINDOW_H
 

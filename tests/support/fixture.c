@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "support/checks.h"
+#include "support/process.h"
 
 struct owned_object {
     void *object;
@@ -70,6 +71,12 @@ void for_each_owned_kernel(struct fixture *cl, void (*visit)(cl_kernel kernel))
             visit(owned->object);
 }
 
+static cl_int release_aligned(void *allocation)
+{
+    FREE_ALIGNED(allocation);
+    return CL_SUCCESS;
+}
+
 static cl_int release_allocation(void *allocation)
 {
     free(allocation);
@@ -81,7 +88,7 @@ void *allocate(struct fixture *cl, size_t size)
     void *allocation = NULL;
     if (posix_memalign(&allocation, sizeof(cl_long16), size) != 0)
         FAIL("out of memory");
-    return memset(own(cl, allocation, release_allocation), 0, size);
+    return memset(own(cl, allocation, release_aligned), 0, size);
 }
 
 char *format_text(struct fixture *cl, const char *format, ...)
@@ -96,6 +103,7 @@ char *format_text(struct fixture *cl, const char *format, ...)
 
 cl_program create_program(struct fixture *cl, const char *source)
 {
+    need_compiler();
     cl_int status = CL_SUCCESS;
     cl_program program = clCreateProgramWithSource(cl->context, 1, &source, NULL, &status);
     ASSERT_SUCCESS(status);

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "support/kept_programs.h"
+#include "support/process.h"
 #include "support/settings.h"
 
 #define MAX_TESTS 256
@@ -54,7 +55,7 @@ static int tear_down(void **state)
 static bool is_listed_to_skip(const char *name)
 {
     const char *path = getenv("CLARION_TEST_SKIP");
-    FILE *file = path ? fopen(path, "re") : NULL;
+    FILE *file = path ? fopen(path, "r") : NULL;
     if (!file)
         return false;
     bool is_listed = false;
@@ -158,7 +159,8 @@ int main(int argc, char **argv)
     const char *device = getenv("CLARION_TEST_DEVICE");
     struct session session = {.pattern = argc > 1 ? argv[1] : "*",
                               .device_types = device ? device_type_named(device) : CL_DEVICE_TYPE_ALL};
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    run_body_if_child();
     run_scope(&session, TEST_SCOPE_HOST, CPU_SETTINGS(DEFAULT_CPU_LEVEL, DEFAULT_WIDTH));
     for (unsigned width = DEFAULT_WIDTH; width <= MAX_PACKET_WIDTH; width++) {
         run_scope(&session, TEST_SCOPE_DEVICES, GPU_SETTINGS(width));

@@ -31,6 +31,8 @@ struct test_argument {
 #define IN_OUT_BYTES(pointer, count) ((struct test_argument){(count), (pointer), (pointer), true})
 
 /* The same for a whole array or variable. */
+#undef IN /* windows.h has these two. */
+#undef OUT
 #define IN(object) IN_BYTES(&(object), sizeof(object))
 #define OUT(object) OUT_BYTES(&(object), sizeof(object))
 #define IN_OUT(object) IN_OUT_BYTES(&(object), sizeof(object))

@@ -16,15 +16,9 @@
 
 #define ANSWER_KERNEL "kernel void k(global int *p) { *p = ANSWER; }\n"
 
-/* The driver reads its variables once. So the cache is named through this descriptor, which can lead elsewhere. */
-static int cache_parent;
-
 __attribute__((constructor)) static void prepare_sandboxes(void)
 {
-    char path[64];
-    cache_parent = open(build_folder(), O_PATH | O_CLOEXEC);
-    snprintf(path, sizeof path, "/proc/self/fd/%d/cache", cache_parent);
-    setenv("CLARION_CACHE_DIR", path, 1);
+    make_cache_movable();
     unsetenv("CLARION_CACHE");
     unsetenv("CLARION_CACHE_MEGABYTES");
     unsetenv("CLARION_COMPILE_SECONDS");
@@ -32,18 +26,11 @@ __attribute__((constructor)) static void prepare_sandboxes(void)
     unsetenv("CLARION_SOURCE_MEGABYTES");
 }
 
-/* The folder's sub-folder "cache" becomes the cache. */
-static inline void keep_cache_in(const char *folder)
-{
-    int opened = open(folder, O_PATH | O_CLOEXEC);
-    assert_int_equal(dup3(opened, cache_parent, O_CLOEXEC), cache_parent);
-    close(opened);
-}
-
 /* Moves to an empty folder, and keeps the cache there. */
 static inline void enter_sandbox(struct fixture *cl, const char *name)
 {
     const char *folder = format_text(cl, "%s/tests/toolchain/sandbox-%s", build_folder(), name);
+    assert_int_equal(chdir(build_folder()), 0);
     remove_folder(folder);
     assert_int_equal(mkdir(folder, 0700), 0);
     assert_int_equal(chdir(folder), 0);

@@ -1,12 +1,11 @@
 #include "support/settings.h"
 
+#include "support/process.h"
+
 #include <err.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define MAX_PLATFORMS 16
 
@@ -40,22 +39,22 @@ static void apply_settings(struct settings settings)
     }
 }
 
+struct task {
+    struct settings settings;
+    bool (*function)(void *);
+    void *argument;
+};
+
+static bool run_task(void *argument)
+{
+    const struct task *task = argument;
+    apply_settings(task->settings);
+    return task->function(task->argument);
+}
+
 bool run_with_settings(struct settings settings, bool (*function)(void *), void *argument)
 {
-    fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) {
-        apply_settings(settings);
-        exit(function(argument) ? EXIT_SUCCESS : EXIT_FAILURE);
-    }
-    int status = 0;
-    if (child < 0 || waitpid(child, &status, 0) < 0) {
-        perror("cannot run a child process");
-        return false;
-    }
-    if (WIFSIGNALED(status))
-        fprintf(stderr, "the test process ended with: %s\n", strsignal(WTERMSIG(status)));
-    return status == 0;
+    return run_in_child(run_task, &(struct task){settings, function, argument});
 }
 
 unsigned find_test_devices(cl_device_type type, cl_device_id devices[MAX_TEST_DEVICES])
@@ -76,16 +75,4 @@ unsigned find_test_devices(cl_device_type type, cl_device_id devices[MAX_TEST_DE
     fprintf(stderr, "found no %s of the platform %s%s\n", type == CL_DEVICE_TYPE_GPU ? "GPU" : "CPU", wanted,
             getenv("OCL_ICD_VENDORS") ? "" : ": OCL_ICD_VENDORS is not set");
     return 0;
-}
-
-const char *build_folder(void)
-{
-    static char path[PATH_MAX];
-    if (!path[0] && realpath("/proc/self/exe", path))
-        for (char *slash; (slash = strrchr(path, '/'));) {
-            *slash = '\0';
-            if (strcmp(slash + 1, "tests") == 0)
-                break;
-        }
-    return path;
 }

@@ -95,7 +95,7 @@ TEST(what_cannot_be_checked_is_not_cached)
 
 static void flip_a_bit(const char *path)
 {
-    FILE *file = fopen(path, "r+");
+    FILE *file = fopen(path, "r+b");
     if (!file)
         FAIL("cannot open %s", path);
     fseek(file, 100, SEEK_SET);

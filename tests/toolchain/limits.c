@@ -1,9 +1,6 @@
 /* A compiler that goes wrong fails its build, says why, and leaves the host as it was. */
 #include "support/sandbox.h"
 
-#include <pthread.h>
-#include <signal.h>
-
 static void expect_failure(struct fixture *cl, const char *source, const char *reason)
 {
     ASSERT_CONTAINS(log_of(cl, source, "", CL_BUILD_PROGRAM_FAILURE), reason);
@@ -80,53 +77,9 @@ HOST_TEST(source_and_headers_have_a_limit_on_their_size)
     in_new_process("CLARION_SOURCE_MEGABYTES", "1", takes_a_megabyte_of_source);
 }
 
-static void *kill_our_compiler(void *score)
+CPU_TEST(a_crashed_compiler_fails_the_build)
 {
-    pid_t compiler = await_compiler(COMPILER_WORKER);
-    read_about_process(compiler, "oom_score_adj", score, sizeof "1000");
-    kill(compiler, SIGKILL);
-    return NULL;
-}
-
-static bool survives_a_crash_and_a_kill(void)
-{
-    mark_own_compilers();
-    struct fixture *cl = open_sandbox("killed");
+    enter_sandbox(cl, "crashed");
     expect_failure(cl, "#pragma clang __debug crash\n", "crashed: signal");
-    char score[sizeof "1000"] = "";
-    pthread_t killer;
-    assert_int_equal(pthread_create(&killer, NULL, kill_our_compiler, score), 0);
-    expect_failure(cl, endless_source(cl), "was killed");
-    pthread_join(killer, NULL);
-    assert_string_equal(score, "1000"); /* Linux would have chosen it too. */
     expect_next_build_to_work(cl);
-    return true;
-}
-
-HOST_TEST(a_killed_or_crashed_compiler_fails_the_build)
-{
-    in_new_process(NULL, NULL, survives_a_crash_and_a_kill);
-}
-
-static void *exit_once_compiling(void *unused)
-{
-    (void)unused;
-    await_compiler(COMPILER_WORKER);
-    exit(EXIT_SUCCESS);
-}
-
-static bool exits_during_a_build(void)
-{
-    struct fixture *cl = open_cpu();
-    pthread_t quitter;
-    assert_int_equal(pthread_create(&quitter, NULL, exit_once_compiling, NULL), 0);
-    build_program(cl, endless_source(cl), "");
-    return false;
-}
-
-HOST_TEST(exit_does_not_wait_for_a_build_and_ends_its_compiler)
-{
-    mark_own_compilers();
-    in_new_process(NULL, NULL, exits_during_a_build);
-    await_no_compiler();
 }

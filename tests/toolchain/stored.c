@@ -1,9 +1,9 @@
 /* Program binaries that the first release wrote: see stored/program.cl. */
 #include "support/harness.h"
 
+#include "support/process.h"
+
 #include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 static cl_program load(struct fixture *cl, const char *name)
 {
@@ -46,16 +46,9 @@ static void check_everything(struct fixture *cl, cl_program program)
     cl_mem image = make_image(cl);
     cl_kernel kernel = create_kernel(cl, program, "everything");
     cl_int results[5];
-    char printed[64] = "";
-    fflush(stdout);
-    int capture = memfd_create("output", 0), saved = dup(STDOUT_FILENO);
-    if (capture < 0 || saved < 0 || dup2(capture, STDOUT_FILENO) < 0)
-        FAIL("cannot capture standard output");
+    struct capture capture = capture_output();
     LAUNCH(cl, kernel, RANGE(.global = {4}, .local = {4}), OUT(results), VALUE(image), VALUE(settings));
-    dup2(saved, STDOUT_FILENO);
-    assert_true(pread(capture, printed, sizeof printed - 1, 0) >= 0);
-    close(saved);
-    close(capture);
+    const char *printed = captured_text(cl, capture);
     ASSERT_ELEMENTS(results, 41, 107, 4, 200, 40);
     assert_string_equal(printed, "stored 41 1.0,2.0\n");
     LAUNCH(cl, create_kernel(cl, program, "count"), GLOBAL(1), OUT(results));

@@ -18,7 +18,7 @@ static void take_memory(void)
     memset(block, 1, BLOCK_BYTES);
 }
 
-static void compile_piece(const void *grows)
+static void compile_piece(const void *grows, __attribute__((unused)) size_t size)
 {
     if (grows)
         take_memory();
@@ -26,11 +26,11 @@ static void compile_piece(const void *grows)
         pause();
 }
 
-static void compile_whole(const void *pieces_grow)
+static void compile_whole(const void *pieces_grow, __attribute__((unused)) size_t size)
 {
     take_memory();
     for (int i = 0; i < 2; i++)
-        os_worker_start(&(struct os_worker){0}, compile_piece, pieces_grow);
+        os_worker_start(&(struct os_worker){0}, compile_piece, pieces_grow, sizeof(bool));
     pause();
 }
 
@@ -38,7 +38,7 @@ static bool passes_two_blocks(const void *pieces_grow)
 {
     struct os_worker worker = {.most_bytes = 2 * BLOCK_BYTES};
     assert_int_equal(pipe(ready), 0);
-    assert_true(os_worker_start(&worker, compile_whole, pieces_grow));
+    assert_true(os_worker_start(&worker, compile_whole, pieces_grow, sizeof(bool)));
     for (int i = 0; i < 2; i++)
         assert_int_equal(read(ready[0], &(char){0}, 1), 1);
     bool is_too_large = os_worker_is_too_large(&worker);

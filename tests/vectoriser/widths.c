@@ -2,10 +2,10 @@
 #include "abi/cpu_image.h"
 #include "abi/launch.h"
 #include "device/cpu/observers.h"
+#include "support/process.h"
 #include "support/settings.h"
 #include "vectoriser/compare.h"
 
-#include <dlfcn.h>
 #include <math.h>
 
 ITEM(ragged_rows, int sum = 0; for (int k = x * 8; k < x * 8 + in[x] % 9; k++) sum += in[in[k]]; out[x] = sum;)
@@ -117,12 +117,10 @@ TEST_AT_EACH_LEVEL(a_long_chain_is_right_up_to_the_last_item)
 CPU_TEST_AT_EACH_LEVEL(a_tile_holds_all_the_packets_that_run_in_step)
 {
     COMPARE(long_chain, GLOBAL(1003), 700);
-    void *driver = dlopen(format_text(cl, "%s/lib/libclarion.so", build_folder()), RTLD_NOW | RTLD_NOLOAD);
-    const struct code_list *list = dlsym(driver, "__jit_debug_descriptor");
+    const struct code_list *list = driver_symbol("__jit_debug_descriptor");
     assert_non_null(list->first);
     const struct cpu_image *image = (const struct cpu_image *)(list->first->start + CPU_IMAGE_HEADER);
     const struct cpu_kernel *kernel = (const struct cpu_kernel *)(list->first->start + image->kernel);
     for (int dimension = 0; dimension < 3; dimension++)
         assert_int_equal(kernel->tile[dimension] % kernel->step[dimension], 0);
-    dlclose(driver);
 }

@@ -2,20 +2,31 @@
 # shellcheck shell=bash
 
 windows_packages=(
-    clang-22 cmake g++-mingw-w64-x86-64-posix libegl-dev libgl-dev libglx-dev libxxhash-dev libz-mingw-w64-dev lld-22 llvm-22
+    clang-22 cmake g++-mingw-w64-x86-64-posix libegl-dev libgl-dev libvulkan-dev libxxhash-dev libz-mingw-w64-dev lld-22 llvm-22
     ninja-build opencl-headers spirv-headers wine wine64
 )
 windows_packages+=(nsis python3 python3-wheel) # for the packages and their tests
 
 # build_and_test_for_windows [--without-compiler] [CTEST_OPTION...]
 build_and_test_for_windows() {
-    local options=(-DCLARION_WITHOUT_COMPILER=ON)
-    build_dir=build-windows
-    [ "${1:-}" != --without-compiler ] || shift
+    local options
     install_packages "${windows_packages[@]}"
+    if [ "${1:-}" = --without-compiler ]; then
+        shift
+        build_dir=build-windows-without-compiler
+        options=(-DCLARION_WITHOUT_COMPILER=ON)
+    else
+        configure xauth xvfb libgl1-mesa-dri
+        [ -n "${CLARION_WINDOWS_LLVM:-}" ] || tools/windows/llvm.sh
+        ninja -C build builtins # The library is the same on every system.
+        build_dir=build-windows
+        options=(-DCLARION_WITHOUT_COMPILER=OFF -DCLARION_WINDOWS_LLVM="${CLARION_WINDOWS_LLVM:-}"
+            -DCLARION_PREBUILT_BUILTINS="$PWD/build/share/clarion/builtins.pack")
+    fi
+    tools/windows/wine.sh --start &
     tools/windows/libraries.sh
+    wait $!
     cmake -S . -B "$build_dir" -G Ninja --log-level=WARNING --toolchain cmake/windows.cmake "${options[@]}"
     ninja -C "$build_dir"
-    tools/windows/wine.sh --start
     run_tests "$@"
 }

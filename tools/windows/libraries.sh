@@ -8,7 +8,7 @@ lock_step libraries
 
 prefix=$windows_cache/libraries
 mkdir -p "$prefix"/{include,lib,licences}
-for header in CL EGL GL KHR spirv vk_video vulkan xxhash.h; do
+for header in CL EGL GL KHR elf.h spirv vk_video vulkan xxhash.h; do
     ln --symbolic --force --no-dereference "/usr/include/$header" "$prefix/include/$header"
 done
 [ ! -f "$prefix/complete" ] || exit 0

@@ -8,6 +8,7 @@
 #include "compiler/support/outputs.h"
 
 #include <llvm-c/Support.h>
+#include <llvm/Config/Targets.h>
 #include <string.h>
 
 enum { LIBRARY_STACK_BYTES = 64 << 10, SPILL_SLOT_BYTES = 16 };
@@ -25,10 +26,14 @@ struct machine create_machine(const struct variant *variant)
     } levels[] = {CPU_LEVELS(LEVEL_ROW)};
     bool is_arm = variant->level == CPU_LEVEL_NEON;
     const char *triple = is_arm ? "aarch64-unknown-linux-gnu" : "x86_64-unknown-linux-gnu";
-    if (is_arm)
-        INITIALISE_BACK_END(AArch64);
-    else
+    if (!is_arm)
         INITIALISE_BACK_END(X86);
+    else
+#if LLVM_HAS_AARCH64_TARGET
+        INITIALISE_BACK_END(AArch64);
+#else
+        fail("this build of Clarion cannot compile for ARM");
+#endif
     LLVMTargetRef target;
     char *message;
     if (LLVMGetTargetFromTriple(triple, &target, &message))
@@ -123,6 +128,9 @@ void export_kernel(struct entry entry, const struct plan *plan, const char *expl
 
 static LLVMMemoryBufferRef emit(LLVMModuleRef module, const struct machine *machine, LLVMCodeGenFileType type)
 {
+    /* Windows may write just below the stack pointer, when it handles an exception. */
+    FOR_EACH_FUNCTION (function, module)
+        add_attribute(function, WHOLE_FUNCTION, "noredzone", 0);
     char *message;
     LLVMMemoryBufferRef code;
     if (LLVMTargetMachineEmitToMemoryBuffer(machine->llvm, module, type, &message, &code))

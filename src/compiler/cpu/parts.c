@@ -8,6 +8,7 @@
 #include "os/program.h"
 #include "os/worker.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,7 +78,7 @@ static void keep_only(LLVMModuleRef module, value_list functions)
             delete_body(function);
 }
 
-static void compile_part(const void *argument)
+static void compile_part(const void *argument, __attribute__((unused)) size_t size)
 {
     const struct task *task = argument;
     keep_only(task->module, task->part->functions);
@@ -89,7 +90,7 @@ static void compile_part(const void *argument)
     struct bytes object = emit_object(task->module, task->machine);
     if (!os_file_append(task->file_number, &stack_bytes, sizeof stack_bytes) ||
         !os_file_append(task->file_number, object.data, object.size))
-        fail("the compiler cannot keep its files in memory: %m");
+        fail("the compiler cannot keep its files in memory: %s", strerror(errno));
 }
 
 /* A worker with the part that it is busy with, if any. */
@@ -102,8 +103,9 @@ static void start(struct seat *seat, const struct part *part)
 {
     seat->task.part = part;
     seat->worker = (struct os_worker){0};
-    if (!os_file_create(seat->task.file_number) || !os_worker_start(&seat->worker, compile_part, &seat->task))
-        fail("cannot start a process for the compiler: %m");
+    if (!os_file_create(seat->task.file_number) ||
+        !os_worker_start(&seat->worker, compile_part, &seat->task, sizeof seat->task))
+        fail("cannot start a process for the compiler: %s", strerror(errno));
 }
 
 /* Returns the object. */
@@ -116,7 +118,7 @@ static const char *collect(struct seat *seat, uint64_t *stack_bytes)
         _Exit(EXIT_FAILURE);
     const uint64_t *result = os_file_contents(seat->task.file_number, &(size_t){0});
     if (!result)
-        fail("the compiler cannot keep its files in memory: %m");
+        fail("the compiler cannot keep its files in memory: %s", strerror(errno));
     *stack_bytes += *result;
     seat->task.part = NULL;
     return (const char *)(result + 1);

@@ -11,7 +11,7 @@ struct parts {
 };
 
 /* Leaves only `kept` and the variables defined in the module. `finish` gets each part, in a copy of this process and at
- * the module's address, and must make it ready for the code generator. */
+ * the module's address, and must make it ready for the code generator. This needs os_workers_are_copies. */
 struct parts compile_apart(LLVMValueRef kept, const struct machine *machine, void (*finish)(const void *context),
                            const void *context);
 

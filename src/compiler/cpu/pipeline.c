@@ -27,6 +27,7 @@
 #include "compiler/vectorize/report.h"
 #include "compiler/vectorize/tables.h"
 #include "compiler/vectorize/widen.h"
+#include "os/worker.h"
 #include "util/numbers.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -392,7 +393,7 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
         add_privately(entry.inner, entry.launch);
     bool is_cut = !debugged && !checked && cut_huge_functions(&pipeline);
     struct parts parts = {0};
-    if (variant->output == OUTPUT_OBJECT && !places && is_cut)
+    if (variant->output == OUTPUT_OBJECT && !places && is_cut && os_workers_are_copies)
         parts = compile_apart(entry.function, &pipeline.machine, finish_functions, &pipeline);
     finish_functions(&pipeline);
     entry.stack_bytes += parts.stack_bytes + bound_stack(kernel.module);

@@ -90,7 +90,8 @@ static bool is_import(const struct layout *layout, unsigned symbol)
 static uint32_t find_import(const struct layout *layout, unsigned symbol)
 {
 #define IMPORT_NAME(name) #name,
-    static const char *const x86[] = {X86_IMPORTS(IMPORT_NAME) NULL}, *const arm[] = {ARM_IMPORTS(IMPORT_NAME) NULL};
+    static const char *const x86[] = {X86_IMPORTS(IMPORT_NAME, IMPORT_NAME) NULL}, *const arm[] = {ARM_IMPORTS(
+                                                                                       IMPORT_NAME, IMPORT_NAME) NULL};
     const char *const *names = layout->is_arm ? arm : x86;
     for (uint32_t i = 0; names[i]; i++)
         if (!strcmp(names[i], symbol_name(layout, symbol)))

@@ -9,6 +9,7 @@
 #include "compiler/support/fail.h"
 #include "compiler/support/map.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 /* Compiling takes about a minute at this size. */
@@ -78,9 +79,9 @@ void check_sub_group_sizes(LLVMModuleRef module)
             is_kernel(function) ? kernel_annotation(function, "intel_reqd_sub_group_size") : (value_list){0};
         uint64_t lanes = size.count ? LLVMConstIntGetZExtValue(size.items[0]) : 0;
         if (size.count && (lanes & (lanes - 1) || !(lanes & SUB_GROUP_SIZES)))
-            report(NULL,
-                   arena_format("kernel '%s' requires sub-groups of %lu work-items, but this device has 4, 8, 16 or 32",
-                                shown(function), lanes));
+            report(NULL, arena_format("kernel '%s' requires sub-groups of %" PRIu64
+                                      " work-items, but this device has 4, 8, 16 or 32",
+                                      shown(function), lanes));
     }
     stop_after_errors();
 }

@@ -5,6 +5,7 @@
 #include "compiler/support/edit.h"
 #include "compiler/support/map.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -134,7 +135,7 @@ static void add_initialiser(const struct block *block)
     LLVMTypeRef type = LLVMFunctionType(LLVMVoidType(), NULL, 0, false);
     LLVMValueRef kernel = LLVMAddFunction(block->module, VARIABLE_INITIALISER_KERNEL, type);
     LLVMSetFunctionCallConv(kernel, LLVMSPIRKERNELCallConv);
-    LLVMAddTargetDependentFunctionAttr(kernel, size_attribute, arena_format("%lu", block->size));
+    LLVMAddTargetDependentFunctionAttr(kernel, size_attribute, arena_format("%" PRIu64, block->size));
     LLVMBuilderRef builder = LLVMCreateBuilder();
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlock(kernel, ""));
     FOR_EACH (variable, block->variables)

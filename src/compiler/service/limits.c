@@ -16,10 +16,11 @@ struct limits {
     size_t seconds, megabytes;
 };
 
-static void work(const void *job)
+static void work(const void *task, size_t size)
 {
-    save_if_asked(job);
-    run_job(job);
+    struct job job = unpack_job((struct bytes){task, size});
+    save_if_asked(&job);
+    run_job(&job);
 }
 
 static const char *explain_end(int status)
@@ -59,8 +60,9 @@ const char *run_within_limits(const struct job *job, struct os_worker *worker, c
                             environment_number("CLARION_COMPILE_SECONDS", 1, UINT32_MAX, DEFAULT_SECONDS),
                             environment_number("CLARION_COMPILE_MEGABYTES", 1, UINT32_MAX, DEFAULT_MEGABYTES)};
     worker->most_bytes = limits.megabytes << 20;
-    if (!os_worker_start(worker, work, job))
-        return arena_format("error: cannot start the compiler: %m\n");
+    struct bytes task = pack_job(job);
+    if (!os_worker_start(worker, work, task.data, task.size))
+        return arena_format("error: cannot start the compiler: %s\n", strerror(errno));
     while (!os_worker_wait(worker, POLL_MILLISECONDS)) {
         const char *failure = os_channel_is_abandoned(channel) ? "" : check_limits(&limits, worker);
         if (failure) {

@@ -4,6 +4,7 @@
 #include "compiler/support/outputs.h"
 #include "os/service.h"
 
+#include <errno.h>
 #include <string.h>
 
 enum { IDLE_SECONDS = 5 };
@@ -35,7 +36,7 @@ static bool create_outputs(void)
 
 static const char *explain_file_error(void)
 {
-    return arena_format("error: the compiler cannot keep its files in memory: %m\n");
+    return arena_format("error: the compiler cannot keep its files in memory: %s\n", strerror(errno));
 }
 
 static void send_reply(const struct os_handle *channel, const char *failure)

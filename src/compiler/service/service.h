@@ -14,6 +14,10 @@ void serve(const char *protocol);
  * null if it succeeds, or else a line for the log, which is empty if the job said why. The caller stops the worker. */
 const char *run_within_limits(const struct job *job, struct os_worker *worker, const struct os_handle *channel);
 
+/* A job as bytes that hold no address. */
+struct bytes pack_job(const struct job *job);
+struct job unpack_job(struct bytes packed);
+
 /* For work on the compiler. The first writes the job to a file if CLARION_CC_SAVE names a folder. */
 void save_if_asked(const struct job *job);
 void replay(const char *path);

@@ -1,6 +1,8 @@
 /* Types. Structures are literal, so two with the same members are one type, within a module and between modules. */
 #include "compiler/spirv/reader.h"
 
+#include <inttypes.h>
+
 /* So that no size in bits can overflow. */
 static const uint64_t most_scalars = 1ULL << 48;
 
@@ -70,7 +72,7 @@ static const char *spelling(struct reader *r, const struct type *type, unsigned 
     case SpvOpTypeFloat:
     case SpvOpTypeVector: return number_type_name(type->llvm, true);
     case SpvOpTypePointer: return arena_format("%s*", spelling(r, type->element, depth + 1));
-    case SpvOpTypeArray: return arena_format("%s[%lu]", spelling(r, type->element, depth + 1), type->length);
+    case SpvOpTypeArray: return arena_format("%s[%" PRIu64 "]", spelling(r, type->element, depth + 1), type->length);
     case SpvOpTypeImage: return arena_format("%s_t", image_kind(r, type));
     case SpvOpTypeSampler: return "sampler_t";
     case SpvOpTypeEvent: return "event_t";
@@ -140,7 +142,7 @@ static LLVMTypeRef vector_type(struct reader *r, struct type *type)
 {
     type->length = word_at(r, 1);
     if (type->length < 2 || type->length > LONGEST_VECTOR)
-        unsupported(r, arena_format("vectors of %lu components", type->length));
+        unsupported(r, arena_format("vectors of %" PRIu64 " components", type->length));
     type->element = add_part(r, type, 0, type->length);
     SpvOp kind = type->element->kind;
     require(r, kind == SpvOpTypeBool || kind == SpvOpTypeInt || kind == SpvOpTypeFloat, "a component is no number");

@@ -2,8 +2,10 @@
 
 #include "compiler/support/fail.h"
 
+#include <errno.h>
 #include <llvm-c/Core.h>
 #include <stdio.h>
+#include <string.h>
 
 struct bytes read_file(const char *path)
 {
@@ -18,5 +20,5 @@ void write_file(const char *path, const void *data, size_t size)
 {
     FILE *file = fopen(path, "wb");
     if (!file || (fwrite(data, 1, size, file) == size) + (fclose(file) == 0) != 2)
-        fail("cannot write %s: %m", path);
+        fail("cannot write %s: %s", path, strerror(errno));
 }

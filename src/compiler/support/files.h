@@ -2,6 +2,8 @@
 #ifndef CLARION_COMPILER_FILES_H
 #define CLARION_COMPILER_FILES_H
 
+#include "os/machine_code.h"
+
 #include <stddef.h>
 
 struct bytes {
@@ -14,7 +16,7 @@ void write_file(const char *path, const void *data, size_t size);
 
 /* Defines a function that gives a file's bytes as they were when this program was built. A NUL follows them. */
 #define EMBED_FILE(function, path)                                                                                     \
-    __asm__(".pushsection .rodata\n.balign 8\n" #function "_start: .incbin \"" path "\"\n" #function                   \
+    __asm__(".pushsection " CONSTANT_SECTION "\n.balign 8\n" #function "_start: .incbin \"" path "\"\n" #function      \
             "_end: .byte 0\n.popsection");                                                                             \
     __attribute__((visibility("hidden"))) extern const char function##_start[], function##_end[];                      \
     static struct bytes function(void)                                                                                 \

@@ -3,6 +3,7 @@
 #include "compiler/support/fail.h"
 #include "os/worker.h"
 
+#include <errno.h>
 #include <llvm-c/Core.h>
 #include <string.h>
 
@@ -15,7 +16,7 @@ int output_file_number(enum job_output output)
 void write_output(enum job_output output, const void *data, size_t size)
 {
     if (!os_file_append(output_file_number(output), data, size))
-        fail("the compiler cannot keep its files in memory: %m");
+        fail("the compiler cannot keep its files in memory: %s", strerror(errno));
 }
 
 void write_buffer(LLVMMemoryBufferRef buffer)

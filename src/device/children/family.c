@@ -122,7 +122,7 @@ static struct refusal create_child(const struct launch_work *parent, const struc
     return request->range ? describe_child(parent, request, child) : (struct refusal){0};
 }
 
-long enqueue_child(const struct launch_work *parent, const struct child_request *request)
+int64_t enqueue_child(const struct launch_work *parent, const struct child_request *request)
 {
     struct family *family = parent->family;
     struct child *child = NULL;
@@ -134,7 +134,7 @@ long enqueue_child(const struct launch_work *parent, const struct child_request 
         note_refusal(family, refusal.reason);
     lock_release(&family->lock);
     if (!refusal.error)
-        return child->owns_event ? (long)child->event->handle : 0;
+        return child->owns_event ? (int64_t)child->event->handle : 0;
     free(child);
     return family->module->flags & MODULE_FOR_DEBUGGING ? refusal.error : CLK_ENQUEUE_FAILURE;
 }

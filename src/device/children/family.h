@@ -25,7 +25,7 @@ void family_run(struct family *family, struct child *child, cl_int (*run)(void *
 cl_int family_close(struct family *family);
 
 /* What a running launch may ask, from any thread: see abi/enqueue.h. */
-long enqueue_child(const struct launch_work *parent, const struct child_request *request);
+int64_t enqueue_child(const struct launch_work *parent, const struct child_request *request);
 unsigned query_block(const struct family *family, enum block_query query, uint64_t block,
                      const struct child_range *range);
 uint64_t act_on_event(struct family *family, enum event_action action, uint64_t handle, cl_int status, uint64_t *times);

@@ -74,7 +74,7 @@ static struct refusal copy_arguments(const struct launch_work *parent, const str
                                      struct child *child)
 {
     const struct argument_metadata *parameters = metadata_at(parent->family->module, child->block->arguments);
-    const unsigned long *local_size = request->local_sizes;
+    const uint64_t *local_size = request->local_sizes;
     uint64_t local_bytes = child->block->local_bytes,
              most = parent->family->root->device->description.local_memory_size;
     for (uint32_t index = 0; index < child->block->argument_count; index++) {

@@ -9,24 +9,24 @@
 
 /* A kernel calls these four: see abi/enqueue.h. A constructor of program-scope variables has no family. */
 
-__attribute__((used)) long clarion_enqueue(const struct child_request *request)
+__attribute__((used)) SYSTEM_V int64_t clarion_enqueue(const struct child_request *request)
 {
     return running_launch()->family ? enqueue_child(running_launch(), request) : CLK_ENQUEUE_FAILURE;
 }
 
-__attribute__((used)) unsigned long clarion_default_queue(void)
+__attribute__((used)) SYSTEM_V uint64_t clarion_default_queue(void)
 {
     return running_launch()->default_queue;
 }
 
-__attribute__((used)) unsigned clarion_query_block(enum block_query query, unsigned long block,
-                                                   const struct child_range *range)
+__attribute__((used)) SYSTEM_V unsigned clarion_query_block(enum block_query query, uint64_t block,
+                                                            const struct child_range *range)
 {
     return running_launch()->family ? query_block(running_launch()->family, query, block, range) : 0;
 }
 
-__attribute__((used)) unsigned long clarion_act_on_event(enum event_action action, unsigned long event, int status,
-                                                         unsigned long *times)
+__attribute__((used)) SYSTEM_V uint64_t clarion_act_on_event(enum event_action action, uint64_t event, int status,
+                                                             uint64_t *times)
 {
     return running_launch()->family ? act_on_event(running_launch()->family, action, event, status, times) : 0;
 }

@@ -7,6 +7,7 @@
 
 #include "device/cpu/shared_range.h"
 #include "os/clock.h"
+#include "os/memory.h"
 #include "os/process.h"
 #include "os/thread.h"
 #include "util/lock.h"
@@ -271,7 +272,7 @@ static void *run_worker(void *argument)
     bool is_last = --pool->threads == 0 && pool->is_stopping;
     lock_release(&pool->lock);
     if (is_last)
-        free(pool);
+        os_aligned_free(pool);
     return NULL;
 }
 
@@ -315,12 +316,12 @@ void pool_run(struct pool *pool, const struct work *work, size_t count, size_t g
     close_range_to_guests(pool, range);
     lock_release(&pool->lock);
     shared_range_wait_for_guests(range);
-    free(range);
+    os_aligned_free(range);
 }
 
 struct pool *pool_create(unsigned size, const struct cores *cores, bool allows_help, pool_runner *runner)
 {
-    struct pool *pool = aligned_alloc(CACHE_LINE, sizeof *pool);
+    struct pool *pool = os_aligned_allocate(CACHE_LINE, sizeof *pool);
     if (!pool)
         return NULL;
     lock_acquire(&all_pools_lock);
@@ -351,7 +352,7 @@ void pool_destroy(struct pool *pool)
     if (pool->threads)
         unlock_and_recruit(pool, pool->searching + pool->sleeping);
     else
-        free(pool);
+        os_aligned_free(pool);
 }
 
 static void before_fork(void)

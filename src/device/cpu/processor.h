@@ -21,20 +21,4 @@ bool processor_has_late_avx512(void);
 uint64_t enter_kernel_float_mode(void);
 void restore_float_state(uint64_t state);
 
-/* Calls the entry with the first five arguments, and with the stack pointer at top. Debuggers can unwind through it. */
-__attribute__((visibility("hidden"))) void call_on_stack(const void *arguments, const struct launch *launch,
-                                                         uint64_t first, uint64_t end, const void *limit,
-                                                         cpu_kernel_entry *entry, void *top);
-
-#define DEFINE_CALL_ON_STACK(instructions)                                                                             \
-    __asm__(".pushsection .text\n"                                                                                     \
-            ".p2align 4\n"                                                                                             \
-            ".globl call_on_stack\n"                                                                                   \
-            ".hidden call_on_stack\n"                                                                                  \
-            ".type call_on_stack, @function\n"                                                                         \
-            "call_on_stack:\n"                                                                                         \
-            ".cfi_startproc\n" instructions ".cfi_endproc\n"                                                           \
-            ".size call_on_stack, . - call_on_stack\n"                                                                 \
-            ".popsection")
-
 #endif

@@ -67,19 +67,4 @@ void restore_float_state(uint64_t state)
     __asm__ volatile("msr fpsr, %0" : : "r"(state & UINT32_MAX));
 }
 
-DEFINE_CALL_ON_STACK("stp x29, x30, [sp, #-16]!\n"
-                     ".cfi_def_cfa_offset 16\n"
-                     ".cfi_offset x29, -16\n"
-                     ".cfi_offset x30, -8\n"
-                     "mov x29, sp\n"
-                     ".cfi_def_cfa_register x29\n"
-                     "mov sp, x6\n"
-                     "blr x5\n"
-                     "mov sp, x29\n"
-                     "ldp x29, x30, [sp], #16\n"
-                     ".cfi_def_cfa sp, 0\n"
-                     ".cfi_restore x29\n"
-                     ".cfi_restore x30\n"
-                     "ret\n");
-
 #endif

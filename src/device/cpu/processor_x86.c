@@ -55,15 +55,4 @@ void restore_float_state(uint64_t state)
     _mm_setcsr((unsigned)state);
 }
 
-DEFINE_CALL_ON_STACK("push %rbp\n"
-                     ".cfi_def_cfa_offset 16\n"
-                     ".cfi_offset %rbp, -16\n"
-                     "mov %rsp, %rbp\n"
-                     ".cfi_def_cfa_register %rbp\n"
-                     "mov 16(%rbp), %rsp\n"
-                     "call *%r9\n"
-                     "leave\n"
-                     ".cfi_def_cfa %rsp, 8\n"
-                     "ret\n");
-
 #endif

@@ -1,6 +1,7 @@
 #include "device/cpu/shared_range.h"
 
 #include "os/clock.h"
+#include "os/memory.h"
 #include "os/thread.h"
 #include "util/lock.h"
 #include "util/numbers.h"
@@ -15,7 +16,8 @@
 
 struct shared_range *shared_range_create(unsigned seat_count, size_t count, size_t grain, pool_chunk *chunk, void *data)
 {
-    struct shared_range *range = aligned_alloc(CACHE_LINE, sizeof *range + seat_count * sizeof(struct range_part));
+    struct shared_range *range =
+        os_aligned_allocate(CACHE_LINE, sizeof *range + seat_count * sizeof(struct range_part));
     if (!range)
         return NULL;
     size_t grains = divide_up(count, grain);

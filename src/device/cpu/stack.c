@@ -51,7 +51,7 @@ bool run_groups(const struct cpu_kernel *kernel, const struct launch_work *launc
         return false;
     stack->launch = launch;
     uint64_t float_state = enter_kernel_float_mode();
-    call_on_stack(launch->arguments, &launch->range, first, end, stack->limit, kernel->entry,
+    call_on_stack(launch->arguments, &launch->range, first, end, stack->limit, (void (*)(void))kernel->entry,
                   stack->limit + stack->size);
     restore_float_state(float_state);
     if (stack->size > MOST_BYTES_KEPT)

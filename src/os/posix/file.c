@@ -21,6 +21,7 @@ bool os_file_open(struct os_file *file, const char *path, enum os_file_use use)
         [OS_FILE_APPEND] = O_WRONLY | O_CREAT | O_APPEND,
         [OS_FILE_APPEND_TO_OWN] = O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK,
         [OS_FILE_WRITE_IN_PLACE] = O_WRONLY | O_CREAT,
+        [OS_FILE_WRITE_NEW] = O_WRONLY | O_CREAT | O_EXCL,
     };
     int descriptor = open(path, flags[use] | O_CLOEXEC | O_NOCTTY, use == OS_FILE_APPEND ? 0666 : 0600);
     file->number = descriptor = above_standard_streams(descriptor);

@@ -4,6 +4,8 @@
 #include "util/numbers.h"
 
 #include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -106,6 +108,33 @@ size_t os_address_limit(void)
 {
     struct rlimit limit;
     return getrlimit(RLIMIT_AS, &limit) == 0 ? saturating_size(limit.rlim_cur) : SIZE_MAX;
+}
+
+void *os_aligned_allocate(size_t alignment, size_t size)
+{
+    return aligned_alloc(alignment, size);
+}
+
+void os_aligned_free(void *block)
+{
+    free(block);
+}
+
+struct os_mapping os_mapping_at(uint64_t address)
+{
+    FILE *list = fopen("/proc/self/maps", "re");
+    if (!list)
+        return (struct os_mapping){0, UINT64_MAX, true};
+    struct os_mapping found = {0};
+    char *line = NULL, *rest;
+    for (size_t capacity = 0; !found.size && getline(&line, &capacity, list) > 0;) {
+        uint64_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, &rest, 16);
+        if (start <= address && address < end && rest[1] == 'r')
+            found = (struct os_mapping){start, end - start, rest[2] == 'w'};
+    }
+    free(line);
+    fclose(list);
+    return found;
 }
 
 /* Through a pipe, so that a bad address is only an error. A sanitiser would take the library's write for an access. */

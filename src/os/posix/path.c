@@ -12,6 +12,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+bool os_path_is_absolute(const char *path)
+{
+    return path[0] == '/';
+}
+
 bool os_path_exists(const char *path)
 {
     return access(path, F_OK) == 0;

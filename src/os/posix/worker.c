@@ -78,7 +78,9 @@ static sigset_t news_of_worker(void)
     return signals;
 }
 
-bool os_worker_start(struct os_worker *worker, void (*work)(const void *task), const void *task)
+const bool os_workers_are_copies = true;
+
+bool os_worker_start(struct os_worker *worker, os_work *work, const void *task, size_t task_size)
 {
     sigset_t awaited = news_of_worker();
     sigprocmask(SIG_BLOCK, &awaited, NULL);
@@ -92,7 +94,7 @@ bool os_worker_start(struct os_worker *worker, void (*work)(const void *task), c
     if (worker->most_bytes && !proc_has_our_numbers())
         setrlimit(RLIMIT_DATA, &(struct rlimit){worker->most_bytes, worker->most_bytes});
     signal(SIGSEGV, SIG_DFL); /* A sanitiser's handler would make a crash look like an ordinary failure. */
-    work(task);
+    work(task, task_size);
     kill(parent, WORK_IS_DONE);
     _exit(0);
 }

@@ -49,14 +49,13 @@ bool os_file_open(struct os_file *file, const char *path, enum os_file_use use)
 {
     enum { APPEND = FILE_GENERIC_WRITE & ~FILE_WRITE_DATA };
     static const DWORD access[] = {
-        [OS_FILE_READ] = GENERIC_READ,
-        [OS_FILE_APPEND] = APPEND,
-        [OS_FILE_APPEND_TO_OWN] = APPEND,
-        [OS_FILE_WRITE_IN_PLACE] = GENERIC_WRITE,
+        [OS_FILE_READ] = GENERIC_READ,       [OS_FILE_APPEND] = APPEND,
+        [OS_FILE_APPEND_TO_OWN] = APPEND,    [OS_FILE_WRITE_IN_PLACE] = GENERIC_WRITE,
+        [OS_FILE_WRITE_NEW] = GENERIC_WRITE,
     };
-    HANDLE handle =
-        open_path(path, access[use] | FILE_READ_ATTRIBUTES, use == OS_FILE_READ ? OPEN_EXISTING : OPEN_ALWAYS,
-                  use == OS_FILE_APPEND_TO_OWN ? FILE_FLAG_OPEN_REPARSE_POINT : 0);
+    DWORD creation = use == OS_FILE_WRITE_NEW ? CREATE_NEW : OPEN_ALWAYS;
+    HANDLE handle = open_path(path, access[use] | FILE_READ_ATTRIBUTES, use == OS_FILE_READ ? OPEN_EXISTING : creation,
+                              use == OS_FILE_APPEND_TO_OWN ? FILE_FLAG_OPEN_REPARSE_POINT : 0);
     file->number = (intptr_t)handle;
     if (!handle || use != OS_FILE_APPEND_TO_OWN || is_own_plain_file(handle))
         return handle;

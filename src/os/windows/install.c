@@ -4,6 +4,8 @@
 #include "os/thread.h"
 #include "os/windows/files.h"
 
+#include <string.h>
+
 const char os_program_suffix[] = ".exe";
 
 static char *own_file;
@@ -16,11 +18,14 @@ __attribute__((constructor)) static void stay_loaded(void)
 
 static void find_own_file(void)
 {
-    HANDLE file = open_path(os_library_path((void *)os_library_pin((const void *)&own_file)), 0, OPEN_EXISTING, 0);
+    const char *loaded = os_library_path((void *)os_library_pin((const void *)&own_file));
+    HANDLE file = open_path(loaded, 0, OPEN_EXISTING, 0);
     if (file) {
         own_file = path_of_handle(file);
         CloseHandle(file);
     }
+    if (!own_file) /* Some virtual drives cannot tell. */
+        own_file = strdup(loaded);
 }
 
 const char *os_own_file(void)

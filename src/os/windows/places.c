@@ -40,6 +40,11 @@ const char *os_cache_folder(const char **below)
     return cache_folder;
 }
 
+bool os_path_is_absolute(const char *path)
+{
+    return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
+}
+
 char *os_working_folder(void)
 {
     DWORD count = GetCurrentDirectoryW(0, NULL);

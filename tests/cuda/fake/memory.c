@@ -87,7 +87,7 @@ static cuda_result release(void *bytes, enum fake_function function)
 {
     struct range range = remove_range(bytes);
     insist((range.origin == FAKE_cuMemHostAlloc) == (function == FAKE_cuMemFreeHost), "memory is freed as its kind");
-    free(bytes);
+    FREE_ALIGNED(bytes);
     if (range.origin == FAKE_cuMemAlloc_v2)
         fake.bytes_allocated -= range.size;
     return begin_call(function);

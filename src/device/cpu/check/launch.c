@@ -4,6 +4,7 @@
 #include "device/cpu/in_order.h"
 #include "device/cpu/loader.h"
 #include "device/cpu/stack.h"
+#include "os/memory.h"
 #include "util/environment.h"
 #include "util/numbers.h"
 
@@ -15,15 +16,15 @@
 
 static _Thread_local struct checked_thread *this_thread;
 
-static uint64_t examine(const struct check_site *site, uint32_t item, uint32_t bits, const void *value, uint64_t bytes,
-                        uint64_t offset, uint64_t size, uint32_t origin)
+static SYSTEM_V uint64_t examine(const struct check_site *site, uint32_t item, uint32_t bits, const void *value,
+                                 uint64_t bytes, uint64_t offset, uint64_t size, uint32_t origin)
 {
     return examine_access(this_thread, &(struct access){site, item, bits, value, bytes, {offset, size, origin}});
 }
 
 /* A missing barrier shows first as this, and only later as a race, which tells more. So where the value steers nothing,
  * the group may finish first. */
-static uint32_t use_unwritten(const struct check_site *site, uint32_t item, uint32_t use, uint32_t mark)
+static SYSTEM_V uint32_t use_unwritten(const struct check_site *site, uint32_t item, uint32_t use, uint32_t mark)
 {
     struct checked_thread *thread = this_thread;
     if (!thread->checked->reports_unwritten)
@@ -35,22 +36,22 @@ static uint32_t use_unwritten(const struct check_site *site, uint32_t item, uint
     return use == USE_AS_RESULT;
 }
 
-static void synchronise(const struct check_site *site, uint32_t item, uint32_t kind)
+static SYSTEM_V void synchronise(const struct check_site *site, uint32_t item, uint32_t kind)
 {
     note_synchronisation(this_thread, site, item, kind);
 }
 
-static void declare_local(uint64_t address, uint64_t size, uint32_t origin)
+static SYSTEM_V void declare_local(uint64_t address, uint64_t size, uint32_t origin)
 {
     declare_local_object(this_thread, (struct span){address, size, origin});
 }
 
-static void remember(uint64_t slot, uint64_t pointer, uint64_t offset, uint64_t size, uint32_t origin)
+static SYSTEM_V void remember(uint64_t slot, uint64_t pointer, uint64_t offset, uint64_t size, uint32_t origin)
 {
     remember_pointer(this_thread, (struct remembered_pointer){slot, pointer, {offset, size, origin}});
 }
 
-static void recall(uint64_t slot, uint64_t pointer, struct bounds *bounds)
+static SYSTEM_V void recall(uint64_t slot, uint64_t pointer, struct bounds *bounds)
 {
     *bounds = recall_pointer(this_thread, slot, pointer);
 }
@@ -123,7 +124,7 @@ static char *extend_arguments(struct checked_launch *checked)
     const struct kernel_metadata *metadata = checked->metadata;
     size_t offset = round_up(metadata->argument_block_size, MAX_TYPE_ALIGNMENT);
     size_t size = offset + sizeof(struct check_block) + metadata->argument_count * sizeof(struct bounds);
-    char *arguments = aligned_alloc(MAX_TYPE_ALIGNMENT, round_up(size, MAX_TYPE_ALIGNMENT));
+    char *arguments = os_aligned_allocate(MAX_TYPE_ALIGNMENT, round_up(size, MAX_TYPE_ALIGNMENT));
     if (!arguments)
         return NULL;
     memcpy(arguments, checked->launch.arguments, metadata->argument_block_size);
@@ -165,6 +166,6 @@ cl_int run_checked_launch(struct pool *pool, const struct work *work, const stru
         pool_run(pool, work, size_product(launch->range.group_count),
                  divide_up(GRAIN_ITEMS, size_product(launch->range.local_size)), run_chunk, &checked);
     end_watching(&checked);
-    free(arguments);
+    os_aligned_free(arguments);
     return checked.status;
 }

@@ -1,8 +1,7 @@
 /* Judges accesses, and finds the bounds of pointers that the compiler could not follow. */
 #include "device/cpu/check/state.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include "os/memory.h"
 
 /* No process has memory below this address. */
 #define NULL_PAGE_BYTES 4096
@@ -79,22 +78,10 @@ struct bounds recall_pointer(struct checked_thread *thread, uint64_t slot, uint6
     return bounds_in_span(is_ambiguous ? (struct span){0} : span, pointer);
 }
 
-/* Empty where nothing can be read. Without the list, everything is taken to be there. */
 static struct span find_mapping(uint64_t address)
 {
-    FILE *list = fopen("/proc/self/maps", "re");
-    if (!list)
-        return (struct span){0, UINT64_MAX, 0};
-    struct span found = {0};
-    char *line = NULL, *rest;
-    for (size_t capacity = 0; !found.size && getline(&line, &capacity, list) > 0;) {
-        uint64_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, &rest, 16);
-        if (start <= address && address < end && rest[1] == 'r')
-            found = (struct span){start, end - start, rest[2] == 'w' ? 0 : ORIGIN_READ_ONLY};
-    }
-    free(line);
-    fclose(list);
-    return found;
+    struct os_mapping mapping = os_mapping_at(address);
+    return (struct span){mapping.start, mapping.size, mapping.is_writable ? 0 : ORIGIN_READ_ONLY};
 }
 
 static bool host_allows(struct checked_thread *thread, uint64_t address, bool writes)

@@ -74,17 +74,17 @@ static inline uint64_t redirect(uintptr_t address, uint64_t bytes, bool writes)
 
 /* A kernel calls these four: see abi/cpu_imports.h. */
 
-__attribute__((used)) uint64_t clarion_count_read(uint64_t address, uint64_t bytes)
+__attribute__((used)) SYSTEM_V uint64_t clarion_count_read(uint64_t address, uint64_t bytes)
 {
     return redirect(address, bytes, false);
 }
 
-__attribute__((used)) uint64_t clarion_count_write(uint64_t address, uint64_t bytes)
+__attribute__((used)) SYSTEM_V uint64_t clarion_count_write(uint64_t address, uint64_t bytes)
 {
     return redirect(address, bytes, true);
 }
 
-__attribute__((used)) uint64_t clarion_count_operations(uint64_t singles, uint64_t doubles)
+__attribute__((used)) SYSTEM_V uint64_t clarion_count_operations(uint64_t singles, uint64_t doubles)
 {
     struct rehearsal *rehearsal = this_rehearsal;
     rehearsal->single_operations += singles;
@@ -92,7 +92,8 @@ __attribute__((used)) uint64_t clarion_count_operations(uint64_t singles, uint64
     return may_go_on(rehearsal);
 }
 
-__attribute__((used)) uint64_t clarion_count_give_up(uint64_t outcome, __attribute__((unused)) uint64_t nothing)
+__attribute__((used)) SYSTEM_V uint64_t clarion_count_give_up(uint64_t outcome,
+                                                              __attribute__((unused)) uint64_t nothing)
 {
     if (!this_rehearsal->stopped_by)
         this_rehearsal->stopped_by = (enum counting_outcome)outcome;
