@@ -5,7 +5,7 @@ cd "$(dirname "$(readlink -f "$0")")/../src"
 
 standard='assert|complex|ctype|errno|fenv|float|inttypes|limits|math|setjmp|std[a-z]+|string|wchar'
 processor='cpuid|elf|[a-z]mmintrin'
-libraries='(CL|EGL|GL|X11|clang|llvm|llvm-c|spirv)/.*|jansson\.h|xxhash\.h'
+libraries='(CL|EGL|GL|X11|clang|llvm|llvm-c|spirv|vulkan)/.*|jansson\.h|xxhash\.h'
 # The standard headers declare these too, but they belong to POSIX.
 calls='dprintf|fdopen|fileno|flockfile|fseeko|ftello|mk[a-z]*temp|popen|putenv|realpath|secure_getenv|setenv|strsignal'
 calls+='|aligned_alloc|getline|system|unsetenv'
