@@ -4,8 +4,8 @@
 
 /* Multiplying by this, or by its reciprocal, brings a vector whose squares underflow or overflow back into range. */
 #define RESCALE (BITS == 32 ? (SCALAR)0x1p100 : (SCALAR)0x1p600)
-/* A sum of squares from here up has lost nothing that matters to underflow. */
-#define SMALLEST_SAFE_SQUARE (BITS == 32 ? (SCALAR)0x1p-120 : (SCALAR)0x1p-1000)
+/* A sum of squares from here up has lost nothing that matters to underflow, even if denormals are flushed. */
+#define SMALLEST_SAFE_SQUARE (BITS == 32 ? (SCALAR)0x1p-100 : (SCALAR)0x1p-960)
 
 #include "builtins/template/each_floating.h"
 #elif WIDTH + 0 <= 4
