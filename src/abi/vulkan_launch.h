@@ -56,6 +56,7 @@ struct vulkan_launch {
     struct gpu_launch common;
     uint64_t tables;     /* the GPU's address of the kernel's tables, a multiple of 256 */
     uint64_t parameters; /* likewise of a copy of all the parameters, if the kernel reads_parameters */
+    uint32_t zero;
 };
 
 /* A part of what the compiler writes, by its distance in bytes from the start. */

@@ -254,8 +254,8 @@ bool run_reference(struct kernel *const *kernels, struct results *results, size_
     return run_with_settings(CPU_SETTINGS(DEFAULT_CPU_LEVEL, DEFAULT_WIDTH), run_job, &job);
 }
 
-bool run_flushing_reference(const struct kernel *kernel, struct results *results)
+bool run_flushing_reference(struct kernel *kernel, struct results *results)
 {
-    struct job job = {(struct kernel *const *)&kernel, results, 1, true, true};
+    struct job job = {&kernel, results, 1, true, true};
     return run_with_settings(CPU_SETTINGS(DEFAULT_CPU_LEVEL, DEFAULT_WIDTH), run_job, &job);
 }

@@ -9,6 +9,6 @@
 bool run_reference(struct kernel *const *kernels, struct results *results, size_t count, bool quiet);
 
 /* The same for one kernel, with every denormal taken for zero. */
-bool run_flushing_reference(const struct kernel *kernel, struct results *results);
+bool run_flushing_reference(struct kernel *kernel, struct results *results);
 
 #endif

@@ -103,20 +103,12 @@ static cl_int launch(const struct target *target, const struct kernel *kernel, c
     return status;
 }
 
-static enum outcome judge_difference(const struct target *target, const struct kernel *kernel,
-                                     const struct results *actual, const struct results *expected)
+static bool may_flush(cl_device_id device)
 {
     cl_device_fp_config floats = 0, doubles = 0;
-    clGetDeviceInfo(target->device, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
-    clGetDeviceInfo(target->device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
-    if (floats & doubles & CL_FP_DENORM)
-        return OUTCOME_WRONG;
-    struct results flushed = map_results(kernel);
-    enum outcome outcome = OUTCOME_WRONG;
-    if (run_flushing_reference(kernel, &flushed) && compare_results(kernel, &flushed, expected))
-        outcome = compare_results(kernel, actual, &flushed) ? OUTCOME_OPEN : OUTCOME_RIGHT;
-    unmap_results(kernel, &flushed);
-    return outcome;
+    clGetDeviceInfo(device, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
+    return !(floats & doubles & CL_FP_DENORM);
 }
 
 static void judge(const struct target *target, const struct kernel *kernel, const struct results *expected,
@@ -126,8 +118,9 @@ static void judge(const struct target *target, const struct kernel *kernel, cons
     cl_int status = target->status != CL_SUCCESS ? target->status : launch(target, kernel, &actual);
     const char *reason =
         status != CL_SUCCESS ? describe_error(target, status) : compare_results(kernel, &actual, expected);
-    if (reason && verdict->outcome < OUTCOME_WRONG) {
-        verdict->outcome = status != CL_SUCCESS ? OUTCOME_ERROR : judge_difference(target, kernel, &actual, expected);
+    if (reason) {
+        verdict->may_have_flushed = may_flush(target->device);
+        verdict->outcome = status != CL_SUCCESS ? OUTCOME_ERROR : OUTCOME_WRONG;
         snprintf(verdict->reason, sizeof verdict->reason, "%s", reason);
     }
     unmap_results(kernel, &actual);
@@ -155,8 +148,8 @@ static bool run_remaining_kernels(void *argument)
     return device_count > 0;
 }
 
-void run_trial(struct settings settings, struct kernel *const *kernels, const struct results *expected, size_t count,
-               struct verdict *verdicts)
+static void run_in_children(struct settings settings, struct kernel *const *kernels, const struct results *expected,
+                            size_t count, struct verdict *verdicts)
 {
     struct progress *progress = map_shared(sizeof *progress);
     struct trial trial = {settings.device_type, kernels, expected, count, progress};
@@ -168,4 +161,24 @@ void run_trial(struct settings settings, struct kernel *const *kernels, const st
     }
     memcpy(verdicts, progress->verdicts, count * sizeof *verdicts);
     unmap_shared(progress, sizeof *progress);
+}
+
+static void allow_for_flushing(struct settings settings, struct kernel *kernel, const struct results *expected,
+                               struct verdict *verdict)
+{
+    struct results flushed = map_results(kernel);
+    if (run_flushing_reference(kernel, &flushed) && compare_results(kernel, &flushed, expected)) {
+        run_in_children(settings, &kernel, &flushed, 1, verdict);
+        verdict->outcome = verdict->outcome == OUTCOME_WRONG ? OUTCOME_OPEN : verdict->outcome;
+    }
+    unmap_results(kernel, &flushed);
+}
+
+void run_trial(struct settings settings, struct kernel *const *kernels, const struct results *expected, size_t count,
+               struct verdict *verdicts)
+{
+    run_in_children(settings, kernels, expected, count, verdicts);
+    for (size_t i = 0; i < count; i++)
+        if (verdicts[i].outcome == OUTCOME_WRONG && verdicts[i].may_have_flushed)
+            allow_for_flushing(settings, kernels[i], &expected[i], &verdicts[i]);
 }

@@ -11,6 +11,7 @@ enum outcome { OUTCOME_RIGHT, OUTCOME_OPEN, OUTCOME_WRONG, OUTCOME_ERROR, OUTCOM
 struct verdict {
     enum outcome outcome;
     char reason[2000];
+    bool may_have_flushed;
 };
 
 /* The kernels, which have the same options, are built as one program. */

@@ -64,7 +64,8 @@ uint __vulkan_close_sqrt_32(uint bits)
 {
     float x = as_float(bits), inverse = rough_inverse_root(x), root = x * inverse;
     root = (0.5f - root * (inverse / 2)) * root + root;
-    return x == 0 || x == INFINITY ? bits : as_uint(root);
+    root = inverse == 0 ? x : root;
+    return as_uint(ABS(inverse) == INFINITY ? x * 0 : root); /* as for a denormal that is flushed */
 }
 #endif
 

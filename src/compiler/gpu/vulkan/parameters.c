@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-enum { WORD_BYTES = 4, ADDRESS_WORDS = 2, PARAMETER_BLOCKS = 2 };
+enum { WORD_BYTES = 4, RESERVED_WORDS = 5, PARAMETER_BLOCKS = 2 };
 
 /* From the start of all the parameters. Negative for any other pointer. */
 static int64_t fixed_offset(const struct shader *shader, LLVMValueRef pointer)
@@ -57,7 +57,7 @@ bool push_parameter(struct shader *shader, LLVMValueRef load)
 {
     int64_t offset = LLVMIsALoadInst(load) && !is_atomic(load) ? fixed_offset(shader, address_of(load)) : -1;
     return offset >= 0 && (uint64_t)offset + accessed_bytes(load) <= end_of_parameters(shader) &&
-           push_bytes(&shader->header, (uint64_t)offset, accessed_bytes(load), VULKAN_PUSHED_WORDS - 2 * ADDRESS_WORDS);
+           push_bytes(&shader->header, (uint64_t)offset, accessed_bytes(load), VULKAN_PUSHED_WORDS - RESERVED_WORDS);
 }
 
 static LLVMValueRef address_of_word(const struct shader *shader, uint64_t offset)
@@ -70,16 +70,18 @@ LLVMValueRef pushed_address(struct shader *shader, LLVMValueRef pointer, uint64_
     return address_of_word(shader, (uint64_t)fixed_offset(shader, pointer) + offset);
 }
 
+LLVMValueRef build_pushed_word(struct shader *shader, LLVMBuilderRef builder, uint64_t offset)
+{
+    push_bytes(&shader->header, offset, WORD_BYTES, VULKAN_PUSHED_WORDS);
+    return LLVMBuildLoad2(builder, LLVMInt32Type(), address_of_word(shader, offset), "");
+}
+
 LLVMValueRef build_pushed_long(struct shader *shader, LLVMBuilderRef builder, uint64_t offset)
 {
-    push_bytes(&shader->header, offset, sizeof(uint64_t), VULKAN_PUSHED_WORDS);
-    LLVMValueRef words[ADDRESS_WORDS];
-    for (unsigned i = 0; i < ADDRESS_WORDS; i++) {
-        LLVMValueRef word =
-            LLVMBuildLoad2(builder, LLVMInt32Type(), address_of_word(shader, offset + i * WORD_BYTES), "");
-        words[i] = LLVMBuildZExt(builder, word, LLVMInt64Type(), "");
-    }
-    return LLVMBuildOr(builder, words[0], LLVMBuildShl(builder, words[1], const_i64(32), ""), "");
+    LLVMValueRef low = LLVMBuildZExt(builder, build_pushed_word(shader, builder, offset), LLVMInt64Type(), "");
+    LLVMValueRef high =
+        LLVMBuildZExt(builder, build_pushed_word(shader, builder, offset + WORD_BYTES), LLVMInt64Type(), "");
+    return LLVMBuildOr(builder, low, LLVMBuildShl(builder, high, const_i64(32), ""), "");
 }
 
 void replace_parameters(struct shader *shader)

@@ -36,6 +36,8 @@ bool call_routines(const struct shader *shader, enum routines which);
 LLVMValueRef build_routine(LLVMBuilderRef builder, const char *name, LLVMTypeRef type, LLVMValueRef *arguments,
                            unsigned count);
 
+void hide_narrowing(struct shader *shader);
+
 /* Only structure.h may follow. */
 void stretch_waiting_loops(const struct shader *shader);
 

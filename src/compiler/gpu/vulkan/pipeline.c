@@ -21,11 +21,18 @@
 /* LLVM's passes want a machine, and NVIDIA's serves as the model of a GPU. No code is made for it. */
 enum { MODEL_CAPABILITY = 80 };
 
-/* Drivers inline every function anyway. */
-static void inline_all(const struct shader *shader)
+static bool is_rare(LLVMValueRef function)
+{
+    return starts_with(name_of(function), "__rare_") || starts_with(name_of(function), "__vulkan_huge_");
+}
+
+/* Drivers inline every function anyway. But a rare one should not count against the unrolling of its loop. */
+enum inlining { ALL_BUT_RARE, ALL };
+
+static void inline_functions(const struct shader *shader, enum inlining which)
 {
     FOR_EACH_FUNCTION (function, shader->module) {
-        if (LLVMIsDeclaration(function))
+        if (LLVMIsDeclaration(function) || (which == ALL_BUT_RARE && is_rare(function)))
             continue;
         remove_attribute(function, WHOLE_FUNCTION, "optnone");
         remove_attribute(function, WHOLE_FUNCTION, "noinline");
@@ -54,6 +61,7 @@ static void optimise(struct shader *shader, LLVMTargetMachineRef model)
     shader->function = LLVMGetNamedFunction(shader->module, name);
     if (shader->variant->optimise)
         optimise_thread(shader->module, model, shader->variant);
+    inline_functions(shader, ALL);
     run_traced(shader->module, NULL, "function(sroa,lower-expect,lower-constant-intrinsics,scalarizer,adce),globaldce");
     run_traced(shader->module, model, "require<libcall-lowering-info>,function(expand-ir-insts<O2>)");
 }
@@ -70,7 +78,7 @@ static bool inline_routines(const struct shader *shader, enum routines which)
     library_link(shader->module);
     LLVMSetTarget(shader->module, triple);
     LLVMSetDataLayout(shader->module, layout);
-    inline_all(shader);
+    inline_functions(shader, ALL_BUT_RARE);
     run_traced(shader->module, NULL, "function(instsimplify,early-cse,dce)");
     return true;
 }
@@ -78,7 +86,7 @@ static bool inline_routines(const struct shader *shader, enum routines which)
 /* Loops are unrolled and work-items joined by their size, so what will be long must be long by then. */
 static void show_true_size(const struct shader *shader)
 {
-    inline_all(shader);
+    inline_functions(shader, ALL_BUT_RARE);
     run_traced(shader->module, NULL, "function(sroa,early-cse," COMBINE ",simplifycfg,scalarizer," COMBINE ")");
     while (inline_routines(shader, ROUTINES_FOR_ROUNDING))
         continue;
@@ -120,6 +128,9 @@ void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *va
     LLVMStripModuleDebugInfo(shader.module);
     forget_spir_attributes(shader.module);
     settle_vulkan_facts(&shader);
+    FOR_EACH_FUNCTION (function, shader.module)
+        if (is_rare(function))
+            add_attribute(function, WHOLE_FUNCTION, "noinline", 0);
     LLVMSetModuleDataLayout(shader.module, LLVMCreateTargetDataLayout(model));
 
     for_each_function(shader.module, guard_division);
@@ -142,7 +153,7 @@ void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *va
     mark_unchanging_loads(&item);
     struct gpu_kernel *header = &shader.header.common;
     shader.function = build_thread(&item, &layout, join_items(&item, &layout), read_vulkan_index, header);
-    inline_all(&shader);
+    inline_functions(&shader, ALL_BUT_RARE);
     lower_sub_group_calls(&shader, sub_group_size);
     optimise(&shader, model);
 
@@ -153,6 +164,7 @@ void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *va
     lower_memory(&shader);
     lower_vulkan_barriers(&shader);
     lower_arithmetic(&shader);
+    hide_narrowing(&shader);
     stretch_waiting_loops(&shader);
     structure_control_flow(&shader);
     if (has_trait(&shader, VULKAN_LOADS_WHEN_IDLE))

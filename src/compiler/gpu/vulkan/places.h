@@ -58,7 +58,8 @@ LLVMValueRef element_index(struct places *places, LLVMValueRef pointer, unsigned
 /* Gives the words that a load reads a place in the push constants, if it is of the parameters and they fit. */
 bool push_parameter(struct shader *shader, LLVMValueRef load);
 LLVMValueRef pushed_address(struct shader *shader, LLVMValueRef pointer, uint64_t offset);
-/* For a field of struct vulkan_launch. There is always room for its last two. */
+/* For a field of struct vulkan_launch. There is always room for its own fields. */
+LLVMValueRef build_pushed_word(struct shader *shader, LLVMBuilderRef builder, uint64_t offset);
 LLVMValueRef build_pushed_long(struct shader *shader, LLVMBuilderRef builder, uint64_t offset);
 void replace_parameters(struct shader *shader);
 

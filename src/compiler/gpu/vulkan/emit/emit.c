@@ -143,6 +143,14 @@ static void finish_phi(struct emitter *emitter, struct open_phi open)
     }
 }
 
+/* A pair of words would else be packed into a long on its way to a pair of floats. */
+static LLVMValueRef before_casts(LLVMValueRef value)
+{
+    while (LLVMIsABitCastInst(value) || LLVMIsAFreezeInst(value))
+        value = LLVMGetOperand(value, 0);
+    return value;
+}
+
 static part_list emit_instruction(struct emitter *emitter, LLVMValueRef instruction)
 {
     part_list result = {0};
@@ -160,7 +168,7 @@ static part_list emit_instruction(struct emitter *emitter, LLVMValueRef instruct
     case LLVMCall: return emit_call(emitter, instruction);
     case LLVMFreeze: return value_of(emitter, LLVMGetOperand(instruction, 0));
     case LLVMBitCast:
-        return regroup(emitter, value_of(emitter, LLVMGetOperand(instruction, 0)), 0,
+        return regroup(emitter, value_of(emitter, before_casts(instruction)), 0,
                        parts_of_type(emitter, LLVMTypeOf(instruction)));
     case LLVMExtractElement:
     case LLVMInsertElement:
