@@ -20,8 +20,26 @@ struct build *build_create(cl_device_id device, const char *options)
     return NULL;
 }
 
+/* The linker serves every device, and so allows any size that some device has. */
+static bool check_sub_group_sizes(struct build *build)
+{
+    const struct module *module = &build->module;
+    for (uint32_t index = 0; index < module_metadata(module)->kernel_count; index++) {
+        const struct kernel_metadata *kernel = &module_kernels(module)[index];
+        if (kernel->required_sub_group_size & ~device_capabilities(build->device)->sub_group_sizes) {
+            text_print(&build->log, "error: kernel %s requires sub-groups of %u, but this device's have at most %u\n",
+                       (const char *)metadata_at(module, kernel->name), kernel->required_sub_group_size,
+                       device_description(build->device)->sub_group_size);
+            return false;
+        }
+    }
+    return true;
+}
+
 enum build_result build_conclude(struct build *build, enum build_result result)
 {
+    if (result == BUILD_SUCCEEDED && build->module.kind == MODULE_EXECUTABLE && !check_sub_group_sizes(build))
+        result = BUILD_FAILED;
     if (result == BUILD_SUCCEEDED && build->module.kind == MODULE_EXECUTABLE) {
         const struct device *backend = build->device->backend;
         build->code = backend->operations->open_program(backend, &build->module);

@@ -47,7 +47,11 @@ static void add_capabilities(struct text *words, const struct target *target, un
     for (size_t list = 0; list < 2; list++)
         for (const struct offer *offer = lists[list]; offer && offer->name; offer++)
             text_print(words, ",+%s", offer->name);
-    text_append(words, "", 1);
+    /* Clang ties the pipe functions of sub-groups to the extension, whatever the features. */
+    bool lacks_extension = !is_offered(lists[0], "cl_khr_subgroups");
+    text_add_word(words, "%s", lacks_extension ? ",+cl_khr_subgroups" : "");
+    if (lacks_extension)
+        ADD_WORDS(words, "-Ucl_khr_subgroups");
     for (size_t list = 0; list < 2; list++)
         for (const struct offer *offer = lists[list]; offer && offer->name; offer++)
             text_add_word(words, "-D%s=1", offer->name);

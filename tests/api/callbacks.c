@@ -105,6 +105,7 @@ static void CL_CALLBACK open_gate(cl_event event, cl_int status, void *gate)
 
 TEST(callbacks_that_block_stall_neither_commands_nor_other_callbacks)
 {
+    skip_without_svm(cl);
     enum { BLOCKED = 4 };
     cl_command_queue queue = create_queue(cl, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     cl_mem buffer = create_buffer(cl, NULL, 1);

@@ -23,7 +23,8 @@ TEST(a_replay_runs_the_commands_as_they_were_recorded)
     }
     ASSERT_SUCCESS(CommandBarrierWithWaitList(INTO(buffer), NO_SYNC));
     ASSERT_SUCCESS(CommandCopyBuffer(INTO(buffer), memory, memory, 0, 8, 8, NO_SYNC));
-    ASSERT_SUCCESS(CommandSVMMemFill(INTO(buffer), &copied, &(cl_int){3}, sizeof copied, sizeof copied, NO_SYNC));
+    if (has_svm(cl))
+        ASSERT_SUCCESS(CommandSVMMemFill(INTO(buffer), &copied, &(cl_int){3}, sizeof copied, sizeof copied, NO_SYNC));
     ASSERT_SUCCESS(FinalizeCommandBuffer(buffer));
     assert_int_equal(copied, 0);
 
@@ -34,7 +35,7 @@ TEST(a_replay_runs_the_commands_as_they_were_recorded)
     ASSERT_SUCCESS(clSetUserEventStatus(gate, CL_COMPLETE));
     read_buffer(cl, memory, values, sizeof values);
     ASSERT_ELEMENTS(values, 16, 22, 16, 22);
-    assert_int_equal(copied, 3);
+    assert_int_equal(copied, has_svm(cl) ? 3 : 0);
     assert_int_equal(QUERY(cl_command_type, clGetEventInfo, own_event(cl, replay), CL_EVENT_COMMAND_TYPE),
                      CL_COMMAND_COMMAND_BUFFER_KHR);
 }

@@ -34,6 +34,7 @@ static cl_event counted_after(struct fixture *cl, cl_command_queue queue, atomic
 
 TEST(an_in_order_queue_holds_all_behind_a_user_event)
 {
+    skip_without_svm(cl);
     unsigned number = 3;
     cl_event gate = create_gate(cl), last = NULL;
     ASSERT_SUCCESS(enqueue_call(cl->queue, add_one, &number, gate, NULL));
@@ -49,6 +50,7 @@ TEST(an_in_order_queue_holds_all_behind_a_user_event)
 
 TEST(work_finishes_when_nobody_waits_and_the_queue_is_released)
 {
+    skip_without_svm(cl);
     atomic_int count = 0;
     for (int round = 1; round <= 20; round++) {
         cl_command_queue queue = clCreateCommandQueue(cl->context, cl->device, 0, NULL);
@@ -61,6 +63,7 @@ TEST(work_finishes_when_nobody_waits_and_the_queue_is_released)
 
 TEST(an_out_of_order_queue_passes_a_blocked_command_but_not_a_barrier)
 {
+    skip_without_svm(cl);
     atomic_int count = 0;
     cl_command_queue queue = create_queue(cl, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     cl_event gate = create_gate(cl), marker = NULL;
@@ -81,6 +84,7 @@ TEST(an_out_of_order_queue_passes_a_blocked_command_but_not_a_barrier)
 
 TEST(a_barrier_with_a_wait_list_waits_only_for_that)
 {
+    skip_without_svm(cl);
     atomic_int count = 0;
     cl_command_queue queue = create_queue(cl, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     cl_event unrelated = create_gate(cl), gate = create_gate(cl);
@@ -120,6 +124,7 @@ CPU_TEST(a_waiting_thread_takes_on_no_work_that_it_does_not_wait_for)
 
 TEST(a_failure_ends_what_is_queued_behind_it_and_nothing_later)
 {
+    skip_without_svm(cl);
     listen_to_errors(cl);
     atomic_int count = 0;
     cl_int value = 0;
@@ -154,6 +159,7 @@ static cl_int run_chain(struct fixture *cl, cl_command_queue queue, cl_int gate_
 
 TEST(long_chains_succeed_or_fail_to_their_end)
 {
+    skip_without_svm(cl);
     unsigned count = 0;
     assert_int_equal(run_chain(cl, cl->queue, CL_COMPLETE, &count), CL_COMPLETE);
     assert_int_equal(count, LONG_CHAIN / 2);
@@ -169,6 +175,7 @@ static void CL_CALLBACK keep_status(cl_event event, cl_int status, void *place)
 
 TEST(callbacks_get_their_trigger_or_the_error)
 {
+    skip_without_svm(cl);
     enum { NOT_CALLED = 99 };
     for (cl_int outcome = CL_COMPLETE; outcome >= -1; outcome--) {
         atomic_int count = 0, seen[] = {NOT_CALLED, NOT_CALLED, NOT_CALLED}, late = NOT_CALLED;
@@ -216,6 +223,7 @@ static void CL_CALLBACK count_on_same_queue(cl_event event, cl_int status, void 
 
 TEST(a_callback_may_enqueue_and_wait)
 {
+    skip_without_svm(cl);
     atomic_int count = 0;
     cl_event gate = create_gate(cl);
     ASSERT_SUCCESS(
@@ -227,6 +235,7 @@ TEST(a_callback_may_enqueue_and_wait)
 
 TEST(profiling_times_rise_and_match_the_timers)
 {
+    skip_without_svm(cl);
     listen_to_errors(cl);
     atomic_int count = 0;
     cl_ulong previous = 0, device_time = 0, host_time = 0;
@@ -282,6 +291,7 @@ static void *join_crowd(void *argument)
 
 TEST(many_threads_share_queues_and_events)
 {
+    skip_without_svm(cl);
     struct crowd crowd = {.cl = cl, .out_of_order = create_queue(cl, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)};
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++)

@@ -53,6 +53,8 @@ TEST(wrong_arguments_are_refused)
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         ASSERT_STATUS(cases[i].status, clSetKernelArg(kernel, cases[i].index, cases[i].size, cases[i].value));
     ASSERT_STATUS(CL_INVALID_KERNEL_ARGS, clEnqueueTask(cl->queue, kernel, 0, NULL, NULL));
+    if (!has_svm(cl))
+        return;
     ASSERT_STATUS(CL_INVALID_ARG_VALUE, clSetKernelArgSVMPointer(kernel, 1, &value));
     ASSERT_STATUS(CL_INVALID_VALUE, clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, 3, &value));
 }

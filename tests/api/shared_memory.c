@@ -3,6 +3,7 @@
 
 TEST(allocations_are_aligned_as_asked)
 {
+    skip_without_svm(cl);
     for (cl_uint alignment = 0; alignment <= 4096; alignment = alignment ? 8 * alignment : 1) {
         for (size_t size = 1; size <= 1 << 22; size <<= 11) {
             void *pointer = clSVMAlloc(cl->context, 0, size, alignment);
@@ -15,6 +16,7 @@ TEST(allocations_are_aligned_as_asked)
 
 TEST(commands_work_on_allocations_and_on_any_memory)
 {
+    skip_without_svm(cl);
     cl_int plain[4] = {0}, *shared = clSVMAlloc(cl->context, 0, sizeof plain, 0);
     ASSERT_SUCCESS(clEnqueueSVMMemFill(cl->queue, shared, &(cl_int){7}, sizeof(cl_int), sizeof plain, NO_EVENTS));
     ASSERT_SUCCESS(clEnqueueSVMMap(cl->queue, CL_TRUE, CL_MAP_WRITE, shared, sizeof plain, NO_EVENTS));
@@ -58,6 +60,7 @@ static void CL_CALLBACK keep_second(cl_command_queue queue, cl_uint count, void 
 
 TEST(a_queued_free_may_be_the_applications_own)
 {
+    skip_without_svm(cl);
     int first, second;
     void *kept = NULL;
     ASSERT_SUCCESS(clEnqueueSVMFree(cl->queue, 2, (void *[]){&first, &second}, keep_second, &kept, NO_EVENTS));
@@ -67,6 +70,7 @@ TEST(a_queued_free_may_be_the_applications_own)
 
 TEST(a_buffer_may_use_an_allocation_but_not_exceed_it)
 {
+    skip_without_svm(cl);
     listen_to_errors(cl);
     void *shared = clSVMAlloc(cl->context, 0, 256, 0);
     ASSERT_NOT_CREATED(CL_INVALID_BUFFER_SIZE, "clSVMAlloc", clCreateBuffer, cl->context, CL_MEM_USE_HOST_PTR, 257,
@@ -78,6 +82,7 @@ TEST(a_buffer_may_use_an_allocation_but_not_exceed_it)
 
 TEST(wrong_calls_are_refused)
 {
+    skip_without_svm(cl);
     listen_to_errors(cl);
     assert_null(clSVMAlloc(cl->context, CL_MEM_SVM_ATOMICS, 4, 0));
     ASSERT_CONTAINS(last_message, "CL_MEM_SVM_FINE_GRAIN_BUFFER");

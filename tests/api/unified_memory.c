@@ -21,6 +21,7 @@ static cl_ulong fact_of(struct fixture *cl, const void *pointer, cl_mem_info_int
 
 TEST(each_kind_of_allocation_describes_itself)
 {
+    skip_without_svm(cl);
     FETCH(clHostMemAllocINTEL);
     FETCH(clDeviceMemAllocINTEL);
     FETCH(clSharedMemAllocINTEL);
@@ -45,6 +46,7 @@ TEST(each_kind_of_allocation_describes_itself)
 
 TEST(commands_fill_and_copy_it)
 {
+    skip_without_svm(cl);
     FETCH(clDeviceMemAllocINTEL);
     FETCH(clEnqueueMemFillINTEL);
     FETCH(clEnqueueMemsetINTEL);
@@ -68,6 +70,7 @@ TEST(commands_fill_and_copy_it)
 
 TEST(a_blocking_free_does_not_wait_for_the_application)
 {
+    skip_without_svm(cl);
     FETCH(clSharedMemAllocINTEL);
     FETCH(clEnqueueMemcpyINTEL);
     FETCH(clMemBlockingFreeINTEL);
@@ -85,6 +88,7 @@ TEST(a_blocking_free_does_not_wait_for_the_application)
 
 TEST(wrong_calls_say_why)
 {
+    skip_without_svm(cl);
     listen_to_errors(cl);
     FETCH(clHostMemAllocINTEL);
     FETCH(clDeviceMemAllocINTEL);
@@ -124,6 +128,7 @@ static cl_mem fixed_buffer(struct fixture *cl, cl_int *contents, size_t size)
 
 TEST(a_buffer_keeps_its_address)
 {
+    skip_without_svm(cl);
     cl_int contents[64] = {[32] = 9}, value = 0;
     cl_mem buffer = fixed_buffer(cl, contents, sizeof contents), part = sub_buffer(cl, buffer, 0, 128, 4);
     assert_int_equal(QUERY(cl_ulong, clGetMemObjectInfo, part, CL_MEM_DEVICE_ADDRESS_EXT),
@@ -138,6 +143,7 @@ TEST(a_buffer_keeps_its_address)
 
 TEST(a_kernel_follows_pointers_of_both_kinds)
 {
+    skip_without_svm(cl);
     FETCH(clSharedMemAllocINTEL);
     FETCH(clSetKernelArgMemPointerINTEL);
     FETCH(clSetKernelArgDevicePointerEXT);

@@ -127,6 +127,7 @@ struct batch {
     int width;
     const char *suffix; /* the width, as in a type's name */
     const char *options;
+    bool flushes[COUNT_OF(scalar_types)]; /* the denormals of each type */
     union carrier operands[OPERAND_COUNT][SAMPLE_COUNT];
     union carrier (*results)[SAMPLE_COUNT];
     unsigned expression_count;
@@ -143,6 +144,8 @@ static inline struct batch *start_batch(struct fixture *cl, const struct scalar_
     batch->type = type;
     batch->width = width;
     batch->options = "";
+    batch->flushes[FLOAT] = !keeps_denormals(cl, 32);
+    batch->flushes[DOUBLE] = !keeps_denormals(cl, 64);
     batch->suffix = width > 1 ? format_text(cl, "%d", width) : "";
     batch->source = "";
     ADD_SOURCE(batch,
@@ -186,6 +189,12 @@ static inline void set_operand(struct batch *batch, int which, size_t sample, lo
 static inline long double operand(const struct batch *batch, int which, size_t sample)
 {
     return from_carrier(batch->type, batch->operands[which][sample]);
+}
+
+/* Whether the device may take the value for a zero. */
+static inline bool may_flush(const struct batch *batch, const struct scalar_type *type, long double value)
+{
+    return batch->flushes[type - scalar_types] && value != 0 && fabsl(value) < ldexpl(1, 1 - largest_exponent(type));
 }
 
 static inline bool are_identical(long double left, long double right)

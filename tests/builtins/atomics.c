@@ -195,6 +195,8 @@ TEST_AT_WIDTHS(floating_point_objects_add_and_keep_extremes, 0, 1)
 
 TEST(atomic_sums_keep_denormals)
 {
+    if (!keeps_denormals(cl, 32))
+        skip();
     const char *source = "kernel void k(global atomic_float *sums, global float *addends) {"
                          "    int i = get_global_id(0) % 4; atomic_fetch_add(sums + i, addends[i]); }";
     cl_float sums[] = {0, 0x1p-140F, 0x1.1p-121F, 0x1p-140F}, addends[] = {0x1p-149F, 0, -0x1p-126F, 1};

@@ -49,7 +49,10 @@ static bool is_exact(const struct batch *batch, const struct conversion *convers
 {
     for (size_t i = 0; i < SAMPLE_COUNT; i++) {
         long double expected = operand(batch, X, i), actual = from_carrier(conversion->to, results[i]);
-        if (convert(conversion, batch->type, &expected) && !are_identical(actual, expected)) {
+        long double flushed = may_flush(batch, batch->type, expected) ? copysignl(0, expected) : expected;
+        if (convert(conversion, batch->type, &expected) && !are_identical(actual, expected) &&
+            convert(conversion, batch->type, &flushed) && !are_identical(actual, flushed) &&
+            !(actual == 0 && may_flush(batch, conversion->to, operand(batch, X, i)))) {
             report_sample(batch, conversion->source, i, actual, expected);
             return false;
         }

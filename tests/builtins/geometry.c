@@ -6,13 +6,14 @@ struct example {
     double expected;
 };
 
-/* Each result is within a few ulps. x is 1, y is a denormal and z is so large that its square overflows. */
+/* Each result is within a few ulps. x is 1, y is the least number that the device keeps, and z is so large that its
+ * square overflows. */
 static void check_examples(struct fixture *cl, int type_index, const struct example *examples, size_t count)
 {
     const struct scalar_type *type = &scalar_types[type_index];
     struct batch *batch = start_batch(cl, type, 1);
     set_operand(batch, X, 0, 1);
-    set_operand(batch, Y, 0, ulp(type, 0));
+    set_operand(batch, Y, 0, batch->flushes[type_index] ? ldexpl(1, 1 - largest_exponent(type)) : ulp(type, 0));
     set_operand(batch, Z, 0, ldexpl(1, largest_exponent(type) - 3));
     ADD_SOURCE(batch, "typedef %1$s2 T2; typedef %1$s3 T3; typedef %1$s4 T4;\n", type->name);
     for (size_t i = 0; i < count; i++)

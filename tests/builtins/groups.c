@@ -1,6 +1,7 @@
 /* Linear ids, work-group and sub-group collectives, and async copies. */
 #include "support/harness.h"
 
+#include <CL/cl_ext.h>
 #include <math.h>
 
 /* Groups of 21 end in a short sub-group at every width, and the last group in each dimension is smaller. */
@@ -257,6 +258,10 @@ CPU_TEST_AT_WIDTHS(a_kernel_reads_the_clock_of_the_host_timer, 0, 4)
 
 TEST(each_clock_goes_forwards_while_a_kernel_works)
 {
+    cl_bitfield scopes = 0;
+    ASSERT_SUCCESS(clGetDeviceInfo(cl->device, CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR, sizeof scopes, &scopes, NULL));
+    if (!scopes)
+        skip();
     const char *source = "#define READ (ulong4)(clock_read_device(), clock_read_work_group(), clock_read_sub_group(),"
                          "    as_ulong(clock_read_hilo_sub_group()))\n"
                          "kernel void k(global ulong4 *p, volatile global int *n) {"

@@ -124,7 +124,9 @@ static void check_reading(struct fixture *cl, cl_kernel kernel, const struct for
     for (size_t x = 0; x <= PIXELS; x++) {
         for (size_t component = 0; component < (format->order.id == CL_DEPTH ? 1 : 4); component++) {
             double expected = expected_component(format, pixels, x, component);
-            check_value(format, x, colours[x][component], expected, tolerance(format, expected));
+            bool may_flush = fabs(expected) < 0x1p-126 && !keeps_denormals(cl, 32);
+            check_value(format, x, colours[x][component], expected,
+                        may_flush ? fabs(expected) : tolerance(format, expected));
         }
     }
 }

@@ -254,6 +254,26 @@ static long double error_of(const struct scalar_type *type, long double actual, 
            ulp(type, fminl(fabsl(exact), highest(type)));
 }
 
+/* A device without denormals may give a zero of either sign for one, and take any of its operands for such a zero. */
+static bool is_excused_by_flushing(const struct batch *batch, const struct function *function, size_t sample,
+                                   long double actual, double bound)
+{
+    const struct scalar_type *type = batch->type;
+    for (int choices = 0; choices < 3 * 3 * 3; choices++) {
+        long double operands[3];
+        for (int which = X, rest = choices; which <= Z; which++, rest /= 3) {
+            operands[which] = operand(batch, which, sample);
+            if (rest % 3 && may_flush(batch, type, operands[which]))
+                operands[which] = rest % 3 == 1 ? 0.0L : -0.0L;
+        }
+        long double exact =
+            function->exact(type, operands[X], operands[Y], operands[Z], (int)operand(batch, N, sample));
+        if (error_of(type, actual, exact) <= bound || (actual == 0 && may_flush(batch, type, exact)))
+            return true;
+    }
+    return false;
+}
+
 static bool is_within_bound(const struct batch *batch, const struct function *function, const union carrier *results)
 {
     const struct scalar_type *type = batch->type;
@@ -261,7 +281,8 @@ static bool is_within_bound(const struct batch *batch, const struct function *fu
     for (size_t i = 0; i < SAMPLE_COUNT; i++) {
         long double exact = function->exact(type, operand(batch, X, i), operand(batch, Y, i), operand(batch, Z, i),
                                             (int)operand(batch, N, i));
-        if (error_of(type, results[i].floating, exact) > bound) {
+        if (error_of(type, results[i].floating, exact) > bound &&
+            !is_excused_by_flushing(batch, function, i, results[i].floating, bound)) {
             report_sample(batch, function->source, i, results[i].floating, exact);
             return false;
         }

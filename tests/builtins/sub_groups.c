@@ -27,10 +27,22 @@ static void check_rows(const struct lane *lane, const cl_int *expected, size_t c
                  lane->out[row * ITEMS], expected[row]);
 }
 
+/* The device lists each power of two from 4 up to this, which is 32 unless Vulkan serves it. */
+static int largest_size(struct fixture *cl)
+{
+    size_t sizes[4], bytes = 0;
+    ASSERT_SUCCESS(clGetDeviceInfo(cl->device, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, &bytes));
+    ASSERT_ARRAYS_EQUAL(sizes, ((size_t[]){4, 8, 16, 32}), bytes / sizeof *sizes);
+    assert_true(bytes == sizeof sizes || !has_svm(cl));
+    if (!bytes)
+        skip();
+    return 2 << bytes / sizeof *sizes;
+}
+
 static void check_at_sizes(struct fixture *cl, int largest, const char *body, const char *options,
                            void (*check)(const struct lane *))
 {
-    for (int size = 4; size <= largest; size *= 2) {
+    for (int size = 4; size <= largest && size <= largest_size(cl); size *= 2) {
         const char *source = format_text(
             cl, "%s __attribute__((intel_reqd_sub_group_size(%d))) kernel void k(global int *out) { BEGIN %s }",
             prelude, size, body);
@@ -178,15 +190,14 @@ TEST(blocks_of_buffers_and_images)
 
 TEST(a_kernel_reports_the_size_that_it_requires)
 {
-    cl_kernel kernel = build_kernel(cl, "__attribute__((intel_reqd_sub_group_size(32))) kernel void k(void) {}", "");
-    size_t sizes[4], answer;
-    ASSERT_SUCCESS(clGetDeviceInfo(cl->device, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL));
-    ASSERT_ELEMENTS(sizes, 4, 8, 16, 32);
+    size_t size = largest_size(cl), answer;
+    cl_kernel kernel = build_kernel(
+        cl, format_text(cl, "__attribute__((intel_reqd_sub_group_size(%zu))) kernel void k(void) {}", size), "");
     ASSERT_SUCCESS(clGetKernelSubGroupInfo(kernel, cl->device, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, 0, NULL,
                                            sizeof answer, &answer, NULL));
-    assert_int_equal(answer, 32);
+    assert_int_equal(answer, size);
     ASSERT_SUCCESS(clGetKernelSubGroupInfo(kernel, cl->device, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, sizeof(size_t),
-                                           &(size_t){65}, sizeof answer, &answer, NULL));
+                                           &(size_t){2 * size + 1}, sizeof answer, &answer, NULL));
     assert_int_equal(answer, 3);
 }
 

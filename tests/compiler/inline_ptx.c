@@ -3,8 +3,18 @@
 
 #include <CL/cl_ext.h>
 
+/* 0 for a GPU that CUDA does not serve. */
+static cl_uint capability_of(struct fixture *cl)
+{
+    cl_uint major = 0;
+    clGetDeviceInfo(cl->device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL);
+    return major;
+}
+
 GPU_TEST(each_class_of_register_reaches_inline_ptx)
 {
+    if (!capability_of(cl))
+        skip();
     const char *source =
         "kernel void k(global double *out) {"
         "    size_t id = get_global_id(0);"
@@ -25,7 +35,7 @@ GPU_TEST(each_class_of_register_reaches_inline_ptx)
 
 GPU_TEST(inline_ptx_may_be_as_new_as_the_gpu)
 {
-    if (QUERY(cl_uint, clGetDeviceInfo, cl->device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) < 9)
+    if (capability_of(cl) < 9)
         skip();
     const char *source =
         "kernel void k(global uint *out) { uint is_chosen;"

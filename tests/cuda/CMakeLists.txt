@@ -37,3 +37,7 @@ endforeach()
 
 # The second GPU differs only in its shared memory, so the slower tests do without it.
 set_property(TEST cuda.api-buffers cuda.api-events cuda.streams cuda.transfers APPEND PROPERTY ENVIRONMENT FAKE_CUDA_ONE_GPU=1)
+
+# The machine's own GPUs stay away.
+get_directory_property(tests TESTS)
+set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT CLARION_GPU=cuda)

@@ -185,3 +185,24 @@ void read_buffer(struct fixture *cl, cl_mem buffer, void *contents, size_t size)
 {
     ASSERT_SUCCESS(clEnqueueReadBuffer(cl->queue, buffer, CL_TRUE, 0, size, contents, 0, NULL, NULL));
 }
+
+bool has_svm(struct fixture *cl)
+{
+    cl_device_svm_capabilities svm = 0;
+    clGetDeviceInfo(cl->device, CL_DEVICE_SVM_CAPABILITIES, sizeof svm, &svm, NULL);
+    return svm != 0;
+}
+
+void skip_without_svm(struct fixture *cl)
+{
+    if (!has_svm(cl))
+        skip();
+}
+
+bool keeps_denormals(struct fixture *cl, int bits)
+{
+    cl_device_fp_config config = 0;
+    clGetDeviceInfo(cl->device, bits == 64 ? CL_DEVICE_DOUBLE_FP_CONFIG : CL_DEVICE_SINGLE_FP_CONFIG, sizeof config,
+                    &config, NULL);
+    return config & CL_FP_DENORM;
+}

@@ -4,6 +4,7 @@
 #define CLARION_TESTS_FIXTURE_H
 
 #include <CL/cl.h>
+#include <stdbool.h>
 
 struct fixture {
     cl_platform_id platform;
@@ -15,6 +16,13 @@ struct fixture {
 
 void fixture_open(struct fixture *cl, cl_device_id device);
 void fixture_close(struct fixture *cl);
+
+/* Skips the rest of the test on a device that has no shared virtual memory. */
+void skip_without_svm(struct fixture *cl);
+bool has_svm(struct fixture *cl);
+
+/* For floats or doubles, by their bits. */
+bool keeps_denormals(struct fixture *cl, int bits);
 
 /* Hand over an object that the test made itself, and return it. */
 cl_mem own_memory(struct fixture *cl, cl_mem memory);

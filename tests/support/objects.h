@@ -101,7 +101,8 @@ static inline bool has_native_kernels(cl_command_queue queue)
     return capabilities & CL_EXEC_NATIVE_KERNEL;
 }
 
-/* Runs the function as a command: a native kernel, where the device has them. Both events may be NULL. */
+/* Runs the function as a command: a native kernel, where the device has them; or else it needs shared virtual memory.
+ * Both events may be NULL. */
 static inline cl_int enqueue_call(cl_command_queue queue, void (*function)(void *), void *data, cl_event after,
                                   cl_event *event)
 {

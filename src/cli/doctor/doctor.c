@@ -121,6 +121,7 @@ static int examine_system(int count, char **operands)
     check_unregistered_drivers(&doctor);
     check_loader_view(&doctor);
     check_cuda(&doctor);
+    check_vulkan(&doctor);
     check_hardware(&doctor);
     bool can_compile = check_own_install(&doctor);
     check_cache(&doctor);

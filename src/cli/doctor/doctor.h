@@ -21,6 +21,7 @@ void check_drivers(struct doctor *doctor);
 void check_unregistered_drivers(struct doctor *doctor);
 void check_loader_view(struct doctor *doctor);
 void check_cuda(struct doctor *doctor);
+void check_vulkan(struct doctor *doctor);
 void check_hardware(struct doctor *doctor);
 
 /* A warning is something that may be meant, or that stops only some programs. */

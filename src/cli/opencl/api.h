@@ -13,7 +13,7 @@
 // clang-format off
 #define API_FUNCTIONS(ROW) \
     ROW(GetPlatformInfo, 100) ROW(GetDeviceIDs, 100) ROW(GetDeviceInfo, 100) \
-    ROW(CreateContext, 100) \
+    ROW(CreateContext, 100) ROW(GetExtensionFunctionAddressForPlatform, 120) \
     ROW(CreateCommandQueue, 100) ROW(ReleaseCommandQueue, 100) ROW(Finish, 100) \
     ROW(CreateBuffer, 100) ROW(ReleaseMemObject, 100) \
     ROW(CreateImage2D, 100) ROW(CreateImage, 120) ROW(GetSupportedImageFormats, 100) \

@@ -44,7 +44,7 @@ struct timeline {
     struct submission *recording, *first_running, *last_running, *spare;
     uint64_t submitted, completed;  /* counts of submissions */
     VkPipelineStageFlags unordered; /* the stages that have had work since the last barrier */
-    uint64_t last_look;
+    uint64_t last_look, last_delivery;
     unsigned looks;
 };
 
@@ -100,12 +100,14 @@ uint64_t timeline_nanoseconds_between(struct gpu *gpu, void *start, void *end)
 }
 
 /* Without a clock on the GPU, the first has all the time that the host saw pass. */
-static void deliver_stamps(struct vulkan_gpu *gpu, struct submission *submission)
+static void deliver_stamps(struct timeline *timeline, struct submission *submission)
 {
+    struct vulkan_gpu *gpu = timeline->gpu;
     const struct contents *contents = &submission->contents;
-    uint64_t ticks[STAMP_COUNT], now = clock_nanoseconds();
+    uint64_t ticks[STAMP_COUNT], start = max_size(contents->submitted_at, timeline->last_delivery);
+    timeline->last_delivery = clock_nanoseconds();
     for (uint32_t index = 0; index < contents->stamp_count; index++)
-        ticks[index] = index && submission->stamps[index] != &contents->sample_start ? now : contents->submitted_at;
+        ticks[index] = index && submission->stamps[index] != &contents->sample_start ? timeline->last_delivery : start;
     if (gpu->survey.timestamp_bits &&
         !has_succeeded(gpu, gpu->vk.GetQueryPoolResults(gpu->device, submission->queries, 0, contents->stamp_count,
                                                         sizeof ticks, ticks, sizeof *ticks,
@@ -131,7 +133,7 @@ static void look(struct timeline *timeline)
 {
     for (struct submission *oldest; (oldest = timeline->first_running) && has_completed(timeline, oldest);) {
         if (oldest->contents.stamp_count)
-            deliver_stamps(timeline->gpu, oldest);
+            deliver_stamps(timeline, oldest);
         timeline->first_running = oldest->next;
         oldest->next = timeline->spare;
         timeline->spare = oldest;
