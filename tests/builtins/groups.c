@@ -1,8 +1,11 @@
 /* Linear ids, work-group and sub-group collectives, and async copies. */
 #include "support/harness.h"
 
-#include <CL/cl_ext.h>
 #include <math.h>
+
+#ifndef CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR
+#define CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR 0x1076
+#endif
 
 /* Groups of 21 end in a short sub-group at every width, and the last group in each dimension is smaller. */
 enum { WIDTH = 10, HEIGHT = 5, ITEMS = WIDTH * HEIGHT, LOCAL_WIDTH = 7, LOCAL_HEIGHT = 3 };

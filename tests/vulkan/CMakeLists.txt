@@ -56,13 +56,16 @@ if(CLARION_SANITIZE)
     return()
 endif()
 clarion_run_on_lavapipe(integrated ""
-    api-buffers api-built_in_kernels api-callbacks api-command_buffers api-contexts api-endurance api-events api-image_objects
+    api-buffers api-built_in_kernels api-callbacks api-command_buffers api-contexts api-events api-image_objects
     api-immutable api-kernel api-pipes api-platform api-program
     builtins-atomics builtins-geometry builtins-groups builtins-image_formats builtins-image_levels builtins-integers
-    builtins-packed_integers builtins-sub_groups
-    compiler-generic compiler-kernels compiler-printf compiler-spir compiler-spirv)
+    builtins-packed_integers builtins-rounding builtins-sub_groups
+    compiler-awkward compiler-generic compiler-kernels compiler-printf compiler-spir compiler-spirv)
+clarion_add_test(vulkan.threads test-api-endurance "threads_*")
+clarion_use_lavapipe(vulkan.threads host_memory)
+set_property(TEST vulkan.threads APPEND PROPERTY ENVIRONMENT CLARION_TEST_DEVICE=gpu)
 
 # The compiler's ways round what a GPU lacks. Most tests carry their results in doubles, so those stay.
 clarion_run_on_lavapipe(plain
     storage_8,storage_16,float_addition,explicit_layout,memory_model,sub_groups,fuses_32,fuses_64,exact_32,exact_64
-    builtins-atomics builtins-geometry builtins-groups compiler-generic compiler-kernels)
+    builtins-atomics builtins-geometry builtins-groups builtins-rounding compiler-awkward compiler-generic compiler-printf)

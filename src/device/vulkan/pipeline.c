@@ -27,7 +27,7 @@ static gpu_result upload_tables(struct gpu *gpu, struct vulkan_code *code, const
 {
     const struct vulkan_kernel *kernel = &code->kernel;
     struct region region = {kernel->tables.bytes, 1, 1};
-    code->tables = gpu_allocate(&gpu->base.device, region.row_bytes, false);
+    code->tables = gpu_allocate(&gpu->base.device, region.row_bytes, gpu->base.description.shares_memory);
     char *contents = code->tables ? malloc(region.row_bytes) : NULL;
     if (!contents)
         return GPU_OUT_OF_MEMORY;
