@@ -58,6 +58,16 @@ HOST_TEST(ptx_needs_no_gpu_and_keeps_the_lines)
     ASSERT_CONTAINS(CLARION("build", "--emit", "ptx", "rows.cl").err, "--target sm_90");
 }
 
+HOST_TEST(spirv_for_vulkan_is_one_valid_module)
+{
+    write_text("two.cl", "kernel void a(global int *p) { *p = 1; } kernel void b(global char *p) { p[*p] = 2; }");
+    ASSERT_EXIT(CLARION("build", "--target", "vulkan", "--emit", "spirv", "-k", "b", "-o", "b.spv", "two.cl"), 0);
+    ASSERT_EXIT(RUN("spirv-val", "--target-env", "vulkan1.2", "b.spv"), 0);
+    ASSERT_CONTAINS(CLARION("build", "--target", "vulkan", "--emit", "spirv", "-o", "b.spv", "two.cl").err, "--kernel");
+    ASSERT_CONTAINS(CLARION("build", "--emit", "spirv", "two.cl").err, "--target vulkan");
+    ASSERT_CONTAINS(CLARION("build", "--target", "vulkan", "two.cl").out, "Built 2 kernels for Clarion, vulkan");
+}
+
 HOST_TEST(ptx_names_a_file_in_a_way_that_its_assembler_reads)
 {
     write_text("a\"b.cl", "kernel void k(global int *p) { *p = 1; }");

@@ -66,6 +66,13 @@ clarion_use_lavapipe(vulkan.threads host_memory)
 set_property(TEST vulkan.threads APPEND PROPERTY ENVIRONMENT CLARION_TEST_DEVICE=gpu)
 
 # The compiler's ways round what a GPU lacks. Most tests carry their results in doubles, so those stay.
-clarion_run_on_lavapipe(plain
-    storage_8,storage_16,float_addition,explicit_layout,memory_model,sub_groups,fuses_32,fuses_64,exact_32,exact_64
-    builtins-atomics builtins-geometry builtins-groups builtins-rounding compiler-awkward compiler-generic compiler-printf)
+string(JOIN , comforts float_16 storage_8 storage_16 float_addition explicit_layout memory_model fused_extension
+    keeps_specials rounds_to_even fuses_32 fuses_64 exact_32 exact_64)
+clarion_run_on_lavapipe(plain ${comforts},sub_groups
+    builtins-atomics builtins-geometry builtins-groups builtins-rounding compiler-generic compiler-printf)
+clarion_run_on_lavapipe(bare all builtins-rounding compiler-awkward)
+
+clarion_add_test(vulkan.integrated-random random-kernels --device gpu --rotate 0-59)
+clarion_use_lavapipe(vulkan.integrated-random)
+clarion_add_test(vulkan.plain-random random-kernels --device gpu --rotate 60-99)
+clarion_use_lavapipe(vulkan.plain-random ${comforts})

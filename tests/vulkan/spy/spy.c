@@ -12,9 +12,10 @@
     ROW(CmdDispatch)                                                                                                   \
     ROW(CreateComputePipelines)                                                                                        \
     ROW(CreateDevice)                                                                                                  \
-    ROW(CreateInstance) ROW(EnumeratePhysicalDevices) ROW(GetBufferMemoryRequirements) ROW(GetDeviceProcAddr)          \
-        ROW(GetFenceStatus) ROW(GetMemoryHostPointerPropertiesEXT) ROW(GetPhysicalDeviceFeatures2)                     \
-            ROW(GetPhysicalDeviceMemoryProperties) ROW(GetPhysicalDeviceProperties) ROW(GetPhysicalDeviceProperties2)  \
+    ROW(CreateInstance)                                                                                                \
+    ROW(EnumeratePhysicalDevices) ROW(GetBufferMemoryRequirements) ROW(GetDeviceProcAddr) ROW(GetFenceStatus)          \
+        ROW(GetMemoryHostPointerPropertiesEXT) ROW(GetPhysicalDeviceFeatures2) ROW(GetPhysicalDeviceMemoryProperties)  \
+            ROW(GetPhysicalDeviceProperties) ROW(GetPhysicalDeviceProperties2)                                         \
                 ROW(GetPhysicalDeviceQueueFamilyProperties) ROW(GetQueryPoolResults) ROW(MapMemory) ROW(QueueSubmit)   \
                     ROW(WaitForFences)
 
