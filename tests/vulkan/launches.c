@@ -156,6 +156,16 @@ GPU_TEST(a_kernel_that_the_driver_refuses_leaves_the_queue_usable)
     assert_buffer_is(cl, buffer, 1, 1);
 }
 
+PROCESS_TEST(a_process_may_exit_with_launches_in_flight)
+{
+    struct fixture *cl = open_gpu();
+    cl_kernel kernel = build_kernel(cl, ADD_ONE, "");
+    cl_mem buffer = create_buffer(cl, NULL, 1000 * sizeof(cl_int));
+    for (int i = 0; i < 100; i++)
+        ASSERT_SUCCESS(enqueue_on(cl->queue, kernel, buffer, 1000, NULL));
+    exit(EXIT_SUCCESS);
+}
+
 static void lose_device(bool is_running, size_t items)
 {
     struct fixture *cl = open_gpu();

@@ -23,8 +23,10 @@ struct submission {
     VkQueryPool queries;
     char *scratch;
     struct place scratch_place;
+    bool is_begun; /* while it is spare */
 
     struct contents {
+        VkPipelineStageFlags stages;
         size_t steps, scratch_bytes;
         uint64_t nanoseconds;
         VkPipeline pipeline;
@@ -135,8 +137,10 @@ static void look(struct timeline *timeline)
         if (oldest->contents.stamp_count)
             deliver_stamps(timeline, oldest);
         timeline->first_running = oldest->next;
-        oldest->next = timeline->spare;
-        timeline->spare = oldest;
+        struct submission **link =
+            timeline->spare ? &timeline->spare->next : &timeline->spare; /* The first may be begun. */
+        oldest->next = *link;
+        *link = oldest;
         timeline->completed++;
     }
 }
@@ -166,7 +170,9 @@ static void submit(struct timeline *timeline)
     struct submission *submission = timeline->recording;
     VkSubmitInfo request = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &submission->commands};
-    if (!gpu->failure)
+    bool may_write_host =
+        submission->contents.stages & VK_PIPELINE_STAGE_TRANSFER_BIT || gpu->common.base.description.shares_memory;
+    if (!gpu->failure && may_write_host)
         record_barrier(timeline, VK_PIPELINE_STAGE_HOST_BIT);
     if (!gpu->failure && has_succeeded(gpu, gpu->vk.EndCommandBuffer(submission->commands))) {
         lock_acquire(&timeline->queue->lock);
@@ -216,22 +222,35 @@ static gpu_result provide_spare(struct timeline *timeline)
     return timeline->gpu->failure;
 }
 
-static gpu_result start_recording(struct timeline *timeline)
+static gpu_result begin(struct vulkan_gpu *gpu, struct submission *submission)
 {
     static const VkCommandBufferBeginInfo once = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                                   .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    struct vulkan_gpu *gpu = timeline->gpu;
-    gpu_result spared = provide_spare(timeline);
-    if (spared != GPU_SUCCESS)
-        return spared;
-    struct submission *submission = timeline->spare;
+    if (submission->is_begun)
+        return GPU_SUCCESS;
     VkResult result = gpu->vk.ResetFences(gpu->device, 1, &submission->fence);
     if (result == VK_SUCCESS)
         result = gpu->vk.ResetCommandPool(gpu->device, submission->pool, 0);
     if (result == VK_SUCCESS)
         result = gpu->vk.BeginCommandBuffer(submission->commands, &once);
-    if (result != VK_SUCCESS)
-        return result_of(result);
+    submission->is_begun = result == VK_SUCCESS;
+    return result_of(result);
+}
+
+/* While a thread has only to wait, it does what would delay the next command. A failure can wait for that. */
+static void prepare_ahead(struct timeline *timeline)
+{
+    if (timeline->spare || (timeline->first_running == timeline->last_running && add_spare(timeline) == GPU_SUCCESS))
+        begin(timeline->gpu, timeline->spare);
+}
+
+static gpu_result start_recording(struct timeline *timeline)
+{
+    gpu_result result = provide_spare(timeline);
+    struct submission *submission = timeline->spare;
+    if (result != GPU_SUCCESS || (result = begin(timeline->gpu, submission)) != GPU_SUCCESS)
+        return result;
+    submission->is_begun = false;
     submission->contents = (struct contents){0};
     timeline->spare = submission->next;
     timeline->recording = submission;
@@ -319,6 +338,7 @@ gpu_result timeline_enter(struct timeline *timeline, struct step *step)
     }
     contents->scratch_bytes += scratch_bytes;
     contents->nanoseconds = saturating_add(contents->nanoseconds, step->nanoseconds);
+    contents->stages |= step->stage;
     contents->steps++;
     return GPU_SUCCESS;
 }
@@ -396,8 +416,10 @@ gpu_result timeline_poll(struct gpu *gpu, void *handle, void *fence_handle)
     if (timeline->recording && !timeline->first_running)
         submit(timeline);
     gpu_result result = awaited > timeline->completed ? GPU_NOT_READY : GPU_SUCCESS;
-    lock_release(&timeline->lock);
     gpu_result failure = vulkan_gpu_of(gpu)->failure;
+    if (result == GPU_NOT_READY && !failure)
+        prepare_ahead(timeline);
+    lock_release(&timeline->lock);
     return failure ? failure : result;
 }
 
