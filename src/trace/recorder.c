@@ -4,6 +4,7 @@
 #include "os/process.h"
 #include "os/thread.h"
 #include "trace/backlog.h"
+#include "util/environment.h"
 #include "util/lock.h"
 
 #include <errno.h>
@@ -36,11 +37,10 @@ static void start_child(void)
     trace_unlock();
 }
 
-/* The path is copied at once, since programs clear and overwrite their environment. */
+/* The path is read at once, since programs clear and overwrite their environment. */
 __attribute__((constructor)) static void start_recorder(void)
 {
-    const char *path = os_environment() ? getenv(RECORDING_VARIABLE) : NULL;
-    writer.path = path ? strdup(path) : NULL;
+    writer.path = environment_text(RECORDING_VARIABLE);
     os_watch_forks(trace_lock, trace_unlock, start_child);
 }
 

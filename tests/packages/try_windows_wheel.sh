@@ -8,7 +8,7 @@ wine=$here/../../tools/windows/wine.sh
 wheel=$(realpath "$1"/clarion*win_amd64.whl)
 work=$(mktemp -d)
 # Wine's own C library lacks functions that NumPy needs.
-export WINEPREFIX=$work/wine WINEDLLOVERRIDES='opencl=n;ucrtbase=n,b'
+export WINEPREFIX=$work/wine WINEDLLOVERRIDES=ucrtbase=n,b
 trap '"$wine" --stop; rm -rf "$work"' EXIT
 home="$work/a python"
 site=$home/Lib/site-packages
@@ -20,7 +20,7 @@ run() {
 
 micromamba create --quiet --yes --prefix "$home" --platform win-64 --channel conda-forge python=3.12 pip ucrt
 mv "$home"/lib/python3.12/site-packages/* "$site"
-rm -r "${home:?}/lib"
+rm -r "${home:?}/lib" "$home/DLLs/_wmi.pyd" # Wine 8 ends a program that uses the second.
 /usr/bin/python3 -m pip download --quiet --dest "$work/wheels" --platform win_amd64 --python-version 3.12 \
     --only-binary :all: pyopencl
 "$wine" --start

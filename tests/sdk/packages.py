@@ -37,7 +37,7 @@ class Packages(WineTest):
     def state(self) -> set[str]:
         files = {str(path) for path in DRIVE.rglob("*") if not path.is_relative_to(DRIVE / "users")}
         files |= {str(path) for path in (DRIVE / "users").glob("*/AppData/Local/*")}
-        keys = [r"HKLM\SOFTWARE\Microsoft\Windows\CurrentVersion", KHRONOS, ENVIRONMENT]
+        keys = [r"HKLM\SOFTWARE\Microsoft\Windows\CurrentVersion\Uninstall", KHRONOS, ENVIRONMENT]
         return files | {line for key in keys for line in self.registry(key)}
 
     def uninstall(self) -> None:

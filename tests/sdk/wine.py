@@ -31,7 +31,6 @@ class WineTest(unittest.TestCase):
     """`self.sdk` is a copy of the build without Clarion's driver, and its `bin` is on the PATH."""
 
     def setUp(self) -> None:
-        SYSTEM_LOADER.unlink(missing_ok=True)  # Wine's own leads to Linux's drivers.
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="für 日本 & co ")))
         self.sdk = self.folder / "sdk"
         for part in "bin", "include", "lib":
@@ -49,8 +48,7 @@ class WineTest(unittest.TestCase):
         return self.copy("sdk-driver.dll", f"{name}.dll")
 
     def run_program(self, *arguments: str, status: int = 0, stdin: str = "", **variables: str) -> Outcome:
-        environment = {name: os.environ[name] for name in ("HOME", "PATH", "WINEPREFIX")}
-        environment |= {"WINEDLLOVERRIDES": "opencl=n"} | self.variables | variables
+        environment = {name: os.environ[name] for name in ("HOME", "PATH", "WINEPREFIX")} | self.variables | variables
         outcome = subprocess.run(
             [SOURCE / "tools/windows/wine.sh", *arguments],
             cwd=self.folder,
