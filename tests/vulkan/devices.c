@@ -70,6 +70,8 @@ HOST_TEST(the_doctor_says_why_a_gpu_is_left_out)
     setenv("SPY_LACKS_ADDRESSES", "1", 1);
     FILE *doctor = popen("'" TEST_BUILD_DIR "/bin/clarion' doctor", "r"); /* NOLINT(cert-env33-c) */
     unsetenv("SPY_LACKS_ADDRESSES");
+    if (!doctor)
+        FAIL("cannot run the doctor");
     text[fread(text, 1, sizeof text - 1, doctor)] = '\0';
     pclose(doctor);
     ASSERT_CONTAINS(text, "Clarion leaves out llvmpipe");

@@ -30,8 +30,9 @@ static gpu_result start(struct gpu *common)
 
 static gpu_result allocate(struct gpu *gpu, enum memory_kind kind, size_t size, void **bytes)
 {
-    enum memory_purpose purpose = kind == MEMORY_DEVICE ? FOR_GPU : kind == MEMORY_UNIFIED ? FOR_BOTH : FOR_STAGING;
-    return memory_allocate(vulkan_gpu_of(gpu), purpose, size, bytes);
+    static const enum memory_purpose purposes[] = {
+        [MEMORY_PINNED] = FOR_STAGING, [MEMORY_DEVICE] = FOR_GPU, [MEMORY_UNIFIED] = FOR_BOTH};
+    return memory_allocate(vulkan_gpu_of(gpu), purposes[kind], size, bytes);
 }
 
 static void release(struct gpu *gpu, enum memory_kind kind, void *bytes)

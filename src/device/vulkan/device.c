@@ -168,9 +168,9 @@ static int rank_of(VkPhysicalDevice handle)
 {
     VkPhysicalDeviceProperties properties;
     vulkan.GetPhysicalDeviceProperties(handle, &properties);
-    return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 0
-           : properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU        ? 2
-                                                                         : 1;
+    if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU)
+        return 0;
+    return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 2 : 1;
 }
 
 unsigned vulkan_devices_open(struct device *devices[MAX_GPUS], unsigned count)

@@ -62,7 +62,8 @@ gpu_result result_of(VkResult result)
     case VK_ERROR_OUT_OF_DEVICE_MEMORY:
     case VK_ERROR_TOO_MANY_OBJECTS:
     case VK_ERROR_MEMORY_MAP_FAILED: return GPU_OUT_OF_MEMORY;
-    default: return result < 0 ? -result : result ? GPU_NOT_READY : GPU_SUCCESS;
+    case VK_SUCCESS: return GPU_SUCCESS;
+    default: return result < 0 ? -result : GPU_NOT_READY;
     }
 }
 

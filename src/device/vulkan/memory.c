@@ -186,7 +186,7 @@ static VkResult give_memory(struct vulkan_gpu *gpu, struct chunk *chunk)
 }
 
 /* Destroys a chunk that cannot be used. */
-static gpu_result publish(struct vulkan_gpu *gpu, struct chunk *chunk, VkResult result)
+static VkResult publish(struct vulkan_gpu *gpu, struct chunk *chunk, VkResult result)
 {
     lock_acquire(&gpu->chunks.naming);
     if (result == VK_SUCCESS && tree_add(&gpu->chunks.by_name, chunk, compare_chunks) != chunk)
@@ -194,7 +194,7 @@ static gpu_result publish(struct vulkan_gpu *gpu, struct chunk *chunk, VkResult 
     lock_release(&gpu->chunks.naming);
     if (result != VK_SUCCESS)
         destroy_chunk(gpu, chunk);
-    return result_of(result);
+    return result;
 }
 
 static size_t counted_bytes(enum memory_purpose purpose, size_t size)
@@ -202,7 +202,7 @@ static size_t counted_bytes(enum memory_purpose purpose, size_t size)
     return purpose == FOR_GPU || purpose == FOR_BOTH ? size : 0;
 }
 
-/* Many drivers grant more than there is, and then fail when it is used. */
+/* A failure creates nothing. Many drivers would grant more than there is, and then fail when it is used. */
 static gpu_result create_chunk(struct vulkan_gpu *gpu, enum memory_purpose purpose, size_t size, struct chunk **created)
 {
     size_t total = gpu->chunks.global_bytes + counted_bytes(purpose, size);
@@ -213,12 +213,11 @@ static gpu_result create_chunk(struct vulkan_gpu *gpu, enum memory_purpose purpo
     if (!chunk)
         return GPU_OUT_OF_MEMORY;
     *chunk = (struct chunk){.size = size, .purpose = purpose, .largest_gap = size};
-    gpu_result result = publish(gpu, chunk, give_memory(gpu, chunk));
-    if (result == GPU_SUCCESS) {
+    VkResult result = publish(gpu, chunk, give_memory(gpu, chunk));
+    *created = result == VK_SUCCESS ? chunk : NULL;
+    if (*created)
         gpu->chunks.global_bytes = total;
-        *created = chunk;
-    }
-    return result;
+    return result_of(result);
 }
 
 static void remove_chunk(struct vulkan_gpu *gpu, struct chunk *chunk)
@@ -301,7 +300,8 @@ static void *allocate_piece(struct vulkan_gpu *gpu, enum memory_purpose purpose,
         if (bytes)
             return bytes;
     }
-    if (create_chunk(gpu, purpose, chunk_size, &chunk) != GPU_SUCCESS)
+    create_chunk(gpu, purpose, chunk_size, &chunk);
+    if (!chunk)
         return NULL;
     chunk->next = gpu->chunks.divided[purpose];
     gpu->chunks.divided[purpose] = chunk;
@@ -354,7 +354,7 @@ gpu_result memory_import(struct vulkan_gpu *gpu, void *bytes, size_t size)
     if (!chunk)
         return GPU_OUT_OF_MEMORY;
     *chunk = (struct chunk){.name = bytes, .size = size, .purpose = FOR_STAGING};
-    return publish(gpu, chunk, take_pages(gpu, chunk));
+    return result_of(publish(gpu, chunk, take_pages(gpu, chunk)));
 }
 
 void memory_release(struct vulkan_gpu *gpu, void *bytes)

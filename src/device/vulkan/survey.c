@@ -38,7 +38,8 @@ struct fma_features {
 
 #define EXTENSION_ID(id, name, version) EXTENSION_##id,
 #define EXTENSION_ROW(id, name, version) {name, version},
-enum extension { EXTENSIONS(EXTENSION_ID) EXTENSION_COUNT, FIRST_ONLY_QUERIED = EXTENSION_BUS };
+enum extension { EXTENSIONS(EXTENSION_ID) EXTENSION_COUNT };
+#define FIRST_ONLY_QUERIED EXTENSION_BUS
 static const struct {
     const char *name;
     uint32_t core_version;

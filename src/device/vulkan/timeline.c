@@ -240,7 +240,9 @@ static gpu_result begin(struct vulkan_gpu *gpu, struct submission *submission)
 /* While a thread has only to wait, it does what would delay the next command. A failure can wait for that. */
 static void prepare_ahead(struct timeline *timeline)
 {
-    if (timeline->spare || (timeline->first_running == timeline->last_running && add_spare(timeline) == GPU_SUCCESS))
+    if (!timeline->spare && timeline->first_running == timeline->last_running)
+        add_spare(timeline);
+    if (timeline->spare)
         begin(timeline->gpu, timeline->spare);
 }
 
