@@ -32,6 +32,8 @@ enum vulkan_trait {
     VULKAN_EXACT_32 = 1 << 18, /* Its division and square root are correctly rounded. */
     VULKAN_EXACT_64 = 1 << 19,
 
+    VULKAN_FEW_REGISTERS = 1 << 23, /* A thread has about 64 words or fewer, where NVIDIA's and AMD's have 256. */
+
     /* Faults of a driver, which the compiler works around. */
     VULKAN_LOADS_WHEN_IDLE = 1 << 24, /* see compiler/gpu/vulkan/idle_loads.c */
 };

@@ -10,6 +10,8 @@
 
 #define MAX_GPUS 16
 
+enum { AMD_VENDOR_ID = 0x1002, NVIDIA_VENDOR_ID = 0x10de };
+
 struct gpu_description {
     cl_uint capability_major, capability_minor;
     cl_uint registers_per_block, copy_engines;

@@ -88,8 +88,9 @@ static const char *reason_for_one_item(const struct item *item)
 static void limit_copies(const struct item *item, const struct survey *survey, unsigned counts[2])
 {
     unsigned size = count_instructions(item->function);
+    unsigned most_registers = COPIED_REGISTER_LIMIT / (item->variant->vulkan.bits & VULKAN_FEW_REGISTERS ? 4U : 1U);
     while (counts[0] * counts[1] > 1 && (counts[0] * counts[1] * size > COPIED_SIZE_LIMIT ||
-                                         counts[0] * counts[1] * survey->registers > COPIED_REGISTER_LIMIT))
+                                         counts[0] * counts[1] * survey->registers > most_registers))
         counts[counts[1] > counts[0]] /= 2;
 }
 

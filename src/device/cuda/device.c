@@ -10,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define NVIDIA_VENDOR_ID 0x10de
 #define GPU_CACHE_LINE 128
 #define MAX_BLOCK_DEPTH 64
 

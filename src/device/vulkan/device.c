@@ -10,7 +10,6 @@
 #include <string.h>
 
 #define MOST_LISTED 32
-#define NVIDIA_VENDOR_ID 0x10de
 #define GPU_CACHE_LINE 64
 #define MAX_BLOCK_DEPTH 64
 
@@ -30,7 +29,7 @@ static const struct {
     uint32_t id;
     const char *name;
 } vendors[] = {
-    {0x1002, "Advanced Micro Devices, Inc."},
+    {AMD_VENDOR_ID, "Advanced Micro Devices, Inc."},
     {0x1010, "Imagination Technologies"},
     {0x106b, "Apple"},
     {NVIDIA_VENDOR_ID, "NVIDIA Corporation"},

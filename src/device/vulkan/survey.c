@@ -1,5 +1,7 @@
 #include "device/vulkan/survey.h"
 
+#include "device/gpu.h"
+
 #include "util/numbers.h"
 
 #include <stdlib.h>
@@ -272,6 +274,8 @@ const char *survey_take(VkPhysicalDevice handle, struct survey *survey)
     note_properties(survey, &properties);
     survey->traits.bits = feature_traits(survey, &features) | float_traits(&properties.floats, &features);
     survey->traits.bits |= bit_if(survey->properties.vendorID == VK_VENDOR_ID_MESA, VULKAN_LOADS_WHEN_IDLE);
+    bool has_many = survey->properties.vendorID == NVIDIA_VENDOR_ID || survey->properties.vendorID == AMD_VENDOR_ID;
+    survey->traits.bits |= bit_if(!has_many, VULKAN_FEW_REGISTERS);
     survey_groups(survey, &features, &properties);
     if (!features.addresses.bufferDeviceAddress)
         return "its driver has no buffer device addresses";

@@ -115,13 +115,15 @@ static void fit_block(struct layout *layout, const struct item *item, unsigned m
 
 void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *variant)
 {
-    static const char *const llvm_options[] = {"clarion-cc",
-                                               "-unroll-threshold=800",
-                                               "-unroll-partial-threshold=300",
-                                               "-pragma-unroll-threshold=8000",
-                                               "-unroll-runtime-epilog",
-                                               "-expand-div-rem-bits=64",
-                                               "-expand-fp-convert-bits=64"};
+    bool has_few_registers = variant->vulkan.bits & VULKAN_FEW_REGISTERS;
+    const char *const llvm_options[] = {"clarion-cc",
+                                        "-unroll-threshold=800",
+                                        has_few_registers ? "-unroll-partial-threshold=80"
+                                                          : "-unroll-partial-threshold=300",
+                                        "-pragma-unroll-threshold=8000",
+                                        "-unroll-runtime-epilog",
+                                        "-expand-div-rem-bits=64",
+                                        "-expand-fp-convert-bits=64"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
     LLVMTargetMachineRef model = create_gpu_machine(&(struct variant){.gpu = MODEL_CAPABILITY}, &kernel.metadata);
     struct shader shader = {.variant = variant, .module = kernel.module};
