@@ -268,7 +268,9 @@ static bool is_excused_by_flushing(const struct batch *batch, const struct funct
         }
         long double exact =
             function->exact(type, operands[X], operands[Y], operands[Z], (int)operand(batch, N, sample));
-        if (error_of(type, actual, exact) <= bound || (actual == 0 && may_flush(batch, type, exact)))
+        bool is_tiny = actual == 0 || may_flush(batch, type, actual);
+        if (error_of(type, actual, exact) <= bound || (is_tiny && may_flush(batch, type, exact)) ||
+            (exact == 0 && may_flush(batch, type, actual)))
             return true;
     }
     return false;

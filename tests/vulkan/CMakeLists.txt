@@ -59,7 +59,7 @@ clarion_run_on_lavapipe(integrated ""
     api-buffers api-built_in_kernels api-callbacks api-command_buffers api-contexts api-events api-image_objects
     api-immutable api-kernel api-pipes api-platform api-program
     builtins-atomics builtins-geometry builtins-groups builtins-image_formats builtins-image_levels builtins-integers
-    builtins-packed_integers builtins-rounding builtins-sub_groups
+    builtins-conversions builtins-maths builtins-packed_integers builtins-rounding builtins-sub_groups
     compiler-awkward compiler-generic compiler-kernels compiler-printf compiler-spir compiler-spirv)
 clarion_add_test(vulkan.threads test-api-endurance "threads_*")
 clarion_use_lavapipe(vulkan.threads host_memory)

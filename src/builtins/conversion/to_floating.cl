@@ -43,10 +43,16 @@ HELPER half nearest_half(double x)
     return (half)as_float(as_int(truncated) | (truncated != x));
 }
 
+/* To a half, a denormal is as good as the least normal floats, which no device flushes. */
+HELPER float without_denormal(float x)
+{
+    return as_float(as_uint(x) | (uint)((as_uint(x) & 0x7fffffff) - 1 < 0x7fffff) << 23);
+}
+
 /* Rounding twice in one direction is the same as rounding once, so each type is reached through the next wider. */
 #define DIRECTED_double(mode) directed_sum((double)(x >> 32) * 0x1p32, (uint)x, DIRECTION##mode)
 #define DIRECTED_float(mode) directed_float(convert_double##mode(x), DIRECTION##mode)
-#define DIRECTED_half(mode) directed_half(convert_float##mode(x), DIRECTION##mode)
+#define DIRECTED_half(mode) directed_half(without_denormal(convert_float##mode(x)), DIRECTION##mode)
 
 #define DIRECTED_SCALAR(to, mode) CONVERSION(to, mode, DIRECTED_##to(mode))
 #define PLAIN(to, mode) CONVERSION(to, mode, CAST(VECTOR_OF(to), x))

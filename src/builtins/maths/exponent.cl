@@ -5,9 +5,10 @@
 #include "builtins/template/float_and_double.h"
 #else
 
+/* By the product, so that a denormal which the device flushes there has none. */
 HELPER bool has_exponent(T x)
 {
-    return (x != 0) & (ABS(x) < INFINITY);
+    return (x * (T)0x1p64 != 0) & (ABS(x) < INFINITY);
 }
 
 BUILTIN T frexp(T x, private int *exponent)
@@ -27,7 +28,7 @@ BUILTIN T logb(T x)
     T size = ABS(x), exponent = top_fields(AS(U, size), EXPONENT_BIAS);
     if (RARELY(!is_normal(size))) {
         exponent = choose(size < INFINITY, top_fields(AS(U, size * (T)0x1p64), EXPONENT_BIAS + 64), size);
-        exponent = choose(x == 0, (T)-INFINITY, exponent);
+        exponent = choose(size * (T)0x1p64 == 0, (T)-INFINITY, exponent);
     }
     return exponent;
 }
@@ -37,7 +38,7 @@ BUILTIN int ilogb(T x)
     int exponent = (int)(AS(U, ABS(x)) >> FRACTION_BITS) - EXPONENT_BIAS;
     if (RARELY(!is_normal(ABS(x)))) {
         frexp(x, &exponent);
-        exponent = has_exponent(x) ? exponent - 1 : (x == 0 ? FP_ILOGB0 : (x != x ? FP_ILOGBNAN : INT_MAX));
+        exponent = has_exponent(x) ? exponent - 1 : (ABS(x) < 1 ? FP_ILOGB0 : (x != x ? FP_ILOGBNAN : INT_MAX));
     }
     return exponent;
 }

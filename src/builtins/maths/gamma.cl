@@ -39,7 +39,7 @@ HELPER double by_stirling(double x)
 
 BUILTIN double tgamma(double x)
 {
-    if (x != x || (x < 0 && x == TRUNC(x)))
+    if (x != x || (x <= -1 && x == TRUNC(x)))
         return NAN;
     return ABS(x) < STIRLING_THRESHOLD ? by_recurrence(x) : by_stirling(x);
 }

@@ -13,8 +13,9 @@ HELPER T split(T x, private T *exponent)
     const U lowest = AS(U, (T)M_SQRT1_2), fraction_mask = ((U)1 << FRACTION_BITS) - 1;
     T offset = -0.0f;
     if (RARELY(!is_normal(x))) {
-        offset = choose(x <= 0, choose(x == 0, (T)-INFINITY, (T)NAN), x - 64);
-        x *= (T)0x1p64;
+        offset = x - 64;
+        x *= (T)0x1p64; /* A device may flush a denormal here, although it compared as more than zero. */
+        offset = choose(x <= 0, choose(x == 0, (T)-INFINITY, (T)NAN), offset);
     }
     U bits = AS(U, x) + (AS(U, (T)1) - lowest);
     *exponent = top_fields(bits, EXPONENT_BIAS) + offset;

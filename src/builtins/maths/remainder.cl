@@ -44,9 +44,12 @@ HELPER T subtract_multiple(T x, T y, private T *rounded)
     return exact_multiply_add(ROUNDER - *rounded, y, x);
 }
 
+/* Below this a rest may be a denormal, which some devices flush. */
+#define TINY_DIVISOR BY_PRECISION(0x1p-100, 0x1p-900)
+
 HELPER bool is_beyond_reach(T y, T rounded)
 {
-    bool is_in_range = BITS == 32 || __clarion_has_fma() ? y < INFINITY : (y > 0x1p-900) & (y < 0x1p900);
+    bool is_in_range = (y > TINY_DIVISOR) & (y < (BITS == 32 || __clarion_has_fma() ? INFINITY : (T)0x1p900));
     return !(rounded < ROUNDER + ROUNDER / 4) | !is_in_range;
 }
 
@@ -64,15 +67,18 @@ BUILTIN T remquo(T x, T y, private int *quotient)
 {
     T size = ABS(y), rounded, rest = subtract_multiple(ABS(x), size, &rounded);
     if (RARELY(is_beyond_reach(size, rounded) | (2 * ABS(rest) >= size))) {
+        bool is_tiny = size <= TINY_DIVISOR;
         if (RARELY(is_beyond_reach(size, rounded))) {
-            double2 both = __rare_divide(ABS(x), size);
-            rest = (T)both.x;
+            T scaled = choose(is_tiny, size * (T)0x1p64, size);
+            double2 both = __rare_divide(ABS(x), choose(scaled == 0, (T)0, size));
+            rest = (T)(is_tiny ? both.x * 0x1p64 : both.x);
+            size = scaled;
             rounded = (T)both.y + ROUNDER;
         }
         T lack = size - ABS(rest), step = COPYSIGN((T)1, rest);
         bool moves = (lack < ABS(rest)) | ((lack == ABS(rest)) & (AS(U, rounded) & 1));
         rounded = choose(moves, rounded + step, rounded);
-        rest = choose(moves, -step * lack, rest);
+        rest = choose(moves, -step * lack, rest) * choose(is_tiny, (T)0x1p-64, (T)1);
     }
     int low_bits = (int)AS(U, rounded) & QUOTIENT_MASK;
     *quotient = (AS(S, x) ^ AS(S, y)) < 0 ? -low_bits : low_bits;
