@@ -24,6 +24,7 @@ GPU_TEST(an_integrated_gpu_works_in_the_bytes_that_the_host_maps)
     assert_all_are(map_bytes(cl, own, CL_MAP_READ, 0, COUNT * sizeof *host), COUNT, 1);
     assert_all_are(pages, COUNT, 1);
     assert_buffer_is(cl, lent, COUNT, 1);
+    ASSERT_SUCCESS(clEnqueueReadBuffer(cl->queue, lent, CL_TRUE, 0, COUNT * sizeof *pages, pages, NO_EVENTS));
     assert_int_equal(spy.copies, copies);
 
     /* Its pages are taken, so this one gets a copy. */

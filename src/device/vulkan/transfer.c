@@ -61,6 +61,9 @@ static gpu_result record_copy(struct recorder *recorder, struct copy_work copy)
 
 gpu_result vulkan_copy(struct gpu *gpu, void *timeline, struct copy_work copy)
 {
+    /* A program may read an object into its own host_ptr, in which the GPU may be working. */
+    if (memcmp(&copy.to, &copy.from, sizeof copy.to) == 0)
+        return GPU_SUCCESS;
     return record_copy(&(struct recorder){vulkan_gpu_of(gpu), timeline, true}, copy_simplified(copy));
 }
 
