@@ -92,7 +92,7 @@ static cl_device_fp_config config_of(struct fixture *cl, cl_device_info query)
 }
 
 /* The least normal number may have been rounded up from a denormal. */
-#define IS_TINY(value, least) ((value) != 0 && fabs(value) <= (least))
+#define IS_TINY(value, least) ((value) != 0 && fabs((double)(value)) <= (least))
 #define MAY_FLUSH(real, least)                                                                                         \
     (!(config & CL_FP_DENORM) &&                                                                                       \
      (IS_TINY(real(x), least) || IS_TINY(real(y), least) || IS_TINY(real(z), least) || IS_TINY(wanted, least)))

@@ -21,7 +21,7 @@ static LLVMValueRef build_in_space(struct places *places, LLVMValueRef original,
 static LLVMValueRef build_by_tag(struct places *places, LLVMValueRef access, struct spaces spaces)
 {
     LLVMBuilderRef builder = places->builder;
-    LLVMValueRef anchors[COUNT_OF(spaces.items)], values[COUNT_OF(spaces.items)];
+    LLVMValueRef anchors[COUNT_OF(spaces.items)] = {0}, values[COUNT_OF(spaces.items)];
     LLVMBasicBlockRef ways[COUNT_OF(spaces.items)];
     split_before(builder, access);
     for (unsigned i = 0; i < spaces.count; i++) {
@@ -83,12 +83,12 @@ static void remove_hints(LLVMValueRef function)
     FOR_EACH (call, instructions) {
         if (calls(*call, "llvm.masked.load."))
             unmask_load(*call);
-        else if ((is_hint(*call) || is_assembly(*call)) && LLVMTypeOf(*call) == LLVMVoidType())
+        else if (!is_hint(*call) && !is_assembly(*call) && !calls(*call, "llvm.stack"))
+            continue;
+        else if (LLVMTypeOf(*call) == LLVMVoidType())
             LLVMInstructionEraseFromParent(*call);
-        else if (is_hint(*call) || calls(*call, "llvm.stacksave"))
+        else
             replace_instruction(*call, LLVMGetPoison(LLVMTypeOf(*call)));
-        else if (calls(*call, "llvm.stackrestore"))
-            LLVMInstructionEraseFromParent(*call);
     }
 }
 

@@ -3,7 +3,13 @@
 #include <math.h>
 
 /* The bits of llvm.is.fpclass. The classes of positive numbers mirror those of negative ones. */
-enum { CLASS_SIGNALLING = 0, CLASS_QUIET, CLASS_NEGATIVE_INFINITY, CLASS_POSITIVE_INFINITY = 9, SIGNED_CLASSES = 4 };
+enum {
+    CLASS_SIGNALLING = 0,
+    CLASS_QUIET = 1,
+    CLASS_NEGATIVE_INFINITY = 2,
+    CLASS_POSITIVE_INFINITY = 9,
+    SIGNED_CLASSES = 4
+};
 
 unsigned real_bits(LLVMTypeRef type)
 {

@@ -38,7 +38,7 @@ static part_list choose_if_lane(struct emitter *emitter, LLVMValueRef index, uns
     struct scalar is_lane =
         emit_integer_comparison(emitter, LLVMIntEQ, one_part(number), one_part(constant_like(emitter, number, lane)));
     part_list result = {0};
-    for (unsigned i = 0; i < a.count; i++)
+    for (unsigned i = 0; i < a.count && i < b.count; i++)
         PUSH(result, emit_select(emitter, is_lane, a.items[i], b.items[i]));
     return result;
 }
