@@ -25,11 +25,16 @@
 /* A round argument is an address or an integer that is a multiple of this. */
 #define ROUND_MULTIPLE 16
 
+#define SLIGHT_LOCAL_BYTES 4096
+
+/* With these, the largest block of arguments still fits the parameters of every driver. */
+#define MAX_TEXTURES 14
+
 /* How much work a launch has, against what the GPU holds at once. */
 enum range_scale {
     SCALE_FILLS, /* none of the others */
     SCALE_SMALL, /* under 256 work-items for each multiprocessor, which small blocks spread better */
-    SCALE_LARGE, /* 8192 or more for each, so the GPU stays full if a thread runs several */
+    SCALE_LARGE, /* 4096 or more for each, so the GPU stays full if a thread runs several */
     SCALE_TINY,  /* under 32 for each, so whole warps would leave some of them idle */
 };
 
@@ -38,11 +43,16 @@ static inline bool leaves_gpu_idle(enum range_scale scale)
     return scale == SCALE_SMALL || scale == SCALE_TINY;
 }
 
-/* An entry's first parameter. Its second is the argument block of abi/metadata.h, unless that is empty.
- * Group g of dimension axis[a] is block g - first_group[axis[a]] along the grid's axis a. */
+/* An entry's first parameter is this, and then a uint64_t for each of its textures. Its second is the argument block of
+ * abi/metadata.h, unless that is empty. Along the grid's axis a, blocks take the groups of dimension axis[a] in order,
+ * from first_group[axis[a]] on. */
 struct gpu_launch {
     struct launch range;
     uint64_t first_group[3]; /* zeros, but for the further grids of a range that is beyond CUDA's limits */
+};
+
+struct texture_use {
+    uint32_t argument, sampler; /* the image's number, and sampler_bits */
 };
 
 /* What the compiler writes for a GPU: this, then its texts, each ending in a NUL. */
@@ -61,6 +71,12 @@ struct gpu_kernel {
     /* Dynamic shared memory must hold shared_bytes, plus shared_bytes_per_item for each work-item of an enqueued group,
      * plus each local argument's size rounded up to MAX_TYPE_ALIGNMENT. */
     uint32_t shared_bytes, shared_bytes_per_item;
+
+    /* A block runs this many groups more than one, along each axis of the grid. Each needs that shared memory. */
+    uint32_t further_groups[3];
+
+    uint32_t texture_count;
+    struct texture_use textures[MAX_TEXTURES];
 };
 
 #endif

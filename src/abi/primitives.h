@@ -43,6 +43,12 @@ __attribute__((const)) int __clarion_has_fma(void);
 /* Whether any image may have a format that ORDER_IS_RARE holds for: a constant too. */
 __attribute__((const)) int __clarion_has_rare_formats(void);
 
+/* The number of a texture that reads a 2D or 3D image as the sampler says: a constant too. It is 0 if there is
+ * none, as for a sampler without a filter. */
+__attribute__((const)) int __clarion_find_texture(ulong image, uint sampler);
+/* The image's channels in the order of memory, as floats. Those that it lacks mean nothing. The border's are zeros. */
+__attribute__((const)) float4 __clarion_read_texture(int texture, float x, float y, float z);
+
 /* Whether the next six may be used: a constant too. They take denormals, and round at most once. */
 __attribute__((const)) int __clarion_has_exponent_instructions(void);
 /* x * 2^n, for a whole n. */

@@ -25,6 +25,7 @@ struct variant {
     uint64_t distinct_buffers;   /* The kernel can reach its memory in no other way. */
     uint64_t round_arguments;    /* It is an address or a 32- or 64-bit integer, and a multiple of 16. */
     uint64_t constant_arguments; /* It is an image whose format, or a sampler whose bits, are this word. */
+    uint64_t textured_images;    /* It is one of those images, and the device can make textures of it. */
     uint32_t constant_words[MAX_SPECIALISED_ARGUMENTS];
     uint32_t known_integers; /* for a CPU: a bit for each of these fields whose value is known */
     struct integer_field integer_fields[MAX_SHAPING_INTEGERS];
@@ -58,7 +59,11 @@ struct variant {
     bool lacks_data; /* with `count`: it gives up where the contents of global memory would decide */
 
     bool has_rare_formats; /* It has the code for the images that abi/image.h calls rare. */
-    bool unused[5];
+
+    /* For a GPU, if not 0: there are many groups along the dimension that is 1 less, and none has local arguments of
+     * more than SLIGHT_LOCAL_BYTES in all. */
+    uint8_t crowded_dimension;
+    bool unused[4];
 };
 #pragma GCC diagnostic pop
 

@@ -27,8 +27,9 @@ struct launch_details {
 
 static struct memory_range range_of(cl_mem memory)
 {
-    return memory ? (struct memory_range){memory->bytes, memory->size, memory_is_read_only(memory)}
-                  : (struct memory_range){0};
+    return memory
+               ? (struct memory_range){memory->bytes, memory->size, memory_is_read_only(memory), memory->parent != NULL}
+               : (struct memory_range){0};
 }
 
 static bool check_arguments(struct call *call, struct launch_request *request)

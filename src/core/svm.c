@@ -108,7 +108,7 @@ struct svm_allocation svm_find(cl_context context, const void *pointer)
 struct memory_range work_shared_memory(const struct work *work, const void *address)
 {
     struct svm_allocation allocation = svm_find(command_of(work)->context, address);
-    return (struct memory_range){allocation.start, allocation.size, allocation.purpose.is_read_only};
+    return (struct memory_range){allocation.start, allocation.size, .is_read_only = allocation.purpose.is_read_only};
 }
 
 size_t svm_bytes_from(cl_context context, const void *pointer)

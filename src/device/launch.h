@@ -67,6 +67,7 @@ struct memory_range {
     const char *start;
     size_t size;
     bool is_read_only;
+    bool is_view; /* of another memory object's bytes */
 };
 
 struct launch_work {
@@ -86,6 +87,7 @@ struct launch_work {
     struct child_event *event; /* the first that must wait for what this launch enqueues, or NULL */
 
     /* The device's own, from prepare_launch on. */
+    uint64_t textured_images; /* a bit for each argument that a GPU could read as a texture */
     void *code;
     uint64_t command; /* the observer's number for it, or 0 */
     uint64_t stack_bytes;

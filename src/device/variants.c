@@ -18,7 +18,12 @@
 
 /* The bounds of enum range_scale, in work-items for each multiprocessor. */
 #define LEAST_ITEMS_TO_FILL 256
-#define LEAST_LARGE_ITEMS 8192
+#define LEAST_LARGE_ITEMS 4096
+
+/* With these many groups in a row, and work-items in them, few blocks of several groups are left short. */
+#define LEAST_CROWD 16
+#define LEAST_CROWD_ITEMS 512
+#define LARGEST_CROWDED_GROUP 256 /* which may still fit a warp, if each thread takes several work-items */
 
 /* Small integers unroll loops and turn gathers into shuffles. Large ones gain little, and differ from run to run. */
 #define LARGEST_CONSTANT 256
@@ -136,6 +141,27 @@ static enum range_scale scale_of(const struct device *device, const struct launc
     return share < LEAST_LARGE_ITEMS ? SCALE_FILLS : SCALE_LARGE;
 }
 
+/* As struct variant has it. */
+static uint8_t find_crowded_dimension(const struct variant_set *set, const struct launch_work *launch)
+{
+    const struct launch *range = &launch->range;
+    uint64_t local_bytes = 0, items = size_product(range->local_size);
+    if (set->general.target->gpu == VULKAN_GPU || items > LARGEST_CROWDED_GROUP ||
+        scale_of(set->device, range) == SCALE_TINY)
+        return 0;
+    for (uint32_t index = 0; launch->local_argument_bytes && index < set->metadata->argument_count; index++) {
+        uint64_t size = 0;
+        if (parameters_of(set)[index].kind == ARGUMENT_LOCAL)
+            memcpy(&size, launch->arguments + parameters_of(set)[index].offset, sizeof size);
+        local_bytes += round_up(size, MAX_TYPE_ALIGNMENT);
+    }
+    for (uint8_t dimension = 0; dimension < 3 && local_bytes <= SLIGHT_LOCAL_BYTES; dimension++)
+        if (range->global_size[dimension] >=
+            range->local_size[dimension] * max_size(LEAST_CROWD_ITEMS / items, LEAST_CROWD))
+            return dimension + 1;
+    return 0;
+}
+
 static bool has_rare_formats(const struct variant_set *set, const struct launch_work *launch)
 {
     bool has_any = false;
@@ -179,6 +205,8 @@ static void describe_launch(const struct variant_set *set, const struct launch_w
         variant->round_arguments = find_round_arguments(set, launch);
         variant->no_offset = !(range->global_offset[0] | range->global_offset[1] | range->global_offset[2]);
         variant->scale = scale_of(set->device, range);
+        variant->crowded_dimension = variant->knows_local_size ? find_crowded_dimension(set, launch) : 0;
+        variant->textured_images = launch->textured_images;
     } else {
         variant->short_buffers = launch->has_short_buffers;
         variant->known_integers = find_small_integers(set, launch, variant->integer_values);
@@ -206,7 +234,9 @@ static bool can_serve(const struct variant *variant, const struct variant *launc
         variant->lone_items > launch->lone_items || variant->small_ids > launch->small_ids ||
         variant->no_offset > launch->no_offset || variant->short_buffers > launch->short_buffers ||
         variant->has_rare_formats < launch->has_rare_formats ||
+        (variant->crowded_dimension && !launch->crowded_dimension) ||
         (variant->distinct_buffers & ~launch->distinct_buffers) ||
+        (variant->textured_images & ~launch->textured_images) ||
         (variant->round_arguments & ~launch->round_arguments) || (variant->known_integers & ~launch->known_integers))
         return false;
     FOR_EACH_BIT(index, variant->constant_arguments)
@@ -224,7 +254,8 @@ static bool is_best(const struct loaded_variant *candidate, const struct variant
     return same_size(variant->extent, launch->extent) && variant->knows_local_size == launch->knows_local_size &&
            variant->lone_items == launch->lone_items && variant->small_ids == launch->small_ids &&
            variant->scale == launch->scale && variant->no_offset == launch->no_offset &&
-           variant->short_buffers == launch->short_buffers &&
+           variant->short_buffers == launch->short_buffers && variant->textured_images == launch->textured_images &&
+           variant->crowded_dimension == launch->crowded_dimension &&
            variant->round_arguments == (launch->round_arguments & candidate->candidates.round_arguments) &&
            variant->known_integers == (launch->known_integers & candidate->candidates.integers) &&
            variant->distinct_buffers == launch->distinct_buffers && can_serve(variant, launch);

@@ -193,6 +193,16 @@ TEST_AT_WIDTHS(floating_point_objects_add_and_keep_extremes, 0, 1)
     ASSERT_ELEMENTS(halves, 0x6400, 0x4000);
 }
 
+TEST(atomic_sums_of_halves_keep_the_bits_of_a_nan)
+{
+    const char *source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+                         "kernel void k(global atomic_half *sums, global half *addends) {"
+                         "    int i = get_global_id(0); atomic_fetch_add(sums + i, addends[i]); }";
+    cl_half sums[] = {0xffff, 0x3c00, 0x3c00}, addends[] = {0x3c00, 0x7e55, 0x3c00};
+    LAUNCH(cl, build_kernel(cl, source, "-cl-std=CL3.0"), GLOBAL(3), IN_OUT(sums), IN(addends));
+    ASSERT_ELEMENTS(sums, 0xffff, 0x7e55, 0x4000);
+}
+
 TEST(atomic_sums_keep_denormals)
 {
     if (!keeps_denormals(cl, 32))

@@ -1,6 +1,6 @@
 /* Image types, addressing modes, filters and queries. The images are single floats in host memory, with padding around
  * every row and slice, where no kernel may read or write. */
-#include "support/harness.h"
+#include "support/objects.h"
 
 #include <math.h>
 
@@ -155,11 +155,14 @@ static void check_samples(struct fixture *cl, struct sampling *sampling, struct 
             sampling->coordinates[i][axis] =
                 floorf((float)(i * 7 % periods[axis]) / (float)periods[axis] * 9 / step - 2 / step) * step + offset;
     sample(cl, sampling, mode);
+    /* A texture unit's weights have 8 bits, and pixels differ by up to 59. */
+    bool may_round = mode.filter == CL_FILTER_LINEAR &&
+                     QUERY(cl_device_type, clGetDeviceInfo, cl->device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
     for (int i = 0; i < SAMPLES; i++) {
         for (size_t shape = 0; shape < COUNT_OF(shapes); shape++) {
             const float *at = sampling->coordinates[i];
             double expected = expected_sample(&shapes[shape], mode, at), actual = sampling->results[i][shape];
-            if (!(fabs(actual - expected) < 1e-4))
+            if (!(fabs(actual - expected) < (may_round ? 59.0 / 128 : 1e-4)))
                 FAIL("%s, sampler %d %#x %#x at (%g, %g, %g): %g, not %g", shapes[shape].name, mode.is_normalised,
                      mode.addressing, mode.filter, at[0], at[1], at[2], actual, expected);
         }

@@ -59,6 +59,30 @@ GPU_TEST(a_launch_is_over_when_its_wait_ends_with_or_without_a_word_to_watch)
     fake.next_result[FAKE_cuStreamWriteValue32_v2] = CUDA_SUCCESS;
 }
 
+static _Atomic uint64_t groups_run;
+
+static cuda_result count_groups_of_four(const struct fake_launch *launch)
+{
+    last_launch = *launch;
+    if (launch->header.first_group[0] == groups_run)
+        groups_run += (uint64_t)launch->grid[0] * launch->block[0] / 4;
+    return CUDA_SUCCESS;
+}
+
+GPU_TEST(small_groups_share_blocks_and_their_local_memory_adds_up)
+{
+    enum { GROUPS = 12001 };
+    const char *source = "kernel void k(global int *p, local int *all) {"
+                         "  all[get_local_id(0)] = *p; barrier(CLK_LOCAL_MEM_FENCE); p[get_global_id(0)] = *all; }";
+    fake.kernel = count_groups_of_four;
+    fake.argument_size = 0;
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {(size_t)4 * GROUPS}, .local = {4}),
+           VALUE(create_buffer(cl, NULL, 4)), LOCAL_BYTES(16));
+    unsigned groups = last_launch.block[0] / 4;
+    assert_true(groups > 1 && last_launch.header.first_group[0] && groups_run - GROUPS < groups);
+    assert_int_equal(last_launch.shared_bytes, groups * 128);
+}
+
 static _Atomic int launches_allowed;
 
 static cuda_result wait_for_leave(const struct fake_launch *launch)

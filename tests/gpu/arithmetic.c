@@ -103,3 +103,23 @@ TEST(absolute_differences_span_their_types)
     LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN(in), OUT(out));
     ASSERT_ELEMENTS(out, 0xfffefefd, 0x100ff, 253, 1, 0xffffff81, 0xfefd, 0x10101);
 }
+
+TEST(vectors_of_bytes_and_shorts_load_from_any_place)
+{
+    enum { PLACES = 9, WORDS = 9 };
+    const char *source = "kernel void k(global const uchar *p, global uint *out) {"
+                         "  int i = get_global_id(0); out += 9 * i;"
+                         "  out[0] = as_uint(vload4(0, p + i)); vstore4(as_uint4(vload16(0, p + i)), 0, out + 1);"
+                         "  vstore4(as_uint4(vload8(0, (global const ushort *)p + i)), 0, out + 5); }";
+    cl_uchar bytes[32];
+    cl_uint out[PLACES][WORDS], expected[PLACES][WORDS];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (cl_uchar)(i * 37 + 1);
+    for (size_t i = 0; i < PLACES; i++) {
+        memcpy(&expected[i][0], bytes + i, 4);
+        memcpy(&expected[i][1], bytes + i, 16);
+        memcpy(&expected[i][5], bytes + 2 * i, 16);
+    }
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(PLACES), IN(bytes), OUT(out));
+    assert_memory_equal(out, expected, sizeof out);
+}

@@ -88,3 +88,46 @@ GPU_TEST(a_threads_items_take_turns_between_barriers)
            IN_BYTES(in, COUNT), OUT(most));
     ASSERT_ARRAYS_EQUAL(most, expected, GROUPS);
 }
+
+/* No count of groups is a multiple of those in a block. */
+GPU_TEST(groups_that_share_a_block_keep_their_own_memory_and_barriers)
+{
+    const char *source = "kernel void k(global const uchar *in, global int *out, local int *turned) {"
+                         "  local int own[64]; int self = get_local_id(0), size = get_local_size(0);"
+                         "  int group = get_group_id(1) * get_num_groups(0) + get_group_id(0);"
+                         "  own[self] = in[group * size + self];"
+                         "  for (int round = 0; round <= group % 3; round++) {"
+                         "    barrier(CLK_LOCAL_MEM_FENCE); turned[self] = own[(self + 1) % size] + 1;"
+                         "    barrier(CLK_LOCAL_MEM_FENCE); own[self] = turned[self]; }"
+                         "  out[group * size + self] = own[self]; }";
+    cl_kernel kernel = build_kernel(cl, source, "");
+    static const struct {
+        size_t size, across, down;
+    } cases[] = {{1, 70001, 1}, {4, 3001, 1}, {8, 3, 50001}, {32, 37001, 1}, {64, 1, 18001}, {24, 50001, 1}};
+    cl_uchar *in = varied_bytes(cl, COUNT);
+    cl_int *out = allocate(cl, COUNT * sizeof *out), *expected = allocate(cl, COUNT * sizeof *out);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        size_t size = cases[i].size, count = size * cases[i].across * cases[i].down;
+        memset(expected, 0, COUNT * sizeof *expected);
+        for (size_t at = 0; at < count; at++) {
+            size_t rounds = at / size % 3 + 1;
+            expected[at] = in[at - at % size + (at + rounds) % size] + (cl_int)rounds;
+        }
+        LAUNCH(cl, kernel, RANGE(.global = {size * cases[i].across, cases[i].down}, .local = {size, 1}),
+               IN_BYTES(in, COUNT), OUT_BYTES(out, COUNT * sizeof *out), LOCAL_BYTES(size * sizeof(cl_int)));
+        ASSERT_ARRAYS_EQUAL(out, expected, COUNT);
+    }
+}
+
+GPU_TEST(groups_of_any_size_share_a_block_if_they_have_no_barrier)
+{
+    enum { GROUP = 6, GROUPS = COUNT / GROUP - 1 };
+    const char *source = "kernel void k(global int *out) { out[get_global_id(0) - get_global_offset(0)] ="
+                         "  get_group_id(0) * 8 + get_local_id(0) + get_num_groups(0); }";
+    cl_int *out = allocate(cl, COUNT * sizeof *out), *expected = allocate(cl, COUNT * sizeof *out);
+    for (int i = 0; i < GROUPS * GROUP; i++)
+        expected[i] = i / GROUP * 8 + i % GROUP + GROUPS;
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {(size_t)GROUPS * GROUP}, .local = {GROUP}, .offset = {5}),
+           OUT_BYTES(out, COUNT * sizeof *out));
+    ASSERT_ARRAYS_EQUAL(out, expected, COUNT);
+}

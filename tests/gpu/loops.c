@@ -44,3 +44,25 @@ TEST(a_loop_that_strides_by_the_range_runs_each_round_once)
         ASSERT_ARRAYS_EQUAL(out, expected, MOST);
     }
 }
+
+TEST(a_loop_may_compute_addresses_that_it_never_loads)
+{
+    const char *source = "kernel void k(global const int *in, global int *out, long step, int rounds, int wanted) {"
+                         "  int sum = 0;"
+                         "  for (int i = 0; i < rounds; i++) if (i * i == wanted) sum += in[(i - 3) * step];"
+                         "  *out = sum; }";
+    cl_int in = 7, out;
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN(in), OUT(out), VALUE((cl_long)1 << 39), VALUE(999),
+           VALUE(9));
+    assert_int_equal(out, 7);
+}
+
+/* On a GPU, the last two work-items run in a loop over a thread's turns. */
+TEST_AT_WIDTHS(addresses_for_rounds_that_never_come_change_no_other_value, 4)
+{
+    const char *source = "kernel void k(global int *out, global const int *in, int n) {"
+                         "  int i = get_global_id(0); out[i] = in[i ^ 3] + (int)((i + n) * 1.5f); }";
+    cl_int out[10], in[12] = {[11] = 100};
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(10), OUT(out), IN(in), VALUE(10));
+    ASSERT_ELEMENTS(out, 15, 16, 18, 19, 21, 22, 24, 25, 127, 28);
+}

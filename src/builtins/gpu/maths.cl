@@ -3,7 +3,7 @@
 #ifndef TEMPLATE
 #define TEMPLATE "builtins/gpu/maths.cl"
 
-#include "builtins/maths/maths.h"
+#include "builtins/maths/arctangent.h"
 
 #define INSTRUCTION(name, intrinsic) __attribute__((const)) float name(float x) __asm__("llvm.nvvm." intrinsic)
 /* Each of these is within 2 ulp, and takes denormals. */
@@ -18,20 +18,21 @@ INSTRUCTION(rough_log2, "lg2.approx.ftz.f");
 INSTRUCTION(rough_inverse, "rcp.approx.ftz.f");
 INSTRUCTION(rough_sin, "sin.approx.ftz.f");
 INSTRUCTION(rough_cos, "cos.approx.ftz.f");
+/* From 0 to 1, and free after a multiply-add. */
+INSTRUCTION(saturated, "saturate.f");
 
 #define LOG2_E_LOW 0x1.4ae0cp-26f
 #define LOG10_2 ((float)(M_LN2 / M_LN10))
 
-/* e^x times 2^shift. e^x is 2^n times 2^f. The power is applied in two steps, so that overflow and denormals need no
- * special case. */
+/* e^x times 2^shift. e^x is 2^n times 2^f. Only n is kept within the exponents of floats, so overflow and denormals
+ * come from the last product, and need no special case. */
 HELPER float shifted_exp(float x, int shift)
 {
-    const float rounder = 0x1.8p23f + (2 * 127 + shift);
-    x = limit(x, -110.0f, 110.0f);
-    float rounded = __builtin_elementwise_fma(x, M_LOG2E_F, rounder);
-    float f = __builtin_elementwise_fma(x, LOG2_E_LOW, __builtin_elementwise_fma(x, M_LOG2E_F, rounder - rounded));
-    uint both = as_uint(rounded), first = both >> 1;
-    return rough_two_to_the(f) * as_float(first << 23) * as_float((both - first) << 23);
+    const float steps = 253, rounder = 0x1.8p23f; /* from the least exponent to the greatest */
+    float share = saturated(__builtin_elementwise_fma(x, M_LOG2E_F / steps, (126 + shift) / steps));
+    float biased = __builtin_elementwise_fma(share, steps, rounder + 1), minus_n = rounder + (127 + shift) - biased;
+    float f = __builtin_elementwise_fma(x, LOG2_E_LOW, __builtin_elementwise_fma(x, M_LOG2E_F, minus_n));
+    return rough_two_to_the(f) * as_float(as_uint(biased) << 23);
 }
 
 HELPER float hyperbolic_cosine(float x)
@@ -50,9 +51,25 @@ HELPER float hyperbolic_tangent(float x)
     return COPYSIGN(choose(ABS(x) >= 0.6f, far, near), x);
 }
 
+/* The portable functions take the points whose squares are near the ends of the range, but for the origin. */
+HELPER bool is_ordinary_point(float x, float y)
+{
+    float square = __builtin_elementwise_fma(x, x, y * y);
+    return __builtin_expect(((square >= 0x1p-100f) | (ABS(x) + ABS(y) == 0)) & (square <= 0x1p100f), 1);
+}
+
+HELPER float direction(float y, float x)
+{
+    float up = ABS(y), across = ABS(x), run = __builtin_fmaxf(__builtin_fmaxf(up, across), FLT_MIN);
+    float slope = __builtin_fminf(up, across) * rough_inverse(run), square = slope * slope;
+    float angle = __builtin_elementwise_fma(slope * square, atan_series(square), slope);
+    angle = choose(up > across, M_PI_2_F - angle, angle);
+    return COPYSIGN(choose(as_int(x) < 0, M_PI_F - angle, angle), y);
+}
+
 /* clang-format off */
 #define FOR_UNARY(F)                                                                                                   \
-    F(sqrt, root(x)) F(rsqrt, inverse_root(x)) F(exp, shifted_exp(x, 0)) F(exp2, two_to_the(x))                          \
+    F(sqrt, root(x)) F(rsqrt, inverse_root(x)) F(exp, shifted_exp(x, 0)) F(exp2, two_to_the(x))                        \
     F(cosh, hyperbolic_cosine(x)) F(tanh, hyperbolic_tangent(x))                                                       \
     F(half_sqrt, root(x)) F(half_rsqrt, inverse_root(x)) F(half_exp2, two_to_the(x))                                   \
     F(half_exp, two_to_the(x * M_LOG2E_F))                                                                             \
@@ -62,6 +79,8 @@ HELPER float hyperbolic_tangent(float x)
     F(native_log, rough_log2(x) * M_LN2_F) F(native_log10, rough_log2(x) * LOG10_2)                                    \
     F(native_sin, rough_sin(x)) F(native_cos, rough_cos(x)) F(native_tan, rough_sin(x) * rough_inverse(rough_cos(x)))
 #define FOR_BINARY(F)                                                                                                  \
+    F(hypot, is_ordinary_point(x, y) ? rough_root(__builtin_elementwise_fma(x, x, y * y)) : hypot(x, y))               \
+    F(atan2, is_ordinary_point(x, y) ? direction(x, y) : atan2(x, y))                                                  \
     F(native_divide, x * rough_inverse(y)) F(native_powr, rough_two_to_the(y * rough_log2(x)))
 /* clang-format on */
 

@@ -15,6 +15,9 @@ uint4 __image_fetch(ulong image, bool border, int x, int y, int z);
 
 int __image_pixel_size(ulong image);
 
+/* The colour at a position of one of the image's textures: see abi/primitives.h. */
+uint4 __image_read_texture(ulong image, int texture, float x, float y, float z);
+
 /* Does nothing outside the image. */
 void __image_store(ulong image, int x, int y, int z, uint4 colour);
 

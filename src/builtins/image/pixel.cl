@@ -259,8 +259,18 @@ HELPER void store(ulong image, struct level level, int x, int y, int z, uint4 co
         store_words(row, x, bytes_per_pixel(image), words);
 }
 
+uint4 __image_read_texture(ulong image, int texture, float x, float y, float z)
+{
+    uint4 channels = as_uint4(__clarion_read_texture(texture, x, y, z));
+    return colour_from_channels(channel_order_of(image), channels, as_uint(1.0f));
+}
+
 uint4 __image_fetch(ulong image, bool border, int x, int y, int z)
 {
+    uint addressing = border ? SAMPLER_ADDRESS_CLAMP : SAMPLER_ADDRESS_CLAMP_TO_EDGE;
+    int texture = __clarion_find_texture(image, SAMPLER_FILTER_NEAREST | addressing);
+    if (texture)
+        return __image_read_texture(image, texture, x, y, z);
     return fetch(image, base_level_of(image), border, x, y, z);
 }
 

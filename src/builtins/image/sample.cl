@@ -101,8 +101,12 @@ HELPER uint4 sample(ulong image, struct level level, uint sampler, int dimension
     return sample_nearest(image, level, sampler, dimensions, position);
 }
 
+/* The nearest pixel is always chosen here, so that every device chooses the same. */
 uint4 __image_sample(ulong image, uint sampler, int dimensions, float3 position)
 {
+    int texture = __clarion_find_texture(image, sampler & SAMPLER_FILTER_LINEAR ? sampler : 0);
+    if (texture)
+        return __image_read_texture(image, texture, position.x, position.y, position.z);
     return sample(image, base_level_of(image), sampler, dimensions, position);
 }
 

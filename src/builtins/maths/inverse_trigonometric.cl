@@ -2,7 +2,7 @@
 #ifndef TEMPLATE
 #define TEMPLATE "builtins/maths/inverse_trigonometric.cl"
 
-#include "builtins/maths/maths.h"
+#include "builtins/maths/arctangent.h"
 
 /* Each is a half turn and a radian, in the result's unit. */
 #define IN_RADIANS (T) M_PI, (T)1
@@ -19,23 +19,6 @@ HELPER double asin_series(double square)
     return SERIES(square, 0x1.555555555539p-3, 0x1.333333336e812p-4, 0x1.6db6db427a56p-5, 0x1.f1c72c38ef179p-6,
                   0x1.6e89f441e8ceap-6, 0x1.1c6be183dab48p-6, 0x1.c6fdc4c2a5b9ep-7, 0x1.8ec2e64e222fp-7,
                   0x1.abd02b3897b37p-8, 0x1.3ff415905a79ep-6, -0x1.09d237a5ea57cp-6, 0x1.056d17c3a4493p-5);
-}
-
-/* (atan(x) - x) / x^3, given x^2. Fit: arctangent. This one is for x <= 1, where its large terms would cancel between
- * two chains. */
-HELPER float atan_series(float square)
-{
-    float rest = SERIES(square, -0x1.230abp-3f, 0x1.b4dfdep-4f, -0x1.355402p-4f, 0x1.61f79ap-5f, -0x1.0c2488p-6f,
-                        0x1.7ec354p-9f);
-    return POLYNOMIAL(square, -0x1.5554dcp-2f, 0x1.9978eep-3f, rest);
-}
-
-/* For |x| <= tan(pi / 8). */
-HELPER double atan_series(double square)
-{
-    return SERIES(square, -0x1.5555555555316p-2, 0x1.9999999949355p-3, -0x1.24924905673b4p-3, 0x1.c71c65c843705p-4,
-                  -0x1.745bc27fd815ep-4, 0x1.3afc2b6d0bb07p-4, -0x1.1004d6f437406p-4, 0x1.d25154dce24ccp-5,
-                  -0x1.650d8c67cc4c4p-5, 0x1.5c3646ebd6fafp-6);
 }
 
 #include "builtins/template/float_and_double.h"

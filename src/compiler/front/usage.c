@@ -47,6 +47,8 @@ static const struct flag_row primitives[] = {
     {"clarion_act_on_event", KERNEL_ENQUEUES},
     {"__clarion_has_fma", 0},
     {"__clarion_has_rare_formats", 0},
+    {"__clarion_find_texture", 0},
+    {"__clarion_read_texture", 0},
     {"__clarion_has_exponent_instructions", 0},
     {"__clarion_scale_32", 0},
     {"__clarion_scale_64", 0},

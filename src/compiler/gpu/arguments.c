@@ -5,14 +5,13 @@
 
 #include <stddef.h>
 
-enum { MOST_STATIC_SHARED_BYTES = 48 << 10 };
-
 struct provider {
     const struct item *item;
     struct gpu_kernel *header;
     LLVMBuilderRef builder;
     LLVMValueRef block; /* of arguments */
     LLVMValueRef *values;
+    struct share share;
     LLVMValueRef shared, shared_used;
 };
 
@@ -28,6 +27,21 @@ static LLVMValueRef add_shared_array(const struct provider *provider, uint64_t b
     return array;
 }
 
+static LLVMValueRef own_part(const struct provider *provider, LLVMValueRef start, LLVMValueRef stride)
+{
+    if (provider->share.groups == 1)
+        return start;
+    return build_byte_offset(provider->builder, start,
+                             LLVMBuildNSWMul(provider->builder, provider->share.group, stride, ""));
+}
+
+static LLVMValueRef take_static_shared(const struct provider *provider, uint64_t bytes, unsigned alignment)
+{
+    uint64_t stride = align_up(bytes, alignment);
+    LLVMValueRef array = add_shared_array(provider, (provider->share.groups - 1) * stride + bytes, alignment);
+    return own_part(provider, array, const_i32(stride));
+}
+
 static LLVMValueRef take_dynamic_shared(struct provider *provider, LLVMValueRef bytes)
 {
     LLVMBuilderRef builder = provider->builder;
@@ -36,8 +50,9 @@ static LLVMValueRef take_dynamic_shared(struct provider *provider, LLVMValueRef 
     LLVMValueRef start = build_byte_offset(builder, provider->shared, provider->shared_used);
     bytes = LLVMBuildAdd(builder, bytes, const_i32(MAX_TYPE_ALIGNMENT - 1), "");
     bytes = LLVMBuildAnd(builder, bytes, const_i32(-(uint32_t)MAX_TYPE_ALIGNMENT), "");
-    provider->shared_used = LLVMBuildNSWAdd(builder, provider->shared_used, bytes, "");
-    return start;
+    provider->shared_used = LLVMBuildNSWAdd(builder, provider->shared_used,
+                                            LLVMBuildNSWMul(builder, bytes, const_i32(provider->share.groups), ""), "");
+    return own_part(provider, start, bytes);
 }
 
 static void provide_local_variables(struct provider *provider)
@@ -47,9 +62,9 @@ static void provide_local_variables(struct provider *provider)
     uint64_t static_bytes = 0;
     FOR_EACH (variable, item->local_variables) {
         unsigned alignment = (unsigned)max_size(variable->alignment, ROUND_MULTIPLE);
-        static_bytes += align_up(variable->bytes, alignment) + alignment;
+        static_bytes += provider->share.groups * align_up(variable->bytes, alignment) + alignment;
         if (variable->bytes && static_bytes <= MOST_STATIC_SHARED_BYTES) {
-            *value++ = add_shared_array(provider, variable->bytes, alignment);
+            *value++ = take_static_shared(provider, variable->bytes, alignment);
         } else {
             *value++ = take_dynamic_shared(provider, const_i32(variable->bytes));
             provider->header->shared_bytes += (uint32_t)align_up(variable->bytes, MAX_TYPE_ALIGNMENT);
@@ -88,9 +103,10 @@ static LLVMValueRef provide_argument(struct provider *provider, unsigned index)
     }
 }
 
-void provide_arguments(const struct item *item, LLVMBuilderRef builder, LLVMValueRef *values, struct gpu_kernel *header)
+void provide_arguments(const struct item *item, LLVMBuilderRef builder, LLVMValueRef *values, struct share share,
+                       struct gpu_kernel *header)
 {
-    struct provider provider = {item, header, builder, .values = values, .shared_used = const_i32(0)};
+    struct provider provider = {item, header, builder, .values = values, .share = share, .shared_used = const_i32(0)};
     if (item->kernel->metadata.argument_block_size) {
         provider.block = LLVMGetParam(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)), 1);
         values[ITEM_ARGUMENTS] = LLVMBuildAddrSpaceCast(builder, provider.block, pointer_type(SPACE_CONSTANT), "");

@@ -4,11 +4,17 @@
 
 #include "compiler/passes/work_item.h"
 
-enum { PARAMETER_ALIGNMENT = 16 };
+enum { PARAMETER_ALIGNMENT = 16, MOST_STATIC_SHARED_BYTES = 48 << 10 };
+
+/* Which of a block's groups the thread belongs to. */
+struct share {
+    LLVMValueRef group; /* an i32, unless there is only one */
+    unsigned groups;
+};
 
 /* Sets those of the work-item function's parameters in `values`, and adds their shared memory to the header. The
  * builder is in the entry, whose second parameter is the argument block, if the kernel has one. */
-void provide_arguments(const struct item *item, LLVMBuilderRef builder, LLVMValueRef *values,
+void provide_arguments(const struct item *item, LLVMBuilderRef builder, LLVMValueRef *values, struct share share,
                        struct gpu_kernel *header);
 
 #endif

@@ -7,7 +7,8 @@
 enum {
     BLOCK_THREADS = 256,
     SMALL_BLOCK_THREADS = 64, /* also the fewest with which the blocks of a multiprocessor can fill it */
-    TINY_BLOCK_THREADS = 2,
+    TINY_BLOCK_THREADS = 8,
+    TINY_BLOCK_WALKERS = 2,
     MOST_THREADS_ALONG_Z = 64,
     SQUARE_WARP_WIDTH = 8,
     USUAL_COPIES = 4,
@@ -17,11 +18,31 @@ enum {
     MOST_REGISTERS_IN_LARGE_BLOCK = 48,
     COPIED_SIZE_LIMIT = 4000,
     COPIED_REGISTER_LIMIT = 96,
+    MOST_WARP_GROUP_COPIES = 8,
+    WARP_GROUP_REGISTER_LIMIT = 128,
+    MOST_WARP_GROUP_LOCAL_BYTES = 16 << 10, /* more would leave a multiprocessor too few warps */
+    MOST_PACKED_LOCAL_BYTES = 24 << 10,
 };
+
+unsigned threads_per_group(const struct layout *layout)
+{
+    return layout->threads[0] * layout->threads[1] * layout->threads[2];
+}
 
 unsigned items_per_thread(const struct layout *layout)
 {
     return layout->copies[0].count * layout->copies[1].count * layout->copies[2].count;
+}
+
+/* Passes leave empty statements. */
+static bool has_assembly(const struct item *item)
+{
+    size_t length;
+    FOR_EACH_FUNCTION (function, item->kernel->module)
+        FOR_EACH_INSTRUCTION_IN (instruction, function)
+            if (is_assembly(instruction) && *LLVMGetInlineAsmAsmString(LLVMGetCalledValue(instruction), &length))
+                return true;
+    return false;
 }
 
 /* Code that was written for NVIDIA's GPUs counts on the make-up of a warp in volatile accesses and inline PTX. */
@@ -29,10 +50,9 @@ static bool can_tell_warps(const struct item *item)
 {
     FOR_EACH_FUNCTION (function, item->kernel->module)
         FOR_EACH_INSTRUCTION_IN (instruction, function)
-            if (is_assembly(instruction) ||
-                (address_of(instruction) && !is_atomic(instruction) && LLVMGetVolatile(instruction)))
+            if (address_of(instruction) && !is_atomic(instruction) && LLVMGetVolatile(instruction))
                 return true;
-    return uses_sub_groups(item);
+    return uses_sub_groups(item) || has_assembly(item);
 }
 
 /* A dimension that the kernel ignores is surely not launched, whatever the hint. */
@@ -67,6 +87,16 @@ static void choose_axes(const struct item *item, struct layout *layout, struct s
     layout->dimension[2] = skips_second ? second : third;
 }
 
+/* For another work-item, which takes an atomic operation whose result is used. */
+static bool may_wait(const struct item *item)
+{
+    FOR_EACH_FUNCTION (function, item->kernel->module)
+        FOR_EACH_INSTRUCTION_IN (instruction, function)
+            if (LLVMIsAFenceInst(instruction) || (is_atomic(instruction) && LLVMGetFirstUse(instruction)))
+                return true;
+    return false;
+}
+
 static const char *reason_for_one_item(const struct item *item)
 {
     if (!item->variant->optimise)
@@ -75,20 +105,18 @@ static const char *reason_for_one_item(const struct item *item)
         return "the size of a group is not known";
     if (can_tell_warps(item))
         return "the kernel can tell which work-items share a warp";
-    FOR_EACH_INSTRUCTION_IN (instruction, item->function) {
+    FOR_EACH_INSTRUCTION_IN (instruction, item->function)
         if (LLVMIsAAllocaInst(instruction) && !item->variant->width)
             return "it keeps private arrays in memory";
-        /* One work-item may be waiting for another. */
-        if (is_atomic(instruction) || LLVMIsAFenceInst(instruction) || item->orders_memory_between_groups)
-            return "it uses atomic operations";
-    }
+    if (may_wait(item))
+        return "it uses atomic operations";
     return item->variant->width || !leaves_gpu_idle(item->variant->scale) ? NULL : "the range is small";
 }
 
-static void limit_copies(const struct item *item, const struct survey *survey, unsigned counts[2])
+static void limit_copies(const struct item *item, const struct survey *survey, unsigned registers, unsigned counts[2])
 {
     unsigned size = count_instructions(item->function);
-    unsigned most_registers = COPIED_REGISTER_LIMIT / (item->variant->vulkan.bits & VULKAN_FEW_REGISTERS ? 4U : 1U);
+    unsigned most_registers = registers / (item->variant->vulkan.bits & VULKAN_FEW_REGISTERS ? 4U : 1U);
     while (counts[0] * counts[1] > 1 && (counts[0] * counts[1] * size > COPIED_SIZE_LIMIT ||
                                          counts[0] * counts[1] * survey->registers > most_registers))
         counts[counts[1] > counts[0]] /= 2;
@@ -126,11 +154,13 @@ static const char *count_copies_in_range(const struct item *item, const struct s
 static unsigned block_size(const struct item *item, const struct survey *survey, bool is_one_row)
 {
     /* A warp serves its scattered accesses one by one, so a few work-items are better spread over all the GPU. */
-    if (is_one_row && item->variant->scale == SCALE_TINY && survey->own_walks > 0 && !can_tell_warps(item))
-        return TINY_BLOCK_THREADS;
+    if (is_one_row && item->variant->scale == SCALE_TINY && !can_tell_warps(item))
+        return survey->own_walks > 0 ? TINY_BLOCK_WALKERS : TINY_BLOCK_THREADS;
     /* Blocks of one warp halve the threads in a multiprocessor, so that its cache can hold the lines that they walk. */
     if (is_one_row && 2 * survey->own_walks >= survey->accesses && survey->own_walks > 0)
         return WARP_SIZE;
+    if (survey->has_arrays) /* Their shared memory must fit a block. */
+        return SMALL_BLOCK_THREADS;
     /* A multiprocessor holds only whole blocks, so large ones with many registers leave much of it idle. */
     bool is_heavy = is_one_row && survey->registers > MOST_REGISTERS_IN_LARGE_BLOCK;
     return leaves_gpu_idle(item->variant->scale) || is_heavy ? SMALL_BLOCK_THREADS : BLOCK_THREADS;
@@ -140,9 +170,9 @@ static unsigned block_size(const struct item *item, const struct survey *survey,
 static unsigned most_threads_in_row(const struct survey *along, unsigned items)
 {
     /* Work-items that are near in both dimensions tend to loop alike, and to gather from the same lines. */
-    if (along->has_divergent_loop && 2 * along->contiguous_in_loops <= along->accesses)
+    if (along->loops_on_data && 2 * along->contiguous_in_loops <= along->accesses)
         return SQUARE_WARP_WIDTH;
-    if (2 * along->far_accesses >= along->accesses)
+    if (2 * along->apart_accesses >= along->accesses && along->has_divergent_loop == along->loops_on_data)
         return 2 * SQUARE_WARP_WIDTH;
     return items > USUAL_COPIES && along->has_loop ? WARP_SIZE / 2 : 2 * WARP_SIZE;
 }
@@ -178,7 +208,7 @@ static void lay_out_range(const struct item *item, struct layout *layout, const 
         layout->reason = count_copies_in_range(item, along, has_rows ? &surveys[layout->dimension[1]] : NULL, counts);
         counts[0] = smaller(counts[0], max_size(extents[0] / (along->is_aligned ? 4 : WARP_SIZE), 1));
         counts[1] = smaller(counts[1], extents[1]);
-        limit_copies(item, along, counts);
+        limit_copies(item, along, COPIED_REGISTER_LIMIT, counts);
     }
     shape_block(item, layout, along, extents, counts);
 }
@@ -201,7 +231,7 @@ static void lay_out_group(const struct item *item, struct layout *layout, const 
         if (variant->scale != SCALE_LARGE || survey->has_divergent_loop ||
             (!item->has_barriers && survey->global_bytes > ENOUGH_BYTES_IN_FLIGHT))
             counts[0] = 1;
-        limit_copies(item, survey, counts);
+        limit_copies(item, survey, COPIED_REGISTER_LIMIT, counts);
     }
     while (counts[0] > 1 &&
            (layout->threads[outer] % counts[0] ||
@@ -216,9 +246,67 @@ static void lay_out_group(const struct item *item, struct layout *layout, const 
 
 struct layout choose_layout(const struct item *item)
 {
-    struct layout layout = {.copies = {{1, 1}, {1, 1}, {1, 1}}, .reason = reason_for_one_item(item)};
+    struct layout layout = {.copies = {{1, 1}, {1, 1}, {1, 1}}, .groups = 1, .reason = reason_for_one_item(item)};
     struct survey surveys[3] = {0};
     choose_axes(item, &layout, surveys);
     (uses_groups(item) ? lay_out_group : lay_out_range)(item, &layout, surveys);
     return layout;
+}
+
+static unsigned outermost_axis(const struct layout *layout)
+{
+    unsigned axis = 2;
+    while (axis && layout->threads[axis] * layout->copies[axis].count == 1)
+        axis--;
+    return axis;
+}
+
+/* At most. Only a variant with a crowded dimension knows a bound for local arguments. */
+static uint64_t local_bytes_of(const struct item *item)
+{
+    uint64_t bytes = 0;
+    for (unsigned i = 0; i < item->kernel->metadata.argument_count; i++)
+        if (item->kernel->arguments[i].kind == ARGUMENT_LOCAL)
+            bytes = item->variant->crowded_dimension ? SLIGHT_LOCAL_BYTES : UINT32_MAX;
+    FOR_EACH (variable, item->local_variables)
+        bytes += align_up(variable->bytes, max_size(variable->alignment, ROUND_MULTIPLE));
+    return bytes;
+}
+
+void fit_group_to_warp(const struct item *item, struct layout *layout)
+{
+    const struct variant *variant = item->variant;
+    unsigned factor = threads_per_group(layout) / WARP_SIZE, axis = outermost_axis(layout);
+    if (!item->has_barriers || variant->width || variant->scale != SCALE_LARGE || reason_for_one_item(item) ||
+        factor < 2 || threads_per_group(layout) % WARP_SIZE || !is_power_of_two(factor) ||
+        layout->threads[axis] % factor || local_bytes_of(item) > MOST_WARP_GROUP_LOCAL_BYTES)
+        return;
+    struct survey survey = survey_along(item, layout->dimension[axis]);
+    unsigned wanted = factor * items_per_thread(layout), counts[] = {wanted, 1};
+    limit_copies(item, &survey, WARP_GROUP_REGISTER_LIMIT, counts);
+    if (wanted > MOST_WARP_GROUP_COPIES || counts[0] < wanted || survey.has_divergent_loop)
+        return;
+    layout->threads[axis] /= factor;
+    layout->copies[axis] = (struct copies){wanted, layout->threads[axis]};
+    layout->reason = "one warp then runs a group";
+}
+
+/* Small blocks leave lanes idle, cannot fill a multiprocessor, and may end faster than the GPU can start them. */
+void pack_groups(const struct item *item, struct layout *layout)
+{
+    const struct variant *variant = item->variant;
+    const unsigned wanted[] = {
+        [SCALE_SMALL] = WARP_SIZE,
+        [SCALE_FILLS] = SMALL_BLOCK_THREADS,
+        [SCALE_LARGE] = 2 * SMALL_BLOCK_THREADS,
+        [SCALE_TINY] = 0,
+    };
+    unsigned threads = threads_per_group(layout);
+    if (!variant->crowded_dimension || !variant->knows_local_size || !variant->optimise || item->uses_group_scratch ||
+        (item->has_barriers && WARP_SIZE % threads) || has_assembly(item) ||
+        (threads % WARP_SIZE && can_tell_warps(item)))
+        return;
+    unsigned groups =
+        smaller(wanted[variant->scale] / threads, MOST_PACKED_LOCAL_BYTES / max_size(local_bytes_of(item), 1));
+    layout->groups = (unsigned)max_size(groups, 1);
 }

@@ -7,6 +7,7 @@
 #include "compiler/analysis/cfg.h"
 
 enum { MOST_ROUNDS = 8, LEAST_ROUNDS = 2, MOST_COPIED_SIZE = 640, MOST_BYTES_IN_FLIGHT = 128 };
+enum { ENOUGH_BYTES_IN_LARGE_RANGE = 16 }; /* whose threads then hide the latency */
 
 struct rounds {
     LLVMBasicBlockRef body;
@@ -108,6 +109,10 @@ static void add_twin(LLVMBasicBlockRef body, unsigned count)
         map_put(&rounds.copies[0], phi, copy);
     }
     LLVMBuildCondBr(builder, build_goes_on(&rounds, count), twin, preheader);
+    /* In a round that never comes, an `or` may be no sum, and LLVM would compute other values from it as if it were. */
+    FOR_EACH_INSTRUCTION (instruction, test)
+        if (LLVMGetInstructionOpcode(instruction) == LLVMOr)
+            LLVMSetIsDisjoint(instruction, false);
     LLVMPositionBuilderAtEnd(builder, twin);
     build_rounds(&rounds, count);
     for (LLVMValueRef phi = first; LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
@@ -118,7 +123,13 @@ static void add_twin(LLVMBasicBlockRef body, unsigned count)
     LLVMDisposeBuilder(builder);
 }
 
-static unsigned rounds_at_once(LLVMBasicBlockRef body, unsigned most)
+/* Only loads that nothing can change move past it. */
+static bool can_be_passed(LLVMValueRef effect)
+{
+    return LLVMIsAAtomicRMWInst(effect) || (LLVMIsAStoreInst(effect) && !LLVMGetVolatile(effect));
+}
+
+static unsigned rounds_at_once(LLVMBasicBlockRef body, enum range_scale scale)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(body);
     if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) || !LLVMIsAPHINode(LLVMGetFirstInstruction(body)) ||
@@ -126,28 +137,27 @@ static unsigned rounds_at_once(LLVMBasicBlockRef body, unsigned most)
         return 0;
     uint64_t size = 0, bytes = 0;
     FOR_EACH_INSTRUCTION (instruction, body) {
-        if (has_side_effects(instruction) && (!LLVMIsAStoreInst(instruction) || LLVMGetVolatile(instruction)))
+        if (has_side_effects(instruction) && !can_be_passed(instruction))
             return 0;
         size++;
         bytes += can_load_early(instruction) ? accessed_bytes(instruction) : 0;
     }
-    unsigned count = bytes ? most : 0;
-    while (count * size > MOST_COPIED_SIZE || count * bytes > MOST_BYTES_IN_FLIGHT)
+    unsigned most = scale == SCALE_FILLS && bytes > 2 ? MOST_ROUNDS / 2 : MOST_ROUNDS, count = bytes ? most : 0;
+    uint64_t most_bytes = scale == SCALE_LARGE ? ENOUGH_BYTES_IN_LARGE_RANGE : MOST_BYTES_IN_FLIGHT;
+    while (count * size > MOST_COPIED_SIZE || count * bytes > most_bytes)
         count /= 2;
     return count;
 }
 
 void load_rounds_ahead(LLVMValueRef function, enum range_scale scale)
 {
-    if (scale == SCALE_LARGE) /* Its threads are enough to hide the latency. */
-        return;
     const struct cfg *cfg = build_cfg(function);
     block_list bodies = {0};
     FOR_EACH (block, cfg->order)
         if (is_whole_loop(*block) && free_back_branch((*block)->loop))
             PUSH(bodies, (*block)->ref);
     FOR_EACH (body, bodies) {
-        unsigned count = rounds_at_once(*body, scale == SCALE_FILLS ? MOST_ROUNDS / 2 : MOST_ROUNDS);
+        unsigned count = rounds_at_once(*body, scale);
         if (count >= LEAST_ROUNDS)
             add_twin(*body, count);
     }

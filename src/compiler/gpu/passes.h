@@ -4,6 +4,10 @@
 
 #include "compiler/passes/work_item.h"
 
+/* Answers __clarion_find_texture, and lists the textures in the header. Runs first, if the variant has any images for
+ * them. The target then lowers __clarion_read_texture. */
+void choose_textures(const struct item *item, struct gpu_kernel *header);
+
 /* Marks the loads from memory that nothing writes during the launch. They take the read-only cache, and may move. */
 void mark_unchanging_loads(const struct item *item);
 

@@ -60,6 +60,10 @@ const char *explain_layout(const struct item *item, const struct layout *layout,
     const char *block =
         header->block[0] ? arena_format("blocks of %u threads", header->block[0] * header->block[1] * header->block[2])
                          : "blocks of any size";
+    if (layout->groups > 1)
+        block = arena_format("%s for %u groups", block, layout->groups);
+    if (header->texture_count)
+        block = arena_format("%s; %u texture%s", block, header->texture_count, header->texture_count > 1 ? "s" : "");
     unsigned items = items_per_thread(layout);
     return arena_format("kernel %s, for %s: warps along dimension %u in %s; %u work-item%s to a thread, as %s\n",
                         item->kernel->name, target, layout->dimension[0], block, items, items > 1 ? "s" : "",

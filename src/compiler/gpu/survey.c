@@ -40,6 +40,29 @@ static bool ends_on_loaded_value(const struct cfg *cfg, const struct loop *loop)
            follows_loaded_value(cfg, loop, LLVMGetCondition(branch), &(struct map){0});
 }
 
+static bool comes_from_data(LLVMValueRef value, struct map *seen)
+{
+    if (!LLVMIsAInstruction(value) || !set_add(seen, value))
+        return false;
+    for (unsigned i = 0; i < operand_count(value); i++)
+        if (address_of(value) || LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMIntegerTypeKind ||
+            comes_from_data(LLVMGetOperand(value, i), seen))
+            return true;
+    return false;
+}
+
+static bool ends_on_data(const struct loop *loop, const struct cfg *cfg)
+{
+    struct map seen = {0};
+    for (unsigned i = loop->header->index; i < loop->header->subtree_end; i++) {
+        const struct block *block = cfg->order.items[i];
+        if (block->ref && leaves_loop(block) &&
+            comes_from_data(LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref)), &seen))
+            return true;
+    }
+    return false;
+}
+
 /* Whether each work-item steps through memory of its own in a loop, and no load in that loop says where to. */
 static bool walks_own_lines(const struct divergence *divergence, LLVMValueRef access)
 {
@@ -68,6 +91,8 @@ static void survey_access(struct survey *survey, const struct item *item, unsign
     survey->global_bytes += weight * bytes;
     survey->widest = (unsigned)max_size(survey->widest, bytes);
     survey->far_accesses += pattern == PATTERN_CONTIGUOUS ? 0 : weight;
+    survey->apart_accesses +=
+        pattern != PATTERN_CONTIGUOUS && 2 * transactions_of(address, access) > WARP_SIZE ? weight : 0;
     survey->narrowest = pattern == PATTERN_CONTIGUOUS ? smaller(survey->narrowest, bytes) : survey->narrowest;
     survey->is_aligned &= pattern == PATTERN_CONTIGUOUS && address.stride > 0 && address.certainty != AWAY_FROM_EDGES &&
                           is_round_address(item, dimension, address_of(access));
@@ -83,8 +108,11 @@ struct survey survey_along(const struct item *item, unsigned dimension)
         survey.has_divergent_loop |= flow_of(divergence, *block)->heads_divergent_loop;
         if (!(*block)->ref)
             continue;
+        survey.loops_on_data |= (*block)->loop && flow_of(divergence, *block)->heads_divergent_loop &&
+                                ends_on_data((*block)->loop, divergence->cfg);
         FOR_EACH_INSTRUCTION (instruction, (*block)->ref) {
             LLVMValueRef pointer = address_of(instruction);
+            survey.has_arrays |= LLVMIsAAllocaInst(instruction) != NULL;
             if (pointer && space_reached_by(pointer) != SPACE_PRIVATE &&
                 origin_of(pointer) != LLVMGetParam(item->function, ITEM_ARGUMENTS))
                 survey_access(&survey, item, dimension, divergence, instruction);

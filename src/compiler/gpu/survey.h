@@ -10,12 +10,15 @@ enum { SECTOR_BYTES = 32 };
 struct survey {
     double transactions; /* of a warp */
     double accesses, far_accesses, shared_in_loops, contiguous_in_loops;
+    double apart_accesses;      /* far ones in which neighbours share no sector */
     double own_walks;           /* far accesses in loops whose addresses no load in the loop decides */
     double global_bytes;        /* that each work-item moves for itself */
     unsigned narrowest, widest; /* of the contiguous accesses to global memory, in bytes */
     unsigned registers;
     bool is_aligned; /* those accesses can all be joined into wide ones */
     bool has_loop, has_divergent_loop;
+    bool loops_on_data; /* A divergent loop ends on more than ids and arguments, and so not only at an edge. */
+    bool has_arrays;    /* private ones, in memory */
 };
 
 struct survey survey_along(const struct item *item, unsigned dimension);

@@ -12,7 +12,8 @@ struct thread {
     LLVMBuilderRef builder;
     LLVMValueRef function;
     LLVMTypeRef id_type;
-    LLVMValueRef *values;      /* for the work-item function's parameters */
+    LLVMValueRef *values; /* for the work-item function's parameters */
+    LLVMValueRef index_in_group, group_in_block;
     LLVMValueRef positions[3]; /* by axis: the first work-item's global id, without the offset */
     LLVMBasicBlockRef done;
 };
@@ -69,6 +70,20 @@ static void provide_buffers(struct thread *thread)
     thread->values[ITEM_PRINTF_BUFFER] = launch_field(thread, global, offsetof(struct gpu_launch, range.printf_buffer));
 }
 
+/* A block's threads are those of its first group, then of the next, and so on. */
+static void divide_block(struct thread *thread)
+{
+    const struct gpu_kernel *header = thread->header;
+    LLVMValueRef index = index_below(thread, THREAD_IN_BLOCK, 0,
+                                     thread->item->variant->knows_local_size ? header->block[0] : MAX_GPU_GROUP_SIZE);
+    thread->index_in_group = index;
+    if (thread->layout->groups == 1)
+        return;
+    LLVMValueRef threads = const_i32(threads_per_group(thread->layout));
+    thread->index_in_group = LLVMBuildURem(thread->builder, index, threads, "");
+    thread->group_in_block = LLVMBuildUDiv(thread->builder, index, threads, "");
+}
+
 static void provide_range(struct thread *thread)
 {
     LLVMValueRef *values = thread->values;
@@ -80,8 +95,15 @@ static void provide_range(struct thread *thread)
                                              : LAUNCH_NUMBER(thread, thread->id_type, range.global_offset, d);
         values[ITEM_GLOBAL_SIZE + d] = LAUNCH_NUMBER(thread, thread->id_type, range.global_size, d);
         values[ITEM_GROUP_COUNT + d] = LAUNCH_NUMBER(thread, thread->id_type, range.group_count, d);
-        values[ITEM_GROUP_ID + d] = add_ids(thread, as_id(thread, index_below(thread, BLOCK_IN_GRID, axis, INT32_MAX)),
-                                            LAUNCH_NUMBER(thread, thread->id_type, first_group, d));
+        LLVMValueRef group = as_id(thread, index_below(thread, BLOCK_IN_GRID, axis, INT32_MAX));
+        LLVMValueRef first = LAUNCH_NUMBER(thread, thread->id_type, first_group, d);
+        if (thread->header->further_groups[axis]) {
+            group = LLVMBuildNUWAdd(thread->builder, times(thread, group, thread->layout->groups),
+                                    as_id(thread, thread->group_in_block), "");
+            LLVMValueRef left = LLVMBuildNUWSub(thread->builder, values[ITEM_GROUP_COUNT + d], first, "");
+            go_on_if(thread, LLVMBuildICmp(thread->builder, LLVMIntULT, group, left, ""), thread->done);
+        }
+        values[ITEM_GROUP_ID + d] = add_ids(thread, group, first);
     }
 }
 
@@ -91,9 +113,7 @@ static void place_in_group(struct thread *thread)
     LLVMBuilderRef builder = thread->builder;
     const struct layout *layout = thread->layout;
     const struct variant *variant = thread->item->variant;
-    LLVMValueRef *values = thread->values, linear_id, rest, items = const_i32(1);
-    rest = linear_id = index_below(thread, THREAD_IN_BLOCK, 0,
-                                   variant->knows_local_size ? thread->header->block[0] : MAX_GPU_GROUP_SIZE);
+    LLVMValueRef *values = thread->values, linear_id = thread->index_in_group, rest = linear_id, items = const_i32(1);
     values[ITEM_LANE] = LLVMBuildAnd(builder, linear_id, const_i32(thread->item->sub_group_size - 1), "");
     values[ITEM_PACKET] = LLVMBuildUDiv(builder, linear_id, const_i32(thread->item->sub_group_size), "");
     for (unsigned axis = 0; axis < 3; axis++) {
@@ -206,7 +226,9 @@ static void describe_launch(const struct item *item, const struct layout *layout
     for (unsigned axis = 0; axis < 3; axis++) {
         header->axis[axis] = layout->dimension[axis];
         if (uses_groups(item)) {
-            header->block[axis] = axis ? item->variant->knows_local_size : threads[0] * threads[1] * threads[2];
+            header->block[axis] = axis ? item->variant->knows_local_size : threads_per_group(layout) * layout->groups;
+            if (layout->dimension[axis] + 1 == item->variant->crowded_dimension)
+                header->further_groups[axis] = layout->groups - 1;
         } else {
             header->block[axis] = threads[axis];
             header->tile[layout->dimension[axis]] = threads[axis] * layout->copies[axis].count;
@@ -214,10 +236,11 @@ static void describe_launch(const struct item *item, const struct layout *layout
     }
 }
 
-static LLVMValueRef declare_entry(const struct item *item)
+static LLVMValueRef declare_entry(const struct item *item, unsigned texture_count)
 {
     LLVMTypeRef pointers[] = {pointer_type(SPACE_PRIVATE), pointer_type(SPACE_PRIVATE)};
-    uint64_t sizes[] = {sizeof(struct gpu_launch), item->kernel->metadata.argument_block_size};
+    uint64_t sizes[] = {sizeof(struct gpu_launch) + texture_count * sizeof(uint64_t),
+                        item->kernel->metadata.argument_block_size};
     unsigned count = sizes[1] ? 2 : 1;
     LLVMValueRef entry = LLVMAddFunction(item->kernel->module, "clarion.thread",
                                          LLVMFunctionType(LLVMVoidType(), pointers, count, false));
@@ -239,7 +262,7 @@ LLVMValueRef build_thread(const struct item *item, const struct layout *layout, 
                             .header = header,
                             .read_index = read_index,
                             .builder = LLVMCreateBuilder(),
-                            .function = declare_entry(item),
+                            .function = declare_entry(item, header->texture_count),
                             .id_type = item->parameter_types[ITEM_GLOBAL_ID],
                             .values = NEW(LLVMValueRef, item->parameter_count)};
     for (unsigned i = 0; i < item->parameter_count; i++)
@@ -248,7 +271,10 @@ LLVMValueRef build_thread(const struct item *item, const struct layout *layout, 
     LLVMPositionBuilderAtEnd(thread.builder, LLVMAppendBasicBlock(thread.function, ""));
     thread.done = append_block(thread.builder, "done");
     provide_buffers(&thread);
-    provide_arguments(item, thread.builder, thread.values, header);
+    if (uses_groups(item))
+        divide_block(&thread);
+    provide_arguments(item, thread.builder, thread.values, (struct share){thread.group_in_block, layout->groups},
+                      header);
     provide_range(&thread);
     (uses_groups(item) ? place_in_group : place_in_range)(&thread);
     run_items(&thread, joined);

@@ -82,17 +82,25 @@ static void expand(LLVMBuilderRef builder, LLVMValueRef call)
     LLVMBuildBr(builder, rest);
 }
 
+bool is_memory_intrinsic(LLVMValueRef instruction)
+{
+    return calls(instruction, "llvm.memcpy") || calls(instruction, "llvm.memmove") || calls(instruction, "llvm.memset");
+}
+
+void expand_memory_intrinsic(LLVMValueRef call)
+{
+    LLVMBuilderRef builder = builder_before(call);
+    expand(builder, call);
+    LLVMDisposeBuilder(builder);
+    LLVMInstructionEraseFromParent(call);
+}
+
 void expand_memory_intrinsics(LLVMValueRef function)
 {
     value_list instructions = instructions_of(function);
-    FOR_EACH (call, instructions) {
-        if (!calls(*call, "llvm.memcpy") && !calls(*call, "llvm.memmove") && !calls(*call, "llvm.memset"))
-            continue;
-        LLVMBuilderRef builder = builder_before(*call);
-        expand(builder, *call);
-        LLVMDisposeBuilder(builder);
-        LLVMInstructionEraseFromParent(*call);
-    }
+    FOR_EACH (instruction, instructions)
+        if (is_memory_intrinsic(*instruction))
+            expand_memory_intrinsic(*instruction);
 }
 
 /* Null for an access that is best left as it is. */
@@ -121,6 +129,7 @@ void access_narrow_vectors_as_words(LLVMValueRef function)
             LLVMSetOperand(access, 0, LLVMBuildBitCast(builder, LLVMGetOperand(access, 0), words, ""));
         } else {
             LLVMValueRef load = build_aligned_load(builder, words, address_of(access), LLVMGetAlignment(access));
+            set_metadata(load, "invariant.load", get_metadata(access, "invariant.load"));
             replace_instruction(access, LLVMBuildBitCast(builder, load, LLVMTypeOf(access), ""));
         }
         LLVMDisposeBuilder(builder);

@@ -39,6 +39,8 @@ void ignore_volatile_constants(LLVMValueRef function);
 
 /* Turns memcpy and memset into loads and stores, which can be widened. */
 void expand_memory_intrinsics(LLVMValueRef function);
+bool is_memory_intrinsic(LLVMValueRef instruction);
+void expand_memory_intrinsic(LLVMValueRef call);
 
 /* Accesses vectors of bytes and shorts as 32-bit words, so that shifts take them apart, not shuffles. Runs after the
  * last instcombine, which would undo it. */

@@ -10,12 +10,6 @@ enum { MAX_GRANULE = 8 };
 
 static const char folded_tag[] = "clarion.folded";
 
-/* Variables that share a pointer, through a phi, a select or a parameter. They must be laid out alike. */
-struct family {
-    struct map pointers;
-    value_list variables, calls, accesses;
-};
-
 static LLVMTypeRef element_of(LLVMValueRef access)
 {
     LLVMTypeRef type = accessed_type(access);
@@ -101,6 +95,12 @@ static bool adopt(struct family *family, LLVMValueRef pointer)
         if (!adopt_user(family, pointer, LLVMGetUser(use)))
             return false;
     return true;
+}
+
+bool find_family(LLVMValueRef alloca, struct family *family)
+{
+    *family = (struct family){0};
+    return adopt(family, alloca);
 }
 
 /* A pointer's type promises nothing, as a kernel may cast any byte's address. So each access gets the alignment that
@@ -209,8 +209,8 @@ static void split_access(LLVMBuilderRef builder, LLVMValueRef access, unsigned g
 
 static void interleave(LLVMValueRef alloca)
 {
-    struct family family = {0};
-    if (is_interleaved(alloca) || !adopt(&family, alloca))
+    struct family family;
+    if (is_interleaved(alloca) || !find_family(alloca, &family))
         return;
     struct map alignments = {0};
     FOR_EACH (variable, family.variables)

@@ -5,6 +5,16 @@
 #define CLARION_COMPILER_PRIVATE_ARRAYS_H
 
 #include "compiler/support/edit.h"
+#include "compiler/support/map.h"
+
+/* Variables that share a pointer, through a phi, a select or a parameter. They must be laid out alike. */
+struct family {
+    struct map pointers;
+    value_list variables, calls, accesses;
+};
+
+/* False if their layout cannot change, as when an address escapes. */
+bool find_family(LLVMValueRef alloca, struct family *family);
 
 void interleave_private_arrays(LLVMValueRef function);
 

@@ -302,6 +302,14 @@ static void forget_restrict(LLVMModuleRef module)
             remove_attribute(function, i + 1, "noalias");
 }
 
+static void drop_textures(LLVMModuleRef module)
+{
+    answer_with_constant(module, "__clarion_find_texture", 0);
+    value_list reads = calls_to(module, "__clarion_read_texture");
+    FOR_EACH (read, reads)
+        replace_instruction(*read, LLVMConstNull(LLVMTypeOf(*read)));
+}
+
 struct item build_item(const struct extracted_kernel *kernel, const struct variant *variant, unsigned sub_group_size)
 {
     LLVMModuleRef module = kernel->module;
@@ -313,6 +321,8 @@ struct item build_item(const struct extracted_kernel *kernel, const struct varia
     answer_with_constant(module, "__clarion_sub_group_size", sub_group_size);
     answer_with_constant(module, "__clarion_has_rare_formats", variant->has_rare_formats);
     answer_with_constant(module, "__clarion_has_fma", CPU_LEVEL_HAS_FMA(variant->level));
+    if (!variant->textured_images || !variant->optimise)
+        drop_textures(module);
     FOR_EACH_GLOBAL (global, module)
         if (space_of(global) == SPACE_LOCAL)
             PUSH(item.local_variables,

@@ -61,7 +61,7 @@ bool run_groups(const struct cpu_kernel *kernel, const struct launch_work *launc
 
 struct memory_range kernel_stack(void)
 {
-    return (struct memory_range){thread_stack.limit, thread_stack.size, false};
+    return (struct memory_range){thread_stack.limit, .size = thread_stack.size};
 }
 
 const struct launch_work *running_launch(void)

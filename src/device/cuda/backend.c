@@ -1,6 +1,7 @@
 /* What device/gpu asks of CUDA. A timeline is a stream, and a fence an event. */
 #include "device/cuda/graph.h"
 #include "device/cuda/program.h"
+#include "device/cuda/textures.h"
 #include "device/cuda/transfer.h"
 
 static _Thread_local int usual_capture_mode;
@@ -66,6 +67,7 @@ static gpu_result pin(struct gpu *gpu, void *bytes, size_t size)
 static void release(struct gpu *gpu, enum memory_kind kind, void *bytes)
 {
     cuda_enter(gpu);
+    textures_before_release((struct cuda_gpu *)gpu, bytes);
     cuda_leave((kind == MEMORY_PINNED ? cuda.release_pinned : cuda.release)(bytes));
 }
 

@@ -5,12 +5,27 @@
 #include "device/cuda/library.h"
 #include "device/gpu/backend.h"
 
+/* A size of 0 allows no texture. */
+struct texture_limits {
+    size_t alignment, pitch_alignment;
+    size_t plane[3]; /* the width, the height and the pitch */
+    size_t volume[3];
+};
+
+struct texture_store {
+    struct texture_limits limits;
+    struct lock lock;
+    void *blocks;
+    _Atomic size_t volume_bytes;
+};
+
 struct cuda_gpu {
     struct gpu common;
     int handle;
     uint64_t max_grid[3];
     size_t max_pitch, max_shared_bytes;
     cuda_context context;
+    struct texture_store textures;
 };
 
 static inline struct cuda_gpu *cuda_gpu_of(const struct device *device)

@@ -70,6 +70,17 @@ static struct gpu_description describe_hardware(int handle)
     };
 }
 
+static struct texture_limits find_texture_limits(int handle)
+{
+    struct texture_limits limits = {max_size(attribute(handle, CUDA_TEXTURE_ALIGNMENT), 1),
+                                    .pitch_alignment = max_size(attribute(handle, CUDA_TEXTURE_PITCH_ALIGNMENT), 1)};
+    for (unsigned axis = 0; axis < 3 && environment_flag("CLARION_TEXTURES", true); axis++) {
+        limits.plane[axis] = attribute(handle, CUDA_MAX_PLANE_WIDTH + axis);
+        limits.volume[axis] = attribute(handle, CUDA_MAX_VOLUME_WIDTH + axis);
+    }
+    return limits;
+}
+
 /* Returns NULL, or why Clarion cannot use the GPU. */
 static const char *describe(struct cuda_gpu *gpu)
 {
@@ -98,6 +109,7 @@ static const char *describe(struct cuda_gpu *gpu)
     };
     for (unsigned axis = 0; axis < 3; axis++)
         gpu->max_grid[axis] = max_size(attribute(handle, CUDA_MAX_GRID_X + axis), 1);
+    gpu->textures.limits = find_texture_limits(handle);
     gpu->max_pitch = attribute(handle, CUDA_MAX_PITCH);
     gpu->max_shared_bytes = max_size(attribute(handle, CUDA_MAX_SHARED_BYTES_ON_REQUEST), USUAL_SHARED_BYTES);
     description->local_memory_size = max_size(gpu->max_shared_bytes - KEPT_SHARED_BYTES, USUAL_SHARED_BYTES);

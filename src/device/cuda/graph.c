@@ -2,6 +2,7 @@
 #include "device/cuda/graph.h"
 
 #include "device/cuda/program.h"
+#include "device/cuda/textures.h"
 
 struct chain {
     cuda_graph graph;
@@ -17,6 +18,9 @@ static cuda_result append(const struct cuda_grid *grid, void *data)
 
 void *graph_create(struct gpu *gpu, struct work *const *launches, size_t count)
 {
+    for (size_t i = 0; i < count; i++)
+        if (has_volumes(launches[i]->details))
+            return NULL;
     struct chain chain = {0};
     cuda_executable executable = NULL;
     cuda_enter(gpu);

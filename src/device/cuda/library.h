@@ -5,12 +5,14 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct cuda_context *cuda_context;
 typedef struct cuda_stream *cuda_stream;
 typedef struct cuda_event *cuda_event;
 typedef struct cuda_module *cuda_module;
 typedef struct cuda_function *cuda_function;
+typedef struct cuda_array *cuda_array;
 typedef struct cuda_graph *cuda_graph;
 typedef struct cuda_node *cuda_node;
 typedef struct cuda_executable *cuda_executable;
@@ -32,10 +34,12 @@ enum cuda_attribute {
     CUDA_MAX_PITCH = 11,
     CUDA_REGISTERS_PER_BLOCK = 12,
     CUDA_KILOHERTZ = 13,
+    CUDA_TEXTURE_ALIGNMENT = 14,
     CUDA_OVERLAPS_COPIES = 15,
     CUDA_MULTIPROCESSORS = 16,
     CUDA_HAS_TIME_LIMIT = 17,
     CUDA_IS_INTEGRATED = 18,
+    CUDA_MAX_VOLUME_WIDTH = 24, /* the height and the depth follow */
     CUDA_CORRECTS_ERRORS = 32,
     CUDA_PCI_BUS = 33,
     CUDA_PCI_DEVICE = 34,
@@ -43,6 +47,8 @@ enum cuda_attribute {
     CUDA_COPY_ENGINES = 40,
     CUDA_HAS_UNIFIED_ADDRESSES = 41,
     CUDA_PCI_DOMAIN = 50,
+    CUDA_TEXTURE_PITCH_ALIGNMENT = 51,
+    CUDA_MAX_PLANE_WIDTH = 70, /* the height and the pitch follow */
     CUDA_CAPABILITY_MAJOR = 75,
     CUDA_CAPABILITY_MINOR = 76,
     CUDA_HAS_CONCURRENT_MANAGED_MEMORY = 89,
@@ -58,7 +64,10 @@ enum cuda_load_option { CUDA_ERROR_LOG = 5, CUDA_ERROR_LOG_SIZE = 6 };
 #define CUDA_ATTACH_GLOBAL 1
 #define CUDA_PINNED_PORTABLE 1 /* pinned for every context */
 #define CUDA_PINNED_MAPPED 2   /* kernels can use it */
-#define CUDA_MEMORY_UNIFIED 4  /* the address tells which kind it is */
+#define CUDA_NORMALISED_COORDINATES 2
+#define CUDA_MEMORY_DEVICE 2
+#define CUDA_MEMORY_ARRAY 3
+#define CUDA_MEMORY_UNIFIED 4 /* the address tells which kind it is */
 
 struct cuda_rectangle {
     size_t column, row;
@@ -70,6 +79,57 @@ struct cuda_rectangle {
 struct cuda_copy_2d {
     struct cuda_rectangle from, to;
     size_t row_bytes, rows;
+};
+
+struct cuda_box {
+    size_t column, row, slice, level;
+    int memory_type;
+    void *host, *device;
+    cuda_array array;
+    void *reserved;
+    size_t pitch, rows;
+};
+
+struct cuda_copy_3d {
+    struct cuda_box from, to;
+    size_t row_bytes, rows, slices;
+};
+
+enum cuda_channel_type {
+    CUDA_UNSIGNED_8 = 0x01,
+    CUDA_UNSIGNED_16 = 0x02,
+    CUDA_SIGNED_8 = 0x08,
+    CUDA_SIGNED_16 = 0x09,
+    CUDA_HALF = 0x10,
+    CUDA_FLOAT = 0x20,
+};
+
+struct cuda_format {
+    enum cuda_channel_type type;
+    unsigned channels;
+};
+
+struct cuda_array_shape {
+    size_t width, height, depth;
+    struct cuda_format format;
+    unsigned flags;
+};
+
+/* An array has only its memory. */
+struct cuda_resource {
+    enum { CUDA_RESOURCE_ARRAY = 0, CUDA_RESOURCE_ROWS = 3 } kind;
+    void *memory;
+    struct cuda_format format;
+    size_t width, height, pitch;
+    unsigned zeros[24];
+};
+
+enum cuda_addressing { CUDA_REPEAT, CUDA_CLAMP_TO_EDGE, CUDA_MIRROR, CUDA_CLAMP_TO_BORDER };
+
+struct cuda_sampler {
+    enum cuda_addressing addressing[3];
+    unsigned is_linear, flags;
+    unsigned zeros[21];
 };
 
 struct cuda_grid {
@@ -103,6 +163,12 @@ struct cuda_grid {
     ROW(unpin, cuMemHostUnregister, void *bytes)                                                                       \
     ROW(copy, cuMemcpyAsync, void *to, const void *from, size_t size, cuda_stream stream)                              \
     ROW(copy_2d, cuMemcpy2DAsync_v2, const struct cuda_copy_2d *copy, cuda_stream stream)                              \
+    ROW(copy_3d, cuMemcpy3DAsync_v2, const struct cuda_copy_3d *copy, cuda_stream stream)                              \
+    ROW(create_array, cuArray3DCreate_v2, cuda_array *array, const struct cuda_array_shape *shape)                     \
+    ROW(destroy_array, cuArrayDestroy, cuda_array array)                                                               \
+    ROW(create_texture, cuTexObjectCreate, uint64_t *texture, const struct cuda_resource *resource,                    \
+        const struct cuda_sampler *sampler, const void *view)                                                          \
+    ROW(destroy_texture, cuTexObjectDestroy, uint64_t texture)                                                         \
     ROW(set_8, cuMemsetD8Async, void *to, unsigned char value, size_t count, cuda_stream stream)                       \
     ROW(set_16, cuMemsetD16Async, void *to, unsigned short value, size_t count, cuda_stream stream)                    \
     ROW(set_32, cuMemsetD32Async, void *to, unsigned value, size_t count, cuda_stream stream)                          \
@@ -112,6 +178,8 @@ struct cuda_grid {
     ROW(query_stream, cuStreamQuery, cuda_stream stream)                                                               \
     ROW(write_word, cuStreamWriteValue32_v2, cuda_stream stream, void *word, unsigned value, unsigned flags)           \
     ROW(create_event, cuEventCreate, cuda_event *event, unsigned flags)                                                \
+    ROW(destroy_event, cuEventDestroy_v2, cuda_event event)                                                            \
+    ROW(wait_for_event, cuStreamWaitEvent, cuda_stream stream, cuda_event event, unsigned flags)                       \
     ROW(record_event, cuEventRecord, cuda_event event, cuda_stream stream)                                             \
     ROW(query_event, cuEventQuery, cuda_event event)                                                                   \
     ROW(time_between, cuEventElapsedTime, float *milliseconds, cuda_event start, cuda_event end)                       \

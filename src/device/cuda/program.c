@@ -2,6 +2,7 @@
 
 #include "abi/gpu_launch.h"
 #include "device/cuda/module.h"
+#include "device/cuda/textures.h"
 #include "device/gpu/memory.h"
 #include "device/gpu/program.h"
 
@@ -41,12 +42,17 @@ static bool load(struct gpu_variant *variant, const char *code, struct text *log
     return false;
 }
 
+static uint64_t groups_per_block(const struct gpu_variant *variant, int axis)
+{
+    return variant->kernel.further_groups[axis] + 1;
+}
+
 /* Moves on to the next grid of a range that is beyond CUDA's limits. False after the last. */
 static bool next_grid(const struct gpu_variant *variant, struct gpu_launch *header)
 {
     for (int axis = 0; axis < 3; axis++) {
         uint32_t dimension = variant->kernel.axis[axis];
-        header->first_group[dimension] += owner_of(variant)->max_grid[axis];
+        header->first_group[dimension] += owner_of(variant)->max_grid[axis] * groups_per_block(variant, axis);
         if (header->first_group[dimension] < header->range.group_count[dimension])
             return true;
         header->first_group[dimension] = 0;
@@ -60,19 +66,24 @@ cuda_result for_each_grid(const struct launch_work *launch,
     const struct gpu_variant *variant = launch->code;
     const uint32_t whole_group[3] = {(uint32_t)size_product(launch->range.local_size), 1, 1};
     const uint32_t *block = variant->kernel.block[0] ? variant->kernel.block : whole_group;
-    struct gpu_launch header = {.range = launch->range};
-    void *parameters[] = {&header, (void *)launch->arguments};
+    struct {
+        struct gpu_launch header;
+        uint64_t textures[MAX_TEXTURES];
+    } first = {.header.range = launch->range};
+    textures_find(launch, first.textures);
+    void *parameters[] = {&first, (void *)launch->arguments};
     struct cuda_grid grid = {((const struct cuda_variant *)variant)->function,
                              .threads = {block[0], block[1], block[2]}, launch->shared_bytes, parameters};
     cuda_result result;
     do {
         for (int axis = 0; axis < 3; axis++) {
             uint32_t dimension = variant->kernel.axis[axis];
-            grid.blocks[axis] = (unsigned)min_size(header.range.group_count[dimension] - header.first_group[dimension],
+            uint64_t groups = launch->range.group_count[dimension] - first.header.first_group[dimension];
+            grid.blocks[axis] = (unsigned)min_size(divide_up(groups, groups_per_block(variant, axis)),
                                                    owner_of(variant)->max_grid[axis]);
         }
         result = take(&grid, data);
-    } while (result == CUDA_SUCCESS && next_grid(variant, &header));
+    } while (result == CUDA_SUCCESS && next_grid(variant, &first.header));
     return result;
 }
 
@@ -86,7 +97,8 @@ static cuda_result launch_grid(const struct cuda_grid *grid, void *stream)
 gpu_result cuda_launch(struct gpu *gpu, void *timeline, const struct launch_work *launch)
 {
     cuda_enter(gpu);
-    return cuda_leave(for_each_grid(launch, launch_grid, timeline));
+    cuda_result result = textures_before_launch(launch, timeline);
+    return cuda_leave(result == CUDA_SUCCESS ? for_each_grid(launch, launch_grid, timeline) : result);
 }
 
 /* Padding and the compiler's own needs can take a kernel beyond the local memory that the device reports. */
@@ -110,4 +122,5 @@ static bool provide_shared_memory(const struct launch_work *launch, struct text 
     return false;
 }
 
-const struct gpu_loader cuda_loader = {sizeof(struct cuda_variant), load, provide_shared_memory};
+const struct gpu_loader cuda_loader = {sizeof(struct cuda_variant), load, provide_shared_memory, textures_offer,
+                                       textures_provide};

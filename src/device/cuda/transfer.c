@@ -1,5 +1,6 @@
 #include "device/cuda/transfer.h"
 
+#include "device/cuda/textures.h"
 #include "device/gpu/copies.h"
 #include "util/numbers.h"
 
@@ -101,11 +102,13 @@ static cuda_result issue_fill(const struct cuda_gpu *gpu, cuda_stream stream, co
 gpu_result cuda_copy(struct gpu *gpu, void *timeline, struct copy_work copy)
 {
     cuda_enter(gpu);
+    textures_before_write((struct cuda_gpu *)gpu, &copy.to, &copy.region);
     return cuda_leave(issue_copy((struct cuda_gpu *)gpu, timeline, copy));
 }
 
 gpu_result cuda_fill(struct gpu *gpu, void *timeline, const struct fill_work *fill)
 {
     cuda_enter(gpu);
+    textures_before_write((struct cuda_gpu *)gpu, &fill->to, &fill->region);
     return cuda_leave(issue_fill((struct cuda_gpu *)gpu, timeline, fill));
 }

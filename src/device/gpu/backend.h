@@ -51,6 +51,11 @@ struct gpu_loader {
 
     /* The last step before a launch is submitted. */
     bool (*prepare)(const struct launch_work *launch, struct text *log);
+
+    /* Both NULL without textures. The first gives a launch's textured_images. The second makes what its code uses. */
+    uint64_t (*offer_textures)(struct gpu *gpu, const struct module *module, const struct kernel_metadata *kernel,
+                               const struct launch_work *launch);
+    bool (*provide_textures)(const struct launch_work *launch);
 };
 
 /* Any thread may call these. Timelines and fences are never destroyed. Memory is named by pointers that differ from

@@ -70,6 +70,13 @@ enum memory_kind memory_kind_of(const struct gpu *gpu, const struct placement *p
     return kind;
 }
 
+struct memory_range device_memory_holding(const void *byte)
+{
+    const struct block *block = find(byte);
+    return block && block->kind == MEMORY_DEVICE ? (struct memory_range){.start = block->start, .size = block->size}
+                                                 : (struct memory_range){0};
+}
+
 static bool remember(struct block model)
 {
     struct block *block = malloc(sizeof *block);

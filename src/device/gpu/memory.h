@@ -8,6 +8,9 @@
 /* The kind of all of a region's bytes. Pageable if they differ, or if this GPU cannot reach them. */
 enum memory_kind memory_kind_of(const struct gpu *gpu, const struct placement *placement, const struct region *region);
 
+/* The allocation of a GPU's own memory that holds a byte. */
+struct memory_range device_memory_holding(const void *byte);
+
 /* The operations of device/gpu.h. */
 void *gpu_allocate(struct device *device, size_t size, bool is_shared);
 void gpu_release(struct device *device, void *bytes);

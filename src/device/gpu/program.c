@@ -89,6 +89,8 @@ static uint64_t dynamic_shared_bytes(const struct gpu_variant *variant, const st
             memcpy(&size, launch->arguments + parameters[index].offset, sizeof size);
         total += round_up(size, MAX_TYPE_ALIGNMENT);
     }
+    for (int axis = 0; axis < 3; axis++)
+        total *= kernel->further_groups[axis] + 1;
     return total;
 }
 
@@ -166,12 +168,26 @@ static bool provide_variables(struct gpu_program *program, struct text *log)
     return !has_any || program->variables;
 }
 
+/* Textures that cannot be made leave a variant that needs none. */
+static struct loaded_variant *choose_variant(struct gpu *gpu, struct variant_set *set, struct launch_work *launch,
+                                             struct text *log)
+{
+    const struct gpu_loader *loader = gpu->backend->loader;
+    if (set->has_images && loader->offer_textures)
+        launch->textured_images = loader->offer_textures(gpu, set->general.module, set->metadata, launch);
+    const struct gpu_variant *variant = launch->code = variant_for_launch(set, launch, log);
+    if (!variant || !variant->kernel.texture_count || loader->provide_textures(launch))
+        return launch->code;
+    launch->textured_images = 0;
+    return variant_for_launch(set, launch, log);
+}
+
 bool gpu_prepare_launch(const struct device *device, struct launch_work *launch, struct text *log)
 {
     (void)device;
     struct gpu_program *program = (struct gpu_program *)launch->program;
     struct variant_set *set = &program->kernels[launch->kernel_index];
-    launch->code = variant_for_launch(set, launch, log);
+    launch->code = choose_variant(program->gpu, set, launch, log);
     if (!launch->code || !provide_variables(program, log))
         return false;
     launch->range.variables = program->variables;

@@ -104,7 +104,7 @@ static bool prepare(const struct launch_work *launch, struct text *log)
     return result == GPU_SUCCESS;
 }
 
-const struct gpu_loader vulkan_loader = {sizeof(struct gpu_variant), code_load, prepare};
+const struct gpu_loader vulkan_loader = {sizeof(struct gpu_variant), code_load, .prepare = prepare};
 
 static uint64_t least_part(const struct launch_work *launch)
 {

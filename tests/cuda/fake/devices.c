@@ -113,6 +113,10 @@ cuda_result cuDeviceGetAttribute(int *value, enum cuda_attribute attribute, int 
     case CUDA_MAX_GRID_X + 1:
     case CUDA_MAX_GRID_X + 2: *value = FAKE_MAX_GRID_Y_AND_Z; break;
     case CUDA_MAX_PITCH: *value = 1 << 20; break;
+    case CUDA_TEXTURE_ALIGNMENT: *value = FAKE_TEXTURE_ALIGNMENT; break;
+    case CUDA_TEXTURE_PITCH_ALIGNMENT: *value = FAKE_PITCH_ALIGNMENT; break;
+    case CUDA_MAX_PLANE_WIDTH ... CUDA_MAX_PLANE_WIDTH + 2:
+    case CUDA_MAX_VOLUME_WIDTH ... CUDA_MAX_VOLUME_WIDTH + 2: *value = 1 << 16; break;
     case CUDA_KILOHERTZ: *value = 1500000; break;
     case CUDA_CAPABILITY_MAJOR: *value = device == OLD_GPU ? 6 : 8; break;
     case CUDA_CAPABILITY_MINOR: *value = 7; break;
@@ -155,6 +159,7 @@ cuda_result cuThreadExchangeStreamCaptureMode(int *mode)
 struct cuda_function {
     cuda_context context;
     _Atomic unsigned most_shared_bytes;
+    bool reads_textures;
 };
 
 cuda_result cuModuleLoadDataEx(cuda_module *module, const void *image, unsigned option_count,
@@ -173,7 +178,7 @@ cuda_result cuModuleLoadDataEx(cuda_module *module, const void *image, unsigned 
         return result;
     }
     struct cuda_function *function = malloc(sizeof *function);
-    *function = (struct cuda_function){current_context(), USUAL_SHARED_BYTES};
+    *function = (struct cuda_function){current_context(), USUAL_SHARED_BYTES, strstr(image, "\ttex.") != NULL};
     *module = (cuda_module)function;
     return CUDA_SUCCESS;
 }
@@ -231,6 +236,8 @@ struct fake_launch launch_of(const struct cuda_grid *grid)
                                  {threads[0], threads[1], threads[2]},
                                  grid->shared_bytes,
                                  .header = *(const struct gpu_launch *)grid->parameters[0]};
+    if (grid->function->reads_textures)
+        memcpy((void *)&launch.texture, (const struct gpu_launch *)grid->parameters[0] + 1, sizeof(uint64_t));
     if (fake.argument_size && grid->parameters[1])
         memcpy((void *)launch.arguments, grid->parameters[1], fake.argument_size);
     return launch;

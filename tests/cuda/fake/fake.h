@@ -12,6 +12,8 @@
 #define FAKE_MEMORY_SIZE ((size_t)1 << 30)
 #define FAKE_MAX_GRID_X 1000
 #define FAKE_MAX_GRID_Y_AND_Z 10
+#define FAKE_TEXTURE_ALIGNMENT 256
+#define FAKE_PITCH_ALIGNMENT 32
 #define FAKE_ILLEGAL_ADDRESS 700
 #define FAKE_LOAD_LOG "line 7: the fake disliked it"
 
@@ -21,11 +23,23 @@ CUDA_FUNCTIONS(DECLARE_FUNCTION)
 #define NUMBER_FUNCTION(name, symbol, ...) FAKE_##symbol,
 enum fake_function { CUDA_FUNCTIONS(NUMBER_FUNCTION) FAKE_FUNCTION_COUNT };
 
+struct cuda_array {
+    struct cuda_array_shape shape;
+    size_t row_bytes;
+    unsigned char pixels[];
+};
+
+struct fake_texture {
+    struct cuda_resource resource;
+    struct cuda_sampler sampler;
+};
+
 struct fake_launch {
     int gpu;
     unsigned grid[3], block[3], shared_bytes;
     struct gpu_launch header;
-    void *arguments[4]; /* the start of the block */
+    const struct fake_texture *texture; /* the first, or NULL */
+    void *arguments[4];                 /* the start of the block */
 };
 
 struct fake_cuda {

@@ -140,6 +140,28 @@ cuda_result cuEventRecord(cuda_event event, cuda_stream stream)
     return stream_add(stream, reach_event, (const void *)&event, sizeof(cuda_event));
 }
 
+cuda_result cuEventDestroy_v2(cuda_event event)
+{
+    insist(!event->pending || current_context()->fault, "an event has been reached when it goes");
+    free(event);
+    return begin_call(FAKE_cuEventDestroy_v2);
+}
+
+static cuda_result wait_for_event(void *data)
+{
+    cuda_event event = *(cuda_event *)data;
+    while (event->pending && !event->context->fault)
+        usleep(100);
+    return CUDA_SUCCESS;
+}
+
+cuda_result cuStreamWaitEvent(cuda_stream stream, cuda_event event, unsigned flags)
+{
+    BEGIN(cuStreamWaitEvent);
+    insist(!flags, "a wait is an ordinary one");
+    return stream_add(stream, wait_for_event, (const void *)&event, sizeof(cuda_event));
+}
+
 cuda_result cuEventQuery(cuda_event event)
 {
     BEGIN(cuEventQuery);

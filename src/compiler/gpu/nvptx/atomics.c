@@ -85,9 +85,38 @@ static void keep_denormals(LLVMBuilderRef builder, LLVMValueRef sum)
     replace_instruction(sum, old);
 }
 
+static LLVMValueRef bits_if_nan(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef otherwise)
+{
+    return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealUNO, value, value, ""),
+                           LLVMBuildBitCast(builder, value, LLVMInt16Type(), ""), otherwise, "");
+}
+
+/* The GPU's sum of halves has only one NaN. That is then exchanged for the one that a CPU would have given. */
+static void keep_nan(LLVMBuilderRef builder, LLVMValueRef old, bool subtracts)
+{
+    enum { GPU_NAN = 0x7fff, NEW_NAN = 0xfe00, QUIET_BIT = 0x200 };
+    LLVMTypeRef bits = LLVMInt16Type();
+    LLVMValueRef operand = LLVMGetOperand(old, 1);
+    LLVMBasicBlockRef rest = LLVMGetInstructionParent(old);
+    split_before(builder, LLVMGetNextInstruction(old));
+    LLVMBasicBlockRef mend = append_block(builder, "");
+    LLVMValueRef sum = LLVMBuildBinOp(builder, subtracts ? LLVMFSub : LLVMFAdd, old, operand, "");
+    build_likely_branch(builder, LLVMBuildFCmp(builder, LLVMRealORD, sum, sum, ""), rest, mend);
+    LLVMPositionBuilderAtEnd(builder, mend);
+    LLVMValueRef nan = bits_if_nan(builder, old, bits_if_nan(builder, operand, LLVMConstInt(bits, NEW_NAN, false)));
+    LLVMBuildAtomicCmpXchgSyncScope(builder, address_of(old), LLVMConstInt(bits, GPU_NAN, false),
+                                    LLVMBuildOr(builder, nan, LLVMConstInt(bits, QUIET_BIT, false), ""),
+                                    LLVMAtomicOrderingMonotonic, LLVMAtomicOrderingMonotonic,
+                                    LLVMGetAtomicSyncScopeID(old));
+    LLVMBuildBr(builder, rest);
+}
+
 static void lower_real_sum(LLVMBuilderRef builder, LLVMValueRef change)
 {
-    if (LLVMGetAtomicRMWBinOp(change) == LLVMAtomicRMWBinOpFSub) {
+    bool subtracts = LLVMGetAtomicRMWBinOp(change) == LLVMAtomicRMWBinOpFSub;
+    if (LLVMTypeOf(change) == LLVMHalfType() && (subtracts || LLVMGetAtomicRMWBinOp(change) == LLVMAtomicRMWBinOpFAdd))
+        keep_nan(builder, change, subtracts);
+    if (subtracts) {
         LLVMPositionBuilderBefore(builder, change);
         LLVMSetOperand(change, 1, LLVMBuildFNeg(builder, LLVMGetOperand(change, 1), ""));
         LLVMSetAtomicRMWBinOp(change, LLVMAtomicRMWBinOpFAdd);

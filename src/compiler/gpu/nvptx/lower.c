@@ -54,32 +54,3 @@ void settle_machine_facts(LLVMModuleRef module)
         if (starts_with(name_of(function), "__image_fetch") || starts_with(name_of(function), "__image_store"))
             align_pixels(function);
 }
-
-void lower_barriers(LLVMValueRef function)
-{
-    value_list instructions = instructions_of(function);
-    FOR_EACH (call, instructions) {
-        if (!is_barrier(*call))
-            continue;
-        LLVMBuilderRef builder = builder_before(*call);
-        build_nvvm(builder, "barrier.cta.sync.aligned.all", (LLVMValueRef[]){const_i32(0)}, 1);
-        LLVMInstructionEraseFromParent(*call);
-        LLVMDisposeBuilder(builder);
-    }
-}
-
-/* div.full is within 2 ulp over the whole range, and OpenCL allows 2.5. */
-void lower_divisions(LLVMValueRef function)
-{
-    LLVMTypeRef floats[] = {LLVMFloatType(), LLVMFloatType()}, type = LLVMFunctionType(floats[0], floats, 2, false);
-    value_list instructions = instructions_of(function);
-    FOR_EACH (division, instructions) {
-        if (LLVMGetInstructionOpcode(*division) != LLVMFDiv || LLVMTypeOf(*division) != LLVMFloatType() ||
-            !get_metadata(*division, "fpmath"))
-            continue;
-        LLVMBuilderRef builder = builder_before(*division);
-        LLVMValueRef operands[] = {LLVMGetOperand(*division, 0), LLVMGetOperand(*division, 1)};
-        replace_instruction(*division, build_assembly(builder, "div.full.f32 $0, $1, $2;", "=f,f,f", type, operands));
-        LLVMDisposeBuilder(builder);
-    }
-}

@@ -29,12 +29,23 @@ void cast_through_generic(LLVMModuleRef module);
 
 /* Turns barriers, shuffles and ballots into NVIDIA's intrinsics. The work-item function must be in normal form. */
 void lower_warp_primitives(const struct item *item);
-void lower_barriers(LLVMValueRef function);
+/* These two run once all is inlined into the entry. */
+void lower_barriers(LLVMValueRef entry, const struct layout *layout);
+void lower_textures(const struct item *item, LLVMValueRef entry, const struct gpu_kernel *header);
+
+/* Moves private arrays that are left in memory to shared memory, where a warp's different indices cost no more than
+ * equal ones. Runs after the optimiser, and returns whether it moved any. */
+bool share_private_arrays(const struct item *item, LLVMValueRef entry, const struct gpu_kernel *header);
+
+/* Makes loops ask the cache for what they will load some rounds later. The function must be in normal form. */
+void prefetch_in_loops(LLVMValueRef entry, enum range_scale scale);
 
 /* Puts fences of the narrowest scope that will do around each atomic operation, in place of its ordering. */
 void lower_atomics(LLVMValueRef function);
 
-/* Uses the GPU's own division where the program allows its error. Runs last, since it hides the division from LLVM. */
+/* These use the GPU's own division where the program allows its error. The first turns that leave into a flag, which
+ * the optimiser keeps. The second runs late, since it hides the division from LLVM, and needs normal form. */
+void mark_inexact_divisions(LLVMValueRef function);
 void lower_divisions(LLVMValueRef function);
 
 /* The GPU's conversions to integers saturate, which the code generator does not know. No instcombine may follow. */

@@ -28,16 +28,20 @@ void compile_for_nvptx(struct extracted_kernel kernel, const struct variant *var
     LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine));
 
     for_each_function(module, guard_division);
+    for_each_function(module, mark_inexact_divisions);
     for_each_function(module, define_conversions);
     for_each_function(module, restore_register_classes);
     settle_machine_facts(module);
     unsigned required_size = kernel.metadata.required_sub_group_size;
     struct item item = build_item(&kernel, variant, required_size ? required_size : WARP_SIZE);
     keep_null_pointers(module);
+    struct gpu_kernel header = {0};
+    choose_textures(&item, &header);
     if (variant->optimise)
         optimise_work_item(&item);
     run_traced(module, NULL, NORMALISE);
     struct layout layout = choose_layout(&item);
+    fit_group_to_warp(&item, &layout);
     if (variant->output == OUTPUT_REPORT) {
         report_layout(&item, &layout, gpu_name(variant));
         return;
@@ -45,17 +49,25 @@ void compile_for_nvptx(struct extracted_kernel kernel, const struct variant *var
     mark_unchanging_loads(&item);
     lower_warp_primitives(&item);
 
-    struct gpu_kernel header = {0};
-    LLVMValueRef entry = build_thread(&item, &layout, join_items(&item, &layout), read_special_register, &header);
+    struct joined_items joined = join_items(&item, &layout);
+    pack_groups(&item, &layout);
+    LLVMValueRef entry = build_thread(&item, &layout, joined, read_special_register, &header);
     run_traced(module, NULL, "always-inline");
-    for_each_function(module, lower_barriers);
+    lower_barriers(entry, &layout);
     for_each_function(module, lower_atomics);
     run_traced(module, NULL, "globaldce");
+    lower_textures(&item, entry, &header);
     LLVMSetSubprogram(entry, source_function);
 
     retarget_to_gpu(entry, entry_name(kernel.name), &header, variant->scale, machine);
     if (variant->optimise) {
         optimise_thread(module, machine, variant);
+        run_traced(module, machine, NORMALISE);
+        if (share_private_arrays(&item, entry, &header))
+            run_traced(module, machine, "function(adce," COMBINE ",early-cse<memssa>," HOIST ")," NORMALISE);
+        prefetch_in_loops(entry, variant->scale);
+        for_each_function(module, lower_divisions);
+        run_traced(module, machine, "function(early-cse,loop-mssa(licm<allowspeculation>),simplifycfg)");
         for_each_function(module, lower_differences);
         run_traced(module, machine, "function(adce)");
     } else {
@@ -63,7 +75,6 @@ void compile_for_nvptx(struct extracted_kernel kernel, const struct variant *var
         run_traced(module, machine, "function(sroa,infer-address-spaces)");
     }
     for_each_function(module, simplify_roots);
-    for_each_function(module, lower_divisions);
     for_each_function(module, lower_conversions);
     for_each_function(module, work_around_back_end);
     pad_constant_data(module);

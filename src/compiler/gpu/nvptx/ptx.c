@@ -36,8 +36,8 @@ LLVMTargetMachineRef create_gpu_machine(const struct variant *variant, const str
     char *message;
     if (LLVMGetTargetFromTriple(triple, &target, &message))
         fail("%s", message);
-    bool is_large =
-        align_up(sizeof(struct gpu_launch), ROUND_MULTIPLE) + kernel->argument_block_size > CLASSIC_PARAMETER_BYTES;
+    size_t first_bytes = sizeof(struct gpu_launch) + (variant->textured_images ? MAX_TEXTURES * sizeof(uint64_t) : 0);
+    bool is_large = align_up(first_bytes, ROUND_MULTIPLE) + kernel->argument_block_size > CLASSIC_PARAMETER_BYTES;
     const char *features = arena_format("+ptx%u", is_large ? LARGE_PARAMETER_PTX_VERSION : usual_ptx_version(variant));
     return LLVMCreateTargetMachine(target, triple, gpu_name(variant), features, LLVMCodeGenLevelAggressive,
                                    LLVMRelocDefault, LLVMCodeModelDefault);

@@ -1,4 +1,4 @@
-/* Shuffles, ballots and barriers among the lanes of a sub-group, which is a warp or an aligned part of one. */
+/* Barriers, and shuffles and ballots among the lanes of a sub-group, which is a warp or an aligned part of one. */
 #include "compiler/gpu/nvptx/passes.h"
 
 #include "compiler/analysis/pattern.h"
@@ -10,9 +10,8 @@ struct warp {
     LLVMValueRef members;    /* its lanes, as bits */
 };
 
-static struct warp find_sub_group(const struct item *item, LLVMBuilderRef builder)
+static struct warp find_part(unsigned size, LLVMBuilderRef builder)
 {
-    unsigned size = item->sub_group_size;
     LLVMValueRef first = const_i32(0);
     if (size < WARP_SIZE)
         first = LLVMBuildAnd(builder, build_nvvm(builder, "read.ptx.sreg.laneid", NULL, 0), const_i32(-size), "");
@@ -67,7 +66,7 @@ void lower_warp_primitives(const struct item *item)
         bool shuffles = calls(*call, "__clarion_shuffle_"), votes = calls(*call, "__clarion_ballot");
         if (!shuffles && !votes && !calls(*call, "__clarion_sub_group_barrier"))
             continue;
-        struct warp warp = find_sub_group(item, builder_before(*call));
+        struct warp warp = find_part(item->sub_group_size, builder_before(*call));
         if (shuffles || votes) {
             LLVMValueRef mask = lanes_calling(&warp, divergence, *call), value = LLVMGetOperand(*call, 0);
             replace_instruction(*call, votes ? build_ballot(&warp, mask, value)
@@ -77,5 +76,22 @@ void lower_warp_primitives(const struct item *item)
             LLVMInstructionEraseFromParent(*call);
         }
         LLVMDisposeBuilder(warp.builder);
+    }
+}
+
+void lower_barriers(LLVMValueRef entry, const struct layout *layout)
+{
+    value_list instructions = instructions_of(entry);
+    FOR_EACH (call, instructions) {
+        if (!is_barrier(*call))
+            continue;
+        LLVMBuilderRef builder = builder_before(*call);
+        if (layout->groups > 1)
+            build_nvvm(builder, "bar.warp.sync",
+                       (LLVMValueRef[]){find_part(threads_per_group(layout), builder).members}, 1);
+        else
+            build_nvvm(builder, "barrier.cta.sync.aligned.all", (LLVMValueRef[]){const_i32(0)}, 1);
+        LLVMInstructionEraseFromParent(*call);
+        LLVMDisposeBuilder(builder);
     }
 }
