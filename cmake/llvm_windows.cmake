@@ -33,7 +33,6 @@ file(GLOB for_arm ${root}/lib/libLLVMAArch64*.a)
 find_library(CLARION_WINDOWS_ZSTD libzstd.a HINTS ${root}/lib NO_CMAKE_FIND_ROOT_PATH NO_DEFAULT_PATH)
 target_link_libraries(llvm INTERFACE ${parts} ${for_arm} $<$<BOOL:${CLARION_WINDOWS_ZSTD}>:${CLARION_WINDOWS_ZSTD}> z
                       pthread ntdll uuid version ws2_32)
-target_link_directories(llvm INTERFACE ${CLARION_MINGW_GCC})
 
 # Each job starts a process, so that must be quick. Wine can map a file that is aligned to pages, and need not read it.
 target_link_options(llvm INTERFACE LINKER:--gc-sections LINKER:--file-alignment,4096 LINKER:--stack,67108864)

@@ -16,6 +16,8 @@ file(GLOB CLARION_MINGW_GCC /usr/lib/gcc/x86_64-w64-mingw32/*-posix)
 foreach(kind EXE SHARED MODULE)
     set(CMAKE_${kind}_LINKER_FLAGS_INIT "-fuse-ld=lld -static")
 endforeach()
+string(APPEND CMAKE_EXE_LINKER_FLAGS_INIT " -L${CLARION_MINGW_GCC}")
+set(CMAKE_CXX_FLAGS_INIT -pthread)
 
 # tools/windows fills this folder.
 set(CLARION_WINDOWS_CACHE $ENV{HOME}/.cache/clarion-windows)

@@ -1,7 +1,6 @@
 #include "sample.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -110,14 +109,14 @@ void sample_close(struct sample *sample)
 static char *read_beside_executable(const char *name)
 {
 #ifdef _WIN32
-    char *executable = strdup(_pgmptr);
+    char *executable = strdup(_pgmptr), separator = '\\';
 #else
-    char *executable = realpath("/proc/self/exe", NULL);
+    char *executable = realpath("/proc/self/exe", NULL), separator = '/';
 #endif
     if (!executable)
         fail("cannot find this program's folder");
     char path[4096];
-    snprintf(path, sizeof path, "%s/%s", dirname(executable), name);
+    snprintf(path, sizeof path, "%.*s/%s", (int)(strrchr(executable, separator) - executable), executable, name);
     free(executable);
 
     FILE *file = fopen(path, "rb");

@@ -103,6 +103,18 @@ static unsigned integer_shift(const struct conversion *conversion, const struct 
     return (unsigned)(64 - 8 * bytes) % 64;
 }
 
+/* As glibc does. Other C libraries have other forms. */
+static void print_pointer(FILE *stream, const struct conversion *conversion, uint64_t address)
+{
+    char format[sizeof "%#.llx" + MAX_FLAGS + MAX_WIDTH_DIGITS + MAX_WIDTH_DIGITS];
+    snprintf(format, sizeof format, address ? "%%#%.*sllx" : "%%%.*ss", conversion->style_length - 1,
+             conversion->start + 1);
+    if (address)
+        fprintf(stream, format, address);
+    else
+        fprintf(stream, format, "(nil)");
+}
+
 static void print_element(FILE *stream, const struct conversion *conversion, const struct field *argument, size_t index)
 {
     char character = conversion->character;
@@ -112,13 +124,12 @@ static void print_element(FILE *stream, const struct conversion *conversion, con
     union {
         uint64_t bits;
         double real;
-        void *pointer;
     } element = {argument->contents[index]};
     unsigned shift = integer_shift(conversion, argument);
     switch (character) {
     case 's': fprintf(stream, format, (const char *)argument->contents); break;
     case 'c': fprintf(stream, format, (unsigned char)element.bits); break;
-    case 'p': fprintf(stream, format, element.pointer); break;
+    case 'p': print_pointer(stream, conversion, element.bits); break;
     case 'd':
     case 'i': fprintf(stream, format, (int64_t)(element.bits << shift) >> shift); break;
     case 'o':

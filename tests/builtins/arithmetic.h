@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* A multiple of every vector width. */
-#define SAMPLE_COUNT (48 * 64UL)
+#define SAMPLE_COUNT ((size_t)48 * 64)
 
 struct scalar_type {
     const char *name;

@@ -1,6 +1,8 @@
 /* Atomics under contention, and the casts from generic pointers. */
 #include "support/harness.h"
 
+#include <inttypes.h>
+
 enum { GROUP = 50, ITEMS = 40 * GROUP };
 enum { ADD, SUB, INC, DEC, MIN, MAX, AND, OR, XOR, SWAP, SWAPPED_OUT, COMPARE, CELLS };
 
@@ -90,7 +92,8 @@ static void check_cells(struct integer_type type, const char *cells, const char 
     expected[SWAPPED_OUT] = expected[ADD] - expected[SWAP];
     for (size_t cell = 0; cell < CELLS; cell++)
         if (memcmp(cells + cell * type.size, &expected[cell], type.size) != 0)
-            FAIL("%s cell %zu is %ld, not %ld", type.name, cell, element(type, cells, cell), expected[cell]);
+            FAIL("%s cell %zu is %" PRId64 ", not %" PRId64, type.name, cell, element(type, cells, cell),
+                 expected[cell]);
 }
 
 static void check_updates(struct fixture *cl, const char *dialect, struct integer_type type, const char *options)

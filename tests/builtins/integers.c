@@ -48,9 +48,9 @@ static __int128 rotated(const struct scalar_type *type, __int128 x, __int128 cou
     ROW(hadd, "hadd(x, y)", (x + y) >> 1)                                                                              \
     ROW(rhadd, "rhadd(x, y)", (x + y + 1) >> 1)                                                                        \
     ROW(clamp, "clamp(x, min(y, z), max(y, z))", smaller(larger(x, smaller(y, z)), larger(y, z)))                      \
-    ROW(clz, "clz(x)", x ? __builtin_clzl(bits_of(type, x)) - (64 - type->bits) : type->bits)                          \
-    ROW(ctz, "ctz(x)", x ? __builtin_ctzl(bits_of(type, x)) : type->bits)                                              \
-    ROW(popcount, "popcount(x)", __builtin_popcountl(bits_of(type, x)))                                                \
+    ROW(clz, "clz(x)", x ? __builtin_clzll(bits_of(type, x)) - (64 - type->bits) : type->bits)                         \
+    ROW(ctz, "ctz(x)", x ? __builtin_ctzll(bits_of(type, x)) : type->bits)                                             \
+    ROW(popcount, "popcount(x)", __builtin_popcountll(bits_of(type, x)))                                               \
     ROW(mul_hi, "mul_hi(x, y)", product(x, y) >> type->bits)                                                           \
     ROW(mad_hi, "mad_hi(x, y, z)", (product(x, y) >> type->bits) + z)                                                  \
     ROW(mad_sat, "mad_sat(x, y, z)", saturating_mad(type, x, y, z))                                                    \
@@ -134,7 +134,7 @@ TEST(functions_of_mixed_types)
                          "}";
     cl_long results[13];
     LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), OUT(results), VALUE(1));
-    ASSERT_ELEMENTS(results, -383, -0x80000000L, -12000000, 0xffffff05, 6, 5, 6, 1, 0, 1, 0, -1, 1);
+    ASSERT_ELEMENTS(results, -383, -0x80000000LL, -12000000, 0xffffff05, 6, 5, 6, 1, 0, 1, 0, -1, 1);
 }
 
 TEST(products_of_24_bits_wrap)

@@ -194,11 +194,11 @@ GPU_TEST(program_scope_variables_are_initialised_once_and_kept)
 
 static cuda_result print_a_letter(const struct fake_launch *launch)
 {
-    static unsigned long letter = 'a';
+    static uint64_t letter = 'a';
     struct printf_buffer *buffer = launch->header.range.printf_buffer;
-    if (buffer->capacity != PRINTF_BUFFER_SIZE / sizeof(long) || buffer->requested || buffer->written)
+    if (buffer->capacity != PRINTF_BUFFER_SIZE / sizeof(uint64_t) || buffer->requested || buffer->written)
         return FAKE_ILLEGAL_ADDRESS;
-    const unsigned long call[] = {PRINTF_HEAD(PRINTF_FORMAT, 1, 1), letter++};
+    const uint64_t call[] = {PRINTF_HEAD(PRINTF_FORMAT, 1, 1), letter++};
     memcpy(buffer + 1, call, sizeof call);
     buffer->requested = buffer->written = COUNT_OF(call);
     return CUDA_SUCCESS;

@@ -18,12 +18,13 @@ endfunction()
 set(seeds ${CMAKE_CURRENT_SOURCE_DIR}/seeds)
 clarion_add_fuzzer(options ${seeds}/options/*)
 clarion_add_fuzzer(binary ${seeds}/binary/*)
-clarion_add_fuzzer(recording ${seeds}/recording/*)
-target_link_libraries(fuzz-recording PRIVATE command)
 if(WIN32)
-    return() # It has no fmemopen, and may have no compiler.
+    return() # The rest need fmemopen or the compiler, or take minutes under wine.
 endif()
 
 clarion_add_fuzzer(printf ${seeds}/printf/* ${src}/device/printf.c)
 clarion_add_fuzzer(spirv ${CMAKE_BINARY_DIR}/tests/compiler/*.spv ${src}/compiler/spirv/module.c)
 target_link_libraries(fuzz-spirv PRIVATE spirv_headers)
+
+clarion_add_fuzzer(recording ${seeds}/recording/*)
+target_link_libraries(fuzz-recording PRIVATE command)

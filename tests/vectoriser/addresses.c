@@ -66,7 +66,7 @@ TEST_AT_WIDTHS(bad_divisors_spare_the_other_lanes, 1, 8)
     cl_long wide[] = {2, 0, 8, 0, -1};
     LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(5), IN_OUT(narrow), IN_OUT(wide));
     ASSERT_ELEMENTS(narrow, INT_MIN / 2, INT_MIN / 4, INT_MIN / 8);
-    ASSERT_ELEMENTS(wide, LONG_MIN / 2, 0, LONG_MIN / 8, 0);
+    ASSERT_ELEMENTS(wide, INT64_MIN / 2, 0, INT64_MIN / 8, 0);
 }
 
 TEST(a_pointer_from_an_earlier_launch_may_alias_an_argument)

@@ -113,7 +113,7 @@ TEST_AT_WIDTHS(each_lane_keeps_its_own_array_in_calls_and_across_barriers, 0, 4,
     cl_long actual[140], expected[COUNT_OF(actual)];
     for (int x = 0; x < (int)COUNT_OF(actual); x++) {
         int poked = x % 3 ? 256 : 0;
-        expected[x] = (1L << 40) + 8L * x + 28 + poked + 10000L * (x + 7 + (x % 8 == 7 ? poked : 0));
+        expected[x] = (1LL << 40) + 8L * x + 28 + poked + 10000L * (x + 7 + (x % 8 == 7 ? poked : 0));
     }
     LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {140}, .local = {70}), OUT(actual), VALUE(8));
     ASSERT_ARRAYS_EQUAL(actual, expected, COUNT_OF(actual));

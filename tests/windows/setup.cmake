@@ -12,7 +12,9 @@ if(NOT TARGET clarion-cc)
     string(APPEND CLARION_TESTS_LEFT_OUT "|windows.kernels")
 endif()
 
-set(CLARION_TEST_ENVIRONMENT WINEPATH=${CLARION_BIN_DIR} CLARION_TEST_SKIP=${CMAKE_CURRENT_LIST_DIR}/skipped.txt)
+# Wine's Vulkan would start a desktop for each test.
+set(CLARION_TEST_ENVIRONMENT WINEPATH=${CLARION_BIN_DIR} WINEDLLOVERRIDES=vulkan-1=d
+    CLARION_TEST_SKIP=${CMAKE_CURRENT_LIST_DIR}/skipped.txt)
 set(CLARION_TEST_ENVIRONMENT ${CLARION_TEST_ENVIRONMENT} PARENT_SCOPE)
 
 # What the tests use of POSIX.
@@ -21,7 +23,7 @@ include_directories(BEFORE SYSTEM ${posix})
 add_compile_options("SHELL:-include ${posix}/posix.h")
 set_source_files_properties(support/windows/process.c PROPERTIES
     COMPILE_DEFINITIONS HAS_COMPILER=$<TARGET_EXISTS:clarion-cc>)
-add_library(test-posix STATIC ${posix}/posix.c)
+add_library(test-posix STATIC ${posix}/posix.c ${posix}/trigonometry.c)
 target_include_directories(test-posix PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(test-posix PUBLIC os)
+target_link_libraries(test-posix PUBLIC os quadmath)
 link_libraries(test-posix)

@@ -41,6 +41,18 @@ HOST_TEST(a_tree_stays_shallow_whatever_the_order)
     }
 }
 
+static int compare_tens(const void *left, const void *right)
+{
+    return *(const int *)left / 10 - *(const int *)right / 10;
+}
+
+HOST_TEST(sorting_keeps_the_order_of_equals)
+{
+    int items[] = {35, 12, 31, 19, 20, 33, 11, 5, 39, 15, 2};
+    qsort(items, COUNT_OF(items), sizeof *items, compare_tens);
+    ASSERT_ELEMENTS(items, 5, 2, 12, 19, 11, 15, 20, 35, 31, 33, 39);
+}
+
 HOST_TEST(each_group_of_cores_gets_its_share_of_threads)
 {
     struct cores cores = {{UINT64_MAX, 0, 0xf0, UINT32_MAX}};

@@ -8,9 +8,12 @@ lock_step libraries
 
 prefix=$windows_cache/libraries
 mkdir -p "$prefix"/{include,lib,licences}
-for header in CL EGL GL KHR elf.h spirv vk_video vulkan xxhash.h; do
+for header in CL EGL GL KHR spirv vk_video vulkan xxhash.h; do
     ln --symbolic --force --no-dereference "/usr/include/$header" "$prefix/include/$header"
 done
+# Kernels are ELF on every system. Only Linux needs what this header includes.
+grep -v '<bits/auxv.h>' /usr/include/elf.h >"$prefix/elf.h"
+cmp --silent "$prefix/elf.h" "$prefix/include/elf.h" || cp --remove-destination "$prefix/elf.h" "$prefix/include"
 [ ! -f "$prefix/complete" ] || exit 0
 
 work=$(mktemp -d)

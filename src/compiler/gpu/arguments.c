@@ -49,7 +49,7 @@ static LLVMValueRef take_dynamic_shared(struct provider *provider, LLVMValueRef 
         provider->shared = add_shared_array(provider, 0, MAX_TYPE_ALIGNMENT);
     LLVMValueRef start = build_byte_offset(builder, provider->shared, provider->shared_used);
     bytes = LLVMBuildAdd(builder, bytes, const_i32(MAX_TYPE_ALIGNMENT - 1), "");
-    bytes = LLVMBuildAnd(builder, bytes, const_i32(-(uint32_t)MAX_TYPE_ALIGNMENT), "");
+    bytes = LLVMBuildAnd(builder, bytes, const_i32(~(MAX_TYPE_ALIGNMENT - 1U)), "");
     provider->shared_used = LLVMBuildNSWAdd(builder, provider->shared_used,
                                             LLVMBuildNSWMul(builder, bytes, const_i32(provider->share.groups), ""), "");
     return own_part(provider, start, bytes);

@@ -133,7 +133,7 @@ static const char *count_copies_in_range(const struct item *item, const struct s
     bool is_large = item->variant->scale == SCALE_LARGE;
     if (along->has_loop) {
         unsigned few = across ? 2 : 1, wanted = is_large ? USUAL_COPIES : few;
-        counts[0] = shares_loads(along) && !along->far_accesses ? wanted : 1;
+        counts[0] = shares_loads(along) && along->far_accesses == 0 ? wanted : 1;
         counts[1] = across && shares_loads(across) ? wanted : 1;
         return counts[0] * counts[1] > 1 ? "they share what their loop loads" : "its loops keep the GPU busy";
     }

@@ -1,4 +1,4 @@
-/* The functions that the headers in libc/ add. */
+/* The functions that the headers in libc/ add, and one that replaces the C library's. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,4 +77,43 @@ void *reallocarray(void *block, size_t count, size_t size)
         return realloc(block, bytes);
     errno = ENOMEM;
     return NULL;
+}
+
+typedef int comparison(const void *left, const void *right);
+
+static void merge_sort(char *items, size_t count, size_t size, comparison *compare, char *spare)
+{
+    if (count < 2)
+        return;
+    char *right = items + count / 2 * size, *end = items + count * size;
+    merge_sort(items, count / 2, size, compare, spare);
+    merge_sort(right, count - count / 2, size, compare, spare);
+    const char *left_end = mempcpy(spare, items, (size_t)(right - items));
+    for (char *left = spare; left < left_end; items += size) {
+        char **least = right < end && compare(left, right) > 0 ? &right : &left;
+        memcpy(items, *least, size);
+        *least += size;
+    }
+}
+
+static void insertion_sort(char *items, size_t count, size_t size, comparison *compare)
+{
+    for (size_t sorted = 1; sorted < count; sorted++)
+        for (char *item = items + sorted * size; item > items && compare(item - size, item) > 0; item -= size)
+            for (char *byte = item; byte < item + size; byte++) {
+                char kept = *byte;
+                *byte = *(byte - size);
+                *(byte - size) = kept;
+            }
+}
+
+/* Equal items keep their order, as with glibc, so that the compiler and the reports choose alike on both systems. */
+void qsort(void *items, size_t count, size_t size, comparison *compare)
+{
+    char *spare = count > 1 ? malloc(count / 2 * size) : NULL;
+    if (spare)
+        merge_sort(items, count, size, compare, spare);
+    else
+        insertion_sort(items, count, size, compare);
+    free(spare);
 }

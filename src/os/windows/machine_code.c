@@ -27,4 +27,7 @@ __asm__(".text\n"
         "popq %gs:0x8\n"
         "pop %rbp\n"
         "ret\n"
-        ".seh_endproc\n");
+        ".seh_endproc\n"
+        ".section .drectve\n"
+        ".ascii \" -exclude-symbols:call_on_stack\"\n"
+        ".text\n");

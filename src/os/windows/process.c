@@ -4,6 +4,7 @@
 #include "os/thread.h"
 #include "os/windows/text.h"
 
+#include <io.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,22 +62,37 @@ char *const *os_environment(void)
     return list;
 }
 
-/* msvcrt.dll has one locale for all threads. Most applications have another C library, and so leave it as C. */
+struct plain_output {
+    char *locale; /* the application's, unless that will do */
+    bool lends_buffer;
+    char buffer[BUFSIZ];
+};
+
+/* msvcrt.dll has one locale for all threads. Most applications have another C library, and so leave it as C. It gives a
+ * console no buffer, and mingw's printf would then write each character apart. */
 void *os_begin_plain_output(FILE *stream)
 {
     _lock_file(stream);
-    if (strcmp(localeconv()->decimal_point, ".") == 0)
+    struct plain_output *state = calloc(1, sizeof *state);
+    if (!state)
         return NULL;
-    char *previous = strdup(setlocale(LC_NUMERIC, NULL));
-    if (previous)
+    if (strcmp(localeconv()->decimal_point, ".") != 0 && (state->locale = strdup(setlocale(LC_NUMERIC, NULL))))
         setlocale(LC_NUMERIC, "C");
-    return previous;
+    state->lends_buffer = _isatty(_fileno(stream)) && stream->_bufsiz < BUFSIZ &&
+                          setvbuf(stream, state->buffer, _IOFBF, sizeof state->buffer) == 0;
+    return state;
 }
 
-void os_end_plain_output(FILE *stream, void *state)
+void os_end_plain_output(FILE *stream, void *opaque)
 {
-    if (state)
-        setlocale(LC_NUMERIC, state);
-    free(state);
+    struct plain_output *state = opaque;
+    if (state) {
+        if (state->lends_buffer)
+            setvbuf(stream, NULL, _IONBF, 0);
+        if (state->locale)
+            setlocale(LC_NUMERIC, state->locale);
+        free(state->locale);
+        free(state);
+    }
     _unlock_file(stream);
 }

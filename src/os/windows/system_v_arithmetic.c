@@ -8,7 +8,8 @@
 typedef float half; /* in the low bits */
 typedef uint64_t vector __attribute__((vector_size(16)));
 struct pair {
-    uint64_t low, high;
+    _Alignas(16) uint64_t low; /* as libgcc expects */
+    uint64_t high;
 };
 
 enum { HALF_SIGN = 0x8000, HALF_INFINITY = 0x7c00, HALF_NAN = 0x7e00, HALF_ONE_BIT = 0x400, HALF_FRACTION_BITS = 10 };

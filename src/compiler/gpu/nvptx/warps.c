@@ -14,7 +14,7 @@ static struct warp find_part(unsigned size, LLVMBuilderRef builder)
 {
     LLVMValueRef first = const_i32(0);
     if (size < WARP_SIZE)
-        first = LLVMBuildAnd(builder, build_nvvm(builder, "read.ptx.sreg.laneid", NULL, 0), const_i32(-size), "");
+        first = LLVMBuildAnd(builder, build_nvvm(builder, "read.ptx.sreg.laneid", NULL, 0), const_i32(~(size - 1)), "");
     return (struct warp){builder, size, first,
                          LLVMBuildShl(builder, const_i32(UINT32_MAX >> (WARP_SIZE - size)), first, "")};
 }

@@ -13,7 +13,7 @@ static LLVMValueRef build_first_lane(const struct lanes *lanes)
     if (lanes->size == lanes->hardware_size)
         return const_i32(0);
     return LLVMBuildAnd(lanes->builder, build_instruction(lanes->builder, "lanes.own", LLVMInt32Type(), NULL, 0),
-                        const_i32(-lanes->size), "");
+                        const_i32(~(lanes->size - 1)), "");
 }
 
 static LLVMValueRef build_shuffle(const struct lanes *lanes, LLVMValueRef value, LLVMValueRef lane)

@@ -33,6 +33,15 @@ int rand_r(unsigned *seed)
     return (int)((*seed ^ *seed >> 16) * 277803737U >> 1);
 }
 
+int32_t jrand48(unsigned short state[3])
+{
+    uint64_t bits = 0;
+    memcpy(&bits, state, 3 * sizeof *state);
+    bits = bits * 0x5deece66d + 11;
+    memcpy(state, &bits, 3 * sizeof *state);
+    return (int32_t)(bits >> 16);
+}
+
 int vasprintf_by_position(char **text, const char *format, va_list arguments)
 {
     if (!strstr(format, "%1$"))
