@@ -161,6 +161,9 @@ PROCESS_TEST(a_process_may_exit_with_launches_in_flight)
     struct fixture *cl = open_gpu();
     cl_kernel kernel = build_kernel(cl, ADD_ONE, "");
     cl_mem buffer = create_buffer(cl, NULL, 1000 * sizeof(cl_int));
+    /* lavapipe compiles at the first dispatch, on a thread of its own, and its LLVM does not survive an exit. */
+    ASSERT_SUCCESS(enqueue_on(cl->queue, kernel, buffer, 1000, NULL));
+    ASSERT_SUCCESS(clFinish(cl->queue));
     for (int i = 0; i < 100; i++)
         ASSERT_SUCCESS(enqueue_on(cl->queue, kernel, buffer, 1000, NULL));
     exit(EXIT_SUCCESS);

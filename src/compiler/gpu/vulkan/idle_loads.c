@@ -37,7 +37,17 @@ static bool is_at_risk(LLVMValueRef load, const struct map *varying)
     return space_of(address_of(load)) == SPACE_GLOBAL || space_of(address_of(load)) == SPACE_SHARED;
 }
 
-static void guard_loads(struct shader *shader, LLVMBasicBlockRef block, const struct map *varying)
+/* At the entry, since lavapipe skips long branches, and would leave what is computed there unset. */
+static LLVMValueRef build_harmless_address(struct shader *shader)
+{
+    LLVMBuilderRef builder = builder_before(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(shader->function)));
+    LLVMValueRef tables = build_pushed_long(shader, builder, offsetof(struct vulkan_launch, tables));
+    tables = LLVMBuildIntToPtr(builder, tables, pointer_type(SPACE_GLOBAL), "");
+    LLVMDisposeBuilder(builder);
+    return tables;
+}
+
+static void guard_loads(LLVMBasicBlockRef block, const struct map *varying, LLVMValueRef harmless_global)
 {
     LLVMBuilderRef builder = LLVMCreateBuilder();
     LLVMValueRef is_busy = NULL;
@@ -51,11 +61,9 @@ static void guard_loads(struct shader *shader, LLVMBasicBlockRef block, const st
                                  (LLVMValueRef[]){LLVMConstAllOnes(LLVMInt1Type())}, 1);
             is_busy = LLVMBuildIsNotNull(builder, LLVMBuildExtractElement(builder, votes, const_i32(0), ""), "");
         }
-        LLVMValueRef address = address_of(load), harmless = LLVMConstNull(LLVMTypeOf(address));
-        if (space_of(address) == SPACE_GLOBAL)
-            harmless =
-                LLVMBuildIntToPtr(builder, build_pushed_long(shader, builder, offsetof(struct vulkan_launch, tables)),
-                                  LLVMTypeOf(address), "");
+        LLVMValueRef address = address_of(load);
+        LLVMValueRef harmless =
+            space_of(address) == SPACE_GLOBAL ? harmless_global : LLVMConstNull(LLVMTypeOf(address));
         LLVMSetOperand(load, 0, LLVMBuildSelect(builder, is_busy, address, harmless, ""));
     }
     LLVMDisposeBuilder(builder);
@@ -74,13 +82,14 @@ static void note_break(level_list levels, LLVMBasicBlockRef to)
 void guard_idle_loads(struct shader *shader)
 {
     struct map varying = find_varying(shader);
+    LLVMValueRef harmless = build_harmless_address(shader);
     level_list levels = {0};
     PUSH(levels, {NULL, false});
     FOR_EACH_BLOCK (block, shader->function) {
         levels.count -= levels.count > 1 && levels.items[levels.count - 1].construct->merge == block;
         struct level level = levels.items[levels.count - 1];
         if (level.follows_break || (level.construct && !level.construct->latch))
-            guard_loads(shader, block, &varying);
+            guard_loads(block, &varying, harmless);
         const struct construct *construct = map_get(&shader->constructs, block);
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
         if (construct)
