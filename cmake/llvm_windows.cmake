@@ -27,7 +27,9 @@ target_compile_definitions(llvm INTERFACE LLVM_BUILD_STATIC CLANG_BUILD_STATIC)
 target_compile_options(llvm INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-femulated-tls>")
 
 # lld takes what it needs from archives in any order.
-file(STRINGS ${PROJECT_SOURCE_DIR}/tools/windows/llvm_parts.txt parts)
+set(list ${PROJECT_SOURCE_DIR}/tools/windows/llvm_parts.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
+file(STRINGS ${list} parts)
 list(TRANSFORM parts REPLACE .+ ${root}/lib/lib\\0.a)
 file(GLOB for_arm ${root}/lib/libLLVMAArch64*.a)
 find_library(CLARION_WINDOWS_ZSTD libzstd.a HINTS ${root}/lib NO_CMAKE_FIND_ROOT_PATH NO_DEFAULT_PATH)

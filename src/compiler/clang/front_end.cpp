@@ -6,6 +6,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm-c/Core.h>
 #include <llvm/IR/Module.h>
 
@@ -102,6 +103,11 @@ bool run_front_end(const front_end_input *input, LLVMModuleRef *module)
     const bool is_valid = CompilerInvocation::CreateFromArgs(compiler.getInvocation(),
                                                              {input->arguments, input->argument_count}, diagnostics);
     compiler.setVirtualFileSystem(make_file_system(*input));
+    for (std::string &name : compiler.getPreprocessorOpts().Includes) {
+        llvm::SmallString<0> path(name); /* On Windows, clang would search for one that has no drive. */
+        if (!compiler.getVirtualFileSystem().makeAbsolute(path))
+            name = path.str();
+    }
     compiler.createDiagnostics();
     about_arguments.FlushDiagnostics(compiler.getDiagnostics());
     if (!is_valid)

@@ -14,7 +14,7 @@ EMBED_FILE(full_header, CLANG_RESOURCES "/include/opencl-c.h")
 
 static void note_lookup(const char *path, enum lookup_result result)
 {
-    if (starts_with(path, VIRTUAL_FOLDER))
+    if (strstr(path, VIRTUAL_FOLDER))
         return;
     const char *entry = arena_format("%c%s", result, path);
     write_output(JOB_INCLUDES, entry, strlen(entry) + 1);
