@@ -158,6 +158,7 @@ GPU_TEST(a_kernel_that_the_driver_refuses_leaves_the_queue_usable)
 
 PROCESS_TEST(a_process_may_exit_with_launches_in_flight)
 {
+    unsetenv("VK_INSTANCE_LAYERS"); /* The validation layer's tables are destroyed before any handler of ours runs. */
     struct fixture *cl = open_gpu();
     cl_kernel kernel = build_kernel(cl, ADD_ONE, "");
     cl_mem buffer = create_buffer(cl, NULL, 1000 * sizeof(cl_int));
