@@ -39,7 +39,7 @@ static long double next_after(const struct scalar_type *type, long double x, lon
 {
     if (isnan(x) || isnan(y) || x == y)
         return x == y ? y : NAN;
-    return round_to(type, nextafterl(x, y), y > x ? ceill : floorl);
+    return round_to(type, nextafterl(x == 0 ? 0 : x, y), y > x ? ceill : floorl); /* mingw mistakes -0. */
 }
 
 static long double by_magnitude(long double x, long double y, long double (*choose)(long double, long double))

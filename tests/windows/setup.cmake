@@ -23,7 +23,7 @@ include_directories(BEFORE SYSTEM ${posix})
 add_compile_options("SHELL:-include ${posix}/posix.h")
 set_source_files_properties(support/windows/process.c PROPERTIES
     COMPILE_DEFINITIONS HAS_COMPILER=$<TARGET_EXISTS:clarion-cc>)
-add_library(test-posix STATIC ${posix}/posix.c ${posix}/trigonometry.c)
+add_library(test-posix STATIC ${posix}/posix.c ${posix}/maths.c)
 target_include_directories(test-posix PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test-posix PUBLIC os quadmath)
 link_libraries(test-posix)

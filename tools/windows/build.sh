@@ -9,7 +9,7 @@ windows_packages+=(nsis python3 python3-wheel) # for the packages and their test
 
 # build_and_test_for_windows [--without-compiler] [CTEST_OPTION...]
 build_and_test_for_windows() {
-    local options
+    local options libraries=(jansson cmocka)
     install_packages "${windows_packages[@]}"
     if [ "${1:-}" = --without-compiler ]; then
         shift
@@ -20,11 +20,12 @@ build_and_test_for_windows() {
         [ -n "${CLARION_WINDOWS_LLVM:-}" ] || tools/windows/llvm.sh
         ninja -C build builtins # The library is the same on every system.
         build_dir=build-windows
+        libraries+=(libpng1.6)
         options=(-DCLARION_WITHOUT_COMPILER=OFF -DCLARION_WINDOWS_LLVM="${CLARION_WINDOWS_LLVM:-}"
             -DCLARION_PREBUILT_BUILTINS="$PWD/build/share/clarion/builtins.pack")
     fi
     tools/windows/wine.sh --start &
-    tools/windows/libraries.sh
+    tools/windows/libraries.sh "${libraries[@]}"
     wait $!
     cmake -S . -B "$build_dir" -G Ninja --log-level=WARNING --toolchain cmake/windows.cmake "${options[@]}"
     ninja -C "$build_dir"

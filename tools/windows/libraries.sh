@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds the small libraries for Windows from Debian's sources, once, and puts the headers that suit any system beside
-# them.
+# usage: libraries.sh SOURCE_PACKAGE...
+# Builds small libraries for Windows from Debian's sources, once, and puts the headers that suit any system beside them.
 set -euo pipefail
 # shellcheck source=tools/windows/common.sh
 . "$(dirname "$(readlink -f "$0")")/common.sh"
@@ -14,13 +14,17 @@ done
 # Kernels are ELF on every system. Only Linux needs what this header includes.
 grep -v '<bits/auxv.h>' /usr/include/elf.h >"$prefix/elf.h"
 cmp --silent "$prefix/elf.h" "$prefix/include/elf.h" || cp --remove-destination "$prefix/elf.h" "$prefix/include"
-[ ! -f "$prefix/complete" ] || exit 0
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-"$windows_tools/fetch_source.sh" jansson "$work/jansson" cmocka "$work/cmocka" libpng1.6 "$work/png"
+missing=() sources=()
+for package; do
+    [ -f "$prefix/$package.built" ] || { missing+=("$package") && sources+=("$package" "$work/$package"); }
+done
+[ ${#missing[@]} -gt 0 ] || exit 0
+"$windows_tools/fetch_source.sh" "${sources[@]}"
 
-# build NAME [CMAKE_OPTION...]
+# build PACKAGE [CMAKE_OPTION...]
 build() {
     echo "Building $1 for Windows"
     if ! cmake -S "$work/$1" -B "$work/$1-build" -G Ninja --toolchain "$windows_tools/../../cmake/windows.cmake" \
@@ -31,10 +35,18 @@ build() {
     fi
 }
 
-build jansson -DJANSSON_{BUILD_DOCS,EXAMPLES}=OFF -DJANSSON_WITHOUT_TESTS=ON
-cp "$work/jansson/LICENSE" "$prefix/licences/Jansson"
-build cmocka -DWITH_EXAMPLES=OFF -DWITH_STATIC_LIB=ON
-# Before 1.1.6, the archive had a name of its own.
-[ -f "$prefix/lib/libcmocka.a" ] || mv "$prefix"/lib/libcmocka{-static,}.a
-build png -DPNG_{SHARED,EXECUTABLES,TOOLS,TESTS}=OFF -DAWK=OFF # which makes it take its ready-made configuration
-touch "$prefix/complete"
+for package in "${missing[@]}"; do
+    case $package in
+    jansson)
+        build jansson -DJANSSON_{BUILD_DOCS,EXAMPLES}=OFF -DJANSSON_WITHOUT_TESTS=ON
+        cp "$work/jansson/LICENSE" "$prefix/licences/Jansson"
+        ;;
+    cmocka)
+        build cmocka -DWITH_EXAMPLES=OFF -DWITH_STATIC_LIB=ON
+        # Before 1.1.6, the archive had a name of its own.
+        [ ! -f "$prefix/lib/libcmocka-static.a" ] || mv "$prefix"/lib/libcmocka{-static,}.a
+        ;;
+    libpng1.6) build libpng1.6 -DPNG_{SHARED,EXECUTABLES,TOOLS,TESTS}=OFF -DAWK=OFF ;; # so its ready-made configuration
+    esac
+    touch "$prefix/$package.built"
+done

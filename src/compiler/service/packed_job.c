@@ -30,13 +30,13 @@ static void *take(struct bytes *rest, size_t size)
     return copy;
 }
 
-struct job unpack_job(struct bytes rest)
+struct job unpack_job(struct bytes packed)
 {
-    struct job job = {*(struct job_request *)take(&rest, sizeof job.request), NULL};
+    struct job job = {*(struct job_request *)take(&packed, sizeof job.request), NULL};
     job.inputs = NEW(struct bytes, job.request.input_count);
     for (size_t i = 0; i < job.request.input_count; i++) {
-        job.inputs[i].size = *(uint64_t *)take(&rest, sizeof(uint64_t));
-        job.inputs[i].data = take(&rest, job.inputs[i].size + 1);
+        job.inputs[i].size = *(uint64_t *)take(&packed, sizeof(uint64_t));
+        job.inputs[i].data = take(&packed, job.inputs[i].size + 1);
     }
     return job;
 }

@@ -23,11 +23,6 @@ int32_t jrand48(unsigned short state[3]);
 #define M_PIl 3.141592653589793238462643383279502884L
 #define M_PI_2l (M_PIl / 2)
 #define exp10l(x) powl(10, x)
-/* mingw's own know too few digits of pi to judge a kernel by. */
-long double exact_sine(long double x), exact_cosine(long double x), exact_tangent(long double x);
-#define sinl exact_sine
-#define cosl exact_cosine
-#define tanl exact_tangent
 
 /* mingw's does not know "%1$s". */
 int vasprintf_by_position(char **text, const char *format, va_list arguments);
