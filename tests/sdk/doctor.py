@@ -8,9 +8,15 @@ from wine import HELPERS, LLVM, SYSTEM_LOADER, VENDORS, WineTest, native
 
 
 class Doctor(WineTest):
+    def all_findings(self, **variables: str) -> list[Any]:
+        """Without those about Clarion's own driver and compiler, which this copy lacks."""
+        report = self.report("doctor", status=1, **variables)
+        return [finding for finding in report["findings"] if not finding["check"].startswith("own-")]
+
     def findings(self, status: int, **variables: str) -> dict[str, Any]:
-        report = self.report("doctor", status=status, **variables)
-        return {finding["check"]: finding for finding in report["findings"]}
+        found = self.all_findings(**variables)
+        self.assertEqual(any(finding["level"] == "fault" for finding in found), status == 1, found)
+        return {finding["check"]: finding for finding in found}
 
     def make_32_bit_library(self, path: Path) -> None:
         (self.folder / "empty.c").write_text("int nothing(void) { return 0; }")
@@ -58,7 +64,7 @@ class Doctor(WineTest):
         self.set_value(VENDORS, self.driver("text"), "0")
         self.set_value(VENDORS.replace("HKLM", "HKCU"), self.driver("user"), 0)
         self.set_value(VENDORS.replace("SOFTWARE", r"SOFTWARE\WOW6432Node"), self.driver("wow"), 0)
-        found = [finding for finding in self.report("doctor", status=1)["findings"] if ".dll" in finding["message"]]
+        found = [finding for finding in self.all_findings() if ".dll" in finding["message"]]
         found = [finding for finding in found if finding["level"] != "ok"]
         checks = ["driver-disabled", "registry-malformed", "driver-unregistered", "driver-unregistered"]
         self.assertEqual([finding["check"] for finding in found], checks)

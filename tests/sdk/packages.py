@@ -61,6 +61,8 @@ class Packages(WineTest):
 
     def test_the_installer_upgrades_and_leaves_nothing_behind(self) -> None:
         self.set_value(VENDORS, r"C:\other vendor.dll", 0)
+        for cache in DRIVE.glob("users/*/AppData/Local/clarion"):  # of an earlier test
+            shutil.rmtree(cache)
         before = self.state()
         for _ in range(2):
             self.run_program(native(self.package("exe")), "/S")
