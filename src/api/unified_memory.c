@@ -27,7 +27,7 @@ static bool check_owner(struct call *call, cl_device_id device)
     return check_object(call, device, OBJECT_DEVICE, "device") &&
            api_require(call, context_has_device(call->context, device), CL_INVALID_DEVICE,
                        "device is not one of the context's") &&
-           api_require(call, device_capabilities(device)->unified_memory, CL_INVALID_OPERATION,
+           api_require(call, device && device_capabilities(device)->unified_memory, CL_INVALID_OPERATION,
                        "device has no unified memory");
 }
 

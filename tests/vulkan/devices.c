@@ -57,6 +57,30 @@ PROCESS_TEST(a_gpu_with_two_drivers_is_offered_once)
     assert_int_equal(count_gpus(), 1);
 }
 
+static void disguise_as_nvidias(uint32_t driver)
+{
+    unsetenv("CLARION_GPU");
+    unsetenv("CUDA_VISIBLE_DEVICES");
+    spy.is_discrete = true;
+    spy.nvidia_driver = driver;
+}
+
+PROCESS_TEST(nvidias_own_driver_is_left_out_unless_vulkan_is_asked_for)
+{
+    enum { PROPRIETARY_DRIVER = 4 };
+    disguise_as_nvidias(PROPRIETARY_DRIVER);
+    count_gpus();
+    ASSERT_CONTAINS(first_reason(), "NVIDIA's own Vulkan driver");
+}
+
+PROCESS_TEST(mesas_driver_for_nvidia_is_offered)
+{
+    enum { NVK_DRIVER = 24 };
+    disguise_as_nvidias(NVK_DRIVER);
+    assert_true(count_gpus() > 0);
+    assert_string_equal(first_reason(), "");
+}
+
 PROCESS_TEST(a_gpu_without_addresses_is_left_out)
 {
     spy.lacks_addresses = true;

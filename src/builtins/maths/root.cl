@@ -96,8 +96,9 @@ HELPER T scaled_hypot(T x, T y)
 
 BUILTIN T hypot(T x, T y)
 {
+    const T least_square = BY_PRECISION(0x1p-100, 0x1p-960); /* A flushed term cannot show beside it. */
     T square = multiply_add(x, x, y * y), length = quick_root(square);
-    if (RARELY(!((square >= SMALLEST_NORMAL * 4) & (square < INFINITY))))
+    if (RARELY(!((square >= least_square) & (square < INFINITY))))
         length = scaled_hypot(x, y);
     return length;
 }

@@ -143,6 +143,18 @@ static bool is_hidden(const struct survey *survey, struct device *const *offered
             cuda_is_installed());
 }
 
+/* Some random kernels that are right on lavapipe come out wrong there, for a reason that is not known. */
+static bool is_nvidias_driver(const struct survey *survey)
+{
+    VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &driver};
+    if (survey->properties.vendorID != NVIDIA_VENDOR_ID)
+        return false;
+    if (survey->properties.apiVersion >= VK_API_VERSION_1_2)
+        vulkan.GetPhysicalDeviceProperties2(survey->handle, &all);
+    return !driver.driverID || driver.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
+}
+
 /* Once it is registered, a GPU stays, even if it is not offered. */
 static struct device *open_gpu(const struct survey *survey)
 {
@@ -187,6 +199,8 @@ unsigned vulkan_devices_open(struct device *devices[MAX_GPUS], unsigned count)
             const char *obstacle = survey_take(handles[index], &survey);
             if (is_hidden(&survey, devices, count))
                 continue;
+            if (!obstacle && gpu_drivers() != GPU_DRIVER_VULKAN && is_nvidias_driver(&survey))
+                obstacle = "some kernels give wrong results through NVIDIA's own Vulkan driver";
             if (obstacle)
                 gpu_leave_out(survey.properties.deviceName, obstacle);
             else

@@ -6,18 +6,15 @@
 #include <string.h>
 #include <vulkan/vulkan_core.h>
 
+/* clang-format off */
 #define WATCHED_FUNCTIONS(ROW)                                                                                         \
-    ROW(AllocateMemory)                                                                                                \
-    ROW(CmdCopyBuffer)                                                                                                 \
-    ROW(CmdDispatch)                                                                                                   \
-    ROW(CreateComputePipelines)                                                                                        \
-    ROW(CreateDevice)                                                                                                  \
-    ROW(CreateInstance)                                                                                                \
-    ROW(EnumeratePhysicalDevices) ROW(GetBufferMemoryRequirements) ROW(GetDeviceProcAddr) ROW(GetFenceStatus)          \
-        ROW(GetMemoryHostPointerPropertiesEXT) ROW(GetPhysicalDeviceFeatures2) ROW(GetPhysicalDeviceMemoryProperties)  \
-            ROW(GetPhysicalDeviceProperties) ROW(GetPhysicalDeviceProperties2)                                         \
-                ROW(GetPhysicalDeviceQueueFamilyProperties) ROW(GetQueryPoolResults) ROW(MapMemory) ROW(QueueSubmit)   \
-                    ROW(WaitForFences)
+    ROW(AllocateMemory) ROW(CmdCopyBuffer) ROW(CmdDispatch) ROW(CreateComputePipelines) ROW(CreateDevice)              \
+    ROW(CreateInstance) ROW(EnumeratePhysicalDevices) ROW(GetBufferMemoryRequirements) ROW(GetDeviceProcAddr)          \
+    ROW(GetFenceStatus) ROW(GetMemoryHostPointerPropertiesEXT) ROW(GetPhysicalDeviceFeatures2)                         \
+    ROW(GetPhysicalDeviceMemoryProperties) ROW(GetPhysicalDeviceProperties) ROW(GetPhysicalDeviceProperties2)          \
+    ROW(GetPhysicalDeviceQueueFamilyProperties) ROW(GetQueryPoolResults) ROW(MapMemory) ROW(QueueSubmit)               \
+    ROW(WaitForFences)
+/* clang-format on */
 
 #define MEMBER(name) PFN_vk##name name;
 static struct {
@@ -50,6 +47,8 @@ static void GetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDevic
     real.GetPhysicalDeviceProperties(device, properties);
     if (spy.is_discrete)
         properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    if (spy.nvidia_driver)
+        properties->vendorID = 0x10de;
     if (spy.driver_version)
         properties->driverVersion = spy.driver_version;
     for (int axis = 0; axis < 3 && spy.most_groups; axis++)
@@ -67,6 +66,10 @@ static void *find_part(const void *first, VkStructureType type)
 static void GetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2 *properties)
 {
     real.GetPhysicalDeviceProperties2(device, properties);
+    VkPhysicalDeviceDriverProperties *driver =
+        find_part(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
+    if (driver && spy.nvidia_driver)
+        driver->driverID = spy.nvidia_driver;
     VkPhysicalDeviceSubgroupSizeControlProperties *sizes =
         find_part(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES);
     if (spy.varies_sub_groups)

@@ -11,6 +11,7 @@ struct spy {
     bool is_listed_twice; /* as if it had two drivers */
     bool lacks_addresses; /* also under SPY_LACKS_ADDRESSES=1 */
     bool lacks_timestamps;
+    uint32_t nvidia_driver;  /* unless 0, the VkDriverId of a GPU of NVIDIA's */
     bool varies_sub_groups;  /* from 4 to 8 */
     uint32_t most_groups;    /* along each axis of a dispatch, unless 0 */
     uint32_t driver_version; /* unless 0; the self-test's verdict is cached by it */

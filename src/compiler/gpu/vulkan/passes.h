@@ -14,6 +14,8 @@ LLVMValueRef build_collective(LLVMBuilderRef builder, const char *name, LLVMType
 /* Before the work-item function is built: answers the library's questions, and translates its instructions. */
 void settle_vulkan_facts(const struct shader *shader);
 
+void flush_arguments(const struct shader *shader);
+
 /* For build_thread. */
 LLVMValueRef read_vulkan_index(LLVMBuilderRef builder, enum grid_index index, unsigned axis);
 

@@ -130,6 +130,8 @@ void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *va
     LLVMStripModuleDebugInfo(shader.module);
     forget_spir_attributes(shader.module);
     settle_vulkan_facts(&shader);
+    if (!has_trait(&shader, VULKAN_DENORMALS_32))
+        flush_arguments(&shader);
     FOR_EACH_FUNCTION (function, shader.module)
         if (is_rare(function))
             add_attribute(function, WHOLE_FUNCTION, "noinline", 0);
