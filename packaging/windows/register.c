@@ -44,7 +44,11 @@ static wchar_t *own_path(const char *part)
     char *prefix = needed(strdup(os_own_file()));
     for (int level = 0; level < 2 && strchr(prefix, '/'); level++)
         *strrchr(prefix, '/') = '\0';
-    return needed(wide_path(joined(prefix, part)));
+    char *path = joined(prefix, part);
+    wchar_t *wide = needed(wide_path(path));
+    free(path);
+    free(prefix);
+    return wide;
 }
 
 static bool remove_key_if_empty(const char *name)
@@ -102,6 +106,7 @@ static void set_on_path(bool is_wanted)
         wcscat(wcscat(list, *list ? L";" : L""), folder);
     size = (DWORD)((wcslen(list) + 1) * sizeof *list);
     check(RegSetKeyValueW(HKEY_LOCAL_MACHINE, ENVIRONMENT_KEY, L"Path", type, list, size));
+    free(list);
     SendMessageTimeoutW(HWND_BROADCAST, WM_SETTINGCHANGE, 0, (LPARAM)L"Environment", SMTO_ABORTIFHUNG,
                         BROADCAST_MILLISECONDS, NULL);
 }

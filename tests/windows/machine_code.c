@@ -85,7 +85,10 @@ static double awkward_number(int bits)
     static const double specials[] = {0.0, -0.0, INFINITY, -INFINITY, NAN, 0x1p-1074, 0x1p-149, 0x1.fp1023, 0x1.fp127};
     if (random_bits() % 16 == 0)
         return specials[random_bits() % COUNT_OF(specials)];
-    uint64_t digits = (random_bits() & random_bits() & random_bits()) >> (64 - bits) | (uint64_t)1 << (bits - 1) | 1;
+    uint64_t sparse = random_bits();
+    for (int i = 0; i < 2; i++)
+        sparse &= random_bits();
+    uint64_t digits = sparse >> (64 - bits) | (uint64_t)1 << (bits - 1) | 1;
     return ldexp(random_bits() % 2 ? (double)digits : -(double)digits,
                  (int)(random_bits() % (4 * (unsigned)bits)) - 3 * bits);
 }

@@ -31,3 +31,11 @@ build_and_test_for_windows() {
     ninja -C "$build_dir"
     run_tests "$@"
 }
+
+# The sources that ./dev lint leaves out, since they compile only here.
+lint_for_windows() {
+    install_packages "${windows_packages[@]}" clang-tidy-19
+    build_dir=build-windows-without-compiler
+    [ -f "$build_dir/build.ninja" ] || build_and_test_for_windows --without-compiler --show-only >/dev/null
+    find_sources '\./(src|tests|packaging)(/.*)?(/windows/.*|/wgl)\.c' | tidy
+}

@@ -189,7 +189,7 @@ size_t os_service_last_words(char *words, size_t capacity)
     lock_acquire(&lock);
     drop_idle_servers(has_ended, 0);
     size_t length = min_size(strlen(last_words), capacity);
-    memcpy(words, last_words, length);
+    memcpy(words, last_words, length); /* NOLINT(bugprone-not-null-terminated-result): the length is returned */
     lock_release(&lock);
     return length;
 }

@@ -41,10 +41,3 @@ int errno_from_error(DWORD error)
     default: return EIO;
     }
 }
-
-bool checked(BOOL has_succeeded)
-{
-    if (!has_succeeded)
-        errno = errno_from_error(GetLastError());
-    return has_succeeded;
-}

@@ -1,6 +1,7 @@
 #ifndef CLARION_OS_WINDOWS_ERROR_H
 #define CLARION_OS_WINDOWS_ERROR_H
 
+#include <errno.h>
 #include <stdbool.h>
 #include <windows.h>
 
@@ -8,6 +9,11 @@
 int errno_from_error(DWORD error);
 
 /* Takes whether a call succeeded, and returns that. After a failure it sets errno. */
-bool checked(BOOL has_succeeded);
+static inline bool checked(BOOL has_succeeded)
+{
+    if (!has_succeeded)
+        errno = errno_from_error(GetLastError());
+    return has_succeeded;
+}
 
 #endif

@@ -31,6 +31,7 @@ static LONG end_if_overflow(EXCEPTION_POINTERS *exception)
 
 static void end_by_abort(__attribute__((unused)) int signal)
 {
+    /* NOLINTNEXTLINE(bugprone-signal-handler): abort calls this like any other function */
     TerminateProcess(GetCurrentProcess(), FAIL_FAST);
 }
 

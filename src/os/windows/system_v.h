@@ -7,12 +7,7 @@
 #define IMPORT(result, name, ...) SYSTEM_V result system_v_##name(__VA_ARGS__)
 
 /* The same bytes, as another type. */
-#define REINTERPRET(type, value)                                                                                       \
-    ((union {                                                                                                          \
-        __typeof__(value) from;                                                                                        \
-        type to;                                                                                                       \
-    }){value})                                                                                                         \
-        .to
+#define REINTERPRET(type, value) __builtin_bit_cast(type, value)
 
 /* Rounds once. */
 double multiply_add_by_quads(double a, double b, double c);

@@ -46,6 +46,7 @@ static wchar_t *with_long_prefix(const wchar_t *path, DWORD full_count)
     bool is_on_network = starts_with(full, L"\\\\");
     const wchar_t *prefix = is_on_network ? LONG_NETWORK_PREFIX : LONG_PREFIX, *rest = is_on_network ? full + 2 : full;
     wmemmove(result + wcslen(prefix), rest, wcslen(rest) + 1);
+    /* NOLINTNEXTLINE(bugprone-not-null-terminated-result): the rest follows */
     return wmemcpy(result, prefix, wcslen(prefix));
 }
 

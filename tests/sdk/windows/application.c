@@ -47,7 +47,7 @@ int main(int argc, char **argv)
     if (strcmp(argv[1], "mistakes") == 0)
         return make_mistakes();
     if (strcmp(argv[1], "exit") == 0)
-        return atoi(argv[2]);
+        return (int)strtol(argv[2], NULL, 10);
     for (int i = 2; i < argc; i++)
         printf("[%s]\n", argv[i]);
     return 0;

@@ -77,7 +77,7 @@ void run_body_if_child(void)
     unsetenv("CLARION_LOG");
     if (*__argv[3])
         setenv(__argv[3], __argv[4], 1);
-    bool (*body)(void) = (bool (*)(void))(program_start() + atoll(__argv[2]));
+    bool (*body)(void) = (bool (*)(void))(program_start() + strtoll(__argv[2], NULL, 10));
     exit(body() ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 

@@ -145,7 +145,10 @@ int glob(const char *pattern, int flags, __attribute__((unused)) void *on_error,
         free(folder);
         free(part);
     } else if (os_path_exists(pattern)) {
-        found->gl_pathv = realloc(found->gl_pathv, (found->gl_pathc + 1) * sizeof *found->gl_pathv);
+        char **paths = realloc(found->gl_pathv, (found->gl_pathc + 1) * sizeof *paths);
+        if (!paths)
+            abort();
+        found->gl_pathv = paths;
         found->gl_pathv[found->gl_pathc++] = strdup(pattern);
     }
     return !found->gl_pathc;

@@ -35,7 +35,7 @@ int memfd_create(const char *name, unsigned flags);
 int posix_memalign(void **block, size_t alignment, size_t size);
 #define FREE_ALIGNED _aligned_free
 
-enum { PROT_NONE, PROT_READ, PROT_WRITE, MAP_PRIVATE = 0, MAP_ANONYMOUS = 0 };
+enum { PROT_NONE = 0, PROT_READ = 1, PROT_WRITE = 2, MAP_PRIVATE = 0, MAP_ANONYMOUS = 0 };
 #define getpagesize() 4096
 void *mmap(void *start, size_t size, int protection, int flags, int file, long offset);
 int mprotect(void *start, size_t size, int protection);
