@@ -1,6 +1,8 @@
 #ifndef CLARION_OS_INSTALL_H
 #define CLARION_OS_INSTALL_H
 
+#include <stdbool.h>
+
 #include <stddef.h>
 
 /* The full path, without links, that this code's program or library had when it was loaded; or "". */
@@ -8,6 +10,9 @@ const char *os_own_file(void);
 
 /* What ends the name of a program's file. */
 extern const char os_program_suffix[];
+
+/* Whether a backslash parts the names in a path. */
+extern const bool os_paths_have_backslashes;
 
 enum { MOST_BUILD_ID_BYTES = 32 };
 

@@ -1,5 +1,6 @@
 #include "toolchain/options.h"
 
+#include "os/install.h"
 #include "util/numbers.h"
 
 #include <ctype.h>
@@ -104,7 +105,7 @@ static size_t blank_length(const char *text)
 }
 
 /* Double quotes group, and are removed. A backslash protects a double quote or a space, and is otherwise itself.
- * A folder that has had one as itself is written for Windows, and may end with one. Single quotes are ordinary, since
+ * On Windows, a folder that has had one as itself may end with one. Single quotes are ordinary, since
  * they belong to character constants. Returns null if a quote stays open. */
 static const char *split_word(const char *text, bool is_folder, struct text *words)
 {
@@ -116,7 +117,7 @@ static const char *split_word(const char *text, bool is_folder, struct text *wor
         }
         if (*text == '\\' && has_escapes && (text[1] == '"' || text[1] == ' '))
             text++;
-        else if (*text == '\\' && is_folder)
+        else if (*text == '\\' && is_folder && os_paths_have_backslashes)
             has_escapes = false;
         text_append(words, text, 1);
     }

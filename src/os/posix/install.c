@@ -7,6 +7,7 @@
 #include <sys/auxv.h>
 
 const char os_program_suffix[] = "";
+const bool os_paths_have_backslashes = false;
 
 static char own_file[PATH_MAX];
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 const char os_program_suffix[] = ".exe";
+const bool os_paths_have_backslashes = true;
 
 static char *own_file;
 
