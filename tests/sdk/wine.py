@@ -66,7 +66,9 @@ class WineTest(unittest.TestCase):
         return self.run_program(command, *arguments, status=status, stdin=stdin, **variables)
 
     def report(self, subcommand: str, *arguments: str, status: int = 0, **variables: str) -> Any:
-        return json.loads(self.clarion(subcommand, "--json", *arguments, status=status, stdin="", **variables).stdout)
+        outcome = self.clarion(subcommand, "--json", *arguments, status=status, stdin="", **variables)
+        self.assertTrue(outcome.stdout, outcome.stderr)
+        return json.loads(outcome.stdout)
 
     def platforms(self, **variables: str) -> list[str]:
         return self.run_program(self.application, "platforms", status=0, stdin="", **variables).stdout.splitlines()

@@ -9,18 +9,20 @@ export WINEPREFIX=${WINEPREFIX:-${XDG_CACHE_HOME:-$HOME/.cache}/clarion-windows/
 # browser, add to the desktop's menus, open a debugger at each crash, poll for joysticks, and offer Linux's OpenCL.
 export LC_ALL=C.UTF-8 WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe,winebus.sys=d;opencl=n;${WINEDLLOVERRIDES:-}"
 [ "${1:-}" = --display ] || unset DISPLAY
-wine=/usr/lib/wine/wine64
+# Debian's wine has no preloader, so a heap at a random place now and then lies where Windows has fixed pages. The
+# program then ends with status 1 before it starts.
+wine=(setarch --addr-no-randomize /usr/lib/wine/wine64)
 
 case ${1:-} in
 --start)
     mkdir -p "$WINEPREFIX"
     exec </dev/null >/dev/null 2>&1
     wineserver --persistent=1800 || true # It may be running.
-    [ -f "$WINEPREFIX/complete" ] || { $wine winecfg -v win10 && touch "$WINEPREFIX/complete"; }
+    [ -f "$WINEPREFIX/complete" ] || { "${wine[@]}" winecfg -v win10 && touch "$WINEPREFIX/complete"; }
     rm -f "$WINEPREFIX/drive_c/windows/system32/opencl.dll"
-    $wine cmd /c exit # Wine's services start with the first program, and keep its streams.
+    "${wine[@]}" cmd /c exit # Wine's services start with the first program, and keep its streams.
     ;;
 --stop) wineserver --kill || true ;;
---display) exec $wine "${@:2}" ;;
-*) exec $wine "$@" ;;
+--display) exec "${wine[@]}" "${@:2}" ;;
+*) exec "${wine[@]}" "$@" ;;
 esac
