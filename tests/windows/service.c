@@ -34,6 +34,7 @@ static size_t recurse(size_t depth)
 
 static void work(const void *bytes, __attribute__((unused)) size_t size)
 {
+    static void *hoard;
     const struct task *task = bytes;
     switch (task->kind) {
     case ECHO: os_file_append(PRODUCT, task->bytes, task->size); break;
@@ -45,8 +46,9 @@ static void work(const void *bytes, __attribute__((unused)) size_t size)
     case BAD_ACCESS: *(volatile int *)task->size = 0; break;
     case RECURSE: recurse(1); break;
     case ABORT: abort();
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the process is about to be stopped for it */
-    case GROW: os_file_append(PRODUCT, memset(malloc(2 * MOST_BYTES), 1, 2 * MOST_BYTES), 1); /* fall through */
+    case GROW:
+        hoard = memset(malloc(2 * MOST_BYTES), 1, 2 * MOST_BYTES);
+        os_file_append(PRODUCT, hoard, 1); /* fall through */
     case HANG: os_file_append(LOG, &(DWORD){GetCurrentProcessId()}, sizeof(DWORD)); Sleep(INFINITE);
     }
 }

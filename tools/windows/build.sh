@@ -37,5 +37,6 @@ lint_for_windows() {
     install_packages "${windows_packages[@]}" clang-tidy-19
     build_dir=build-windows-without-compiler
     [ -f "$build_dir/build.ninja" ] || build_and_test_for_windows --without-compiler --show-only >/dev/null
-    find_sources '\./(src|tests|packaging)(/.*)?(/windows/.*|/wgl)\.c' | tidy
+    # This build leaves out the tests of OpenGL, so their folder for headers is unknown.
+    find_sources '\./(src|tests|packaging)(/.*)?(/windows/.*|/wgl)\.c' | tidy --extra-arg="-I$PWD/tests"
 }

@@ -76,8 +76,9 @@ static half quad_to_half(struct pair x)
 }
 
 #define QUAD(value) REINTERPRET(struct pair, value)
-#define SIGNED(value) REINTERPRET(__int128_t, value)
-#define UNSIGNED(value) REINTERPRET(__uint128_t, value)
+/* Not by REINTERPRET, on which clang-tidy's analyser crashes. */
+#define UNSIGNED(value) ((__uint128_t)(value).high << 64 | (value).low)
+#define SIGNED(value) ((__int128_t)UNSIGNED(value))
 
 #define GIVES(result, name, expression, ...)                                                                           \
     IMPORT(result, name, __VA_ARGS__)                                                                                  \
