@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -29,7 +30,8 @@ __attribute__((constructor)) static void prepare_sandboxes(void)
 /* Moves to an empty folder, and keeps the cache there. */
 static inline void enter_sandbox(struct fixture *cl, const char *name)
 {
-    const char *folder = format_text(cl, "%s/tests/toolchain/sandbox-%s", build_folder(), name);
+    const char *program = strrchr(__BASE_FILE__, '/') + 1; /* Others run at the same time. */
+    const char *folder = format_text(cl, "%s/tests/toolchain/sandbox-%s-%s", build_folder(), program, name);
     assert_int_equal(chdir(build_folder()), 0);
     remove_folder(folder);
     assert_int_equal(mkdir(folder, 0700), 0);
