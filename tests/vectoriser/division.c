@@ -1,5 +1,5 @@
-/* Quotients by a divisor that all lanes share come from a reciprocal, which is least safe next to its multiples. */
-#include "support/harness.h"
+/* Quotients come from a reciprocal, which is least safe next to the divisor's multiples. */
+#include "vectoriser/mechanism.h"
 
 enum { ITEMS = 6000 };
 
@@ -46,5 +46,49 @@ TEST_AT_EACH_LEVEL(every_short_is_divided_exactly)
         }
         LAUNCH(cl, kernel, GLOBAL(COUNT_OF(in)), IN(in), OUT(actual), VALUE((cl_ushort)d));
         ASSERT_ARRAYS_EQUAL(actual, expected, COUNT_OF(in));
+    }
+}
+
+static const cl_ulong long_divisors[] = {1,
+                                         3,
+                                         10,
+                                         0xffffffff,
+                                         0x100000001,
+                                         1000000000000037,
+                                         0x1fffffffffffff,
+                                         0x20000000000001,
+                                         0x7fffffffffffffff,
+                                         0x8000000000000000,
+                                         0x8000000000000001,
+                                         0xfffffffffffffffd};
+
+static cl_ulong long_dividend(cl_ulong item, cl_ulong divisor)
+{
+    cl_ulong most = CL_ULONG_MAX / divisor, shift = item / 6 % 64;
+    cl_ulong multiple = item % 2 ? most >> shift : (item * 0x9e3779b97f4a7c15 >> shift) % most + 1;
+    return multiple * divisor + item / 2 % 3 - 1;
+}
+
+MECHANISM(longs_are_divided_exactly, "long integers are divided as doubles")
+{
+    const char *source =
+        "kernel void k(global const ulong *in, global const ulong *each, global ulong8 *out, ulong d) {"
+        "    ulong n = in[get_global_id(0)], own = each[get_global_id(0)];"
+        "    out[get_global_id(0)] = (ulong8)(n / d, n % d, (long)n / (long)d, (long)n % (long)d,"
+        "                                     n / own, (long)n % (long)own, n % 1000000007, (long)n / -77); }";
+    cl_kernel kernel = build_kernel(cl, source, "");
+    static cl_ulong in[ITEMS], each[ITEMS], out[ITEMS][8];
+    for (size_t which = 0; which < COUNT_OF(long_divisors); which++) {
+        cl_ulong d = long_divisors[which];
+        for (cl_ulong i = 0; i < ITEMS; i++) {
+            each[i] = long_divisors[(i / 384 + which) % COUNT_OF(long_divisors)];
+            in[i] = long_dividend(i, i < ITEMS / 2 ? d : each[i]);
+        }
+        LAUNCH(cl, kernel, GLOBAL(ITEMS), IN(in), IN(each), OUT(out), VALUE(d));
+        for (size_t i = 0; i < ITEMS; i++) {
+            cl_long n = (cl_long)in[i];
+            ASSERT_ELEMENTS(out[i], in[i] / d, in[i] % d, (cl_ulong)(n / (cl_long)d), (cl_ulong)(n % (cl_long)d),
+                            in[i] / each[i], (cl_ulong)(n % (cl_long)each[i]), in[i] % 1000000007, (cl_ulong)(n / -77));
+        }
     }
 }
