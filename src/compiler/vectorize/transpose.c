@@ -1,6 +1,8 @@
 /* Memory holds each work-item's components together; registers hold each component's work-items together. */
 #include "compiler/vectorize/widener.h"
 
+#include "util/numbers.h"
+
 enum { QUAD = 4, ANY = -1 };
 
 /* A value that is only copied need not be transposed at all, but LLVM cannot see that the two directions cancel. */
@@ -39,26 +41,27 @@ static void transpose_quads(struct widener *w, LLVMValueRef rows[QUAD])
 
 static bool is_quads(const struct widener *w, LLVMTypeRef type, struct spacing spacing)
 {
-    return part_count(type) >= QUAD - 1 && spacing.pitch == QUAD && w->options.width >= QUAD &&
-           size_of(w->module, LLVMGetElementType(type)) == sizeof(float);
+    return part_count(type) >= QUAD - 1 && spacing.pitch == (int)round_up(part_count(type), QUAD) &&
+           w->options.width >= QUAD && size_of(w->module, LLVMGetElementType(type)) == sizeof(float);
 }
 
 LLVMValueRef unpack_lanes(struct widener *w, LLVMValueRef flat, LLVMTypeRef type, struct spacing spacing)
 {
     bool by_quads = is_quads(w, type, spacing);
     int width = (int)w->options.width, *picks = NEW(int, width);
-    unsigned count = by_quads ? QUAD : part_count(type) + !part_count(type);
+    unsigned count = by_quads ? (unsigned)spacing.pitch : part_count(type) + !part_count(type);
     LLVMValueRef *rows = NEW(LLVMValueRef, count);
     for (int row = 0; row < (int)count; row++) {
         for (int i = 0; i < width; i++) {
-            picks[i] = by_quads ? (i / QUAD * QUAD + row) * QUAD + i % QUAD : spacing.first + i * spacing.pitch + row;
+            picks[i] = by_quads ? (i / QUAD * QUAD + row % QUAD) * spacing.pitch + row / QUAD * QUAD + i % QUAD
+                                : spacing.first + i * spacing.pitch + row;
             if (picks[i] >= (int)spacing.length)
                 picks[i] = ANY;
         }
         rows[row] = shuffle(w, flat, NULL, picks, w->options.width);
     }
-    if (by_quads)
-        transpose_quads(w, rows);
+    for (unsigned row = 0; by_quads && row < count; row += QUAD)
+        transpose_quads(w, &rows[row]);
     LLVMValueRef wide = part_count(type) ? LLVMGetPoison(wide_type(w, type)) : rows[0];
     for (unsigned i = 0; i < part_count(type); i++)
         wide = with_scalar_part(w, wide, rows[i], i);
@@ -89,15 +92,17 @@ LLVMValueRef pack_lanes(struct widener *w, LLVMValueRef wide, LLVMTypeRef type, 
     for (unsigned i = 0; i < count; i++)
         rows[i] = part_count(type) ? scalar_part(w, wide, i) : wide;
     rows[count] = rows[0];
-    if (by_quads)
-        transpose_quads(w, rows);
+    for (unsigned row = 0; by_quads && row < count; row += QUAD)
+        transpose_quads(w, &rows[row]);
 
     int width = (int)w->options.width, *picks = picks_of_gaps(spacing.length, ANY);
     for (int lane = 0; lane < width; lane++)
         for (int part = 0; part < (int)count; part++)
             picks[spacing.first + lane * spacing.pitch + part] =
-                by_quads ? lane % QUAD * width + lane / QUAD * QUAD + part : part * width + lane;
-    return shuffle(w, build_concatenation(w->builder, rows, by_quads ? QUAD : count), NULL, picks, spacing.length);
+                by_quads ? (part / QUAD * QUAD + lane % QUAD) * width + lane / QUAD * QUAD + part % QUAD
+                         : part * width + lane;
+    return shuffle(w, build_concatenation(w->builder, rows, by_quads ? (unsigned)spacing.pitch : count), NULL, picks,
+                   spacing.length);
 }
 
 LLVMValueRef pack_mask(struct widener *w, LLVMTypeRef type, struct spacing spacing)
