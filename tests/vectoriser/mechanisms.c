@@ -213,3 +213,71 @@ MECHANISM(a_block_is_widened_as_a_kernel_is, "accesses: 2 contiguous, 0 uniform,
     LAUNCH(cl, build_kernel(cl, source, "-cl-std=CL2.0"), GLOBAL(1), OUT(out), IN(in), VALUE(5));
     ASSERT_ARRAYS_EQUAL(out, ((cl_int[100]){5, 10, [99] = 15}), 100);
 }
+
+MECHANISM(an_idle_atomic_only_reads, "would change nothing only read")
+{
+    enum { ITEMS = 1000, BINS = 7 };
+    const char *source = "kernel void k(global int *least, global uint *bits, global int *own, global int *old) {\n"
+                         "    int g = get_global_id(0);\n"
+                         "    atomic_min(least + g % 7, g * 37 % 101 - g / 10);\n"
+                         "    atomic_or(bits + g % 7, 1u << g * g % 32);\n"
+                         "    old[g] = atomic_max(own + g, 500);\n"
+                         "}";
+    cl_int least[BINS] = {0}, expected_least[BINS] = {0}, own[ITEMS], old[ITEMS];
+    cl_uint bits[BINS] = {0}, expected_bits[BINS] = {0};
+    for (int g = 0; g < ITEMS; g++) {
+        expected_least[g % BINS] = min(expected_least[g % BINS], g * 37 % 101 - g / 10);
+        expected_bits[g % BINS] |= 1U << g * g % 32;
+        own[g] = g;
+    }
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(ITEMS), IN_OUT(least), IN_OUT(bits), IN_OUT(own), OUT(old));
+    ASSERT_ARRAYS_EQUAL(least, expected_least, BINS);
+    ASSERT_ARRAYS_EQUAL(bits, expected_bits, BINS);
+    for (int g = 0; g < ITEMS; g++)
+        assert_true(old[g] == g && own[g] == max(g, 500));
+}
+
+MECHANISM(stages_are_unrolled, "a loop of stages is unrolled")
+{
+    enum { ITEMS = 64 };
+    const char *source =
+        "kernel void k(global int *data) {\n"
+        "    local int row[128];\n"
+        "    int l = get_local_id(0);\n"
+        "    row[l] = data[l], row[l + 64] = data[l + 64];\n"
+        "    for (int span = 1; span < 128; span *= 2) {\n"
+        "        barrier(CLK_LOCAL_MEM_FENCE);\n"
+        "        int low = l & (span - 1), at = 2 * (l - low) + low, a = row[at], b = row[at + span];\n"
+        "        row[at] = a + b, row[at + span] = a - b;\n"
+        "    }\n"
+        "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+        "    data[l] = row[l], data[l + 64] = row[l + 64];\n"
+        "}";
+    cl_int data[2 * ITEMS], expected[2 * ITEMS] = {0};
+    for (int i = 0; i < 2 * ITEMS; i++) {
+        data[i] = i * i % 19;
+        for (int j = 0; j < 2 * ITEMS; j++)
+            expected[j] += __builtin_parity((unsigned)(i & j)) ? -data[i] : data[i];
+    }
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {ITEMS}, .local = {ITEMS}), IN_OUT(data));
+    ASSERT_ARRAYS_EQUAL(data, expected, COUNT_OF(data));
+}
+
+/* Unless `out` is known to lie apart from `tile` and `in`, their elements would be loaded twice. */
+MECHANISM(objects_are_told_apart_between_barriers, "accesses: 4 contiguous, 2 uniform")
+{
+    enum { ITEMS = 64 };
+    const char *source = "kernel void k(global const int *in, global int *out, int n) {\n"
+                         "    local int tile[64];\n"
+                         "    int l = get_local_id(0);\n"
+                         "    tile[l] = in[l];\n"
+                         "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                         "    int first = in[n] + tile[n];\n"
+                         "    out[l] += first;\n"
+                         "    out[l] += in[n] * tile[n];\n"
+                         "}";
+    cl_int in[ITEMS] = {[5] = 7}, out[ITEMS] = {1};
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {ITEMS}, .local = {ITEMS}), IN(in), IN_OUT(out), VALUE(5));
+    for (int l = 0; l < ITEMS; l++)
+        assert_int_equal(out[l], 63 + !l);
+}

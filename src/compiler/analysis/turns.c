@@ -1,33 +1,52 @@
 #include "compiler/analysis/turns.h"
 
-#include <math.h>
-
 enum { ASSUMED_TURNS = 24, MOST_TURNS = 256 };
 
-/* NaN for anything else. */
-static double constant_value(LLVMValueRef value)
+/* The value in a turn that starts with the counter at `now`; null unless that is a constant. */
+static LLVMValueRef value_in_turn(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef counter, LLVMValueRef now)
 {
-    return LLVMIsAConstantInt(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64
-               ? (double)LLVMConstIntGetSExtValue(value)
-               : NAN;
+    if (value == counter)
+        return now;
+    if (!LLVMIsABinaryOperator(value) || LLVMGetOperand(value, 0) != counter ||
+        !LLVMIsAConstantInt(LLVMGetOperand(value, 1)))
+        return NULL;
+    return LLVMIsAConstantInt(
+        LLVMBuildBinOp(builder, LLVMGetInstructionOpcode(value), now, LLVMGetOperand(value, 1), ""));
+}
+
+static unsigned count_turns(LLVMBuilderRef builder, LLVMValueRef test, bool stays_if)
+{
+    LLVMValueRef tested = LLVMGetOperand(test, 0), bound = LLVMIsAConstantInt(LLVMGetOperand(test, 1));
+    LLVMValueRef counter = LLVMIsABinaryOperator(tested) ? LLVMGetOperand(tested, 0) : tested;
+    if (!bound || !LLVMIsAPHINode(counter) || LLVMCountIncoming(counter) != 2)
+        return 0;
+    bool starts_first = LLVMIsConstant(LLVMGetIncomingValue(counter, 0));
+    LLVMValueRef now = LLVMIsAConstantInt(LLVMGetIncomingValue(counter, !starts_first));
+    for (unsigned turns = 1; now; turns++) {
+        LLVMValueRef value = value_in_turn(builder, tested, counter, now);
+        if (!value)
+            return 0;
+        bool holds = !LLVMIsNull(LLVMBuildICmp(builder, LLVMGetICmpPredicate(test), value, bound, ""));
+        if (holds != stays_if || turns == MOST_TURNS)
+            return turns;
+        now = value_in_turn(builder, LLVMGetIncomingValue(counter, starts_first), counter, now);
+    }
+    return 0;
+}
+
+unsigned exact_turns(const struct loop *loop)
+{
+    LLVMValueRef branch = back_branch_of(loop);
+    if (!LLVMIsConditional(branch) || !LLVMIsAICmpInst(LLVMGetCondition(branch)))
+        return 0;
+    LLVMBuilderRef builder = LLVMCreateBuilder(); /* which only folds constants */
+    unsigned turns = count_turns(builder, LLVMGetCondition(branch), LLVMGetSuccessor(branch, 0) == loop->header->ref);
+    LLVMDisposeBuilder(builder);
+    return turns;
 }
 
 double likely_turns(const struct loop *loop)
 {
-    LLVMValueRef branch = back_branch_of(loop);
-    LLVMValueRef test = LLVMIsConditional(branch) ? LLVMIsAICmpInst(LLVMGetCondition(branch)) : NULL;
-    if (!test)
-        return ASSUMED_TURNS;
-    LLVMValueRef tested = LLVMGetOperand(test, 0);
-    LLVMValueRef counter = LLVMIsABinaryOperator(tested) ? LLVMGetOperand(tested, 0) : tested;
-    if (!LLVMIsAPHINode(counter) || LLVMCountIncoming(counter) != 2)
-        return ASSUMED_TURNS;
-    bool starts_first = LLVMIsConstant(LLVMGetIncomingValue(counter, 0));
-    LLVMValueRef next = LLVMGetIncomingValue(counter, starts_first);
-    if (LLVMGetInstructionOpcode(next) != LLVMAdd)
-        return ASSUMED_TURNS;
-    double distance =
-        constant_value(LLVMGetOperand(test, 1)) - constant_value(LLVMGetIncomingValue(counter, !starts_first));
-    double turns = distance / constant_value(LLVMGetOperand(next, 1)) + (tested == counter);
-    return turns >= 1 ? fmin(turns, MOST_TURNS) : ASSUMED_TURNS;
+    unsigned turns = exact_turns(loop);
+    return turns ? turns : ASSUMED_TURNS;
 }

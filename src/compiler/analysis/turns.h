@@ -4,7 +4,9 @@
 
 #include "compiler/analysis/cfg.h"
 
-/* Right for a loop that counts between constants, up to a limit; a guess for any other. */
+/* For a loop that counts, doubles or halves between constants, up to a limit; 0 for any other. */
+unsigned exact_turns(const struct loop *loop);
+/* The same, with a guess for the others. */
 double likely_turns(const struct loop *loop);
 
 #endif

@@ -16,6 +16,10 @@ void keep_masks_wide(LLVMValueRef function, unsigned lanes);
 /* For AVX-512, any function of the bits of three vectors is one vpternlog. This leaves dead code. */
 void fuse_bitwise_logic(LLVMValueRef function);
 
+/* A relaxed minimum, maximum, `and` or `or` soon stops changing its word. This reads the word first, so that cores can
+ * share its line. Returns whether there are any. */
+bool skip_idle_atomics(LLVMModuleRef module);
+
 /* LLVM's strength reduction tries the subsets of a sum's terms, which takes it seconds on the rounds of a hash. This
  * hides all but the last few terms from it. No instcombine may follow. */
 void break_long_sums(LLVMValueRef function);

@@ -16,6 +16,7 @@
 #include "compiler/passes/known_integers.h"
 #include "compiler/passes/lanes_in_turn.h"
 #include "compiler/passes/maths_primitives.h"
+#include "compiler/passes/objects.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/passes/rows.h"
@@ -100,11 +101,26 @@ static void simplify_work_item(struct pipeline *pipeline)
     }
 }
 
+static void unroll_stages(const struct pipeline *pipeline)
+{
+    for (unsigned depth = 0; depth < 2 && has_shifting_counter(pipeline->item.function); depth++) {
+        run(pipeline, "function(" HOIST "," SIMPLE_LOOPS ")");
+        if (!mark_stages(pipeline->item.function))
+            return;
+        run(pipeline, "function(loop(loop-unroll-full)," COMBINE ",simplifycfg)");
+        add_note("a loop of stages is unrolled");
+    }
+}
+
 /* Nothing here may copy a barrier onto a divergent path, or merge accesses of different shapes. */
 static void optimise_work_item(struct pipeline *pipeline)
 {
     if (may_widen(&pipeline->item))
         for_each_function(pipeline->module, expand_memory_intrinsics);
+    if (pipeline->variant->optimise && !pipeline->variant->check && pipeline->item.waiting == WAITS_NEVER)
+        tell_objects_apart(&pipeline->item);
+    if (pipeline->item.has_barriers && may_widen(&pipeline->item))
+        unroll_stages(pipeline);
     run(pipeline,
         "cgscc(function-attrs),function(" HOIST ",simplifycfg," COMBINE ",loop(loop-deletion,loop-unroll-full),sroa)");
     if (may_widen(&pipeline->item) && has_own_vectors(&pipeline->item)) {
@@ -391,6 +407,9 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
     entry.summed = summed;
     if (summed.element_bytes)
         add_privately(entry.inner, entry.launch);
+    /* A kernel that waits may count on every atomic operation as a fence. */
+    if (variant->optimise && !checked && pipeline.item.waiting == WAITS_NEVER && skip_idle_atomics(kernel.module))
+        add_note("atomic operations that would change nothing only read");
     bool is_cut = !debugged && !checked && cut_huge_functions(&pipeline);
     struct parts parts = {0};
     if (variant->output == OUTPUT_OBJECT && !places && is_cut && os_workers_are_copies)

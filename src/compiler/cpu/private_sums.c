@@ -48,9 +48,7 @@ struct summed_buffer find_summed_buffer(const struct item *item)
     for (unsigned i = 0; i < smaller(MAX_SPECIALISED_ARGUMENTS, item->kernel->metadata.argument_count); i++) {
         LLVMValueRef buffer = LLVMGetParam(item->function, ITEM_FIRST_ARGUMENT + i);
         value_list additions = {0};
-        if (!(item->variant->distinct_buffers >> i & 1) || item->has_pointers_from_elsewhere ||
-            item->kernel->arguments[i].kind != ARGUMENT_BUFFER || !list_additions(buffer, &additions) ||
-            !element_bytes_of(additions, buffer))
+        if (!is_distinct_buffer(item, i) || !list_additions(buffer, &additions) || !element_bytes_of(additions, buffer))
             continue;
         const struct cfg *cfg = build_cfg(item->function);
         double weight = 0;

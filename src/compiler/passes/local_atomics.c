@@ -12,7 +12,7 @@ static LLVMValueRef build_extreme(LLVMBuilderRef builder, const char *name, LLVM
     return build_intrinsic(builder, name, (LLVMTypeRef[]){LLVMTypeOf(old)}, 1, (LLVMValueRef[]){old, operand}, 2);
 }
 
-static LLVMValueRef updated_value(LLVMBuilderRef builder, LLVMValueRef atomic, LLVMValueRef old)
+LLVMValueRef build_updated_value(LLVMBuilderRef builder, LLVMValueRef atomic, LLVMValueRef old)
 {
     LLVMValueRef operand = LLVMGetOperand(atomic, 1);
     switch (LLVMGetAtomicRMWBinOp(atomic)) {
@@ -43,7 +43,7 @@ static void make_plain(LLVMBuilderRef builder, LLVMValueRef atomic)
 {
     LLVMValueRef pointer = address_of(atomic), old = LLVMBuildLoad2(builder, accessed_type(atomic), pointer, "");
     if (LLVMIsAAtomicRMWInst(atomic)) {
-        LLVMBuildStore(builder, updated_value(builder, atomic, old), pointer);
+        LLVMBuildStore(builder, build_updated_value(builder, atomic, old), pointer);
         replace_instruction(atomic, old);
         return;
     }

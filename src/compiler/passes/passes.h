@@ -29,6 +29,10 @@ bool find_float_atomics(LLVMModuleRef module);
 void unclip_loops(LLVMValueRef item_function);
 bool may_have_clipped_loops(LLVMValueRef function);
 
+/* See stages.c. The first needs what build_cfg needs, and rotated loops, which the second may spare. */
+bool mark_stages(LLVMValueRef item_function);
+bool has_shifting_counter(LLVMValueRef function);
+
 /* Answers the queries about a group of one work-item from those about the range, so that such groups can share a
  * packet. */
 void forget_groups_of_one(LLVMValueRef function);
@@ -48,5 +52,7 @@ void access_narrow_vectors_as_words(LLVMValueRef function);
 
 /* One thread runs a group, so local memory needs no atomic instructions. Runs once the work-items' order is fixed. */
 void make_local_atomics_plain(LLVMValueRef function);
+/* What an atomicrmw makes of the value that it finds. */
+LLVMValueRef build_updated_value(LLVMBuilderRef builder, LLVMValueRef atomic, LLVMValueRef old);
 
 #endif

@@ -56,11 +56,15 @@ unsigned argument_number(const struct item *item, LLVMValueRef value)
     return i;
 }
 
+bool is_distinct_buffer(const struct item *item, unsigned argument)
+{
+    return item->kernel->arguments[argument].kind == ARGUMENT_BUFFER && argument < MAX_SPECIALISED_ARGUMENTS &&
+           item->variant->distinct_buffers >> argument & 1 && !item->has_pointers_from_elsewhere;
+}
+
 bool is_unaliased(const struct item *item, unsigned argument)
 {
-    return item->kernel->arguments[argument].kind == ARGUMENT_BUFFER && argument < 64 &&
-           item->variant->distinct_buffers >> argument & 1 && !item->orders_memory_between_groups &&
-           !item->has_pointers_from_elsewhere;
+    return is_distinct_buffer(item, argument) && !item->orders_memory_between_groups;
 }
 
 LLVMValueRef build_local_linear_id(const struct item *item, LLVMBuilderRef builder)

@@ -97,6 +97,8 @@ bool is_barrier(LLVMValueRef instruction);
 LLVMValueRef build_local_linear_id(const struct item *item, LLVMBuilderRef builder);
 /* Which of the kernel's arguments the value is; their count if it is none. */
 unsigned argument_number(const struct item *item, LLVMValueRef value);
+/* Whether the argument is a buffer that the kernel reaches in no other way. */
+bool is_distinct_buffer(const struct item *item, unsigned argument);
 /* Whether the argument is a buffer that LLVM may treat as unaliased while a group runs. */
 bool is_unaliased(const struct item *item, unsigned argument);
 /* Tells LLVM that a parameter is the argument block, which never changes. */
