@@ -22,7 +22,7 @@ bool is_loop_variable(const struct exit_causes *causes, LLVMValueRef value)
 LLVMValueRef value_in_next_turn(const struct exit_causes *causes, LLVMValueRef variable)
 {
     LLVMBasicBlockRef latch = LLVMGetInstructionParent(back_branch_of(causes->loop));
-    return LLVMGetIncomingValue(variable, LLVMGetIncomingBlock(variable, 0) != latch);
+    return incoming_from(variable, latch);
 }
 
 static bool reaches_variable(const struct exit_causes *causes, LLVMValueRef value, struct map *seen)

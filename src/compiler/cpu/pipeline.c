@@ -27,6 +27,7 @@
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/report.h"
 #include "compiler/vectorize/tables.h"
+#include "compiler/vectorize/turn_packets.h"
 #include "compiler/vectorize/widen.h"
 #include "os/worker.h"
 #include "util/numbers.h"
@@ -132,23 +133,37 @@ static void optimise_work_item(struct pipeline *pipeline)
     run(pipeline, "function(gvn<no-pre;no-load-pre>," COMBINE "," HOIST ",dse,adce,simplifycfg)");
 }
 
+static struct widen_options options_at_width(const struct pipeline *pipeline, unsigned width)
+{
+    return (struct widen_options){.width = width,
+                                  .has_fast_gather = pipeline->variant->level == CPU_LEVEL_AVX512,
+                                  .register_lanes = pipeline->machine.registers.lanes,
+                                  .largest_table = largest_table(pipeline->variant),
+                                  .has_short_buffers = pipeline->variant->short_buffers};
+}
+
 static LLVMValueRef widen(struct pipeline *pipeline, unsigned width, bool is_masked, bool may_bail, bool *bails)
 {
     if (width == 1)
         return pipeline->item.function;
-    struct widen_options options = {width,
-                                    is_masked,
-                                    may_bail,
-                                    pipeline->variant->level == CPU_LEVEL_AVX512,
-                                    pipeline->machine.registers.lanes,
-                                    largest_table(pipeline->variant),
-                                    pipeline->item.packs_vectors,
-                                    pipeline->variant->short_buffers};
+    struct widen_options options = options_at_width(pipeline, width);
+    options.is_masked = is_masked;
+    options.may_bail = may_bail;
+    options.packs_vectors = pipeline->item.packs_vectors;
     struct widened widened = widen_item_function(pipeline->item.function,
                                                  shapes_along(&pipeline->item, pipeline->plan.lane_dimension), options);
     LLVMSetLinkage(widened.function, LLVMExternalLinkage); /* until something calls it */
     *bails |= widened.bails;
     return widened.function;
+}
+
+static bool has_idle_lanes(const struct pipeline *pipeline)
+{
+    const struct variant *variant = pipeline->variant;
+    const struct item *item = &pipeline->item;
+    return variant->optimise && !variant->width && !variant->check && !variant->debug && !variant->count &&
+           pipeline->plan.width == 1 && !item->reason_not_to_widen && item->waiting == WAITS_NEVER &&
+           !pipeline->is_huge;
 }
 
 static bool packets_are_full(const struct pipeline *pipeline, unsigned width)
@@ -398,6 +413,8 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
     else if (!places)
         LLVMStripModuleDebugInfo(kernel.module);
 
+    if (has_idle_lanes(&pipeline))
+        fill_lanes_with_turns(&pipeline.item, options_at_width(&pipeline, pipeline.machine.registers.lanes));
     struct summed_buffer summed = variant->optimise && !checked && !variant->count ? find_summed_buffer(&pipeline.item)
                                                                                    : (struct summed_buffer){0};
     make_sweeps(&pipeline);

@@ -125,11 +125,6 @@ static bool find_hull(struct clipped_loop *clipped)
     return clipped->turns <= MOST_TURNS;
 }
 
-static LLVMValueRef incoming(LLVMValueRef phi, LLVMBasicBlockRef from)
-{
-    return LLVMGetIncomingValue(phi, LLVMGetIncomingBlock(phi, 0) != from);
-}
-
 static bool read_test(struct clipped_loop *clipped, bool stays_if_true)
 {
     static const struct {
@@ -188,8 +183,8 @@ static bool recognise(const struct cfg *cfg, const struct loop *loop, struct cli
                                      .test = LLVMIsAICmpInst(LLVMGetCondition(branch))};
     if (!clipped->test || !read_test(clipped, stays_if_true) || LLVMIsAPHINode(LLVMGetFirstInstruction(clipped->body)))
         return false;
-    LLVMValueRef next = incoming(clipped->counter, clipped->latch);
-    clipped->start = incoming(clipped->counter, clipped->before);
+    LLVMValueRef next = incoming_from(clipped->counter, clipped->latch);
+    clipped->start = incoming_from(clipped->counter, clipped->before);
     return LLVMGetInstructionOpcode(next) == LLVMAdd && LLVMGetOperand(next, 0) == clipped->counter &&
            LLVMGetOperand(next, 1) == LLVMConstInt(LLVMTypeOf(next), 1, false) && find_hull(clipped) &&
            can_add_turns(cfg, loop, clipped);
@@ -207,8 +202,8 @@ static void lengthen(const struct clipped_loop *clipped)
     LLVMValueRef phi = LLVMGetFirstInstruction(clipped->header);
     for (; LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
         LLVMValueRef merged = LLVMBuildPhi(builder, LLVMTypeOf(phi), "");
-        LLVMAddIncoming(merged, (LLVMValueRef[]){incoming(phi, clipped->latch), phi}, (LLVMBasicBlockRef[]){ran, tests},
-                        2);
+        LLVMAddIncoming(merged, (LLVMValueRef[]){incoming_from(phi, clipped->latch), phi},
+                        (LLVMBasicBlockRef[]){ran, tests}, 2);
         LLVMSetOperand(phi, LLVMGetIncomingBlock(phi, 0) != clipped->latch, merged);
     }
 

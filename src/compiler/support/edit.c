@@ -43,6 +43,14 @@ block_list predecessors_of(LLVMBasicBlockRef block)
     return list;
 }
 
+LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef from)
+{
+    unsigned i = 0;
+    while (LLVMGetIncomingBlock(phi, i) != from)
+        i++;
+    return LLVMGetIncomingValue(phi, i);
+}
+
 LLVMBuilderRef builder_before(LLVMValueRef instruction)
 {
     LLVMBuilderRef builder = LLVMCreateBuilder();

@@ -11,6 +11,7 @@ bool is_bitwise_logic(LLVMValueRef value);
 LLVMTypeRef element_type(LLVMTypeRef type);
 unsigned count_instructions(LLVMValueRef function);
 block_list predecessors_of(LLVMBasicBlockRef block);
+LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef from);
 
 LLVMBuilderRef builder_before(LLVMValueRef instruction);
 /* After the block's phis, if the instruction is one. */

@@ -5,6 +5,7 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
+#include <llvm-c/Transforms/PassBuilder.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -192,11 +193,22 @@ LLVMAttributeRef find_attribute(LLVMValueRef target, LLVMAttributeIndex index, c
                                    : LLVMGetCallSiteEnumAttribute(target, index, attribute_kind(name));
 }
 
-void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *pipeline)
+static void expect_success(LLVMErrorRef error, const char *pipeline)
 {
-    LLVMErrorRef error = run_pipeline(module, machine, pipeline);
     if (error)
         fail("LLVM refused the passes %s: %s", pipeline, LLVMGetErrorMessage(error));
+}
+
+void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *pipeline)
+{
+    expect_success(run_pipeline(module, machine, pipeline), pipeline);
+}
+
+void run_passes_on_function(LLVMValueRef function, const char *pipeline)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    expect_success(LLVMRunPassesOnFunction(function, pipeline, NULL, options), pipeline);
+    LLVMDisposePassBuilderOptions(options);
 }
 
 void verify_module(LLVMModuleRef module, const char *stage)

@@ -137,29 +137,46 @@ static struct widener start_function(LLVMValueRef scalar, LLVMValueRef function,
     return w;
 }
 
+/* A masked one takes the mask last. */
+static LLVMValueRef widen_under_name(const char *name, LLVMValueRef scalar, const struct shape *shapes,
+                                     struct widen_options options)
+{
+    const struct widener of_types = {.options = options};
+    unsigned count = LLVMCountParams(scalar);
+    LLVMTypeRef *types = NEW(LLVMTypeRef, count + 1);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(scalar, i));
+        types[i] = shapes[i].kind == SHAPE_LINEAR ? type : wide_type(&of_types, type);
+    }
+    types[count] = wide_type(&of_types, LLVMInt1Type());
+    LLVMTypeRef result = wide_type(&of_types, LLVMGetReturnType(LLVMGlobalGetValueType(scalar)));
+    LLVMValueRef clone = LLVMAddFunction(LLVMGetGlobalParent(scalar), name,
+                                         LLVMFunctionType(result, types, count + options.is_masked, false));
+    options.may_bail = options.has_short_buffers = false;
+    struct widener w = start_function(scalar, clone, shapes, options);
+    w.mask = options.is_masked ? LLVMGetLastParam(clone) : NULL;
+    widen_body(&w, false);
+    return clone;
+}
+
+LLVMValueRef widen_function(LLVMValueRef scalar, const struct shape *parameters, struct widen_options options)
+{
+    LLVMValueRef function = widen_under_name("clarion.widened", scalar, parameters, options);
+    prepare_for_inlining(function);
+    return function;
+}
+
 /* A clone is made for each combination of argument shapes, which its name spells out. */
-static LLVMValueRef widened_clone(struct widener *caller, LLVMValueRef callee, const struct shape *shapes,
-                                  value_list arguments)
+static LLVMValueRef widened_clone(const struct widener *caller, LLVMValueRef callee, const struct shape *shapes)
 {
     const char *name = arena_format("%s.x%u%s", name_of(callee), caller->options.width, caller->mask ? "m" : "");
     for (unsigned i = 0; i < LLVMCountParams(callee); i++)
         name = shapes[i].kind == SHAPE_LINEAR ? arena_format("%s.%lld", name, (long long)shapes[i].stride)
                                               : arena_format("%s.v", name);
     LLVMValueRef clone = LLVMGetNamedFunction(caller->module, name);
-    if (clone)
-        return clone;
-    LLVMTypeRef *types = NEW(LLVMTypeRef, arguments.count);
-    for (unsigned i = 0; i < arguments.count; i++)
-        types[i] = LLVMTypeOf(arguments.items[i]);
-    LLVMTypeRef result = wide_type(caller, LLVMGetReturnType(LLVMGlobalGetValueType(callee)));
-    clone = LLVMAddFunction(caller->module, name, LLVMFunctionType(result, types, arguments.count, false));
-
     struct widen_options options = caller->options;
-    options.may_bail = options.has_short_buffers = false;
-    struct widener w = start_function(callee, clone, shapes, options);
-    w.mask = caller->mask ? LLVMGetLastParam(clone) : NULL;
-    widen_body(&w, false);
-    return clone;
+    options.is_masked = caller->mask != NULL;
+    return clone ? clone : widen_under_name(name, callee, shapes, options);
 }
 
 static bool varies_in_some_call(const struct widener *w, LLVMValueRef call, unsigned index)
@@ -206,7 +223,7 @@ LLVMValueRef widen_call(struct widener *w, LLVMValueRef call)
     }
     if (w->mask)
         PUSH(arguments, w->mask);
-    return build_call(w->builder, widened_clone(w, callee, shapes, arguments), arguments.items, arguments.count);
+    return build_call(w->builder, widened_clone(w, callee, shapes), arguments.items, arguments.count);
 }
 
 struct widened widen_item_function(LLVMValueRef item, const struct shape *parameters, struct widen_options options)

@@ -87,14 +87,6 @@ static void assign_phi(struct control *control, LLVMValueRef phi, LLVMValueRef v
                    packed_of(w, value));
 }
 
-static LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from)
-{
-    unsigned i = 0;
-    while (LLVMGetIncomingBlock(phi, i) != from)
-        i++;
-    return LLVMGetIncomingValue(phi, i);
-}
-
 /* Hands the lanes in `mask` to the edge's target, without going there. */
 static void send_lanes(struct control *control, const struct block *from, const struct block *to, LLVMValueRef mask)
 {
@@ -116,7 +108,7 @@ static void send_lanes(struct control *control, const struct block *from, const 
         return;
     }
     for (LLVMValueRef phi = LLVMGetFirstInstruction(to->ref); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
-        assign_phi(control, phi, incoming_value(phi, from->ref), mask);
+        assign_phi(control, phi, incoming_from(phi, from->ref), mask);
 }
 
 static LLVMBasicBlockRef start_of(const struct control *control, const struct block *block)

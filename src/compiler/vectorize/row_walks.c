@@ -15,7 +15,7 @@ static bool find_step(const struct item *item, LLVMValueRef value, LLVMBasicBloc
         return true;
     if (!LLVMIsAPHINode(value))
         return false;
-    LLVMValueRef next = LLVMGetIncomingValue(value, LLVMGetIncomingBlock(value, 0) != loop);
+    LLVMValueRef next = incoming_from(value, loop);
     if (LLVMIsAGetElementPtrInst(next)) {
         struct place place = place_of(item, next);
         *step = place.constant;

@@ -24,4 +24,7 @@ struct widened {
  * Needs: what analyse_divergence needs, and private arrays marked. Leaves variables for sroa to promote. */
 struct widened widen_item_function(LLVMValueRef item, const struct shape *parameters, struct widen_options options);
 
+/* Widens any other function, to one that is to be inlined. A linear parameter takes the first lane's value. */
+LLVMValueRef widen_function(LLVMValueRef scalar, const struct shape *parameters, struct widen_options options);
+
 #endif

@@ -122,6 +122,26 @@ const char *tile_reduction(struct scope *scope)
     return removable(text("%s%s", written, digest(element(tile, "0"), tile->type)));
 }
 
+/* As in a transform or a sorting network: the distance between partners doubles or halves. */
+const char *tile_stages(struct scope *scope)
+{
+    const struct symbol *tile = tile_to_write(scope);
+    if (!tile)
+        return NULL;
+    const char *span = fresh_name(scope, "i"), *taken = fresh_name(scope, "v"), *self = text("(uint)%s", member(scope));
+    unsigned longest = 1u << between(1, 5);
+    const char *header = percent(50) ? text("%s = 1; %s <= %u; %s *= 2", span, span, longest, span)
+                                     : text("%s = %u; %s; %s >>= 1", span, longest, span, span);
+    const char *partner = percent(50) ? text("(%s ^ %s)", self, span)
+                                      : text("(%s / %s * 2 * %s + (%s & (%s - 1)))", self, span, span, self, span);
+    const char *written = text("%sfor (uint %s) {\n", barrier(tile->space), header);
+    append(&written, "%s %s = %s;\n%s", type_name(tile->type), taken,
+           element(tile, text("%s %% %s", partner, member_count(scope))), barrier(tile->space));
+    append(&written, "if (%s & %s) %s %s %s;\n%s}\n", self, span, element(tile, self),
+           is_signed(tile->type.scalar) ? "^=" : "+=", taken, barrier(tile->space));
+    return removable(text("%s%s", written, digest(element(tile, self), tile->type)));
+}
+
 const char *collective(struct scope *scope)
 {
     if (!may_wait(scope) || !scope->generator->is_version_3)

@@ -31,12 +31,12 @@ static struct range random_range(const struct generator *generator)
     struct range range = {ONE_OF(unsigned, 1, 1, 1, 2, 2, 3), .global = {1, 1, 1}, .local = {1, 1, 1}};
     range.has_local_size = generator->uses_groups || percent(35);
     bool has_partial_groups = !range.has_local_size || (generator->is_version_3 && percent(40));
-    bool has_offset = percent(35), has_lone_items = percent(6);
+    bool has_offset = percent(35);
     for (unsigned i = 0; i < range.dimensions; i++) {
         range.local[i] = percent(45) ? 1u << below(8) : between(1, range.dimensions == 1 ? 80 : 20);
         range.global[i] = range.local[i] * between(1, 4);
         range.global[i] += has_partial_groups ? below((unsigned)range.local[i]) : 0;
-        range.local[i] = has_lone_items ? 1 : range.local[i];
+        range.local[i] = generator->has_lone_items ? 1 : range.local[i];
         range.offset[i] = has_offset ? random_offset() : 0;
     }
     return volume(range.global) <= MAX_ITEMS && volume(range.local) <= MAX_GROUP_ITEMS ? range
@@ -276,6 +276,7 @@ struct kernel *generate_kernel(uint64_t seed, bool is_for_cpu)
     if (seed / SEEDS_PER_PROGRAM % 13 == 12)
         append(&kernel->options, " -cl-opt-disable");
     generator.uses_groups = percent(55);
+    generator.has_lone_items = percent(generator.uses_groups ? 18 : 6);
     kernel->range = random_range(&generator);
     generator.statements_left = (int)between(8, 45);
     generator.palette_size = between(2, MAX_PALETTE);

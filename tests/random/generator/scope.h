@@ -61,7 +61,8 @@ struct jump {
 struct generator {
     struct kernel *kernel;
     bool uses_groups, is_version_3;
-    bool is_for_cpu; /* where work-items may wait for each other, and accesses be misaligned */
+    bool has_lone_items; /* Each group is one work-item. */
+    bool is_for_cpu;     /* where work-items may wait for each other, and accesses be misaligned */
     struct type palette[MAX_PALETTE];
     unsigned palette_size;
     unsigned statement_weights[MAX_STATEMENT_KINDS];

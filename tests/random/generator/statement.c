@@ -7,6 +7,7 @@
 #include "text.h"
 
 #define MAX_DEPTH 5
+#define WEIGHT_OF_SUMS_ALONE 40
 
 const char *removable(const char *statement)
 {
@@ -125,9 +126,11 @@ static const struct {
     {while_loop, 6, true},
     {pointer_loop, 3, true},
     {switch_into_loop, 1, true},
+    {summing_loop, 1, false},
     {barrier_statement, 14, false},
     {tile_update, 14, true},
     {tile_reduction, 2, false},
+    {tile_stages, 2, false},
     {collective, 3, false},
     {call_statement, 5, true},
 };
@@ -138,6 +141,8 @@ void choose_statement_weights(struct generator *generator)
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         bool is_essential = kinds[i].generate == observation || kinds[i].generate == assignment;
         generator->statement_weights[i] = kinds[i].weight * (is_essential ? 1 : ONE_OF(unsigned, 0, 1, 1, 1, 3));
+        if (kinds[i].generate == summing_loop && generator->has_lone_items)
+            generator->statement_weights[i] = WEIGHT_OF_SUMS_ALONE;
     }
 }
 

@@ -40,8 +40,11 @@ statement_kind if_statement, switch_statement, jump_statement, goto_mesh;
 /* loop.c */
 statement_kind for_loop, while_loop, pointer_loop, switch_into_loop;
 
+/* sums.c */
+statement_kind summing_loop;
+
 /* group.c */
-statement_kind barrier_statement, tile_update, tile_reduction, collective;
+statement_kind barrier_statement, tile_update, tile_reduction, tile_stages, collective;
 const char *declare_tile(struct scope *scope, struct symbol tile, const char *declaration);
 const char *other_member(const struct scope *scope);
 
