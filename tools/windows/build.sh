@@ -16,7 +16,7 @@ build_and_test_for_windows() {
         build_dir=build-windows-without-compiler
         options=(-DCLARION_WITHOUT_COMPILER=ON)
     else
-        configure xauth xvfb libgl1-mesa-dri
+        configure xauth xvfb libgl1-mesa-dri clang-tools-22 # The last has clang-tblgen.
         [ -n "${CLARION_WINDOWS_LLVM:-}" ] || tools/windows/llvm.sh
         ninja -C build builtins # The library is the same on every system.
         build_dir=build-windows
