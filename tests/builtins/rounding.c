@@ -148,3 +148,41 @@ CPU_TEST(the_routines_for_doubles_agree_with_the_processor)
     CHECK(cl, 64, routines, "__vulkan_compare_64(x, y)", WHOLE,
           (D(x) == D(y)) + 2 * (D(x) > D(y)) + 4 * (D(x) < D(y)) + 8 * !!isunordered(D(x), D(y)), false);
 }
+
+/* A compiler that sees a constant is tempted by rules such as 0 / x = 0, which some x breaks. */
+TEST(a_special_value_acts_alike_as_a_constant)
+{
+    static const char *const constants[] = {"0.0f", "-0.0f", "1.0f", "-1.0f", "INFINITY", "NAN"};
+    static const char *const formulas[] = {"c + x", "c - x",        "x - c",        "c * x",   "c / x",
+                                           "x / c", "fma(c, x, x)", "fma(x, x, c)", "(c < x)", "(c >= x)"};
+    static const char *const of_twins[] = {"x - c", "x / c", "(x == c)"};
+    cl_float values[] = {0.0F, -0.0F, 1, -1, INFINITY, NAN, -INFINITY, 3};
+    enum { CASES = COUNT_OF(constants) * COUNT_OF(formulas) + COUNT_OF(of_twins) };
+    const char *cases[CASES], *body = "";
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(constants); i++)
+        for (size_t j = 0; j < COUNT_OF(formulas); j++)
+            cases[count++] = format_text(cl, "BOTH(%s, in[%zu], %s)", constants[i], i, formulas[j]);
+    for (size_t i = 0; i < COUNT_OF(of_twins); i++)
+        cases[count++] = format_text(cl, "BOTH(x, in[i], %s)", of_twins[i]);
+    for (size_t i = 0; i < CASES; i++)
+        body = format_text(cl, "%s%s\n", body, cases[i]);
+    const char *source = format_text(cl,
+                                     "#define ONE(value, formula) { T c = value; *out++ = formula; }\n"
+                                     "#define BOTH(seen, hidden, formula) ONE(seen, formula) ONE(hidden, formula)\n"
+                                     "kernel void k(global float *out, volatile global const float *in) {"
+                                     "    size_t i = get_global_id(0); T x = in[i]; out += i * %d; %s }",
+                                     2 * CASES, body);
+    for (int is_double = 0; is_double <= (config_of(cl, CL_DEVICE_DOUBLE_FP_CONFIG) != 0); is_double++) {
+        cl_float got[COUNT_OF(values)][CASES][2];
+        const char *options =
+            format_text(cl, "-cl-fp32-correctly-rounded-divide-sqrt -DT=%s", is_double ? "double" : "float");
+        LAUNCH(cl, build_kernel(cl, source, options), GLOBAL(COUNT_OF(values)), OUT(got), IN(values));
+        for (size_t i = 0; i < COUNT_OF(values) * CASES; i++) {
+            const cl_float *pair = got[i / CASES][i % CASES];
+            if (AS(cl_uint, float, pair[0]) != AS(cl_uint, float, pair[1]) && !(isnan(pair[0]) && isnan(pair[1])))
+                fail_msg("%s with x = %g and %s gives %g, not %g", cases[i % CASES], (double)values[i / CASES], options,
+                         (double)pair[0], (double)pair[1]);
+        }
+    }
+}

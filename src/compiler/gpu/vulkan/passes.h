@@ -38,7 +38,10 @@ bool call_routines(const struct shader *shader, enum routines which);
 LLVMValueRef build_routine(LLVMBuilderRef builder, const char *name, LLVMTypeRef type, LLVMValueRef *arguments,
                            unsigned count);
 
-void hide_narrowing(struct shader *shader);
+bool is_real(LLVMTypeRef type);
+
+/* Nothing that simplifies may follow. */
+void hide_from_driver(struct shader *shader);
 
 /* Only structure.h may follow. */
 void stretch_waiting_loops(const struct shader *shader);

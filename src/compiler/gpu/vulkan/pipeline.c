@@ -168,7 +168,7 @@ void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *va
     lower_memory(&shader);
     lower_vulkan_barriers(&shader);
     lower_arithmetic(&shader);
-    hide_narrowing(&shader);
+    hide_from_driver(&shader);
     stretch_waiting_loops(&shader);
     structure_control_flow(&shader);
     if (has_trait(&shader, VULKAN_LOADS_WHEN_IDLE))

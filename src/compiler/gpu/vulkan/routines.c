@@ -17,7 +17,7 @@ struct operation {
     const char *name; /* an intrinsic's, without "llvm." and its type; else empty */
 };
 
-static bool is_real(LLVMTypeRef type)
+bool is_real(LLVMTypeRef type)
 {
     return type == LLVMHalfType() || type == LLVMFloatType() || type == LLVMDoubleType();
 }

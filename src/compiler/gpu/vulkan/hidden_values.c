@@ -1,0 +1,85 @@
+/* Drivers simplify arithmetic by rules that change its results. A value whose bits are joined with a zero from the
+ * launch is one that they know nothing about. */
+#include "compiler/gpu/vulkan/passes.h"
+
+#include "compiler/gpu/vulkan/intrinsics.h"
+#include "compiler/gpu/vulkan/places.h"
+
+#include <math.h>
+#include <stddef.h>
+
+static LLVMValueRef build_hidden(struct shader *shader, LLVMBuilderRef builder, LLVMValueRef real)
+{
+    LLVMValueRef bits = build_real_bits(builder, real);
+    LLVMValueRef zero = build_pushed_word(shader, builder, offsetof(struct vulkan_launch, zero));
+    bits = LLVMBuildOr(builder, bits, LLVMBuildIntCast2(builder, zero, LLVMTypeOf(bits), false, ""), "");
+    return LLVMBuildBitCast(builder, bits, LLVMTypeOf(real), "");
+}
+
+static bool is_only_stored(LLVMValueRef value)
+{
+    FOR_EACH_USE (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        bool passes_on = LLVMIsABitCastInst(user) || LLVMIsAFreezeInst(user) || LLVMIsAInsertElementInst(user);
+        if (passes_on ? !is_only_stored(user)
+                      : !LLVMIsAStoreInst(user) || space_of(LLVMGetOperand(user, 1)) != SPACE_GLOBAL)
+            return false;
+    }
+    return true;
+}
+
+/* NVIDIA's driver takes a float that went to a half and back for the float itself, whatever the decorations say. */
+static void hide_narrowing(struct shader *shader, LLVMBuilderRef builder, LLVMValueRef narrowing)
+{
+    if (LLVMTypeOf(narrowing) != LLVMHalfType() || is_only_stored(narrowing))
+        return;
+    LLVMValueRef half = LLVMBuildFPTrunc(builder, LLVMGetOperand(narrowing, 0), LLVMHalfType(), "");
+    replace_instruction(narrowing, build_hidden(shader, builder, half));
+}
+
+static bool is_constant_of_size(LLVMValueRef value, double size)
+{
+    return LLVMIsAConstantFP(value) && fabs(LLVMConstRealGetDouble(value, &(LLVMBool){0})) == size;
+}
+
+/* lavapipe takes 0 / x for 0 and x / 0 for anything, even if it finds the zero only by unrolling. A driver that does
+ * not promise to keep infinities, NaNs and the sign of zero also simplifies x * 0, x + 0 and x - x. */
+static bool invites_wrong_rule(const struct shader *shader, LLVMValueRef operation, unsigned number)
+{
+    LLVMValueRef operand = LLVMGetOperand(operation, number);
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(operation);
+    if (opcode == LLVMFDiv)
+        return !LLVMIsAConstantFP(operand) || is_constant_of_size(operand, 0);
+    if (has_trait(shader, VULKAN_KEEPS_SPECIALS))
+        return false;
+    return is_constant_of_size(operand, 0) || (opcode == LLVMCall && is_constant_of_size(operand, 1)) ||
+           (opcode == LLVMFSub && number == 1 && operand == LLVMGetOperand(operation, 0));
+}
+
+static void hide_operands(struct shader *shader, LLVMBuilderRef builder, LLVMValueRef operation, unsigned count)
+{
+    LLVMFastMathFlags finite = LLVMFastMathNoNaNs | LLVMFastMathNoInfs | LLVMFastMathNoSignedZeros;
+    if ((LLVMGetFastMathFlags(operation) & finite) == finite)
+        return;
+    for (unsigned i = 0; i < count; i++)
+        if (invites_wrong_rule(shader, operation, i))
+            LLVMSetOperand(operation, i, build_hidden(shader, builder, LLVMGetOperand(operation, i)));
+}
+
+void hide_from_driver(struct shader *shader)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilder();
+    value_list instructions = instructions_of(shader->function);
+    FOR_EACH (each, instructions) {
+        if (!is_real(LLVMTypeOf(*each)))
+            continue;
+        LLVMPositionBuilderBefore(builder, *each);
+        if (LLVMIsAFPTruncInst(*each))
+            hide_narrowing(shader, builder, *each);
+        else if (LLVMIsABinaryOperator(*each))
+            hide_operands(shader, builder, *each, 2);
+        else if (calls(*each, "llvm.fma.") || calls(*each, "llvm.fmuladd."))
+            hide_operands(shader, builder, *each, 3);
+    }
+    LLVMDisposeBuilder(builder);
+}
