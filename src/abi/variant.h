@@ -9,7 +9,7 @@
 
 #include <stdbool.h>
 
-enum { MAX_SPECIALISED_ARGUMENTS = 64 };
+enum { MAX_SPECIALISED_ARGUMENTS = 64, ROUND_ROW_LENGTH = 1024 };
 
 enum output_kind {
     OUTPUT_OBJECT, /* abi/cpu_image.h's image, a gpu_kernel or a vulkan_kernel */
@@ -63,7 +63,11 @@ struct variant {
     /* For a GPU, if not 0: there are many groups along the dimension that is 1 less, and none has local arguments of
      * more than SLIGHT_LOCAL_BYTES in all. */
     uint8_t crowded_dimension;
-    bool unused[4];
+
+    /* A hint for a CPU, from the first launch that runs the variant: a size that may be a row's length is a multiple of
+     * ROUND_ROW_LENGTH. */
+    bool has_round_rows;
+    bool unused[3];
 };
 #pragma GCC diagnostic pop
 

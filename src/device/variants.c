@@ -113,7 +113,26 @@ static void read_least_items(void)
     least_items_for_constants = environment_number("CLARION_CONSTANTS_FROM", 0, SIZE_MAX, LEAST_ITEMS_FOR_CONSTANTS);
 }
 
-/* Returns a bit for each that it finds. Every host is little-endian. */
+/* Every host is little-endian. */
+static int64_t shaping_integer(const struct variant_set *set, const struct launch_work *launch, uint32_t index)
+{
+    struct integer_field field = set->metadata->shaping_integers[index];
+    uint64_t bits = 0, sign = (uint64_t)1 << (8 * field.size - 1);
+    memcpy(&bits, launch->arguments + field.offset, field.size);
+    return (int64_t)((bits ^ sign) - sign);
+}
+
+static bool has_round_rows(const struct variant_set *set, const struct launch_work *launch)
+{
+    for (uint32_t index = 0; index < set->metadata->shaping_integer_count; index++) {
+        int64_t length = shaping_integer(set, launch, index);
+        if (length && length % ROUND_ROW_LENGTH == 0)
+            return true;
+    }
+    return !set->metadata->shaping_integer_count && launch->range.global_size[0] % ROUND_ROW_LENGTH == 0;
+}
+
+/* Returns a bit for each that it finds. */
 static uint32_t find_small_integers(const struct variant_set *set, const struct launch_work *launch,
                                     int32_t values[MAX_SHAPING_INTEGERS])
 {
@@ -123,10 +142,7 @@ static uint32_t find_small_integers(const struct variant_set *set, const struct 
         return 0;
     uint32_t small = 0;
     for (uint32_t index = 0; index < set->metadata->shaping_integer_count; index++) {
-        struct integer_field field = set->metadata->shaping_integers[index];
-        uint64_t bits = 0, sign = (uint64_t)1 << (8 * field.size - 1);
-        memcpy(&bits, launch->arguments + field.offset, field.size);
-        int64_t value = (int64_t)((bits ^ sign) - sign);
+        int64_t value = shaping_integer(set, launch, index);
         small |= (uint32_t)(value >= -LARGEST_CONSTANT && value <= LARGEST_CONSTANT) << index;
         values[index] = (int32_t)value;
     }
@@ -351,6 +367,7 @@ struct loaded_variant *variant_for_launch(struct variant_set *set, const struct 
     uint64_t start = clock_nanoseconds();
     slow_lock_take(&set->compiling);
     variant = find_variant(set, &request);
+    request.has_round_rows = !set->general.target->capabilities->is_gpu && has_round_rows(set, launch);
     if (!variant)
         variant = add_variant(set, &request, log);
     slow_lock_give(&set->compiling);

@@ -9,6 +9,9 @@
 #include "compiler/analysis/cfg.h"
 #include "compiler/analysis/shape.h"
 
+/* Calls that see the whole packet, and give all its lanes one answer: see vectorize/stragglers.h. */
+#define STRAGGLER_PRIMITIVE "__clarion_stragglers."
+
 struct divergence_options {
     const struct shape *parameters;
     unsigned width; /* 0 tells only uniform from varying, among any number of work-items */

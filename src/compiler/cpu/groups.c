@@ -147,8 +147,12 @@ static void allocate_saved_state(struct group *group, const LLVMValueRef enqueue
     LLVMBuilderRef builder = group->builder;
     const struct regions *regions = &group->code->regions;
     LLVMValueRef packets = group->item->has_barriers ? count_packets(group, enqueued_size) : const_i64(0);
+    uint64_t straggler_bytes = group->code->straggler_bytes;
     group->arguments[ITEM_SAVED_VALUES] =
-        allocate(builder, LLVMBuildMul(builder, packets, const_i64(regions->value_bytes), ""));
+        allocate(builder, straggler_bytes ? const_i64(straggler_bytes)
+                                          : LLVMBuildMul(builder, packets, const_i64(regions->value_bytes), ""));
+    if (straggler_bytes)
+        LLVMBuildStore(builder, const_i32(0), group->arguments[ITEM_SAVED_VALUES]);
     group->arguments[ITEM_SAVED_VARIABLES] =
         allocate(builder, LLVMBuildMul(builder, packets, const_i64(regions->variable_bytes), ""));
     if (regions->variable_alignment)
@@ -194,6 +198,8 @@ static void run_groups(struct group *group, LLVMValueRef function, struct entry 
         set_parameter(group, ITEM_GROUP_ID + i, ids[i]);
         set_parameter(group, ITEM_LOCAL_SIZE + i, group->size[i]);
     }
+    group->is_last =
+        LLVMBuildICmp(builder, LLVMIntUGE, LLVMBuildAdd(builder, loop.counter, const_i64(1), ""), loop.end, "");
     run_group(group);
     for (unsigned i = 0; i < 3; i++) {
         LLVMValueRef next = LLVMBuildAdd(builder, ids[i], carry, ""),

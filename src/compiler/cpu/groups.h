@@ -18,12 +18,14 @@ struct packet_code {
  * and packets that bail. */
 struct sweep {
     struct packet_code main, edge;
+    struct packet_code resume; /* for the work-items that `main` sets aside, if any: see vectorize/stragglers.h */
 };
 
 struct group_code {
     ARRAY(struct sweep) sweeps; /* one for each region */
     struct regions regions;
     unsigned sub_group_size;
+    uint64_t straggler_bytes;
 };
 
 struct entry {

@@ -24,6 +24,10 @@ bool skip_idle_atomics(LLVMModuleRef module);
  * hides all but the last few terms from it. No instcombine may follow. */
 void break_long_sums(LLVMValueRef function);
 
+/* For AVX-512, LLVM cuts a wide access into cache lines in no particular order, and the prefetcher then fails to follow
+ * the stream. This cuts those of global memory in ascending order. */
+void order_streams(LLVMValueRef function);
+
 /* For NEON, LLVM converts a vector of longs to floats by way of doubles, and so rounds twice. This makes the first
  * step exact. */
 void round_longs_once(LLVMValueRef function);

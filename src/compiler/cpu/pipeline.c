@@ -26,6 +26,7 @@
 #include "compiler/support/notes.h"
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/report.h"
+#include "compiler/vectorize/stragglers.h"
 #include "compiler/vectorize/tables.h"
 #include "compiler/vectorize/turn_packets.h"
 #include "compiler/vectorize/widen.h"
@@ -137,24 +138,30 @@ static struct widen_options options_at_width(const struct pipeline *pipeline, un
 {
     return (struct widen_options){.width = width,
                                   .has_fast_gather = pipeline->variant->level == CPU_LEVEL_AVX512,
+                                  .has_fast_scatter = pipeline->variant->is_for_intel,
                                   .register_lanes = pipeline->machine.registers.lanes,
                                   .largest_table = largest_table(pipeline->variant),
                                   .has_short_buffers = pipeline->variant->short_buffers};
 }
 
-static LLVMValueRef widen(struct pipeline *pipeline, unsigned width, bool is_masked, bool may_bail, bool *bails)
+static LLVMValueRef widen_form(const struct pipeline *pipeline, LLVMValueRef form, unsigned width, bool is_masked,
+                               bool may_bail, bool *bails)
 {
-    if (width == 1)
-        return pipeline->item.function;
     struct widen_options options = options_at_width(pipeline, width);
     options.is_masked = is_masked;
     options.may_bail = may_bail;
     options.packs_vectors = pipeline->item.packs_vectors;
-    struct widened widened = widen_item_function(pipeline->item.function,
-                                                 shapes_along(&pipeline->item, pipeline->plan.lane_dimension), options);
+    struct widened widened =
+        widen_item_function(form, shapes_along(&pipeline->item, pipeline->plan.lane_dimension), options);
     LLVMSetLinkage(widened.function, LLVMExternalLinkage); /* until something calls it */
     *bails |= widened.bails;
     return widened.function;
+}
+
+static LLVMValueRef widen(struct pipeline *pipeline, unsigned width, bool is_masked, bool may_bail, bool *bails)
+{
+    LLVMValueRef function = pipeline->item.function;
+    return width == 1 ? function : widen_form(pipeline, function, width, is_masked, may_bail, bails);
 }
 
 static bool has_idle_lanes(const struct pipeline *pipeline)
@@ -192,7 +199,7 @@ static struct sweep interleave_items(struct pipeline *pipeline)
                        joined = {copy_item_function(&pipeline->item), pipeline->plan.interleaved, 1};
     struct rows rows = {.count = joined.width, .step = 1, .may_bail = true, .may_take_turns = true};
     if (join_rows(joined.function, rows) != ROWS_LEFT_APART)
-        return (struct sweep){joined, alone};
+        return (struct sweep){.main = joined, .edge = alone};
     LLVMDeleteFunction(joined.function);
     pipeline->plan.interleaved = 1;
     return (struct sweep){.main = alone};
@@ -226,6 +233,29 @@ static struct packet_code make_interior(struct pipeline *pipeline, bool *needs_e
     return make_interior(pipeline, needs_edges);
 }
 
+static bool make_interior_with_stragglers(struct pipeline *pipeline, struct sweep *sweep, bool *needs_edges)
+{
+    const struct plan *plan = &pipeline->plan;
+    const struct item *item = &pipeline->item;
+    if (!plan->has_divergent_loop || plan->rows * plan->interleaved > 1 || !pipeline->variant->optimise ||
+        pipeline->variant->count)
+        return false;
+    unsigned lanes = smaller(plan->width, pipeline->machine.registers.lanes);
+    struct stragglers forms =
+        make_room_for_stragglers(item, analyse_along(item, plan->lane_dimension, lanes, true), plan->width);
+    if (!forms.start)
+        return false;
+    sweep->main =
+        (struct packet_code){widen_form(pipeline, forms.start, plan->width, false, true, needs_edges), plan->width, 1};
+    sweep->resume =
+        (struct packet_code){widen_form(pipeline, forms.resume, plan->width, true, false, needs_edges), plan->width, 1};
+    LLVMDeleteFunction(forms.start);
+    LLVMDeleteFunction(forms.resume);
+    pipeline->code.straggler_bytes = forms.stack_bytes;
+    add_note("work-items that stay long in a loop go on in new packets");
+    return true;
+}
+
 /* Whole packets run code that assumes they are away from any edge. Narrower, masked code runs the rest. */
 static void make_single_sweep(struct pipeline *pipeline)
 {
@@ -239,7 +269,8 @@ static void make_single_sweep(struct pipeline *pipeline)
         sweep.main =
             (struct packet_code){widen(pipeline, plan->width, needs_edges, false, &(bool){false}), plan->width, 1};
     } else if (plan->width > 1) {
-        sweep.main = make_interior(pipeline, &needs_edges);
+        if (!make_interior_with_stragglers(pipeline, &sweep, &needs_edges))
+            sweep.main = make_interior(pipeline, &needs_edges);
         if (plan->interleaved > 1)
             interleave_packets(pipeline, &sweep.main, &needs_edges);
         if (needs_edges)
@@ -331,8 +362,10 @@ static void suit_instruction_set(const struct pipeline *pipeline)
         lower_maths_instructions(function, pipeline->variant->level);
     if (pipeline->variant->level == CPU_LEVEL_NEON)
         for_each_function(pipeline->module, round_longs_once);
-    if (pipeline->variant->level == CPU_LEVEL_AVX512 && pipeline->variant->optimise)
+    if (pipeline->variant->level == CPU_LEVEL_AVX512 && pipeline->variant->optimise) {
         for_each_function(pipeline->module, fuse_bitwise_logic);
+        for_each_function(pipeline->module, order_streams);
+    }
 }
 
 /* It treats each function by itself. */
@@ -384,8 +417,10 @@ static void prepare_work_item(struct pipeline *pipeline)
 
 void compile_for_cpu(struct extracted_kernel kernel, const struct variant *variant)
 {
-    /* To save registers, LLVM's scheduler would run one chain after another, where we interleaved them on purpose. */
-    static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=400", "-enable-misched=false"};
+    /* To save registers, LLVM's scheduler would run one chain after another, where we interleaved them on purpose.
+     * Leftover turns must follow an unrolled loop: before it, they would make its counter differ between lanes. */
+    static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=400", "-enable-misched=false",
+                                               "-unroll-runtime-epilog"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
     struct pipeline pipeline = {variant, create_machine(variant), kernel.module, .is_huge = false};
     unsigned required = kernel.metadata.required_sub_group_size;

@@ -117,6 +117,38 @@ static void run_with_edges(struct group *group, const struct sweep *sweep, const
     LLVMPositionBuilderAtEnd(builder, done);
 }
 
+/* Runs full packets of those that were set aside and, after the last packet of all, the rest. */
+static void resume_stragglers(struct group *group, const struct sweep *sweep, const LLVMValueRef place[3])
+{
+    LLVMBuilderRef builder = group->builder;
+    const unsigned steps[] = {sweep->main.width, sweep->main.rows, 1};
+    LLVMValueRef is_last = group->is_last, width = const_i32(sweep->resume.width);
+    for (enum axis axis = ALONG_LANES; axis <= ALONG_PLANES; axis++) {
+        LLVMValueRef next = LLVMBuildNUWAdd(builder, place[axis], const_i64(steps[axis]), "");
+        is_last = LLVMBuildAnd(
+            builder, is_last, LLVMBuildICmp(builder, LLVMIntUGE, next, length_along(group, group->size, axis), ""), "");
+    }
+    LLVMValueRef enough = LLVMBuildSelect(builder, is_last, const_i32(1), width, "");
+    LLVMBasicBlockRef look = append_block(builder, ""), resume = append_block(builder, "resume"),
+                      done = append_block(builder, "");
+    LLVMBuildBr(builder, look);
+    LLVMPositionBuilderAtEnd(builder, look);
+    LLVMValueRef stack = group->arguments[ITEM_SAVED_VALUES],
+                 height = LLVMBuildLoad2(builder, LLVMInt32Type(), stack, "");
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntUGE, height, enough, ""), resume, done);
+
+    LLVMPositionBuilderAtEnd(builder, resume);
+    group->arguments[ITEM_LANE_COUNT] = build_minimum(builder, height, width);
+    group->arguments[ITEM_PACKET] = LLVMBuildSub(builder, height, group->arguments[ITEM_LANE_COUNT], "");
+    LLVMBuildStore(builder, group->arguments[ITEM_PACKET], stack);
+    for (unsigned i = ITEM_LOCAL_ID; i < ITEM_LANE; i++) /* Each straggler has brought its own ids. */
+        group->arguments[i] = LLVMGetPoison(group->item->parameter_types[i]);
+    prepare_for_inlining(sweep->resume.function);
+    build_call(builder, sweep->resume.function, group->arguments, group->item->parameter_count);
+    LLVMBuildBr(builder, look);
+    LLVMPositionBuilderAtEnd(builder, done);
+}
+
 /* Otherwise LLVM carries a whole tile from packet to packet in registers, which is to say in spills. */
 static void forget_local_memory(struct group *group)
 {
@@ -155,6 +187,8 @@ static LLVMValueRef run_sweep(struct group *group, const struct sweep *sweep, LL
         run_with_edges(group, sweep, place);
     else
         next = call_packet(group, sweep->main, place);
+    if (sweep->resume.function)
+        resume_stragglers(group, sweep, place);
     if (lowest)
         next = keep_lowest(builder, lowest, next);
     for (unsigned axis = 0; axis < 3; axis++)

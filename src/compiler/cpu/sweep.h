@@ -11,6 +11,7 @@ struct group {
     LLVMBuilderRef builder;
     LLVMValueRef *arguments;         /* for the packet functions; the sweeps fill in those that vary in a group */
     LLVMValueRef size[3], origin[3]; /* as i64; the origin is the first global id */
+    LLVMValueRef is_last;            /* of the groups in this call of the entry */
 };
 
 /* Converts an id or a size to the parameter's type. */

@@ -16,6 +16,8 @@
 
 enum { SHUFFLE_LATENCY = 7, GATHER_LATENCY = 25, SHUFFLE_SLOTS = 6, MAX_DEPTH = 8, FIRST_PACKET_END = 16 };
 
+enum { CACHE_WAY_BYTES = 4096, WEIGHT_OF_SHARED_SET = 8 };
+
 /* One instruction of the stretch at hand. Times are in cycles, along the longest chain that ends in it. */
 struct step {
     LLVMValueRef instruction;
@@ -74,6 +76,13 @@ static bool is_picked_from_registers(const struct survey *survey, LLVMValueRef a
            find_table(access, largest_table(survey->item->variant), &(struct table){0});
 }
 
+/* Lines that lie a whole page apart compete for one set of the cache, and a loop along such rows then loses each line
+ * before it has used it up. */
+static bool rows_share_a_set(const struct survey *survey, struct shape address)
+{
+    return address.stride_is_dynamic ? survey->item->variant->has_round_rows : address.stride % CACHE_WAY_BYTES == 0;
+}
+
 /* Returns the latency. A contiguous load has none, as it can start early. */
 static double add_access(struct survey *survey, LLVMValueRef access)
 {
@@ -93,7 +102,9 @@ static double add_access(struct survey *survey, LLVMValueRef access)
     if (is_atomic(access) || !is_wide) {
         *(is_load ? &work->lane_loads : &work->lane_stores) += (double)divide_up(accessed_bytes(access), RUN_BYTES);
         count_values(survey, work->arithmetic, type, type == element_type(type) ? 0 : SHUFFLE_SLOTS / 2);
-        work->far_strides += pattern == PATTERN_STRIDED && is_global;
+        if (pattern == PATTERN_STRIDED && is_global)
+            work->far_strides +=
+                survey->stretch.is_turn && rows_share_a_set(survey, address) ? WEIGHT_OF_SHARED_SET : 1;
         return GATHER_LATENCY;
     }
     double span = pattern == PATTERN_STRIDED ? fabs((double)address.stride) / (double)accessed_bytes(access) : 1;

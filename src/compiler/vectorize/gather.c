@@ -5,6 +5,9 @@
 #include "abi/cpu_level.h"
 #include "abi/launch.h"
 #include "compiler/analysis/access.h"
+#include "util/numbers.h"
+
+enum { LARGEST_FREE_SCALE = 8 };
 
 static bool is_certainly_linear(struct shape its)
 {
@@ -72,6 +75,23 @@ struct addresses split_address(struct widener *w, LLVMValueRef pointer)
     return addresses;
 }
 
+LLVMValueRef offsets_from_base(struct widener *w, LLVMValueRef pointer, LLVMTypeRef type)
+{
+    LLVMValueRef offsets = LLVMConstNull(wide_type(w, type));
+    for (; pointer != origin_of(pointer); pointer = LLVMGetOperand(pointer, 0)) {
+        struct offset offset = LLVMIsAGetElementPtrInst(pointer) ? offset_of(pointer) : (struct offset){0};
+        offsets =
+            LLVMBuildAdd(w->builder, offsets, splat(w, LLVMConstTruncOrBitCast(const_i64(offset.constant), type)), "");
+        FOR_EACH (term, offset.terms) {
+            LLVMValueRef index =
+                LLVMBuildIntCast2(w->builder, vector_of(w, term->index), LLVMTypeOf(offsets), true, "");
+            LLVMValueRef scale = splat(w, LLVMConstTruncOrBitCast(const_i64(term->scale), type));
+            offsets = LLVMBuildAdd(w->builder, LLVMBuildMul(w->builder, index, scale, ""), offsets, "");
+        }
+    }
+    return offsets;
+}
+
 LLVMValueRef short_object_of(struct widener *w, LLVMValueRef pointer)
 {
     LLVMValueRef origin = origin_of(pointer);
@@ -100,17 +120,20 @@ static bool has_only_varying_terms(struct widener *w, LLVMValueRef pointer)
     return constant + SHORT_BUFFER_MARGIN < 2 * SHORT_BUFFER_MARGIN;
 }
 
-/* A gather takes twice as many indices at once if they are signed words. */
+/* A gather takes twice as many indices at once if they are signed words. A scale that an address cannot hold is
+ * applied to all lanes together. */
 static struct addresses narrow_indices(struct widener *w, LLVMValueRef pointer, struct addresses addresses)
 {
     LLVMValueRef object = short_object_of(w, pointer);
     unsigned bits = addresses.index ? LLVMGetIntTypeWidth(element_type(LLVMTypeOf(addresses.index))) : 0;
-    if (!object || !addresses.base ||
-        (bits != 64 && !(bits == 32 && addresses.index_is_unsigned && w->options.has_fast_gather)))
+    bool scales_for_free = is_power_of_two(addresses.scale) && addresses.scale <= LARGEST_FREE_SCALE;
+    bool is_fine = bits < 32 || (bits == 32 && !(addresses.index_is_unsigned && w->options.has_fast_gather));
+    if (!object || !addresses.base || !bits || (is_fine && scales_for_free))
         return addresses;
-    addresses.index = LLVMBuildTrunc(w->builder, addresses.index, wide_type(w, LLVMInt32Type()), "");
+    addresses.index =
+        LLVMBuildIntCast2(w->builder, addresses.index, wide_type(w, LLVMInt32Type()), !addresses.index_is_unsigned, "");
     addresses.index_is_unsigned = false;
-    if (has_only_varying_terms(w, pointer))
+    if (scales_for_free && has_only_varying_terms(w, pointer))
         return addresses;
     LLVMValueRef bytes = LLVMBuildMul(w->builder, addresses.index, splat(w, const_i32((uint32_t)addresses.scale)), "");
     addresses.index = LLVMBuildAdd(w->builder, bytes, splat(w, offset_in_word(w, addresses.base, object)), "");
@@ -205,10 +228,11 @@ static bool is_short_step(LLVMValueRef step)
 
 LLVMValueRef access_scattered(struct widener *w, LLVMValueRef access, struct addresses addresses, LLVMValueRef value)
 {
-    /* Gathers and scatters are slow on AMD's processors, and pay only where they spare taking a vector of indices
-     * apart. */
-    bool has_instruction = w->options.has_fast_gather && (addresses.index || w->mask) &&
-                           !part_count(accessed_type(access)) && accessed_bytes(access) >= sizeof(float);
+    /* Gathers are slow on AMD's processors, and pay only where they spare taking a vector of indices apart. Their
+     * scatters are slower still, and pay only for the steps of a tree, where most lanes are idle. */
+    bool pays = value && !w->options.has_fast_scatter ? !addresses.index && w->mask : addresses.index || w->mask;
+    bool has_instruction = w->options.has_fast_gather && pays && !part_count(accessed_type(access)) &&
+                           accessed_bytes(access) >= sizeof(float);
     if (!addresses.index && w->mask) {
         addresses.index = byte_offsets(w, &addresses);
         if (is_short_step(addresses.step))

@@ -55,3 +55,38 @@ void bail_unless(struct widener *w, LLVMValueRef condition)
     }
     LLVMPositionBuilderAtEnd(w->builder, rest);
 }
+
+struct fork begin_fork(struct widener *w, LLVMValueRef takes_first, bool is_likely)
+{
+    struct fork fork = {{new_block(w, "cheap"), new_block(w, "general")}, new_block(w, ""), {NULL, NULL}};
+    if (is_likely)
+        build_likely_branch(w->builder, takes_first, fork.blocks[0], fork.blocks[1]);
+    else
+        LLVMBuildCondBr(w->builder, takes_first, fork.blocks[0], fork.blocks[1]);
+    LLVMPositionBuilderAtEnd(w->builder, fork.blocks[0]);
+    return fork;
+}
+
+static void end_way(struct widener *w, struct fork *fork, unsigned way, LLVMValueRef result)
+{
+    fork->results[way] = result;
+    fork->blocks[way] = LLVMGetInsertBlock(w->builder);
+    LLVMBuildBr(w->builder, fork->after);
+}
+
+void take_other_way(struct widener *w, struct fork *fork, LLVMValueRef result)
+{
+    end_way(w, fork, 0, result);
+    LLVMPositionBuilderAtEnd(w->builder, fork->blocks[1]);
+}
+
+LLVMValueRef end_fork(struct widener *w, struct fork *fork, LLVMValueRef result)
+{
+    end_way(w, fork, 1, result);
+    LLVMPositionBuilderAtEnd(w->builder, fork->after);
+    if (!fork->results[0] || !result)
+        return NULL;
+    LLVMValueRef joined = LLVMBuildPhi(w->builder, LLVMTypeOf(result), "");
+    LLVMAddIncoming(joined, fork->results, fork->blocks, 2);
+    return joined;
+}

@@ -3,7 +3,6 @@
 
 #include "abi/launch.h"
 #include "compiler/analysis/access.h"
-#include "compiler/passes/private_arrays.h"
 #include "compiler/vectorize/butterfly.h"
 #include "compiler/vectorize/cluster.h"
 #include "compiler/vectorize/profile.h"
@@ -147,7 +146,7 @@ static LLVMValueRef access_linear(struct widener *w, LLVMValueRef access, LLVMVa
     if (spacing.length)
         return access_run(w, access, forms.scalar, spacing, value);
     struct addresses addresses = {.pointer_type = LLVMTypeOf(pointer), .base = forms.scalar, .step = forms.step};
-    return access_scattered(w, access, addresses, value);
+    return access_strided(w, access, addresses, value);
 }
 
 /* An access that has a cheap form while a flag holds. */
@@ -177,80 +176,11 @@ static LLVMValueRef access_cheaply_if_possible(struct widener *w, LLVMValueRef a
         bail_unless(w, likely.holds);
         return access_cheaply(w, access, likely, value);
     }
-    LLVMBasicBlockRef blocks[] = {new_block(w, "cheap"), new_block(w, "edge")}, after = new_block(w, "");
-    LLVMValueRef results[2];
-    build_likely_branch(w->builder, likely.holds, blocks[0], blocks[1]);
-    for (unsigned i = 0; i < 2; i++) {
-        LLVMPositionBuilderAtEnd(w->builder, blocks[i]);
-        if (i == 0)
-            results[i] = access_cheaply(w, access, likely, value);
-        else if (likely.fails_rarely)
-            results[i] = repeat_in_little_code(w, access);
-        else
-            results[i] = access_scattered(w, access, addresses_of(w, address_of(access)), value);
-        blocks[i] = LLVMGetInsertBlock(w->builder);
-        LLVMBuildBr(w->builder, after);
-    }
-    LLVMPositionBuilderAtEnd(w->builder, after);
-    if (value || !LLVMGetFirstUse(access))
-        return NULL;
-    LLVMValueRef result = LLVMBuildPhi(w->builder, LLVMTypeOf(results[0]), "");
-    LLVMAddIncoming(result, results, blocks, 2);
-    return result;
-}
-
-/* As if each lane had the array to itself. */
-static LLVMValueRef offsets_from(struct widener *w, LLVMValueRef pointer, LLVMValueRef start, LLVMTypeRef type)
-{
-    LLVMValueRef addresses = LLVMBuildPtrToInt(w->builder, vector_of(w, pointer), wide_type(w, LLVMInt64Type()), "");
-    return LLVMBuildTrunc(w->builder, LLVMBuildSub(w->builder, addresses, splat(w, start), ""), wide_type(w, type), "");
-}
-
-/* The distance of each lane's element from `start`, in an interleaved array. */
-static LLVMValueRef interleaved_offsets(struct widener *w, LLVMValueRef access, LLVMValueRef start, LLVMTypeRef type)
-{
-    LLVMBuilderRef builder = w->builder;
-    LLVMValueRef offsets = offsets_from(w, address_of(access), start, type);
-    offsets = LLVMBuildMul(builder, offsets, splat(w, LLVMConstInt(type, w->options.width, false)), "");
-    LLVMValueRef size = splat(w, LLVMConstInt(type, accessed_bytes(access), false));
-    return LLVMBuildAdd(builder, offsets, LLVMBuildMul(builder, lane_numbers(w, type), size, ""), "");
-}
-
-/* The vector that a uniform pointer stands for. Scaling only its origin leaves constant offsets for LLVM to compare. */
-static LLVMValueRef interleaved_row(struct widener *w, LLVMValueRef pointer, LLVMValueRef array, LLVMValueRef start)
-{
-    LLVMBuilderRef builder = w->builder;
-    if (LLVMIsAGetElementPtrInst(pointer) && !offset_of(pointer).terms.count &&
-        is_uniform(shape(w, LLVMGetOperand(pointer, 0))))
-        return build_byte_offset(builder, interleaved_row(w, LLVMGetOperand(pointer, 0), array, start),
-                                 const_i64(offset_of(pointer).constant * w->options.width));
-    LLVMValueRef offset =
-        LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, scalar_of(w, pointer), LLVMInt64Type(), ""), start, "");
-    offset = LLVMBuildMul(builder, offset, const_i64(w->options.width), "");
-    return array ? build_byte_offset(builder, array, offset)
-                 : LLVMBuildIntToPtr(builder, offset, LLVMTypeOf(pointer), "");
-}
-
-/* Element i of lane j is at i * width + j, so lanes that use one index share a vector. */
-static LLVMValueRef access_interleaved(struct widener *w, LLVMValueRef access, LLVMValueRef value)
-{
-    LLVMValueRef pointer = address_of(access), variable = interleaved_array_of(access);
-    LLVMValueRef array = variable ? scalar_of(w, variable) : NULL;
-    LLVMValueRef start = array ? LLVMBuildPtrToInt(w->builder, array, LLVMInt64Type(), "") : const_i64(0);
-    if (is_uniform(shape(w, pointer))) {
-        LLVMValueRef row = interleaved_row(w, pointer, array, start);
-        LLVMTypeRef type = wide_type(w, accessed_type(access));
-        unsigned alignment = (unsigned)accessed_bytes(access);
-        LLVMValueRef old = !value || w->mask ? load_vector(w, type, row, alignment, NULL) : NULL;
-        if (value)
-            store_vector(w, blend(w, w->mask, value, old), row, alignment, NULL);
-        return old;
-    }
-    if (has_few_rows(access, w->options.register_lanes))
-        return access_each_row(w, access, offsets_from(w, pointer, start, LLVMInt32Type()), value);
-    struct addresses addresses = {.pointer_type = LLVMTypeOf(array ? array : pointer), .base = array, .scale = 1};
-    addresses.index = interleaved_offsets(w, access, start, array ? LLVMInt32Type() : LLVMInt64Type());
-    return access_scattered(w, access, addresses, value);
+    struct fork fork = begin_fork(w, likely.holds, true);
+    take_other_way(w, &fork, access_cheaply(w, access, likely, value));
+    return end_fork(w, &fork,
+                    likely.fails_rarely ? repeat_in_little_code(w, access)
+                                        : access_scattered(w, access, addresses_of(w, address_of(access)), value));
 }
 
 LLVMValueRef widen_access(struct widener *w, LLVMValueRef access)
@@ -292,5 +222,5 @@ LLVMValueRef widen_access(struct widener *w, LLVMValueRef access)
             w, access,
             (struct likely_access){cluster_holds(w, &cluster, &addresses), .cluster = &cluster, .addresses = addresses},
             value);
-    return access_scattered(w, access, addresses, value);
+    return value ? access_scattered(w, access, addresses, value) : load_scattered(w, access, addresses);
 }

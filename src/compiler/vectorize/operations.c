@@ -131,8 +131,7 @@ static LLVMValueRef widen_getelementptr(struct widener *w, LLVMValueRef instruct
         bytes =
             LLVMBuildAdd(w->builder, LLVMBuildMul(w->builder, index, splat(w, const_i64(term->scale)), ""), bytes, "");
     }
-    return build_byte_offset(w->builder, is_uniform(shape(w, pointer)) ? scalar_of(w, pointer) : vector_of(w, pointer),
-                             bytes);
+    return offset_each_lane(w, is_uniform(shape(w, pointer)) ? scalar_of(w, pointer) : vector_of(w, pointer), bytes);
 }
 
 static LLVMValueRef widen_shufflevector(struct widener *w, LLVMValueRef instruction)

@@ -16,6 +16,7 @@ enum {
     MAX_ROWS = 4,
     COPIED_SIZE_LIMIT = 2400, /* instructions times copies, which is what compile time follows */
     INSTRUCTIONS_TO_PAY_FOR_GATHER = 20,
+    INSTRUCTIONS_PER_MISPREDICTION = 30, /* 20 cycles of 3, in every other turn */
     ARITHMETIC_PER_ACCESS = 28,
     REGISTERS_OF_AN_ITEM = 4,
     INTERLEAVED_SIZE_LIMIT = 8000,
@@ -124,7 +125,8 @@ static unsigned most_rows_of(const struct item *item, unsigned extent)
 static bool only_walks_ragged_rows(const struct profile *profile)
 {
     return 2 * profile->ragged_accesses > profile->accesses && !profile->has_variables &&
-           profile->instructions < INSTRUCTIONS_TO_PAY_FOR_GATHER * profile->ragged_accesses;
+           profile->instructions + INSTRUCTIONS_PER_MISPREDICTION * profile->ragged_branches <
+               INSTRUCTIONS_TO_PAY_FOR_GATHER * profile->ragged_accesses;
 }
 
 /* Lines that are partly written cost most when they evict each other, and there is no latency for more lanes to hide.
@@ -248,6 +250,7 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
                                     is_short && plan->width == widest ? ", and a row has no room for more" : "");
     if (plan->rows > 1 && shares_lane_loads(&demands))
         add_note("rows share what lanes load one by one");
+    plan->has_divergent_loop = profile.has_divergent_loop;
     plan->edge_width = choose_edge_width(item, plan, &profile, registers.lanes);
     choose_tile(plan, &profile);
 }

@@ -17,6 +17,7 @@ struct plan {
     unsigned width_without_rows; /* should they turn out to take different paths */
     unsigned interleaved; /* neighbouring packets that run in step; at width 1, work-items with vectors of their own */
     unsigned tile[3];
+    bool has_divergent_loop;
     bool ignores_groups;
     bool keeps_order; /* see cpu_kernel */
     const char *reason;

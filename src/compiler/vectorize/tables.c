@@ -131,24 +131,6 @@ static LLVMValueRef pick_words(struct widener *w, LLVMValueRef start, uint64_t b
                            3);
 }
 
-/* In bytes from the table's start. Idle lanes may have any. */
-static LLVMValueRef offsets_in_table(struct widener *w, LLVMValueRef pointer, const struct table *table)
-{
-    LLVMTypeRef type = wide_type(w, LLVMInt32Type());
-    LLVMValueRef offsets = splat(w, const_i32((uint32_t)-table->start));
-    for (; pointer != table->object; pointer = LLVMGetOperand(pointer, 0)) {
-        struct offset offset = offset_of(pointer);
-        offsets = LLVMBuildAdd(w->builder, offsets, splat(w, const_i32((uint32_t)offset.constant)), "");
-        FOR_EACH (term, offset.terms) {
-            LLVMValueRef index = LLVMBuildIntCast2(w->builder, vector_of(w, term->index), type, true, "");
-            offsets = LLVMBuildAdd(w->builder,
-                                   LLVMBuildMul(w->builder, index, splat(w, const_i32((uint32_t)term->scale)), ""),
-                                   offsets, "");
-        }
-    }
-    return offsets;
-}
-
 LLVMValueRef pick_elements(struct widener *w, LLVMValueRef load, const LLVMValueRef *starts, uint64_t bytes,
                            LLVMValueRef offsets)
 {
@@ -177,7 +159,8 @@ LLVMValueRef look_up(struct widener *w, LLVMValueRef load, const struct table *t
     starts[0] = build_byte_offset(w->builder, scalar_of(w, table->object), const_i64(table->start));
     for (unsigned i = 1; i < COUNT_OF(starts); i++)
         starts[i] = starts[0];
-    LLVMValueRef offsets = offsets_in_table(w, address_of(load), table);
+    LLVMValueRef offsets = LLVMBuildSub(w->builder, offsets_from_base(w, address_of(load), LLVMInt32Type()),
+                                        splat(w, const_i32((uint32_t)table->start)), "");
     add_note("small tables are read from registers");
     return pick_elements(w, load, starts, table->bytes, w->mask ? LLVMBuildFreeze(w->builder, offsets, "") : offsets);
 }

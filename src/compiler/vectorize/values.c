@@ -127,6 +127,16 @@ struct forms linear_forms(struct widener *w, LLVMValueRef value)
     return forms;
 }
 
+/* In integers. LLVM 22 crashes when it compares two vectors of addresses that lead back to one scalar pointer. */
+LLVMValueRef offset_each_lane(struct widener *w, LLVMValueRef base, LLVMValueRef bytes)
+{
+    LLVMTypeRef pointer = element_type(LLVMTypeOf(base));
+    LLVMValueRef addresses = pointer == LLVMTypeOf(base)
+                                 ? splat(w, LLVMBuildPtrToInt(w->builder, base, LLVMInt64Type(), ""))
+                                 : LLVMBuildPtrToInt(w->builder, base, LLVMTypeOf(bytes), "");
+    return LLVMBuildIntToPtr(w->builder, LLVMBuildAdd(w->builder, addresses, bytes, ""), wide_type(w, pointer), "");
+}
+
 static LLVMValueRef spread_linear(struct widener *w, LLVMValueRef value)
 {
     struct forms forms = linear_forms(w, value);
@@ -135,7 +145,7 @@ static LLVMValueRef spread_linear(struct widener *w, LLVMValueRef value)
     LLVMValueRef step = splat(w, LLVMBuildTrunc(w->builder, forms.step, type, ""));
     LLVMValueRef offsets = LLVMBuildMul(w->builder, step, lane_numbers(w, type), "");
     if (is_pointer)
-        return build_byte_offset(w->builder, forms.scalar, offsets);
+        return offset_each_lane(w, forms.scalar, offsets);
     return LLVMBuildAdd(w->builder, splat(w, LLVMBuildTrunc(w->builder, forms.scalar, type, "")), offsets, "");
 }
 

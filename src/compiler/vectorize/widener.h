@@ -34,6 +34,8 @@ LLVMTypeRef wide_type(const struct widener *w, LLVMTypeRef type);
 LLVMValueRef splat(struct widener *w, LLVMValueRef scalar);
 LLVMValueRef lane_numbers(const struct widener *w, LLVMTypeRef type);
 LLVMValueRef blend(struct widener *w, LLVMValueRef mask, LLVMValueRef on, LLVMValueRef off);
+/* The base is a pointer, or one for each lane. */
+LLVMValueRef offset_each_lane(struct widener *w, LLVMValueRef base, LLVMValueRef bytes);
 
 struct shape shape(const struct widener *w, LLVMValueRef value);
 void define(struct widener *w, LLVMValueRef value, struct forms forms);
@@ -78,6 +80,17 @@ LLVMValueRef first_active_lane(struct widener *w);
 LLVMBasicBlockRef new_block(const struct widener *w, const char *name);
 void bail_unless(struct widener *w, LLVMValueRef condition);
 
+/* Two ways to one result, which may be null. The first is emitted after begin_fork, and the second after
+ * take_other_way. */
+struct fork {
+    LLVMBasicBlockRef blocks[2], after;
+    LLVMValueRef results[2];
+};
+
+struct fork begin_fork(struct widener *w, LLVMValueRef takes_first, bool is_likely);
+void take_other_way(struct widener *w, struct fork *fork, LLVMValueRef result);
+LLVMValueRef end_fork(struct widener *w, struct fork *fork, LLVMValueRef result);
+
 /* control.c: emits the whole body. The parameters are defined, and w->mask is the entry's. */
 void widen_body(struct widener *w, bool result_is_uniform);
 
@@ -91,6 +104,7 @@ LLVMValueRef call_on_vectors(struct widener *w, LLVMValueRef call, LLVMValueRef 
 LLVMValueRef widen_division(struct widener *w, LLVMOpcode opcode, LLVMValueRef dividend, LLVMValueRef divisor);
 LLVMValueRef widen_access(struct widener *w, LLVMValueRef access);
 LLVMValueRef widen_call(struct widener *w, LLVMValueRef call);
+LLVMValueRef widen_straggler_primitive(struct widener *w, LLVMValueRef call);
 LLVMValueRef widen_atomic(struct widener *w, LLVMValueRef atomic);
 /* A copy of the instruction on the scalar forms of its uniform operands. `overrides` maps others to what to use. */
 LLVMValueRef copy_instruction(struct widener *w, LLVMValueRef instruction, const struct map *overrides);
@@ -118,6 +132,8 @@ struct addresses {
     LLVMValueRef step;
 };
 
+/* Each lane's distance in bytes from origin_of(pointer), in a vector of that type. Idle lanes may have any. */
+LLVMValueRef offsets_from_base(struct widener *w, LLVMValueRef pointer, LLVMTypeRef type);
 /* The start of the pointer's object if that is under 2^31 bytes, else null. The low 32 bits of an offset from it then
  * tell the whole. */
 LLVMValueRef short_object_of(struct widener *w, LLVMValueRef pointer);
@@ -128,6 +144,20 @@ struct addresses addresses_of(struct widener *w, LLVMValueRef pointer);
 LLVMValueRef address_at_index(struct widener *w, const struct addresses *addresses, LLVMValueRef index);
 /* Loads when `value` is null, else stores it. Some lane must be active. */
 LLVMValueRef access_scattered(struct widener *w, LLVMValueRef access, struct addresses addresses, LLVMValueRef value);
+
+/* coherence.c: tests at run time, in loops, for packets that need no gather after all. */
+struct agreement {
+    LLVMValueRef value, holds; /* the first active lane's, and whether all the active ones have it */
+};
+
+bool lanes_may_agree(const struct widener *w, LLVMValueRef access);
+struct agreement find_agreement(struct widener *w, LLVMValueRef lanes);
+/* These do as access_scattered. The first is for addresses without an index. */
+LLVMValueRef access_strided(struct widener *w, LLVMValueRef access, struct addresses addresses, LLVMValueRef value);
+LLVMValueRef load_scattered(struct widener *w, LLVMValueRef load, struct addresses addresses);
+
+/* interleaved.c */
+LLVMValueRef access_interleaved(struct widener *w, LLVMValueRef access, LLVMValueRef value);
 
 /* transpose.c: between a widened value and a flat vector of its elements, where lane i's start at first + i * pitch. */
 struct spacing {

@@ -95,6 +95,24 @@ const char *for_loop(struct scope *scope)
     return unwrappable(text("for (%s) {\n%s}\n", header, block(inner)));
 }
 
+/* Most work-items leave at once, and a few stay long enough to be set aside. */
+const char *lopsided_loop(struct scope *scope)
+{
+    if (scope->repeats > 1)
+        return NULL;
+    struct scope outer = *scope, inner;
+    outer.control = VARYING;
+    enter_loop(&outer, &inner);
+    inner.repeats = MAX_REPEATS;
+    inner.depth = inner.depth < MAX_DEPTH - 1 ? MAX_DEPTH - 1 : inner.depth;
+    const char *name = fresh_name(scope, "i"), *chance = convert_index(index_below(scope, VARYING, 200), INT).text;
+    const char *start = declare_index(&inner, name, (struct index){"0", INT, 0, MAX_REPEATS - 1}, VARYING);
+    return unwrappable(text("for (%s, %s_end = (%s * 37 + h %% 5) %% %u ? 1 : %u + h %% 100; %s < %s_end; %s++) {\n"
+                            "h = h * 33 + %s;\n%s}\n",
+                            start, name, chance, between(2, 9), between(20, MAX_REPEATS - 100), name, name, name, name,
+                            percent(40) ? "" : block(inner)));
+}
+
 /* Its counter outlives it, and then differs between work-items that left at different times. */
 const char *while_loop(struct scope *scope)
 {

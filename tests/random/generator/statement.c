@@ -6,7 +6,6 @@
 #include "memory.h"
 #include "text.h"
 
-#define MAX_DEPTH 5
 #define WEIGHT_OF_SUMS_ALONE 40
 
 const char *removable(const char *statement)
@@ -123,6 +122,7 @@ static const struct {
     {jump_statement, 16, false},
     {goto_mesh, 3, true},
     {for_loop, 8, true},
+    {lopsided_loop, 10, true},
     {while_loop, 6, true},
     {pointer_loop, 3, true},
     {switch_into_loop, 1, true},

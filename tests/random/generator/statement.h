@@ -22,6 +22,8 @@ const char *assignment_to(const struct scope *scope, const struct symbol *symbol
 const char *removable(const char *statement);
 const char *unwrappable(const char *statement);
 
+#define MAX_DEPTH 5
+
 /* The kinds of statement. Each returns null if it cannot stand here, and adds to the scope what it declares. */
 typedef const char *statement_kind(struct scope *scope);
 
@@ -38,7 +40,7 @@ statement_kind vector_store, pointer_declaration, byte_view_declaration, bounds_
 statement_kind if_statement, switch_statement, jump_statement, goto_mesh;
 
 /* loop.c */
-statement_kind for_loop, while_loop, pointer_loop, switch_into_loop;
+statement_kind for_loop, lopsided_loop, while_loop, pointer_loop, switch_into_loop;
 
 /* sums.c */
 statement_kind summing_loop;

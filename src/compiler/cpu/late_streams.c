@@ -1,0 +1,55 @@
+#include "compiler/cpu/late.h"
+
+#include "compiler/analysis/access.h"
+#include "compiler/passes/work_item.h"
+#include "util/numbers.h"
+
+/* A block with more is a stencil or the like. Its lines are in the cache, and it gains from loads that are operands. */
+enum { MOST_STREAMS = 8 };
+
+static bool spans_lines(LLVMValueRef access)
+{
+    if ((!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) || LLVMGetVolatile(access))
+        return false;
+    LLVMTypeRef type = accessed_type(access);
+    if (space_of(address_of(access)) != SPACE_GLOBAL || LLVMGetTypeKind(type) != LLVMVectorTypeKind)
+        return false;
+    uint64_t bytes = accessed_bytes(access);
+    return is_power_of_two(bytes) && bytes > CACHE_LINE_BYTES &&
+           bytes == LLVMGetVectorSize(type) * size_of(module_of(access), element_type(type));
+}
+
+static void cut_into_lines(LLVMValueRef access)
+{
+    LLVMBuilderRef builder = builder_before(access);
+    LLVMTypeRef type = accessed_type(access);
+    unsigned count = (unsigned)(accessed_bytes(access) / CACHE_LINE_BYTES), length = LLVMGetVectorSize(type) / count;
+    unsigned alignment = smaller(LLVMGetAlignment(access), CACHE_LINE_BYTES);
+    LLVMValueRef *lines = NEW(LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef address =
+            build_byte_offset(builder, address_of(access), const_i64((uint64_t)i * CACHE_LINE_BYTES));
+        if (LLVMIsALoadInst(access))
+            lines[i] = build_aligned_load(builder, LLVMVectorType(element_type(type), length), address, alignment);
+        else
+            lines[i] = build_aligned_store(builder, build_slice(builder, LLVMGetOperand(access, 0), i * length, length),
+                                           address, alignment);
+        LLVMSetVolatile(lines[i], true); /* which keeps their order */
+    }
+    if (LLVMIsALoadInst(access))
+        LLVMReplaceAllUsesWith(access, build_concatenation(builder, lines, count));
+    LLVMInstructionEraseFromParent(access);
+    LLVMDisposeBuilder(builder);
+}
+
+void order_streams(LLVMValueRef function)
+{
+    FOR_EACH_BLOCK (block, function) {
+        value_list accesses = {0};
+        FOR_EACH_INSTRUCTION (instruction, block)
+            if (spans_lines(instruction))
+                PUSH(accesses, instruction);
+        for (unsigned i = 0; accesses.count <= MOST_STREAMS && i < accesses.count; i++)
+            cut_into_lines(accesses.items[i]);
+    }
+}
