@@ -7,6 +7,7 @@
 #include "compiler/check/debug.h"
 #include "compiler/cpu/late.h"
 #include "compiler/cpu/object.h"
+#include "compiler/cpu/packet_code.h"
 #include "compiler/cpu/packets.h"
 #include "compiler/cpu/parts.h"
 #include "compiler/cpu/pieces.h"
@@ -19,25 +20,18 @@
 #include "compiler/passes/objects.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
-#include "compiler/passes/rows.h"
 #include "compiler/passes/waits.h"
 #include "compiler/profile/counts.h"
 #include "compiler/profile/lines.h"
 #include "compiler/support/notes.h"
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/report.h"
-#include "compiler/vectorize/stragglers.h"
-#include "compiler/vectorize/tables.h"
 #include "compiler/vectorize/turn_packets.h"
-#include "compiler/vectorize/widen.h"
 #include "os/worker.h"
 #include "util/numbers.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Support.h>
-
-/* A larger kernel is compiled once, masked, as its edges cost it little and a second copy much. */
-enum { MAX_SIZE_WITH_EDGE_CODE = 1500 };
 
 /* A module of more instructions takes seconds to compile, so it goes without the steps that cost much and gain little.
  */
@@ -52,7 +46,6 @@ struct pipeline {
     LLVMModuleRef module;
     struct item item;
     struct plan plan;
-    struct group_code code;
     bool is_huge;
 };
 
@@ -134,36 +127,6 @@ static void optimise_work_item(struct pipeline *pipeline)
     run(pipeline, "function(gvn<no-pre;no-load-pre>," COMBINE "," HOIST ",dse,adce,simplifycfg)");
 }
 
-static struct widen_options options_at_width(const struct pipeline *pipeline, unsigned width)
-{
-    return (struct widen_options){.width = width,
-                                  .has_fast_gather = pipeline->variant->level == CPU_LEVEL_AVX512,
-                                  .has_fast_scatter = pipeline->variant->is_for_intel,
-                                  .register_lanes = pipeline->machine.registers.lanes,
-                                  .largest_table = largest_table(pipeline->variant),
-                                  .has_short_buffers = pipeline->variant->short_buffers};
-}
-
-static LLVMValueRef widen_form(const struct pipeline *pipeline, LLVMValueRef form, unsigned width, bool is_masked,
-                               bool may_bail, bool *bails)
-{
-    struct widen_options options = options_at_width(pipeline, width);
-    options.is_masked = is_masked;
-    options.may_bail = may_bail;
-    options.packs_vectors = pipeline->item.packs_vectors;
-    struct widened widened =
-        widen_item_function(form, shapes_along(&pipeline->item, pipeline->plan.lane_dimension), options);
-    LLVMSetLinkage(widened.function, LLVMExternalLinkage); /* until something calls it */
-    *bails |= widened.bails;
-    return widened.function;
-}
-
-static LLVMValueRef widen(struct pipeline *pipeline, unsigned width, bool is_masked, bool may_bail, bool *bails)
-{
-    LLVMValueRef function = pipeline->item.function;
-    return width == 1 ? function : widen_form(pipeline, function, width, is_masked, may_bail, bails);
-}
-
 static bool has_idle_lanes(const struct pipeline *pipeline)
 {
     const struct variant *variant = pipeline->variant;
@@ -171,144 +134,6 @@ static bool has_idle_lanes(const struct pipeline *pipeline)
     return variant->optimise && !variant->width && !variant->check && !variant->debug && !variant->count &&
            pipeline->plan.width == 1 && !item->reason_not_to_widen && item->waiting == WAITS_NEVER &&
            !pipeline->is_huge;
-}
-
-static bool packets_are_full(const struct pipeline *pipeline, unsigned width)
-{
-    const unsigned *size = pipeline->variant->extent;
-    unsigned length = pipeline->item.is_flat ? size[0] * size[1] * size[2] : size[pipeline->plan.lane_dimension];
-    return width <= 1 || (pipeline->variant->knows_local_size && length % width == 0);
-}
-
-static struct packet_code join_planned_rows(struct pipeline *pipeline, LLVMValueRef function, bool may_bail,
-                                            bool *bails)
-{
-    const struct plan *plan = &pipeline->plan;
-    if (plan->rows <= 1)
-        return (struct packet_code){function, plan->width, 1};
-    unsigned packets_per_row = (unsigned)divide_up(pipeline->variant->extent[plan->lane_dimension], plan->width);
-    struct rows rows = {plan->rows, plan->row_dimension, .step = 1, packets_per_row, may_bail};
-    enum rows_outcome outcome = join_rows(function, rows);
-    *bails |= outcome == ROWS_JOINED_AND_MAY_BAIL;
-    return (struct packet_code){function, plan->width, outcome == ROWS_LEFT_APART ? 1 : plan->rows};
-}
-
-static struct sweep interleave_items(struct pipeline *pipeline)
-{
-    struct packet_code alone = {pipeline->item.function, 1, 1},
-                       joined = {copy_item_function(&pipeline->item), pipeline->plan.interleaved, 1};
-    struct rows rows = {.count = joined.width, .step = 1, .may_bail = true, .may_take_turns = true};
-    if (join_rows(joined.function, rows) != ROWS_LEFT_APART)
-        return (struct sweep){.main = joined, .edge = alone};
-    LLVMDeleteFunction(joined.function);
-    pipeline->plan.interleaved = 1;
-    return (struct sweep){.main = alone};
-}
-
-static void interleave_packets(struct pipeline *pipeline, struct packet_code *code, bool *needs_edges)
-{
-    struct plan *plan = &pipeline->plan;
-    struct rows rows = {plan->interleaved, plan->lane_dimension, .step = plan->width, .may_bail = true};
-    enum rows_outcome outcome = join_rows(code->function, rows);
-    if (outcome == ROWS_LEFT_APART)
-        plan->interleaved = 1;
-    code->width *= plan->interleaved;
-    *needs_edges |= outcome == ROWS_JOINED_AND_MAY_BAIL;
-}
-
-static struct packet_code make_interior(struct pipeline *pipeline, bool *needs_edges)
-{
-    struct plan *plan = &pipeline->plan;
-    *needs_edges = !packets_are_full(pipeline, plan->width);
-    LLVMValueRef packet = widen(pipeline, plan->width, false, true, needs_edges);
-    /* Not sroa, which would split the item function's interleaved arrays. */
-    if (plan->rows * plan->interleaved > 1)
-        run(pipeline, "function(mem2reg,adce)," NORMALISE);
-    struct packet_code code = join_planned_rows(pipeline, packet, true, needs_edges);
-    if (code.rows == plan->rows || plan->width >= plan->width_without_rows)
-        return code;
-    LLVMDeleteFunction(packet);
-    plan->rows = 1;
-    plan->width = plan->width_without_rows;
-    return make_interior(pipeline, needs_edges);
-}
-
-static bool make_interior_with_stragglers(struct pipeline *pipeline, struct sweep *sweep, bool *needs_edges)
-{
-    const struct plan *plan = &pipeline->plan;
-    const struct item *item = &pipeline->item;
-    if (!plan->has_divergent_loop || plan->rows * plan->interleaved > 1 || !pipeline->variant->optimise ||
-        pipeline->variant->count)
-        return false;
-    unsigned lanes = smaller(plan->width, pipeline->machine.registers.lanes);
-    struct stragglers forms =
-        make_room_for_stragglers(item, analyse_along(item, plan->lane_dimension, lanes, true), plan->width);
-    if (!forms.start)
-        return false;
-    sweep->main =
-        (struct packet_code){widen_form(pipeline, forms.start, plan->width, false, true, needs_edges), plan->width, 1};
-    sweep->resume =
-        (struct packet_code){widen_form(pipeline, forms.resume, plan->width, true, false, needs_edges), plan->width, 1};
-    LLVMDeleteFunction(forms.start);
-    LLVMDeleteFunction(forms.resume);
-    pipeline->code.straggler_bytes = forms.stack_bytes;
-    add_note("work-items that stay long in a loop go on in new packets");
-    return true;
-}
-
-/* Whole packets run code that assumes they are away from any edge. Narrower, masked code runs the rest. */
-static void make_single_sweep(struct pipeline *pipeline)
-{
-    struct plan *plan = &pipeline->plan;
-    struct sweep sweep = {.main = {pipeline->item.function, 1, 1}};
-    bool needs_edges = !packets_are_full(pipeline, plan->width);
-    if (plan->interleaved > 1 && plan->width == 1) {
-        sweep = interleave_items(pipeline);
-    } else if (plan->width > 1 && count_instructions(pipeline->item.function) > MAX_SIZE_WITH_EDGE_CODE) {
-        plan->interleaved = 1;
-        sweep.main =
-            (struct packet_code){widen(pipeline, plan->width, needs_edges, false, &(bool){false}), plan->width, 1};
-    } else if (plan->width > 1) {
-        if (!make_interior_with_stragglers(pipeline, &sweep, &needs_edges))
-            sweep.main = make_interior(pipeline, &needs_edges);
-        if (plan->interleaved > 1)
-            interleave_packets(pipeline, &sweep.main, &needs_edges);
-        if (needs_edges)
-            sweep.edge = (struct packet_code){
-                widen(pipeline, plan->edge_width, !packets_are_full(pipeline, plan->edge_width), false, &needs_edges),
-                plan->edge_width, 1};
-    }
-    PUSH(pipeline->code.sweeps, sweep);
-}
-
-static void make_region_sweeps(struct pipeline *pipeline)
-{
-    unsigned width = pipeline->plan.width;
-    LLVMValueRef packet = pipeline->item.function;
-    bool bails = false;
-    if (width > 1) {
-        packet = widen(pipeline, width, !packets_are_full(pipeline, width), false, &bails);
-        LLVMDeleteFunction(pipeline->item.function);
-        run(pipeline, "function(sroa,instsimplify,adce,simplifycfg)," NORMALISE);
-    }
-    pipeline->code.regions = cut_at_barriers(packet);
-    pipeline->code.sub_group_size = pipeline->item.sub_group_size;
-    FOR_EACH (region, pipeline->code.regions.functions)
-        PUSH(pipeline->code.sweeps, {.main = join_planned_rows(pipeline, *region, false, &bails)});
-}
-
-static void make_sweeps(struct pipeline *pipeline)
-{
-    if (pipeline->item.has_barriers) {
-        make_region_sweeps(pipeline);
-    } else {
-        make_single_sweep(pipeline);
-        LLVMSetLinkage(pipeline->item.function, LLVMInternalLinkage);
-    }
-    unsigned rows = 1;
-    FOR_EACH (sweep, pipeline->code.sweeps)
-        rows = sweep->main.rows > rows ? sweep->main.rows : rows;
-    pipeline->plan.rows = rows;
 }
 
 static bool cut_huge_functions(const struct pipeline *pipeline)
@@ -449,11 +274,12 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
         LLVMStripModuleDebugInfo(kernel.module);
 
     if (has_idle_lanes(&pipeline))
-        fill_lanes_with_turns(&pipeline.item, options_at_width(&pipeline, pipeline.machine.registers.lanes));
+        fill_lanes_with_turns(&pipeline.item,
+                              options_at_width(variant, &pipeline.machine, pipeline.machine.registers.lanes));
     struct summed_buffer summed = variant->optimise && !checked && !variant->count ? find_summed_buffer(&pipeline.item)
                                                                                    : (struct summed_buffer){0};
-    make_sweeps(&pipeline);
-    struct entry entry = build_entry(&pipeline.item, &pipeline.plan, &pipeline.code);
+    struct group_code code = make_packet_code(&pipeline.item, &pipeline.machine, &pipeline.plan);
+    struct entry entry = build_entry(&pipeline.item, &pipeline.plan, &code);
     verify_module(kernel.module, "vectorisation");
     run(&pipeline, "always-inline,globaldce");
     entry.summed = summed;

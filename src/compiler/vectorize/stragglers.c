@@ -1,21 +1,15 @@
 #include "compiler/vectorize/stragglers.h"
 
-#include "compiler/analysis/access.h"
 #include "compiler/analysis/loop_state.h"
-#include "compiler/analysis/pattern.h"
-#include "compiler/analysis/turns.h"
 #include "compiler/support/copy.h"
-#include "compiler/vectorize/prices.h"
-#include "compiler/vectorize/profile.h"
+#include "compiler/vectorize/effort.h"
 #include "util/numbers.h"
-
-#include <math.h>
 
 /* Less than a packet waits, a packet may join it, and a whole register is written after that. */
 enum { PACKETS_IN_STACK = 3, MOST_SAVED_WORDS = 32, WORD_BITS = 32 };
 
 /* In slots, for a register's worth of lanes. */
-static const double slots_to_resume = 60, slots_to_move_word = 8, slots_of_lane_access = 3;
+static const double slots_to_resume = 60, slots_to_move_word = 8;
 
 uint64_t offset_in_stack(unsigned word, unsigned width)
 {
@@ -169,56 +163,6 @@ static LLVMValueRef make_resumption(const struct item *item, const struct candid
     return function;
 }
 
-struct effort {
-    double of_turn, of_rest; /* in slots */
-    double lane_accesses;    /* in a turn */
-};
-
-static void add_block(const struct item *item, const struct divergence *divergence, const struct block *block,
-                      const struct loop *loop, struct effort *effort)
-{
-    double runs = is_unexpected(block->ref) ? 0 : 1;
-    for (const struct loop *inner = block->loop; inner && inner != loop; inner = inner->parent)
-        runs *= likely_turns(inner);
-    bool is_inside = loop_contains(loop, block);
-    FOR_EACH_INSTRUCTION (instruction, block->ref) {
-        bool goes_by_lanes = address_of(instruction) && pattern_of(divergence, instruction) > PATTERN_CONTIGUOUS;
-        double slots = address_of(instruction) ? 1 : price_of(instruction, item->variant->level).slots;
-        slots += goes_by_lanes * slots_of_lane_access * divergence->options.width;
-        *(is_inside ? &effort->of_turn : &effort->of_rest) += runs * slots;
-        effort->lane_accesses += runs * (is_inside && goes_by_lanes);
-    }
-}
-
-static struct effort effort_from(const struct item *item, const struct divergence *divergence, const struct loop *loop)
-{
-    struct effort effort = {0};
-    for (unsigned i = loop->header->index; i < divergence->cfg->order.count; i++)
-        if (divergence->cfg->order.items[i]->ref)
-            add_block(item, divergence, divergence->cfg->order.items[i], loop, &effort);
-    return effort;
-}
-
-/* Of the outermost loops that lanes leave at different times, the one with the costliest turns. */
-static const struct loop *choose_loop(const struct item *item, const struct divergence *divergence)
-{
-    const struct loop *best = NULL;
-    double most = 0;
-    FOR_EACH (block, divergence->cfg->order) {
-        if (!flow_of(divergence, *block)->heads_divergent_loop || (*block)->loop->parent)
-            continue;
-        struct effort effort = {0};
-        for (unsigned i = (*block)->index; i < (*block)->loop->end->index; i++)
-            if (divergence->cfg->order.items[i]->ref)
-                add_block(item, divergence, divergence->cfg->order.items[i], (*block)->loop, &effort);
-        if (effort.of_turn > most) {
-            most = effort.of_turn;
-            best = (*block)->loop;
-        }
-    }
-    return best;
-}
-
 static const struct loop *first_loop(const struct cfg *cfg)
 {
     FOR_EACH (block, cfg->order)
@@ -241,8 +185,8 @@ static unsigned choose_patience(const struct item *item, const struct divergence
     LLVMDeleteFunction(trial);
     if (after.lane_accesses > before.lane_accesses)
         return 0;
-    double turns = (slots_to_resume + slots_to_move_word * candidate->saved_words + after.of_rest) / before.of_turn;
-    return (unsigned)fmin(ceil(turns * divergence->options.width), INT32_MAX);
+    return idle_turns_worth(slots_to_resume + slots_to_move_word * candidate->saved_words + after.of_rest, before,
+                            divergence);
 }
 
 static bool uses_local_memory(const struct item *item)
@@ -255,8 +199,8 @@ static bool uses_local_memory(const struct item *item)
 
 struct stragglers make_room_for_stragglers(const struct item *item, const struct divergence *divergence, unsigned width)
 {
-    struct candidate candidate = {item, choose_loop(item, divergence), .width = width, .patience = 1};
-    if (!candidate.loop || uses_local_memory(item) || uses_sub_groups(item) || item->waiting != WAITS_NEVER ||
+    struct candidate candidate = {item, costliest_divergent_loop(item, divergence), .width = width, .patience = 1};
+    if (!candidate.loop || uses_local_memory(item) ||
         !find_loop_state(divergence->cfg, candidate.loop, &candidate.state))
         return (struct stragglers){0};
     FOR_EACH (value, candidate.state.saved)

@@ -21,7 +21,8 @@ struct stragglers {
     uint64_t stack_bytes;
 };
 
-/* All null if no loop would gain. `divergence` is that of the item function's packets, which have `width` lanes. */
+/* For a kernel without barriers, sub-groups or waits. All null if no loop would gain. `divergence` is that of the item
+ * function's packets, which have `width` lanes. */
 struct stragglers make_room_for_stragglers(const struct item *item, const struct divergence *divergence,
                                            unsigned width);
 
