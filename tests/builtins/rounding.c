@@ -186,3 +186,15 @@ TEST(a_special_value_acts_alike_as_a_constant)
         }
     }
 }
+
+TEST(an_integer_that_goes_through_a_float_is_rounded)
+{
+    const char *source = "kernel void k(global int *out, global const int *in) {"
+                         "    out[0] = (uint)(float)(uint)in[0], out[1] = (int)(float)in[1];"
+                         "    out[2] = (float)in[0] < (float)(in[0] + in[2]), out[3] = (float)in[0] == (float)in[3];"
+                         "    out[4] = (long)(float)((long)in[0] << 8) >> 8;"
+                         "    out[5] = as_int((float)(int)(-0.25f * in[2])); }";
+    cl_int in[] = {0x40000001, -0x40000001, 1, 0x40000002}, out[6];
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), OUT(out), IN(in));
+    ASSERT_ELEMENTS(out, 0x40000000, -0x40000000, 0, 1, 0x40000000, 0);
+}

@@ -3,7 +3,7 @@
 
 struct scalar keep_rounding(struct emitter *emitter, LLVMValueRef instruction, struct scalar result)
 {
-    if (!(LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowReassoc))
+    if (!LLVMCanValueUseFastMathFlags(instruction) || !(LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowReassoc))
         decorate(emitter, WORDS(result.id, SpvDecorationNoContraction));
     return result;
 }
@@ -33,10 +33,18 @@ static struct scalar compare(struct emitter *emitter, LLVMRealPredicate predicat
     return predicate == LLVMRealUNO ? either : emit(emitter, SpvOpLogicalNot, either, WORDS(either.id));
 }
 
-static struct scalar to_integer(struct emitter *emitter, unsigned opcode, struct scalar real, struct scalar like)
+/* Without the mark, Mesa takes an integer that went to a real and back for the integer itself. */
+static struct scalar convert(struct emitter *emitter, LLVMValueRef instruction, unsigned opcode, struct scalar value,
+                             struct scalar like)
 {
-    return from_integer(emitter,
-                        clear_excess(emitter, emit(emitter, opcode, integer_of_bits(like.bits), WORDS(real.id))), like);
+    return keep_rounding(emitter, instruction, emit(emitter, opcode, like, WORDS(value.id)));
+}
+
+static struct scalar to_integer(struct emitter *emitter, LLVMValueRef instruction, unsigned opcode, struct scalar real,
+                                struct scalar like)
+{
+    struct scalar integer = convert(emitter, instruction, opcode, real, integer_of_bits(like.bits));
+    return from_integer(emitter, clear_excess(emitter, integer), like);
 }
 
 struct scalar emit_real_operation(struct emitter *emitter, LLVMValueRef instruction, struct scalar a, struct scalar b,
@@ -50,12 +58,12 @@ struct scalar emit_real_operation(struct emitter *emitter, LLVMValueRef instruct
     case LLVMFDiv: return keep_rounding(emitter, instruction, emit_binary(emitter, SpvOpFDiv, a, b));
     case LLVMFCmp: return compare(emitter, LLVMGetFCmpPredicate(instruction), a, b);
     case LLVMFPExt:
-    case LLVMFPTrunc: return keep_rounding(emitter, instruction, emit(emitter, SpvOpFConvert, like, WORDS(a.id)));
-    case LLVMFPToSI: return to_integer(emitter, SpvOpConvertFToS, a, like);
-    case LLVMFPToUI: return to_integer(emitter, SpvOpConvertFToU, a, like);
+    case LLVMFPTrunc: return convert(emitter, instruction, SpvOpFConvert, a, like);
+    case LLVMFPToSI: return to_integer(emitter, instruction, SpvOpConvertFToS, a, like);
+    case LLVMFPToUI: return to_integer(emitter, instruction, SpvOpConvertFToU, a, like);
     case LLVMSIToFP:
-        return emit(emitter, SpvOpConvertSToF, like, WORDS(extend_sign(emitter, as_integer(emitter, a)).id));
-    case LLVMUIToFP: return emit(emitter, SpvOpConvertUToF, like, WORDS(as_integer(emitter, a).id));
+        return convert(emitter, instruction, SpvOpConvertSToF, extend_sign(emitter, as_integer(emitter, a)), like);
+    case LLVMUIToFP: return convert(emitter, instruction, SpvOpConvertUToF, as_integer(emitter, a), like);
     default: refuse(instruction);
     }
 }
