@@ -181,3 +181,13 @@ TEST_AT_WIDTHS(expectations_and_assumptions_change_no_result, 0, 1)
     LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(COUNT_OF(values)), IN_OUT(values));
     ASSERT_ELEMENTS(values, 0, 0, 1, 2, 2, 3, 3, 4, 4);
 }
+
+TEST_AT_WIDTHS(a_large_private_array_fits_at_any_width, 0, 16)
+{
+    const char *source = "kernel void k(global int *p) { int own[3000], x = p[get_global_id(0)];"
+                         "    for (int i = 0; i < 3000; i++) own[i] = i + x;"
+                         "    p[get_global_id(0)] = own[x * 900]; }";
+    cl_int values[] = {0, 1, 2, 3};
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(COUNT_OF(values)), IN_OUT(values));
+    ASSERT_ELEMENTS(values, 0, 901, 1802, 2703);
+}

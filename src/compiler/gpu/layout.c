@@ -1,6 +1,7 @@
 #include "compiler/gpu/layout.h"
 
 #include "compiler/analysis/access.h"
+#include "compiler/analysis/divergence.h"
 #include "compiler/gpu/survey.h"
 #include "util/numbers.h"
 
@@ -22,6 +23,7 @@ enum {
     WARP_GROUP_REGISTER_LIMIT = 128,
     MOST_WARP_GROUP_LOCAL_BYTES = 16 << 10, /* more would leave a multiprocessor too few warps */
     MOST_PACKED_LOCAL_BYTES = 24 << 10,
+    MOST_COPIED_PRIVATE_BYTES = 64 << 10, /* A width that was asked for must not pass a thread's limit. */
 };
 
 unsigned threads_per_group(const struct layout *layout)
@@ -105,9 +107,11 @@ static const char *reason_for_one_item(const struct item *item)
         return "the size of a group is not known";
     if (can_tell_warps(item))
         return "the kernel can tell which work-items share a warp";
+    uint64_t private_bytes = 0;
     FOR_EACH_INSTRUCTION_IN (instruction, item->function)
-        if (LLVMIsAAllocaInst(instruction) && !item->variant->width)
-            return "it keeps private arrays in memory";
+        private_bytes += LLVMIsAAllocaInst(instruction) ? lane_stride(instruction) : 0;
+    if (private_bytes && (!item->variant->width || private_bytes * item->variant->width > MOST_COPIED_PRIVATE_BYTES))
+        return "it keeps private arrays in memory";
     if (may_wait(item))
         return "it uses atomic operations";
     return item->variant->width || !leaves_gpu_idle(item->variant->scale) ? NULL : "the range is small";
