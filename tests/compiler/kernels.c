@@ -191,3 +191,28 @@ TEST_AT_WIDTHS(a_large_private_array_fits_at_any_width, 0, 16)
     LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(COUNT_OF(values)), IN_OUT(values));
     ASSERT_ELEMENTS(values, 0, 901, 1802, 2703);
 }
+
+/* LLVM makes a switch of the tests for the end, on offsets that are 16 apart. */
+TEST_AT_WIDTHS(a_pointer_may_walk_a_few_vectors, 0, 16)
+{
+    enum { ITEMS = 48 };
+    const char *source =
+        "kernel void k(global uint *out, global const int4 *in) {"
+        "    uint item = get_global_id(0), l = get_local_id(0); local uint tile[48];"
+        "    tile[47 - l] = 3; barrier(CLK_LOCAL_MEM_FENCE);"
+        "    for (uint step = 64; step > 0; step /= 2) {"
+        "        if (get_local_id(0) < step && get_local_id(0) + step < get_local_size(0)) tile[l] += tile[l + step];"
+        "        barrier(CLK_LOCAL_MEM_FENCE); }"
+        "    uint hash = tile[0];"
+        "    for (global const int4 *p = in, *end = p + (int)((long)item % 8); p != end; p++)"
+        "        hash = hash * 31 + p->x;"
+        "    out[item] = hash; }";
+    cl_int in[8 * 4];
+    cl_uint out[ITEMS], expected[ITEMS];
+    for (int i = 0; i < 8 * 4; i++)
+        in[i] = i;
+    for (cl_uint item = 0; item < ITEMS; item++)
+        expected[item] = item % 8 ? expected[item - 1] * 31 + 4 * (item % 8 - 1) : 3 * ITEMS;
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {ITEMS}, .local = {ITEMS}), OUT(out), IN(in));
+    ASSERT_ARRAYS_EQUAL(out, expected, ITEMS);
+}

@@ -100,6 +100,8 @@ static void lower_arithmetic(const struct shader *shader)
         has_changed |= inline_routines(shader, ALL_ROUTINES);
     }
     run_traced(shader->module, NULL, "function(early-cse,adce,simplifycfg)");
+    while (lower_intrinsics(shader)) /* That makes a sparse switch dense by rotating, or by counting zeros. */
+        continue;
 }
 
 static void fit_block(struct layout *layout, const struct item *item, unsigned most_threads)
