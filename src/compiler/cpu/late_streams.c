@@ -4,7 +4,7 @@
 #include "compiler/passes/work_item.h"
 #include "util/numbers.h"
 
-/* A block with more is a stencil or the like. Its lines are in the cache, and it gains from loads that are operands. */
+/* A block with more, or with no store, is a stencil or a sum. It gains from loads that LLVM may move and merge. */
 enum { MOST_STREAMS = 8 };
 
 static bool spans_lines(LLVMValueRef access)
@@ -46,10 +46,14 @@ void order_streams(LLVMValueRef function)
 {
     FOR_EACH_BLOCK (block, function) {
         value_list accesses = {0};
-        FOR_EACH_INSTRUCTION (instruction, block)
-            if (spans_lines(instruction))
+        bool stores = false;
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            if (spans_lines(instruction)) {
                 PUSH(accesses, instruction);
-        for (unsigned i = 0; accesses.count <= MOST_STREAMS && i < accesses.count; i++)
+                stores |= LLVMIsAStoreInst(instruction) != NULL;
+            }
+        }
+        for (unsigned i = 0; stores && accesses.count <= MOST_STREAMS && i < accesses.count; i++)
             cut_into_lines(accesses.items[i]);
     }
 }

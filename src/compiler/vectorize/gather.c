@@ -5,9 +5,6 @@
 #include "abi/cpu_level.h"
 #include "abi/launch.h"
 #include "compiler/analysis/access.h"
-#include "util/numbers.h"
-
-enum { LARGEST_FREE_SCALE = 8 };
 
 static bool is_certainly_linear(struct shape its)
 {
@@ -120,20 +117,17 @@ static bool has_only_varying_terms(struct widener *w, LLVMValueRef pointer)
     return constant + SHORT_BUFFER_MARGIN < 2 * SHORT_BUFFER_MARGIN;
 }
 
-/* A gather takes twice as many indices at once if they are signed words. A scale that an address cannot hold is
- * applied to all lanes together. */
+/* A gather takes twice as many indices at once if they are signed words. */
 static struct addresses narrow_indices(struct widener *w, LLVMValueRef pointer, struct addresses addresses)
 {
     LLVMValueRef object = short_object_of(w, pointer);
     unsigned bits = addresses.index ? LLVMGetIntTypeWidth(element_type(LLVMTypeOf(addresses.index))) : 0;
-    bool scales_for_free = is_power_of_two(addresses.scale) && addresses.scale <= LARGEST_FREE_SCALE;
-    bool is_fine = bits < 32 || (bits == 32 && !(addresses.index_is_unsigned && w->options.has_fast_gather));
-    if (!object || !addresses.base || !bits || (is_fine && scales_for_free))
+    if (!object || !addresses.base ||
+        (bits != 64 && !(bits == 32 && addresses.index_is_unsigned && w->options.has_fast_gather)))
         return addresses;
-    addresses.index =
-        LLVMBuildIntCast2(w->builder, addresses.index, wide_type(w, LLVMInt32Type()), !addresses.index_is_unsigned, "");
+    addresses.index = LLVMBuildTrunc(w->builder, addresses.index, wide_type(w, LLVMInt32Type()), "");
     addresses.index_is_unsigned = false;
-    if (scales_for_free && has_only_varying_terms(w, pointer))
+    if (has_only_varying_terms(w, pointer))
         return addresses;
     LLVMValueRef bytes = LLVMBuildMul(w->builder, addresses.index, splat(w, const_i32((uint32_t)addresses.scale)), "");
     addresses.index = LLVMBuildAdd(w->builder, bytes, splat(w, offset_in_word(w, addresses.base, object)), "");

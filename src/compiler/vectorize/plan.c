@@ -16,7 +16,6 @@ enum {
     MAX_ROWS = 4,
     COPIED_SIZE_LIMIT = 2400, /* instructions times copies, which is what compile time follows */
     INSTRUCTIONS_TO_PAY_FOR_GATHER = 20,
-    INSTRUCTIONS_PER_MISPREDICTION = 30, /* 20 cycles of 3, in every other turn */
     ARITHMETIC_PER_ACCESS = 28,
     REGISTERS_OF_AN_ITEM = 4,
     INTERLEAVED_SIZE_LIMIT = 8000,
@@ -125,8 +124,7 @@ static unsigned most_rows_of(const struct item *item, unsigned extent)
 static bool only_walks_ragged_rows(const struct profile *profile)
 {
     return 2 * profile->ragged_accesses > profile->accesses && !profile->has_variables &&
-           profile->instructions + INSTRUCTIONS_PER_MISPREDICTION * profile->ragged_branches <
-               INSTRUCTIONS_TO_PAY_FOR_GATHER * profile->ragged_accesses;
+           profile->instructions < INSTRUCTIONS_TO_PAY_FOR_GATHER * profile->ragged_accesses;
 }
 
 /* Lines that are partly written cost most when they evict each other, and there is no latency for more lanes to hide.

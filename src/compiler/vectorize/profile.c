@@ -99,9 +99,6 @@ struct profile profile_of(const struct divergence *divergence)
         profile.has_loop |= block->loop != NULL;
         profile.has_branchy_loop |= block->loop && !is_whole_loop(block);
         profile.has_divergent_loop |= flow->heads_divergent_loop;
-        if (block->loop && flow->branch == BRANCH_DIVERGENT && !leaves_loop(block) &&
-            is_ragged(divergence, block->loop))
-            profile.ragged_branches += weight;
         unsigned carried = is_header(block) ? registers_of_phis(divergence, block) : 0;
         profile.most_carried = (unsigned)max_size(profile.most_carried, carried);
         FOR_EACH_INSTRUCTION (instruction, block->ref) {

@@ -14,7 +14,6 @@ struct profile {
     double instructions, accesses, far_accesses, far_strides;
     double near_accesses;   /* which become one wide access */
     double ragged_accesses; /* the far ones in ragged loops */
-    double ragged_branches; /* on their data, other than to leave */
     double row_stores;      /* the far strides that store, in loops */
     unsigned most_carried;  /* registers, from one turn of a loop to the next */
     bool has_branchy_loop;  /* of more than one block */
