@@ -9,6 +9,10 @@
 
 /* Clearing this much and looking through it take as long as one atomic addition. */
 #define BYTES_PER_ADDITION 16
+/* Threads seldom meet in a buffer over this size, and each word that a copy has touched takes an atomic addition in
+ * the end. So such a buffer must get several for each word. */
+#define CONTESTED_BYTES (256 * KIB)
+#define UNCONTESTED_BYTES_PER_ADDITION 2
 #define LEAST_ADDITIONS 1024
 #define MOST_BYTES_IN_ALL (64 * MIB)
 
@@ -39,8 +43,10 @@ struct private_sums *private_sums_open(const struct cpu_kernel *kernel, const st
         return NULL; /* A block may have captured a pointer into the middle. */
     threads = (unsigned)min_size(threads, size_product(launch->range.group_count));
     uint64_t additions = min_size(size_product(launch->range.global_size), UINT32_MAX) * summed->additions_per_item;
+    uint64_t affordable =
+        additions * (buffer.size > CONTESTED_BYTES ? UNCONTESTED_BYTES_PER_ADDITION : BYTES_PER_ADDITION);
     if (!buffer.size || (uintptr_t)buffer.start % summed->element_bytes || additions < LEAST_ADDITIONS ||
-        buffer.size > min_size(additions * BYTES_PER_ADDITION, MOST_BYTES_IN_ALL) / threads)
+        buffer.size > min_size(affordable, MOST_BYTES_IN_ALL) / threads)
         return NULL;
     struct private_sums *sums = calloc(1, sizeof *sums + threads * sizeof *sums->copies);
     if (sums)
