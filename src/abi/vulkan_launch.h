@@ -36,6 +36,7 @@ enum vulkan_trait {
 
     /* Faults of a driver, which the compiler works around. */
     VULKAN_LOADS_WHEN_IDLE = 1 << 24, /* see compiler/gpu/vulkan/idle_loads.c */
+    VULKAN_MISROUNDS_64 = 1 << 25,    /* Its floor, ceil, trunc or rint of a double can be wrong. */
 };
 
 struct vulkan_traits {

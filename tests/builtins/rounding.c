@@ -115,6 +115,18 @@ TEST(doubles_divide_take_roots_and_fuse_exactly)
     CHECK(cl, 64, "", "as_ulong(fma(D(x), D(y), D(z)))", D, fma(D(x), D(y), D(z)), MAY_FLUSH(D, CL_DBL_MIN));
 }
 
+TEST(doubles_round_to_whole_numbers_exactly)
+{
+    cl_device_fp_config config = config_of(cl, CL_DEVICE_DOUBLE_FP_CONFIG);
+    if (!config)
+        skip();
+    CHECK(cl, 64, "", "as_ulong(floor(D(x)))", D, floor(D(x)), MAY_FLUSH(D, CL_DBL_MIN));
+    CHECK(cl, 64, "", "as_ulong(ceil(D(x)))", D, ceil(D(x)), MAY_FLUSH(D, CL_DBL_MIN));
+    CHECK(cl, 64, "", "as_ulong(trunc(D(x)))", D, trunc(D(x)), MAY_FLUSH(D, CL_DBL_MIN));
+    CHECK(cl, 64, "", "as_ulong(rint(D(x)))", D, rint(D(x)), MAY_FLUSH(D, CL_DBL_MIN));
+    CHECK(cl, 64, "", "as_ulong(round(D(x)))", D, round(D(x)), MAY_FLUSH(D, CL_DBL_MIN));
+}
+
 static const char routines[] =
     "ulong __vulkan_add_64(ulong, ulong), __vulkan_multiply_64(ulong, ulong), __vulkan_divide_64(ulong, ulong),"
     "    __vulkan_sqrt_64(ulong), __vulkan_fma_64(ulong, ulong, ulong), __vulkan_widen_32(uint),"

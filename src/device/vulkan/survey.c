@@ -273,7 +273,9 @@ const char *survey_take(VkPhysicalDevice handle, struct survey *survey)
     vulkan.GetPhysicalDeviceMemoryProperties(handle, &survey->memory);
     note_properties(survey, &properties);
     survey->traits.bits = feature_traits(survey, &features) | float_traits(&properties.floats, &features);
-    survey->traits.bits |= bit_if(survey->properties.vendorID == VK_VENDOR_ID_MESA, VULKAN_LOADS_WHEN_IDLE);
+    /* lavapipe misrounds only on some CPUs. That is not measured, since hosts may share a cached verdict. */
+    survey->traits.bits |=
+        bit_if(survey->properties.vendorID == VK_VENDOR_ID_MESA, VULKAN_LOADS_WHEN_IDLE | VULKAN_MISROUNDS_64);
     bool has_many = survey->properties.vendorID == NVIDIA_VENDOR_ID || survey->properties.vendorID == AMD_VENDOR_ID;
     survey->traits.bits |= bit_if(!has_many, VULKAN_FEW_REGISTERS);
     survey_groups(survey, &features, &properties);

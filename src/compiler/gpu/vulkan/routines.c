@@ -139,6 +139,11 @@ static LLVMValueRef replace_absent_double(struct operation *operation)
     }
 }
 
+static bool rounds_to_whole(const struct operation *operation)
+{
+    return is(operation, "floor") || is(operation, "ceil") || is(operation, "trunc") || is(operation, "roundeven");
+}
+
 static LLVMValueRef replace_loose(struct operation *operation)
 {
     const struct shader *shader = operation->shader;
@@ -147,6 +152,8 @@ static LLVMValueRef replace_loose(struct operation *operation)
         has_trait(shader, is_double ? VULKAN_FUSES_64 : VULKAN_FUSES_32) || has_trait(shader, VULKAN_FUSED_EXTENSION);
     if (is(operation, "fma"))
         return fuses ? NULL : call(operation, "fma");
+    if (is_double && rounds_to_whole(operation) && has_trait(shader, VULKAN_MISROUNDS_64))
+        return call(operation, operation->name);
     if ((!divides && !is(operation, "sqrt")) || has_trait(shader, is_double ? VULKAN_EXACT_64 : VULKAN_EXACT_32))
         return NULL;
     if (!is_double && LLVMGetFastMathFlags(operation->instruction) & LLVMFastMathApproxFunc)
