@@ -74,5 +74,6 @@ clarion_run_on_lavapipe(bare all builtins-rounding compiler-awkward)
 
 clarion_add_test(vulkan.integrated-random random-kernels --device gpu --rotate 0-59)
 clarion_use_lavapipe(vulkan.integrated-random)
-clarion_add_test(vulkan.plain-random random-kernels --device gpu --rotate 60-99)
+# A forced width multiplies the routines, and lavapipe can then take over a minute to compile one kernel.
+clarion_add_test(vulkan.plain-random random-kernels --device gpu --width 0 60-99)
 clarion_use_lavapipe(vulkan.plain-random ${comforts})
