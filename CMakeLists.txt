@@ -31,6 +31,7 @@ if(WIN32)
 endif()
 if(CLARION_SANITIZE)
     add_compile_options(-fsanitize=${CLARION_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_compile_options(-O1 -g1) # Quicker to build, and a report still names its lines.
     add_link_options(-fsanitize=${CLARION_SANITIZE})
 endif()
 
