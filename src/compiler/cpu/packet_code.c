@@ -191,6 +191,6 @@ struct group_code make_packet_code(struct item *item, const struct machine *mach
     }
     plan->rows = 1;
     FOR_EACH (sweep, maker.code.sweeps)
-        plan->rows = sweep->main.rows > plan->rows ? sweep->main.rows : plan->rows;
+        plan->rows = (unsigned)max_size(plan->rows, sweep->main.rows);
     return maker.code;
 }

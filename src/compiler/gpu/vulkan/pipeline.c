@@ -100,7 +100,8 @@ static void lower_arithmetic(const struct shader *shader)
         has_changed |= inline_routines(shader, ALL_ROUTINES);
     }
     run_traced(shader->module, NULL, "function(early-cse,adce,simplifycfg)");
-    while (lower_intrinsics(shader)) /* That makes a sparse switch dense by rotating, or by counting zeros. */
+    /* simplifycfg makes a sparse switch dense by rotating, or by counting zeros. */
+    while (lower_intrinsics(shader))
         continue;
 }
 
