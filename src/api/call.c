@@ -16,7 +16,7 @@ struct type_names {
 
 static const struct type_names *names_of(enum object_type type)
 {
-#define TYPE(type, noun, argument, error) [(type) - OBJECT_PLATFORM] = {noun, argument, error, #error}
+#define TYPE(type, noun, argument, error) [(type) - OBJECT_PLATFORM] = { noun, argument, error, #error }
     static const struct type_names names[] = {
         TYPE(OBJECT_PLATFORM, "a platform", "platform", CL_INVALID_PLATFORM),
         TYPE(OBJECT_DEVICE, "a device", "device", CL_INVALID_DEVICE),

@@ -113,7 +113,7 @@ static bool is_listed_once_in_two_visits(void)
     void *loader = dlopen(library_path("tests/cuda/fake/libfake-vendor.so"), RTLD_NOW);
     if (!driver || !loader)
         return false;
-    cl_uint (*visit)(void *look_up) = (cl_uint(*)(void *))dlsym(loader, "visit_as_a_loader");
+    cl_uint (*visit)(void *look_up) = (cl_uint (*)(void *))dlsym(loader, "visit_as_a_loader");
     cl_uint first = visit(dlsym(driver, "clGetExtensionFunctionAddress")), by_system_loader = 0;
     cl_uint second = visit(dlsym(driver, "clGetExtensionFunctionAddress"));
     clGetPlatformIDs(0, NULL, &by_system_loader);

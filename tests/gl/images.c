@@ -49,7 +49,10 @@ static void check_format(struct fixture *cl, GLenum internal, GLenum layout, GLe
 
 SHARING_TEST(every_format_keeps_its_bits)
 {
-#define ORDERS(suffix) {GL_R##suffix, GL_RG##suffix, GL_RGBA##suffix}
+#define ORDERS(suffix)                                                                                                 \
+    {                                                                                                                  \
+        GL_R##suffix, GL_RG##suffix, GL_RGBA##suffix                                                                   \
+    }
     const struct {
         GLenum internal[3], type;
         cl_channel_type channel_type;

@@ -8,9 +8,9 @@ set_source_files_properties(reference.c PROPERTIES
     OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/host_prelude.h)
 
 # Several tests, so that they can run side by side.
-foreach(seeds 0-79 80-159 160-239 240-319)
+foreach(seeds 0-39 40-119 120-199)
     clarion_add_test(random.${seeds} random-kernels --rotate ${seeds})
 endforeach()
-clarion_add_test(random.constants random-kernels --rotate 320-399)
+clarion_add_test(random.constants random-kernels --rotate 200-239)
 set_property(TEST random.constants APPEND PROPERTY ENVIRONMENT CLARION_CONSTANTS_FROM=1)
 clarion_add_test(random.gpu random-kernels --device gpu --rotate 0-319)

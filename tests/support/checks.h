@@ -29,8 +29,8 @@
 
 /* The array starts with these values. */
 #define ASSERT_ELEMENTS(actual, ...)                                                                                   \
-    ASSERT_ARRAYS_EQUAL(actual, ((__typeof__(*(actual))[]){__VA_ARGS__}),                                              \
-                        COUNT_OF(((__typeof__(*(actual))[]){__VA_ARGS__})))
+    ASSERT_ARRAYS_EQUAL(actual, ((__typeof__ (*(actual))[]){__VA_ARGS__}),                                             \
+                        COUNT_OF(((__typeof__ (*(actual))[]){__VA_ARGS__})))
 
 #define IS_REAL(value) _Generic((value), float: true, double: true, default: false)
 

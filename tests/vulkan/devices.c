@@ -92,7 +92,7 @@ HOST_TEST(the_doctor_says_why_a_gpu_is_left_out)
 {
     char text[16384];
     setenv("SPY_LACKS_ADDRESSES", "1", 1);
-    FILE *doctor = popen("'" TEST_BUILD_DIR "/bin/clarion' doctor", "r"); /* NOLINT(cert-env33-c) */
+    FILE *doctor = popen("'" TEST_BUILD_DIR "/bin/clarion' doctor", "r"); /* NOLINT(bugprone-command-processor) */
     unsetenv("SPY_LACKS_ADDRESSES");
     if (!doctor)
         FAIL("cannot run the doctor");

@@ -34,7 +34,7 @@ build_and_test_for_windows() {
 
 # The sources that ./dev lint leaves out, since they compile only here.
 lint_for_windows() {
-    install_packages "${windows_packages[@]}" clang-tidy-19
+    install_packages "${windows_packages[@]}" clang-tidy-22
     build_dir=build-windows-without-compiler
     [ -f "$build_dir/build.ninja" ] || build_and_test_for_windows --without-compiler --show-only >/dev/null
     # This build leaves out the tests of OpenGL, so their folder for headers is unknown.

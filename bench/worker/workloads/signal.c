@@ -7,7 +7,7 @@ static void equaliser(struct job *job)
 {
     enum { SECTIONS = 6, COEFFICIENTS = 5 };
     int channels = size_named(job, "channels"), length = size_named(job, "length");
-    float(*filters)[COEFFICIENTS] = allocate(SECTIONS, sizeof *filters);
+    float (*filters)[COEFFICIENTS] = allocate(SECTIONS, sizeof *filters);
     for (int section = 0; section < SECTIONS; section++) {
         double centre = 0.08 * (1 << section), alpha = sin(centre) / 2, gain = section % 2 ? 0.7 : 1.4;
         double terms[] = {1 + alpha * gain, -2 * cos(centre), 1 - alpha * gain, -2 * cos(centre), 1 - alpha / gain};

@@ -24,10 +24,7 @@ class GenerateModule : public ASTFrontendAction
         return module.release();
     }
 
-  private:
-    CodeGenerator *generator = nullptr;
-    std::unique_ptr<llvm::Module> module;
-
+  protected:
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef name) override
     {
         auto created = CreateLLVMCodeGen(compiler, name, *llvm::unwrap(LLVMGetGlobalContext()));
@@ -39,6 +36,10 @@ class GenerateModule : public ASTFrontendAction
     {
         module = generator->ReleaseModule();
     }
+
+  private:
+    CodeGenerator *generator = nullptr;
+    std::unique_ptr<llvm::Module> module;
 };
 
 class Disk : public llvm::vfs::ProxyFileSystem

@@ -94,7 +94,8 @@ class Retyper final : ValueMapTypeRemapper, ValueMaterializer
 
     void replace_variable(GlobalVariable &old)
     {
-        Type *pointer = remapType(old.getType()), *contents = remapType(old.getValueType());
+        const Type *pointer = remapType(old.getType());
+        Type *contents = remapType(old.getValueType());
         if (pointer == old.getType() && contents == old.getValueType())
             return;
         auto *variable = new GlobalVariable(module, contents, old.isConstant(), old.getLinkage(), nullptr, "", &old,

@@ -50,7 +50,7 @@ bool os_thread_start(void *(*function)(void *argument), void *argument, const st
 void os_thread_set_name(const char *name)
 {
     /* mingw-w64 10 cannot import it. */
-    HRESULT (*describe)(HANDLE, const wchar_t *) = (HRESULT(*)(HANDLE, const wchar_t *))os_library_symbol(
+    HRESULT (*describe)(HANDLE, const wchar_t *) = (HRESULT (*)(HANDLE, const wchar_t *))os_library_symbol(
         GetModuleHandleW(L"kernel32.dll"), "SetThreadDescription");
     wchar_t wide[16];
     if (describe && MultiByteToWideChar(CP_UTF8, 0, name, -1, wide, ARRAY_LENGTH(wide)))

@@ -424,7 +424,10 @@ static void by_address(void)
 
 int main(int count, char **arguments)
 {
-#define SCENARIO(name) {#name, name}
+#define SCENARIO(name)                                                                                                 \
+    {                                                                                                                  \
+        #name, name                                                                                                    \
+    }
     static const struct {
         const char *name;
         void (*run)(void);
