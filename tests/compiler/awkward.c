@@ -187,3 +187,43 @@ TEST(integers_past_64_bits_carry_between_their_words)
     for (size_t i = 0; i < COUNT_OF(results); i++)
         assert_int_equal(p[i], (cl_ulong)(results[i] ^ results[i] >> 64));
 }
+
+/* The divisors take both ends of each interval for which a reciprocal is first guessed, at every size. */
+TEST(longs_are_divided_exactly_beside_each_multiple)
+{
+    enum { PAIRS = 512 * 63 * 3 };
+    const char *source =
+        "kernel void k(global const ulong2 *in, global ulong8 *out) {"
+        "    ulong n = in[get_global_id(0)].x, d = in[get_global_id(0)].y;"
+        "    out[get_global_id(0)] = (ulong8)(n / d, n % d, (long)n / (long)d, (long)n % (long)d,"
+        "                                     n / 7, n % 10000000019, (long)n / -77, (long)n % 224); }";
+    static cl_ulong in[PAIRS][2], out[PAIRS][8];
+    for (cl_ulong i = 0; i < PAIRS; i++) {
+        cl_ulong end = ((256 + (i % 512 + 1) / 2) << 55) - i % 2, divisor = end >> i / 512 % 63;
+        cl_ulong dividend = i % 5 ? i * 0x9e3779b97f4a7c15 >> i % 7 * 9 : CL_ULONG_MAX;
+        in[i][0] = dividend / divisor * divisor + i / (PAIRS / 3) - 1;
+        in[i][1] = divisor;
+    }
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(PAIRS), IN(in), OUT(out));
+    for (size_t i = 0; i < PAIRS; i++) {
+        cl_ulong n = in[i][0], d = in[i][1];
+        ASSERT_ELEMENTS(out[i], n / d, n % d, (cl_ulong)((cl_long)n / (cl_long)d), (cl_ulong)((cl_long)n % (cl_long)d),
+                        n / 7, n % 10000000019, (cl_ulong)((cl_long)n / -77), (cl_ulong)((cl_long)n % 224));
+    }
+}
+
+TEST(a_saturating_sum_of_uniform_longs_has_both_its_words)
+{
+    const char *source = "kernel void k(global ulong *out, ulong n) { size_t id = get_global_id(0);"
+                         "    out[63 - id] += add_sat(n, 3ul); out[64 + id] = add_sat(n, (ulong)id); }";
+    cl_kernel kernel = build_kernel(cl, source, "");
+    const cl_ulong addends[] = {9, CL_ULONG_MAX - 5};
+    for (size_t i = 0; i < COUNT_OF(addends); i++) {
+        cl_ulong out[2 * ITEMS] = {0}, n = addends[i];
+        LAUNCH(cl, kernel, GLOBAL(ITEMS), IN_OUT(out), VALUE(n));
+        for (cl_ulong id = 0; id < ITEMS; id++) {
+            assert_int_equal(out[id], n + 3);
+            assert_int_equal(out[ITEMS + id], n + id < n ? CL_ULONG_MAX : n + id);
+        }
+    }
+}

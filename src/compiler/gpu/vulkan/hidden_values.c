@@ -8,12 +8,12 @@
 #include <math.h>
 #include <stddef.h>
 
-static LLVMValueRef build_hidden(struct shader *shader, LLVMBuilderRef builder, LLVMValueRef real)
+static LLVMValueRef build_hidden(struct shader *shader, LLVMBuilderRef builder, LLVMValueRef value)
 {
-    LLVMValueRef bits = build_real_bits(builder, real);
+    LLVMValueRef bits = is_real(LLVMTypeOf(value)) ? build_real_bits(builder, value) : value;
     LLVMValueRef zero = build_pushed_word(shader, builder, offsetof(struct vulkan_launch, zero));
-    bits = LLVMBuildOr(builder, bits, LLVMBuildIntCast2(builder, zero, LLVMTypeOf(bits), false, ""), "");
-    return LLVMBuildBitCast(builder, bits, LLVMTypeOf(real), "");
+    bits = LLVMBuildXor(builder, bits, LLVMBuildIntCast2(builder, zero, LLVMTypeOf(bits), false, ""), "");
+    return LLVMBuildBitCast(builder, bits, LLVMTypeOf(value), "");
 }
 
 static bool is_only_stored(LLVMValueRef value)
@@ -66,14 +66,28 @@ static void hide_operands(struct shader *shader, LLVMBuilderRef builder, LLVMVal
             LLVMSetOperand(operation, i, build_hidden(shader, builder, LLVMGetOperand(operation, i)));
 }
 
+/* NVIDIA's driver finds a saturating sum of longs in this choice, and then can leave its high word unwritten. */
+static void hide_limit(struct shader *shader, LLVMBuilderRef builder, LLVMValueRef choice)
+{
+    for (unsigned arm = 1; arm <= 2; arm++) {
+        LLVMValueRef limit = LLVMGetOperand(choice, arm), other = LLVMGetOperand(choice, 3 - arm);
+        bool is_sum = LLVMIsABinaryOperator(other) &&
+                      (LLVMGetInstructionOpcode(other) == LLVMAdd || LLVMGetInstructionOpcode(other) == LLVMSub);
+        if (is_sum && (LLVMIsNull(limit) || limit == LLVMConstAllOnes(LLVMInt64Type())))
+            LLVMSetOperand(choice, arm, build_hidden(shader, builder, limit));
+    }
+}
+
 void hide_from_driver(struct shader *shader)
 {
     LLVMBuilderRef builder = LLVMCreateBuilder();
     value_list instructions = instructions_of(shader->function);
     FOR_EACH (each, instructions) {
+        LLVMPositionBuilderBefore(builder, *each);
+        if (LLVMIsASelectInst(*each) && LLVMTypeOf(*each) == LLVMInt64Type())
+            hide_limit(shader, builder, *each);
         if (!is_real(LLVMTypeOf(*each)))
             continue;
-        LLVMPositionBuilderBefore(builder, *each);
         if (LLVMIsAFPTruncInst(*each))
             hide_narrowing(shader, builder, *each);
         else if (LLVMIsABinaryOperator(*each))

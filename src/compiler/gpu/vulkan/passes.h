@@ -31,7 +31,7 @@ void lower_vulkan_barriers(const struct shader *shader);
 /* Leaves only the scalar intrinsics that emit/calls.c has. Returns whether it changed anything, as the next does. */
 bool lower_intrinsics(const struct shader *shader);
 
-/* Calls builtins/vulkan for the operations on reals that the device lacks, or that it rounds too loosely. */
+/* Calls builtins/vulkan for the operations that the device lacks, or that it rounds too loosely. */
 enum routines { ROUTINES_FOR_ROUNDING, ALL_ROUTINES };
 bool call_routines(const struct shader *shader, enum routines which);
 /* The routine takes and gives the bits of reals. */

@@ -1,4 +1,4 @@
-/* Chooses, for each operation on scalar reals, between the device's instruction and builtins/vulkan. */
+/* Chooses, for each operation on scalar reals or longs, between the device's instruction and builtins/vulkan. */
 #include "compiler/gpu/vulkan/passes.h"
 
 #include "compiler/gpu/vulkan/intrinsics.h"
@@ -172,6 +172,24 @@ static bool computes_with_reals(LLVMValueRef instruction)
     return computes && (is_real(LLVMTypeOf(instruction)) || is_real(LLVMTypeOf(LLVMGetOperand(instruction, 0))));
 }
 
+/* No GPU has the instruction. Mesa's stand-in takes a step for each bit, and NVIDIA's goes wrong in a kernel that has
+ * several. */
+static LLVMValueRef divide_longs(LLVMBuilderRef builder, LLVMValueRef division)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(division);
+    LLVMValueRef operands[] = {LLVMGetOperand(division, 0), LLVMGetOperand(division, 1)};
+    LLVMTypeRef type = LLVMTypeOf(division);
+    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
+    LLVMValueRef longs[] = {LLVMBuildIntCast2(builder, operands[0], LLVMInt64Type(), is_signed, ""),
+                            LLVMBuildIntCast2(builder, operands[1], LLVMInt64Type(), is_signed, "")};
+    LLVMValueRef quotient =
+        build_routine(builder, is_signed ? "divide_signed" : "divide_unsigned", LLVMInt64Type(), longs, 2);
+    quotient = LLVMBuildTruncOrBitCast(builder, quotient, type, "");
+    if (opcode == LLVMSDiv || opcode == LLVMUDiv)
+        return quotient;
+    return LLVMBuildSub(builder, operands[0], LLVMBuildMul(builder, quotient, operands[1], ""), "");
+}
+
 static LLVMValueRef replace(const struct shader *shader, LLVMBuilderRef builder, LLVMValueRef instruction,
                             enum routines which)
 {
@@ -179,6 +197,8 @@ static LLVMValueRef replace(const struct shader *shader, LLVMBuilderRef builder,
     if (calls(instruction, "vulkan.close_root."))
         return has_trait(shader, VULKAN_EXACT_32) ? build_instruction(builder, "root.32", LLVMFloatType(), &x, 1)
                                                   : build_routine(builder, "close_sqrt_32", LLVMFloatType(), &x, 1);
+    if (is_integer_division(instruction) && which == ALL_ROUTINES && LLVMGetIntTypeWidth(LLVMTypeOf(instruction)) > 32)
+        return divide_longs(builder, instruction);
     if (!computes_with_reals(instruction))
         return NULL;
     struct operation operation = {shader,
