@@ -138,9 +138,30 @@ ITEM(
         bins[in[x + i] >> 2]++;
     } out[x] = bins[x];)
 
-MECHANISM(scattered_updates_stay_scalar, "mostly updates scattered places")
+MECHANISM(scattered_updates_stay_scalar, "packets would be slower")
 {
     COMPARE(long_bins, GLOBAL(101), 30);
+}
+
+ITEM(sparse_row, int sum = 0; for (int i = in[x]; i < in[x] + in[x + 1] % n; i++) sum += in[in[i]]; out[x] = sum;)
+
+MECHANISM(rows_of_their_own_lengths_stay_scalar, "packets would be slower")
+{
+    COMPARE(sparse_row, GLOBAL(101), 30);
+}
+
+ITEM(range_stride, int sum = 0; for (int i = x; i < n; i += 96) sum = sum * 3 + in[i]; out[x] = sum;)
+
+MECHANISM(a_loop_that_strides_by_the_range_prefetches, "loops prefetch for their later turns")
+{
+    COMPARE(range_stride, GLOBAL(96), 1000);
+}
+
+ITEM(guarded_copy, if (in[x] % 3) out[x] = in[x + n];)
+
+MECHANISM(a_masked_access_prefetches, "accesses prefetch for later packets")
+{
+    COMPARE(guarded_copy, GLOBAL(203), 5);
 }
 
 MECHANISM(vectors_are_packed, "vectors share a register")

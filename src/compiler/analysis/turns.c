@@ -1,5 +1,7 @@
 #include "compiler/analysis/turns.h"
 
+#include <math.h>
+
 enum { ASSUMED_TURNS = 24, MOST_TURNS = 256 };
 
 /* The value in a turn that starts with the counter at `now`; null unless that is a constant. */
@@ -45,8 +47,28 @@ unsigned exact_turns(const struct loop *loop)
     return turns;
 }
 
+/* A bound such as `n & 3` is what unrolling leaves over. */
+static double guess_turns(const struct loop *loop)
+{
+    LLVMValueRef branch = back_branch_of(loop);
+    LLVMValueRef test = LLVMIsConditional(branch) ? LLVMIsAICmpInst(LLVMGetCondition(branch)) : NULL;
+    for (unsigned side = 0; test && side < 2; side++) {
+        LLVMValueRef bound = LLVMGetOperand(test, side), counter = LLVMGetOperand(test, !side);
+        bool is_masked = LLVMIsAInstruction(bound) && LLVMGetInstructionOpcode(bound) == LLVMAnd;
+        LLVMValueRef mask = is_masked ? LLVMIsAConstantInt(LLVMGetOperand(bound, 1)) : NULL;
+        if (mask && !LLVMIsConstant(counter) && LLVMGetIntTypeWidth(LLVMTypeOf(mask)) <= 64)
+            return fmin(ASSUMED_TURNS, ((double)LLVMConstIntGetZExtValue(mask) + 1) / 2);
+    }
+    return ASSUMED_TURNS;
+}
+
 double likely_turns(const struct loop *loop)
 {
     unsigned turns = exact_turns(loop);
-    return turns ? turns : ASSUMED_TURNS;
+    return turns ? turns : guess_turns(loop);
+}
+
+double likely_runs(const struct loop *loop)
+{
+    return loop->parent ? likely_runs(loop->parent) * likely_turns(loop->parent) : 1;
 }

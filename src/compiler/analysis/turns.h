@@ -8,5 +8,7 @@
 unsigned exact_turns(const struct loop *loop);
 /* The same, with a guess for the others. */
 double likely_turns(const struct loop *loop);
+/* How often a work-item enters it, by the turns of the loops around it. */
+double likely_runs(const struct loop *loop);
 
 #endif

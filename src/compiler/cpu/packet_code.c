@@ -30,6 +30,7 @@ struct widen_options options_at_width(const struct variant *variant, const struc
                                   .has_fast_scatter = variant->is_for_intel,
                                   .register_lanes = machine->registers.lanes,
                                   .largest_table = largest_table(variant),
+                                  .has_tiles = variant->knows_local_size && variant->extent[1] > 1,
                                   .has_short_buffers = variant->short_buffers};
 }
 

@@ -57,5 +57,6 @@ json_t *plan_packets(const struct item *item, const struct machine *machine, str
         access_narrow_vectors_as_words(item->function);
         *plan = make_plan(item, machine->registers, dimension);
     }
+    *plan = settle_plan(item, *plan);
     return report;
 }

@@ -25,6 +25,7 @@
 #include "compiler/profile/lines.h"
 #include "compiler/support/notes.h"
 #include "compiler/vectorize/own_vectors.h"
+#include "compiler/vectorize/prefetch.h"
 #include "compiler/vectorize/report.h"
 #include "compiler/vectorize/turn_packets.h"
 #include "os/worker.h"
@@ -164,11 +165,12 @@ static void optimise_groups(const struct pipeline *pipeline)
     FOR_EACH_FUNCTION (function, pipeline->module)
         PUSH(functions, function);
     FOR_EACH (function, functions) {
+        add_prefetches(*function);
         make_local_atomics_plain(*function);
         if (level != CPU_LEVEL_AVX512)
             lower_masked_accesses(*function, level);
     }
-    run(pipeline, "function(early-cse<memssa>,simplifycfg)");
+    run(pipeline, "function(mem2reg,early-cse<memssa>,simplifycfg)");
     if (level != CPU_LEVEL_AVX512)
         run(pipeline, "function(" HOIST ")");
     run(pipeline, "function(" COMBINE ",reassociate,loop-mssa(licm),adce,simplifycfg)");

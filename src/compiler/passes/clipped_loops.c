@@ -4,7 +4,7 @@
 #include "compiler/passes/passes.h"
 
 #include "compiler/analysis/access.h"
-#include "compiler/analysis/cfg.h"
+#include "compiler/analysis/foresight.h"
 #include "compiler/analysis/shape.h"
 #include "compiler/passes/work_item.h"
 #include "compiler/support/notes.h"
@@ -25,11 +25,6 @@ struct clipped_loop {
     struct limit first;
     int64_t turns;
 };
-
-static bool is_in_loop(const struct cfg *cfg, const struct loop *loop, LLVMValueRef value)
-{
-    return LLVMIsAInstruction(value) && block_holding(cfg, value) && loop_contains(loop, block_holding(cfg, value));
-}
 
 /* Returns whether the value is made of ids and constants of the launch, and sets the flag if an id is among them. */
 static bool tells_position(LLVMValueRef value, unsigned depth, bool *has_id)
@@ -156,7 +151,7 @@ static bool can_add_turns(const struct cfg *cfg, const struct loop *loop, const 
     FOR_EACH_USE (use, clipped->counter) {
         LLVMValueRef user = LLVMGetUser(use);
         if (user != clipped->test &&
-            (!is_in_loop(cfg, loop, user) || LLVMGetInstructionParent(user) == clipped->header))
+            (!is_made_in(cfg, loop, user) || LLVMGetInstructionParent(user) == clipped->header))
             return false;
     }
     for (unsigned i = loop->header->index; i < loop->end->index; i++)

@@ -17,6 +17,8 @@ static const double window_slots = 280; /* within which the processor overlaps o
 
 /* In cycles. */
 static const double mask_latency = 5, mispredicted_exit = 30, stream_wait = 0.1, lane_wait = 0.55;
+static const double idle_lane_wait = 0.5,
+                    ragged_lane_wait = 7.5; /* more for a load, where lanes leave the loop apart */
 
 /* Factors. */
 static const double registers_per_value = 2.5; /* with constants, and an order of instructions that is not the best */
@@ -101,7 +103,8 @@ static double cost_of_stretch(const struct packing *packing, const struct stretc
     /* No plan changes the waits for memory, but they make the others' differences matter less. */
     const struct work *own = &stretch->of_each_row, *shared = &stretch->of_all_rows;
     double waits = stream_wait * (own->streams + shared->streams) * (stretch->is_turn ? 0.1 : 1) +
-                   lane_wait * (own->lane_loads + shared->lane_loads + own->lane_stores);
+                   lane_wait * (own->lane_loads + shared->lane_loads + own->lane_stores) +
+                   (stretch->is_divergent * idle_lane_wait + stretch->is_ragged * ragged_lane_wait) * own->lane_loads;
     return stretch->runs * (run / (packing->width * packing->rows) + stretch->turns * waits);
 }
 

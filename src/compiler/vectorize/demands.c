@@ -14,7 +14,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { SHUFFLE_LATENCY = 7, GATHER_LATENCY = 25, SHUFFLE_SLOTS = 6, MAX_DEPTH = 8, FIRST_PACKET_END = 16 };
+enum {
+    SHUFFLE_LATENCY = 7,
+    GATHER_LATENCY = 25,
+    SHUFFLE_SLOTS = 6,
+    CANDIDATE_SLOTS = 3,
+    MAX_DEPTH = 8,
+    FIRST_PACKET_END = 16
+};
 
 enum { CACHE_WAY_BYTES = 4096, WEIGHT_OF_SHARED_SET = 8 };
 
@@ -68,12 +75,24 @@ static bool is_mask_in_its_own_register(const struct survey *survey, LLVMValueRe
     return survey->item->variant->level == CPU_LEVEL_AVX512 && LLVMTypeOf(value) == LLVMInt1Type();
 }
 
+/* The registers of a table or a private array among which an access chooses; 0 if it does not. */
+static double count_candidates(const struct survey *survey, LLVMValueRef access)
+{
+    const struct variant *variant = survey->item->variant;
+    unsigned lanes = survey->lanes->options.width;
+    struct table table;
+    if (has_few_rows(access, lanes))
+        return (double)count_rows(access);
+    if (!find_table(access, largest_table(variant), &table))
+        return 0;
+    return (double)divide_up(table.bytes, lanes * sizeof(float) * (variant->level == CPU_LEVEL_AVX512 ? 2 : 1));
+}
+
 static bool is_picked_from_registers(const struct survey *survey, LLVMValueRef access)
 {
     const struct divergence *lanes = survey->lanes;
     return find_butterfly(lanes, access, &(struct butterfly){0}) || find_cluster(lanes, access, &(struct cluster){0}) ||
-           resamples_row(lanes, access) || has_few_rows(access, lanes->options.width) ||
-           find_table(access, largest_table(survey->item->variant), &(struct table){0});
+           resamples_row(lanes, access) || count_candidates(survey, access);
 }
 
 /* Lines that lie a whole page apart compete for one set of the cache, and a loop along such rows then loses each line
@@ -111,6 +130,9 @@ static double add_access(struct survey *survey, LLVMValueRef access)
     count_values(survey, is_load ? work->loads : work->stores, type, span);
     if (pattern != PATTERN_CONTIGUOUS || (type != element_type(type) && !survey->item->packs_vectors))
         count_values(survey, work->arithmetic, type, SHUFFLE_SLOTS * fmax(1, span / 2));
+    if (pattern == PATTERN_SCATTERED)
+        count_values(survey, work->arithmetic, accessed_bytes(access) < sizeof(float) ? LLVMInt32Type() : type,
+                     CANDIDATE_SLOTS * count_candidates(survey, access));
     work->streams += is_global;
     return pattern == PATTERN_CONTIGUOUS ? 0 : SHUFFLE_LATENCY;
 }
@@ -120,7 +142,7 @@ static double add_operation(struct survey *survey, const struct block *block, LL
 {
     struct work *work = work_for(survey, instruction);
     if (!is_varying(survey, instruction)) {
-        work->scalar += scalar_slots_of(instruction);
+        work->scalar += scalar_price_of(instruction).slots;
         return 0;
     }
     struct price price = price_of(instruction, survey->item->variant->level);
@@ -278,10 +300,11 @@ static bool has_barrier(node_list blocks)
 
 static void add_loop(struct survey *survey, const struct loop *loop, node_list blocks)
 {
-    struct stretch empty = {.runs = 1, .turns = loop ? likely_turns(loop) : 1, .is_turn = loop && !has_barrier(blocks)};
-    for (const struct loop *outer = loop ? loop->parent : NULL; outer; outer = outer->parent)
-        empty.runs *= likely_turns(outer);
+    struct stretch empty = {.runs = loop ? likely_runs(loop) : 1,
+                            .turns = loop ? likely_turns(loop) : 1,
+                            .is_turn = loop && !has_barrier(blocks)};
     empty.is_divergent = loop && flow_of(survey->lanes, loop->header)->heads_divergent_loop;
+    empty.is_ragged = empty.is_divergent && is_ragged(survey->lanes, loop);
     begin_stretch(survey, empty);
     FOR_EACH (block, blocks) {
         FOR_EACH_INSTRUCTION (instruction, (*block)->ref) {

@@ -27,7 +27,7 @@ struct stretch {
     struct work of_each_row, of_all_rows;
     double recurrence; /* cycles that a turn must wait for the last */
     double path;       /* cycles along the longest chain within a turn */
-    bool is_divergent, rows_may_part;
+    bool is_divergent, is_ragged, rows_may_part;
     bool is_turn; /* Its next run is the same packet's, and not the next packet's. */
 };
 

@@ -5,6 +5,7 @@
 #include "compiler/analysis/access.h"
 #include "compiler/vectorize/butterfly.h"
 #include "compiler/vectorize/cluster.h"
+#include "compiler/vectorize/prefetch.h"
 #include "compiler/vectorize/profile.h"
 #include "compiler/vectorize/runs.h"
 #include "compiler/vectorize/tables.h"
@@ -143,8 +144,13 @@ static LLVMValueRef access_linear(struct widener *w, LLVMValueRef access, LLVMVa
     if (has_stride(shape(w, pointer), 0))
         return access_one_address(w, access, forms.scalar, value);
     struct spacing spacing = spacing_of(w, access);
-    if (spacing.length)
-        return access_run(w, access, forms.scalar, spacing, value);
+    if (spacing.length) {
+        LLVMValueRef last = LLVMGetLastInstruction(LLVMGetInsertBlock(w->builder));
+        LLVMValueRef result = access_run(w, access, forms.scalar, spacing, value);
+        if (spacing.pitch > 0)
+            mark_for_prefetch(w, access, last);
+        return result;
+    }
     struct addresses addresses = {.pointer_type = LLVMTypeOf(pointer), .base = forms.scalar, .step = forms.step};
     return access_strided(w, access, addresses, value);
 }

@@ -6,6 +6,7 @@
 #include "compiler/support/notes.h"
 #include "compiler/vectorize/cost.h"
 #include "compiler/vectorize/profile.h"
+#include "compiler/vectorize/unwidened.h"
 #include "util/numbers.h"
 
 #include <math.h>
@@ -15,7 +16,6 @@ enum {
     MAX_COPIES = 8, /* along lanes and rows together */
     MAX_ROWS = 4,
     COPIED_SIZE_LIMIT = 2400, /* instructions times copies, which is what compile time follows */
-    INSTRUCTIONS_TO_PAY_FOR_GATHER = 20,
     ARITHMETIC_PER_ACCESS = 28,
     REGISTERS_OF_AN_ITEM = 4,
     INTERLEAVED_SIZE_LIMIT = 8000,
@@ -24,6 +24,8 @@ enum {
     SQUARE_TILE = 64,
     ORDERED_TILE = 256,
 };
+
+static const double sure_gain = 0.8; /* Estimates that are closer are as often wrong as right. */
 
 bool may_widen(const struct item *item)
 {
@@ -120,13 +122,6 @@ static unsigned most_rows_of(const struct item *item, unsigned extent)
     return rows;
 }
 
-/* A packet would gather every element under a mask, with many lanes idle, and have little else to gain. */
-static bool only_walks_ragged_rows(const struct profile *profile)
-{
-    return 2 * profile->ragged_accesses > profile->accesses && !profile->has_variables &&
-           profile->instructions < INSTRUCTIONS_TO_PAY_FOR_GATHER * profile->ragged_accesses;
-}
-
 /* Lines that are partly written cost most when they evict each other, and there is no latency for more lanes to hide.
  */
 static bool mostly_writes_rows(const struct profile *profile)
@@ -135,25 +130,11 @@ static bool mostly_writes_rows(const struct profile *profile)
            profile->instructions < ARITHMETIC_PER_ACCESS * profile->accesses;
 }
 
-/* In cycles for each work-item. With no branch to mispredict, scalar code runs several instructions in each. */
-static bool scatters_cost_more(const struct profile *profile)
+/* LLVM's vectoriser then runs along the row, with nothing to transpose. */
+static bool fills_own_row(const struct item *item, const struct profile *profile)
 {
-    const double load = 1.2, store = 2.4, instruction = 0.33;
-    return profile->scattered_stores > 0 && profile->ragged_accesses == 0 && !profile->has_branchy_loop &&
-           load * profile->scattered_loads + store * profile->scattered_stores > instruction * profile->instructions;
-}
-
-static const char *reason_against_packets(const struct item *item, const struct profile *profile)
-{
-    if (scatters_cost_more(profile) && profile->has_loop)
-        return "it mostly updates scattered places";
-    if (only_walks_ragged_rows(profile))
-        return "each walks its own row, of its own length, and does little else";
-    /* LLVM's vectoriser then runs along the row, with nothing to transpose. */
-    if (mostly_writes_rows(profile) && 8 * profile->near_accesses < profile->accesses && !profile->most_carried &&
-        !profile->has_branchy_loop && !item->has_barriers)
-        return "each fills its own row, in a loop whose turns are independent";
-    return NULL;
+    return mostly_writes_rows(profile) && 8 * profile->near_accesses < profile->accesses && !profile->most_carried &&
+           !profile->has_branchy_loop && !item->has_barriers;
 }
 
 /* Enough work-items to keep the processor's vector units busy while each waits for its own results. */
@@ -227,9 +208,10 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
     struct divergence *divergence = analyse_along(item, plan->lane_dimension, registers.lanes, !item->has_barriers);
     struct profile profile = profile_of(divergence);
     unsigned given = uses_sub_groups(item) ? item->sub_group_size : variant->width;
-    plan->reason = given ? NULL : reason_against_packets(item, &profile);
-    if (plan->reason)
+    if (!given && fills_own_row(item, &profile)) {
+        plan->reason = "each fills its own row, in a loop whose turns are independent";
         return;
+    }
 
     unsigned wanted = (unsigned)power_of_two_below(smaller(MAX_PACKET_WIDTH, divergence->shortest_period));
     unsigned widest = fit_width(variant, variant->extent[plan->lane_dimension], wanted, registers.lanes);
@@ -246,24 +228,33 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
     else
         plan->reason = arena_format("that should be the fastest of %u plan%s%s", count, count == 1 ? "" : "s",
                                     is_short && plan->width == widest ? ", and a row has no room for more" : "");
-    if (plan->rows > 1 && shares_lane_loads(&demands))
+    /* The model is too gloomy about lanes in regular loops, and neither estimate sees into a call. */
+    struct block_of_items chosen = {plan->width * plan->interleaved, plan->rows};
+    plan->loses_to_one_lane = !given && profile.has_irregular_loop && !profile.has_call &&
+                              cost_unwidened(divergence) < sure_gain * cost_of(item, &demands, registers, chosen);
+    if (plan->rows > 1 && !plan->loses_to_one_lane && shares_lane_loads(&demands))
         add_note("rows share what lanes load one by one");
     plan->has_divergent_loop = profile.has_divergent_loop;
     plan->edge_width = choose_edge_width(item, plan, &profile, registers.lanes);
     choose_tile(plan, &profile);
 }
 
+static struct plan plan_of_one_lane(const struct item *item)
+{
+    return (struct plan){.row_dimension = 1,
+                         .width = 1,
+                         .edge_width = 1,
+                         .rows = 1,
+                         .interleaved = 1,
+                         .tile = {LONG_TILE, SQUARE_TILE, 1},
+                         .ignores_groups = !uses_groups(item),
+                         .keeps_order = item->waiting != WAITS_NEVER};
+}
+
 struct plan make_plan(const struct item *item, struct registers registers, unsigned lane_dimension)
 {
     const struct variant *variant = item->variant;
-    struct plan plan = {.row_dimension = 1,
-                        .width = 1,
-                        .edge_width = 1,
-                        .rows = 1,
-                        .interleaved = 1,
-                        .tile = {LONG_TILE, SQUARE_TILE, 1},
-                        .ignores_groups = !uses_groups(item),
-                        .keeps_order = item->waiting != WAITS_NEVER};
+    struct plan plan = plan_of_one_lane(item);
     if (!may_widen(item)) {
         plan.reason = reason_for_one_lane(item);
         plan.interleaved = choose_interleaving(item, registers);
@@ -279,4 +270,15 @@ struct plan make_plan(const struct item *item, struct registers registers, unsig
         plan.row_dimension = 2;
     choose_packets(item, &plan, registers);
     return plan;
+}
+
+struct plan settle_plan(const struct item *item, struct plan plan)
+{
+    if (!plan.loses_to_one_lane)
+        return plan;
+    struct plan settled = plan_of_one_lane(item);
+    settled.lane_dimension = plan.lane_dimension;
+    settled.row_dimension = plan.row_dimension;
+    settled.reason = "packets would be slower, with their idle lanes and scattered accesses";
+    return settled;
 }

@@ -15,6 +15,8 @@ enum operation {
     LONG_MULTIPLY,
     DIVIDE_BY_CONSTANT,
     INTEGER_DIVIDE,
+    LONG_DIVIDE_BY_CONSTANT,
+    LONG_DIVIDE,
     CONVERT,
     LONG_CONVERT,
     REAL,
@@ -39,6 +41,8 @@ static const struct price prices[OPERATION_COUNT][COLUMN_COUNT] = {
     [LONG_MULTIPLY] = {{2, 3}, {8, 10}, {3, 5}},
     [DIVIDE_BY_CONSTANT] = {{4, 6}, {9, 12}, {8, 12}},
     [INTEGER_DIVIDE] = {{24, 14}, {24, 24}, {24, 24}},
+    [LONG_DIVIDE_BY_CONSTANT] = {{5, 7}, {32, 16}, {30, 30}},
+    [LONG_DIVIDE] = {{32, 18}, {80, 70}, {40, 50}},
     [CONVERT] = {{2, 5}, {2, 4}, {2, 4}},
     [LONG_CONVERT] = {{2, 5}, {16, 14}, {2, 4}},
     [REAL] = {{1.5, 4}, {1.5, 4}, {1.5, 4}},
@@ -65,6 +69,8 @@ static enum operation operation_of_call(LLVMValueRef call)
 
 static enum operation operation_of(LLVMValueRef instruction)
 {
+    if (is_integer_division(instruction) && is_long_integer(instruction))
+        return LLVMIsConstant(LLVMGetOperand(instruction, 1)) ? LONG_DIVIDE_BY_CONSTANT : LONG_DIVIDE;
     if (is_integer_division(instruction))
         return LLVMIsConstant(LLVMGetOperand(instruction, 1)) ? DIVIDE_BY_CONSTANT : INTEGER_DIVIDE;
     switch (LLVMGetInstructionOpcode(instruction)) {
@@ -112,7 +118,7 @@ struct price price_of(LLVMValueRef instruction, enum cpu_level level)
     return prices[operation_of(instruction)][level == CPU_LEVEL_AVX512 ? WITH_MASKS : WITHOUT_MASKS];
 }
 
-double scalar_slots_of(LLVMValueRef instruction)
+struct price scalar_price_of(LLVMValueRef instruction)
 {
-    return prices[operation_of(instruction)][SCALAR].slots;
+    return prices[operation_of(instruction)][SCALAR];
 }

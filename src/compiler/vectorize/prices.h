@@ -12,7 +12,7 @@ struct price {
 
 /* For an instruction that accesses no memory. */
 struct price price_of(LLVMValueRef instruction, enum cpu_level level);
-/* The same instruction, on one value that serves all lanes. */
-double scalar_slots_of(LLVMValueRef instruction);
+/* The same instruction, on one value. */
+struct price scalar_price_of(LLVMValueRef instruction);
 
 #endif

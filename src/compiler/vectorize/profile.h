@@ -1,4 +1,4 @@
-/* A rough sketch of a packet's work: enough to choose its dimension, its tile, and whether to have packets at all. */
+/* A rough sketch of a packet's work: enough to choose its dimension and its tile. */
 #ifndef CLARION_COMPILER_PROFILE_H
 #define CLARION_COMPILER_PROFILE_H
 
@@ -9,15 +9,14 @@ enum { MAX_SPARSENESS = 4 };
 
 /* Counts are weighted by loop depth. */
 struct profile {
-    double scattered_loads, scattered_stores;
     double cost; /* of a packet */
     double instructions, accesses, far_accesses, far_strides;
-    double near_accesses;   /* which become one wide access */
-    double ragged_accesses; /* the far ones in ragged loops */
-    double row_stores;      /* the far strides that store, in loops */
-    unsigned most_carried;  /* registers, from one turn of a loop to the next */
-    bool has_branchy_loop;  /* of more than one block */
-    bool has_loop, has_divergent_loop, has_call, has_guess, has_variables;
+    double near_accesses;    /* which become one wide access */
+    double row_stores;       /* the far strides that store, in loops */
+    unsigned most_carried;   /* registers, from one turn of a loop to the next */
+    bool has_branchy_loop;   /* of more than one block */
+    bool has_irregular_loop; /* It has scattered accesses, or lanes leave it when their own data say so. */
+    bool has_loop, has_divergent_loop, has_call, has_guess;
 };
 
 struct profile profile_of(const struct divergence *divergence);

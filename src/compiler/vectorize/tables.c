@@ -165,7 +165,7 @@ LLVMValueRef look_up(struct widener *w, LLVMValueRef load, const struct table *t
     return pick_elements(w, load, starts, table->bytes, w->mask ? LLVMBuildFreeze(w->builder, offsets, "") : offsets);
 }
 
-static uint64_t count_rows(LLVMValueRef access)
+uint64_t count_rows(LLVMValueRef access)
 {
     return divide_up(lane_stride(interleaved_array_of(access)), accessed_bytes(access));
 }

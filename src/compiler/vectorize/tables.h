@@ -28,6 +28,7 @@ LLVMValueRef pick_elements(struct widener *w, LLVMValueRef load, const LLVMValue
 /* Likewise a short private array, which is interleaved: each of its rows is blended in or out. Loads if `value` is
  * null. */
 bool has_few_rows(LLVMValueRef access, unsigned register_lanes);
+uint64_t count_rows(LLVMValueRef access);
 LLVMValueRef access_each_row(struct widener *w, LLVMValueRef access, LLVMValueRef offsets, LLVMValueRef value);
 
 #endif

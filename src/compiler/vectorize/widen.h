@@ -13,6 +13,7 @@ struct widen_options {
     unsigned register_lanes; /* of 32 bits */
     unsigned largest_table;  /* in bytes: see tables.h */
     bool packs_vectors;
+    bool has_tiles;         /* Its groups have several rows, which run before the next group does. */
     bool has_short_buffers; /* each pointer among the parameters leads into an object of under 2^31 bytes */
 };
 

@@ -3,9 +3,9 @@
 #include "compiler/gpu/nvptx/passes.h"
 
 #include "compiler/analysis/access.h"
-#include "compiler/analysis/cfg.h"
+#include "compiler/analysis/foresight.h"
 
-enum { ROUNDS_AHEAD = 4, MOST_PREFETCHES = 16, MOST_DEPTH = 12 };
+enum { ROUNDS_AHEAD = 4, MOST_PREFETCHES = 16 };
 
 struct foresight {
     const struct cfg *cfg;
@@ -13,38 +13,6 @@ struct foresight {
     LLVMBuilderRef builder;
     struct map later[ROUNDS_AHEAD + 1]; /* from the loop's values to those of each round ahead */
 };
-
-static bool is_inside(const struct foresight *foresight, LLVMValueRef value)
-{
-    const struct block *block = LLVMIsAInstruction(value) ? block_holding(foresight->cfg, value) : NULL;
-    return block && loop_contains(foresight->loop, block);
-}
-
-/* The instruction that moves a counter by the same step in each round, or null. */
-static LLVMValueRef advance_of(const struct foresight *foresight, LLVMValueRef phi)
-{
-    if (LLVMGetInstructionParent(phi) != foresight->loop->header->ref || LLVMCountIncoming(phi) != 2)
-        return NULL;
-    LLVMValueRef next = LLVMGetIncomingValue(phi, is_inside(foresight, LLVMGetIncomingValue(phi, 1)));
-    if (!is_inside(foresight, next) || operand_count(next) != 2 ||
-        (LLVMGetInstructionOpcode(next) != LLVMAdd && !LLVMIsAGetElementPtrInst(next)))
-        return NULL;
-    unsigned own = LLVMGetOperand(next, 1) == phi;
-    return LLVMGetOperand(next, own) == phi && !is_inside(foresight, LLVMGetOperand(next, !own)) ? next : NULL;
-}
-
-static bool is_foreseeable(const struct foresight *foresight, LLVMValueRef value, unsigned depth)
-{
-    if (!is_inside(foresight, value))
-        return true;
-    if (LLVMIsAPHINode(value))
-        return advance_of(foresight, value);
-    bool is_arithmetic = (LLVMIsABinaryOperator(value) && !is_integer_division(value)) || LLVMIsACastInst(value) ||
-                         LLVMIsAGetElementPtrInst(value) || LLVMIsAICmpInst(value);
-    for (unsigned i = 0; is_arithmetic && i < operand_count(value); i++)
-        is_arithmetic = depth < MOST_DEPTH && is_foreseeable(foresight, LLVMGetOperand(value, i), depth + 1);
-    return is_arithmetic;
-}
 
 /* What they promise need not hold for a round that never comes, and LLVM may compute other values from this one. */
 static void drop_promises(LLVMValueRef copy)
@@ -69,11 +37,12 @@ static void drop_promises(LLVMValueRef copy)
 
 static LLVMValueRef value_ahead(struct foresight *foresight, LLVMValueRef value, unsigned rounds)
 {
-    LLVMValueRef copy = is_inside(foresight, value) ? map_get(&foresight->later[rounds], value) : value;
+    LLVMValueRef copy =
+        is_made_in(foresight->cfg, foresight->loop, value) ? map_get(&foresight->later[rounds], value) : value;
     if (copy)
         return copy;
     bool is_counter = LLVMIsAPHINode(value);
-    copy = LLVMInstructionClone(is_counter ? advance_of(foresight, value) : value);
+    copy = LLVMInstructionClone(is_counter ? advance_of(foresight->cfg, foresight->loop, value) : value);
     for (unsigned i = 0; i < operand_count(copy); i++) {
         LLVMValueRef operand = LLVMGetOperand(copy, i);
         if (!is_counter)
@@ -122,7 +91,7 @@ static void prefetch_in(const struct cfg *cfg, const struct loop *loop)
     struct foresight foresight = {cfg, loop, NULL, {{0}}};
     LLVMValueRef branch = back_branch_of(loop);
     if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) ||
-        !is_foreseeable(&foresight, LLVMGetCondition(branch), 0))
+        !is_foreseeable(cfg, loop, LLVMGetCondition(branch)))
         return;
     value_list addresses = {0};
     struct map seen = {0};
@@ -131,8 +100,8 @@ static void prefetch_in(const struct cfg *cfg, const struct loop *loop)
         if (!block->ref || block->loop != loop)
             continue;
         FOR_EACH_INSTRUCTION (load, block->ref)
-            if (waits_each_round(block, load) && is_inside(&foresight, address_of(load)) &&
-                is_foreseeable(&foresight, address_of(load), 0) && set_add(&seen, address_of(load)))
+            if (waits_each_round(block, load) && is_made_in(cfg, loop, address_of(load)) &&
+                is_foreseeable(cfg, loop, address_of(load)) && set_add(&seen, address_of(load)))
                 PUSH(addresses, address_of(load));
     }
     if (!addresses.count)
