@@ -164,6 +164,61 @@ MECHANISM(a_masked_access_prefetches, "accesses prefetch for later packets")
     COMPARE(guarded_copy, GLOBAL(203), 5);
 }
 
+TEST_AT_EACH_LEVEL_AND_WIDTHS(a_table_of_bytes_fills_a_run, 0, 4, 16, 64)
+{
+    enum { ITEMS = 300, LENGTH = 121 };
+    const char *values = "";
+    for (int i = 0; i < LENGTH; i++)
+        values = format_text(cl, "%s%d,", values, i * 37 % 256);
+    const char *source = format_text(cl,
+                                     "constant uchar table[] = {%s};"
+                                     "kernel void k(global const uint *in, global uchar *out) {"
+                                     "    uint g = get_global_id(0), v = in[g];"
+                                     "    out[4 * g] = table[v %% 121], out[4 * g + 1] = table[v & 15];"
+                                     "    out[4 * g + 2] = table[50 + (v >> 2 & 63)], out[4 * g + 3] = table[v %% 17];"
+                                     "    if (v < 121) out[4 * g] += table[120 - v]; }",
+                                     values);
+    cl_uint in[ITEMS];
+    cl_uchar out[ITEMS][4];
+    for (cl_uint g = 0; g < ITEMS; g++)
+        in[g] = g * 331 % 509;
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(ITEMS), IN(in), OUT(out));
+    for (int g = 0; g < ITEMS; g++) {
+        cl_uint v = in[g], first = v % LENGTH + (v < LENGTH ? 120 - v : 0);
+        ASSERT_ELEMENTS(out[g], first * 37 % 256, (v & 15) * 37 % 256, (50 + (v >> 2 & 63)) * 37 % 256,
+                        v % 17 * 37 % 256);
+    }
+}
+
+ITEM(
+    arms_store_alike, if (x >= n) return; if (in[x] % 3 == 0) {
+        out[2 * x] = in[in[x]];
+        out[2 * x + 1] = 1;
+    } else if (in[x] % 3 == 1) {
+        out[2 * x] = in[x + 9] / (x + 1);
+        out[2 * x + 1] = out[2 * x] + 1;
+    } else if (in[x] % 5) {
+        out[2 * x + 1] = in[x + 3];
+        out[2 * x] = x;
+    } else {
+        out[2 * x] = in[x + 2];
+        out[2 * x + 1] = 4;
+    })
+
+MECHANISM(arms_that_store_to_one_place_store_once, "branches that store to one place")
+{
+    COMPARE(arms_store_alike, GLOBAL(256), 203);
+}
+
+ITEM(splits_position, int at = x * (y ? -2 : 1) + 40; out[y * 300 + x] = in[500 + at % n] * 3 + in[500 + at / n];)
+
+TEST_AT_WIDTHS(a_position_is_divided_by_any_argument, 8, 32)
+{
+    const int divisors[] = {1, 300, 33, 257, -257, -9};
+    for (size_t i = 0; i < COUNT_OF(divisors); i++)
+        COMPARE(splits_position, GLOBAL(250, 2), divisors[i]);
+}
+
 MECHANISM(vectors_are_packed, "vectors share a register")
 {
     enum { ITEMS = 77 };

@@ -78,6 +78,28 @@ static LLVMValueRef load_in_a_loop(LLVMBuilderRef builder, LLVMValueRef pointer,
     return LLVMBuildLoad2(builder, type, result, "");
 }
 
+/* LLVM would make a branch for each element, and data decide which are taken. */
+static void store_active_elements(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef pointer, LLVMValueRef mask)
+{
+    LLVMTypeRef element = LLVMGetElementType(LLVMTypeOf(value));
+    LLVMTypeRef type = LLVMIntType(LLVMGetVectorSize(LLVMTypeOf(value)));
+    LLVMValueRef values = build_variable(builder, LLVMTypeOf(value)), function = function_of(values);
+    LLVMBuildStore(builder, value, values);
+    LLVMValueRef all = LLVMBuildBitCast(builder, mask, type, "");
+    LLVMBasicBlockRef entry = LLVMGetInsertBlock(builder), copy = LLVMAppendBasicBlock(function, "");
+    LLVMBasicBlockRef done = LLVMAppendBasicBlock(function, "");
+    LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, all, ""), done, copy);
+    LLVMPositionBuilderAtEnd(builder, copy);
+    LLVMValueRef left = LLVMBuildPhi(builder, type, "");
+    LLVMValueRef index = LLVMBuildIntCast2(builder, build_trailing_zeros(builder, left), LLVMInt64Type(), false, "");
+    LLVMValueRef one = LLVMBuildLoad2(builder, element, LLVMBuildGEP2(builder, element, values, &index, 1, ""), "");
+    build_aligned_store(builder, one, LLVMBuildGEP2(builder, element, pointer, &index, 1, ""), 1);
+    LLVMValueRef rest = LLVMBuildAnd(builder, left, LLVMBuildSub(builder, left, LLVMConstInt(type, 1, false), ""), "");
+    LLVMAddIncoming(left, (LLVMValueRef[]){all, rest}, (LLVMBasicBlockRef[]){entry, copy}, 2);
+    LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, rest, ""), done, copy);
+    LLVMPositionBuilderAtEnd(builder, done);
+}
+
 /* A function that only does the access, so that the branches which LLVM makes of it exist once. */
 static LLVMValueRef outlined(struct masked_access access)
 {
@@ -95,7 +117,7 @@ static LLVMValueRef outlined(struct masked_access access)
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlock(function, ""));
     LLVMValueRef result = NULL;
     if (access.value)
-        build_masked_store(builder, arguments[0], arguments[1], access.alignment, arguments[2]);
+        store_active_elements(builder, arguments[0], arguments[1], arguments[2]);
     else if (LLVMGetVectorSize(access.type) > MAX_UNROLLED_LOAD_LENGTH)
         result = load_in_a_loop(builder, arguments[0], arguments[1], arguments[2]);
     else

@@ -3,6 +3,7 @@
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/passes/private_arrays.h"
+#include "compiler/support/notes.h"
 #include "compiler/vectorize/fission.h"
 #include "compiler/vectorize/retries.h"
 #include "compiler/vectorize/runs.h"
@@ -21,6 +22,17 @@ static bool has_whole_loop(LLVMValueRef function)
         if (is_whole_loop(*block))
             return true;
     return false;
+}
+
+static void merge_stores_of_arms(const struct item *item, const struct machine *machine)
+{
+    LLVMModuleRef module = item->kernel->module;
+    if (!hoist_addresses_of_arms(item->function))
+        return;
+    run_traced(module, machine->llvm, "function(early-cse)");
+    if (sink_common_stores(item->function))
+        add_note("branches that store to one place make one store");
+    run_traced(module, machine->llvm, "function(simplifycfg)," NORMALISE);
 }
 
 static void reshape_loops(const struct item *item, const struct machine *machine)
@@ -45,8 +57,11 @@ json_t *plan_packets(const struct item *item, const struct machine *machine, str
     const struct variant *variant = item->variant;
     unsigned dimension = 0;
     if (may_widen(item)) {
+        bool may_reshape = variant->optimise && !variant->check && variant->output != OUTPUT_REPORT;
+        if (may_reshape)
+            merge_stores_of_arms(item, machine);
         for_each_function(item->kernel->module, access_narrow_vectors_as_words);
-        if (variant->optimise && !variant->check && variant->output != OUTPUT_REPORT)
+        if (may_reshape)
             reshape_loops(item, machine);
         for_each_function(item->kernel->module, interleave_private_arrays);
         dimension = choose_lane_dimension(item, machine->registers.lanes);

@@ -33,6 +33,11 @@ bool may_have_clipped_loops(LLVMValueRef function);
 bool mark_stages(LLVMValueRef item_function);
 bool has_shifting_counter(LLVMValueRef function);
 
+/* See common_stores.c. Both need what build_cfg needs, and return whether they found any. Between them, early-cse must
+ * find the addresses that are the same. */
+bool hoist_addresses_of_arms(LLVMValueRef function);
+bool sink_common_stores(LLVMValueRef function);
+
 /* Answers the queries about a group of one work-item from those about the range, so that such groups can share a
  * packet. */
 void forget_groups_of_one(LLVMValueRef function);

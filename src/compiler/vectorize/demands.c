@@ -85,7 +85,7 @@ static double count_candidates(const struct survey *survey, LLVMValueRef access)
         return (double)count_rows(access);
     if (!find_table(access, largest_table(variant), &table))
         return 0;
-    return (double)divide_up(table.bytes, lanes * sizeof(float) * (variant->level == CPU_LEVEL_AVX512 ? 2 : 1));
+    return (double)divide_up(table.bytes, bytes_per_pick(access, variant->level));
 }
 
 static bool is_picked_from_registers(const struct survey *survey, LLVMValueRef access)
@@ -131,8 +131,7 @@ static double add_access(struct survey *survey, LLVMValueRef access)
     if (pattern != PATTERN_CONTIGUOUS || (type != element_type(type) && !survey->item->packs_vectors))
         count_values(survey, work->arithmetic, type, SHUFFLE_SLOTS * fmax(1, span / 2));
     if (pattern == PATTERN_SCATTERED)
-        count_values(survey, work->arithmetic, accessed_bytes(access) < sizeof(float) ? LLVMInt32Type() : type,
-                     CANDIDATE_SLOTS * count_candidates(survey, access));
+        count_values(survey, work->arithmetic, type, CANDIDATE_SLOTS * count_candidates(survey, access));
     work->streams += is_global;
     return pattern == PATTERN_CONTIGUOUS ? 0 : SHUFFLE_LATENCY;
 }

@@ -63,6 +63,22 @@ static LLVMValueRef evaluate_at(struct widener *w, LLVMValueRef instruction, con
     return extend(w, result, derivation->is_signed);
 }
 
+/* The remainder at the first lane tells whether the last has the same quotient, which spares a second division. */
+static struct forms widen_quotient(struct widener *w, LLVMValueRef division, const struct derivation *derivation,
+                                   struct ends ends, LLVMValueRef first)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMValueRef divisor = extend(w, scalar_of(w, LLVMGetOperand(division, 1)), derivation->is_signed);
+    bool is_remainder = derivation->rule == RULE_REMAINDER;
+    LLVMValueRef multiple =
+        is_remainder ? LLVMBuildSub(builder, ends.first, first, "") : LLVMBuildMul(builder, first, divisor, "");
+    LLVMValueRef rest = LLVMBuildSub(builder, ends.last, multiple, "");
+    LLVMValueRef signs = LLVMBuildOr(builder, LLVMBuildOr(builder, ends.first, rest, ""), divisor, "");
+    LLVMValueRef stays = both(w, LLVMBuildICmp(builder, LLVMIntSGE, signs, const_i64(0), ""),
+                              LLVMBuildICmp(builder, LLVMIntSLT, rest, divisor, ""));
+    return linear(first, is_remainder ? ends.step : const_i64(0), both(w, ends.holds, stays));
+}
+
 /* These operations are monotonic between edges, so the two ends decide whether there is an edge in the packet. */
 static struct forms widen_guess(struct widener *w, LLVMValueRef instruction, const struct derivation *derivation)
 {
@@ -71,6 +87,8 @@ static struct forms widen_guess(struct widener *w, LLVMValueRef instruction, con
     LLVMValueRef first = evaluate_at(w, instruction, derivation, ends.first);
     if (derivation->rule == RULE_SHIFT_RIGHT)
         return linear(first, const_i64((uint64_t)derivation->shape.stride), ends.holds);
+    if (is_integer_division(instruction) && !LLVMIsConstant(LLVMGetOperand(instruction, 1)))
+        return widen_quotient(w, instruction, derivation, ends, first);
     LLVMValueRef last = evaluate_at(w, instruction, derivation, ends.last);
     switch (derivation->rule) {
     case RULE_QUOTIENT: return linear(first, const_i64(0), both(w, ends.holds, equal(w, first, last)));

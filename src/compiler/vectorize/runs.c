@@ -60,11 +60,17 @@ static bool are_apart(const struct item *item, LLVMValueRef a, LLVMValueRef b)
             is_unaliased_buffer(item, b));
 }
 
+static bool is_constant_table(LLVMValueRef origin)
+{
+    return LLVMIsAGlobalVariable(origin) && LLVMIsGlobalConstant(origin);
+}
+
 static bool may_swap(const struct item *item, const struct access *member, const struct access *other)
 {
     if (!other->place.origin)
         return false;
-    if (!member->writes && !other->writes)
+    if ((!member->writes && !other->writes) || is_constant_table(member->place.origin) ||
+        is_constant_table(other->place.origin))
         return true;
     if (member->place.origin != other->place.origin)
         return are_apart(item, member->place.origin, other->place.origin);

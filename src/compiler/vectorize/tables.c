@@ -8,7 +8,7 @@
 #include "compiler/vectorize/widener.h"
 #include "util/numbers.h"
 
-enum { WORD_BYTES = 4, MAX_DEPTH = 4, UNKNOWN = INT32_MAX };
+enum { WORD_BYTES = 4, SHUFFLED_BYTES = 16, MAX_DEPTH = 4, UNKNOWN = INT32_MAX };
 
 /* A bound on an index that cannot be negative. */
 static uint64_t highest_value(LLVMValueRef index, unsigned depth)
@@ -153,15 +153,66 @@ LLVMValueRef pick_elements(struct widener *w, LLVMValueRef load, const LLVMValue
     return LLVMBuildTrunc(builder, words, wide_type(w, LLVMTypeOf(load)), "");
 }
 
+/* AVX2 shuffles bytes within each half of a register. The count is a power of two. */
+static LLVMValueRef pick_bytes(struct widener *w, LLVMValueRef start, uint64_t bytes, LLVMValueRef indices,
+                               unsigned first, unsigned count)
+{
+    LLVMBuilderRef builder = w->builder;
+    if (count > SHUFFLED_BYTES) {
+        LLVMValueRef low = pick_bytes(w, start, bytes, indices, first, count / 2);
+        if (first + count / 2 >= bytes)
+            return low;
+        LLVMValueRef high = pick_bytes(w, start, bytes, indices, first + count / 2, count / 2);
+        LLVMValueRef bit = build_splat(builder, LLVMConstInt(LLVMInt8Type(), count / 2, false), 2 * SHUFFLED_BYTES);
+        return LLVMBuildSelect(builder, LLVMBuildIsNull(builder, LLVMBuildAnd(builder, indices, bit, ""), ""), low,
+                               high, "");
+    }
+    unsigned length = smaller(SHUFFLED_BYTES, bytes - first);
+    LLVMValueRef part = build_aligned_load(builder, LLVMVectorType(LLVMInt8Type(), length),
+                                           build_byte_offset(builder, start, const_i64(first)), 1);
+    int picks[2 * SHUFFLED_BYTES];
+    for (unsigned i = 0; i < COUNT_OF(picks); i++)
+        picks[i] = (int)smaller(i % SHUFFLED_BYTES, length - 1);
+    return build_intrinsic(builder, "llvm.x86.avx2.pshuf.b", NULL, 0,
+                           (LLVMValueRef[]){shuffle(w, part, NULL, picks, COUNT_OF(picks)), indices}, 2);
+}
+
+static LLVMValueRef look_up_bytes(struct widener *w, LLVMValueRef load, LLVMValueRef start, const struct table *table)
+{
+    LLVMTypeRef byte = LLVMInt8Type();
+    LLVMValueRef indices = LLVMBuildSub(w->builder, offsets_from_base(w, address_of(load), byte),
+                                        splat(w, LLVMConstInt(byte, table->start & UINT8_MAX, false)), "");
+    indices = LLVMBuildFreeze(w->builder, indices, "");
+    int picks[2 * SHUFFLED_BYTES];
+    unsigned count = (unsigned)divide_up(w->options.width, COUNT_OF(picks));
+    LLVMValueRef *parts = NEW(LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++) {
+        for (unsigned lane = 0; lane < COUNT_OF(picks); lane++)
+            picks[lane] = (int)((i * COUNT_OF(picks) + lane) % w->options.width);
+        parts[i] = pick_bytes(w, start, table->bytes, shuffle(w, indices, NULL, picks, COUNT_OF(picks)), 0,
+                              (unsigned)power_of_two_below(2 * table->bytes - 1));
+    }
+    return build_slice(w->builder, build_concatenation(w->builder, parts, count), 0, w->options.width);
+}
+
+unsigned bytes_per_pick(LLVMValueRef load, enum cpu_level level)
+{
+    if (level == CPU_LEVEL_AVX512)
+        return 128;
+    return accessed_bytes(load) == 1 ? SHUFFLED_BYTES : 32;
+}
+
 LLVMValueRef look_up(struct widener *w, LLVMValueRef load, const struct table *table)
 {
     LLVMValueRef starts[MAX_PACKET_WIDTH];
     starts[0] = build_byte_offset(w->builder, scalar_of(w, table->object), const_i64(table->start));
+    add_note("small tables are read from registers");
+    if (accessed_bytes(load) == 1 && !w->options.has_fast_gather)
+        return look_up_bytes(w, load, starts[0], table);
     for (unsigned i = 1; i < COUNT_OF(starts); i++)
         starts[i] = starts[0];
     LLVMValueRef offsets = LLVMBuildSub(w->builder, offsets_from_base(w, address_of(load), LLVMInt32Type()),
                                         splat(w, const_i32((uint32_t)table->start)), "");
-    add_note("small tables are read from registers");
     return pick_elements(w, load, starts, table->bytes, w->mask ? LLVMBuildFreeze(w->builder, offsets, "") : offsets);
 }
 

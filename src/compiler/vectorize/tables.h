@@ -16,6 +16,8 @@ struct table {
 unsigned largest_table(const struct variant *variant);
 /* For a scattered load from a constant or local variable. */
 bool find_table(LLVMValueRef access, uint64_t most_bytes, struct table *table);
+/* How much of the table one instruction chooses from. */
+unsigned bytes_per_pick(LLVMValueRef load, enum cpu_level level);
 
 struct widener;
 LLVMValueRef look_up(struct widener *w, LLVMValueRef load, const struct table *table);
