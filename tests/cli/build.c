@@ -197,6 +197,21 @@ HOST_TEST(code_is_emitted_for_a_target_that_need_not_be_present)
     ASSERT_CONTAINS(read_bytes(scratch("two.ll"), NULL), "fmul <");
 }
 
+HOST_TEST(avx2_blends_into_local_memory_without_a_masked_store)
+{
+    write_text("tree.cl", "kernel __attribute__((reqd_work_group_size(64, 1, 1))) void tree(global float *p) {\n"
+                          "    local float sums[64];\n"
+                          "    sums[get_local_id(0)] = p[get_global_id(0)];\n"
+                          "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                          "    if (p[get_global_id(0) + 64] > 0) sums[get_local_id(0)] = 1;\n"
+                          "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                          "    p[get_global_id(0)] = sums[63 - get_local_id(0)];\n"
+                          "}\n");
+    const char *code = CLARION("build", "--target", "avx2", "--emit", "asm", "tree.cl").out;
+    ASSERT_CONTAINS(code, "vblendvps");
+    assert_null(strstr(code, "maskmov"));
+}
+
 HOST_TEST(maths_uses_the_targets_instructions_and_keeps_rare_paths_apart)
 {
     write_text("wave.cl", "kernel void wave(global float *p) {\n"

@@ -1,4 +1,4 @@
-/* Late passes that suit the code to an instruction set. The first two are for those with no mask registers. */
+/* Late passes that suit the code to an instruction set. The first three are for those with no mask registers. */
 #ifndef CLARION_COMPILER_LATE_H
 #define CLARION_COMPILER_LATE_H
 
@@ -8,6 +8,10 @@
 /* Masked stores are slow on AMD's processors, and the rest become a branch for each lane. So local memory, which is
  * padded and has one thread, is accessed whole; elsewhere a test finds when the mask can be ignored. */
 void lower_masked_accesses(LLVMValueRef function, enum cpu_level level);
+
+/* LLVM's back end would turn a load, a blend and a store back into a masked store, which is slow there, and which
+ * a later load must wait for. */
+void keep_blends_in_registers(LLVMValueRef function);
 
 /* LLVM packs a vector of i1 into narrow elements between blocks, and unpacks it for each use. This passes masks as the
  * 32-bit elements that comparisons give and blends take. No instcombine may follow. */

@@ -204,3 +204,15 @@ void lower_masked_accesses(LLVMValueRef function, enum cpu_level level)
         LLVMDisposeBuilder(builder);
     }
 }
+
+void keep_blends_in_registers(LLVMValueRef function)
+{
+    FOR_EACH_INSTRUCTION_IN (store, function) {
+        LLVMValueRef blend = LLVMIsAStoreInst(store) ? LLVMIsASelectInst(LLVMGetOperand(store, 0)) : NULL;
+        for (unsigned arm = 1; blend && arm <= 2; arm++) {
+            LLVMValueRef old = LLVMIsALoadInst(LLVMGetOperand(blend, arm));
+            if (old && address_of(old) == address_of(store))
+                LLVMSetVolatile(old, true);
+        }
+    }
+}

@@ -110,10 +110,33 @@ static bool fold_before_testing(struct widening *widening, LLVMValueRef test)
     return true;
 }
 
+/* To take the bits of a mask's first register, LLVM would pack all its registers. */
+static void slice_before_packing(const struct widening *widening, LLVMValueRef cut)
+{
+    LLVMValueRef bits =
+        LLVMIsAInstruction(cut) && operand_count(cut) ? LLVMIsABitCastInst(LLVMGetOperand(cut, 0)) : NULL;
+    if (!bits || !is_mask(LLVMGetOperand(bits, 0)) ||
+        LLVMGetVectorSize(LLVMTypeOf(LLVMGetOperand(bits, 0))) <= widening->lanes)
+        return;
+    LLVMTypeRef type = LLVMIntType(widening->lanes);
+    bool is_masked = LLVMGetInstructionOpcode(cut) == LLVMAnd &&
+                     LLVMGetTypeKind(LLVMTypeOf(cut)) == LLVMIntegerTypeKind &&
+                     LLVMGetOperand(cut, 1) == LLVMConstInt(LLVMTypeOf(cut), (1U << widening->lanes) - 1, false);
+    if (!is_masked && !(LLVMIsATruncInst(cut) && LLVMTypeOf(cut) == type))
+        return;
+    LLVMBuilderRef builder = widening->builder;
+    LLVMPositionBuilderBefore(builder, cut);
+    bits = LLVMBuildBitCast(builder, build_slice(builder, LLVMGetOperand(bits, 0), 0, widening->lanes), type, "");
+    replace_instruction(cut, LLVMBuildZExtOrBitCast(builder, bits, LLVMTypeOf(cut), ""));
+}
+
 void keep_masks_wide(LLVMValueRef function, unsigned lanes)
 {
     struct widening widening = {.builder = LLVMCreateBuilder(), .lanes = lanes};
     value_list instructions = instructions_of(function);
+    FOR_EACH (cut, instructions)
+        slice_before_packing(&widening, *cut);
+    instructions = instructions_of(function);
     FOR_EACH (user, instructions) {
         if (fold_before_testing(&widening, *user))
             continue;

@@ -180,6 +180,7 @@ static void optimise_groups(const struct pipeline *pipeline)
         FOR_EACH_FUNCTION (function, pipeline->module)
             keep_masks_wide(function, pipeline->machine.registers.lanes);
         run(pipeline, "function(adce)");
+        for_each_function(pipeline->module, keep_blends_in_registers);
     }
 }
 

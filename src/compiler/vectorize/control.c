@@ -18,6 +18,7 @@ struct emitted_block {
     LLVMBasicBlockRef start;
     LLVMValueRef mask_variable; /* for a block that owns a mask: the lanes that have arrived so far */
     LLVMValueRef mask;
+    const struct loop *takes_rest_of; /* Its lanes are those that entered this loop, and took no other way out. */
     bool needs_active_lane;
     unsigned cost_before; /* of all earlier blocks */
 };
@@ -92,7 +93,7 @@ static void send_lanes(struct control *control, const struct block *from, const 
 {
     struct widener *w = control->w;
     LLVMValueRef arrived = control->blocks[to->index].mask_variable;
-    if (arrived) {
+    if (arrived && !control->blocks[to->index].takes_rest_of) {
         LLVMValueRef sent = mask ? mask : LLVMConstAllOnes(LLVMGetAllocatedType(arrived));
         LLVMBuildStore(w->builder, LLVMBuildOr(w->builder, load_variable(w, arrived), sent, ""), arrived);
     }
@@ -222,12 +223,36 @@ static void clear_children(struct control *control, const struct block *block)
     }
 }
 
+static node_list exits_of(const struct control *control, const struct loop *loop)
+{
+    node_list exits = {0};
+    for (unsigned i = loop->header->index; i < loop->end->index; i++)
+        FOR_EACH (to, control->w->divergence->cfg->order.items[i]->successors)
+            if (!loop_contains(loop, *to))
+                PUSH(exits, *to);
+    return exits;
+}
+
+static LLVMValueRef rest_of_lanes(struct control *control, const struct block *exit)
+{
+    struct widener *w = control->w;
+    const struct loop *loop = control->blocks[exit->index].takes_rest_of;
+    LLVMValueRef rest = control->blocks[flow_of(w->divergence, loop->header->parent)->mask_owner->index].mask;
+    rest = rest ? rest : LLVMConstAllOnes(wide_type(w, LLVMInt1Type()));
+    node_list exits = exits_of(control, loop);
+    FOR_EACH (other, exits) {
+        LLVMValueRef left = *other == exit ? NULL : load_variable(w, control->blocks[(*other)->index].mask_variable);
+        rest = left ? LLVMBuildAnd(w->builder, rest, LLVMBuildNot(w->builder, left, ""), "") : rest;
+    }
+    return rest;
+}
+
 static void take_own_mask(struct control *control, const struct block *block)
 {
     struct widener *w = control->w;
     struct emitted_block *emitted = &control->blocks[block->index];
     const struct flow *flow = flow_of(w->divergence, block);
-    emitted->mask = load_variable(w, emitted->mask_variable);
+    emitted->mask = emitted->takes_rest_of ? rest_of_lanes(control, block) : load_variable(w, emitted->mask_variable);
     if (flow->heads_divergent_loop) {
         clear_variable(w, emitted->mask_variable, LLVMConstNull);
         return;
@@ -289,6 +314,21 @@ static bool needs_active_lane(LLVMValueRef instruction)
     return address_of(instruction) || is_integer_division(instruction);
 }
 
+/* To gather the lanes that leave takes a register and some work in each turn, which one way out can do without. */
+static void spare_one_exit(struct control *control, const struct loop *loop)
+{
+    node_list exits = exits_of(control, loop);
+    struct block *spared = NULL;
+    FOR_EACH (exit, exits) {
+        if (!control->blocks[(*exit)->index].mask_variable || (*exit)->parent != loop->header->parent)
+            return;
+        bool is_divergent = flow_of(control->w->divergence, (*exit)->predecessors.items[0])->branch == BRANCH_DIVERGENT;
+        spared = is_divergent && !is_header(*exit) ? *exit : spared;
+    }
+    if (spared)
+        control->blocks[spared->index].takes_rest_of = loop;
+}
+
 /* Makes each block's label and variables, and finds which must be skipped when no lane is active. */
 static void prepare(struct control *control)
 {
@@ -320,6 +360,9 @@ static void prepare(struct control *control)
         control->blocks[flow->mask_owner->index].needs_active_lane |= unsafe;
     }
     control->blocks[order.count].cost_before = cost;
+    FOR_EACH (block, order)
+        if ((*block)->ref && is_header(*block) && flow_of(w->divergence, *block)->heads_divergent_loop)
+            spare_one_exit(control, (*block)->loop);
 }
 
 void widen_body(struct widener *w, bool result_is_uniform)

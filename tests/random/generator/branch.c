@@ -2,6 +2,7 @@
 #include "chance.h"
 #include "expression.h"
 #include "index.h"
+#include "memory.h"
 #include "statement.h"
 #include "text.h"
 
@@ -29,6 +30,25 @@ const char *if_statement(struct scope *scope)
     if (percent(45))
         append(&written, "%s", removable(text("} else {\n%s", block(inner))));
     return unwrappable(text("%s}\n", written));
+}
+
+/* Most arms end by storing to the same element. */
+const char *arms_with_one_target(struct scope *scope)
+{
+    struct scope inner = nested_scope(scope);
+    const struct symbol *array = pick_symbol(&inner, (struct wanted){SYMBOL_ARRAY, VARYING, .writable = true});
+    if (!array)
+        return NULL;
+    const char *target = render(place(&inner, array, array->varies)), *written = "";
+    for (unsigned arms = between(2, 4); arms > 0; arms--) {
+        append(&written, "%s", arms > 1 ? text("if (%s) {\n", branch_condition(scope, inner.control)) : "{\n");
+        append(&written, "%s", percent(50) ? block(inner) : "");
+        if (percent(85))
+            append(&written, "%s",
+                   removable(text("%s = %s;\n", target, random_value(&inner, array->type, array->varies))));
+        append(&written, "%s", arms > 1 ? "} else " : "}\n");
+    }
+    return removable(written);
 }
 
 const char *switch_statement(struct scope *scope)

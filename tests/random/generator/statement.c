@@ -118,6 +118,7 @@ static const struct {
     {misaligned_access, 2, false},
     {locked_update, 8, false},
     {if_statement, 14, true},
+    {arms_with_one_target, 4, true},
     {switch_statement, 4, true},
     {jump_statement, 16, false},
     {goto_mesh, 3, true},

@@ -37,7 +37,7 @@ statement_kind vector_store, pointer_declaration, byte_view_declaration, bounds_
     guarded_access, commutative_atomic, atomic_with_result, sum_by_exchange, misaligned_access;
 
 /* branch.c */
-statement_kind if_statement, switch_statement, jump_statement, goto_mesh;
+statement_kind if_statement, arms_with_one_target, switch_statement, jump_statement, goto_mesh;
 
 /* loop.c */
 statement_kind for_loop, lopsided_loop, while_loop, pointer_loop, switch_into_loop;
