@@ -227,3 +227,21 @@ TEST(a_saturating_sum_of_uniform_longs_has_both_its_words)
         }
     }
 }
+
+TEST(a_struct_that_starts_as_a_constant_is_indexed)
+{
+    const char *source = "struct record { uint count; float table[2], last; };"
+                         "static struct record make(int i) {"
+                         "    struct record r = {0, {6, 8}, -7};"
+                         "    r.count ^= (uint)r.table[i % 2] + (uint)r.table[i / 3 % 2];"
+                         "    return r; }"
+                         "kernel void k(global float *out, int n) {"
+                         "    int id = get_global_id(0);"
+                         "    for (int i = 0; i < n; i++) {"
+                         "        struct record r = make(id + i);"
+                         "        out[id] += r.last + r.count;"
+                         "        for (int j = 0; j < 2; j++) out[id] += r.table[j]; } }";
+    cl_float out[4] = {0};
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(4), IN_OUT(out), VALUE(1));
+    ASSERT_ELEMENTS(out, 19, 21, 19, 23);
+}

@@ -7,6 +7,7 @@
 #include "support/settings.h"
 #include "toolchain/toolchain.h"
 
+#include <ctype.h>
 #include <err.h>
 #include <fcntl.h>
 #include <glob.h>
@@ -43,6 +44,24 @@ static bool assembles(const struct text *ptx, const char *program, struct text *
     return status == 0;
 }
 
+/* The assembler accepts an access through a register that nothing writes. LLVM leaves one where it cannot cast. */
+static bool has_every_address(const char *ptx, struct text *log)
+{
+    for (const char *use = ptx; (use = strstr(use, "[%r")); use++) {
+        char name[32];
+        int length = (int)strcspn(use + 1, "+],");
+        snprintf(name, sizeof name, "%.*s", length, use + 1);
+        const char *other = ptx;
+        while ((other = strstr(other + 1, name)) && (other[-1] == '[' || isdigit(other[length])))
+            continue;
+        if (!other) {
+            text_print(log, "nothing writes the address %s\n", name);
+            return false;
+        }
+    }
+    return true;
+}
+
 /* What an ordinary, large launch promises. */
 static void specialise(struct kernel_request *request, const struct kernel_metadata *kernel)
 {
@@ -72,7 +91,8 @@ static bool check_kernels(const struct module *module, const char *path, struct 
             specialise(&request, kernel);
         struct text ptx = {0};
         bool passed = kernel_emit(&request, OUTPUT_ASSEMBLY, &ptx, log) == BUILD_SUCCEEDED &&
-                      strstr(text_string(&ptx), ".entry") && (!assembler || assembles(&ptx, path, log));
+                      strstr(text_string(&ptx), ".entry") && has_every_address(ptx.data, log) &&
+                      (!assembler || assembles(&ptx, path, log));
         text_free(&ptx);
         if (!passed) {
             text_print(log, "in the %s variant of the kernel %s\n",

@@ -6,6 +6,8 @@
 #include "compiler/passes/pipeline.h"
 #include "compiler/vectorize/report.h"
 
+#include <llvm-c/Support.h>
+
 #define UNROLL_WHOLE "loop(loop-deletion,loop-unroll-full),sroa," COMBINE ",simplifycfg"
 
 /* Until it is retargeted, the module has OpenCL's address spaces, which a target's analyses would misread. */
@@ -36,6 +38,10 @@ static void join_accesses(LLVMModuleRef module, LLVMTargetMachineRef machine)
 
 void optimise_thread(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant)
 {
+    /* Once a variable is cast to the space of private memory, instcombine must not put the constant that it was copied
+     * from in its place. The code generator would make no address for that cast. */
+    static const char *const llvm_options[] = {"clarion-cc", "-instcombine-max-copied-from-constant-users=0"};
+    LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
     run_traced(module, machine,
                "function(sroa,infer-address-spaces," COMBINE
                ",simplifycfg,correlated-propagation,early-cse<memssa>," HOIST "," COMBINE
