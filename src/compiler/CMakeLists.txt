@@ -1,5 +1,7 @@
 set(CLARION_PLAIN_COMPILER "" CACHE PATH "A build of this source without sanitisers, for a build with them to borrow from")
 
+include(spirv/names.cmake)
+
 if(CLARION_PLAIN_COMPILER AND CLARION_SANITIZE STREQUAL thread)
     # The compiler has no threads.
     set(plain ${CLARION_PLAIN_COMPILER}/libexec/clarion/clarion-cc)
@@ -25,8 +27,6 @@ endif()
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(compiler_support STATIC ${support_sources})
 target_link_libraries(compiler_support PUBLIC os compiler_cxx)
-
-include(spirv/names.cmake)
 
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS *.c)
 list(FILTER compiler_sources EXCLUDE REGEX "/(support|pack)/[^/]*$")

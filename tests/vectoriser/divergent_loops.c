@@ -8,7 +8,7 @@ ITEM(
     few_stay_long, int place = y * n + x, turns = in[place] % 8 ? in[place] % 5 : in[place]; long long_sum = place;
     double fine = 0.5; float coarse = (float)in[place + 1]; signed char tiny = 0; short small = (short)x;
     int is_odd = 0; if (place % 37 == 3) return; for (int i = 0; i < turns; i++) {
-        long_sum = (long_sum * 3 + i) & 0xffffffffff;
+        long_sum = (long_sum * 3 + i) & 0x3ffffff;
         fine += (double)(i * n);
         coarse += is_odd ? 1.0F : 2.0F;
         is_odd = !is_odd;

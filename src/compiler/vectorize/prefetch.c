@@ -30,7 +30,7 @@ static uint64_t turns_ahead(const struct cfg *cfg, const struct loop *loop)
                        set_add(&pointers, pointer);
         }
     }
-    return MOST_LINES_AHEAD / streams;
+    return streams ? MOST_LINES_AHEAD / streams : 0;
 }
 
 void mark_for_prefetch(struct widener *w, LLVMValueRef access, LLVMValueRef last)
