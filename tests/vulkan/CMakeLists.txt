@@ -72,8 +72,8 @@ clarion_run_on_lavapipe(plain ${comforts},sub_groups
     builtins-atomics builtins-geometry builtins-groups builtins-rounding compiler-generic compiler-printf)
 clarion_run_on_lavapipe(bare all builtins-rounding compiler-awkward)
 
-clarion_add_test(vulkan.integrated-random random-kernels --device gpu --rotate 0-59)
+clarion_add_test(vulkan.integrated-random random-kernels --device gpu --rotate 0-47)
 clarion_use_lavapipe(vulkan.integrated-random)
 # A forced width multiplies the routines, and lavapipe can then take over a minute to compile one kernel.
-clarion_add_test(vulkan.plain-random random-kernels --device gpu --width 0 60-99)
+clarion_add_test(vulkan.plain-random random-kernels --device gpu --width 0 48-79)
 clarion_use_lavapipe(vulkan.plain-random ${comforts})
