@@ -6,6 +6,10 @@
 #include "abi/words.h"
 #include "os/machine_code.h"
 
+#ifndef __OPENCL_C_VERSION__
+#define CLK_ENQUEUE_FAILURE (-101)
+#endif
+
 /* OpenCL C's ndrange_t. A local size of zeros leaves the choice to the device. */
 struct child_range {
     unsigned work_dim;
@@ -26,7 +30,8 @@ enum block_query { BLOCK_GROUP_SIZE, BLOCK_GROUP_MULTIPLE, BLOCK_SUB_GROUP_COUNT
 /* Only the first two have a result. The last two take an operand: a status, and where to leave two times. */
 enum event_action { EVENT_CREATE, EVENT_TEST, EVENT_RETAIN, EVENT_RELEASE, EVENT_SET, EVENT_CAPTURE };
 
-/* These are among abi/cpu_imports.h. The first returns a negative CLK_ error, or else the event if one is wanted. */
+/* For a CPU these are among abi/cpu_imports.h, and for a GPU they go through abi/switchboard.h. The first returns a
+ * negative CLK_ error, or else the event if one is wanted. */
 SYSTEM_V int64_t clarion_enqueue(const struct child_request *request);
 SYSTEM_V uint64_t clarion_default_queue(void);
 SYSTEM_V unsigned clarion_query_block(enum block_query query, uint64_t block, const struct child_range *range);

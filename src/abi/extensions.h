@@ -45,8 +45,6 @@
     ROW(cl_khr_subgroups, 1, 0, 0)                                                                                     \
     ROW(cl_khr_work_group_uniform_arithmetic, 1, 0, 0)
 
-#define CPU_LANGUAGE_EXTENSIONS(ROW)
-
 /* Extensions of the host's API alone. */
 #define API_EXTENSIONS(ROW)                                                                                            \
     ROW(cl_ext_buffer_device_address, 1, 0, 2)                                                                         \
@@ -84,6 +82,7 @@
     ROW(__opencl_c_atomic_order_seq_cst, 3, 0, 0)                                                                      \
     ROW(__opencl_c_atomic_scope_all_devices, 3, 0, 0)                                                                  \
     ROW(__opencl_c_atomic_scope_device, 3, 0, 0)                                                                       \
+    ROW(__opencl_c_device_enqueue, 3, 0, 0)                                                                            \
     ROW(__opencl_c_ext_fp16_global_atomic_add, 3, 0, 0)                                                                \
     ROW(__opencl_c_ext_fp16_global_atomic_load_store, 3, 0, 0)                                                         \
     ROW(__opencl_c_ext_fp16_global_atomic_min_max, 3, 0, 0)                                                            \
@@ -113,8 +112,6 @@
     ROW(__opencl_c_subgroups, 3, 0, 0)                                                                                 \
     ROW(__opencl_c_work_group_collective_functions, 3, 0, 0)
 
-#define CPU_LANGUAGE_FEATURES(ROW) ROW(__opencl_c_device_enqueue, 3, 0, 0)
-
 /* What a kernel may require: each power of two in this sum. */
 #define SUB_GROUP_SIZES (4 + 8 + 16 + 32)
 
@@ -132,8 +129,6 @@
     ROW(SPV_KHR_subgroup_rotate)                                                                                       \
     ROW(SPV_KHR_uniform_group_instructions)
 
-#define CPU_SPIRV_EXTENSIONS(ROW)
-
 /* Each with the number that SPIR-V gives it. */
 #define SPIRV_CAPABILITIES(ROW)                                                                                        \
     ROW(Addresses, 4)                                                                                                  \
@@ -150,6 +145,7 @@
     ROW(ImageMipmap, 15)                                                                                               \
     ROW(Pipes, 17)                                                                                                     \
     ROW(Groups, 18)                                                                                                    \
+    ROW(DeviceEnqueue, 19)                                                                                             \
     ROW(LiteralSampler, 20)                                                                                            \
     ROW(Int16, 22)                                                                                                     \
     ROW(GenericPointer, 38)                                                                                            \
@@ -184,7 +180,5 @@
     ROW(AtomicFloat64AddEXT, 6034)                                                                                     \
     ROW(AtomicFloat16AddEXT, 6095)                                                                                     \
     ROW(GroupUniformArithmeticKHR, 6400)
-
-#define CPU_SPIRV_CAPABILITIES(ROW) ROW(DeviceEnqueue, 19)
 
 #endif

@@ -28,7 +28,7 @@
 #define SLIGHT_LOCAL_BYTES 4096
 
 /* With these, the largest block of arguments still fits the parameters of every driver. */
-#define MAX_TEXTURES 14
+#define MAX_TEXTURES 13
 
 /* How much work a launch has, against what the GPU holds at once. */
 enum range_scale {
@@ -49,6 +49,7 @@ static inline bool leaves_gpu_idle(enum range_scale scale)
 struct gpu_launch {
     struct launch range;
     uint64_t first_group[3]; /* zeros, but for the further grids of a range that is beyond CUDA's limits */
+    void *switchboard;       /* for a kernel that enqueues others: see abi/switchboard.h */
 };
 
 struct texture_use {

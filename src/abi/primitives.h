@@ -30,6 +30,7 @@ __attribute__((convergent)) void __clarion_sub_group_barrier(void);
 __attribute__((const)) constant uchar *__clarion_arguments(void);
 __attribute__((const)) global uchar *__clarion_variables(void);
 __attribute__((const)) global uchar *__clarion_printf_buffer(void);
+__attribute__((const)) global uchar *__clarion_switchboard(void); /* on a GPU */
 
 /* Where a generic address points: 0 private, 1 global, 3 local, as SPIR numbers them. */
 __attribute__((const)) uint __clarion_address_space(ulong address);

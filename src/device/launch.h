@@ -91,6 +91,7 @@ struct launch_work {
     void *code;
     uint64_t command; /* the observer's number for it, or 0 */
     uint64_t stack_bytes;
+    void *switchboard;     /* on a GPU, for a kernel that enqueues others */
     uint32_t shared_bytes; /* dynamic, on a GPU */
     bool prints, enqueues;
 };

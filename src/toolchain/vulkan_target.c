@@ -26,7 +26,9 @@ static const struct {
     {"AtomicFloat64", DOUBLE_ATOMICS},
     {"cl_khr_pci_bus_info", HAS_BUS},
     {"cl_intel_required_subgroup_size", HAS_SIZES_TO_REQUIRE},
-    {"cl_khr_subgroups", NEVER}, /* Unlike OpenCL 3's sub-groups, those must make progress independently. */
+    {"cl_khr_subgroups", NEVER},          /* Unlike OpenCL 3's sub-groups, those must make progress independently. */
+    {"__opencl_c_device_enqueue", NEVER}, /* Vulkan lets no running kernel talk to the host. */
+    {"DeviceEnqueue", NEVER},
     {"cl_khr_kernel_clock", NEVER},
     {"__opencl_c_kernel_clock_", NEVER},
     {"SPV_KHR_shader_clock", NEVER},
@@ -107,7 +109,7 @@ void vulkan_target_init(struct vulkan_target *target, struct vulkan_traits trait
         .target = {VULKAN_TARGET_NAME, &target->capabilities, sub_group_size, has_fma, VULKAN_GPU, traits},
         .capabilities = cuda_capabilities};
     struct capabilities *capabilities = &target->capabilities;
-    capabilities->has_inline_ptx = false;
+    capabilities->has_inline_ptx = capabilities->has_device_queues = false;
     capabilities->sub_group_sizes &= 2 * sub_group_size - 1;
     capabilities->sub_groups_progress_apart = CL_FALSE;
     capabilities->svm = capabilities->unified_memory = capabilities->clock_scopes = 0;

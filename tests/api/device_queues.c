@@ -11,6 +11,8 @@ enum { ITEMS = 100, SMALL_QUEUE = 16384 };
 
 static cl_command_queue device_queue(struct fixture *cl, cl_command_queue_properties flags, cl_uint size)
 {
+    if (!QUERY(cl_uint, clGetDeviceInfo, cl->device, CL_DEVICE_MAX_ON_DEVICE_QUEUES))
+        skip();
     cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES, flags, size ? CL_QUEUE_SIZE : 0, size, 0};
     return own_queue(cl, clCreateCommandQueueWithProperties(cl->context, cl->device, properties, NULL));
 }
@@ -43,7 +45,7 @@ TEST(a_block_may_be_called_on_any_device)
     ASSERT_ELEMENTS(out, 2, 12, 22, 32);
 }
 
-CPU_TEST_AT_WIDTHS(children_get_what_each_work_item_captured, 0, 1, 8)
+TEST_AT_WIDTHS(children_get_what_each_work_item_captured, 0, 1, 8)
 {
     device_queue(cl, AS_DEFAULT, 0);
     static cl_int out[ITEMS][ITEMS];
@@ -59,7 +61,7 @@ CPU_TEST_AT_WIDTHS(children_get_what_each_work_item_captured, 0, 1, 8)
             assert_int_equal(out[row][column], row % 3 && column < row ? 4 + row + row % 2 : 0);
 }
 
-CPU_TEST(two_captured_pointers_may_meet)
+TEST(two_captured_pointers_may_meet)
 {
     device_queue(cl, AS_DEFAULT, 0);
     cl_int data[2] = {0}, counts[2048] = {0};
@@ -75,7 +77,7 @@ CPU_TEST(two_captured_pointers_may_meet)
     ASSERT_ELEMENTS(counts + 1022, 0, 1 << 15, 1 << 15, 0);
 }
 
-CPU_TEST(a_child_has_ranges_groups_and_local_memory)
+TEST(a_child_has_ranges_groups_and_local_memory)
 {
     device_queue(cl, AS_DEFAULT, 0);
     cl_int out[16];
@@ -98,11 +100,12 @@ CPU_TEST(a_child_has_ranges_groups_and_local_memory)
         "    ENQUEUE(ndrange_1D(100, 100), ^{ out[12] = get_max_sub_group_size() - lanes; }); }",
         "-cl-std=CL3.0");
     LAUNCH(cl, create_kernel(cl, program, "k"), GLOBAL(1), OUT(out));
-    ASSERT_ELEMENTS(out, 113, 112, 111, 110, 115, 114, 6 * 18 * 3, 12, 0, 4096, 3, 0, 0);
+    cl_int most = (cl_int)QUERY(size_t, clGetDeviceInfo, cl->device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    ASSERT_ELEMENTS(out, 113, 112, 111, 110, 115, 114, 6 * 18 * 3, 12, 0, most, 3, 0, 0);
     assert_int_equal(QUERY(size_t, clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS), 2);
 }
 
-CPU_TEST(a_block_captures_images_and_samplers)
+TEST(a_block_captures_images_and_samplers)
 {
     device_queue(cl, AS_DEFAULT, 0);
     cl_int pixels[] = {5, 6}, out[2];
@@ -121,7 +124,7 @@ CPU_TEST(a_block_captures_images_and_samplers)
     ASSERT_ELEMENTS(out, 5, 6);
 }
 
-CPU_TEST_AT_WIDTHS(an_event_ends_after_all_descendants, 0, 8)
+TEST_AT_WIDTHS(an_event_ends_after_all_descendants, 0, 8)
 {
     device_queue(cl, AS_DEFAULT, 0);
     cl_int out[ITEMS];
@@ -147,7 +150,38 @@ CPU_TEST_AT_WIDTHS(an_event_ends_after_all_descendants, 0, 8)
     }
 }
 
-CPU_TEST(a_failed_or_forgotten_user_event_fails_the_launch)
+/* On a GPU, such a call is longer than its mailbox. */
+TEST(a_child_may_capture_much_and_wait_for_many)
+{
+    device_queue(cl, AS_DEFAULT, 0);
+    cl_int out[ITEMS];
+    LAUNCH(cl,
+           parent(cl, "typedef struct { uchar bytes[1001]; } table;"
+                      "kernel void k(global int *out) { int id = get_global_id(0); clk_event_t events[70]; table t;"
+                      "    for (int i = 0; i < 1001; i++) t.bytes[i] = i + id;"
+                      "    for (int i = 0; i < 70; i++) ENQUEUE(ONE, 0, NULL, events + i, ^{ atomic_inc(out + id); });"
+                      "    ENQUEUE(ONE, 70, events, NULL, ^(local void *p) {"
+                      "        for (int i = 0; i < 1001; i++) out[id] += 100 * (t.bytes[i] == (uchar)(i + id));"
+                      "        out[id] *= 2; }, 4u); }"),
+           GLOBAL(ITEMS), OUT(out));
+    for (int i = 0; i < ITEMS; i++)
+        assert_int_equal(out[i], 2 * (70 + 100 * 1001));
+}
+
+TEST(more_work_items_than_run_at_once_may_each_enqueue)
+{
+    enum { PARENTS = 300000 };
+    device_queue(cl, AS_DEFAULT, 0);
+    cl_int counts[2];
+    LAUNCH(cl,
+           parent(cl,
+                  "kernel void k(global int *counts) { int id = get_global_id(0);"
+                  "    if (!ENQUEUE(ndrange_1D(id % 100 == 0), ^{ atomic_inc(counts + 1); })) atomic_inc(counts); }"),
+           GLOBAL(PARENTS), OUT(counts));
+    ASSERT_ELEMENTS(counts, PARENTS, PARENTS / 100);
+}
+
+TEST(a_failed_or_forgotten_user_event_fails_the_launch)
 {
     listen_to_errors(cl);
     device_queue(cl, AS_DEFAULT, 0);
@@ -171,7 +205,7 @@ CPU_TEST(a_failed_or_forgotten_user_event_fails_the_launch)
     ASSERT_CONTAINS(last_message, "2 of kernel k's children wait for an event that never ends");
 }
 
-CPU_TEST(a_wrong_call_has_its_own_error_under_g)
+TEST(a_wrong_call_has_its_own_error_under_g)
 {
     listen_to_errors(cl);
     device_queue(cl, AS_DEFAULT, 0);
@@ -197,7 +231,7 @@ CPU_TEST(a_wrong_call_has_its_own_error_under_g)
     ASSERT_ELEMENTS(out, FAILURE, FAILURE, FAILURE, 0, FAILURE);
 }
 
-CPU_TEST(a_full_queue_refuses_and_loses_nothing)
+TEST(a_full_queue_refuses_and_loses_nothing)
 {
     enum { TRIES = 1000 };
     cl_command_queue queue = device_queue(cl, ON_DEVICE, SMALL_QUEUE);
@@ -216,7 +250,7 @@ CPU_TEST(a_full_queue_refuses_and_loses_nothing)
 }
 
 /* The last one waits for its sibling by putting itself back. */
-CPU_TEST(deep_and_wide_families_fit_a_small_queue)
+TEST(deep_and_wide_families_fit_a_small_queue)
 {
     device_queue(cl, AS_DEFAULT, SMALL_QUEUE);
     cl_int counts[4];
@@ -238,7 +272,7 @@ CPU_TEST(deep_and_wide_families_fit_a_small_queue)
     ASSERT_ELEMENTS(counts, 50001, (1 << 15) - 1, 1, 150);
 }
 
-CPU_TEST(blocks_survive_linking_and_binaries)
+TEST(blocks_survive_linking_and_binaries)
 {
     device_queue(cl, AS_DEFAULT, 0);
     const char *body =
@@ -264,7 +298,7 @@ CPU_TEST(blocks_survive_linking_and_binaries)
     ASSERT_ELEMENTS(out, 1, 2);
 }
 
-CPU_TEST(a_launch_completes_after_it_ends)
+TEST(a_launch_completes_after_it_ends)
 {
     device_queue(cl, AS_DEFAULT, 0);
     cl_event event;
@@ -278,7 +312,7 @@ CPU_TEST(a_launch_completes_after_it_ends)
 
 #define DEFAULT_OF(queue) QUERY(cl_command_queue, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE_DEFAULT)
 
-CPU_TEST(there_is_one_default_queue)
+TEST(there_is_one_default_queue)
 {
     assert_null(DEFAULT_OF(cl->queue));
     cl_command_queue first = device_queue(cl, AS_DEFAULT, SMALL_QUEUE);
@@ -295,7 +329,7 @@ CPU_TEST(there_is_one_default_queue)
     assert_null(DEFAULT_OF(first));
 }
 
-CPU_TEST(queues_of_the_host_and_of_the_device_do_not_mix)
+TEST(queues_of_the_host_and_of_the_device_do_not_mix)
 {
     listen_to_errors(cl);
     cl_command_queue queue = device_queue(cl, ON_DEVICE, 0);

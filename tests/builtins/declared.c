@@ -13,8 +13,7 @@
 #define ENABLE(name, ...) ",+" #name
 #define DEFINE(name, ...) "-D" #name "=1",
 
-#define ON_CPU(ROW)                                                                                                    \
-    LANGUAGE_EXTENSIONS(ROW) CPU_LANGUAGE_EXTENSIONS(ROW) LANGUAGE_FEATURES(ROW) CPU_LANGUAGE_FEATURES(ROW)
+#define ON_CPU(ROW) LANGUAGE_EXTENSIONS(ROW) LANGUAGE_FEATURES(ROW)
 
 static FILE *preprocess_header(void)
 {

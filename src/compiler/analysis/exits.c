@@ -1,6 +1,7 @@
 #include "compiler/analysis/exits.h"
 
 #include "compiler/analysis/access.h"
+#include "compiler/analysis/foresight.h"
 
 struct search {
     struct exit_causes *causes;
@@ -10,8 +11,7 @@ struct search {
 
 bool is_in_loop(const struct exit_causes *causes, LLVMValueRef value)
 {
-    const struct block *block = LLVMIsAInstruction(value) ? block_holding(causes->cfg, value) : NULL;
-    return block && loop_contains(causes->loop, block);
+    return is_made_in(causes->cfg, causes->loop, value);
 }
 
 bool is_loop_variable(const struct exit_causes *causes, LLVMValueRef value)

@@ -135,6 +135,7 @@ static void load_launch(struct group *group, LLVMValueRef function)
         load_field(builder, pointer_type(SPACE_GLOBAL), launch, offsetof(struct launch, variables));
     arguments[ITEM_PRINTF_BUFFER] =
         load_field(builder, pointer_type(SPACE_GLOBAL), launch, offsetof(struct launch, printf_buffer));
+    arguments[ITEM_SWITCHBOARD] = LLVMConstNull(pointer_type(SPACE_GLOBAL));
     if (!arguments[ITEM_GROUP_SCRATCH])
         arguments[ITEM_GROUP_SCRATCH] = LLVMConstNull(pointer_type(SPACE_LOCAL));
     for (unsigned i = 0; i < group->item->kernel->metadata.argument_count; i++)

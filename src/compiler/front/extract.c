@@ -96,6 +96,15 @@ static void prefer_gpu_builtins(LLVMModuleRef module, const struct variant *vari
     }
 }
 
+/* On a GPU the library also defines what it would ask of the driver. */
+static void link_switchboard(LLVMModuleRef module)
+{
+    FOR_EACH_FUNCTION (function, module)
+        if (LLVMIsDeclaration(function) && flags_of_builtin(name_of(function)) & KERNEL_ENQUEUES)
+            set_name(function, arena_format("__gpu_%s", name_of(function)));
+    library_link(module);
+}
+
 /* Clang marks the divisions that may be 2.5 ulp off. SPIR-V's may be too, and should give the same results. */
 static void allow_inexact_divisions(LLVMModuleRef module)
 {
@@ -120,9 +129,11 @@ struct extracted_kernel extract_kernel(struct bytes program, const char *name, c
     if (variant->gpu && !variant->needs_exact_roots)
         allow_inexact_divisions(kernel.module);
     kernel.arguments = describe_kernel(kernel.function, &kernel.metadata);
-    if (variant->gpu && kernel.metadata.flags & KERNEL_ENQUEUES)
-        fail("kernel '%s' uses device-side queues, which a GPU lacks", name);
+    if (variant->gpu == VULKAN_GPU && kernel.metadata.flags & KERNEL_ENQUEUES)
+        fail("kernel '%s' uses device-side queues, which this GPU lacks", name);
     library_link(kernel.module);
+    if (variant->gpu && kernel.metadata.flags & KERNEL_ENQUEUES)
+        link_switchboard(kernel.module);
     if (!variant->gpu && variant->level == CPU_LEVEL_NEON && !variant->check)
         order_as_on_x86(kernel.module);
     check_remaining_declarations(&kernel);

@@ -39,6 +39,7 @@ static const struct flag_row primitives[] = {
     {"__clarion_arguments", 0},
     {"__clarion_variables", 0},
     {"__clarion_printf_buffer", KERNEL_USES_PRINTF},
+    {"__clarion_switchboard", KERNEL_ENQUEUES},
     {"__clarion_address_space", 0},
     {"clarion_read_clock", 0},
     {"clarion_enqueue", KERNEL_ENQUEUES},

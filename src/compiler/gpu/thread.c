@@ -68,6 +68,7 @@ static void provide_buffers(struct thread *thread)
     LLVMTypeRef global = pointer_type(SPACE_GLOBAL);
     thread->values[ITEM_VARIABLES] = launch_field(thread, global, offsetof(struct gpu_launch, range.variables));
     thread->values[ITEM_PRINTF_BUFFER] = launch_field(thread, global, offsetof(struct gpu_launch, range.printf_buffer));
+    thread->values[ITEM_SWITCHBOARD] = launch_field(thread, global, offsetof(struct gpu_launch, switchboard));
 }
 
 /* A block's threads are those of its first group, then of the next, and so on. */

@@ -92,11 +92,9 @@ static void report_undefined(LLVMValueRef symbol, const char *kind)
         report(LLVMGetUser(LLVMGetFirstUse(symbol)), arena_format("undefined %s '%s'", kind, shown(symbol)));
 }
 
-static void check_declaration(LLVMValueRef function, bool is_for_gpu)
+static void check_declaration(LLVMValueRef function)
 {
     const char *name = name_of(function);
-    if (is_for_gpu && flags_of_builtin(name) & KERNEL_ENQUEUES && library_defines(name) && LLVMGetFirstUse(function))
-        report(LLVMGetUser(LLVMGetFirstUse(function)), "a GPU has no device-side queues");
     if (!LLVMGetIntrinsicID(function) && !is_primitive(name) && !library_defines(name))
         report_undefined(function, "function");
 }
@@ -167,7 +165,7 @@ static void check_function(struct walk *walk, LLVMValueRef function)
     if (!set_add(&walk->seen, function))
         return;
     if (LLVMIsDeclaration(function))
-        check_declaration(function, walk->allows_ptx);
+        check_declaration(function);
     PUSH(walk->path, function);
     FOR_EACH_INSTRUCTION_IN (instruction, function) {
         if (LLVMIsACallInst(instruction))

@@ -30,6 +30,7 @@ static const struct query {
     {"__clarion_arguments", ITEM_ARGUMENTS, SINGLE},
     {"__clarion_variables", ITEM_VARIABLES, SINGLE},
     {"__clarion_printf_buffer", ITEM_PRINTF_BUFFER, SINGLE},
+    {"__clarion_switchboard", ITEM_SWITCHBOARD, SINGLE},
     {"__clarion_group_scratch", ITEM_GROUP_SCRATCH, SINGLE},
 };
 
@@ -85,6 +86,7 @@ static LLVMTypeRef parameter_type(const struct item *item, unsigned parameter)
     switch (parameter) {
     case ITEM_ARGUMENTS: return pointer_type(SPACE_CONSTANT);
     case ITEM_VARIABLES:
+    case ITEM_SWITCHBOARD:
     case ITEM_PRINTF_BUFFER: return pointer_type(SPACE_GLOBAL);
     case ITEM_GROUP_SCRATCH: return pointer_type(SPACE_LOCAL);
     default: break;

@@ -35,6 +35,7 @@ enum item_parameter { /* NOLINT(readability-enum-initial-value) */
                       ITEM_ARGUMENTS = ITEM_GLOBAL_OFFSET + 3,
                       ITEM_VARIABLES,
                       ITEM_PRINTF_BUFFER,
+                      ITEM_SWITCHBOARD,
                       ITEM_GROUP_SCRATCH,
                       ITEM_STACK_LIMIT,
                       ITEM_LOCAL_LIMIT,

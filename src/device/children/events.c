@@ -60,18 +60,18 @@ static void free_if_unused(struct family *family, struct child_event *event)
 }
 
 /* No command takes no time, however coarse the clock. */
-static void deliver_times(const struct child_event *event)
+static void deliver_times(const struct family *family, const struct child_event *event)
 {
     if (!event->captured_times || event->unfinished)
         return;
     uint64_t times[] = {max_size(event->end - event->start, 1), max_size(event->completion - event->start, 1)};
-    __builtin_memcpy((char *)event->captured_times, times, sizeof times);
+    family->times.store(family->times.data, event->captured_times, times);
 }
 
 static void end_event(struct family *family, struct child_event *event)
 {
     event->completion = event->start ? clock_nanoseconds() : 0;
-    deliver_times(event);
+    deliver_times(family, event);
     struct wait *earliest = NULL;
     while (event->waits) { /* in the order in which they were enqueued */
         struct wait *wait = event->waits;
@@ -142,7 +142,7 @@ static const char *change_event(struct family *family, enum event_action action,
             return "set_user_event_status needs a user event that is not yet set, and CL_COMPLETE or an error";
         end_part(family, event, status);
         break;
-    default: event->captured_times = times; deliver_times(event);
+    default: event->captured_times = times; deliver_times(family, event);
     }
     return NULL;
 }

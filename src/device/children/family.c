@@ -26,14 +26,15 @@ static void add_queue(struct family *family, uint64_t handle)
         family->queues[family->queue_count++].handle = handle;
 }
 
-struct family *family_open(const struct work *work, const struct launch_work *root, const struct module *module)
+struct family *family_open(const struct work *work, const struct launch_work *root, const struct module *module,
+                           struct time_store times)
 {
     const struct kernel_metadata *kernel = &module_kernels(module)[root->kernel_index];
     const struct argument_metadata *parameters = metadata_at(module, kernel->arguments);
     struct family *family = calloc(1, sizeof *family + (kernel->argument_count + 1) * sizeof *family->queues);
     if (!family)
         return NULL;
-    *family = (struct family){.work = work, .root = root, .module = module};
+    *family = (struct family){.work = work, .root = root, .module = module, .times = times};
     add_queue(family, root->default_queue);
     for (uint32_t index = 0; index < kernel->argument_count; index++) {
         uint64_t handle = 0;

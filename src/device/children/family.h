@@ -11,8 +11,15 @@
 
 struct child;
 
+/* How the times that a kernel has captured reach the device's memory. It is called under the family's lock. */
+struct time_store {
+    void (*store)(void *data, uint64_t *place, const uint64_t times[2]);
+    void *data;
+};
+
 /* The launch must outlive the family. NULL when out of memory. */
-struct family *family_open(const struct work *work, const struct launch_work *root, const struct module *module);
+struct family *family_open(const struct work *work, const struct launch_work *root, const struct module *module,
+                           struct time_store times);
 
 /* Once the root or the last batch has ended: takes children that may run side by side. Returns how many. */
 size_t family_take(struct family *family, struct child *batch[MAX_BATCH]);

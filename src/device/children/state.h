@@ -11,7 +11,6 @@ enum enqueue_error {
     CLK_INVALID_ARG_SIZE = -51,
     CLK_INVALID_EVENT_WAIT_LIST = -57,
     CLK_EVENT_ALLOCATION_FAILURE = -100,
-    CLK_ENQUEUE_FAILURE = -101,
     CLK_INVALID_QUEUE = -102,
     CLK_INVALID_NDRANGE = -160,
     CLK_DEVICE_QUEUE_FULL = -161,
@@ -71,6 +70,7 @@ struct family {
     const struct work *work;
     const struct launch_work *root;
     const struct module *module;
+    struct time_store times;
 
     struct lock lock; /* guards all that follows */
     struct child *oldest, *newest;

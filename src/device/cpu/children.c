@@ -5,8 +5,6 @@
 #include "device/cpu/loader.h"
 #include "device/cpu/stack.h"
 
-#define CLK_ENQUEUE_FAILURE (-101)
-
 /* A kernel calls these four: see abi/enqueue.h. A constructor of program-scope variables has no family. */
 
 __attribute__((used)) SYSTEM_V int64_t clarion_enqueue(const struct child_request *request)
@@ -51,10 +49,19 @@ static void run_children(void *data, size_t first, size_t end)
         family_run(batch->family, batch->children[index], run_child, batch);
 }
 
+static void store_times(void *data, uint64_t *place, const uint64_t times[2])
+{
+    (void)data;
+    __builtin_memcpy((char *)place, times, 2 * sizeof *times);
+}
+
 cl_int run_with_children(struct pool *pool, struct work *work, struct launch_work root)
 {
     const struct cpu_variant *variant = root.code;
-    struct batch batch = {.pool = pool, .work = work, .family = family_open(work, &root, variant->base.request.module)};
+    struct batch batch = {
+        .pool = pool,
+        .work = work,
+        .family = family_open(work, &root, variant->base.request.module, (struct time_store){store_times, NULL})};
     if (!batch.family)
         return CL_OUT_OF_HOST_MEMORY;
     root.family = batch.family;

@@ -69,7 +69,7 @@ cuda_result for_each_grid(const struct launch_work *launch,
     struct {
         struct gpu_launch header;
         uint64_t textures[MAX_TEXTURES];
-    } first = {.header.range = launch->range};
+    } first = {.header = {.range = launch->range, .switchboard = launch->switchboard}};
     textures_find(launch, first.textures);
     void *parameters[] = {&first, (void *)launch->arguments};
     struct cuda_grid grid = {((const struct cuda_variant *)variant)->function,

@@ -184,16 +184,11 @@ static gpu_result ask_while_work_ends(struct gpu *gpu, struct block *block)
     }
 }
 
-void *gpu_allocate(struct device *device, size_t size, bool is_shared)
+void *gpu_allocate_kind(struct gpu *gpu, enum memory_kind kind, size_t size)
 {
-    struct gpu *gpu = gpu_of(device);
     if (gpu->base.fault)
         return NULL;
-    struct block block = {.gpu = gpu, .size = round_up(size, GRANULE), .kind = MEMORY_DEVICE};
-    if (is_shared && gpu->base.description.shares_memory)
-        block.kind = MEMORY_UNIFIED;
-    else if (is_shared)
-        block.kind = gpu->manages_memory ? MEMORY_MANAGED : MEMORY_PINNED;
+    struct block block = {.gpu = gpu, .size = round_up(size, GRANULE), .kind = kind};
     const struct block *used = take_garbage(gpu->garbage, &block);
     if (used)
         return used->start;
@@ -208,6 +203,15 @@ void *gpu_allocate(struct device *device, size_t size, bool is_shared)
         return block.start;
     give_back(gpu, block);
     return NULL;
+}
+
+void *gpu_allocate(struct device *device, size_t size, bool is_shared)
+{
+    struct gpu *gpu = gpu_of(device);
+    enum memory_kind shared_kind = gpu->manages_memory ? MEMORY_MANAGED : MEMORY_PINNED;
+    if (gpu->base.description.shares_memory)
+        shared_kind = MEMORY_UNIFIED;
+    return gpu_allocate_kind(gpu, is_shared ? shared_kind : MEMORY_DEVICE, size);
 }
 
 void gpu_release(struct device *device, void *bytes)

@@ -11,6 +11,9 @@ enum memory_kind memory_kind_of(const struct gpu *gpu, const struct placement *p
 /* The allocation of a GPU's own memory that holds a byte. */
 struct memory_range device_memory_holding(const void *byte);
 
+/* NULL if there is none. It goes back to gpu_release. */
+void *gpu_allocate_kind(struct gpu *gpu, enum memory_kind kind, size_t size);
+
 /* The operations of device/gpu.h. */
 void *gpu_allocate(struct device *device, size_t size, bool is_shared);
 void gpu_release(struct device *device, void *bytes);

@@ -18,7 +18,7 @@ struct gpu_program {
 static const struct kernel_metadata *metadata_of(const struct kernel_request *request)
 {
     const struct kernel_metadata *kernels = module_kernels(request->module);
-    for (uint32_t index = 0; index < module_metadata(request->module)->kernel_count; index++)
+    for (uint32_t index = 0; index < module_kernel_total(request->module); index++)
         if (request->name == metadata_at(request->module, kernels[index].name))
             return &kernels[index];
     return NULL;
@@ -52,7 +52,7 @@ static void unload_variant(const struct device *device, struct loaded_variant *v
 
 struct device_program *gpu_open_program(const struct device *device, const struct module *module)
 {
-    uint32_t count = module_metadata(module)->kernel_count;
+    uint32_t count = module_kernel_total(module);
     struct gpu_program *program = calloc(1, sizeof *program + count * sizeof *program->kernels);
     if (!program)
         return NULL;
@@ -70,7 +70,7 @@ struct device_program *gpu_open_program(const struct device *device, const struc
 void gpu_close_program(struct device_program *handle)
 {
     struct gpu_program *program = (struct gpu_program *)handle;
-    for (uint32_t index = 0; index < module_metadata(program->base.module)->kernel_count; index++)
+    for (uint32_t index = 0; index < module_kernel_total(program->base.module); index++)
         variant_set_free(&program->kernels[index]);
     if (program->variables)
         gpu_release(&program->gpu->base.device, program->variables);
@@ -168,12 +168,12 @@ static bool provide_variables(struct gpu_program *program, struct text *log)
     return !has_any || program->variables;
 }
 
-/* Textures that cannot be made leave a variant that needs none. */
+/* Textures that cannot be made leave a variant that needs none. A child has none, as its family may write the image. */
 static struct loaded_variant *choose_variant(struct gpu *gpu, struct variant_set *set, struct launch_work *launch,
                                              struct text *log)
 {
     const struct gpu_loader *loader = gpu->backend->loader;
-    if (set->has_images && loader->offer_textures)
+    if (set->has_images && loader->offer_textures && !launch->family)
         launch->textured_images = loader->offer_textures(gpu, set->general.module, set->metadata, launch);
     const struct gpu_variant *variant = launch->code = variant_for_launch(set, launch, log);
     if (!variant || !variant->kernel.texture_count || loader->provide_textures(launch))
@@ -187,6 +187,7 @@ bool gpu_prepare_launch(const struct device *device, struct launch_work *launch,
     (void)device;
     struct gpu_program *program = (struct gpu_program *)launch->program;
     struct variant_set *set = &program->kernels[launch->kernel_index];
+    launch->enqueues = set->metadata->flags & KERNEL_ENQUEUES;
     launch->code = choose_variant(program->gpu, set, launch, log);
     if (!launch->code || !provide_variables(program, log))
         return false;

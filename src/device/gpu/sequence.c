@@ -34,7 +34,7 @@ static bool stays_on_gpu(struct gpu *gpu, const struct work *step)
         return memory_kind_of(gpu, &copy->to, &copy->region) >= MEMORY_DEVICE &&
                memory_kind_of(gpu, &copy->from, &copy->region) >= MEMORY_DEVICE;
     case WORK_FILL: return memory_kind_of(gpu, &fill->to, &fill->region) >= MEMORY_DEVICE;
-    default: return !((const struct launch_work *)step->details)->prints && !launch_may_run_long(gpu, step->details);
+    default: return !((const struct launch_work *)step->details)->prints && !launch_needs_host(gpu, step->details);
     }
 }
 
@@ -134,7 +134,7 @@ static gpu_result issue_alone(struct gpu *gpu, void *timeline, void *work)
 }
 
 /* Other replays share the step, so what changes as it runs is a copy. */
-static gpu_result run_step(struct gpu *gpu, const struct work *step)
+static gpu_result run_step(struct gpu *gpu, const struct work *step, struct work *command)
 {
     struct launch_work launch;
     struct work work = {.kind = step->kind, .details = step->details, .state = &(struct progress){0}};
@@ -143,17 +143,18 @@ static gpu_result run_step(struct gpu *gpu, const struct work *step)
         work.details = &launch;
     }
     if (!work_plan(gpu, &work, (struct ahead){0}))
-        return work_run_on_host(gpu, &work);
+        return work_run_on_host(gpu, &work, command);
     gpu_result result = issue_and_wait(gpu, issue_alone, &work);
     gpu_result ending = work_conclude(gpu, &work, result == GPU_SUCCESS);
     return result == GPU_SUCCESS ? ending : result;
 }
 
-gpu_result sequence_run_on_host(struct gpu *gpu, const struct sequence_work *sequence)
+gpu_result sequence_run_on_host(struct gpu *gpu, struct work *command)
 {
+    const struct sequence_work *sequence = command->details;
     gpu_result result = GPU_SUCCESS;
-    for (size_t i = 0; i < sequence->count && result == GPU_SUCCESS; i++)
+    for (size_t i = 0; i < sequence->count && result == GPU_SUCCESS && !command->failure; i++)
         if (has_effect(sequence->steps[i]))
-            result = run_step(gpu, sequence->steps[i]);
+            result = run_step(gpu, sequence->steps[i], command);
     return result;
 }

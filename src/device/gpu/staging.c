@@ -139,7 +139,7 @@ static gpu_result take_channel(struct gpu *gpu, struct channel **taken)
     return result;
 }
 
-static gpu_result await(struct gpu *gpu, void *timeline, void *fence)
+gpu_result gpu_await(struct gpu *gpu, void *timeline, void *fence)
 {
     struct backoff backoff = {0};
     gpu_result result;
@@ -151,7 +151,7 @@ static gpu_result await(struct gpu *gpu, void *timeline, void *fence)
 /* Waits even after a failure, so that nothing is left in flight. Returns the first error. */
 static gpu_result finish_channel(struct gpu *gpu, struct channel *channel, gpu_result result)
 {
-    gpu_result ending = await(gpu, channel->timeline, NULL);
+    gpu_result ending = gpu_await(gpu, channel->timeline, NULL);
     return_channel(gpu->staging, channel);
     return result == GPU_SUCCESS ? ending : result;
 }
@@ -224,7 +224,7 @@ static gpu_result start_piece(struct gpu *gpu, const struct pieces *pieces, size
 
 static gpu_result finish_piece(struct gpu *gpu, const struct pieces *pieces, size_t index, bool uploads)
 {
-    gpu_result result = await(gpu, NULL, pieces->channel->piece_copied[index % RING_LENGTH]);
+    gpu_result result = gpu_await(gpu, NULL, pieces->channel->piece_copied[index % RING_LENGTH]);
     if (result == GPU_SUCCESS && !uploads)
         copy_on_host(gpu, leg_of(pieces, index, false));
     return result;

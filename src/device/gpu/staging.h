@@ -29,6 +29,9 @@ void fill_on_host(struct gpu *gpu, struct fill_work fill);
 /* Takes any route, on a timeline of its own. The host copies one piece while the GPU copies others. */
 gpu_result copy_and_wait(struct gpu *gpu, struct copy_work copy);
 
+/* For the fence, or if that is NULL for the end of the timeline. */
+gpu_result gpu_await(struct gpu *gpu, void *timeline, void *fence);
+
 /* Waits for what the function issues to such a timeline. */
 gpu_result issue_and_wait(struct gpu *gpu, gpu_result (*issue)(struct gpu *gpu, void *timeline, void *data),
                           void *data);

@@ -132,7 +132,7 @@ static bool try_to_issue(struct stream *stream, struct work *work)
 /* Rather than because something else has. */
 static bool has_failed_itself(const struct work *work)
 {
-    return progress_of(work)->error || progress_of(work)->lacks_bytes;
+    return progress_of(work)->error || progress_of(work)->has_own_failure;
 }
 
 /* Under the lock. Stops after a failure, which may spread to those behind it. Returns whether it issued any. */
@@ -304,11 +304,11 @@ static void run_first(struct stream *stream, struct work *work)
     progress->start = clock_nanoseconds();
     if (work->must_gather) {
         work->failure = work_gather(work, true);
-        progress->lacks_bytes = work->failure != CL_COMPLETE;
     } else {
-        progress->error = work_run_on_host(stream->gpu, work);
+        progress->error = work_run_on_host(stream->gpu, work, work);
         work->kind = WORK_NONE;
     }
+    progress->has_own_failure = work->failure != CL_COMPLETE;
     progress->end = clock_nanoseconds();
 }
 

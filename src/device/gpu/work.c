@@ -1,5 +1,6 @@
 #include "device/gpu/work.h"
 
+#include "device/gpu/children.h"
 #include "device/gpu/memory.h"
 #include "device/gpu/sequence.h"
 #include "device/printf.h"
@@ -12,9 +13,9 @@ const char *launch_kernel_name(const struct launch_work *launch)
     return ((const struct loaded_variant *)launch->code)->request.name;
 }
 
-bool launch_may_run_long(struct gpu *gpu, const struct launch_work *launch)
+bool launch_needs_host(struct gpu *gpu, const struct launch_work *launch)
 {
-    return gpu->backend->may_run_long && gpu->backend->may_run_long(launch);
+    return launch->enqueues || (gpu->backend->may_run_long && gpu->backend->may_run_long(launch));
 }
 
 bool work_has_effect(const struct work *work)
@@ -50,7 +51,7 @@ bool work_plan(struct gpu *gpu, struct work *work, struct ahead ahead)
     case WORK_FILL: return memory_kind_of(gpu, &fill->to, &fill->region) >= MEMORY_DEVICE;
     case WORK_LAUNCH: /* One that prints waits for the last such, so that a stream needs one buffer. */
         progress->writes_host = ((const struct launch_work *)work->details)->prints;
-        return (!progress->writes_host || !ahead.writes_host) && !launch_may_run_long(gpu, work->details);
+        return (!progress->writes_host || !ahead.writes_host) && !launch_needs_host(gpu, work->details);
     case WORK_SEQUENCE: return sequence_can_be_issued(gpu, work->details);
     default: return false;
     }
@@ -118,14 +119,16 @@ static gpu_result run_in_parts(struct gpu *gpu, struct launch_work *launch)
     return result == GPU_SUCCESS ? ending : result;
 }
 
-gpu_result work_run_on_host(struct gpu *gpu, struct work *work)
+gpu_result work_run_on_host(struct gpu *gpu, struct work *work, struct work *command)
 {
+    if (work->kind == WORK_LAUNCH && ((const struct launch_work *)work->details)->enqueues)
+        return gpu_run_with_children(gpu, command, work->details);
     if (work->kind == WORK_LAUNCH)
         return run_in_parts(gpu, work->details);
     if (work->kind == WORK_COPY)
         return copy_and_wait(gpu, *(const struct copy_work *)work->details);
     if (work->kind == WORK_SEQUENCE)
-        return sequence_run_on_host(gpu, work->details);
+        return sequence_run_on_host(gpu, work);
     fill_on_host(gpu, *(const struct fill_work *)work->details);
     return GPU_SUCCESS;
 }

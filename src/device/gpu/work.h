@@ -8,9 +8,9 @@
 
 /* A work's state. */
 struct progress {
-    bool is_on_gpu;   /* something of it is in the timeline */
-    bool writes_host; /* until it is retired, the host's memory or the output lacks what it makes */
-    bool lacks_bytes; /* gathering them has failed */
+    bool is_on_gpu;       /* something of it is in the timeline */
+    bool writes_host;     /* until it is retired, the host's memory or the output lacks what it makes */
+    bool has_own_failure; /* its work's, in gathering its bytes or among its children */
     gpu_result error;
     enum route route;
     char *slot;
@@ -41,16 +41,16 @@ bool work_plan(struct gpu *gpu, struct work *work, struct ahead ahead);
 
 gpu_result work_issue(struct gpu *gpu, void *timeline, struct work *work);
 
-/* For work that cannot be issued even when nothing is ahead of it. */
-gpu_result work_run_on_host(struct gpu *gpu, struct work *work);
+/* For work that cannot be issued even when nothing is ahead of it. The command is the work, or its sequence. */
+gpu_result work_run_on_host(struct gpu *gpu, struct work *work, struct work *command);
 
 /* Once the GPU is past issued work: delivers its results if it succeeded, and frees what it had. */
 gpu_result work_conclude(struct gpu *gpu, struct work *work, bool has_succeeded);
 
 const char *launch_kernel_name(const struct launch_work *launch);
 
-/* Such a launch runs from the host, in parts. */
-bool launch_may_run_long(struct gpu *gpu, const struct launch_work *launch);
+/* Such a launch runs from the host: with its children, or else in parts. */
+bool launch_needs_host(struct gpu *gpu, const struct launch_work *launch);
 
 /* The same two steps, for a launch that belongs to no command. */
 gpu_result launch_issue(struct gpu *gpu, void *timeline, struct launch_work *launch);

@@ -4,7 +4,7 @@
 #include "compiler/gpu/vulkan/passes.h"
 
 #include "compiler/analysis/access.h"
-#include "compiler/analysis/cfg.h"
+#include "compiler/analysis/foresight.h"
 #include "compiler/passes/pipeline.h"
 
 struct causes {
@@ -13,11 +13,6 @@ struct causes {
     struct map seen, addresses; /* the second of what it polls */
     bool seems_free;
 };
-
-static bool is_in_loop(const struct causes *causes, LLVMValueRef value)
-{
-    return LLVMIsAInstruction(value) && loop_contains(causes->loop, block_holding(causes->cfg, value));
-}
 
 static bool is_shared_signal(LLVMValueRef access)
 {
@@ -28,14 +23,14 @@ static bool is_shared_signal(LLVMValueRef access)
 static bool needs_no_other(const struct causes *causes, LLVMValueRef access)
 {
     if (LLVMIsAAtomicCmpXchgInst(access))
-        return is_in_loop(causes, LLVMGetOperand(access, 1));
+        return is_made_in(causes->cfg, causes->loop, LLVMGetOperand(access, 1));
     return LLVMIsAAtomicRMWInst(access) && LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpAdd &&
            !LLVMIsNull(LLVMGetOperand(access, 1));
 }
 
 static void trace_causes(struct causes *causes, LLVMValueRef value)
 {
-    if (!is_in_loop(causes, value) || !set_add(&causes->seen, value))
+    if (!is_made_in(causes->cfg, causes->loop, value) || !set_add(&causes->seen, value))
         return;
     if (is_shared_signal(value)) {
         set_add(&causes->addresses, address_of(value));
