@@ -27,8 +27,9 @@ struct child_request {
 
 enum block_query { BLOCK_GROUP_SIZE, BLOCK_GROUP_MULTIPLE, BLOCK_SUB_GROUP_COUNT, BLOCK_SUB_GROUP_SIZE };
 
-/* Only the first two have a result. The last two take an operand: a status, and where to leave two times. */
-enum event_action { EVENT_CREATE, EVENT_TEST, EVENT_RETAIN, EVENT_RELEASE, EVENT_SET, EVENT_CAPTURE };
+/* Only the first three have a result. A time is 0 until the event has ended, and `status` says which of the two it is.
+ * The last two take an operand: a status, and where to leave both times at the event's end. */
+enum event_action { EVENT_CREATE, EVENT_TEST, EVENT_TIME, EVENT_RETAIN, EVENT_RELEASE, EVENT_SET, EVENT_CAPTURE };
 
 /* For a CPU these are among abi/cpu_imports.h, and for a GPU they go through abi/switchboard.h. The first returns a
  * negative CLK_ error, or else the event if one is wanted. */

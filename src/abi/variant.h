@@ -27,7 +27,7 @@ struct variant {
     uint64_t constant_arguments; /* It is an image whose format, or a sampler whose bits, are this word. */
     uint64_t textured_images;    /* It is one of those images, and the device can make textures of it. */
     uint32_t constant_words[MAX_SPECIALISED_ARGUMENTS];
-    uint32_t known_integers; /* for a CPU: a bit for each of these fields whose value is known */
+    uint32_t known_integers; /* a bit for each of these fields whose value is known */
     struct integer_field integer_fields[MAX_SHAPING_INTEGERS];
     int32_t integer_values[MAX_SHAPING_INTEGERS]; /* extended from its field as a signed number */
     bool small_ids;                               /* Global offset plus global size is below 2^31 in each dimension. */

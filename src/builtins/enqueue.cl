@@ -102,8 +102,11 @@ void capture(ulong event, int name,
              global ulong *times) __asm__("_Z28capture_event_profiling_info12ocl_clkeventiPU3AS1v");
 void capture(ulong event, int name, global ulong *times)
 {
-    times[0] = times[1] = 0;
-    clarion_act_on_event(EVENT_CAPTURE, event, 0, times);
+    /* On a GPU, what the driver stores arrives only after this launch. */
+    for (int i = 0; i < 2; i++)
+        times[i] = clarion_act_on_event(EVENT_TIME, event, i, 0);
+    if (!times[0])
+        clarion_act_on_event(EVENT_CAPTURE, event, 0, times);
 }
 
 /* For CLK_NULL_QUEUE and CLK_NULL_EVENT, of which clang's own definitions give invalid code. */

@@ -68,8 +68,7 @@ void variant_set_init(struct variant_set *set, const struct device *device, cons
     for (size_t index = 0; index < metadata->argument_count; index++)
         set->has_images |= parameters_of(set)[index].kind == ARGUMENT_IMAGE;
     memcpy(set->general.variant.integer_fields, metadata->shaping_integers, sizeof metadata->shaping_integers);
-    if (!general->target->capabilities->is_gpu && !general->variant.check && !general->variant.debug &&
-        !(general->module->flags & MODULE_NOT_OPTIMISED))
+    if (!general->variant.check && !general->variant.debug && !(general->module->flags & MODULE_NOT_OPTIMISED))
         set->candidates.integers = (1U << metadata->shaping_integer_count) - 1;
 }
 
@@ -225,8 +224,8 @@ static void describe_launch(const struct variant_set *set, const struct launch_w
         variant->textured_images = launch->textured_images;
     } else {
         variant->short_buffers = launch->has_short_buffers;
-        variant->known_integers = find_small_integers(set, launch, variant->integer_values);
     }
+    variant->known_integers = find_small_integers(set, launch, variant->integer_values);
     variant->distinct_buffers = launch->distinct_arguments;
     variant->has_rare_formats = has_rare_formats(set, launch);
     variant->constant_arguments = set->constant_arguments;

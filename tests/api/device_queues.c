@@ -150,6 +150,20 @@ TEST_AT_WIDTHS(an_event_ends_after_all_descendants, 0, 8)
     }
 }
 
+TEST(the_times_of_an_event_that_has_ended_arrive_at_once)
+{
+    device_queue(cl, AS_DEFAULT, 0);
+    cl_ulong times[3];
+    LAUNCH(cl,
+           parent(cl, "kernel void k(global ulong *times) { clk_event_t first; ENQUEUE(ONE, 0, NULL, &first, ^{});"
+                      "    ENQUEUE(ONE, 1, &first, NULL, ^{"
+                      "        capture_event_profiling_info(first, CLK_PROFILING_COMMAND_EXEC_TIME, times);"
+                      "        times[2] = times[0]; release_event(first); }); }"),
+           GLOBAL(1), OUT(times));
+    assert_in_range(times[0], 1, times[1]);
+    assert_int_equal(times[2], times[0]);
+}
+
 /* On a GPU, such a call is longer than its mailbox. */
 TEST(a_child_may_capture_much_and_wait_for_many)
 {

@@ -112,7 +112,7 @@ BUILTIN T __gpu_fast_normalize(T x)
 }
 #endif
 
-/* The portable functions take the vectors whose squares are near the ends of the range. */
+/* Vectors whose squares are near the ends of the range take a slower way. */
 #if IS_VECTOR && WIDTH + 0 <= 4
 HELPER bool is_moderate(T x)
 {
@@ -120,7 +120,14 @@ HELPER bool is_moderate(T x)
     return __builtin_expect((square >= 0x1p-100f) & (square <= 0x1p100f), 1);
 }
 
-UNARY(float, __gpu_length, is_moderate(x) ? rough_root(dot(x, x)) : length(x))
+HELPER float rescaled_length(T x)
+{
+    bool is_tiny = dot(x, x) < 1;
+    T scaled = x * (is_tiny ? 0x1p100f : 0x1p-80f);
+    return rough_root(dot(scaled, scaled)) * (is_tiny ? 0x1p-100f : 0x1p80f);
+}
+
+UNARY(float, __gpu_length, is_moderate(x) ? rough_root(dot(x, x)) : rescaled_length(x))
 BINARY(float, __gpu_distance, __gpu_length(x - y))
 UNARY(T, __gpu_normalize, is_moderate(x) ? x *rough_inverse_root(dot(x, x)) : normalize(x))
 #endif

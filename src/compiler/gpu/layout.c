@@ -232,7 +232,9 @@ static void lay_out_group(const struct item *item, struct layout *layout, const 
     const struct survey *survey = &surveys[layout->dimension[outer]];
     layout->reason = variant->width ? "that many were asked for" : "fewer threads then wait for each other";
     if (!variant->width) {
-        if (variant->scale != SCALE_LARGE || survey->has_divergent_loop ||
+        /* A loop that only shares out a tile among the work-items is nearly as long for each. */
+        bool loops_unevenly = survey->has_divergent_loop && (survey->loops_on_data || survey->has_atomics);
+        if (variant->scale != SCALE_LARGE || loops_unevenly ||
             (!item->has_barriers && survey->global_bytes > ENOUGH_BYTES_IN_FLIGHT))
             counts[0] = 1;
         limit_copies(item, survey, COPIED_REGISTER_LIMIT, counts);

@@ -20,8 +20,9 @@ void widen_large_copies(LLVMValueRef function);
 /* Asks that loops be unrolled whole where that would move a private array into registers. */
 void unroll_around_arrays(LLVMValueRef function);
 
-/* Asks that short loops which load be unrolled: further, if the launch has too few threads to hide the latency. */
-void unroll_loading_loops(LLVMValueRef function, enum range_scale scale);
+/* Where LLVM's own choice would be poor. Short loops that load are unrolled further if the launch has too few threads
+ * to hide the latency. */
+void choose_unrolling(LLVMValueRef function, enum range_scale scale);
 
 /* For those that LLVM then could not unroll. The function must be in normal form. */
 void load_rounds_ahead(LLVMValueRef function, enum range_scale scale);

@@ -2,6 +2,7 @@
 
 #include "compiler/gpu/alignment.h"
 #include "compiler/gpu/passes.h"
+#include "compiler/passes/known_integers.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/vectorize/report.h"
@@ -14,6 +15,10 @@
 void optimise_work_item(const struct item *item)
 {
     LLVMModuleRef module = item->kernel->module;
+    if (item->variant->known_integers) {
+        run_traced(module, NULL, "function(sroa)");
+        for_each_function(module, tolerate_overflow);
+    }
     run_traced(module, NULL, "function(sroa,early-cse," COMBINE ",simplifycfg)");
     if (may_have_clipped_loops(item->function)) {
         run_traced(module, NULL, "function(" SIMPLE_LOOPS ")");
@@ -50,7 +55,7 @@ void optimise_thread(LLVMModuleRef module, LLVMTargetMachineRef machine, const s
     run_traced(module, machine, NORMALISE);
     FOR_EACH_FUNCTION (function, module)
         if (!LLVMIsDeclaration(function))
-            unroll_loading_loops(function, variant->scale);
+            choose_unrolling(function, variant->scale);
     run_traced(module, machine,
                "function(loop-unroll<O3;no-peeling>,sroa," COMBINE ",simplifycfg,infer-alignment,loop-simplify)");
     FOR_EACH_FUNCTION (function, module)

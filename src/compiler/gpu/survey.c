@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { BANK_BYTES = 4, SCATTERED_BANK_TURNS = 4 };
+enum { WORD_BYTES = 4, BANK_BYTES = 4, SCATTERED_BANK_TURNS = 4 };
 
 static double transactions_of(struct shape address, LLVMValueRef access)
 {
@@ -67,7 +67,7 @@ static bool ends_on_data(const struct loop *loop, const struct cfg *cfg)
 static bool walks_own_lines(const struct divergence *divergence, LLVMValueRef access)
 {
     const struct loop *loop = block_holding(divergence->cfg, access)->loop;
-    return loop && pattern_of(divergence, access) > PATTERN_CONTIGUOUS &&
+    return loop && !is_atomic(access) && pattern_of(divergence, access) > PATTERN_CONTIGUOUS &&
            !ends_on_loaded_value(divergence->cfg, loop) &&
            !follows_loaded_value(divergence->cfg, loop, address_of(access), &(struct map){0});
 }
@@ -93,9 +93,18 @@ static void survey_access(struct survey *survey, const struct item *item, unsign
     survey->far_accesses += pattern == PATTERN_CONTIGUOUS ? 0 : weight;
     survey->apart_accesses +=
         pattern != PATTERN_CONTIGUOUS && 2 * transactions_of(address, access) > WARP_SIZE ? weight : 0;
-    survey->narrowest = pattern == PATTERN_CONTIGUOUS ? smaller(survey->narrowest, bytes) : survey->narrowest;
+    if (pattern == PATTERN_CONTIGUOUS || bytes < WORD_BYTES)
+        survey->narrowest = smaller(survey->narrowest, pattern == PATTERN_CONTIGUOUS ? bytes : WORD_BYTES);
     survey->is_aligned &= pattern == PATTERN_CONTIGUOUS && address.stride > 0 && address.certainty != AWAY_FROM_EDGES &&
                           is_round_address(item, dimension, address_of(access));
+}
+
+/* The program's tables stay in the cache, and those of the maths functions are seldom read at all. */
+static bool reaches_data(const struct item *item, LLVMValueRef pointer)
+{
+    LLVMValueRef origin = origin_of(pointer);
+    return space_reached_by(pointer) != SPACE_PRIVATE && origin != LLVMGetParam(item->function, ITEM_ARGUMENTS) &&
+           !(LLVMIsAGlobalVariable(origin) && LLVMIsGlobalConstant(origin));
 }
 
 struct survey survey_along(const struct item *item, unsigned dimension)
@@ -113,8 +122,8 @@ struct survey survey_along(const struct item *item, unsigned dimension)
         FOR_EACH_INSTRUCTION (instruction, (*block)->ref) {
             LLVMValueRef pointer = address_of(instruction);
             survey.has_arrays |= LLVMIsAAllocaInst(instruction) != NULL;
-            if (pointer && space_reached_by(pointer) != SPACE_PRIVATE &&
-                origin_of(pointer) != LLVMGetParam(item->function, ITEM_ARGUMENTS))
+            survey.has_atomics |= is_atomic(instruction);
+            if (pointer && reaches_data(item, pointer))
                 survey_access(&survey, item, dimension, divergence, instruction);
         }
     }

@@ -13,10 +13,10 @@ struct survey {
     double apart_accesses;      /* far ones in which neighbours share no sector */
     double own_walks;           /* far accesses in loops whose addresses no load in the loop decides */
     double global_bytes;        /* that each work-item moves for itself */
-    unsigned narrowest, widest; /* of the contiguous accesses to global memory, in bytes */
+    unsigned narrowest, widest; /* in bytes, of global accesses: contiguous ones, and for the first, parts of words */
     unsigned registers;
     bool is_aligned; /* those accesses can all be joined into wide ones */
-    bool has_loop, has_divergent_loop;
+    bool has_loop, has_divergent_loop, has_atomics;
     bool loops_on_data; /* A divergent loop ends on more than ids and arguments, and so not only at an edge. */
     bool has_arrays;    /* private ones, in memory */
 };

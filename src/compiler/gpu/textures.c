@@ -26,17 +26,20 @@ static bool stays_in_loop(const struct cfg *cfg, LLVMValueRef instruction)
     return loop;
 }
 
-static bool suits_texture(const struct item *item, struct texture_use use, bool is_in_loop)
+static bool suits_texture(const struct item *item, struct texture_use use, const struct cfg *cfg, LLVMValueRef query)
 {
+    const struct block *block = block_holding(cfg, query);
     uint32_t format = item->variant->constant_words[use.argument], addressing = use.sampler & SAMPLER_ADDRESS_MASK;
     unsigned order = IMAGE_FORMAT_ORDER(format);
     bool is_plane = item->kernel->arguments[use.argument].image_type == CL_MEM_OBJECT_IMAGE2D;
     bool has_four = order == CL_RGBA || order == CL_BGRA || order == CL_ARGB;
-    if (is_plane && has_four && IMAGE_FORMAT_TYPE(format) == CL_FLOAT) /* Plain loads bring those faster. */
+    /* Plain loads bring those faster. But a loop of filters is held up by its arithmetic, and not by memory. */
+    if (is_plane && has_four && IMAGE_FORMAT_TYPE(format) == CL_FLOAT &&
+        !(use.sampler & SAMPLER_FILTER_LINEAR && block && block->loop))
         return false;
     /* Without a filter, a texture only converts channels, and outside loops a thread's work-items share plain loads. */
     if (!(use.sampler & SAMPLER_FILTER_LINEAR))
-        return use.sampler & SAMPLER_FILTER_NEAREST && is_plane && has_four && is_in_loop;
+        return use.sampler & SAMPLER_FILTER_NEAREST && is_plane && has_four && stays_in_loop(cfg, query);
     /* At a mirror, or between signs, the roundings of eight weights add up to more than the Khronos tests allow. */
     bool is_signed = IMAGE_FORMAT_TYPE(format) == CL_SNORM_INT8 || IMAGE_FORMAT_TYPE(format) == CL_SNORM_INT16;
     if (!is_plane && (is_signed || addressing == SAMPLER_ADDRESS_MIRRORED_REPEAT))
@@ -65,7 +68,7 @@ static unsigned find_texture(const struct item *item, struct gpu_kernel *header,
         struct texture_use use = {i, (uint32_t)LLVMConstIntGetZExtValue(sampler) & TEXTURE_SAMPLER_BITS};
         if (item->variant->textured_images >> i & 1 &&
             item->kernel->arguments[i].offset == (uint32_t)LLVMConstIntGetZExtValue(image))
-            return suits_texture(item, use, stays_in_loop(cfg, query)) ? number_of(header, use) : 0;
+            return suits_texture(item, use, cfg, query) ? number_of(header, use) : 0;
     }
     return 0;
 }

@@ -60,12 +60,16 @@ static void free_if_unused(struct family *family, struct child_event *event)
 }
 
 /* No command takes no time, however coarse the clock. */
+static uint64_t time_of(const struct child_event *event, bool with_descendants)
+{
+    return event->unfinished ? 0 : max_size((with_descendants ? event->completion : event->end) - event->start, 1);
+}
+
 static void deliver_times(const struct family *family, const struct child_event *event)
 {
-    if (!event->captured_times || event->unfinished)
-        return;
-    uint64_t times[] = {max_size(event->end - event->start, 1), max_size(event->completion - event->start, 1)};
-    family->times.store(family->times.data, event->captured_times, times);
+    if (event->captured_times && !event->unfinished)
+        family->times.store(family->times.data, event->captured_times,
+                            (const uint64_t[]){time_of(event, false), time_of(event, true)});
 }
 
 static void end_event(struct family *family, struct child_event *event)
@@ -152,7 +156,9 @@ uint64_t act_on_event(struct family *family, enum event_action action, uint64_t 
     lock_acquire(&family->lock);
     struct child_event *event = find_event(family, handle);
     uint64_t result = action == EVENT_CREATE ? create_user_event(family) : event != NULL;
-    if (action != EVENT_CREATE && action != EVENT_TEST) {
+    if (action == EVENT_TIME && event)
+        result = time_of(event, status);
+    if (action > EVENT_TIME) {
         const char *reason = event ? change_event(family, action, event, status, times)
                                    : "a function of events was given one that is not valid";
         if (reason)

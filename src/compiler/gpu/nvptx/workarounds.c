@@ -182,6 +182,21 @@ static LLVMValueRef word_holding(LLVMValueRef value, uint64_t *byte)
     return is_shifted ? LLVMGetOperand(word, 0) : word;
 }
 
+/* (2^23 + byte) * c - 2^23 * c rounds once, as the byte's own product does. Its zero is positive. */
+static void scale_while_subtracting(LLVMBuilderRef builder, LLVMValueRef conversion, LLVMValueRef raised)
+{
+    LLVMTypeRef type = LLVMFloatType();
+    FOR_EACH_USE (use, conversion) {
+        LLVMValueRef product = LLVMGetUser(use);
+        if (LLVMGetInstructionOpcode(product) != LLVMFMul || !LLVMIsAConstantFP(LLVMGetOperand(product, 1)))
+            continue;
+        double factor = LLVMConstRealGetDouble(LLVMGetOperand(product, 1), &(LLVMBool){false});
+        LLVMValueRef operands[] = {raised, LLVMGetOperand(product, 1), LLVMConstReal(type, -0x1p23 * factor)};
+        if (factor > 0 && factor < 0x1p100)
+            LLVMReplaceAllUsesWith(product, build_intrinsic(builder, "llvm.fma", &type, 1, operands, 3));
+    }
+}
+
 /* ptxas converts a word's byte on the unit for special functions, at an eighth of the usual rate. Put into the low bits
  * of 2^23, it needs only a subtraction. */
 static void convert_bytes_by_subtraction(LLVMValueRef function)
@@ -199,8 +214,9 @@ static void convert_bytes_by_subtraction(LLVMValueRef function)
         LLVMValueRef operands[] = {LLVMConstBitCast(power, LLVMInt32Type()), word,
                                    const_i32(LOW_BYTE_FROM_SECOND + byte)};
         LLVMValueRef bits = build_intrinsic(builder, "llvm.nvvm.prmt", NULL, 0, operands, COUNT_OF(operands));
-        replace_instruction(*conversion,
-                            LLVMBuildFSub(builder, LLVMBuildBitCast(builder, bits, LLVMFloatType(), ""), power, ""));
+        LLVMValueRef raised = LLVMBuildBitCast(builder, bits, LLVMFloatType(), "");
+        scale_while_subtracting(builder, *conversion, raised);
+        replace_instruction(*conversion, LLVMBuildFSub(builder, raised, power, ""));
         LLVMDisposeBuilder(builder);
     }
 }
