@@ -45,6 +45,7 @@ def problems(bits: int) -> dict[str, Problem]:
         "sine": odd_tail(mp.sin, 1.67 if is_float else 1.572),
         "sinpi": Problem(0, 0.25, of_square(lambda x: mp.sinpi(x) / x)),
         "arcsine": odd_tail(mp.asin, 0.5),
+        "arccosine": Problem(0, 1, lambda x: mp.acos(x) / mp.sqrt(1 - x), constant_term=round_to(bits, mp.pi / 2)),
         "arctangent": odd_tail(mp.atan, 1 if is_float else 0.4143),
         "power_log": odd_tail(lambda t: 2 * mp.atanh(t / 2), 0.3432),
         "cube_root": Problem(-0.115, 0.115, lambda e: ((1 - e) ** (mp.mpf(-2) / 3) - 1) / e, abs),

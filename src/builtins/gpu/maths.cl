@@ -3,53 +3,10 @@
 #ifndef TEMPLATE
 #define TEMPLATE "builtins/gpu/maths.cl"
 
+#include "builtins/gpu/instructions.h"
 #include "builtins/maths/arctangent.h"
 
-#define INSTRUCTION(name, intrinsic) __attribute__((const)) float name(float x) __asm__("llvm.nvvm." intrinsic)
-/* Each of these is within 2 ulp, and takes denormals. */
-INSTRUCTION(root, "sqrt.approx.f");
-INSTRUCTION(inverse_root, "rsqrt.approx.f");
-INSTRUCTION(two_to_the, "ex2.approx.f32");
-/* These take denormals for zero, and are one instruction each. */
-INSTRUCTION(rough_root, "sqrt.approx.ftz.f");
-INSTRUCTION(rough_inverse_root, "rsqrt.approx.ftz.f");
-INSTRUCTION(rough_two_to_the, "ex2.approx.ftz.f32");
-INSTRUCTION(rough_log2, "lg2.approx.ftz.f");
-INSTRUCTION(rough_inverse, "rcp.approx.ftz.f");
-INSTRUCTION(rough_sin, "sin.approx.ftz.f");
-INSTRUCTION(rough_cos, "cos.approx.ftz.f");
-/* From 0 to 1, and free after a multiply-add. */
-INSTRUCTION(saturated, "saturate.f");
-
-#define LOG2_E_LOW 0x1.4ae0cp-26f
 #define LOG10_2 ((float)(M_LN2 / M_LN10))
-
-/* e^x times 2^shift. e^x is 2^n times 2^f. Only n is kept within the exponents of floats, so overflow and denormals
- * come from the last product, and need no special case. */
-HELPER float shifted_exp(float x, int shift)
-{
-    const float steps = 253, rounder = 0x1.8p23f; /* from the least exponent to the greatest */
-    float share = saturated(__builtin_elementwise_fma(x, M_LOG2E_F / steps, (126 + shift) / steps));
-    float biased = __builtin_elementwise_fma(share, steps, rounder + 1), minus_n = rounder + (127 + shift) - biased;
-    float f = __builtin_elementwise_fma(x, LOG2_E_LOW, __builtin_elementwise_fma(x, M_LOG2E_F, minus_n));
-    return rough_two_to_the(f) * as_float(as_uint(biased) << 23);
-}
-
-HELPER float hyperbolic_cosine(float x)
-{
-    float growing = shifted_exp(ABS(x), -1);
-    return __builtin_elementwise_fma(rough_inverse(growing), 0.25f, growing);
-}
-
-/* Near zero the quotient would cancel, so a least-squares fit of tanh(x) / x takes its place. */
-HELPER float hyperbolic_tangent(float x)
-{
-    float square = x * x, power = rough_two_to_the(ABS(x) * (2 * M_LOG2E_F));
-    float series = POLYNOMIAL(square, -0x1.55554p-2f, 0x1.110a24p-3f, -0x1.b8a78p-5f, 0x1.5515ccp-6f, -0x1.83f554p-8f);
-    float near = __builtin_elementwise_fma(series * square, ABS(x), ABS(x));
-    float far = __builtin_elementwise_fma(rough_inverse(power + 1), -2.0f, 1.0f);
-    return COPYSIGN(choose(ABS(x) >= 0.6f, far, near), x);
-}
 
 /* The portable functions take the points whose squares are near the ends of the range, but for the origin. */
 HELPER bool is_ordinary_point(float x, float y)
@@ -69,8 +26,7 @@ HELPER float direction(float y, float x)
 
 /* clang-format off */
 #define FOR_UNARY(F)                                                                                                   \
-    F(sqrt, root(x)) F(rsqrt, inverse_root(x)) F(exp, shifted_exp(x, 0)) F(exp2, two_to_the(x))                        \
-    F(cosh, hyperbolic_cosine(x)) F(tanh, hyperbolic_tangent(x))                                                       \
+    F(sqrt, root(x)) F(rsqrt, inverse_root(x))                                                                        \
     F(half_sqrt, root(x)) F(half_rsqrt, inverse_root(x)) F(half_exp2, two_to_the(x))                                   \
     F(half_exp, two_to_the(x * M_LOG2E_F))                                                                             \
     F(native_sqrt, rough_root(x)) F(native_rsqrt, rough_inverse_root(x)) F(native_recip, rough_inverse(x))             \

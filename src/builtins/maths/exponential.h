@@ -1,4 +1,6 @@
 /* The steps of an exponential: it is 2^n times a polynomial in what is left of its argument. A template's part. */
+#include "builtins/maths/coefficients.h"
+
 #ifndef BIASED_ROUNDER
 /* Leaves n plus twice the bias in the low bits of a sum. */
 #define BIASED_ROUNDER (ROUNDER + 2 * EXPONENT_BIAS)
@@ -13,9 +15,7 @@ HELPER T exp_series(T r)
 #if BITS == 32
     return SERIES(r, 0x1.fffffep-2f, 0x1.5554bp-3f, 0x1.555716p-5f, 0x1.1227c6p-7f, 0x1.6b740ep-10f);
 #else
-    return SERIES(r, 0x1.0000000000005p-1, 0x1.555555555553ep-3, 0x1.55555555520e9p-5, 0x1.1111111117abp-7,
-                  0x1.6c16c17f3d57ep-10, 0x1.a01a017cbcd6bp-13, 0x1.a019a66b9b45ap-16, 0x1.71de75fdd77ecp-19,
-                  0x1.28a2cd72cc3e2p-22, 0x1.ae89781de2e2dp-26);
+    return SERIES(r, DOUBLE_EXP_TERMS);
 #endif
 }
 

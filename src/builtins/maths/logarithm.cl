@@ -2,6 +2,7 @@
 #ifndef TEMPLATE
 #define TEMPLATE "builtins/maths/logarithm.cl"
 
+#include "builtins/maths/coefficients.h"
 #include "builtins/maths/maths.h"
 
 #define LOG10_E_LOW BY_PRECISION(-0x1.5b235ep-27, 0x1.95355baaafad3p-57)
@@ -11,9 +12,8 @@
 /* ln(1 + f) - f */
 HELPER float log_tail(float f)
 {
-    float series = SERIES(f, 0x1.55555p-2f, -0x1.000432p-2f, 0x1.99a416p-3f, -0x1.5425b6p-3f, 0x1.226e68p-3f,
-                          -0x1.0f40eep-3f, 0x1.085e32p-3f, -0x1.383886p-4f);
-    return f * f * multiply_add(series, f, -0x1.fffff8p-2f);
+    float series = SERIES(f, LOG_HIGHER_TERMS);
+    return f * f * multiply_add(series, f, LOG_SQUARE_TERM);
 }
 
 /* A double would need some twenty terms in f. Instead ln(1 + f) = 2 atanh(s), and 2s = f - f^2/2 + s f^2/2. */

@@ -189,6 +189,11 @@ bool has_rare_side(const struct block *block)
     return false;
 }
 
+bool is_rare_side(const struct block *block)
+{
+    return block->ref && is_unexpected(block->ref) && has_rare_side(block->dominator);
+}
+
 double block_weight(const struct block *block)
 {
     double weight = 1;

@@ -73,27 +73,24 @@ static void remove_assembly(LLVMValueRef function)
     }
 }
 
-static bool needs_portable_builtin(const struct variant *variant, const char *name)
+static void prefer_builtins(LLVMModuleRef module, const char *prefix, const struct variant *variant)
 {
-    /* These count on a closer exp2 than Vulkan promises. */
-    static const char *const exponentials[] = {"exp", "exp2", "cosh", "tanh"};
-    for (size_t i = 0; variant->gpu == VULKAN_GPU && i < COUNT_OF(exponentials); i++)
-        if (!strcmp(name, exponentials[i]))
-            return true;
-    return variant->needs_exact_roots && !strcmp(name, "sqrt");
+    FOR_EACH_FUNCTION (function, module) {
+        const char *symbol = name_of(function), *name = source_name(symbol);
+        if (!LLVMIsDeclaration(function) || name == symbol || (variant->needs_exact_roots && !strcmp(name, "sqrt")))
+            continue;
+        const char *own = arena_format("_Z%zu%s%s", strlen(prefix) + strlen(name), prefix, strstr(symbol, name));
+        if (library_defines(own))
+            set_name(function, own);
+    }
 }
 
 /* See builtins/gpu. */
 static void prefer_gpu_builtins(LLVMModuleRef module, const struct variant *variant)
 {
-    FOR_EACH_FUNCTION (function, module) {
-        const char *symbol = name_of(function), *name = source_name(symbol);
-        if (!LLVMIsDeclaration(function) || name == symbol || needs_portable_builtin(variant, name))
-            continue;
-        const char *own = arena_format("_Z%zu__gpu_%s", strlen("__gpu_") + strlen(name), strstr(symbol, name));
-        if (library_defines(own))
-            set_name(function, own);
-    }
+    if (variant->gpu != VULKAN_GPU)
+        prefer_builtins(module, "__nvidia_", variant);
+    prefer_builtins(module, "__gpu_", variant);
 }
 
 /* On a GPU the library also defines what it would ask of the driver. */

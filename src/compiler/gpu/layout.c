@@ -15,6 +15,7 @@ enum {
     USUAL_COPIES = 4,
     STENCIL_ACCESSES = 6,
     ENOUGH_BYTES_IN_FLIGHT = 48,
+    LEAST_SHARED_SIZE = 64,
     STREAM_SIZE_LIMIT = 400, /* longer code has enough to do while it waits for memory */
     MOST_REGISTERS_IN_LARGE_BLOCK = 48,
     COPIED_SIZE_LIMIT = 4000,
@@ -147,6 +148,10 @@ static const char *count_copies_in_range(const struct item *item, const struct s
         counts[1] = USUAL_COPIES;
         return "neighbouring rows may share loads";
     }
+    if (along->shared_size >= LEAST_SHARED_SIZE && 4 * along->shared_size > along->size) {
+        counts[0] = USUAL_COPIES;
+        return "much of their work is the same";
+    }
     if (count_instructions(item->function) > STREAM_SIZE_LIMIT || along->global_bytes > ENOUGH_BYTES_IN_FLIGHT)
         return "it has enough to do while it waits for memory";
     counts[0] = smaller(ROUND_MULTIPLE / along->narrowest,
@@ -195,6 +200,15 @@ static void shape_block(const struct item *item, struct layout *layout, const st
     }
 }
 
+static bool has_diagonal_edge(const struct survey *along, const struct survey *across)
+{
+    FOR_EACH (one, along->guards)
+        FOR_EACH (other, across->guards)
+            if (*one == *other)
+                return true;
+    return false;
+}
+
 static void lay_out_range(const struct item *item, struct layout *layout, const struct survey surveys[3])
 {
     unsigned extents[3], counts[] = {1, 1, 1}, width = item->variant->width;
@@ -208,6 +222,9 @@ static void lay_out_range(const struct item *item, struct layout *layout, const 
         counts[0] = smaller(width, has_rows ? USUAL_COPIES : ROUND_MULTIPLE);
         counts[1] = has_rows ? smaller(width / counts[0], USUAL_COPIES) : 1;
         layout->reason = "that many were asked for";
+    } else if (!layout->reason && has_rows && max_size(extents[0], extents[1]) <= WARP_SIZE &&
+               has_diagonal_edge(along, &surveys[layout->dimension[1]])) {
+        layout->reason = "an edge would cross the tiles of most warps";
     } else if (!layout->reason) {
         layout->reason = count_copies_in_range(item, along, has_rows ? &surveys[layout->dimension[1]] : NULL, counts);
         counts[0] = smaller(counts[0], max_size(extents[0] / (along->is_aligned ? 4 : WARP_SIZE), 1));

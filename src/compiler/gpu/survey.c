@@ -99,7 +99,13 @@ static void survey_access(struct survey *survey, const struct item *item, unsign
                           is_round_address(item, dimension, address_of(access));
 }
 
-/* The program's tables stay in the cache, and those of the maths functions are seldom read at all. */
+static bool is_guard(const struct divergence *divergence, LLVMValueRef instruction)
+{
+    return LLVMIsAICmpInst(instruction) && !is_uniform(shape_of(divergence, instruction)) &&
+           !comes_from_data(instruction, &(struct map){0});
+}
+
+/* The program's tables stay in the cache. */
 static bool reaches_data(const struct item *item, LLVMValueRef pointer)
 {
     LLVMValueRef origin = origin_of(pointer);
@@ -112,7 +118,12 @@ struct survey survey_along(const struct item *item, unsigned dimension)
     const struct divergence *divergence = analyse_along(item, dimension, WARP_SIZE, false);
     struct survey survey = {
         .narrowest = ROUND_MULTIPLE, .widest = 1, .registers = live_registers(divergence), .is_aligned = true};
+    unsigned end_of_rare = 0;
     FOR_EACH (block, divergence->cfg->order) {
+        if ((*block)->index >= end_of_rare && is_rare_side(*block))
+            end_of_rare = (*block)->subtree_end;
+        if ((*block)->index < end_of_rare)
+            continue;
         survey.has_loop |= (*block)->loop != NULL;
         survey.has_divergent_loop |= flow_of(divergence, *block)->heads_divergent_loop;
         if (!(*block)->ref)
@@ -122,6 +133,10 @@ struct survey survey_along(const struct item *item, unsigned dimension)
         FOR_EACH_INSTRUCTION (instruction, (*block)->ref) {
             LLVMValueRef pointer = address_of(instruction);
             survey.has_arrays |= LLVMIsAAllocaInst(instruction) != NULL;
+            if (!(*block)->loop && is_guard(divergence, instruction))
+                PUSH(survey.guards, instruction);
+            survey.size++;
+            survey.shared_size += is_uniform(shape_of(divergence, instruction)) && LLVMGetFirstUse(instruction);
             survey.has_atomics |= is_atomic(instruction);
             if (pointer && reaches_data(item, pointer))
                 survey_access(&survey, item, dimension, divergence, instruction);

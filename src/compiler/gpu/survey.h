@@ -14,6 +14,8 @@ struct survey {
     double own_walks;           /* far accesses in loops whose addresses no load in the loop decides */
     double global_bytes;        /* that each work-item moves for itself */
     unsigned narrowest, widest; /* in bytes, of global accesses: contiguous ones, and for the first, parts of words */
+    value_list guards;          /* tests of the ids, outside loops, that differ along this dimension */
+    unsigned size, shared_size; /* instructions, and those whose result neighbours share; neither is weighted */
     unsigned registers;
     bool is_aligned; /* those accesses can all be joined into wide ones */
     bool has_loop, has_divergent_loop, has_atomics;

@@ -40,7 +40,7 @@ static double chance_of(const struct estimate *estimate, const struct block *blo
 {
     if (!block->dominator || block->dominator == block)
         return 1;
-    if (is_unexpected(block->ref) && has_rare_side(block->dominator))
+    if (is_rare_side(block))
         return 0;
     double chance = 0;
     FOR_EACH (before, block->predecessors) {

@@ -177,6 +177,10 @@ cuda_result cuModuleLoadDataEx(cuda_module *module, const void *image, unsigned 
         snprintf(values[0], (size_t)values[1], FAKE_LOAD_LOG);
         return result;
     }
+    static pthread_mutex_t ptx_mutex = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&ptx_mutex);
+    snprintf(fake.last_ptx, sizeof fake.last_ptx, "%s", (const char *)image);
+    pthread_mutex_unlock(&ptx_mutex);
     struct cuda_function *function = malloc(sizeof *function);
     *function = (struct cuda_function){current_context(), USUAL_SHARED_BYTES, strstr(image, "\ttex.") != NULL};
     *module = (cuda_module)function;

@@ -51,6 +51,8 @@ struct fake_cuda {
     /* Runs for each launch, on its stream's thread. An error that it returns is a fault, which stays. */
     cuda_result (*kernel)(const struct fake_launch *launch);
     size_t argument_size;
+
+    char last_ptx[1 << 18]; /* as much as fits */
 };
 
 extern struct fake_cuda fake;

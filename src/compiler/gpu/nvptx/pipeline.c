@@ -16,8 +16,12 @@
 void compile_for_nvptx(struct extracted_kernel kernel, const struct variant *variant)
 {
     /* A remainder after the unrolled loop, and not before it, leaves that loop's addresses aligned. */
-    static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=800", "-unroll-partial-threshold=300",
-                                               "-pragma-unroll-threshold=8000", "-unroll-runtime-epilog"};
+    static const char *const llvm_options[] = {"clarion-cc",
+                                               "-unroll-threshold=800",
+                                               "-unroll-partial-threshold=300",
+                                               "-pragma-unroll-threshold=8000",
+                                               "-unroll-runtime-epilog",
+                                               "-unroll-max-iteration-count-to-analyze=32"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
     LLVMTargetMachineRef machine = create_gpu_machine(variant, &kernel.metadata);
     LLVMModuleRef module = kernel.module;

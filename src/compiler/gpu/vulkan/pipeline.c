@@ -125,6 +125,7 @@ void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *va
                                                           : "-unroll-partial-threshold=300",
                                         "-pragma-unroll-threshold=8000",
                                         "-unroll-runtime-epilog",
+                                        "-unroll-max-iteration-count-to-analyze=32",
                                         "-expand-div-rem-bits=64",
                                         "-expand-fp-convert-bits=64"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);

@@ -1,0 +1,123 @@
+/* What the compiler chooses for a large launch, as its PTX and its blocks show. */
+#include "gpus.h"
+
+enum { LARGE = 1 << 20, SIDE = 1024 };
+
+static unsigned block_threads;
+
+static cuda_result note_block(const struct fake_launch *launch)
+{
+    block_threads = launch->block[0] * launch->block[1] * launch->block[2];
+    return CUDA_SUCCESS;
+}
+
+/* The body has `in`, `out`, `n`, and the ids `x` and `y`. A `group` of 0 leaves the choice to the driver. */
+static void launch_body(struct fixture *cl, const char *body, size_t columns, size_t rows, size_t layers, size_t group,
+                        cl_int n)
+{
+    fake.kernel = note_block;
+    fake.argument_size = 0;
+    const char *source = format_text(cl,
+                                     "kernel void k(global const float *in, global float *out, int n) {"
+                                     "    int x = get_global_id(0), y = get_global_id(1); float sum = 0; %s }",
+                                     body);
+    LAUNCH(cl, build_kernel(cl, source, ""),
+           RANGE(.global = {columns, rows, layers}, .local = {group, !!group, !!group}),
+           VALUE(create_buffer(cl, NULL, 16)), VALUE(create_buffer(cl, NULL, 16)), VALUE(n));
+    ASSERT_SUCCESS(clFinish(cl->queue));
+}
+
+static unsigned count_in_ptx(const char *text)
+{
+    unsigned count = 0;
+    for (const char *at = fake.last_ptx; (at = strstr(at, text)); at++)
+        count++;
+    return count;
+}
+
+GPU_TEST(a_small_integer_is_compiled_in_and_a_large_one_is_not)
+{
+    const char *body = "out[x] = in[x / n];";
+    launch_body(cl, body, LARGE, 1, 1, 0, 7);
+    assert_int_equal(count_in_ptx("\tdiv."), 0);
+    launch_body(cl, body, LARGE, 1, 1, 0, 7001);
+    assert_int_not_equal(count_in_ptx("\tdiv."), 0);
+}
+
+/* 2400 is a multiple of 5, which would suit the size of this loop. */
+GPU_TEST(a_long_loop_is_unrolled_so_that_its_loads_join)
+{
+    launch_body(cl,
+                "for (int k = 0; k < 2400; k++) sum += in[y * 2400 + k] * in[k * 2400 + x]; out[y * 2400 + x] = sum;",
+                SIDE, SIDE, 1, 0, 0);
+    assert_in_range(count_in_ptx("ld.global.nc.v4"), 8, 10); /* four rounds of a tile, and the edge's loop */
+}
+
+GPU_TEST(a_loop_that_may_step_over_its_end_still_loads_ahead)
+{
+    launch_body(cl, "for (uint i = get_local_id(0); i < n; i += 256) sum = sum * sum + in[i]; out[x] = sum;", 1 << 14,
+                1, 1, 256, 7001);
+    const char *first = strstr(fake.last_ptx, "ld.global.nc");
+    assert_true(strstr(first + 1, "ld.global.nc") < strstr(first, "bra"));
+}
+
+GPU_TEST(a_loop_of_constants_folds_away)
+{
+    launch_body(cl,
+                "float best[4] = {0}, v = in[x];"
+                "for (int p = 0; p < 16; p++) for (int b = 0; b < 16; b++)"
+                "    if ((p * p ^ b * 7) % 11 == 3) best[b % 4] = fmax(best[b % 4], v - p);"
+                "vstore4(vload4(0, best), x, out);",
+                1 << 14, 1, 1, 0, 0);
+    assert_int_equal(count_in_ptx("Loop Header"), 0);
+}
+
+GPU_TEST(a_counter_is_tested_after_its_step)
+{
+    launch_body(cl, "int i = 0; for (sum = in[x]; i < 200 && sum < 4; i++) sum *= sum; out[x] = i;", LARGE, 1, 1, 0, 0);
+    assert_int_equal(count_in_ptx(", 199;"), 0);
+    assert_int_not_equal(count_in_ptx(", 200;"), 0);
+}
+
+GPU_TEST(a_byte_is_converted_and_scaled_in_one_step)
+{
+    launch_body(cl, "out[x] = (as_uint(in[x]) >> 8 & 255) * 0.3f;", 1 << 14, 1, 1, 0, 0);
+    assert_int_equal(count_in_ptx("fma.rn.f32"), 1);
+    assert_int_equal(count_in_ptx("mul.rn.f32") + count_in_ptx("add.rn.f32"), 0);
+}
+
+GPU_TEST(only_plain_accesses_make_a_walk)
+{
+    launch_body(cl, "for (int i = 0; i < n; i++) sum += in[x * n + i]; out[x] = sum;", LARGE, 1, 1, 0, 7001);
+    assert_int_equal(block_threads, WARP_SIZE);
+    launch_body(cl, "for (int i = 0; i < n; i++) atomic_max((global int *)out + x * n + i, x);", LARGE, 1, 1, 0, 7001);
+    assert_int_equal(block_threads, 256);
+    launch_body(cl, "for (int i = 0; i < n; i++) sum = sin(sum + x); out[x] = sum;", LARGE, 1, 1, 0, 7001);
+    assert_int_equal(block_threads, 256);
+}
+
+GPU_TEST(a_group_that_shares_out_a_tile_has_fewer_threads)
+{
+    launch_body(cl,
+                "local float tile[300]; int own = get_local_id(0);"
+                "for (int i = own; i < n; i += 256) tile[i] = in[x - own + i];"
+                "barrier(CLK_LOCAL_MEM_FENCE); out[x] = tile[own] + tile[own + 9];",
+                LARGE, 1, 1, 256, 300);
+    assert_int_equal(block_threads, 64);
+}
+
+GPU_TEST(neighbours_share_what_is_the_same_for_them)
+{
+    launch_body(cl, "out[x] = pow(in[x], sin(in[0]) * cos(in[1]) + tan(in[2]) + acos(in[3]));", LARGE, 1, 1, 0, 0);
+    assert_int_not_equal(count_in_ptx("st.global.v4"), 0);
+}
+
+GPU_TEST(a_small_triangle_has_no_tiles)
+{
+    const char *product = "for (int k = 0; k < n; k++) sum += in[k * 32 + x] * in[k * 32 + y];"
+                          "out[(get_global_id(2) * 32 + y) * 32 + x] = sum;";
+    launch_body(cl, product, 32, 32, SIDE, 0, 7001);
+    assert_in_range(count_in_ptx("st.global"), 2, 100);
+    launch_body(cl, format_text(cl, "if (x > y) return; %s", product), 32, 32, SIDE, 0, 7001);
+    assert_int_equal(count_in_ptx("st.global"), 1);
+}
