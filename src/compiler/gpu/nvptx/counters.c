@@ -1,10 +1,15 @@
-/* LLVM turns `++i < 256` into `i < 255`, and turns it back only where that alone ends a loop. Otherwise the counter's
- * old and new values each need a register, and each round a move. */
+/* The counters of loops, as the code generator should see them. */
 #include "compiler/gpu/nvptx/passes.h"
 
 #include "compiler/analysis/foresight.h"
 
-/* The loop goes on only if the condition holds, so a counter that starts below its limit cannot pass it, or wrap. */
+#include <llvm-c/Support.h>
+
+enum { MOST_POINTER_LOOPS = 16 };
+
+/* LLVM turns `++i < 256` into `i < 255`, and turns it back only where that alone ends a loop. Otherwise each round has
+ * a move. The loop goes on only if the condition holds, so a counter that starts below its limit cannot pass it, or
+ * wrap. */
 static void compare_new_value(const struct cfg *cfg, const struct loop *loop, LLVMValueRef condition)
 {
     if (!is_made_in(cfg, loop, condition))
@@ -40,4 +45,27 @@ void compare_advanced_counters(LLVMValueRef entry)
         if (branch && LLVMIsConditional(branch) && LLVMGetSuccessor(branch, 0) == (*block)->ref)
             compare_new_value(cfg, (*block)->loop, LLVMGetCondition(branch));
     }
+}
+
+static bool steps_a_pointer(const struct cfg *cfg, const struct loop *loop)
+{
+    FOR_EACH_INSTRUCTION (counter, loop->header->ref) {
+        LLVMValueRef next = LLVMIsAPHINode(counter) ? advance_of(cfg, loop, counter) : NULL;
+        if (next && LLVMIsAGetElementPtrInst(next))
+            return true;
+    }
+    return false;
+}
+
+/* LLVM can express each such loop's pointer by those of the loops before it, and then takes twice as long for each.
+ * NVIDIA's assembler has a strength reduction of its own. */
+void limit_strength_reduction(LLVMValueRef entry)
+{
+    static const char *const llvm_options[] = {"clarion-cc", "-disable-lsr"};
+    const struct cfg *cfg = build_cfg(entry);
+    unsigned count = 0;
+    FOR_EACH (block, cfg->order)
+        count += is_header(*block) && steps_a_pointer(cfg, (*block)->loop);
+    if (count > MOST_POINTER_LOOPS)
+        LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
 }

@@ -40,8 +40,9 @@ bool share_private_arrays(const struct item *item, LLVMValueRef entry, const str
 /* Makes loops ask the cache for what they will load some rounds later. The function must be in normal form. */
 void prefetch_in_loops(LLVMValueRef entry, enum range_scale scale);
 
-/* Needs normal form, and no instcombine may follow. */
+/* These need normal form, and no instcombine may follow the first. */
 void compare_advanced_counters(LLVMValueRef entry);
+void limit_strength_reduction(LLVMValueRef entry);
 
 /* Puts fences of the narrowest scope that will do around each atomic operation, in place of its ordering. */
 void lower_atomics(LLVMValueRef function);

@@ -71,6 +71,7 @@ void compile_for_nvptx(struct extracted_kernel kernel, const struct variant *var
             run_traced(module, machine, "function(adce," COMBINE ",early-cse<memssa>," HOIST ")," NORMALISE);
         prefetch_in_loops(entry, variant->scale);
         compare_advanced_counters(entry);
+        limit_strength_reduction(entry);
         for_each_function(module, lower_divisions);
         run_traced(module, machine, "function(early-cse,loop-mssa(licm<allowspeculation>),simplifycfg)");
         for_each_function(module, lower_differences);
