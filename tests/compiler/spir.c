@@ -76,6 +76,18 @@ TEST(too_long_a_shift_wraps)
         assert_int_equal((cl_uint)out[i], (1U << i) + (256U >> i));
 }
 
+TEST(a_division_is_exact_on_request_whatever_its_mark)
+{
+    cl_float data[200];
+    for (size_t i = 0; i < COUNT_OF(data); i++)
+        data[i] = (float)i + 1;
+    cl_program program = from_file(cl, "first", 0);
+    ASSERT_SUCCESS(clBuildProgram(program, 0, NULL, OPTIONS " -cl-fp32-correctly-rounded-divide-sqrt", NULL, NULL));
+    LAUNCH(cl, create_kernel(cl, program, "share_nine"), GLOBAL(COUNT_OF(data)), IN_OUT(data));
+    for (size_t i = 0; i < COUNT_OF(data); i++)
+        assert_true(data[i] == 9 / ((float)i + 1));
+}
+
 TEST(it_is_saved_as_it_came_and_then_as_any_executable)
 {
     cl_program program = saved_and_loaded(cl, from_file(cl, "first", 1));

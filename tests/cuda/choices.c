@@ -112,6 +112,21 @@ GPU_TEST(neighbours_share_what_is_the_same_for_them)
     assert_int_not_equal(count_in_ptx("st.global.v4"), 0);
 }
 
+GPU_TEST(a_binary_divides_exactly_on_request)
+{
+    fake.kernel = NULL;
+    fake.argument_size = 0;
+    cl_program first = build_program(cl, "kernel void k(global float *p) { p[0] /= p[1]; }", "");
+    size_t size = QUERY(size_t, clGetProgramInfo, first, CL_PROGRAM_BINARY_SIZES);
+    const unsigned char *binary = allocate(cl, size);
+    ASSERT_SUCCESS(clGetProgramInfo(first, CL_PROGRAM_BINARIES, sizeof binary, (void *)&binary, NULL));
+    cl_program loaded =
+        own_program(cl, clCreateProgramWithBinary(cl->context, 1, &cl->device, &size, &binary, NULL, NULL));
+    ASSERT_SUCCESS(clBuildProgram(loaded, 0, NULL, "-cl-fp32-correctly-rounded-divide-sqrt", NULL, NULL));
+    LAUNCH(cl, create_kernel(cl, loaded, "k"), GLOBAL(1), VALUE(create_buffer(cl, NULL, 8)));
+    assert_int_equal(count_in_ptx("div.rn.f32"), 1);
+}
+
 GPU_TEST(a_small_triangle_has_no_tiles)
 {
     const char *product = "for (int k = 0; k < n; k++) sum += in[k * 32 + x] * in[k * 32 + y];"

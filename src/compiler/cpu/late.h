@@ -24,10 +24,6 @@ void fuse_bitwise_logic(LLVMValueRef function);
  * share its line. Returns whether there are any. */
 bool skip_idle_atomics(LLVMModuleRef module);
 
-/* LLVM's strength reduction tries the subsets of a sum's terms, which takes it seconds on the rounds of a hash. This
- * hides all but the last few terms from it. No instcombine may follow. */
-void break_long_sums(LLVMValueRef function);
-
 /* For AVX-512, LLVM cuts a wide access into cache lines in no particular order, and the prefetcher then fails to follow
  * the stream. This cuts those of global memory in ascending order. */
 void order_streams(LLVMValueRef function);

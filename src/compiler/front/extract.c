@@ -102,10 +102,11 @@ static void link_switchboard(LLVMModuleRef module)
     library_link(module);
 }
 
-/* Clang marks the divisions that may be 2.5 ulp off. SPIR-V's may be too, and should give the same results. */
-static void allow_inexact_divisions(LLVMModuleRef module)
+/* Clang marks the divisions that may be 2.5 ulp off. SPIR-V's may be too, and should give the same results. A binary
+ * has the marks of its own build, whatever the options of this one. */
+static void settle_divisions(LLVMModuleRef module, bool are_exact)
 {
-    LLVMValueRef bound = LLVMConstReal(LLVMFloatType(), 2.5), accuracy = LLVMMDNode(&bound, 1);
+    LLVMValueRef bound = LLVMConstReal(LLVMFloatType(), 2.5), accuracy = are_exact ? NULL : LLVMMDNode(&bound, 1);
     FOR_EACH_FUNCTION (function, module) {
         FOR_EACH_INSTRUCTION_IN (instruction, function) {
             if (LLVMGetInstructionOpcode(instruction) == LLVMFDiv &&
@@ -123,8 +124,8 @@ struct extracted_kernel extract_kernel(struct bytes program, const char *name, c
         prefer_gpu_builtins(kernel.module, variant);
     if (!variant->gpu || variant->gpu == VULKAN_GPU)
         for_each_function(kernel.module, remove_assembly);
-    if (variant->gpu && !variant->needs_exact_roots)
-        allow_inexact_divisions(kernel.module);
+    if (variant->gpu)
+        settle_divisions(kernel.module, variant->needs_exact_roots);
     kernel.arguments = describe_kernel(kernel.function, &kernel.metadata);
     if (variant->gpu == VULKAN_GPU && kernel.metadata.flags & KERNEL_ENQUEUES)
         fail("kernel '%s' uses device-side queues, which this GPU lacks", name);

@@ -46,6 +46,10 @@ void forget_groups_of_one(LLVMValueRef function);
  * would hide the patterns of the addresses that are made from it. */
 void ignore_volatile_constants(LLVMValueRef function);
 
+/* LLVM's strength reduction tries the subsets of a sum's terms, which takes it seconds on the rounds of a hash. This
+ * hides all but the last few terms from it. No instcombine may follow. */
+void break_long_sums(LLVMValueRef function);
+
 /* Turns memcpy and memset into loads and stores, which can be widened. */
 void expand_memory_intrinsics(LLVMValueRef function);
 bool is_memory_intrinsic(LLVMValueRef instruction);

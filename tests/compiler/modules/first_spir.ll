@@ -53,9 +53,19 @@ declare spir_func float @_Z11vloada_halfmPKU3AS2Dh(i64, ptr addrspace(2))
 declare spir_func i64 @_Z13get_global_idj(i32)
 declare spir_func i32 @_Z10atomic_addPVU3AS1ii(ptr addrspace(1), i32)
 
-!opencl.kernels = !{!0, !1, !2}
+define spir_kernel void @share_nine(ptr addrspace(1) %data) {
+  %id = call spir_func i64 @_Z13get_global_idj(i32 0)
+  %place = getelementptr float, ptr addrspace(1) %data, i64 %id
+  %divisor = load float, ptr addrspace(1) %place
+  %quotient = fdiv float 9.0, %divisor, !fpmath !{float 2.5}
+  store float %quotient, ptr addrspace(1) %place
+  ret void
+}
+
+!opencl.kernels = !{!0, !1, !2, !3}
 !0 = !{ptr @pixels,
        !{!"kernel_arg_access_qual", !"read_only", !"none", !"write_only"},
        !{!"kernel_arg_base_type", !"image2d_array_t", !"sampler_t", !"image2d_array_t"}}
 !1 = !{ptr @words, !{!"kernel_arg_name", !"data", !"tile"}, !{!"reqd_work_group_size", i32 4, i32 1, i32 1}}
 !2 = !{ptr @shifts}
+!3 = !{ptr @share_nine}

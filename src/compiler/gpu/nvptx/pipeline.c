@@ -76,6 +76,7 @@ void compile_for_nvptx(struct extracted_kernel kernel, const struct variant *var
         run_traced(module, machine, "function(early-cse,loop-mssa(licm<allowspeculation>),simplifycfg)");
         for_each_function(module, lower_differences);
         run_traced(module, machine, "function(adce)");
+        for_each_function(module, break_long_sums);
     } else {
         /* As the code generator would, too late for cast_through_generic. */
         run_traced(module, machine, "function(sroa,infer-address-spaces)");

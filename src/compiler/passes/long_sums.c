@@ -1,14 +1,17 @@
-#include "compiler/cpu/late.h"
+#include "compiler/passes/passes.h"
 
 #include "compiler/support/map.h"
 
 /* More than any address has. */
 enum { MOST_TERMS = 8 };
 
+/* LLVM multiplies a sum out, so a constant factor leaves it one. */
 static bool is_scalar_sum(LLVMValueRef instruction)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-    return (opcode == LLVMAdd || opcode == LLVMSub) && LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMIntegerTypeKind;
+    bool scales = (opcode == LLVMMul || opcode == LLVMShl) && LLVMIsAConstantInt(LLVMGetOperand(instruction, 1));
+    return (opcode == LLVMAdd || opcode == LLVMSub || scales) &&
+           LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMIntegerTypeKind;
 }
 
 static uintptr_t count_terms(const struct map *terms, LLVMValueRef value)
