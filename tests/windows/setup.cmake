@@ -8,7 +8,7 @@ string(JOIN | CLARION_TESTS_LEFT_OUT
 if(NOT TARGET clarion-cc)
     # In the other areas, a test is skipped when it comes to make a program.
     string(APPEND CLARION_AREAS_LEFT_OUT "|builtins|check|compiler|gl|gpu|toolchain|vectoriser")
-    string(APPEND CLARION_TESTS_LEFT_OUT "|api.(built_in_kernels|device_queues|kernel|launch|program|variants)|cuda.(launches|replays)")
+    string(APPEND CLARION_TESTS_LEFT_OUT "|api.(built_in_kernels|device_queues|kernel|launch|program|variants)|cuda.(children|choices|launches|replays)")
     string(APPEND CLARION_TESTS_LEFT_OUT "|windows.kernels")
 endif()
 

@@ -26,7 +26,7 @@ HELPER float direction(float y, float x)
 
 /* clang-format off */
 #define FOR_UNARY(F)                                                                                                   \
-    F(sqrt, root(x)) F(rsqrt, inverse_root(x))                                                                        \
+    F(sqrt, root(x)) F(rsqrt, inverse_root(x))                                                                         \
     F(half_sqrt, root(x)) F(half_rsqrt, inverse_root(x)) F(half_exp2, two_to_the(x))                                   \
     F(half_exp, two_to_the(x * M_LOG2E_F))                                                                             \
     F(native_sqrt, rough_root(x)) F(native_rsqrt, rough_inverse_root(x)) F(native_recip, rough_inverse(x))             \

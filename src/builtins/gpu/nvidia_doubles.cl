@@ -65,7 +65,7 @@ HELPER double hyperbolic_sine(double x)
 #define BELOW(bound, name, result) (RARELY(!is_below(x, bound)) ? name(x) : (result))
 
 /* clang-format off */
-#define FOR_EACH_FUNCTION(F)                                                                                           \
+#define FOR_UNARY(F)                                                                                                   \
     F(exp, BELOW(704, exp, shifted_exp(x, 0))) F(exp2, BELOW(1020, exp2, two_to_the(x)))                               \
     F(exp10, BELOW(306, exp10, ten_to_the(x))) F(cosh, BELOW(704, cosh, hyperbolic(x, 1)))                             \
     F(sinh, BELOW(704, sinh, hyperbolic_sine(x))) F(rsqrt, inverse_root(x))                                            \
@@ -77,7 +77,7 @@ HELPER double hyperbolic_sine(double x)
 
 #include "builtins/template/each_width.h"
 #elif IS_VECTOR
-FOR_EACH_FUNCTION (FOR_VECTOR)
+FOR_UNARY(FOR_VECTOR)
 #else
-FOR_EACH_FUNCTION (FOR_SCALAR)
+FOR_UNARY(FOR_SCALAR)
 #endif

@@ -131,11 +131,11 @@ HELPER float cube_root(float x)
 #include "builtins/maths/arcsine.h"
 
 /* clang-format off */
-#define FOR_EACH_FUNCTION(F)                                                                                           \
+#define FOR_UNARY(F)                                                                                                   \
     F(exp, shifted_exp(x, 0)) F(exp2, two_to_the(x)) F(exp10, shifted_power(x, 0x1.a934fp1f, 0x1.2f346ep-24f, 0))      \
     F(sinh, hyperbolic_sine(x)) F(cosh, hyperbolic_cosine(x)) F(tanh, hyperbolic_tangent(x))                           \
-    F(log, logarithm(x, M_E_F)) F(log2, logarithm(x, 2))                                                               \
-    F(log10, logarithm(x, 10)) F(log1p, COPYSIGN(log_of_sum(x), x))                                                    \
+    F(log, logarithm(x, M_E_F)) F(log2, logarithm(x, 2)) F(log10, logarithm(x, 10))                                    \
+    F(log1p, COPYSIGN(log_of_sum(x), x))                                                                               \
     F(asinh, inverse_hyperbolic_sine(x)) F(acosh, inverse_hyperbolic_cosine(x))                                        \
     F(atanh, inverse_hyperbolic_tangent(x)) F(cbrt, cube_root(x)) F(round, TRUNC(x + COPYSIGN(0x1.fffffep-2f, x)))     \
     F(asin, arcsine(x, IN_RADIANS)) F(asinpi, arcsine(x, IN_HALF_TURNS))                                               \
@@ -147,7 +147,7 @@ HELPER float cube_root(float x)
 
 #include "builtins/template/each_width.h"
 #elif IS_VECTOR
-FOR_EACH_FUNCTION (FOR_VECTOR)
+FOR_UNARY(FOR_VECTOR)
 #else
-FOR_EACH_FUNCTION (FOR_SCALAR)
+FOR_UNARY(FOR_SCALAR)
 #endif
