@@ -61,6 +61,7 @@ static gpu_result issue_member(struct run *run, struct launch_work *launch)
     if (!launch->enqueues && !launch->prints && !launch->event)
         return result;
     gpu_result ending = gpu_await(run->gpu, run->timeline, NULL);
+    answerer_connect(run->answerer, NULL);
     result = result == GPU_SUCCESS ? ending : result;
     ending = launch_conclude(run->gpu, launch, result == GPU_SUCCESS);
     return result == GPU_SUCCESS ? ending : result;

@@ -16,7 +16,8 @@ struct answerer {
     struct gpu *gpu;
     struct mailbox *mailboxes;
     struct switchboard *on_gpu;
-    const struct launch_work *_Atomic caller;
+    struct lock lock; /* held while a call is answered */
+    const struct launch_work *caller;
     _Atomic enum answerer_state state;
 
     /* The thread's own. */
@@ -62,7 +63,7 @@ static int64_t enqueue(struct answerer *answerer, const struct driver_call *call
     return enqueue_child(answerer->caller, &request);
 }
 
-static uint64_t answer(struct answerer *answerer, const struct driver_call *call)
+static uint64_t answer_caller(struct answerer *answerer, const struct driver_call *call)
 {
     struct family *family = answerer->caller->family;
     switch (call->function) {
@@ -71,6 +72,15 @@ static uint64_t answer(struct answerer *answerer, const struct driver_call *call
         return query_block(family, call->question, call->block, call->has_range ? &call->range : NULL);
     default: return act_on_event(family, call->question, call->handle, call->status, (uint64_t *)call->times);
     }
+}
+
+/* A kernel that faulted may have left a call behind. */
+static uint64_t answer(struct answerer *answerer, const struct driver_call *call)
+{
+    lock_acquire(&answerer->lock);
+    uint64_t result = answerer->caller ? answer_caller(answerer, call) : 0;
+    lock_release(&answerer->lock);
+    return result;
 }
 
 /* Only an enqueue can be too long for a mailbox, and so for the host's memory. */
@@ -162,8 +172,11 @@ gpu_result answerer_start(struct gpu *gpu, const struct module *module, uint64_t
 
 void answerer_connect(struct answerer *answerer, struct launch_work *launch)
 {
-    launch->switchboard = answerer->on_gpu;
+    if (launch)
+        launch->switchboard = answerer->on_gpu;
+    lock_acquire(&answerer->lock);
     answerer->caller = launch;
+    lock_release(&answerer->lock);
 }
 
 void answerer_stop(struct answerer *answerer)

@@ -11,7 +11,7 @@ struct answerer;
 gpu_result answerer_start(struct gpu *gpu, const struct module *module, uint64_t default_queue,
                           struct answerer **result);
 
-/* Before a launch that may call, once the last such has ended. Gives it the switchboard. */
+/* Before a launch that may call: gives it the switchboard. And with NULL, once that has ended or failed. */
 void answerer_connect(struct answerer *answerer, struct launch_work *launch);
 
 /* Once no kernel can call. */
