@@ -9,7 +9,6 @@
 
 #define SCALAR float
 #define FMA __builtin_elementwise_fma
-#define WHOLE 0x1.8p23f /* Adding it leaves the nearest integer in the low bits. */
 
 /* base^x times 2^shift, given log2(base). The power is 2^n times 2^f. Only n is kept within the exponents of floats, so
  * overflow and denormals come from the last product, and need no special case. */
@@ -17,7 +16,7 @@ HELPER float shifted_power(float x, float high, float low, int shift)
 {
     const float steps = 253; /* from the least exponent to the greatest */
     float share = saturated(FMA(x, high / steps, (126 + shift) / steps));
-    float biased = FMA(share, steps, WHOLE + 1), minus_n = WHOLE + (127 + shift) - biased;
+    float biased = FMA(share, steps, ROUNDER + 1), minus_n = ROUNDER + (127 + shift) - biased;
     return rough_two_to_the(FMA(x, low, FMA(x, high, minus_n))) * as_float(as_uint(biased) << 23);
 }
 
@@ -61,7 +60,7 @@ HELPER float log_of_parts(float exponent, float f)
  * and all. */
 HELPER float logarithm(float x, float base)
 {
-    float estimate = binary_logarithm(x), rounded = estimate + WHOLE, exponent = rounded - WHOLE;
+    float estimate = binary_logarithm(x), rounded = estimate + ROUNDER, exponent = rounded - ROUNDER;
     float f = as_float(as_uint(x) - (as_uint(rounded) << 23)) - 1, rest = log_of_parts(-0.0f, f);
     bool is_ordinary = ABS(estimate) < 126;
     if (base == 2)
@@ -75,9 +74,9 @@ HELPER float logarithm(float x, float base)
 /* ln(1 + x). The rounded sum gives only the exponent, and 1 and x are scaled apart. */
 HELPER float log_of_sum(float x)
 {
-    float estimate = rough_log2(1 + x), rounded = estimate + WHOLE;
+    float estimate = rough_log2(1 + x), rounded = estimate + ROUNDER;
     float scale = as_float(as_uint(1.0f) - (as_uint(rounded) << 23));
-    return choose(ABS(estimate) < 126, log_of_parts(rounded - WHOLE, FMA(x, scale, scale - 1)), estimate * M_LN2_F);
+    return choose(ABS(estimate) < 126, log_of_parts(rounded - ROUNDER, FMA(x, scale, scale - 1)), estimate * M_LN2_F);
 }
 
 /* For zero, or a number of ordinary size. One step of Newton's makes it all but exact. */

@@ -7,8 +7,6 @@
 #include "device/gpu/switchboard.h"
 #include "device/gpu/work.h"
 
-#include <string.h>
-
 struct captured_time {
     char *place;
     uint64_t value;
@@ -44,10 +42,7 @@ static gpu_result issue_times(struct run *run)
     gpu_result result = times.failed ? GPU_OUT_OF_MEMORY : GPU_SUCCESS;
     for (size_t index = 0; index < times.size / sizeof(struct captured_time) && result == GPU_SUCCESS; index++) {
         const struct captured_time *time = (const struct captured_time *)times.data + index;
-        struct region region = {sizeof time->value, 1, 1};
-        struct fill_work fill = {packed(time->place, region), region, .pattern_size = sizeof time->value};
-        memcpy(fill.pattern, &time->value, sizeof time->value);
-        result = run->gpu->backend->fill(run->gpu, run->timeline, &fill);
+        result = issue_fill(run->gpu, run->timeline, time->place, sizeof time->value, &time->value, sizeof time->value);
     }
     text_free(&times);
     return result;

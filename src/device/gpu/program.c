@@ -112,9 +112,8 @@ static gpu_result issue_initialiser(struct gpu *gpu, void *timeline, void *data)
 {
     struct launch_work *launch = data;
     const struct module *module = ((const struct gpu_variant *)launch->code)->base.request.module;
-    struct region region = {module_metadata(module)->variable_bytes, 1, 1};
-    struct fill_work zeros = {packed(launch->range.variables, region), region, .pattern_size = 1};
-    gpu_result result = gpu->backend->fill(gpu, timeline, &zeros);
+    gpu_result result =
+        issue_fill(gpu, timeline, launch->range.variables, module_metadata(module)->variable_bytes, &(char){0}, 1);
     return result == GPU_SUCCESS ? launch_issue(gpu, timeline, launch) : result;
 }
 

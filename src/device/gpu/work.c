@@ -68,11 +68,12 @@ static gpu_result issue_staged(struct gpu *gpu, void *timeline, struct copy_work
     return gpu->backend->copy(gpu, timeline, copy);
 }
 
-static gpu_result fill_words(struct gpu *gpu, void *timeline, void *start, size_t size, uint32_t word)
+gpu_result issue_fill(struct gpu *gpu, void *timeline, void *start, size_t size, const void *pattern,
+                      size_t pattern_size)
 {
     struct region region = {size, 1, 1};
-    struct fill_work fill = {packed(start, region), region, .pattern_size = sizeof word};
-    memcpy(fill.pattern, &word, sizeof word);
+    struct fill_work fill = {packed(start, region), region, .pattern_size = pattern_size};
+    memcpy(fill.pattern, pattern, pattern_size);
     return gpu->backend->fill(gpu, timeline, &fill);
 }
 
@@ -82,10 +83,12 @@ static gpu_result provide_printf_buffer(struct gpu *gpu, void *timeline, struct 
     range->printf_buffer = gpu_allocate(&gpu->base.device, sizeof(struct printf_buffer) + PRINTF_BUFFER_SIZE, false);
     if (!range->printf_buffer)
         return GPU_OUT_OF_MEMORY;
-    gpu_result result = fill_words(gpu, timeline, range->printf_buffer, sizeof(struct printf_buffer), 0);
+    const uint32_t zero = 0, capacity = PRINTF_BUFFER_SIZE / sizeof(uint64_t);
+    gpu_result result =
+        issue_fill(gpu, timeline, range->printf_buffer, sizeof(struct printf_buffer), &zero, sizeof zero);
     if (result != GPU_SUCCESS)
         return result;
-    return fill_words(gpu, timeline, range->printf_buffer, sizeof(uint32_t), PRINTF_BUFFER_SIZE / sizeof(uint64_t));
+    return issue_fill(gpu, timeline, range->printf_buffer, sizeof capacity, &capacity, sizeof capacity);
 }
 
 gpu_result launch_issue(struct gpu *gpu, void *timeline, struct launch_work *launch)

@@ -47,6 +47,10 @@ gpu_result work_run_on_host(struct gpu *gpu, struct work *work, struct work *com
 /* Once the GPU is past issued work: delivers its results if it succeeded, and frees what it had. */
 gpu_result work_conclude(struct gpu *gpu, struct work *work, bool has_succeeded);
 
+/* Repeats the pattern over plain bytes. */
+gpu_result issue_fill(struct gpu *gpu, void *timeline, void *start, size_t size, const void *pattern,
+                      size_t pattern_size);
+
 const char *launch_kernel_name(const struct launch_work *launch);
 
 /* Such a launch runs from the host: with its children, or else in parts. */

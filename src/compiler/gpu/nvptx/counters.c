@@ -57,7 +57,7 @@ static bool steps_a_pointer(const struct cfg *cfg, const struct loop *loop)
     return false;
 }
 
-/* LLVM can express each such loop's pointer by those of the loops before it, and then takes twice as long for each.
+/* LLVM can express each such loop's pointer by those of the loops before it, and then may run out of memory.
  * NVIDIA's assembler has a strength reduction of its own. */
 void limit_strength_reduction(LLVMValueRef entry)
 {
