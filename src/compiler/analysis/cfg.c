@@ -159,12 +159,17 @@ bool is_whole_loop(const struct block *block)
     return is_header(block) && block->loop->end->index == block->index + 1;
 }
 
+struct block *latch_of(const struct loop *loop)
+{
+    struct block **from = loop->header->predecessors.items;
+    while (!loop_contains(loop, *from))
+        from++;
+    return *from;
+}
+
 LLVMValueRef back_branch_of(const struct loop *loop)
 {
-    FOR_EACH (from, loop->header->predecessors)
-        if (loop_contains(loop, *from))
-            return LLVMGetBasicBlockTerminator((*from)->ref);
-    return NULL;
+    return LLVMGetBasicBlockTerminator(latch_of(loop)->ref);
 }
 
 LLVMValueRef free_back_branch(const struct loop *loop)

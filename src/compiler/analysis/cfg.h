@@ -51,6 +51,7 @@ bool leaves_loop(const struct block *block);
 /* Such as the builtins have for unusual arguments. A packet all but never parts there. */
 bool has_rare_side(const struct block *block);
 bool is_rare_side(const struct block *block);
+struct block *latch_of(const struct loop *loop);
 LLVMValueRef back_branch_of(const struct loop *loop);
 /* Null if the program has its own wish for unrolling the loop. */
 LLVMValueRef free_back_branch(const struct loop *loop);

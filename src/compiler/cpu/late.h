@@ -17,12 +17,20 @@ void keep_blends_in_registers(LLVMValueRef function);
  * 32-bit elements that comparisons give and blends take. No instcombine may follow. */
 void keep_masks_wide(LLVMValueRef function, unsigned lanes);
 
+/* On x86 a load is cheaper than taking a lane from a register, and extends it for nothing. So a vector of indices is
+ * stored whole, and read lane by lane. */
+void read_lanes_from_memory(LLVMValueRef function);
+
+/* A load can fill a register with one element, where a shuffle would need a unit that is scarce. */
+void repeat_elements_from_memory(LLVMValueRef function);
+
 /* For AVX-512, any function of the bits of three vectors is one vpternlog. This leaves dead code. */
 void fuse_bitwise_logic(LLVMValueRef function);
 
 /* A relaxed minimum, maximum, `and` or `or` soon stops changing its word. This reads the word first, so that cores can
- * share its line. Returns whether there are any. */
-bool skip_idle_atomics(LLVMModuleRef module);
+ * share its line. Returns whether there are any. Before widening it takes only those whose result is unused, and gives
+ * them a plain read, which all lanes can make at once. */
+bool skip_idle_atomics(LLVMValueRef function, bool is_to_be_widened);
 
 /* For AVX-512, LLVM cuts a wide access into cache lines in no particular order, and the prefetcher then fails to follow
  * the stream. This cuts those of global memory in ascending order. */

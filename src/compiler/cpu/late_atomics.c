@@ -3,6 +3,8 @@
 #include "compiler/analysis/access.h"
 #include "compiler/passes/passes.h"
 
+#define HAS_LOOKED "clarion.has_looked"
+
 static bool may_be_idle(LLVMValueRef instruction)
 {
     if (!LLVMIsAAtomicRMWInst(instruction) || LLVMGetOrdering(instruction) != LLVMAtomicOrderingMonotonic)
@@ -18,14 +20,13 @@ static bool may_be_idle(LLVMValueRef instruction)
     }
 }
 
-static void look_first(LLVMBuilderRef builder, LLVMValueRef atomic)
+/* Returns the read. */
+static LLVMValueRef look_first(LLVMBuilderRef builder, LLVMValueRef atomic)
 {
     LLVMBasicBlockRef rest = LLVMGetInstructionParent(atomic);
     LLVMValueRef next = LLVMGetNextInstruction(atomic);
     LLVMBasicBlockRef paths[] = {split_before(builder, atomic), LLVMInsertBasicBlock(rest, "update")};
     LLVMValueRef seen = build_aligned_load(builder, LLVMTypeOf(atomic), address_of(atomic), LLVMGetAlignment(atomic));
-    LLVMSetOrdering(seen, LLVMAtomicOrderingMonotonic);
-    LLVMSetVolatile(seen, true);
     LLVMValueRef stays = LLVMBuildICmp(builder, LLVMIntEQ, build_updated_value(builder, atomic, seen), seen, "");
     LLVMBuildCondBr(builder, stays, rest, paths[1]);
     LLVMPositionBuilderAtEnd(builder, paths[1]);
@@ -35,19 +36,28 @@ static void look_first(LLVMBuilderRef builder, LLVMValueRef atomic)
     LLVMValueRef old = LLVMBuildPhi(builder, LLVMTypeOf(atomic), "");
     LLVMReplaceAllUsesWith(atomic, old);
     LLVMAddIncoming(old, (LLVMValueRef[]){seen, atomic}, paths, 2);
+    if (!LLVMGetFirstUse(old))
+        LLVMInstructionEraseFromParent(old);
+    set_metadata(atomic, HAS_LOOKED, LLVMMDNode(NULL, 0));
+    return seen;
 }
 
-bool skip_idle_atomics(LLVMModuleRef module)
+bool skip_idle_atomics(LLVMValueRef function, bool is_to_be_widened)
 {
-    value_list atomics = {0};
-    FOR_EACH_FUNCTION (function, module)
-        FOR_EACH_INSTRUCTION_IN (instruction, function)
-            if (may_be_idle(instruction))
-                PUSH(atomics, instruction);
-    FOR_EACH (atomic, atomics) {
+    bool has_any = false;
+    value_list instructions = instructions_of(function);
+    FOR_EACH (atomic, instructions) {
+        if (!may_be_idle(*atomic) || get_metadata(*atomic, HAS_LOOKED) ||
+            (is_to_be_widened && LLVMGetFirstUse(*atomic)))
+            continue;
         LLVMBuilderRef builder = builder_before(*atomic);
-        look_first(builder, *atomic);
+        LLVMValueRef seen = look_first(builder, *atomic);
         LLVMDisposeBuilder(builder);
+        if (!is_to_be_widened) {
+            LLVMSetOrdering(seen, LLVMAtomicOrderingMonotonic);
+            LLVMSetVolatile(seen, true);
+        }
+        has_any = true;
     }
-    return atomics.count;
+    return has_any;
 }

@@ -40,6 +40,8 @@ static LLVMValueRef widen_form(const struct maker *maker, LLVMValueRef form, uns
     struct widen_options options = options_at_width(maker->item->variant, maker->machine, width);
     options.is_masked = is_masked;
     options.may_bail = may_bail;
+    options.has_full_copies = maker->item->variant->optimise && (may_bail || maker->item->has_barriers);
+    options.takes_whole_objects = options.has_short_buffers; /* which shared virtual memory rules out */
     options.packs_vectors = maker->item->packs_vectors;
     struct widened widened = widen_item_function(form, shapes_along(maker->item, maker->plan->lane_dimension), options);
     LLVMSetLinkage(widened.function, LLVMExternalLinkage); /* until something calls it */

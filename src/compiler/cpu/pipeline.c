@@ -23,6 +23,7 @@
 #include "compiler/passes/waits.h"
 #include "compiler/profile/counts.h"
 #include "compiler/profile/lines.h"
+#include "compiler/schedule/schedule.h"
 #include "compiler/support/notes.h"
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/prefetch.h"
@@ -190,6 +191,10 @@ static void suit_instruction_set(const struct pipeline *pipeline)
         lower_maths_instructions(function, pipeline->variant->level);
     if (pipeline->variant->level == CPU_LEVEL_NEON)
         for_each_function(pipeline->module, round_longs_once);
+    if (pipeline->variant->level != CPU_LEVEL_NEON && pipeline->variant->optimise) {
+        for_each_function(pipeline->module, read_lanes_from_memory);
+        for_each_function(pipeline->module, repeat_elements_from_memory);
+    }
     if (pipeline->variant->level == CPU_LEVEL_AVX512 && pipeline->variant->optimise) {
         for_each_function(pipeline->module, fuse_bitwise_logic);
         for_each_function(pipeline->module, order_streams);
@@ -224,6 +229,16 @@ static void settle_meanings(struct extracted_kernel *kernel, const struct varian
     }
 }
 
+/* A kernel that waits may count on every atomic operation as a fence. */
+static void read_before_atomics(const struct pipeline *pipeline, bool is_to_be_widened)
+{
+    if (!pipeline->variant->optimise || pipeline->variant->check || pipeline->item.waiting != WAITS_NEVER)
+        return;
+    FOR_EACH_FUNCTION (function, pipeline->module)
+        if (skip_idle_atomics(function, is_to_be_widened))
+            add_note("atomic operations that would change nothing only read");
+}
+
 static void prepare_work_item(struct pipeline *pipeline)
 {
     const struct variant *variant = pipeline->variant;
@@ -235,7 +250,11 @@ static void prepare_work_item(struct pipeline *pipeline)
         optimise_work_item(pipeline);
     if (variant->level != CPU_LEVEL_NEON)
         for_each_function(pipeline->module, expand_saturating_conversions);
+    if (variant->optimise)
+        for_each_function(pipeline->module, skip_tests_for_nan);
     add_counts(&pipeline->item);
+    if (may_widen(&pipeline->item) && variant->output != OUTPUT_REPORT)
+        read_before_atomics(pipeline, true);
     save_time_if_huge(pipeline);
     /* Code on its own vectors often tests their components one by one. */
     if (pipeline->item.reason_not_to_widen && !pipeline->is_huge)
@@ -250,6 +269,8 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
     static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=400", "-enable-misched=false",
                                                "-unroll-runtime-epilog"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
+    if (variant->level != CPU_LEVEL_NEON)
+        use_own_scheduler();
     struct pipeline pipeline = {variant, create_machine(variant), kernel.module, .is_huge = false};
     unsigned required = kernel.metadata.required_sub_group_size;
     unsigned lanes = required ? required : pipeline.machine.registers.lanes;
@@ -288,9 +309,7 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
     entry.summed = summed;
     if (summed.element_bytes)
         add_privately(entry.inner, entry.launch);
-    /* A kernel that waits may count on every atomic operation as a fence. */
-    if (variant->optimise && !checked && pipeline.item.waiting == WAITS_NEVER && skip_idle_atomics(kernel.module))
-        add_note("atomic operations that would change nothing only read");
+    read_before_atomics(&pipeline, false);
     bool is_cut = !debugged && !checked && cut_huge_functions(&pipeline);
     struct parts parts = {0};
     if (variant->output == OUTPUT_OBJECT && !places && is_cut && os_workers_are_copies)

@@ -2,6 +2,7 @@
 
 #include "abi/metadata.h"
 #include "compiler/analysis/access.h"
+#include "compiler/analysis/foresight.h"
 #include "compiler/analysis/pattern.h"
 #include "compiler/passes/work_item.h"
 #include "util/numbers.h"
@@ -14,6 +15,7 @@ struct crossing {
     enum { RECOMPUTED, SHARED, SAVED } kind;
     uint64_t offset;
     LLVMValueRef variable;
+    const struct crossing *next_turn; /* for a loop's phi that shares its slot with what it takes in the next turn */
 };
 
 struct cut {
@@ -23,6 +25,7 @@ struct cut {
     struct regions regions;
     block_list stops, resumptions; /* before and after each barrier */
     struct map is_resumption;
+    struct map next_values; /* from a loop's phi to what a turn makes for it */
     ARRAY(struct crossing) crossings;
 };
 
@@ -148,11 +151,58 @@ static unsigned slot_alignment(LLVMValueRef value)
     return (unsigned)lowest_bit(multiples);
 }
 
+/* Without passing the place where the crossing's value is made. */
+static bool leads_to_resumption(LLVMBasicBlockRef block, const struct crossing *crossing, struct map *seen)
+{
+    FOR_EACH (resumption, crossing->resumptions)
+        if (*resumption == block)
+            return true;
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
+        LLVMBasicBlockRef next = LLVMGetSuccessor(terminator, i);
+        if (next != LLVMGetInstructionParent(crossing->value) && set_add(seen, next) &&
+            leads_to_resumption(next, crossing, seen))
+            return true;
+    }
+    return false;
+}
+
+/* A sum that a loop of tiles carries would otherwise be copied from one slot to another in each turn. */
+static void share_slots(struct cut *cut)
+{
+    struct map unshared = {0};
+    FOR_EACH (crossing, cut->crossings)
+        if (crossing->kind == SAVED && !map_get(&cut->next_values, crossing->value))
+            map_put(&unshared, crossing->value, crossing);
+    FOR_EACH (phi, cut->crossings) {
+        LLVMValueRef value = map_get(&cut->next_values, phi->value);
+        const struct crossing *next = value ? map_get(&unshared, value) : NULL;
+        if (phi->kind != SAVED || !next || leads_to_resumption(LLVMGetInstructionParent(value), phi, &(struct map){0}))
+            continue;
+        phi->next_turn = next;
+        map_put(&unshared, value, NULL);
+    }
+}
+
+static void find_next_values(struct cut *cut)
+{
+    const struct cfg *cfg = cut->across_group->cfg;
+    FOR_EACH (block, cfg->order) {
+        if (!(*block)->ref || !is_header(*block))
+            continue;
+        for (LLVMValueRef phi = LLVMGetFirstInstruction((*block)->ref); LLVMIsAPHINode(phi);
+             phi = LLVMGetNextInstruction(phi)) {
+            LLVMValueRef next = incoming_from(phi, latch_of((*block)->loop)->ref);
+            if (LLVMCountIncoming(phi) == 2 && is_made_in(cfg, (*block)->loop, next))
+                map_put(&cut->next_values, phi, next);
+        }
+    }
+}
+
 static void find_crossings(struct cut *cut)
 {
     struct map visited = {0};
-    struct regions *regions = &cut->regions;
-    regions->value_bytes = regions->packets_may_disagree ? sizeof(uint32_t) : 0;
+    const struct regions *regions = &cut->regions;
     FOR_EACH_INSTRUCTION_IN (value, cut->function) {
         struct crossing crossing = {.value = value};
         FOR_EACH_USE (use, value)
@@ -161,13 +211,22 @@ static void find_crossings(struct cut *cut)
                     trace_liveness(cut, &crossing, block_of_use(LLVMGetUser(use), i), &visited);
         if (!crossing.resumptions.count)
             continue;
-        if (!can_recompute(value, &(unsigned){MAX_RECOMPUTED})) {
+        if (!can_recompute(value, &(unsigned){MAX_RECOMPUTED}))
             crossing.kind =
                 !regions->packets_may_disagree && is_uniform(shape_of(cut->across_group, value)) ? SHARED : SAVED;
-            crossing.offset = reserve(crossing.kind == SHARED ? &regions->shared_bytes : &regions->value_bytes,
-                                      size_of(module_of(value), LLVMTypeOf(value)), slot_alignment(value));
-        }
         PUSH(cut->crossings, crossing);
+    }
+}
+
+static void reserve_slots(struct cut *cut)
+{
+    struct regions *regions = &cut->regions;
+    regions->value_bytes = regions->packets_may_disagree ? sizeof(uint32_t) : 0;
+    FOR_EACH (crossing, cut->crossings) {
+        LLVMValueRef value = crossing->value;
+        if (crossing->kind != RECOMPUTED && !crossing->next_turn)
+            crossing->offset = reserve(crossing->kind == SHARED ? &regions->shared_bytes : &regions->value_bytes,
+                                       size_of(module_of(value), LLVMTypeOf(value)), slot_alignment(value));
     }
     regions->value_bytes = align_up(regions->value_bytes, CACHE_LINE_BYTES);
 }
@@ -175,7 +234,8 @@ static void find_crossings(struct cut *cut)
 static LLVMValueRef slot_of(struct cut *cut, const struct crossing *crossing, enum item_parameter shared)
 {
     if (crossing->kind == SAVED)
-        return packet_slot(cut, ITEM_SAVED_VALUES, cut->regions.value_bytes, crossing->offset);
+        return packet_slot(cut, ITEM_SAVED_VALUES, cut->regions.value_bytes,
+                           (crossing->next_turn ? crossing->next_turn : crossing)->offset);
     return build_byte_offset(cut->builder, LLVMGetParam(cut->function, shared), const_i64(crossing->offset));
 }
 
@@ -213,8 +273,17 @@ static void save_at_definition(struct cut *cut, const struct crossing *crossing)
     }
     position_after(cut->builder, value);
     LLVMBuildStore(cut->builder, value, crossing->variable);
-    if (crossing->kind != RECOMPUTED)
+    if (crossing->kind != RECOMPUTED && !crossing->next_turn)
         build_aligned_store(cut->builder, value, slot_of(cut, crossing, ITEM_SHARED_AFTER), slot_alignment(value));
+}
+
+static void save_before_loop(struct cut *cut, const struct crossing *crossing)
+{
+    LLVMValueRef phi = crossing->value;
+    unsigned entry = LLVMGetIncomingValue(phi, 0) == crossing->next_turn->value;
+    LLVMPositionBuilderBefore(cut->builder, LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, entry)));
+    build_aligned_store(cut->builder, LLVMGetIncomingValue(phi, entry), slot_of(cut, crossing, ITEM_SHARED_AFTER),
+                        slot_alignment(phi));
 }
 
 /* Each packet notes where it stopped, and sits out any other region. */
@@ -299,8 +368,14 @@ struct regions cut_at_barriers(LLVMValueRef packet)
     forget_inferred_attributes(packet);
     move_private_variables(&cut, instructions_of(packet));
     cut.across_group = analyse_across_group(packet);
+    find_next_values(&cut);
     split_at_barriers(&cut);
     find_crossings(&cut);
+    share_slots(&cut);
+    reserve_slots(&cut);
+    FOR_EACH (crossing, cut.crossings)
+        if (crossing->next_turn)
+            save_before_loop(&cut, crossing);
     FOR_EACH (crossing, cut.crossings)
         restore_after_barriers(&cut, crossing);
     FOR_EACH (crossing, cut.crossings)

@@ -1,6 +1,9 @@
 #include "compiler/passes/extrema.h"
 
 #include "compiler/analysis/real_range.h"
+#include "compiler/support/map.h"
+
+enum { MOST_ASSUMED = 128 };
 
 static bool is_extremum(LLVMValueRef value)
 {
@@ -45,5 +48,55 @@ void define_extrema(LLVMValueRef function)
         LLVMBuilderRef builder = builder_before(*call);
         replace_instruction(*call, build_extremum(builder, calls(*call, "llvm.minnum."), first, second));
         LLVMDisposeBuilder(builder);
+    }
+}
+
+/* The value that an instruction tests for being a NaN, or null. */
+static LLVMValueRef tested_for_nan(LLVMValueRef test)
+{
+    bool is_test = LLVMIsAFCmpInst(test) &&
+                   (LLVMGetFCmpPredicate(test) == LLVMRealUNO || LLVMGetFCmpPredicate(test) == LLVMRealORD);
+    return is_test && LLVMIsNull(LLVMGetOperand(test, 1)) ? LLVMGetOperand(test, 0) : NULL;
+}
+
+static bool is_number(LLVMValueRef value, struct map *assumed);
+
+/* A comparison that holds only for numbers vouches for its operands. */
+static bool chooses_number(LLVMValueRef select, struct map *assumed)
+{
+    LLVMValueRef test = LLVMIsAFCmpInst(LLVMGetOperand(select, 0)), tested = test ? tested_for_nan(test) : NULL;
+    unsigned side_of_numbers = test && LLVMGetFCmpPredicate(test) & LLVMRealUNO ? 2 : 1;
+    LLVMValueRef chosen = LLVMGetOperand(select, side_of_numbers);
+    if (tested && tested == chosen)
+        return is_number(tested, assumed);
+    bool is_vouched = test && (LLVMGetOperand(test, 0) == chosen || LLVMGetOperand(test, 1) == chosen);
+    return (is_vouched || is_number(chosen, assumed)) &&
+           is_number(LLVMGetOperand(select, 3 - side_of_numbers), assumed);
+}
+
+/* By induction over the turns of loops. Each step needs all of its parts, so one that fails refutes the whole. */
+static bool is_number(LLVMValueRef value, struct map *assumed)
+{
+    if (!set_add(assumed, value))
+        return true;
+    if (assumed->count > MOST_ASSUMED)
+        return false;
+    if (LLVMIsASelectInst(value))
+        return chooses_number(value, assumed);
+    for (unsigned i = 0; LLVMIsAPHINode(value) && i < operand_count(value); i++)
+        if (!is_number(LLVMGetOperand(value, i), assumed))
+            return false;
+    return LLVMIsAPHINode(value) || !range_of_real(value).may_be_nan;
+}
+
+void skip_tests_for_nan(LLVMValueRef function)
+{
+    value_list instructions = instructions_of(function);
+    FOR_EACH (test, instructions) {
+        LLVMValueRef tested = tested_for_nan(*test);
+        if (!tested || LLVMTypeOf(*test) != LLVMInt1Type() || !is_number(tested, &(struct map){0}))
+            continue;
+        bool holds = LLVMGetFCmpPredicate(*test) == LLVMRealORD;
+        replace_instruction(*test, LLVMConstInt(LLVMInt1Type(), holds, false));
     }
 }

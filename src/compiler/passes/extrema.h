@@ -11,4 +11,7 @@ void hide_extrema(LLVMValueRef function);
 /* After inlining and before the optimiser: writes out each one that could meet two zeros. */
 void define_extrema(LLVMValueRef function);
 
+/* After the optimiser: a running maximum that starts as a number stays one, and then takes one instruction. */
+void skip_tests_for_nan(LLVMValueRef function);
+
 #endif

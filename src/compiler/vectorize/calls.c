@@ -155,7 +155,7 @@ static LLVMValueRef widen_under_name(const char *name, LLVMValueRef scalar, cons
     LLVMTypeRef result = wide_type(&of_types, LLVMGetReturnType(LLVMGlobalGetValueType(scalar)));
     LLVMValueRef clone = LLVMAddFunction(LLVMGetGlobalParent(scalar), name,
                                          LLVMFunctionType(result, types, count + options.is_masked, false));
-    options.may_bail = options.has_short_buffers = false;
+    options.may_bail = options.has_short_buffers = options.takes_whole_objects = false;
     struct widener w = start_function(scalar, clone, shapes, options);
     w.mask = options.is_masked ? LLVMGetLastParam(clone) : NULL;
     widen_body(&w, false);

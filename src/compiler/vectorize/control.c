@@ -1,13 +1,14 @@
 /* Emits a widened function's control flow, in the order of analysis/divergence.h.
  *
- * Phis and masks are kept in variables, which each edge updates and sroa later promotes. So the edges of the new
- * function need not resemble the old ones, and no SSA form has to be repaired. */
+ * Masks are kept in variables, as phis are. */
 #include "compiler/vectorize/widener.h"
 
 #include "compiler/analysis/access.h"
 #include "compiler/passes/maths_primitives.h"
 #include "compiler/passes/private_arrays.h"
 #include "compiler/passes/work_item.h"
+#include "compiler/support/notes.h"
+#include "compiler/vectorize/full_packets.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -20,73 +21,16 @@ struct emitted_block {
     LLVMValueRef mask;
     const struct loop *takes_rest_of; /* Its lanes are those that entered this loop, and took no other way out. */
     bool needs_active_lane;
+    bool is_full;         /* The copy at hand has no mask. */
     unsigned cost_before; /* of all earlier blocks */
 };
 
 struct control {
     struct widener *w;
     struct emitted_block *blocks;
-    struct map phi_variables;
+    unsigned masked_until;        /* The blocks before this one have had their full copy. */
     LLVMValueRef result_variable; /* null unless the function has a varying result */
 };
-
-static LLVMValueRef load_variable(struct widener *w, LLVMValueRef variable)
-{
-    return variable ? LLVMBuildLoad2(w->builder, LLVMGetAllocatedType(variable), variable, "") : NULL;
-}
-
-static void clear_variable(struct widener *w, LLVMValueRef variable, LLVMValueRef (*value_of_type)(LLVMTypeRef))
-{
-    LLVMBuildStore(w->builder, value_of_type(LLVMGetAllocatedType(variable)), variable);
-}
-
-static void blend_into(struct widener *w, LLVMValueRef variable, LLVMValueRef mask, LLVMValueRef value)
-{
-    LLVMBuildStore(w->builder, mask ? blend(w, mask, value, load_variable(w, variable)) : value, variable);
-}
-
-static struct forms *make_phi_variables(struct widener *w, LLVMValueRef phi)
-{
-    struct shape its = shape(w, phi);
-    LLVMTypeRef type = LLVMTypeOf(phi);
-    struct forms *variables = NEW(struct forms, 1);
-    if (its.kind == SHAPE_LINEAR) {
-        bool keeps_type = is_uniform(its) || LLVMGetTypeKind(type) == LLVMPointerTypeKind;
-        variables->scalar = build_variable(w->builder, keeps_type ? type : LLVMInt64Type());
-    }
-    if (its.stride_is_dynamic)
-        variables->step = build_variable(w->builder, LLVMInt64Type());
-    if (its.certainty != CERTAIN)
-        variables->holds = build_variable(w->builder, LLVMInt1Type());
-    if (is_packed(w, phi))
-        variables->packed = build_variable(w->builder, packed_type(w, type));
-    else if (its.kind == SHAPE_VARYING || its.certainty != CERTAIN)
-        variables->vector = build_variable(w->builder, wide_type(w, type));
-    return variables;
-}
-
-static void assign_phi(struct control *control, LLVMValueRef phi, LLVMValueRef value, LLVMValueRef mask)
-{
-    struct widener *w = control->w;
-    const struct forms *variables = map_get(&control->phi_variables, phi);
-    if (is_uniform(shape(w, phi))) {
-        LLVMBuildStore(w->builder, scalar_of(w, value), variables->scalar);
-        return;
-    }
-    if (variables->scalar) {
-        struct forms forms = linear_forms(w, value);
-        LLVMBuildStore(w->builder, forms.scalar, variables->scalar);
-        if (variables->step)
-            LLVMBuildStore(w->builder, forms.step, variables->step);
-        if (variables->holds)
-            LLVMBuildStore(w->builder, forms.holds, variables->holds);
-    }
-    if (variables->vector)
-        blend_into(w, variables->vector, mask, vector_of(w, value));
-    if (variables->packed)
-        blend_into(w, variables->packed, mask ? for_each_component(w, mask, LLVMTypeOf(phi)) : NULL,
-                   packed_of(w, value));
-}
 
 /* Hands the lanes in `mask` to the edge's target, without going there. */
 static void send_lanes(struct control *control, const struct block *from, const struct block *to, LLVMValueRef mask)
@@ -97,19 +41,12 @@ static void send_lanes(struct control *control, const struct block *from, const 
         LLVMValueRef sent = mask ? mask : LLVMConstAllOnes(LLVMGetAllocatedType(arrived));
         LLVMBuildStore(w->builder, LLVMBuildOr(w->builder, load_variable(w, arrived), sent, ""), arrived);
     }
-    /* A lane that stays in the loop sets these phis again when it does leave. Its own mask is at hand sooner. */
-    if (from->loop && !loop_contains(from->loop, to))
-        mask = w->mask;
-    if (!flow_of(w->divergence, to)->is_rejoined)
-        mask = NULL;
-    if (!to->ref) {
-        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from->ref);
-        if (control->result_variable && LLVMIsAReturnInst(terminator))
-            blend_into(w, control->result_variable, mask, vector_of(w, LLVMGetOperand(terminator, 0)));
-        return;
-    }
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(to->ref); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
-        assign_phi(control, phi, incoming_from(phi, from->ref), mask);
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from->ref);
+    if (to->ref)
+        assign_phis(w, from, to, mask);
+    else if (control->result_variable && LLVMIsAReturnInst(terminator))
+        blend_into(w, control->result_variable, flow_of(w->divergence, to)->is_rejoined ? mask : NULL,
+                   vector_of(w, LLVMGetOperand(terminator, 0)));
 }
 
 static LLVMBasicBlockRef start_of(const struct control *control, const struct block *block)
@@ -123,6 +60,19 @@ static void jump(struct control *control, const struct block *from, struct block
     LLVMBuildBr(control->w->builder, start_of(control, next_block(control->w->divergence, from, to)));
 }
 
+/* Leaves the builder where some lane does not. */
+static void repeat_if_all_stay(struct control *control, const struct block *latch, LLVMValueRef condition)
+{
+    struct widener *w = control->w;
+    const struct block *header = latch->loop->header;
+    LLVMBasicBlockRef again = new_block(w, "again"), parting = new_block(w, "parting");
+    LLVMBuildCondBr(w->builder, all_lanes_give(w, condition, latch->successors.items[0] == header), again, parting);
+    LLVMPositionBuilderAtEnd(w->builder, again);
+    assign_phis(w, latch, header, NULL);
+    LLVMBuildBr(w->builder, start_of(control, header));
+    LLVMPositionBuilderAtEnd(w->builder, parting);
+}
+
 static void emit_branch(struct control *control, const struct block *block)
 {
     struct widener *w = control->w;
@@ -134,9 +84,13 @@ static void emit_branch(struct control *control, const struct block *block)
     enum branch_kind kind = flow_of(w->divergence, block)->branch;
     LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref));
     if (kind == BRANCH_DIVERGENT) {
+        if (block->loop && control->blocks[block->loop->header->index].is_full && block == latch_of(block->loop))
+            repeat_if_all_stay(control, block, condition);
         condition = vector_of(w, condition);
-        send_lanes(control, block, successors[0], active_and(w, condition));
-        jump(control, block, successors[1], active_and(w, LLVMBuildNot(w->builder, condition, "")));
+        LLVMValueRef masks[] = {active_and(w, condition), active_and(w, LLVMBuildNot(w->builder, condition, ""))};
+        bool first = is_back_edge(block, successors[1]);
+        send_lanes(control, block, successors[first], masks[first]);
+        jump(control, block, successors[!first], masks[!first]);
         return;
     }
     struct verdict verdict = test_position(w, condition);
@@ -177,16 +131,8 @@ static struct forms emit_instruction(struct control *control, LLVMValueRef instr
 {
     struct widener *w = control->w;
     struct shape its = shape(w, instruction);
-    if (LLVMIsAPHINode(instruction)) {
-        const struct forms *variables = map_get(&control->phi_variables, instruction);
-        struct forms forms = {0};
-        forms.scalar = load_variable(w, variables->scalar);
-        forms.step = load_variable(w, variables->step);
-        forms.holds = load_variable(w, variables->holds);
-        forms.vector = load_variable(w, variables->vector);
-        forms.packed = load_variable(w, variables->packed);
-        return forms;
-    }
+    if (LLVMIsAPHINode(instruction))
+        return load_phi(w, instruction);
     if (is_packed(w, instruction))
         return (struct forms){.packed = widen_packed(w, instruction)};
     if (LLVMIsAAllocaInst(instruction))
@@ -213,13 +159,8 @@ static void clear_children(struct control *control, const struct block *block)
     FOR_EACH (child, block->children) {
         if (control->blocks[(*child)->index].mask_variable)
             clear_variable(w, control->blocks[(*child)->index].mask_variable, LLVMConstNull);
-        if (!(*child)->ref || !flow_of(w->divergence, *child)->is_rejoined)
-            continue;
-        LLVMValueRef phi = LLVMGetFirstInstruction((*child)->ref);
-        for (; LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
-            const struct forms *variables = map_get(&control->phi_variables, phi);
-            clear_variable(w, variables->packed ? variables->packed : variables->vector, LLVMGetPoison);
-        }
+        if ((*child)->ref && flow_of(w->divergence, *child)->is_rejoined)
+            clear_phis(w, *child);
     }
 }
 
@@ -253,10 +194,12 @@ static void take_own_mask(struct control *control, const struct block *block)
     struct emitted_block *emitted = &control->blocks[block->index];
     const struct flow *flow = flow_of(w->divergence, block);
     emitted->mask = emitted->takes_rest_of ? rest_of_lanes(control, block) : load_variable(w, emitted->mask_variable);
-    if (flow->heads_divergent_loop) {
+    if (flow->heads_divergent_loop)
         clear_variable(w, emitted->mask_variable, LLVMConstNull);
+    if (emitted->is_full)
+        emitted->mask = NULL;
+    if (flow->heads_divergent_loop || emitted->is_full)
         return;
-    }
     unsigned cost = control->blocks[block->subtree_end].cost_before - emitted->cost_before;
     if (is_unexpected(block->ref)) {
         LLVMBasicBlockRef active = new_block(w, "active");
@@ -352,7 +295,7 @@ static void prepare(struct control *control)
             unsafe |= is_header(*to);
         FOR_EACH_INSTRUCTION (instruction, block->ref) {
             if (LLVMIsAPHINode(instruction))
-                map_put(&control->phi_variables, instruction, make_phi_variables(w, instruction));
+                make_phi_variables(w, instruction);
             unsafe |= needs_active_lane(instruction);
             bool slow = LLVMGetInstructionOpcode(instruction) == LLVMFDiv || calls(instruction, "llvm.sqrt.");
             cost += slow ? SLOW_INSTRUCTION_COST : 1;
@@ -363,6 +306,69 @@ static void prepare(struct control *control)
     FOR_EACH (block, order)
         if ((*block)->ref && is_header(*block) && flow_of(w->divergence, *block)->heads_divergent_loop)
             spare_one_exit(control, (*block)->loop);
+}
+
+static void emit_blocks(struct control *control, unsigned first, unsigned end);
+
+/* The copy leads to the same blocks as the code itself does. That of a loop goes on in the loop once a lane has left.
+ */
+static void emit_full_copy(struct control *control, const struct block *root)
+{
+    struct widener *w = control->w;
+    struct emitted_block *blocks = &control->blocks[root->index];
+    unsigned count = (is_header(root) ? root->loop->end->index : root->subtree_end) - root->index;
+    LLVMBasicBlockRef *starts = NEW(LLVMBasicBlockRef, count);
+    for (unsigned i = 0; i < count; i++) {
+        starts[i] = i ? blocks[i].start : new_block(w, "");
+        blocks[i].start = starts[i] ? new_block(w, "full") : NULL;
+    }
+    LLVMValueRef missing = LLVMBuildNot(w->builder, load_variable(w, blocks->mask_variable), "");
+    build_likely_branch(w->builder, LLVMBuildNot(w->builder, any_lane(w, missing), ""), blocks->start, starts[0]);
+    blocks->is_full = true;
+    emit_blocks(control, root->index, root->index + count);
+    blocks->is_full = false;
+    for (unsigned i = 0; i < count; i++)
+        blocks[i].start = starts[i];
+    add_note(is_header(root) ? "a loop runs without a mask until some lane leaves it"
+                             : "full packets take a branch without a mask");
+    control->masked_until = root->index + count;
+}
+
+static bool gets_full_copy(const struct control *control, const struct block *block)
+{
+    const struct widener *w = control->w;
+    if (!block->ref || !w->options.has_full_copies || control->blocks[block->index].is_full ||
+        block->index < control->masked_until)
+        return false;
+    return is_header(block) ? stays_full(w->divergence, block->loop)
+                            : !w->options.has_fast_gather && is_entered_full(w->divergence, block);
+}
+
+static void begin_block(struct control *control, const struct block *block)
+{
+    LLVMMoveBasicBlockAfter(start_of(control, block), LLVMGetLastBasicBlock(control->w->function));
+    LLVMPositionBuilderAtEnd(control->w->builder, start_of(control, block));
+}
+
+static void emit_blocks(struct control *control, unsigned first, unsigned end)
+{
+    struct widener *w = control->w;
+    for (unsigned i = first; i < end; i++) {
+        const struct block *block = w->divergence->cfg->order.items[i];
+        if (!start_of(control, block))
+            continue;
+        begin_block(control, block);
+        if (gets_full_copy(control, block)) {
+            emit_full_copy(control, block);
+            begin_block(control, block);
+        }
+        if (block->ref)
+            emit_block(control, block);
+        else if (block->loop)
+            emit_loop_end(control, block);
+        else
+            emit_exit(control);
+    }
 }
 
 void widen_body(struct widener *w, bool result_is_uniform)
@@ -378,17 +384,5 @@ void widen_body(struct widener *w, bool result_is_uniform)
     control.blocks[0].mask = w->mask;
     LLVMBuildBr(w->builder, control.blocks[0].start);
 
-    FOR_EACH (item, order) {
-        const struct block *block = *item;
-        if (!start_of(&control, block))
-            continue;
-        LLVMMoveBasicBlockAfter(start_of(&control, block), LLVMGetLastBasicBlock(w->function));
-        LLVMPositionBuilderAtEnd(w->builder, start_of(&control, block));
-        if (block->ref)
-            emit_block(&control, block);
-        else if (block->loop)
-            emit_loop_end(&control, block);
-        else
-            emit_exit(&control);
-    }
+    emit_blocks(&control, 0, order.count);
 }

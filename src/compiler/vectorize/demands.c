@@ -4,6 +4,7 @@
 #include "compiler/analysis/turns.h"
 #include "compiler/vectorize/butterfly.h"
 #include "compiler/vectorize/cluster.h"
+#include "compiler/vectorize/full_packets.h"
 #include "compiler/vectorize/prices.h"
 #include "compiler/vectorize/profile.h"
 #include "compiler/vectorize/runs.h"
@@ -217,7 +218,8 @@ static void add_branch(struct survey *survey, const struct block *block)
         return;
     enum branch_kind kind = flow_of(survey->lanes, block)->branch;
     LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref));
-    survey->stretch.of_each_row.tests += kind == BRANCH_DIVERGENT;
+    survey->stretch.of_each_row.tests +=
+        kind == BRANCH_DIVERGENT && (survey->stretch.is_divergent || !leaves_loop(block));
     survey->demands.meets_edges |= kind == BRANCH_SPECULATED && tests_for_start(survey, condition, 0);
     survey->stretch.rows_may_part |= !is_shared_by_rows(survey, condition) &&
                                      (kind == BRANCH_DIVERGENT || block->loop || survey->item->has_barriers);
@@ -302,7 +304,8 @@ static void add_loop(struct survey *survey, const struct loop *loop, node_list b
     struct stretch empty = {.runs = loop ? likely_runs(loop) : 1,
                             .turns = loop ? likely_turns(loop) : 1,
                             .is_turn = loop && !has_barrier(blocks)};
-    empty.is_divergent = loop && flow_of(survey->lanes, loop->header)->heads_divergent_loop;
+    empty.is_divergent =
+        loop && flow_of(survey->lanes, loop->header)->heads_divergent_loop && !stays_full(survey->lanes, loop);
     empty.is_ragged = empty.is_divergent && is_ragged(survey->lanes, loop);
     begin_stretch(survey, empty);
     FOR_EACH (block, blocks) {

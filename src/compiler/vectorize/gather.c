@@ -65,6 +65,8 @@ struct addresses split_address(struct widener *w, LLVMValueRef pointer)
         else
             add_varying_term(w, &addresses, *term);
     }
+    if (LLVMIsNull(bytes))
+        return addresses;
     if (addresses.base)
         addresses.base = build_byte_offset(w->builder, addresses.base, bytes);
     else
@@ -117,6 +119,15 @@ static bool has_only_varying_terms(struct widener *w, LLVMValueRef pointer)
     return constant + SHORT_BUFFER_MARGIN < 2 * SHORT_BUFFER_MARGIN;
 }
 
+/* `index` is that of the addresses, as words. */
+static struct addresses offsets_in_object(struct widener *w, struct addresses addresses, LLVMValueRef index,
+                                          LLVMValueRef object)
+{
+    LLVMValueRef bytes = LLVMBuildMul(w->builder, index, splat(w, const_i32((uint32_t)addresses.scale)), "");
+    index = LLVMBuildAdd(w->builder, bytes, splat(w, offset_in_word(w, addresses.base, object)), "");
+    return (struct addresses){addresses.pointer_type, object, index, .scale = 1};
+}
+
 /* A gather takes twice as many indices at once if they are signed words. */
 static struct addresses narrow_indices(struct widener *w, LLVMValueRef pointer, struct addresses addresses)
 {
@@ -127,13 +138,7 @@ static struct addresses narrow_indices(struct widener *w, LLVMValueRef pointer, 
         return addresses;
     addresses.index = LLVMBuildTrunc(w->builder, addresses.index, wide_type(w, LLVMInt32Type()), "");
     addresses.index_is_unsigned = false;
-    if (has_only_varying_terms(w, pointer))
-        return addresses;
-    LLVMValueRef bytes = LLVMBuildMul(w->builder, addresses.index, splat(w, const_i32((uint32_t)addresses.scale)), "");
-    addresses.index = LLVMBuildAdd(w->builder, bytes, splat(w, offset_in_word(w, addresses.base, object)), "");
-    addresses.base = object;
-    addresses.scale = 1;
-    return addresses;
+    return has_only_varying_terms(w, pointer) ? addresses : offsets_in_object(w, addresses, addresses.index, object);
 }
 
 struct addresses addresses_of(struct widener *w, LLVMValueRef pointer)
@@ -220,6 +225,19 @@ static bool is_short_step(LLVMValueRef step)
            LLVMConstIntGetSExtValue(step) < limit;
 }
 
+/* Since some lane may read as many bytes of the object, an idle one may read its first. That is at hand sooner than the
+ * address of an active lane. */
+static struct addresses send_idle_lanes_to_start(struct widener *w, struct addresses addresses, LLVMValueRef object)
+{
+    if (addresses.base != object) {
+        LLVMValueRef index = LLVMBuildIntCast2(w->builder, addresses.index, wide_type(w, LLVMInt32Type()),
+                                               !addresses.index_is_unsigned, "");
+        addresses = offsets_in_object(w, addresses, index, object);
+    }
+    addresses.index = blend(w, w->mask, addresses.index, LLVMConstNull(LLVMTypeOf(addresses.index)));
+    return addresses;
+}
+
 LLVMValueRef access_scattered(struct widener *w, LLVMValueRef access, struct addresses addresses, LLVMValueRef value)
 {
     /* Gathers are slow on AMD's processors, and pay only where they spare taking a vector of indices apart. Their
@@ -235,7 +253,11 @@ LLVMValueRef access_scattered(struct widener *w, LLVMValueRef access, struct add
     }
     if (has_instruction)
         return access_by_instruction(w, access, addresses, value);
-    if (w->mask) {
+    bool reads_argument = !value && w->options.takes_whole_objects && LLVMIsAArgument(origin_of(address_of(access)));
+    LLVMValueRef object = w->mask && reads_argument && addresses.base ? short_object_of(w, address_of(access)) : NULL;
+    if (object) {
+        addresses = send_idle_lanes_to_start(w, addresses, object);
+    } else if (w->mask) {
         LLVMValueRef first_active = first_active_lane(w);
         addresses.index = fill_idle_lanes(w, addresses.index, first_active);
         value = value ? fill_idle_lanes(w, value, first_active) : NULL;

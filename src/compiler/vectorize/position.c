@@ -63,3 +63,11 @@ struct verdict test_position(struct widener *w, LLVMValueRef condition)
     }
     return verdict;
 }
+
+LLVMValueRef all_lanes_give(struct widener *w, LLVMValueRef condition, bool answer)
+{
+    struct verdict verdict =
+        tests_position(w->divergence, condition) ? test_position(w, condition) : poll_lanes(w, condition);
+    LLVMValueRef value = answer ? verdict.value : LLVMBuildNot(w->builder, verdict.value, "");
+    return LLVMBuildSelect(w->builder, verdict.is_unanimous, value, verdict.is_unanimous, "");
+}

@@ -6,10 +6,12 @@
 #include "compiler/support/notes.h"
 #include "compiler/vectorize/widener.h"
 
+#include <stdlib.h>
+
 #define FOR_LATER_PACKETS "clarion.prefetch.packets"
 #define FOR_LATER_TURNS "clarion.prefetch.turns"
 
-enum { BYTES_AHEAD = 128, MOST_LINES_AHEAD = 4 };
+enum { BYTES_AHEAD = 128, MOST_LINES_AHEAD = 4, SMALL_STEP = 8 };
 
 static bool is_masked_access(LLVMValueRef instruction)
 {
@@ -33,6 +35,23 @@ static uint64_t turns_ahead(const struct cfg *cfg, const struct loop *loop)
     return streams ? MOST_LINES_AHEAD / streams : 0;
 }
 
+/* As an index does that only counts up. The processor follows that by itself. */
+static bool moves_little(const struct cfg *cfg, const struct loop *loop, LLVMValueRef value)
+{
+    if (!is_made_in(cfg, loop, value))
+        return true;
+    if (LLVMIsAPHINode(value)) {
+        LLVMValueRef step = LLVMIsAConstantInt(LLVMGetOperand(advance_of(cfg, loop, value), 1));
+        return step && LLVMGetIntTypeWidth(LLVMTypeOf(step)) <= 64 &&
+               llabs(LLVMConstIntGetSExtValue(step)) <= SMALL_STEP;
+    }
+    bool only_adds =
+        LLVMIsACastInst(value) || LLVMIsAGetElementPtrInst(value) || LLVMGetInstructionOpcode(value) == LLVMAdd;
+    for (unsigned i = 0; only_adds && i < operand_count(value); i++)
+        only_adds = moves_little(cfg, loop, LLVMGetOperand(value, i));
+    return only_adds;
+}
+
 void mark_for_prefetch(struct widener *w, LLVMValueRef access, LLVMValueRef last)
 {
     const struct cfg *cfg = w->divergence->cfg;
@@ -42,7 +61,7 @@ void mark_for_prefetch(struct widener *w, LLVMValueRef access, LLVMValueRef last
     if (space_of(pointer) != SPACE_GLOBAL || !(lanes_have_parted || (w->options.has_tiles && !block->loop)))
         return;
     bool strides = block->loop && flow_of(w->divergence, block->loop->header)->heads_divergent_loop &&
-                   is_made_in(cfg, block->loop, pointer) && is_foreseeable(cfg, block->loop, pointer);
+                   is_foreseeable(cfg, block->loop, pointer) && !moves_little(cfg, block->loop, pointer);
     /* A line of narrow accesses serves many packets, so few of them miss it. */
     bool is_wide = accessed_bytes(access) * w->options.width >= CACHE_LINE_BYTES / 2;
     uint64_t turns = strides && is_wide ? turns_ahead(cfg, block->loop) : 0;

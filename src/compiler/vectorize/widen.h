@@ -13,8 +13,10 @@ struct widen_options {
     unsigned register_lanes; /* of 32 bits */
     unsigned largest_table;  /* in bytes: see tables.h */
     bool packs_vectors;
-    bool has_tiles;         /* Its groups have several rows, which run before the next group does. */
-    bool has_short_buffers; /* each pointer among the parameters leads into an object of under 2^31 bytes */
+    bool has_full_copies;     /* see full_packets.h */
+    bool has_tiles;           /* Its groups have several rows, which run before the next group does. */
+    bool takes_whole_objects; /* each pointer among the parameters is the start of one */
+    bool has_short_buffers;   /* each pointer among the parameters leads into an object of under 2^31 bytes */
 };
 
 struct widened {

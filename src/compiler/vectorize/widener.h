@@ -19,6 +19,7 @@ struct widener {
     LLVMValueRef function;
     LLVMBuilderRef builder;
     struct map forms;
+    struct map phi_variables;
     struct map unpacked;    /* from what unpack_lanes made to its source */
     LLVMValueRef mask;      /* of the active lanes; null when they all are */
     bool may_bail;          /* at this instruction */
@@ -60,6 +61,8 @@ struct verdict {
 };
 
 struct verdict test_position(struct widener *w, LLVMValueRef condition);
+/* For any condition. It may also be false where they do. */
+LLVMValueRef all_lanes_give(struct widener *w, LLVMValueRef condition, bool answer);
 
 /* packed.c: `type` is that of one work-item's value. */
 bool is_packed(const struct widener *w, LLVMValueRef instruction);
@@ -90,6 +93,16 @@ struct fork {
 struct fork begin_fork(struct widener *w, LLVMValueRef takes_first, bool is_likely);
 void take_other_way(struct widener *w, struct fork *fork, LLVMValueRef result);
 LLVMValueRef end_fork(struct widener *w, struct fork *fork, LLVMValueRef result);
+
+/* phis.c: a variable may be null, and then has no value. */
+LLVMValueRef load_variable(struct widener *w, LLVMValueRef variable);
+void clear_variable(struct widener *w, LLVMValueRef variable, LLVMValueRef (*value_of_type)(LLVMTypeRef));
+void blend_into(struct widener *w, LLVMValueRef variable, LLVMValueRef mask, LLVMValueRef value);
+void make_phi_variables(struct widener *w, LLVMValueRef phi);
+struct forms load_phi(struct widener *w, LLVMValueRef phi);
+void clear_phis(struct widener *w, const struct block *block);
+/* For the lanes in `mask`, which take that edge. Of a block's two edges, the one back to a header must come first. */
+void assign_phis(struct widener *w, const struct block *from, const struct block *to, LLVMValueRef mask);
 
 /* control.c: emits the whole body. The parameters are defined, and w->mask is the entry's. */
 void widen_body(struct widener *w, bool result_is_uniform);
