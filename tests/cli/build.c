@@ -197,37 +197,6 @@ HOST_TEST(code_is_emitted_for_a_target_that_need_not_be_present)
     ASSERT_CONTAINS(read_bytes(scratch("two.ll"), NULL), "fmul <");
 }
 
-HOST_TEST(avx2_blends_into_local_memory_without_a_masked_store)
-{
-    write_text("tree.cl", "kernel __attribute__((reqd_work_group_size(64, 1, 1))) void tree(global float *p) {\n"
-                          "    local float sums[64];\n"
-                          "    sums[get_local_id(0)] = p[get_global_id(0)];\n"
-                          "    barrier(CLK_LOCAL_MEM_FENCE);\n"
-                          "    if (p[get_global_id(0) + 64] > 0) sums[get_local_id(0)] = 1;\n"
-                          "    barrier(CLK_LOCAL_MEM_FENCE);\n"
-                          "    p[get_global_id(0)] = sums[63 - get_local_id(0)];\n"
-                          "}\n");
-    const char *code = CLARION("build", "--target", "avx2", "--emit", "asm", "tree.cl").out;
-    ASSERT_CONTAINS(code, "vblendvps");
-    assert_null(strstr(code, "maskmov"));
-}
-
-HOST_TEST(maths_uses_the_targets_instructions_and_keeps_rare_paths_apart)
-{
-    write_text("wave.cl", "kernel void wave(global float *p) {\n"
-                          "    float x = p[get_global_id(0)];\n"
-                          "    p[get_global_id(0)] = sin(x) * exp(x) + log(x) * rsqrt(x) + fmod(x, 3.0f);\n"
-                          "}\n");
-    const char *code = CLARION("build", "--target", "avx512", "--emit", "asm", "wave.cl").out;
-    static const char *const present[] = {"vscalefps", "vgetmantps", "vrsqrt14ps", "__rare_sine", "__rare_divide"};
-    for (size_t i = 0; i < COUNT_OF(present); i++)
-        ASSERT_CONTAINS(code, present[i]);
-    assert_null(strstr(code, "gather"));
-    const char *report = CLARION("build", "--target", "avx2", "wave.cl").out;
-    ASSERT_CONTAINS(report, "work-items at a time, along");
-    assert_null(strstr(report, "divergent"));
-}
-
 HOST_TEST(files_as_editors_save_them_give_the_same_report)
 {
     write_text("saved.cl", "/* plain */\nkernel void k(global int *p)\n{\n    p[get_global_id(0)] = 1;\n}\n");

@@ -16,7 +16,7 @@ MECHANISM(a_clipped_loop_runs_whole, "clipped loops run whole")
     COMPARE(relative_window, GLOBAL(131, 3), 131);
 }
 
-MECHANISM(a_sum_by_exchange_needs_no_retry, "need no retry\n  lanes make one atomic sum together")
+MECHANISM(a_sum_by_exchange_needs_no_retry, "lanes make one atomic sum together")
 {
     enum { ITEMS = 200, BINS = 5 };
     const char *source =

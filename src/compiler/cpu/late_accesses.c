@@ -2,12 +2,11 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/cpu/groups.h"
+#include "compiler/vectorize/pages.h"
 
 /* LLVM expands a masked load into a branch and a phi of the whole vector for each element. Allocating registers for
  * that takes minutes once there are a few hundred. */
 #define MAX_UNROLLED_LOAD_LENGTH 64
-
-#define SMALLEST_PAGE_BYTES 4096
 
 struct masked_access {
     LLVMValueRef call, value /* null for a load */, pointer, mask;
@@ -127,24 +126,6 @@ static LLVMValueRef outlined(struct masked_access access)
     return function;
 }
 
-/* LLVM knows the size of other objects, and would take a read beyond one for undefined. */
-static bool is_in_buffer(LLVMValueRef pointer)
-{
-    return (space_of(pointer) == SPACE_GLOBAL || space_of(pointer) == SPACE_CONSTANT) &&
-           LLVMIsAArgument(origin_of(pointer));
-}
-
-/* A page that one lane may read cannot fault for the others. */
-static LLVMValueRef stays_in_readable_page(LLVMBuilderRef builder, struct masked_access access)
-{
-    LLVMValueRef address = LLVMBuildPtrToInt(builder, access.pointer, LLVMInt64Type(), "");
-    LLVMValueRef end = LLVMBuildAdd(builder, LLVMBuildAnd(builder, address, const_i64(SMALLEST_PAGE_BYTES - 1), ""),
-                                    const_i64(size_of(module_of(access.call), access.type)), "");
-    LLVMValueRef bits = LLVMBuildBitCast(builder, access.mask, LLVMIntType(LLVMGetVectorSize(access.type)), "");
-    return LLVMBuildAnd(builder, LLVMBuildICmp(builder, LLVMIntULE, end, const_i64(SMALLEST_PAGE_BYTES), ""),
-                        LLVMBuildIsNotNull(builder, bits, ""), "");
-}
-
 /* A load needs only its two ends to be active, since all between them is then in one object. */
 static LLVMValueRef can_ignore_mask(LLVMBuilderRef builder, struct masked_access access)
 {
@@ -157,7 +138,10 @@ static LLVMValueRef can_ignore_mask(LLVMBuilderRef builder, struct masked_access
     LLVMValueRef is_enough = LLVMBuildICmp(builder, LLVMIntEQ, active, needed, "");
     if (access.value || !is_in_buffer(access.pointer))
         return is_enough;
-    return LLVMBuildOr(builder, is_enough, stays_in_readable_page(builder, access), "");
+    LLVMValueRef is_readable = LLVMBuildAnd(
+        builder, build_is_in_one_page(builder, access.pointer, size_of(module_of(access.call), access.type)),
+        LLVMBuildIsNotNull(builder, LLVMBuildBitCast(builder, access.mask, type, ""), ""), "");
+    return LLVMBuildOr(builder, is_enough, is_readable, "");
 }
 
 static void test_mask_first(LLVMBuilderRef builder, struct masked_access access, bool has_instruction)

@@ -3,7 +3,6 @@
 #include "abi/cpu_level.h"
 #include "compiler/analysis/access.h"
 #include "compiler/passes/work_item.h"
-#include "compiler/support/map.h"
 
 enum { FEWEST_LANES = 4, SLOT_COUNT = 8, SLOT_BYTES = MAX_PACKET_WIDTH * sizeof(uint64_t) };
 
@@ -98,18 +97,28 @@ static int repeated_element(LLVMValueRef shuffle)
     return element < (int)LLVMGetVectorSize(LLVMTypeOf(LLVMGetOperand(shuffle, 0))) ? element : -1;
 }
 
+/* The load whose element the shuffle repeats, or null. */
+static LLVMValueRef source_of_repeats(LLVMValueRef shuffle)
+{
+    if (!LLVMIsAShuffleVectorInst(shuffle) || repeated_element(shuffle) < 0)
+        return NULL;
+    LLVMValueRef source = LLVMGetOperand(shuffle, 0);
+    if (LLVMIsAInsertElementInst(source) && LLVMIsNull(LLVMGetOperand(source, 2)) && !repeated_element(shuffle))
+        source = LLVMGetOperand(source, 1);
+    bool is_plain = LLVMIsALoadInst(source) && !LLVMGetVolatile(source) && !is_atomic(source);
+    return is_plain && size_of(module_of(source), element_type(LLVMTypeOf(source))) >= sizeof(float) ? source : NULL;
+}
+
 void repeat_elements_from_memory(LLVMValueRef function)
 {
     value_list instructions = instructions_of(function);
     FOR_EACH (shuffle, instructions) {
-        LLVMValueRef load = LLVMIsAShuffleVectorInst(*shuffle) ? LLVMIsALoadInst(LLVMGetOperand(*shuffle, 0)) : NULL;
-        if (!load || LLVMGetVolatile(load) || repeated_element(*shuffle) < 0 ||
-            size_of(module_of(load), element_type(LLVMTypeOf(load))) < sizeof(float))
+        LLVMValueRef load = source_of_repeats(*shuffle);
+        if (!load)
             continue;
         LLVMBuilderRef builder = builder_before(load);
         LLVMValueRef element = load_element(builder, element_type(LLVMTypeOf(load)), address_of(load),
                                             (uint64_t)repeated_element(*shuffle));
-        LLVMPositionBuilderBefore(builder, *shuffle);
         replace_instruction(*shuffle, build_splat(builder, element, LLVMGetNumMaskElements(*shuffle)));
         LLVMDisposeBuilder(builder);
     }

@@ -4,6 +4,7 @@
 #include "compiler/passes/pipeline.h"
 #include "compiler/passes/private_arrays.h"
 #include "compiler/support/notes.h"
+#include "compiler/vectorize/common_work.h"
 #include "compiler/vectorize/fission.h"
 #include "compiler/vectorize/retries.h"
 #include "compiler/vectorize/runs.h"
@@ -73,5 +74,7 @@ json_t *plan_packets(const struct item *item, const struct machine *machine, str
         *plan = make_plan(item, machine->registers, dimension);
     }
     *plan = settle_plan(item, *plan);
+    if (variant->optimise && plan->width > 1 && hoist_common_work(analyse_packet(item, machine->registers, dimension)))
+        add_note("what both arms of a branch compute is computed once");
     return report;
 }

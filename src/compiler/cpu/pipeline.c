@@ -122,6 +122,8 @@ static void optimise_work_item(struct pipeline *pipeline)
         "cgscc(function-attrs),function(" HOIST ",simplifycfg," COMBINE ",loop(loop-deletion,loop-unroll-full),sroa)");
     if (may_widen(&pipeline->item) && has_own_vectors(&pipeline->item)) {
         run(pipeline, NORMALISE);
+        if (pipeline->variant->optimise && !pipeline->variant->count && pipeline->variant->output != OUTPUT_REPORT)
+            join_components(&pipeline->item, pipeline->machine.llvm, pipeline->machine.registers);
         lay_out_own_vectors(&pipeline->item, pipeline->machine.registers);
     }
     if (may_widen(&pipeline->item) && !pipeline->item.packs_vectors)

@@ -5,6 +5,7 @@
 #include "compiler/analysis/foresight.h"
 #include "compiler/analysis/pattern.h"
 #include "compiler/passes/work_item.h"
+#include "compiler/support/notes.h"
 #include "util/numbers.h"
 
 enum { MAX_RECOMPUTED = 12 };
@@ -180,6 +181,7 @@ static void share_slots(struct cut *cut)
         if (phi->kind != SAVED || !next || leads_to_resumption(LLVMGetInstructionParent(value), phi, &(struct map){0}))
             continue;
         phi->next_turn = next;
+        add_note("what a loop carries across barriers keeps one place in memory");
         map_put(&unshared, value, NULL);
     }
 }

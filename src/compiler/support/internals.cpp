@@ -4,6 +4,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/ModRef.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
 using namespace llvm;
@@ -11,6 +12,17 @@ using namespace llvm;
 bool only_reads_memory(LLVMAttributeRef memory)
 {
     return unwrap(memory).getMemoryEffects().onlyReadsMemory();
+}
+
+bool are_identical(LLVMValueRef a, LLVMValueRef b)
+{
+    return unwrap<Instruction>(a)->isIdenticalTo(unwrap<Instruction>(b));
+}
+
+LLVMValueRef clone_function(LLVMValueRef function)
+{
+    ValueToValueMapTy copies;
+    return wrap(CloneFunction(unwrap<Function>(function), copies));
 }
 
 void delete_body(LLVMValueRef function)

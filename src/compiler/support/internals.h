@@ -11,6 +11,12 @@ LLVM_C_EXTERN_C_BEGIN
 /* Whether an attribute named "memory" allows no write. */
 bool only_reads_memory(LLVMAttributeRef memory);
 
+/* Whether two instructions do the same to the same operands, with the same flags. */
+bool are_identical(LLVMValueRef a, LLVMValueRef b);
+
+/* With its attributes and debug information. */
+LLVMValueRef clone_function(LLVMValueRef function);
+
 /* Leaves a declaration. */
 void delete_body(LLVMValueRef function);
 

@@ -204,10 +204,10 @@ void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *
     expect_success(run_pipeline(module, machine, pipeline), pipeline);
 }
 
-void run_passes_on_function(LLVMValueRef function, const char *pipeline)
+void run_passes_on_function(LLVMValueRef function, LLVMTargetMachineRef machine, const char *pipeline)
 {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    expect_success(LLVMRunPassesOnFunction(function, pipeline, NULL, options), pipeline);
+    expect_success(LLVMRunPassesOnFunction(function, pipeline, machine, options), pipeline);
     LLVMDisposePassBuilderOptions(options);
 }
 

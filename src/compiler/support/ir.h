@@ -87,7 +87,7 @@ LLVMAttributeRef find_attribute(LLVMValueRef target, LLVMAttributeIndex index, c
 /* Runs a pipeline in the syntax of `opt -passes`. The machine may be null. */
 void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *pipeline);
 /* The same for passes of LLVM's own that act on a function. */
-void run_passes_on_function(LLVMValueRef function, const char *pipeline);
+void run_passes_on_function(LLVMValueRef function, LLVMTargetMachineRef machine, const char *pipeline);
 /* Ends the process, naming the stage, if the module is malformed. */
 void verify_module(LLVMModuleRef module, const char *stage);
 /* The second reads a function only when the linker needs it. */

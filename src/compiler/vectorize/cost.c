@@ -79,7 +79,7 @@ static double slots_of_turn(const struct packing *packing, const struct stretch 
     double lanes = packing->width * (COUNT(lane_loads) * lane_load_slots + COUNT(lane_stores) * lane_store_slots +
                                      COUNT(far_strides) * cache_conflict * fmax(0, packing->width - CACHE_WAYS));
     double tests = COUNT(tests) * test_slots * (packing->has_mask_registers ? 1 : copies_of(packing));
-    double arithmetic = REGISTERS(arithmetic) + tests + lane_shuffle_share * lanes;
+    double arithmetic = REGISTERS(arithmetic) + COUNT(scalar_reals) + tests + lane_shuffle_share * lanes;
     double memory =
         REGISTERS(loads) * load_slots + REGISTERS(stores) * store_slots + lanes + spill_slots(packing, stretch);
     if (!stretch->is_turn)

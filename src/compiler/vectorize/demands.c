@@ -143,6 +143,7 @@ static double add_operation(struct survey *survey, const struct block *block, LL
     struct work *work = work_for(survey, instruction);
     if (!is_varying(survey, instruction)) {
         work->scalar += scalar_price_of(instruction).slots;
+        work->scalar_reals += LLVMCanValueUseFastMathFlags(instruction) ? scalar_price_of(instruction).slots : 0;
         return 0;
     }
     struct price price = price_of(instruction, survey->item->variant->level);

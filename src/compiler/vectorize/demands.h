@@ -9,8 +9,9 @@ enum { VALUE_SIZES = 7 };
 typedef double by_size[VALUE_SIZES];
 
 struct work {
-    double scalar;      /* slots, once for a packet */
-    by_size arithmetic; /* slots, for each register */
+    double scalar;       /* slots, once for a packet */
+    double scalar_reals; /* those of them that take a vector unit */
+    by_size arithmetic;  /* slots, for each register */
     by_size loads, stores;
     double lane_loads, lane_stores; /* which go lane by lane */
     double far_strides;             /* those of them that keep a cache line busy for each lane */

@@ -1,5 +1,5 @@
 /* Accesses whose addresses have no useful pattern. Before AVX-512 they are scalar accesses without branches: an idle
- * lane repeats what the first active lane does. */
+ * lane repeats what the first active lane does, or reads the start of the buffer. */
 #include "compiler/vectorize/widener.h"
 
 #include "abi/cpu_level.h"

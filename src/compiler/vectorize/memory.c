@@ -3,8 +3,10 @@
 
 #include "abi/launch.h"
 #include "compiler/analysis/access.h"
+#include "compiler/support/notes.h"
 #include "compiler/vectorize/butterfly.h"
 #include "compiler/vectorize/cluster.h"
+#include "compiler/vectorize/pages.h"
 #include "compiler/vectorize/prefetch.h"
 #include "compiler/vectorize/profile.h"
 #include "compiler/vectorize/runs.h"
@@ -13,6 +15,8 @@
 #include "util/numbers.h"
 
 #include <stdlib.h>
+
+enum { LONGEST_TESTED_RUN = 512 };
 
 /* Whether its elements lie in a vector as they lie in memory. */
 static bool has_plain_layout(const struct widener *w, LLVMValueRef access)
@@ -79,6 +83,27 @@ void store_vector(struct widener *w, LLVMValueRef value, LLVMValueRef pointer, u
         LLVMSetAlignment(LLVMBuildStore(w->builder, value, pointer), alignment);
 }
 
+/* Gaps may be read, since they lie between addresses in one object. Without mask registers, it costs more to spread the
+ * mask over the elements than to test whether it is needed. */
+static LLVMValueRef load_run(struct widener *w, LLVMValueRef load, LLVMValueRef start, struct spacing spacing,
+                             unsigned alignment)
+{
+    LLVMTypeRef type = accessed_type(load), element = element_type(type),
+                flat = LLVMVectorType(element, spacing.length);
+    if (!w->mask)
+        return load_span(w, element, spacing.length, start, alignment);
+    if (w->options.has_fast_gather || spacing.length == w->options.width || !is_in_buffer(address_of(load)) ||
+        size_of(w->module, flat) > LONGEST_TESTED_RUN)
+        return load_vector(w, flat, start, alignment, pack_mask(w, type, spacing));
+    struct fork fork = begin_fork(w, build_is_in_one_page(w->builder, start, size_of(w->module, flat)), true);
+    LLVMValueRef whole = load_span(w, element, spacing.length, start, alignment);
+    if (spacing.pitch > 0)
+        mark_for_prefetch(w, load, NULL);
+    take_other_way(w, &fork, whole);
+    add_note("loads of several elements for each lane drop their mask within a page");
+    return end_fork(w, &fork, load_vector(w, flat, start, alignment, pack_mask(w, type, spacing)));
+}
+
 static LLVMValueRef access_run(struct widener *w, LLVMValueRef access, LLVMValueRef first_lane, struct spacing spacing,
                                LLVMValueRef value)
 {
@@ -89,12 +114,8 @@ static LLVMValueRef access_run(struct widener *w, LLVMValueRef access, LLVMValue
     unsigned alignment = LLVMGetAlignment(access), element_bytes = (unsigned)size_of(w->module, element);
     if (alignment > element_bytes)
         alignment = element_bytes;
-    if (!value) { /* gaps may be read, since they lie between addresses in one object */
-        LLVMValueRef flat = w->mask ? load_vector(w, LLVMVectorType(element, spacing.length), start, alignment,
-                                                  pack_mask(w, type, spacing))
-                                    : load_span(w, element, spacing.length, start, alignment);
-        return unpack_lanes(w, flat, type, spacing);
-    }
+    if (!value)
+        return unpack_lanes(w, load_run(w, access, start, spacing, alignment), type, spacing);
     bool leaves_gaps = (uint64_t)abs(spacing.pitch) * element_bytes != accessed_bytes(access);
     store_vector(w, pack_lanes(w, value, type, spacing), start, alignment,
                  w->mask || leaves_gaps ? pack_mask(w, type, spacing) : NULL);

@@ -3,11 +3,18 @@
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/pressure.h"
 #include "compiler/passes/maths_primitives.h"
+#include "compiler/passes/pipeline.h"
+#include "compiler/support/internals.h"
 #include "compiler/support/notes.h"
 #include "compiler/vectorize/widener.h"
 #include "util/numbers.h"
 
-enum { SMALLEST_REGISTER_BYTES = 16, SHUFFLES_TO_TRANSPOSE = 3, SHORT_ITEM_INSTRUCTIONS = 48 };
+#include <llvm-c/Support.h>
+#include <math.h>
+
+enum { SMALLEST_REGISTER_BYTES = 16, SHUFFLES_TO_TRANSPOSE = 3, SHORT_ITEM_INSTRUCTIONS = 48, MOST_JOINED = 1500 };
+
+static const double clear_gain = 0.9;
 
 static uint64_t bytes_handled(LLVMValueRef instruction)
 {
@@ -145,12 +152,69 @@ static struct costs costs_of(const struct divergence *divergence, uint64_t regis
     return costs;
 }
 
+static struct divergence *analyse_lanes(const struct item *item, struct registers registers)
+{
+    return analyse_along(item, choose_lane_dimension(item, registers.lanes), registers.lanes, false);
+}
+
+static bool takes_vectors_apart(LLVMValueRef function)
+{
+    unsigned count = 0;
+    FOR_EACH_INSTRUCTION_IN (instruction, function)
+        count += LLVMIsAExtractElementInst(instruction) && LLVMIsALoadInst(LLVMGetOperand(instruction, 0));
+    return count >= 2;
+}
+
+/* Sums across components would become reductions, which cannot be widened. */
+static void run_llvm_joiner(LLVMValueRef function, LLVMTargetMachineRef machine)
+{
+    static const char *const narrow[] = {"clarion-cc", "-slp-max-vf=4", "-slp-vectorize-hor=false"};
+    static const char *const usual[] = {"clarion-cc", "-slp-max-vf=0", "-slp-vectorize-hor=true"};
+    LLVMParseCommandLineOptions(COUNT_OF(narrow), narrow, NULL);
+    run_passes_on_function(function, machine,
+                           "slp-vectorizer," COMBINE ","
+                           "loop-simplify,lcssa");
+    LLVMParseCommandLineOptions(COUNT_OF(usual), usual, NULL);
+}
+
+/* LLVM may also have made what no kernel has: vectors of pointers, and calls that mask or gather. */
+static bool has_only_plain_vectors(LLVMValueRef function)
+{
+    FOR_EACH_INSTRUCTION_IN (instruction, function) {
+        LLVMTypeRef type = LLVMTypeOf(instruction);
+        if ((is_vector(type) && LLVMGetTypeKind(element_type(type)) == LLVMPointerTypeKind) ||
+            calls(instruction, "llvm.masked.") || calls(instruction, "llvm.vector.") ||
+            calls(instruction, "llvm.experimental."))
+            return false;
+    }
+    return true;
+}
+
+void join_components(struct item *item, LLVMTargetMachineRef machine, struct registers registers)
+{
+    if (count_instructions(item->function) > MOST_JOINED || has_calls(item->function) ||
+        !takes_vectors_apart(item->function))
+        return;
+    uint64_t register_bytes = registers.lanes * sizeof(float);
+    struct costs before = costs_of(analyse_lanes(item, registers), register_bytes);
+    LLVMValueRef original = item->function;
+    item->function = clone_function(original);
+    run_llvm_joiner(item->function, machine);
+    bool gains =
+        has_only_plain_vectors(item->function) && costs_of(analyse_lanes(item, registers), register_bytes).packed <
+                                                      clear_gain * fmin(before.apart, before.packed);
+    LLVMValueRef kept = gains ? item->function : original;
+    LLVMDeleteFunction(gains ? original : item->function);
+    item->function = kept;
+    if (gains)
+        add_note("statements on single components are joined");
+}
+
 void lay_out_own_vectors(struct item *item, struct registers registers)
 {
     const struct variant *variant = item->variant;
     uint64_t register_bytes = registers.lanes * sizeof(float);
-    struct divergence *divergence =
-        analyse_along(item, choose_lane_dimension(item, registers.lanes), registers.lanes, false);
+    struct divergence *divergence = analyse_lanes(item, registers);
     struct costs costs = costs_of(divergence, register_bytes);
     bool is_huge = has_calls(item->function);
     /* Widening also hides latency, which is worth some spilling; more where work-items could not run in step instead.
@@ -162,7 +226,7 @@ void lay_out_own_vectors(struct item *item, struct registers registers)
         return;
     }
     item->packs_vectors =
-        (variant->width && variant->width < registers.lanes) || (!is_huge && costs.packed < 0.9 * costs.apart);
+        (variant->width && variant->width < registers.lanes) || (!is_huge && costs.packed < clear_gain * costs.apart);
     /* The processor overlaps short work-items by itself, but longer ones need widening to hide their latency. */
     if (!variant->width && !is_huge && !item->has_barriers && !costs.has_loop &&
         costs.whole <= SHORT_ITEM_INSTRUCTIONS && costs.whole < (item->packs_vectors ? costs.packed : costs.apart) &&

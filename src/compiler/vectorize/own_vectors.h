@@ -7,6 +7,10 @@
 
 bool has_own_vectors(const struct item *item);
 
+/* Generated code often loads vectors, treats each component alike in a statement of its own, and stores vectors. This
+ * joins those statements, if the kernel is then much cheaper packed. Needs: what analyse_divergence needs. */
+void join_components(struct item *item, LLVMTargetMachineRef machine, struct registers registers);
+
 /* Sets the item's `packs_vectors` and `reason_not_to_widen`. Needs: what analyse_divergence needs. */
 void lay_out_own_vectors(struct item *item, struct registers registers);
 

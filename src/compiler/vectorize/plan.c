@@ -17,6 +17,7 @@ enum {
     MAX_ROWS = 4,
     COPIED_SIZE_LIMIT = 2400, /* instructions times copies, which is what compile time follows */
     ARITHMETIC_PER_ACCESS = 28,
+    LOOP_SPEED_UP = 8, /* from LLVM's vectoriser, which leaves the rest of a kernel as it is */
     REGISTERS_OF_AN_ITEM = 4,
     INTERLEAVED_SIZE_LIMIT = 8000,
     LONG_TILE = 8192,
@@ -134,7 +135,8 @@ static bool mostly_writes_rows(const struct profile *profile)
 static bool fills_own_row(const struct item *item, const struct profile *profile)
 {
     return mostly_writes_rows(profile) && 8 * profile->near_accesses < profile->accesses && !profile->most_carried &&
-           !profile->has_branchy_loop && !item->has_barriers;
+           !profile->has_branchy_loop && !item->has_barriers &&
+           LOOP_SPEED_UP * profile->outside_loops < profile->instructions;
 }
 
 /* Enough work-items to keep the processor's vector units busy while each waits for its own results. */

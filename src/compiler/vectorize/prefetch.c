@@ -67,7 +67,7 @@ void mark_for_prefetch(struct widener *w, LLVMValueRef access, LLVMValueRef last
     uint64_t turns = strides && is_wide ? turns_ahead(cfg, block->loop) : 0;
     add_note(turns ? "loops prefetch for their later turns" : "accesses prefetch for later packets");
     LLVMValueRef each = LLVMGetLastInstruction(LLVMGetInsertBlock(w->builder));
-    for (; each != last; each = LLVMGetPreviousInstruction(each)) {
+    for (; each && each != last; each = LLVMGetPreviousInstruction(each)) {
         if (!address_of(each) && !is_masked_access(each))
             continue;
         set_metadata(each, FOR_LATER_PACKETS, LLVMMDNode(NULL, 0));

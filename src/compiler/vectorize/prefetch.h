@@ -9,7 +9,7 @@
 
 struct widener;
 
-/* For what an access has just become: the instructions of the builder's block after `last`. */
+/* For what an access has just become: the instructions of the builder's block after `last`, if that is there. */
 void mark_for_prefetch(struct widener *w, LLVMValueRef access, LLVMValueRef last);
 
 /* Leaves variables for mem2reg to promote. */

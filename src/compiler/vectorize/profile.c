@@ -110,6 +110,7 @@ struct profile profile_of(const struct divergence *divergence)
         profile.most_carried = (unsigned)max_size(profile.most_carried, carried);
         FOR_EACH_INSTRUCTION (instruction, block->ref) {
             profile.instructions += weight;
+            profile.outside_loops += !block->loop;
             profile.has_call |=
                 callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction)) && !is_rare_call(instruction);
             profile.cost +=

@@ -11,6 +11,7 @@ enum { MAX_SPARSENESS = 4 };
 struct profile {
     double cost; /* of a packet */
     double instructions, accesses, far_accesses, far_strides;
+    double outside_loops;    /* of the instructions */
     double near_accesses;    /* which become one wide access */
     double row_stores;       /* the far strides that store, in loops */
     unsigned most_carried;   /* registers, from one turn of a loop to the next */

@@ -135,7 +135,7 @@ static void enter_from_stack(const struct candidate *candidate, struct map *copi
 
 static void normalise(LLVMValueRef function)
 {
-    run_passes_on_function(function, "unreachableblockelim,loop-simplify,lcssa");
+    run_passes_on_function(function, NULL, "unreachableblockelim,loop-simplify,lcssa");
 }
 
 static LLVMValueRef make_start(const struct item *item, const struct candidate *candidate)

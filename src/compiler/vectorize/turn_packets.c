@@ -268,7 +268,7 @@ void fill_lanes_with_turns(struct item *item, struct widen_options options)
     /* Its own vectors must be taken apart, which would be a loss if no loop then qualifies. */
     struct item trial = *item;
     trial.function = copy_item_function(item);
-    run_passes_on_function(trial.function, "scalarizer,instsimplify,adce,loop-simplify,lcssa");
+    run_passes_on_function(trial.function, NULL, "scalarizer,instsimplify,adce,loop-simplify,lcssa");
     if (!widen_loops(&trial, options)) {
         LLVMDeleteFunction(trial.function);
         return;

@@ -14,6 +14,9 @@ static const double load_latency = 5, scattered_wait = 0.3, guessed_branch = 6.5
 
 static const double chain_delay = 1.25;
 
+/* For a block of a loop. Nested tests mostly guard against rare cases, so their chances do not multiply. */
+static const double least_chance = 0.6;
+
 /* One turn of a loop less its inner loops, or all that is outside any. */
 struct turn {
     double slots, waits;
@@ -50,6 +53,11 @@ static double chance_of(const struct estimate *estimate, const struct block *blo
         chance += estimate->chances[(has_left ? (*before)->loop->header : *before)->index] /
                   (is_guess(estimate->divergence, *before) ? 2 : 1);
     }
+    if (chance > 0 && block->loop && !is_header(block))
+        chance = fmax(chance, least_chance * estimate->chances[block->loop->header->index]);
+    if (block->successors.count == 1 && is_header(block->successors.items[0]) &&
+        !is_back_edge(block, block->successors.items[0]))
+        chance *= 2; /* A loop is seldom empty. */
     return fmin(chance, block->parent ? estimate->chances[block->parent->index] : 1);
 }
 

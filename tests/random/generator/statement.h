@@ -42,6 +42,9 @@ statement_kind if_statement, arms_with_one_target, switch_statement, jump_statem
 /* loop.c */
 statement_kind for_loop, lopsided_loop, while_loop, pointer_loop, switch_into_loop;
 
+/* alike.c */
+statement_kind sums_by_component, arms_with_one_value, running_extreme;
+
 /* sums.c */
 statement_kind summing_loop;
 
