@@ -17,6 +17,9 @@
 #define CPU_LEVEL_ENUMERATOR(id, name, processor, lanes) CPU_LEVEL_##id,
 enum cpu_level { CPU_LEVELS(CPU_LEVEL_ENUMERATOR) CPU_LEVEL_COUNT };
 
+/* Processors of one level differ in what is slow. */
+enum processor_design { USUAL_DESIGN, INTELS_DESIGN, AMDS_DESIGN_BEFORE_ZEN_2 };
+
 /* The most work-items that one packet holds. */
 #define MAX_PACKET_WIDTH 64
 

@@ -44,8 +44,8 @@ struct variant {
     uint32_t gpu; /* NVIDIA's compute capability, VULKAN_GPU, or 0 for a CPU */
     struct vulkan_traits vulkan;
     enum cpu_level level;
-    uint32_t width;    /* work-items per packet, or per thread of a GPU: a power of two */
-    bool is_for_intel; /* It suits Intel's processors, and runs on any of the level. */
+    uint32_t width; /* work-items per packet, or per thread of a GPU: a power of two */
+    uint8_t design; /* an enum processor_design. It suits that, and runs on any processor of the level. */
     bool optimise, needs_exact_roots;
     bool check;           /* with the checks of abi/check.h */
     bool debug;           /* with debug information; not with `optimise` */

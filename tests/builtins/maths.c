@@ -159,6 +159,13 @@ static long double gamma_sign(long double x)
     MODERATE(ROW, log10, log10l) MODERATE(ROW, sqrt, sqrtl) MODERATE(ROW, rsqrt, 1 / sqrtl) MODERATE(ROW, recip, 1 /)
 /* clang-format on */
 
+#define POWER(ROW, name, exponent) ROW(power_##name, "pow(x, (T)" #exponent ")", powl(x, exponent), 4, 8)
+#define LITERAL_POWERS(ROW)                                                                                            \
+    POWER(ROW, 1, 1)                                                                                                   \
+    POWER(ROW, 3, 3)                                                                                                   \
+    POWER(ROW, 8, 8) POWER(ROW, less_1, -1) POWER(ROW, less_4, -4) POWER(ROW, half, 0.5) POWER(ROW, 15_halves, 7.5)    \
+        POWER(ROW, less_half, -0.5) POWER(ROW, less_3_halves, -1.5) ROW(pown_less_3, "pown(x, -3)", powl(x, -3), 4, 8)
+
 #define UNUSED __attribute__((unused))
 #define DEFINE_REFERENCE(name, source, exact, ...)                                                                     \
     static long double exact_##name(UNUSED const struct scalar_type *type, long double x, UNUSED long double y,        \
@@ -167,6 +174,7 @@ static long double gamma_sign(long double x)
         return exact;                                                                                                  \
     }
 FUNCTIONS(DEFINE_REFERENCE)
+LITERAL_POWERS(DEFINE_REFERENCE)
 APPROXIMATE_FUNCTIONS(DEFINE_REFERENCE)
 NATIVE_FUNCTIONS(DEFINE_REFERENCE)
 MODERATE_FUNCTIONS(DEFINE_REFERENCE)
@@ -181,6 +189,7 @@ struct function {
 static const struct function functions[] = {FUNCTIONS(TABLE_ROW){0}};
 static const struct function approximate_functions[] = {APPROXIMATE_FUNCTIONS(TABLE_ROW)
                                                             MODERATE_FUNCTIONS(TABLE_ROW){0}};
+static const struct function literal_powers[] = {LITERAL_POWERS(TABLE_ROW){0}};
 static const struct function native_functions[] = {NATIVE_FUNCTIONS(TABLE_ROW){0}};
 
 #define SPECIAL_COUNT 34UL
@@ -326,6 +335,13 @@ TEST_AT_EACH_LEVEL(float_functions_keep_their_bounds)
 TEST_AT_EACH_LEVEL(double_functions_keep_their_bounds)
 {
     check_functions(cl, functions, DOUBLE, 1);
+}
+
+TEST(powers_with_a_literal_exponent_keep_their_bounds)
+{
+    check_functions(cl, literal_powers, FLOAT, 1);
+    check_functions(cl, literal_powers, FLOAT, 4);
+    check_functions(cl, literal_powers, DOUBLE, 1);
 }
 
 TEST(vector_functions_keep_their_bounds)

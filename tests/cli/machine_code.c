@@ -80,6 +80,14 @@ HOST_TEST(a_running_maximum_is_tested_for_nan_only_if_it_may_start_as_one)
     ASSERT_CONTAINS(avx2_code_of(text), "unord");
 }
 
+HOST_TEST(a_literal_power_needs_no_logarithm)
+{
+    const char *code = avx2_code_of("kernel void k(global float *p) {"
+                                    "    p[get_global_id(0)] = pow(p[get_global_id(0)], -1.5f); }");
+    ASSERT_CONTAINS(code, "vsqrtps");
+    assert_null(strstr(code, "vfmadd"));
+}
+
 /* As it is written, all 24 products are live at once. */
 HOST_TEST(instructions_are_ordered_so_that_nothing_spills)
 {

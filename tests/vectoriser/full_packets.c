@@ -9,6 +9,7 @@ ITEM(
     } out[x] = sum + 1000 * turns;
     out[200 + x] = i;)
 ITEM(triangle, int sum = 0; for (int i = x + 1; i < n; i++) sum = sum / 2 + in[i - x]; out[x] = sum;)
+ITEM(causal, int sum = 0; for (int i = 0; i < n && i <= x; i++) sum = sum / 2 + in[x - i]; out[x] = sum;)
 ITEM(shifted, int sum = 0; for (int i = x; i < x + n; i++) sum = sum / 2 + in[i]; out[x] = sum;)
 
 MECHANISM(a_loop_drops_its_mask_until_a_lane_leaves, "a loop runs without a mask")
@@ -17,6 +18,7 @@ MECHANISM(a_loop_drops_its_mask_until_a_lane_leaves, "a loop runs without a mask
     for (size_t i = 0; i < COUNT_OF(ends); i++)
         COMPARE(strides, GLOBAL(80), ends[i]);
     COMPARE(triangle, GLOBAL(150), 141);
+    COMPARE(causal, GLOBAL(300), 70);
     COMPARE(shifted, GLOBAL(150), 9);
 }
 

@@ -20,6 +20,15 @@ static bool may_be_idle(LLVMValueRef instruction)
     }
 }
 
+/* Lanes that share an address do better to combine their operands first. */
+static bool suits_lanes(LLVMValueRef atomic)
+{
+    LLVMValueRef pointer = address_of(atomic);
+    while (LLVMIsAGetElementPtrInst(pointer) && !offset_of(pointer).terms.count)
+        pointer = LLVMGetOperand(pointer, 0);
+    return !LLVMGetFirstUse(atomic) && LLVMIsAInstruction(pointer);
+}
+
 /* Returns the read. */
 static LLVMValueRef look_first(LLVMBuilderRef builder, LLVMValueRef atomic)
 {
@@ -47,8 +56,7 @@ bool skip_idle_atomics(LLVMValueRef function, bool is_to_be_widened)
     bool has_any = false;
     value_list instructions = instructions_of(function);
     FOR_EACH (atomic, instructions) {
-        if (!may_be_idle(*atomic) || get_metadata(*atomic, HAS_LOOKED) ||
-            (is_to_be_widened && LLVMGetFirstUse(*atomic)))
+        if (!may_be_idle(*atomic) || get_metadata(*atomic, HAS_LOOKED) || (is_to_be_widened && !suits_lanes(*atomic)))
             continue;
         LLVMBuilderRef builder = builder_before(*atomic);
         LLVMValueRef seen = look_first(builder, *atomic);

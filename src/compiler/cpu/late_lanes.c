@@ -42,7 +42,9 @@ static struct slot *find_slot(struct slot *slots, LLVMValueRef vector)
 /* Returns null if the vector is better left in its registers. */
 static struct slot *fill_slot(LLVMBuilderRef builder, struct slot *slot, LLVMValueRef vector)
 {
-    if (slot->reads_left || !LLVMIsAInstruction(vector) || LLVMIsALoadInst(vector) ||
+    bool is_read_apart =
+        LLVMIsALoadInst(vector) && LLVMGetIntTypeWidth(element_type(LLVMTypeOf(vector))) >= 32; /* by LLVM */
+    if (slot->reads_left || !LLVMIsAInstruction(vector) || is_read_apart ||
         size_of(module_of(vector), LLVMTypeOf(vector)) > SLOT_BYTES)
         return NULL;
     unsigned count = count_lanes_read(vector, LLVMGetInsertBlock(builder));

@@ -27,7 +27,8 @@ struct widen_options options_at_width(const struct variant *variant, const struc
 {
     return (struct widen_options){.width = width,
                                   .has_fast_gather = variant->level == CPU_LEVEL_AVX512,
-                                  .has_fast_scatter = variant->is_for_intel,
+                                  .has_fast_scatter = variant->design == INTELS_DESIGN,
+                                  .has_slow_masked_loads = variant->design == AMDS_DESIGN_BEFORE_ZEN_2,
                                   .register_lanes = machine->registers.lanes,
                                   .largest_table = largest_table(variant),
                                   .has_tiles = variant->knows_local_size && variant->extent[1] > 1,

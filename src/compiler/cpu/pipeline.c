@@ -20,6 +20,7 @@
 #include "compiler/passes/objects.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
+#include "compiler/passes/powers.h"
 #include "compiler/passes/waits.h"
 #include "compiler/profile/counts.h"
 #include "compiler/profile/lines.h"
@@ -83,10 +84,7 @@ static void simplify_work_item(struct pipeline *pipeline)
 {
     if (may_widen(&pipeline->item))
         for_each_function(pipeline->module, ignore_volatile_constants);
-    if (pipeline->variant->known_integers) {
-        run(pipeline, "function(sroa)");
-        for_each_function(pipeline->module, tolerate_overflow);
-    }
+    tolerate_overflow(&pipeline->item);
     run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg)");
     if (!may_widen(&pipeline->item))
         return;
@@ -219,6 +217,7 @@ static void finish_functions(const void *context)
 /* Fixes what OpenCL or LLVM leaves open, before anything is folded. */
 static void settle_meanings(struct extracted_kernel *kernel, const struct variant *variant)
 {
+    for_each_function(kernel->module, expand_small_powers);
     for_each_function(kernel->module, guard_division);
     for_each_function(kernel->module, define_conversions);
     for_each_function(kernel->module, forget_alignments);

@@ -11,14 +11,24 @@
 
 #define UNROLL_WHOLE "loop(loop-deletion,loop-unroll-full),sroa," COMBINE ",simplifycfg"
 
+/* A remainder after the unrolled loop, and not before it, leaves that loop's addresses aligned. */
+void limit_unrolling(bool has_few_registers)
+{
+    const char *const llvm_options[] = {"clarion-cc",
+                                        "-unroll-threshold=800",
+                                        has_few_registers ? "-unroll-partial-threshold=80"
+                                                          : "-unroll-partial-threshold=300",
+                                        "-pragma-unroll-threshold=8000",
+                                        "-unroll-runtime-epilog",
+                                        "-unroll-max-iteration-count-to-analyze=32"};
+    LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
+}
+
 /* Until it is retargeted, the module has OpenCL's address spaces, which a target's analyses would misread. */
 void optimise_work_item(const struct item *item)
 {
     LLVMModuleRef module = item->kernel->module;
-    if (item->variant->known_integers) {
-        run_traced(module, NULL, "function(sroa)");
-        for_each_function(module, tolerate_overflow);
-    }
+    tolerate_overflow(item);
     run_traced(module, NULL, "function(sroa,early-cse," COMBINE ",simplifycfg)");
     if (may_have_clipped_loops(item->function)) {
         run_traced(module, NULL, "function(" SIMPLE_LOOPS ")");

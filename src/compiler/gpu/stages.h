@@ -4,6 +4,9 @@
 
 #include "compiler/gpu/layout.h"
 
+/* Before any of LLVM's passes. */
+void limit_unrolling(bool has_few_registers);
+
 void optimise_work_item(const struct item *item);
 void optimise_thread(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant);
 

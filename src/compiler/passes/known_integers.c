@@ -1,5 +1,6 @@
 #include "compiler/passes/known_integers.h"
 
+#include "compiler/passes/pipeline.h"
 #include "compiler/support/map.h"
 
 static LLVMValueRef build_copy(const struct item *item, LLVMBuilderRef builder, LLVMValueRef value, LLVMTypeRef type)
@@ -50,7 +51,7 @@ static void mark_index_arithmetic(struct map *marked, LLVMValueRef value)
             mark_index_arithmetic(marked, LLVMGetOperand(value, i));
 }
 
-void tolerate_overflow(LLVMValueRef function)
+static void drop_promises(LLVMValueRef function)
 {
     struct map of_indices = {0};
     value_list instructions = instructions_of(function);
@@ -60,4 +61,12 @@ void tolerate_overflow(LLVMValueRef function)
     FOR_EACH (instruction, instructions)
         if (can_overflow(*instruction) && !map_get(&of_indices, *instruction))
             LLVMSetNSW(*instruction, false);
+}
+
+void tolerate_overflow(const struct item *item)
+{
+    if (!item->variant->known_integers)
+        return;
+    run_traced(item->kernel->module, NULL, "function(sroa)");
+    for_each_function(item->kernel->module, drop_promises);
 }

@@ -9,6 +9,6 @@ LLVMValueRef pass_value_argument(const struct item *item, LLVMBuilderRef builder
 
 /* With constants, LLVM can tell more signs, on the assumption that nothing overflows. A kernel that got by with an
  * overflow, as in a hash, must not change its results once it is specialised. Runs before the first instcombine. */
-void tolerate_overflow(LLVMValueRef function);
+void tolerate_overflow(const struct item *item);
 
 #endif

@@ -92,7 +92,10 @@ static LLVMValueRef load_run(struct widener *w, LLVMValueRef load, LLVMValueRef 
                 flat = LLVMVectorType(element, spacing.length);
     if (!w->mask)
         return load_span(w, element, spacing.length, start, alignment);
-    if (w->options.has_fast_gather || spacing.length == w->options.width || !is_in_buffer(address_of(load)) ||
+    /* Narrower elements have no such instruction, and get their test later. */
+    bool is_costly = spacing.length != w->options.width ||
+                     (w->options.has_slow_masked_loads && size_of(w->module, element) >= sizeof(float));
+    if (w->options.has_fast_gather || !is_costly || !is_in_buffer(address_of(load)) ||
         size_of(w->module, flat) > LONGEST_TESTED_RUN)
         return load_vector(w, flat, start, alignment, pack_mask(w, type, spacing));
     struct fork fork = begin_fork(w, build_is_in_one_page(w->builder, start, size_of(w->module, flat)), true);
@@ -100,7 +103,7 @@ static LLVMValueRef load_run(struct widener *w, LLVMValueRef load, LLVMValueRef 
     if (spacing.pitch > 0)
         mark_for_prefetch(w, load, NULL);
     take_other_way(w, &fork, whole);
-    add_note("loads of several elements for each lane drop their mask within a page");
+    add_note("loads drop their mask within a page");
     return end_fork(w, &fork, load_vector(w, flat, start, alignment, pack_mask(w, type, spacing)));
 }
 

@@ -149,7 +149,7 @@ static unsigned choose_interleaving(const struct item *item, struct registers re
     double parallelism = parallelism_in_loops(build_cfg(item->function), registers.lanes * sizeof(float));
     /* Operations also wait for the few units that can run them. More chains hide that too, given the registers. Intel's
      * two units for the widest vectors are full sooner, and further chains only spill. */
-    double wanted = registers.count > 16 && !variant->is_for_intel ? 12 : 7;
+    double wanted = registers.count > 16 && variant->design != INTELS_DESIGN ? 12 : 7;
     unsigned count = parallelism > 0 ? (unsigned)(wanted / parallelism) : 1;
     count = smaller(count, smaller(registers.count / REGISTERS_OF_AN_ITEM,
                                    INTERLEAVED_SIZE_LIMIT / count_instructions(item->function)));

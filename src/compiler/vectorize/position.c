@@ -64,10 +64,19 @@ struct verdict test_position(struct widener *w, LLVMValueRef condition)
     return verdict;
 }
 
-LLVMValueRef all_lanes_give(struct widener *w, LLVMValueRef condition, bool answer)
+static LLVMValueRef is_unanimously(struct widener *w, struct verdict verdict, bool answer)
 {
-    struct verdict verdict =
-        tests_position(w->divergence, condition) ? test_position(w, condition) : poll_lanes(w, condition);
     LLVMValueRef value = answer ? verdict.value : LLVMBuildNot(w->builder, verdict.value, "");
     return LLVMBuildSelect(w->builder, verdict.is_unanimous, value, verdict.is_unanimous, "");
+}
+
+/* The ends tell nothing where a guess has failed, as it does for a bound that a minimum holds still. */
+LLVMValueRef all_lanes_give(struct widener *w, LLVMValueRef condition, bool answer)
+{
+    if (!tests_position(w->divergence, condition))
+        return is_unanimously(w, poll_lanes(w, condition), answer);
+    struct verdict verdict = test_position(w, condition);
+    struct fork fork = begin_fork(w, verdict.is_unanimous, true);
+    take_other_way(w, &fork, is_unanimously(w, verdict, answer));
+    return end_fork(w, &fork, is_unanimously(w, poll_lanes(w, condition), answer));
 }

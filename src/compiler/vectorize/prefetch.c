@@ -45,8 +45,8 @@ static bool moves_little(const struct cfg *cfg, const struct loop *loop, LLVMVal
         return step && LLVMGetIntTypeWidth(LLVMTypeOf(step)) <= 64 &&
                llabs(LLVMConstIntGetSExtValue(step)) <= SMALL_STEP;
     }
-    bool only_adds =
-        LLVMIsACastInst(value) || LLVMIsAGetElementPtrInst(value) || LLVMGetInstructionOpcode(value) == LLVMAdd;
+    bool only_adds = LLVMIsACastInst(value) || LLVMIsAGetElementPtrInst(value) ||
+                     LLVMGetInstructionOpcode(value) == LLVMAdd || LLVMGetInstructionOpcode(value) == LLVMSub;
     for (unsigned i = 0; only_adds && i < operand_count(value); i++)
         only_adds = moves_little(cfg, loop, LLVMGetOperand(value, i));
     return only_adds;

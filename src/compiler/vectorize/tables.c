@@ -55,7 +55,7 @@ static uint64_t size_of_object(LLVMValueRef object)
 unsigned largest_table(const struct variant *variant)
 {
     if (variant->level == CPU_LEVEL_AVX512)
-        return variant->is_for_intel ? 512 : 1024;
+        return variant->design == INTELS_DESIGN ? 512 : 1024;
     return variant->level == CPU_LEVEL_AVX2 ? 128 : 0;
 }
 

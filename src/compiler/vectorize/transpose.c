@@ -79,6 +79,19 @@ static int *picks_of_gaps(unsigned length, int gap)
     return picks;
 }
 
+/* It moves pairs of elements. LLVM would merge a shuffle of single ones with those before it, into twice as many. */
+static LLVMValueRef join_quads(struct widener *w, LLVMValueRef *rows, unsigned count, int *picks)
+{
+    unsigned pairs = count * w->options.width / 2;
+    LLVMTypeRef type = LLVMVectorType(element_type(LLVMTypeOf(rows[0])), 2 * pairs);
+    for (unsigned i = 0; i < count; i++)
+        rows[i] = LLVMBuildBitCast(w->builder, rows[i], LLVMVectorType(LLVMDoubleType(), w->options.width / 2), "");
+    for (unsigned i = 0; i < pairs; i++)
+        picks[i] = picks[2 * i] / 2;
+    return LLVMBuildBitCast(w->builder, shuffle(w, build_concatenation(w->builder, rows, count), NULL, picks, pairs),
+                            type, "");
+}
+
 LLVMValueRef pack_lanes(struct widener *w, LLVMValueRef wide, LLVMTypeRef type, struct spacing spacing)
 {
     const struct source *source = map_get(&w->unpacked, wide);
@@ -101,6 +114,8 @@ LLVMValueRef pack_lanes(struct widener *w, LLVMValueRef wide, LLVMTypeRef type, 
             picks[spacing.first + lane * spacing.pitch + part] =
                 by_quads ? (part / QUAD * QUAD + lane % QUAD) * width + lane / QUAD * QUAD + part % QUAD
                          : part * width + lane;
+    if (by_quads && spacing.length % QUAD == 0 && count == (unsigned)spacing.pitch)
+        return join_quads(w, rows, count, picks);
     return shuffle(w, build_concatenation(w->builder, rows, by_quads ? (unsigned)spacing.pitch : count), NULL, picks,
                    spacing.length);
 }

@@ -9,7 +9,8 @@ struct widen_options {
     bool is_masked; /* only the first ITEM_LANE_COUNT lanes are work-items */
     bool may_bail;  /* it may return PACKET_BAILED instead of handling an edge */
     bool has_fast_gather;
-    bool has_fast_scatter;   /* if it has any; AMD's are slower than a store for each lane */
+    bool has_fast_scatter; /* if it has any; AMD's are slower than a store for each lane */
+    bool has_slow_masked_loads;
     unsigned register_lanes; /* of 32 bits */
     unsigned largest_table;  /* in bytes: see tables.h */
     bool packs_vectors;

@@ -61,7 +61,7 @@ struct verdict {
 };
 
 struct verdict test_position(struct widener *w, LLVMValueRef condition);
-/* For any condition. It may also be false where they do. */
+/* For any condition. */
 LLVMValueRef all_lanes_give(struct widener *w, LLVMValueRef condition, bool answer);
 
 /* packed.c: `type` is that of one work-item's value. */

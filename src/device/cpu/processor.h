@@ -2,6 +2,7 @@
 #ifndef CLARION_DEVICE_CPU_PROCESSOR_H
 #define CLARION_DEVICE_CPU_PROCESSOR_H
 
+#include "abi/cpu_level.h"
 #include "abi/launch.h"
 
 #include <stdbool.h>
@@ -13,7 +14,7 @@ void processor_name(char *name, size_t size);
 /* Its family, model and stepping. */
 uint32_t processor_signature(void);
 
-bool processor_is_intels(void);
+enum processor_design processor_design(void);
 /* See abi/variant.h. */
 bool processor_has_late_avx512(void);
 

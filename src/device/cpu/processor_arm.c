@@ -35,9 +35,9 @@ void processor_name(char *name, size_t size)
             snprintf(name, size, "ARM %s", arm_cores[i].name);
 }
 
-bool processor_is_intels(void)
+enum processor_design processor_design(void)
 {
-    return false;
+    return USUAL_DESIGN;
 }
 
 static void set_float_mode(uint64_t mode)

@@ -30,9 +30,11 @@ uint32_t processor_signature(void)
     return words[0];
 }
 
-bool processor_is_intels(void)
+enum processor_design processor_design(void)
 {
-    return __builtin_cpu_is("intel");
+    if (__builtin_cpu_is("znver1") || __builtin_cpu_is("amdfam15h"))
+        return AMDS_DESIGN_BEFORE_ZEN_2;
+    return __builtin_cpu_is("intel") ? INTELS_DESIGN : USUAL_DESIGN;
 }
 
 bool processor_has_late_avx512(void)

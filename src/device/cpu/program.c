@@ -44,7 +44,7 @@ struct device_program *cpu_open_program(const struct device *device, const struc
         return NULL;
     program->base = (struct kernel_request){.target = device->description.target,
                                             .module = module,
-                                            .variant = {.is_for_intel = processor_is_intels(),
+                                            .variant = {.design = (uint8_t)processor_design(),
                                                         .has_late_avx512 = processor_has_late_avx512(),
                                                         .width = chosen_inspections() ? 1 : forced_width(),
                                                         .check = chosen_inspections() & INSPECTION_CHECK,

@@ -9,20 +9,13 @@
 #include "compiler/passes/conversions.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
+#include "compiler/passes/powers.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <llvm-c/Support.h>
 
 void compile_for_nvptx(struct extracted_kernel kernel, const struct variant *variant)
 {
-    /* A remainder after the unrolled loop, and not before it, leaves that loop's addresses aligned. */
-    static const char *const llvm_options[] = {"clarion-cc",
-                                               "-unroll-threshold=800",
-                                               "-unroll-partial-threshold=300",
-                                               "-pragma-unroll-threshold=8000",
-                                               "-unroll-runtime-epilog",
-                                               "-unroll-max-iteration-count-to-analyze=32"};
-    LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
+    limit_unrolling(false);
     LLVMTargetMachineRef machine = create_gpu_machine(variant, &kernel.metadata);
     LLVMModuleRef module = kernel.module;
     LLVMMetadataRef source_function = LLVMGetSubprogram(kernel.function);
@@ -31,6 +24,7 @@ void compile_for_nvptx(struct extracted_kernel kernel, const struct variant *var
     forget_spir_attributes(module);
     LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine));
 
+    for_each_function(module, expand_whole_powers);
     for_each_function(module, guard_division);
     for_each_function(module, mark_inexact_divisions);
     for_each_function(module, define_conversions);

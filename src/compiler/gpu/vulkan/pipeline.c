@@ -11,6 +11,7 @@
 #include "compiler/passes/conversions.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
+#include "compiler/passes/powers.h"
 #include "compiler/support/retype.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -118,16 +119,8 @@ static void fit_block(struct layout *layout, const struct item *item, unsigned m
 
 void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *variant)
 {
-    bool has_few_registers = variant->vulkan.bits & VULKAN_FEW_REGISTERS;
-    const char *const llvm_options[] = {"clarion-cc",
-                                        "-unroll-threshold=800",
-                                        has_few_registers ? "-unroll-partial-threshold=80"
-                                                          : "-unroll-partial-threshold=300",
-                                        "-pragma-unroll-threshold=8000",
-                                        "-unroll-runtime-epilog",
-                                        "-unroll-max-iteration-count-to-analyze=32",
-                                        "-expand-div-rem-bits=64",
-                                        "-expand-fp-convert-bits=64"};
+    limit_unrolling(variant->vulkan.bits & VULKAN_FEW_REGISTERS);
+    static const char *const llvm_options[] = {"clarion-cc", "-expand-div-rem-bits=64", "-expand-fp-convert-bits=64"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
     LLVMTargetMachineRef model = create_gpu_machine(&(struct variant){.gpu = MODEL_CAPABILITY}, &kernel.metadata);
     struct shader shader = {.variant = variant, .module = kernel.module};
@@ -141,6 +134,7 @@ void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *va
             add_attribute(function, WHOLE_FUNCTION, "noinline", 0);
     LLVMSetModuleDataLayout(shader.module, LLVMCreateTargetDataLayout(model));
 
+    for_each_function(shader.module, expand_whole_powers);
     for_each_function(shader.module, guard_division);
     for_each_function(shader.module, define_conversions);
     unsigned required_size = kernel.metadata.required_sub_group_size;
