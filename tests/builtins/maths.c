@@ -157,14 +157,13 @@ static long double gamma_sign(long double x)
     MODERATE(ROW, sin, sinl) MODERATE(ROW, cos, cosl) MODERATE(ROW, tan, tanl) MODERATE(ROW, exp, expl)                \
     MODERATE(ROW, exp2, exp2l) MODERATE(ROW, exp10, exp10l) MODERATE(ROW, log, logl) MODERATE(ROW, log2, log2l)        \
     MODERATE(ROW, log10, log10l) MODERATE(ROW, sqrt, sqrtl) MODERATE(ROW, rsqrt, 1 / sqrtl) MODERATE(ROW, recip, 1 /)
-/* clang-format on */
 
 #define POWER(ROW, name, exponent) ROW(power_##name, "pow(x, (T)" #exponent ")", powl(x, exponent), 4, 8)
-#define LITERAL_POWERS(ROW)                                                                                            \
-    POWER(ROW, 1, 1)                                                                                                   \
-    POWER(ROW, 3, 3)                                                                                                   \
-    POWER(ROW, 8, 8) POWER(ROW, less_1, -1) POWER(ROW, less_4, -4) POWER(ROW, half, 0.5) POWER(ROW, 15_halves, 7.5)    \
-        POWER(ROW, less_half, -0.5) POWER(ROW, less_3_halves, -1.5) ROW(pown_less_3, "pown(x, -3)", powl(x, -3), 4, 8)
+#define LITERAL_POWERS(ROW) \
+    POWER(ROW, 1, 1) POWER(ROW, 3, 3) POWER(ROW, 8, 8) POWER(ROW, less_1, -1) POWER(ROW, less_4, -4) \
+    POWER(ROW, half, 0.5) POWER(ROW, 15_halves, 7.5) POWER(ROW, less_half, -0.5) POWER(ROW, less_3_halves, -1.5) \
+    ROW(pown_less_3, "pown(x, -3)", powl(x, -3), 4, 8)
+/* clang-format on */
 
 #define UNUSED __attribute__((unused))
 #define DEFINE_REFERENCE(name, source, exact, ...)                                                                     \

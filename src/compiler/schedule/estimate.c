@@ -64,8 +64,7 @@ static unsigned *find_next_reads(struct processor *processor, const unsigned *or
                                                     .is_in_memory = value->is_free_to_drop || !value->is_made_here};
     }
     for (unsigned place = count; place-- > 0;) {
-        FOR_EACH_IN(i, graph->instructions[order[place]].reads)
-        {
+        FOR_EACH_IN (i, graph->instructions[order[place]].reads) {
             next[i] = processor->values[graph->operands[i]].next_read;
             processor->values[graph->operands[i]].next_read = place;
         }
@@ -84,10 +83,9 @@ struct estimate estimate_order(const struct block_graph *graph, const unsigned *
         if (place >= WINDOW)
             *now = fmax(*now, starts[order[place - WINDOW]]);
         double start = *now;
-        FOR_EACH_IN(i, instruction->dependences)
-        start = fmax(start, starts[graph->dependences[i].on] + graph->dependences[i].cycles);
-        FOR_EACH_IN(i, instruction->reads)
-        {
+        FOR_EACH_IN (i, instruction->dependences)
+            start = fmax(start, starts[graph->dependences[i].on] + graph->dependences[i].cycles);
+        FOR_EACH_IN (i, instruction->reads) {
             const struct value_state *state = &processor.values[graph->operands[i]];
             if (state->is_resident)
                 continue;
@@ -95,10 +93,9 @@ struct estimate estimate_order(const struct block_graph *graph, const unsigned *
             *now += reload_cycles;
             start = fmax(start, state->in_memory_at);
         }
-        FOR_EACH_IN(i, instruction->reads)
-        processor.values[graph->operands[i]].next_read = next_reads[i];
-        FOR_EACH_IN(i, instruction->writes)
-        {
+        FOR_EACH_IN (i, instruction->reads)
+            processor.values[graph->operands[i]].next_read = next_reads[i];
+        FOR_EACH_IN (i, instruction->writes) {
             make_resident(&processor, graph->operands[i]);
             processor.values[graph->operands[i]].in_memory_at = start + reload_latency;
         }

@@ -82,7 +82,7 @@ static unsigned *find_relief(const struct scheduler *scheduler, unsigned *best)
 static unsigned take_next(struct scheduler *scheduler)
 {
     unsigned *best = scheduler->ready.items;
-    FOR_EACH (each, scheduler->ready)
+    for (unsigned *each = best + 1; each < scheduler->ready.items + scheduler->ready.count; each++)
         if (comes_first(scheduler, *each, *best))
             best = each;
     if (growth_of(scheduler, *best) > 0)
@@ -121,8 +121,7 @@ static number_list *find_unlocks(const struct block_graph *graph, bool is_backwa
 {
     number_list *unlocks = NEW(number_list, graph->instruction_count);
     for (unsigned later = 0; later < graph->instruction_count; later++) {
-        FOR_EACH_IN(i, graph->instructions[later].dependences)
-        {
+        FOR_EACH_IN (i, graph->instructions[later].dependences) {
             unsigned earlier = graph->dependences[i].on;
             PUSH(unlocks[is_backwards ? later : earlier], is_backwards ? earlier : later);
         }
@@ -146,8 +145,8 @@ static const unsigned *make_order(const struct block_graph *graph, struct candid
     for (unsigned number = 0; number < count; number++) {
         FOR_EACH (next, unlocks[number])
             scheduler.waits[*next]++;
-        FOR_EACH_IN(i, graph->instructions[number].reads)
-        scheduler.reads_left[graph->operands[i]]++;
+        FOR_EACH_IN (i, graph->instructions[number].reads)
+            scheduler.reads_left[graph->operands[i]]++;
     }
     for (unsigned number = 0; number < count; number++)
         if (!scheduler.waits[number])
@@ -155,7 +154,7 @@ static const unsigned *make_order(const struct block_graph *graph, struct candid
     for (unsigned i = 0; i < graph->value_count; i++)
         set_open(&scheduler, i,
                  candidate.is_backwards ? graph->values[i].outlives_block : !graph->values[i].is_made_here);
-    for (unsigned step = 0; step < count; step++) {
+    for (unsigned step = 0; scheduler.ready.count; step++) {
         unsigned number = take_next(&scheduler);
         order[candidate.is_backwards ? count - 1 - step : step] = number;
         place(&scheduler, number, step);

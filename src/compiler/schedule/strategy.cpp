@@ -24,7 +24,7 @@ class Description
     {
         for (const SUnit &unit : dag.SUnits)
             add_instruction(unit);
-        SlotIndex end = dag.getLIS()->getInstructionIndex(*dag.SUnits.back().getInstr()).getDeadSlot();
+        const SlotIndex end = dag.getLIS()->getInstructionIndex(*dag.SUnits.back().getInstr()).getDeadSlot();
         for (auto [name, number] : held) {
             values[number].outlives_block = dag.getLIS()->getInterval(name).liveAt(end);
             values[number].is_free_to_drop |= values[number].outlives_block && !values[number].is_made_here;
@@ -48,7 +48,7 @@ class Description
     {
         if (!operand.isReg() || !operand.getReg().isVirtual())
             return std::nullopt;
-        StringRef name = dag.TRI->getRegClassName(dag.MRI.getRegClass(operand.getReg()));
+        const StringRef name = dag.TRI->getRegClassName(dag.MRI.getRegClass(operand.getReg()));
         if (name.starts_with("VK"))
             return std::nullopt;
         return name.starts_with("VR") || name.starts_with("FR") ? VECTOR_BANK : GENERAL_BANK;
@@ -56,7 +56,7 @@ class Description
 
     span add_operands(const MachineInstr &instruction, bool are_results)
     {
-        unsigned first = unsigned(operands.size());
+        const unsigned first = unsigned(operands.size());
         for (const MachineOperand &operand : instruction.operands()) {
             std::optional<bank> its_bank = bank_of(operand);
             if (!its_bank || !(are_results ? operand.isDef() : operand.readsReg()))
@@ -116,8 +116,8 @@ class Strategy final : public MachineSchedStrategy
 
     void initialize(ScheduleDAGMI *dag) override
     {
-        Description description(*dag);
-        block_graph graph = description.graph();
+        const Description description(*dag);
+        const block_graph graph = description.graph();
         units = dag->SUnits;
         order = schedule_block(&graph);
         next = 0;
