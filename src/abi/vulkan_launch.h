@@ -31,6 +31,7 @@ enum vulkan_trait {
     VULKAN_FUSES_64 = 1 << 17,
     VULKAN_EXACT_32 = 1 << 18, /* Its division and square root are correctly rounded. */
     VULKAN_EXACT_64 = 1 << 19,
+    VULKAN_TEXTURES = 1 << 20, /* Its texture units are as exact as OpenCL demands, and have weights of 8 bits. */
 
     VULKAN_FEW_REGISTERS = 1 << 23, /* A thread has about 64 words or fewer, where NVIDIA's and AMD's have 256. */
 
@@ -67,7 +68,8 @@ struct vulkan_part {
     uint32_t offset, bytes;
 };
 
-/* What the compiler writes for Vulkan: this, then its parts. The entry point is "main", and uses no descriptor. */
+/* What the compiler writes for Vulkan: this, then its parts. The entry point is "main". Its only descriptors
+ * are its textures: combined images and samplers, with their indexes as bindings of set 0. */
 struct vulkan_kernel {
     struct gpu_kernel common; /* without ptx and entry_name. The grid's axes are the dispatch's. */
     struct vulkan_part spirv;

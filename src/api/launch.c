@@ -25,11 +25,13 @@ struct launch_details {
     struct memory_range argument_memory[];
 };
 
-static struct memory_range range_of(cl_mem memory)
+/* The steps of a command buffer announce all their writes before the first starts. */
+static struct memory_range range_of(cl_mem memory, cl_command_queue queue)
 {
-    return memory
-               ? (struct memory_range){memory->bytes, memory->size, memory_is_read_only(memory), memory->parent != NULL}
-               : (struct memory_range){0};
+    if (!memory)
+        return (struct memory_range){0};
+    return (struct memory_range){memory->bytes, memory->size, memory_is_read_only(memory), memory->parent != NULL,
+                                 queue->only_records ? NULL : residence_second_copies(memory)};
 }
 
 static bool check_arguments(struct call *call, struct launch_request *request)
@@ -157,7 +159,7 @@ static struct launch_work *fill_command(cl_event command, const struct launch_re
     struct launch_details *details = command->work.details;
     cl_uint count = kernel->metadata->argument_count;
     for (cl_uint index = 0; index < count; index++)
-        details->argument_memory[index] = range_of(kernel->arguments[index].memory);
+        details->argument_memory[index] = range_of(kernel->arguments[index].memory, command->queue);
     char *arguments = (char *)round_up((uintptr_t)(details->argument_memory + count), MAX_TYPE_ALIGNMENT);
     memcpy(arguments, kernel->block, kernel->metadata->argument_block_size);
     details->build = build_retain(build);

@@ -4,6 +4,7 @@
 #include "core/residence.h"
 
 #include "core/spans.h"
+#include "device/second_copy.h"
 #include "util/lock.h"
 #include "util/numbers.h"
 
@@ -25,6 +26,7 @@ struct residence {
         struct device *device;
         char *_Atomic bytes;
     } copies[MAX_GPUS];
+    struct second_copies second_copies;
 };
 
 /* The CPU gets what core/storage.h promises it. */
@@ -69,6 +71,7 @@ void residence_destroy(cl_mem memory)
 {
     struct residence *residence = memory->residence;
     cl_device_id gpu = memory->context->first_gpu;
+    second_copies_destroy(&residence->second_copies);
     if (residence->pinned)
         gpu_operations(gpu)->unpin(gpu->backend, residence->pinned);
     if (residence->shared)
@@ -146,6 +149,8 @@ cl_int residence_claim(const struct memory_use *use, cl_device_id device, bool m
     uint32_t place = use->flags & USE_ON_HOST ? HOST : place_of(residence, device);
     size_t first = (size_t)(use->start - residence->whole->bytes), end = first + use->size;
     cl_int status = CL_COMPLETE;
+    if (use->flags & USE_WRITES && memory_is_image(residence->whole))
+        residence->second_copies.writes++;
     lock_acquire(&residence->lock);
     while (first < end && status == CL_COMPLETE) {
         struct span *span = spans_find(&residence->valid, first);
@@ -156,6 +161,16 @@ cl_int residence_claim(const struct memory_use *use, cl_device_id device, bool m
     }
     lock_release(&residence->lock);
     return status;
+}
+
+/* Where a GPU works in a program's own bytes, the program gets away with changing them unannounced. */
+struct second_copies *residence_second_copies(cl_mem memory)
+{
+    struct residence *residence = memory->residence;
+    if (!residence || memory->parent || !memory_is_image(memory) ||
+        (residence->sharer && memory->flags & CL_MEM_USE_HOST_PTR))
+        return NULL;
+    return &residence->second_copies;
 }
 
 /* Pinning touches every page and takes longer than one staged copy, so it waits for a second large mapping. */

@@ -46,6 +46,9 @@ char *residence_address(cl_mem memory, cl_device_id device, char *byte);
 /* Prepares for a use by a command on the device, which has its copy. Returns what work_gather does. */
 cl_int residence_claim(const struct memory_use *use, cl_device_id device, bool may_copy);
 
+/* NULL if they would not hear of every change to the object. */
+struct second_copies *residence_second_copies(cl_mem memory);
+
 /* Before that many bytes are mapped: pins the host's copy, if that is likely to pay. */
 void residence_expect_map(cl_mem memory, size_t size);
 

@@ -67,7 +67,8 @@ struct memory_range {
     const char *start;
     size_t size;
     bool is_read_only;
-    bool is_view; /* of another memory object's bytes */
+    bool is_view;                        /* of another memory object's bytes */
+    struct second_copies *second_copies; /* NULL unless it is an image whose every change they hear of in time */
 };
 
 struct launch_work {

@@ -36,7 +36,7 @@ function(clarion_use_lavapipe test)
 endfunction()
 
 clarion_add_test_programs(${CMAKE_CURRENT_SOURCE_DIR})
-foreach(name devices launches memory)
+foreach(name devices launches memory textures)
     target_link_libraries(test-vulkan-${name} PRIVATE vulkan-spy)
     clarion_use_lavapipe(vulkan.${name})
 endforeach()
@@ -51,14 +51,16 @@ function(clarion_run_on_lavapipe guise without)
 endfunction()
 
 clarion_run_on_lavapipe(discrete host_memory
-    api-buffers api-command_buffers api-image_objects api-launch api-mipmaps api-pipes api-yuv_images compiler-variables)
+    api-buffers api-command_buffers api-image_objects api-launch api-mipmaps api-pipes api-yuv_images
+    builtins-image_filters compiler-variables)
 if(CLARION_SANITIZE)
     return()
 endif()
 clarion_run_on_lavapipe(integrated ""
     api-buffers api-built_in_kernels api-callbacks api-command_buffers api-contexts api-events api-image_objects
     api-immutable api-kernel api-pipes api-platform api-program
-    builtins-atomics builtins-geometry builtins-groups builtins-image_formats builtins-image_levels builtins-integers
+    builtins-atomics builtins-geometry builtins-groups builtins-image_addressing builtins-image_filters
+    builtins-image_formats builtins-image_levels builtins-integers
     builtins-conversions builtins-maths builtins-packed_integers builtins-rounding builtins-sub_groups
     compiler-awkward compiler-generic compiler-kernels compiler-printf compiler-spir compiler-spirv)
 clarion_add_test(vulkan.threads test-api-endurance "threads_*")

@@ -122,5 +122,5 @@ static bool provide_shared_memory(const struct launch_work *launch, struct text 
     return false;
 }
 
-const struct gpu_loader cuda_loader = {sizeof(struct cuda_variant), load, provide_shared_memory, textures_offer,
+const struct gpu_loader cuda_loader = {sizeof(struct cuda_variant), load, provide_shared_memory, cuda_texture_suits,
                                        textures_provide};

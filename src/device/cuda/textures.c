@@ -1,8 +1,7 @@
 #include "device/cuda/textures.h"
 
-#include "abi/image.h"
+#include "device/gpu/images.h"
 #include "device/gpu/memory.h"
-#include "device/gpu/program.h"
 #include "os/tree.h"
 #include "util/numbers.h"
 
@@ -53,53 +52,18 @@ static struct cuda_gpu *owner_of(const struct launch_work *launch)
     return (struct cuda_gpu *)((const struct gpu_variant *)launch->code)->gpu;
 }
 
-static const struct argument_metadata *parameter_of(const struct launch_work *launch, uint32_t index)
+static struct cuda_format format_of(const struct image_descriptor *image)
 {
-    const struct gpu_variant *variant = launch->code;
-    const struct argument_metadata *all = metadata_at(variant->base.request.module, variant->metadata->arguments);
-    return &all[index];
-}
-
-static struct image_descriptor image_at(const struct launch_work *launch, const struct argument_metadata *parameter)
-{
-    struct image_descriptor image;
-    memcpy(&image, launch->arguments + parameter->offset, sizeof image);
-    return image;
-}
-
-static bool is_volume(const struct argument_metadata *parameter)
-{
-    return parameter->kind == ARGUMENT_IMAGE && parameter->image_type == CL_MEM_OBJECT_IMAGE3D;
-}
-
-/* Zeros for a format whose channels are not read as floats, or need more than a new order. */
-static struct cuda_format format_of(const struct image_descriptor *image, size_t *pixel_size)
-{
-    static const struct {
-        cl_channel_type type;
-        enum cuda_channel_type own;
-        unsigned size;
-    } types[] = {{CL_UNORM_INT8, CUDA_UNSIGNED_8, 1},   {CL_SNORM_INT8, CUDA_SIGNED_8, 1},
-                 {CL_UNORM_INT16, CUDA_UNSIGNED_16, 2}, {CL_SNORM_INT16, CUDA_SIGNED_16, 2},
-                 {CL_HALF_FLOAT, CUDA_HALF, 2},         {CL_FLOAT, CUDA_FLOAT, 4}};
-    unsigned order = IMAGE_FORMAT_ORDER(image->format), channels = order == CL_RG ? 2 : 1;
-    if (order == CL_RGBA || order == CL_BGRA || order == CL_ARGB)
-        channels = 4;
-    for (size_t i = 0; i < ARRAY_LENGTH(types) && !ORDER_IS_RARE(order); i++) {
-        if (types[i].type == IMAGE_FORMAT_TYPE(image->format)) {
-            *pixel_size = (size_t)types[i].size * channels;
-            return (struct cuda_format){types[i].own, channels};
-        }
-    }
-    *pixel_size = 0;
-    return (struct cuda_format){0};
+    static const enum cuda_channel_type types[TEXEL_TYPES] = {
+        [TEXEL_UNORM_8] = CUDA_UNSIGNED_8, [TEXEL_SNORM_8] = CUDA_SIGNED_8, [TEXEL_UNORM_16] = CUDA_UNSIGNED_16,
+        [TEXEL_SNORM_16] = CUDA_SIGNED_16, [TEXEL_HALF] = CUDA_HALF,        [TEXEL_FLOAT] = CUDA_FLOAT};
+    struct texel texel = texel_of(image);
+    return (struct cuda_format){types[texel.type], texel.channels};
 }
 
 static size_t row_bytes_of(const struct image_descriptor *image)
 {
-    size_t pixel_size;
-    format_of(image, &pixel_size);
-    return pixel_size * (size_t)image->width;
+    return texel_of(image).bytes * (size_t)image->width;
 }
 
 static size_t size_of_volume(const struct image_descriptor *image)
@@ -122,23 +86,11 @@ static bool suits_volume(const struct texture_limits *limits, const struct image
            (size_t)image->depth <= limits->volume[2];
 }
 
-uint64_t textures_offer(struct gpu *gpu, const struct module *module, const struct kernel_metadata *kernel,
-                        const struct launch_work *launch)
+bool cuda_texture_suits(struct gpu *gpu, const struct texture_candidate *candidate)
 {
     const struct texture_limits *limits = &((struct cuda_gpu *)gpu)->textures.limits;
-    const struct argument_metadata *parameters = metadata_at(module, kernel->arguments);
-    uint64_t offered = 0;
-    for (uint32_t index = 0; index < min_size(kernel->argument_count, MAX_SPECIALISED_ARGUMENTS); index++) {
-        const struct argument_metadata *parameter = &parameters[index];
-        if (parameter->kind != ARGUMENT_IMAGE || parameter->access_qualifier != CL_KERNEL_ARG_ACCESS_READ_ONLY)
-            continue;
-        struct image_descriptor image = image_at(launch, parameter);
-        bool suits = is_volume(parameter)
-                         ? suits_volume(limits, &image, launch->argument_memory[index].is_view)
-                         : parameter->image_type == CL_MEM_OBJECT_IMAGE2D && suits_plane(limits, &image);
-        offered |= (uint64_t)(suits && image.levels == 1 && row_bytes_of(&image)) << index;
-    }
-    return offered;
+    return candidate->is_volume ? suits_volume(limits, &candidate->image, candidate->memory->is_view)
+                                : suits_plane(limits, &candidate->image);
 }
 
 static void empty_block(struct texture_store *store, struct textured_block *block)
@@ -179,9 +131,9 @@ static bool provide_volume(struct cuda_gpu *gpu, struct textured_block *block, c
     if (block->volume.array && memcmp(&block->volume.image, image, sizeof *image) == 0)
         return true;
     empty_block(store, block);
-    size_t pixel_size, most = gpu->common.base.device.description.global_memory_size / VOLUMES_SHARE_OF_MEMORY;
+    size_t most = gpu->common.base.device.description.global_memory_size / VOLUMES_SHARE_OF_MEMORY;
     struct cuda_array_shape shape = {(size_t)image->width, (size_t)image->height, (size_t)image->depth,
-                                     format_of(image, &pixel_size), 0};
+                                     format_of(image), 0};
     struct volume volume = {*image, .end_stale = shape.depth};
     if (store->volume_bytes + size_of_volume(image) > most || cuda.create_array(&volume.array, &shape) != CUDA_SUCCESS)
         return false;
@@ -220,15 +172,11 @@ static struct texture *find_texture(const struct textured_block *block, const st
 static bool add_texture(struct textured_block *block, const struct image_descriptor *image, uint32_t bits,
                         bool is_of_volume)
 {
-    size_t pixel_size;
     struct cuda_resource resource = {CUDA_RESOURCE_ARRAY, .memory = block->volume.array};
     if (!is_of_volume)
-        resource = (struct cuda_resource){CUDA_RESOURCE_ROWS,
-                                          (void *)(uintptr_t)image->address,
-                                          format_of(image, &pixel_size),
-                                          (size_t)image->width,
-                                          (size_t)image->height,
-                                          .pitch = image->row_pitch};
+        resource = (struct cuda_resource){CUDA_RESOURCE_ROWS,    (void *)(uintptr_t)image->address,
+                                          format_of(image),      (size_t)image->width,
+                                          (size_t)image->height, .pitch = image->row_pitch};
     struct cuda_sampler sampler = translate_sampler(bits);
     struct texture *texture = block->count < MOST_TEXTURES_OF_A_BLOCK ? malloc(sizeof *texture) : NULL;
     if (!texture)
@@ -246,8 +194,8 @@ static bool add_texture(struct textured_block *block, const struct image_descrip
 static bool provide_texture(const struct launch_work *launch, struct texture_use use)
 {
     struct cuda_gpu *gpu = owner_of(launch);
-    const struct argument_metadata *parameter = parameter_of(launch, use.argument);
-    struct image_descriptor image = image_at(launch, parameter);
+    const struct argument_metadata *parameter = launch_parameter(launch, use.argument);
+    struct image_descriptor image = launch_image(launch, parameter);
     struct textured_block *block = provide_block(&gpu->textures, image.address);
     if (!block)
         return false;
@@ -282,7 +230,7 @@ void textures_find(const struct launch_work *launch, uint64_t handles[MAX_TEXTUR
         return;
     lock_acquire(&store->lock);
     for (uint32_t i = 0; i < kernel->texture_count; i++) {
-        struct image_descriptor image = image_at(launch, parameter_of(launch, kernel->textures[i].argument));
+        struct image_descriptor image = launch_image(launch, launch_parameter(launch, kernel->textures[i].argument));
         handles[i] = find_texture(find_block(store, image.address), &image, kernel->textures[i].sampler)->handle;
     }
     lock_release(&store->lock);
@@ -292,7 +240,7 @@ bool has_volumes(const struct launch_work *launch)
 {
     const struct kernel_metadata *kernel = ((const struct gpu_variant *)launch->code)->metadata;
     for (uint32_t index = 0; kernel && index < kernel->argument_count; index++)
-        if (is_volume(parameter_of(launch, index)))
+        if (is_volume(launch_parameter(launch, index)))
             return true;
     return false;
 }
@@ -348,14 +296,14 @@ cuda_result textures_before_launch(const struct launch_work *launch, cuda_stream
     cuda_result result = CUDA_SUCCESS;
     lock_acquire(&store->lock);
     for (uint32_t i = 0; i < variant->kernel.texture_count && result == CUDA_SUCCESS; i++) {
-        const struct argument_metadata *parameter = parameter_of(launch, variant->kernel.textures[i].argument);
+        const struct argument_metadata *parameter = launch_parameter(launch, variant->kernel.textures[i].argument);
         if (is_volume(parameter))
-            result = update_volume(&find_block(store, image_at(launch, parameter).address)->volume, stream);
+            result = update_volume(&find_block(store, launch_image(launch, parameter).address)->volume, stream);
     }
     for (uint32_t index = 0; index < variant->metadata->argument_count; index++) {
-        const struct argument_metadata *parameter = parameter_of(launch, index);
+        const struct argument_metadata *parameter = launch_parameter(launch, index);
         if (is_volume(parameter) && parameter->access_qualifier != CL_KERNEL_ARG_ACCESS_READ_ONLY)
-            mark_stale(store, image_at(launch, parameter).address, launch->argument_memory[index].size);
+            mark_stale(store, launch_image(launch, parameter).address, launch->argument_memory[index].size);
     }
     lock_release(&store->lock);
     return result;

@@ -6,8 +6,7 @@
 #include "device/cuda/cuda.h"
 
 /* The operations of struct gpu_loader. */
-uint64_t textures_offer(struct gpu *gpu, const struct module *module, const struct kernel_metadata *kernel,
-                        const struct launch_work *launch);
+bool cuda_texture_suits(struct gpu *gpu, const struct texture_candidate *candidate);
 bool textures_provide(const struct launch_work *launch);
 
 /* Gives those that were provided. */

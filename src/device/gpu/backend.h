@@ -4,6 +4,7 @@
 #ifndef CLARION_DEVICE_GPU_BACKEND_H
 #define CLARION_DEVICE_GPU_BACKEND_H
 
+#include "abi/image.h"
 #include "device/gpu.h"
 #include "util/lock.h"
 
@@ -42,6 +43,14 @@ struct gpu {
 
 struct gpu_variant; /* see program.h */
 
+/* A 2D or 3D image of one level, which a launch only reads, and whose format has a texel. */
+struct texture_candidate {
+    const struct launch_work *launch;
+    struct image_descriptor image;
+    const struct memory_range *memory;
+    bool is_volume;
+};
+
 /* A failure leaves its reason in the log, unless that is the host's memory. */
 struct gpu_loader {
     size_t variant_size;
@@ -52,9 +61,8 @@ struct gpu_loader {
     /* The last step before a launch is submitted. */
     bool (*prepare)(const struct launch_work *launch, struct text *log);
 
-    /* Both NULL without textures. The first gives a launch's textured_images. The second makes what its code uses. */
-    uint64_t (*offer_textures)(struct gpu *gpu, const struct module *module, const struct kernel_metadata *kernel,
-                               const struct launch_work *launch);
+    /* The first tells whether the GPU could read an image as a texture. The second makes those that the code uses. */
+    bool (*suits_texture)(struct gpu *gpu, const struct texture_candidate *candidate);
     bool (*provide_textures)(const struct launch_work *launch);
 };
 

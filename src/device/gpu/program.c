@@ -1,5 +1,6 @@
 #include "device/gpu/program.h"
 
+#include "device/gpu/images.h"
 #include "device/gpu/memory.h"
 #include "device/gpu/work.h"
 
@@ -172,8 +173,8 @@ static struct loaded_variant *choose_variant(struct gpu *gpu, struct variant_set
                                              struct text *log)
 {
     const struct gpu_loader *loader = gpu->backend->loader;
-    if (set->has_images && loader->offer_textures && !launch->family)
-        launch->textured_images = loader->offer_textures(gpu, set->general.module, set->metadata, launch);
+    if (set->has_images && !launch->family)
+        launch->textured_images = offer_textures(gpu, set, launch);
     const struct gpu_variant *variant = launch->code = variant_for_launch(set, launch, log);
     if (!variant || !variant->kernel.texture_count || loader->provide_textures(launch))
         return launch->code;

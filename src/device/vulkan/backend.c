@@ -1,7 +1,7 @@
 /* What device/gpu asks of Vulkan. */
 #include "device/vulkan/launch.h"
 #include "device/vulkan/pipeline.h"
-#include "device/vulkan/timeline.h"
+#include "device/vulkan/textures.h"
 #include "device/vulkan/transfer.h"
 
 /* The device is kept until the process ends. */
@@ -17,8 +17,12 @@ static gpu_result start(struct gpu *common)
         return result_of(VK_ERROR_INITIALIZATION_FAILED);
     for (uint32_t index = 0; index < gpu->survey.queue_count; index++)
         gpu->vk.GetDeviceQueue(device, gpu->survey.family, index, &gpu->queues[index].handle);
+    if ((result = vulkan_textures_start(gpu)) != VK_SUCCESS)
+        return result_of(result);
     VkPushConstantRange pushed = {VK_SHADER_STAGE_COMPUTE_BIT, 0, VULKAN_PUSHED_WORDS * sizeof(uint32_t)};
     VkPipelineLayoutCreateInfo request = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                          .setLayoutCount = 1,
+                                          .pSetLayouts = &gpu->textures.layout,
                                           .pushConstantRangeCount = 1,
                                           .pPushConstantRanges = &pushed};
     VkPipelineLayout layout;

@@ -1,7 +1,7 @@
 #include "device/vulkan/launch.h"
 
 #include "device/vulkan/pipeline.h"
-#include "device/vulkan/timeline.h"
+#include "device/vulkan/textures.h"
 
 #include <string.h>
 
@@ -104,7 +104,8 @@ static bool prepare(const struct launch_work *launch, struct text *log)
     return result == GPU_SUCCESS;
 }
 
-const struct gpu_loader vulkan_loader = {sizeof(struct gpu_variant), code_load, .prepare = prepare};
+const struct gpu_loader vulkan_loader = {sizeof(struct gpu_variant), code_load, prepare, vulkan_texture_suits,
+                                         vulkan_textures_provide};
 
 static uint64_t least_part(const struct launch_work *launch)
 {
@@ -163,6 +164,7 @@ static struct step plan_step(const struct recorder *recorder, uint64_t groups)
     bool reads_parameters = recorder->code->kernel.reads_parameters;
     struct step step = {.stage = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
                         .is_ordered = recorder->is_first,
+                        .has_textures = variant_of(recorder->launch)->kernel.texture_count != 0,
                         .scratch_bytes =
                             reads_parameters ? VULKAN_ARGUMENTS_OFFSET + argument_bytes_of(recorder->launch) : 0,
                         .nanoseconds = time == UNKNOWN_TIME ? WORTH_SUBMITTING : time};
@@ -186,6 +188,8 @@ static gpu_result dispatch(struct recorder *recorder, const struct box *part)
     header.parameters = step.scratch_place.address;
     timeline_bind(recorder->timeline, pipeline_find(recorder->code, part->specialisation));
     push_parameters(recorder, &step, &header);
+    if (step.has_textures)
+        vulkan_textures_bind(&step, launch);
     recorder->gpu->vk.CmdDispatch(step.commands, (uint32_t)part->count[0], (uint32_t)part->count[1],
                                   (uint32_t)part->count[2]);
     timeline_leave(recorder->timeline, &step);
@@ -234,7 +238,7 @@ static gpu_result record_box(struct recorder *recorder, const struct box *box)
 static gpu_result record(struct gpu *gpu, void *timeline, const struct launch_work *launch, bool waits)
 {
     struct recorder recorder = {vulkan_gpu_of(gpu), timeline, launch, code_of(launch), waits, UINT64_MAX, true};
-    gpu_result result = GPU_SUCCESS;
+    gpu_result result = vulkan_textures_update(timeline, launch);
     struct box box;
     for (unsigned index = 0; index < box_count(launch) && result == GPU_SUCCESS; index++)
         if (find_box(launch, index, &box))

@@ -13,6 +13,7 @@
     ROW(EnumeratePhysicalDevices)                                                                                      \
     ROW(GetDeviceProcAddr)                                                                                             \
     ROW(GetPhysicalDeviceFeatures2)                                                                                    \
+    ROW(GetPhysicalDeviceFormatProperties)                                                                             \
     ROW(GetPhysicalDeviceMemoryProperties)                                                                             \
     ROW(GetPhysicalDeviceProperties)                                                                                   \
     ROW(GetPhysicalDeviceProperties2)                                                                                  \
@@ -20,11 +21,15 @@
 
 #define VULKAN_DEVICE_FUNCTIONS(ROW)                                                                                   \
     ROW(AllocateCommandBuffers)                                                                                        \
+    ROW(AllocateDescriptorSets)                                                                                        \
     ROW(AllocateMemory)                                                                                                \
     ROW(BeginCommandBuffer)                                                                                            \
     ROW(BindBufferMemory)                                                                                              \
+    ROW(BindImageMemory)                                                                                               \
+    ROW(CmdBindDescriptorSets)                                                                                         \
     ROW(CmdBindPipeline)                                                                                               \
     ROW(CmdCopyBuffer)                                                                                                 \
+    ROW(CmdCopyBufferToImage)                                                                                          \
     ROW(CmdDispatch)                                                                                                   \
     ROW(CmdFillBuffer)                                                                                                 \
     ROW(CmdPipelineBarrier)                                                                                            \
@@ -34,13 +39,20 @@
     ROW(CreateBuffer)                                                                                                  \
     ROW(CreateCommandPool)                                                                                             \
     ROW(CreateComputePipelines)                                                                                        \
+    ROW(CreateDescriptorPool)                                                                                          \
+    ROW(CreateDescriptorSetLayout)                                                                                     \
     ROW(CreateFence)                                                                                                   \
+    ROW(CreateImage)                                                                                                   \
+    ROW(CreateImageView)                                                                                               \
     ROW(CreatePipelineCache)                                                                                           \
     ROW(CreatePipelineLayout)                                                                                          \
     ROW(CreateQueryPool)                                                                                               \
+    ROW(CreateSampler)                                                                                                 \
     ROW(CreateShaderModule)                                                                                            \
     ROW(DestroyBuffer)                                                                                                 \
     ROW(DestroyCommandPool)                                                                                            \
+    ROW(DestroyImage)                                                                                                  \
+    ROW(DestroyImageView)                                                                                              \
     ROW(DestroyPipeline)                                                                                               \
     ROW(DestroyPipelineCache)                                                                                          \
     ROW(DestroyShaderModule)                                                                                           \
@@ -50,12 +62,15 @@
     ROW(GetBufferMemoryRequirements)                                                                                   \
     ROW(GetDeviceQueue)                                                                                                \
     ROW(GetFenceStatus)                                                                                                \
+    ROW(GetImageMemoryRequirements)                                                                                    \
     ROW(GetPipelineCacheData)                                                                                          \
     ROW(GetQueryPoolResults)                                                                                           \
     ROW(MapMemory)                                                                                                     \
     ROW(QueueSubmit)                                                                                                   \
     ROW(ResetCommandPool)                                                                                              \
+    ROW(ResetDescriptorPool)                                                                                           \
     ROW(ResetFences)                                                                                                   \
+    ROW(UpdateDescriptorSets)                                                                                          \
     ROW(WaitForFences)
 
 #define VULKAN_MEMBER(name) PFN_vk##name name;

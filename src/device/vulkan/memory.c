@@ -99,6 +99,12 @@ bool memory_find(struct vulkan_gpu *gpu, const void *byte, struct place *place)
     return chunk != NULL;
 }
 
+bool memory_find_object(struct vulkan_gpu *gpu, const void *on_host, uint64_t address, struct place *place)
+{
+    return (memory_find(gpu, on_host, place) && place->address == address) ||
+           memory_find(gpu, (const void *)(uintptr_t)(address ^ name_bits(gpu)), place);
+}
+
 uint64_t memory_address(struct vulkan_gpu *gpu, const void *byte)
 {
     if ((uint64_t)(uintptr_t)byte >> NAME_SHIFT)
@@ -135,7 +141,7 @@ static VkResult create_buffer(struct vulkan_gpu *gpu, struct chunk *chunk, size_
     return VK_SUCCESS;
 }
 
-static VkResult allocate_memory(struct vulkan_gpu *gpu, struct chunk *chunk, const VkMemoryRequirements *needs,
+static VkResult allocate_memory(struct vulkan_gpu *gpu, VkDeviceMemory *allocated, const VkMemoryRequirements *needs,
                                 VkMemoryPropertyFlags wish, const void *more)
 {
     const VkPhysicalDeviceMemoryProperties *types = &gpu->survey.memory;
@@ -149,8 +155,13 @@ static VkResult allocate_memory(struct vulkan_gpu *gpu, struct chunk *chunk, con
     VkDeviceMemory memory;
     VkResult result = gpu->vk.AllocateMemory(gpu->device, &request, NULL, &memory);
     if (result == VK_SUCCESS)
-        chunk->memory = memory;
+        *allocated = memory;
     return result;
+}
+
+VkResult memory_allocate_apart(struct vulkan_gpu *gpu, const VkMemoryRequirements *needs, VkDeviceMemory *memory)
+{
+    return allocate_memory(gpu, memory, needs, LOCAL, NULL);
 }
 
 static VkResult bind_memory(struct vulkan_gpu *gpu, struct chunk *chunk)
@@ -170,9 +181,9 @@ static VkResult give_memory(struct vulkan_gpu *gpu, struct chunk *chunk)
         return result;
     const VkMemoryPropertyFlags *wish = wishes[chunk->purpose];
     bool may_be_hosts = chunk->purpose == FOR_GPU && gpu->common.base.description.is_integrated;
-    result = allocate_memory(gpu, chunk, &needs, wish[0], NULL);
+    result = allocate_memory(gpu, &chunk->memory, &needs, wish[0], NULL);
     if (result != VK_SUCCESS && (may_be_hosts || wish[1] != wish[0]))
-        result = allocate_memory(gpu, chunk, &needs, may_be_hosts ? CACHED : wish[1], NULL);
+        result = allocate_memory(gpu, &chunk->memory, &needs, may_be_hosts ? CACHED : wish[1], NULL);
     if (result == VK_SUCCESS)
         result = bind_memory(gpu, chunk);
     void *start = (void *)(uintptr_t)(chunk->place.address ^ name_bits(gpu));
@@ -339,7 +350,7 @@ static VkResult take_pages(struct vulkan_gpu *gpu, struct chunk *chunk)
     if (result != VK_SUCCESS || needs.size != size)
         return VK_ERROR_INVALID_EXTERNAL_HANDLE;
     needs.memoryTypeBits &= pages.memoryTypeBits;
-    result = allocate_memory(gpu, chunk, &needs, CACHED, &import);
+    result = allocate_memory(gpu, &chunk->memory, &needs, CACHED, &import);
     if (result == VK_SUCCESS)
         result = bind_memory(gpu, chunk);
     return chunk->place.address % GRANULE ? VK_ERROR_INVALID_EXTERNAL_HANDLE : result;

@@ -43,6 +43,9 @@ gpu_result memory_import(struct vulkan_gpu *gpu, void *bytes, size_t size);
 /* For the result of either. */
 void memory_release(struct vulkan_gpu *gpu, void *bytes);
 
+/* The GPU's own memory, outside every chunk. A failure leaves the handle alone. */
+VkResult memory_allocate_apart(struct vulkan_gpu *gpu, const VkMemoryRequirements *needs, VkDeviceMemory *memory);
+
 struct place {
     VkBuffer buffer;
     VkDeviceSize offset;
@@ -51,6 +54,9 @@ struct place {
 
 /* False for a byte of no chunk. */
 bool memory_find(struct vulkan_gpu *gpu, const void *byte, struct place *place);
+
+/* Likewise for a memory object, by its bytes on the host and its address on the GPU. */
+bool memory_find_object(struct vulkan_gpu *gpu, const void *on_host, uint64_t address, struct place *place);
 
 /* Its address on the GPU; 0 for NULL. */
 uint64_t memory_address(struct vulkan_gpu *gpu, const void *byte);

@@ -61,6 +61,34 @@ static const char *judge_sub_groups(const union probe_data *data, const struct t
     return NULL;
 }
 
+/* Every byte occurs, and neighbours differ by about half of the range. */
+static void prepare_textures(union probe_data *data)
+{
+    uint8_t *bytes = (uint8_t *)data->textures.pixels;
+    for (size_t at = 0; at < sizeof data->textures.pixels; at++)
+        bytes[at] = (uint8_t)(at * 33);
+    data->textures.turns = 1;
+}
+
+static const char *judge_textures(const union probe_data *all, const struct target *target, struct verdict *verdict)
+{
+    (void)target, (void)verdict;
+    const struct texture_data *data = &all->textures;
+    for (unsigned id = 0; id < PROBE_ITEMS; id++) {
+        unsigned x = id % (PROBE_IMAGE_SIDE + 2) - 1, y = id / (PROBE_IMAGE_SIDE + 2) - 1;
+        for (unsigned channel = 0; channel < 4; channel++) {
+            double pixel = x < PROBE_IMAGE_SIDE && y < PROBE_IMAGE_SIDE ? data->pixels[y][x][channel] / 255.0 : 0;
+            double allowed = pixel == 0 || pixel == 1 ? 0 : ldexp(1.5 * FLT_EPSILON, ilogb(pixel));
+            if (!(fabs(data->nearest[id][channel] - pixel) <= allowed))
+                return "textures convert pixels too loosely";
+            double left = data->pixels[0][0][channel] / 255.0, right = data->pixels[0][1][channel] / 255.0;
+            if (!(fabs(data->blended[id][channel] - (left + (right - left) * id / PROBE_ITEMS)) <= 0x1p-7))
+                return "textures filter too coarsely";
+        }
+    }
+    return NULL;
+}
+
 /* The host computes in doubles. Rounding those again gives the right float, for each of these operations. */
 struct format {
     double least_normal, largest, epsilon;
@@ -239,6 +267,7 @@ static const char *judge_doubles(const union probe_data *data, const struct targ
 const struct probe probes[] = {
     {"integers", PROBE_ITEMS, 0, prepare_integers, judge_integers},
     {"sub_groups", PROBE_ITEMS, VULKAN_SUB_GROUPS, NULL, judge_sub_groups},
+    {"textures", PROBE_ITEMS, VULKAN_TEXTURES, prepare_textures, judge_textures},
     {"singles", REAL_CASES, 0, prepare_singles, judge_singles},
     {"doubles", REAL_CASES, VULKAN_FLOAT_64, prepare_doubles, judge_doubles},
     {0},

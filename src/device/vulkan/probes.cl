@@ -42,6 +42,25 @@ kernel void sub_groups(global uint4 *lanes)
                                       sub_group_shuffle_xor(place, 1), sub_group_ballot(place % 3 == 0).x);
 }
 
+struct texture_data {
+    uchar4 pixels[GROUP];
+    float4 nearest[ITEMS], blended[ITEMS];
+    int turns;
+};
+
+/* The image is 8 by 8. Only a loop reads single pixels from a texture. */
+kernel void textures(global struct texture_data *data, image2d_t image)
+{
+    const sampler_t nearest = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
+    const sampler_t linear = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+    int id = get_global_id(0);
+    float4 sum = 0;
+    for (int turn = 0, turns = data->turns; turn < turns; turn++)
+        sum += read_imagef(image, nearest, (int2)(id % 10 - 1 + turn, id / 10 - 1));
+    data->nearest[id] = sum;
+    data->blended[id] = read_imagef(image, linear, (float2)(0.5f + id / (float)ITEMS, -1));
+}
+
 #define DEFINE_REALS(name, T)                                                                                          \
     kernel void name(global T *cases)                                                                                  \
     {                                                                                                                  \

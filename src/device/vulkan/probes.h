@@ -5,7 +5,7 @@
 #include "device/vulkan/self_test.h"
 
 /* probes.cl has the same numbers and layouts. */
-enum { PROBE_GROUP = 64, PROBE_ITEMS = 2 * PROBE_GROUP, REAL_CASES = 2048 };
+enum { PROBE_GROUP = 64, PROBE_ITEMS = 2 * PROBE_GROUP, REAL_CASES = 2048, PROBE_IMAGE_SIDE = 8 };
 enum real_slot { REAL_A, REAL_B, REAL_C, REAL_SUM, REAL_PRODUCT, REAL_FUSED, REAL_QUOTIENT, REAL_ROOT, REAL_SLOTS };
 
 union probe_data {
@@ -16,6 +16,11 @@ union probe_data {
         uint8_t bytes[PROBE_ITEMS];
     } integers;
     uint32_t lanes[PROBE_ITEMS][4];
+    struct texture_data {
+        uint8_t pixels[PROBE_IMAGE_SIDE][PROBE_IMAGE_SIDE][4]; /* of the image that is a kernel's second argument */
+        float nearest[PROBE_ITEMS][4], blended[PROBE_ITEMS][4];
+        int32_t turns;
+    } textures;
     float singles[REAL_CASES][REAL_SLOTS];
     double doubles[REAL_CASES][REAL_SLOTS];
 };

@@ -3,6 +3,7 @@
 #include "device/gpu/memory.h"
 #include "device/gpu/program.h"
 #include "device/gpu/work.h"
+#include "device/second_copy.h"
 #include "device/vulkan/probes.h"
 
 #include <stdio.h>
@@ -18,6 +19,7 @@ struct bench {
     struct module module;
     struct device_program *program;
     char *memory; /* on the GPU, for a union probe_data */
+    struct second_copies second_copies;
     struct text log;
 };
 
@@ -34,15 +36,37 @@ static uint32_t kernel_index(const struct module *module, const char *name)
     return index;
 }
 
+/* Each kernel takes the data, and may take their start as an image too. */
+enum { MOST_ARGUMENT_BYTES = 128 };
+static void write_arguments(const struct bench *bench, uint32_t kernel, char block[MOST_ARGUMENT_BYTES])
+{
+    const struct kernel_metadata *metadata = &module_kernels(&bench->module)[kernel];
+    const struct argument_metadata *parameters = metadata_at(&bench->module, metadata->arguments);
+    struct image_descriptor image = {.address = memory_address(vulkan_gpu_of(bench->gpu), bench->memory),
+                                     .row_pitch = PROBE_IMAGE_SIDE * sizeof(cl_uchar4),
+                                     .width = PROBE_IMAGE_SIDE,
+                                     .height = PROBE_IMAGE_SIDE,
+                                     .depth = 1,
+                                     .layers = 1,
+                                     .format = IMAGE_FORMAT(CL_RGBA, CL_UNORM_INT8),
+                                     .levels = 1};
+    memcpy(block + parameters[0].offset, &image.address, sizeof image.address);
+    if (metadata->argument_count > 1)
+        memcpy(block + parameters[1].offset, &image, sizeof image);
+}
+
 static bool run(struct bench *bench, const struct probe *probe, union probe_data *data)
 {
     struct device *device = &bench->gpu->base.device;
-    uint64_t address = memory_address(vulkan_gpu_of(bench->gpu), bench->memory);
+    char arguments[MOST_ARGUMENT_BYTES] = {0};
+    struct memory_range memory[] = {{0}, {.start = bench->memory, .second_copies = &bench->second_copies}};
     struct launch_work launch = {
         .program = bench->program,
         .kernel_index = kernel_index(&bench->module, probe->kernel),
         .range = {.global_size = {probe->items, 1, 1}, .local_size = {PROBE_GROUP, 1, 1}, .work_dim = 1},
-        .arguments = (const char *)&address};
+        .arguments = arguments,
+        .argument_memory = memory};
+    write_arguments(bench, launch.kernel_index, arguments);
     if (!gpu_prepare_launch(device, &launch, &bench->log))
         return false;
     struct region region = {sizeof *data, 1, 1};
@@ -101,6 +125,7 @@ struct verdict self_test(struct vulkan_gpu *gpu)
     if (!verdict.is_final)
         snprintf(verdict.obstacle.text, sizeof verdict.obstacle.text, "its self-test could not run: %.*s",
                  (int)strcspn(reason, "\n"), reason);
+    second_copies_destroy(&bench.second_copies);
     if (bench.memory)
         gpu_release(&gpu->common.base.device, bench.memory);
     if (bench.program)

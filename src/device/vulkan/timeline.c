@@ -10,6 +10,7 @@
 #define MOST_RUNNING 256 /* submissions; a thread that is further ahead of the GPU waits */
 #define SCRATCH_SIZE (64 * KIB)
 #define SCRATCH_ALIGNMENT 256
+#define DESCRIPTOR_SET_COUNT 64
 #define STAMP_COUNT 128
 #define STAMPS_RESET_TOGETHER 4
 #define NANOSECONDS_BETWEEN_LOOKS 50000 /* On some systems each is a call to the kernel. */
@@ -21,6 +22,7 @@ struct submission {
     VkCommandBuffer commands;
     VkFence fence;
     VkQueryPool queries;
+    VkDescriptorPool descriptors;
     char *scratch;
     struct place scratch_place;
     bool is_begun; /* while it is spare */
@@ -30,7 +32,7 @@ struct submission {
         size_t steps, scratch_bytes;
         uint64_t nanoseconds;
         VkPipeline pipeline;
-        uint32_t stamp_count;
+        uint32_t stamp_count, descriptor_sets;
         struct sample sample;
         uint64_t sample_start, sample_end, submitted_at;
     } contents;
@@ -231,6 +233,8 @@ static gpu_result begin(struct vulkan_gpu *gpu, struct submission *submission)
     VkResult result = gpu->vk.ResetFences(gpu->device, 1, &submission->fence);
     if (result == VK_SUCCESS)
         result = gpu->vk.ResetCommandPool(gpu->device, submission->pool, 0);
+    if (result == VK_SUCCESS && submission->contents.descriptor_sets)
+        result = gpu->vk.ResetDescriptorPool(gpu->device, submission->descriptors, 0);
     if (result == VK_SUCCESS)
         result = gpu->vk.BeginCommandBuffer(submission->commands, &once);
     submission->is_begun = result == VK_SUCCESS;
@@ -304,7 +308,28 @@ static bool is_overfull(const struct timeline *timeline)
 {
     const struct contents *contents = &timeline->recording->contents;
     uint64_t longest = timeline->gpu->longest_submission;
-    return contents->steps >= MOST_STEPS || (longest && contents->nanoseconds > longest / 2);
+    return contents->steps >= MOST_STEPS || contents->descriptor_sets == DESCRIPTOR_SET_COUNT ||
+           (longest && contents->nanoseconds > longest / 2);
+}
+
+static gpu_result allocate_descriptors(struct timeline *timeline, VkDescriptorSet *set)
+{
+    struct vulkan_gpu *gpu = timeline->gpu;
+    struct submission *submission = timeline->recording;
+    if (!submission->descriptors) {
+        VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, DESCRIPTOR_SET_COUNT * MAX_TEXTURES};
+        VkDescriptorPoolCreateInfo request = {
+            VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, NULL, 0, DESCRIPTOR_SET_COUNT, 1, &size};
+        VkDescriptorPool pool;
+        VkResult result = gpu->vk.CreateDescriptorPool(gpu->device, &request, NULL, &pool);
+        if (result != VK_SUCCESS)
+            return result_of(result);
+        submission->descriptors = pool;
+    }
+    VkDescriptorSetAllocateInfo request = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL,
+                                           submission->descriptors, 1, &gpu->textures.layout};
+    submission->contents.descriptor_sets++;
+    return result_of(gpu->vk.AllocateDescriptorSets(gpu->device, &request, set));
 }
 
 gpu_result timeline_enter(struct timeline *timeline, struct step *step)
@@ -316,6 +341,8 @@ gpu_result timeline_enter(struct timeline *timeline, struct step *step)
         step->sample.pace = NULL;
     size_t scratch_bytes = round_up(step->scratch_bytes, SCRATCH_ALIGNMENT);
     gpu_result result = make_room(timeline, scratch_bytes, step->sample.pace ? 2 : 0);
+    if (result == GPU_SUCCESS && step->has_textures)
+        result = allocate_descriptors(timeline, &step->descriptors);
     if (result != GPU_SUCCESS) {
         lock_release(&timeline->lock);
         return result;
@@ -425,15 +452,26 @@ gpu_result timeline_poll(struct gpu *gpu, void *handle, void *fence_handle)
     return failure ? failure : result;
 }
 
-gpu_result timeline_finish(struct timeline *timeline)
+uint64_t timeline_position(struct timeline *timeline)
 {
-    struct gpu *gpu = &timeline->gpu->common;
     struct fence fence = {0};
+    timeline_signal(&timeline->gpu->common, timeline, &fence);
+    return fence.submissions;
+}
+
+gpu_result timeline_await(struct timeline *timeline, uint64_t position)
+{
+    struct fence fence = {.timeline = timeline, .submissions = position};
     gpu_result result;
-    timeline_signal(gpu, timeline, &fence);
-    for (struct backoff backoff = {0}; (result = timeline_poll(gpu, timeline, &fence)) == GPU_NOT_READY;)
+    for (struct backoff backoff = {0};
+         (result = timeline_poll(&timeline->gpu->common, timeline, &fence)) == GPU_NOT_READY;)
         backoff_pause(&backoff);
     return result;
+}
+
+gpu_result timeline_finish(struct timeline *timeline)
+{
+    return timeline_await(timeline, timeline_position(timeline));
 }
 
 void timelines_finish(struct vulkan_gpu *gpu)

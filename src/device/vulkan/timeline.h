@@ -15,14 +15,16 @@
 struct step {
     VkPipelineStageFlags stage; /* computing or transfers */
     bool is_ordered;            /* It waits for all that came before. */
-    size_t scratch_bytes;       /* up to MOST_SCRATCH */
-    uint64_t nanoseconds;       /* a guess */
-    struct sample sample;       /* if it is to be timed */
+    bool has_textures;
+    size_t scratch_bytes; /* up to MOST_SCRATCH */
+    uint64_t nanoseconds; /* a guess */
+    struct sample sample; /* if it is to be timed */
 
     /* From timeline_enter. */
     VkCommandBuffer commands;
     char *scratch; /* memory that the GPU sees, until the step has run */
     struct place scratch_place;
+    VkDescriptorSet descriptors; /* for its textures */
 };
 
 /* If the first succeeds, the caller records the step and calls the second. */
@@ -31,6 +33,10 @@ void timeline_leave(struct timeline *timeline, const struct step *step);
 
 /* Between those two. */
 void timeline_bind(struct timeline *timeline, VkPipeline pipeline);
+
+/* The first stands for all that the timeline has so far, and the second waits for that. */
+uint64_t timeline_position(struct timeline *timeline);
+gpu_result timeline_await(struct timeline *timeline, uint64_t position);
 
 /* Waits for all that the timeline, or each of the GPU's, has so far. */
 gpu_result timeline_finish(struct timeline *timeline);

@@ -12,7 +12,7 @@
 #define MOST_UNFINISHED_TESTS 3
 #define LONGEST_TEST_NANOSECONDS 30000000000
 
-#define MEASURED_TRAITS (VULKAN_FUSES_32 | VULKAN_FUSES_64 | VULKAN_EXACT_32 | VULKAN_EXACT_64)
+#define MEASURED_TRAITS (VULKAN_FUSES_32 | VULKAN_FUSES_64 | VULKAN_EXACT_32 | VULKAN_EXACT_64 | VULKAN_TEXTURES)
 
 static const struct {
     const char *name;
@@ -36,6 +36,7 @@ static const struct {
     {"fuses_64", VULKAN_FUSES_64},
     {"exact_32", VULKAN_EXACT_32},
     {"exact_64", VULKAN_EXACT_64},
+    {"textures", VULKAN_TEXTURES},
 };
 
 /* As the cache holds it. */
@@ -58,7 +59,7 @@ bool is_withheld(const char *name)
 
 static uint32_t withheld_traits(void)
 {
-    uint32_t bits = 0;
+    uint32_t bits = environment_flag("CLARION_TEXTURES", true) ? 0 : VULKAN_TEXTURES;
     for (size_t index = 0; index < ARRAY_LENGTH(trait_names); index++)
         if (is_withheld(trait_names[index].name))
             bits |= trait_names[index].bits;

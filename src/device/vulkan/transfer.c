@@ -67,6 +67,33 @@ gpu_result vulkan_copy(struct gpu *gpu, void *timeline, struct copy_work copy)
     return record_copy(&(struct recorder){vulkan_gpu_of(gpu), timeline, true}, copy_simplified(copy));
 }
 
+gpu_result vulkan_copy_to_image(struct vulkan_gpu *gpu, struct timeline *timeline, VkBuffer from, VkImage to,
+                                const VkBufferImageCopy *copy, size_t bytes)
+{
+    struct step step = {0};
+    gpu_result result = enter(&(struct recorder){gpu, timeline, true}, &step, bytes, 1);
+    if (result != GPU_SUCCESS)
+        return result;
+    VkImageMemoryBarrier before = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                   .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                   .newLayout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                                   .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                   .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                   .image = to,
+                                   .subresourceRange = WHOLE_IMAGE};
+    VkImageMemoryBarrier after = before;
+    after.srcAccessMask = before.dstAccessMask;
+    after.dstAccessMask = VK_ACCESS_SHADER_READ_BIT;
+    after.oldLayout = before.newLayout;
+    after.newLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    const VkPipelineStageFlags computing = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+    gpu->vk.CmdPipelineBarrier(step.commands, step.stage | computing, step.stage, 0, 0, NULL, 0, NULL, 1, &before);
+    gpu->vk.CmdCopyBufferToImage(step.commands, from, to, before.newLayout, 1, copy);
+    gpu->vk.CmdPipelineBarrier(step.commands, step.stage, computing, 0, 0, NULL, 0, NULL, 1, &after);
+    timeline_leave(timeline, &step);
+    return GPU_SUCCESS;
+}
+
 /* The first row of a fill. */
 struct row {
     struct place place;

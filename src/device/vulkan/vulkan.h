@@ -11,6 +11,14 @@ struct vulkan_queue {
     VkQueue handle;
 };
 
+/* What textures.c keeps. */
+struct vulkan_textures {
+    VkDescriptorSetLayout layout;
+    struct lock lock;                              /* for creating textures and samplers */
+    VkSampler samplers[2 * SAMPLER_FILTER_LINEAR]; /* by their bits */
+    _Atomic size_t count, bytes;
+};
+
 struct vulkan_gpu {
     struct gpu common;
     struct survey survey;
@@ -26,6 +34,7 @@ struct vulkan_gpu {
     _Atomic unsigned timeline_count;
     _Atomic gpu_result failure; /* after which commands have been lost */
     struct chunks chunks;
+    struct vulkan_textures textures;
 };
 
 static inline struct vulkan_gpu *vulkan_gpu_of(const struct gpu *gpu)

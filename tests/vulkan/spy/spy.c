@@ -13,7 +13,8 @@
     ROW(GetFenceStatus) ROW(GetMemoryHostPointerPropertiesEXT) ROW(GetPhysicalDeviceFeatures2)                         \
     ROW(GetPhysicalDeviceMemoryProperties) ROW(GetPhysicalDeviceProperties) ROW(GetPhysicalDeviceProperties2)          \
     ROW(GetPhysicalDeviceQueueFamilyProperties) ROW(GetQueryPoolResults) ROW(MapMemory) ROW(QueueSubmit)               \
-    ROW(WaitForFences)
+    ROW(WaitForFences) ROW(CmdCopyBufferToImage) ROW(CreateImage) ROW(CreateSampler) ROW(DestroyImage) \
+    ROW(GetImageMemoryRequirements)
 /* clang-format on */
 
 #define MEMBER(name) PFN_vk##name name;
@@ -122,6 +123,13 @@ static void GetBufferMemoryRequirements(VkDevice device, VkBuffer buffer, VkMemo
         needs->memoryTypeBits = (1 << TYPE_COUNT) - 1;
 }
 
+static void GetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements *needs)
+{
+    real.GetImageMemoryRequirements(device, image, needs);
+    if (spy.is_discrete)
+        needs->memoryTypeBits = 1 << TYPE_LOCAL;
+}
+
 static VkResult GetMemoryHostPointerPropertiesEXT(VkDevice device, VkExternalMemoryHandleTypeFlagBits kind,
                                                   const void *pointer, VkMemoryHostPointerPropertiesEXT *pages)
 {
@@ -165,6 +173,35 @@ static void CmdCopyBuffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, 
 {
     spy.copies++;
     real.CmdCopyBuffer(commands, from, to, count, regions);
+}
+
+static VkResult CreateImage(VkDevice device, const VkImageCreateInfo *request, const VkAllocationCallbacks *allocator,
+                            VkImage *image)
+{
+    spy.live_images++;
+    return real.CreateImage(device, request, allocator, image);
+}
+
+static void DestroyImage(VkDevice device, VkImage image, const VkAllocationCallbacks *allocator)
+{
+    spy.live_images -= image != VK_NULL_HANDLE;
+    real.DestroyImage(device, image, allocator);
+}
+
+static VkResult CreateSampler(VkDevice device, const VkSamplerCreateInfo *request,
+                              const VkAllocationCallbacks *allocator, VkSampler *sampler)
+{
+    VkSamplerCreateInfo own = *request;
+    if (spy.never_filters)
+        own.minFilter = own.magFilter = VK_FILTER_NEAREST;
+    return real.CreateSampler(device, &own, allocator, sampler);
+}
+
+static void CmdCopyBufferToImage(VkCommandBuffer commands, VkBuffer from, VkImage to, VkImageLayout layout,
+                                 uint32_t count, const VkBufferImageCopy *regions)
+{
+    spy.copies_to_images++;
+    real.CmdCopyBufferToImage(commands, from, to, layout, count, regions);
 }
 
 static void CmdDispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z)

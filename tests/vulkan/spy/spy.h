@@ -10,7 +10,7 @@ struct spy {
     bool is_discrete;     /* with memory that the host cannot map */
     bool is_listed_twice; /* as if it had two drivers */
     bool lacks_addresses; /* also under SPY_LACKS_ADDRESSES=1 */
-    bool lacks_timestamps;
+    bool lacks_timestamps, never_filters;
     uint32_t nvidia_driver;  /* unless 0, the VkDriverId of a GPU of NVIDIA's */
     bool varies_sub_groups;  /* from 4 to 8 */
     uint32_t most_groups;    /* along each axis of a dispatch, unless 0 */
@@ -22,6 +22,7 @@ struct spy {
         nanoseconds_for_a_group; /* Unless 0, each timestamp is that many later for each group last dispatched. */
 
     _Atomic unsigned instances, devices, allocations, submissions, dispatches, copies, pipelines, pinned_pipelines;
+    _Atomic unsigned live_images, copies_to_images;
     _Atomic uint64_t groups_last_dispatched, most_groups_dispatched;
 };
 

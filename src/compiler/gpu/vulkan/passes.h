@@ -16,6 +16,9 @@ void settle_vulkan_facts(const struct shader *shader);
 
 void flush_arguments(const struct shader *shader);
 
+/* Right after choose_textures. */
+void lower_vulkan_textures(const struct shader *shader, const struct item *item);
+
 /* For build_thread. */
 LLVMValueRef read_vulkan_index(LLVMBuilderRef builder, enum grid_index index, unsigned axis);
 

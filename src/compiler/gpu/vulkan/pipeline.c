@@ -141,6 +141,9 @@ void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *va
     unsigned sub_group_size = required_size ? required_size : smaller(WARP_SIZE, variant->vulkan.sub_group_size);
     struct item item = build_item(&kernel, variant, sub_group_size);
     shader.function = item.function;
+    struct gpu_kernel *header = &shader.header.common;
+    choose_textures(&item, header);
+    lower_vulkan_textures(&shader, &item);
     if (variant->optimise) {
         show_true_size(&shader);
         optimise_work_item(&item);
@@ -153,7 +156,6 @@ void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *va
         return;
     }
     mark_unchanging_loads(&item);
-    struct gpu_kernel *header = &shader.header.common;
     shader.function = build_thread(&item, &layout, join_items(&item, &layout), read_vulkan_index, header);
     inline_functions(&shader, ALL_BUT_RARE);
     lower_sub_group_calls(&shader, sub_group_size);

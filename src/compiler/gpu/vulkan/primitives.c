@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 3 };
+enum { MOST_ARGUMENTS = 4 };
 
 static LLVMValueRef declare_instruction(LLVMBuilderRef builder, const char *name, LLVMTypeRef type,
                                         LLVMValueRef *arguments, unsigned count)

@@ -1,6 +1,8 @@
 /* The calls that are one instruction of Vulkan's: some of LLVM's intrinsics, and those named "vulkan.". */
 #include "compiler/gpu/vulkan/emit/operations.h"
 
+#include "compiler/gpu/vulkan/emit/variables.h"
+
 #include <spirv/unified1/GLSL.std.450.h>
 
 static const struct function {
@@ -87,6 +89,38 @@ static part_list emit_sub_group_call(struct emitter *emitter, LLVMValueRef call)
     return result;
 }
 
+static uint32_t vector_type(struct emitter *emitter, struct scalar like, unsigned count)
+{
+    return write_type(emitter, SpvOpTypeVector, WORDS(type_id(emitter, like), count));
+}
+
+static part_list emit_texture_call(struct emitter *emitter, LLVMValueRef call)
+{
+    unsigned dimensions = calls(call, "vulkan.volume.") ? 3 : 2;
+    struct texture_ids texture = emit_texture(emitter, (unsigned)number_given_to(call) - 1, dimensions);
+    part_list result = parts_of_type(emitter, LLVMTypeOf(call));
+    struct scalar like = result.items[0];
+    if (calls(call, "vulkan.volume.side")) {
+        require_capability(emitter, SpvCapabilityImageQuery);
+        uint32_t image = write_result(emitter, &emitter->code, SpvOpImage, texture.image_type, WORDS(texture.id));
+        uint32_t sides = write_result(emitter, &emitter->code, SpvOpImageQuerySizeLod,
+                                      vector_type(emitter, like, dimensions), WORDS(image, word_id(emitter, 0)));
+        uint32_t axis = (uint32_t)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1));
+        return one_part(emit(emitter, SpvOpCompositeExtract, like, WORDS(sides, axis)));
+    }
+    uint32_t coordinates[3];
+    for (unsigned axis = 0; axis < dimensions; axis++)
+        coordinates[axis] = only_part_of(emitter, LLVMGetOperand(call, 1 + axis)).id;
+    uint32_t position = write_result(emitter, &emitter->code, SpvOpCompositeConstruct,
+                                     vector_type(emitter, like, dimensions), (struct words){coordinates, dimensions});
+    uint32_t colour =
+        write_result(emitter, &emitter->code, SpvOpImageSampleExplicitLod, vector_type(emitter, like, result.count),
+                     WORDS(texture.id, position, SpvImageOperandsLodMask, constant_like(emitter, like, 0).id));
+    for (unsigned i = 0; i < result.count; i++)
+        result.items[i] = emit(emitter, SpvOpCompositeExtract, like, WORDS(colour, i));
+    return result;
+}
+
 part_list emit_call(struct emitter *emitter, LLVMValueRef call)
 {
     for (const struct function *function = functions; function < functions + COUNT_OF(functions); function++)
@@ -94,6 +128,8 @@ part_list emit_call(struct emitter *emitter, LLVMValueRef call)
             return one_part(emit_function(emitter, call, function));
     if (calls(call, "vulkan.lanes."))
         return emit_sub_group_call(emitter, call);
+    if (calls(call, "vulkan.plane.") || calls(call, "vulkan.volume."))
+        return emit_texture_call(emitter, call);
     if (calls(call, "vulkan.barrier")) {
         emit_barrier(emitter, SpvScopeWorkgroup, number_given_to(call));
         return (part_list){0};

@@ -14,7 +14,7 @@ struct memory_ids {
     uint32_t local_units;
 };
 
-enum { SPACE_INPUT = SPACE_PUSHED - 1, SPACE_UNCHANGING = SPACE_PUSHED - 2 };
+enum { SPACE_INPUT = SPACE_PUSHED - 1, SPACE_UNCHANGING = SPACE_PUSHED - 2, SPACE_TEXTURE = SPACE_PUSHED - 3 };
 
 static uint32_t *slot_for(struct emitter *emitter, unsigned space, uint32_t type)
 {
@@ -159,4 +159,20 @@ uint32_t emit_input(struct emitter *emitter, SpvBuiltIn name, int component)
         pointer =
             emit_chain(emitter, SpvStorageClassInput, word, WORDS(pointer, word_id(emitter, (uint32_t)component)));
     return write_result(emitter, &emitter->code, SpvOpLoad, word, WORDS(pointer));
+}
+
+struct texture_ids emit_texture(struct emitter *emitter, unsigned binding, unsigned dimensions)
+{
+    uint32_t real = type_id(emitter, parts_of_type(emitter, LLVMFloatType()).items[0]), is_sampled = 1;
+    uint32_t image =
+        write_type(emitter, SpvOpTypeImage,
+                   WORDS(real, dimensions == 3 ? SpvDim3D : SpvDim2D, 0, 0, 0, is_sampled, SpvImageFormatUnknown));
+    uint32_t type = write_type(emitter, SpvOpTypeSampledImage, WORDS(image));
+    uint32_t *variable = slot_for(emitter, SPACE_TEXTURE, binding);
+    if (!*variable) {
+        *variable = write_variable(emitter, SpvStorageClassUniformConstant, type);
+        decorate(emitter, WORDS(*variable, SpvDecorationDescriptorSet, 0));
+        decorate(emitter, WORDS(*variable, SpvDecorationBinding, binding));
+    }
+    return (struct texture_ids){write_result(emitter, &emitter->code, SpvOpLoad, type, WORDS(*variable)), image};
 }

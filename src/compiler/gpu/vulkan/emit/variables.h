@@ -15,4 +15,11 @@ struct unit unit_of_type(struct emitter *emitter, LLVMTypeRef type);
 /* The id of a pointer to the unit at a lowered address. */
 uint32_t emit_pointer(struct emitter *emitter, LLVMValueRef address, struct unit unit, bool never_changes);
 
+struct texture_ids {
+    uint32_t id, image_type;
+};
+
+/* Loads the image and sampler of a binding. */
+struct texture_ids emit_texture(struct emitter *emitter, unsigned binding, unsigned dimensions);
+
 #endif
