@@ -100,3 +100,14 @@ HOST_TEST(instructions_are_ordered_so_that_nothing_spills)
     assert_in_range(count_in(code, "vpmulld"), 24, 200);
     assert_in_range(count_in(code, "32-byte Spill"), 0, 2);
 }
+
+HOST_TEST(a_gpu_chooses_where_a_short_condition_would_branch)
+{
+    write_text("k.cl", "kernel void k(global const int *in, global int *out, int n) {"
+                       "    int id = get_global_id(0), own = in[id], rank = 0;"
+                       "    for (int i = 0; i < n; i++) if (in[i] < own || (in[i] == own && i < id)) rank++;"
+                       "    out[id] = rank; }");
+    const char *code = CLARION("build", "--target", "sm_90", "--emit", "ptx", "k.cl").out;
+    const char *first = strstr(strstr(code, "ld.global") + 1, "ld.global"), *second = strstr(first + 1, "ld.global");
+    assert_true(strstr(first, "bra") > second);
+}

@@ -9,6 +9,7 @@
 
 #include <llvm-c/Support.h>
 
+#define FLATTEN "simplifycfg<speculate-blocks;bonus-inst-threshold=8>"
 #define UNROLL_WHOLE "loop(loop-deletion,loop-unroll-full),sroa," COMBINE ",simplifycfg"
 
 /* A remainder after the unrolled loop, and not before it, leaves that loop's addresses aligned. */
@@ -51,6 +52,14 @@ static void join_accesses(LLVMModuleRef module, LLVMTargetMachineRef machine)
     for_each_function(module, access_narrow_vectors_as_words);
 }
 
+/* A branch costs a warp more than a few idle instructions do, and keeps later loads from starting early. */
+static void flatten_small_branches(LLVMModuleRef module, LLVMTargetMachineRef machine)
+{
+    static const char *const llvm_options[] = {"clarion-cc", "-two-entry-phi-node-folding-threshold=12"};
+    LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
+    run_traced(module, machine, "function(" FLATTEN "," COMBINE "," FLATTEN ")");
+}
+
 void optimise_thread(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant)
 {
     /* Once a variable is cast to the space of private memory, instcombine must not put the constant that it was copied
@@ -61,6 +70,7 @@ void optimise_thread(LLVMModuleRef module, LLVMTargetMachineRef machine, const s
                "function(sroa,infer-address-spaces," COMBINE
                ",simplifycfg,correlated-propagation,early-cse<memssa>," HOIST "," COMBINE
                ",gvn<no-pre;no-load-pre>,dse,simplifycfg)");
+    flatten_small_branches(module, machine);
     for_each_function(module, widen_large_copies);
     run_traced(module, machine, NORMALISE);
     FOR_EACH_FUNCTION (function, module)
