@@ -228,6 +228,17 @@ TEST(a_saturating_sum_of_uniform_longs_has_both_its_words)
     }
 }
 
+TEST(a_private_array_is_indexed_by_the_remainder_of_a_long)
+{
+    const char *source = "kernel void k(global int *out, float value, uint n) { uint id = get_global_id(0);"
+                         "    int4 table[5] = {(int4)3, (int4)(int)(long)value, (int4)4, (int4)5, (int4)6};"
+                         "    out[id] = table[((long)id + n) % 5].z; }";
+    cl_int out[ITEMS];
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(ITEMS), OUT(out), VALUE(-8.5F), VALUE(11));
+    for (int id = 0; id < ITEMS; id++)
+        assert_int_equal(out[id], ((int[]){3, -8, 4, 5, 6})[(id + 11) % 5]);
+}
+
 TEST(a_struct_that_starts_as_a_constant_is_indexed)
 {
     const char *source = "struct record { uint count; float table[2], last; };"

@@ -55,13 +55,12 @@ VkResult vulkan_textures_start(struct vulkan_gpu *gpu)
     return gpu->vk.CreateDescriptorSetLayout(gpu->device, &request, NULL, &gpu->textures.layout);
 }
 
+/* Between signs, the roundings of a filter can add up to more than the Khronos tests allow. So SNORM has no format. */
 static VkFormat format_of(const struct image_descriptor *image)
 {
     static const VkFormat formats[TEXEL_TYPES][3] = {
         [TEXEL_UNORM_8] = {VK_FORMAT_R8_UNORM, VK_FORMAT_R8G8_UNORM, VK_FORMAT_R8G8B8A8_UNORM},
-        [TEXEL_SNORM_8] = {VK_FORMAT_R8_SNORM, VK_FORMAT_R8G8_SNORM, VK_FORMAT_R8G8B8A8_SNORM},
         [TEXEL_UNORM_16] = {VK_FORMAT_R16_UNORM, VK_FORMAT_R16G16_UNORM, VK_FORMAT_R16G16B16A16_UNORM},
-        [TEXEL_SNORM_16] = {VK_FORMAT_R16_SNORM, VK_FORMAT_R16G16_SNORM, VK_FORMAT_R16G16B16A16_SNORM},
         [TEXEL_HALF] = {VK_FORMAT_R16_SFLOAT, VK_FORMAT_R16G16_SFLOAT, VK_FORMAT_R16G16B16A16_SFLOAT},
         [TEXEL_FLOAT] = {VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT}};
     struct texel texel = texel_of(image);

@@ -78,6 +78,18 @@ static void hide_limit(struct shader *shader, LLVMBuilderRef builder, LLVMValueR
     }
 }
 
+/* NVIDIA's driver can read the wrong element of a private array if it sees how the index is cut from a long. */
+static void hide_index(struct shader *shader, LLVMBuilderRef builder, LLVMValueRef access)
+{
+    unsigned operand = LLVMIsAStoreInst(access) != NULL;
+    LLVMValueRef address = LLVMGetOperand(access, operand);
+    if (space_of(address) < SPACE_FIRST_ARRAY || !LLVMIsAIntToPtrInst(address) ||
+        LLVMIsAConstant(LLVMGetOperand(address, 0)))
+        return;
+    LLVMValueRef index = build_hidden(shader, builder, LLVMGetOperand(address, 0));
+    LLVMSetOperand(access, operand, LLVMBuildIntToPtr(builder, index, LLVMTypeOf(address), ""));
+}
+
 void hide_from_driver(struct shader *shader)
 {
     LLVMBuilderRef builder = LLVMCreateBuilder();
@@ -86,6 +98,8 @@ void hide_from_driver(struct shader *shader)
         LLVMPositionBuilderBefore(builder, *each);
         if (LLVMIsASelectInst(*each) && LLVMTypeOf(*each) == LLVMInt64Type())
             hide_limit(shader, builder, *each);
+        if (LLVMIsALoadInst(*each) || LLVMIsAStoreInst(*each))
+            hide_index(shader, builder, *each);
         if (!is_real(LLVMTypeOf(*each)))
             continue;
         if (LLVMIsAFPTruncInst(*each))
