@@ -239,6 +239,19 @@ TEST(a_private_array_is_indexed_by_the_remainder_of_a_long)
         assert_int_equal(out[id], ((int[]){3, -8, 4, 5, 6})[(id + 11) % 5]);
 }
 
+TEST(the_negation_and_the_complement_of_a_longs_low_word_are_different_indexes)
+{
+    const char *source = "kernel void k(global int4 *out, global const int4 *in, ulong n) {"
+                         "    out[get_global_id(0)] = (int4)(in[-(int)n].z, in[~(int)n].w, in[(int)n * -3 - 4].x,"
+                         "                                   (long)(int)(n * 5 + 1) >> 32); }";
+    cl_int in[ITEMS][4], out[ITEMS][4];
+    for (int i = 0; i < 4 * ITEMS; i++)
+        in[i / 4][i % 4] = i;
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(ITEMS), OUT(out), IN(in), VALUE((cl_ulong)0x7fffffff3));
+    for (int id = 0; id < ITEMS; id++)
+        ASSERT_ELEMENTS(out[id], 4 * 13 + 2, 4 * 12 + 3, 4 * 35, -1);
+}
+
 TEST(a_struct_that_starts_as_a_constant_is_indexed)
 {
     const char *source = "struct record { uint count; float table[2], last; };"

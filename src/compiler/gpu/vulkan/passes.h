@@ -31,6 +31,9 @@ void gather_tables(struct shader *shader);
 void lower_memory(struct shader *shader);
 void lower_vulkan_barriers(const struct shader *shader);
 
+/* No instcombine may follow. */
+void restore_sign_extensions(const struct shader *shader);
+
 /* Leaves only the scalar intrinsics that emit/calls.c has. Returns whether it changed anything, as the next does. */
 bool lower_intrinsics(const struct shader *shader);
 

@@ -96,6 +96,7 @@ static void show_true_size(const struct shader *shader)
 /* No instcombine may run from here on, for it would make anew what has been lowered. */
 static void lower_arithmetic(const struct shader *shader)
 {
+    restore_sign_extensions(shader);
     for (bool has_changed = true; has_changed;) {
         has_changed = lower_intrinsics(shader);
         has_changed |= inline_routines(shader, ALL_ROUTINES);
