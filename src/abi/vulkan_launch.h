@@ -31,7 +31,8 @@ enum vulkan_trait {
     VULKAN_FUSES_64 = 1 << 17,
     VULKAN_EXACT_32 = 1 << 18, /* Its division and square root are correctly rounded. */
     VULKAN_EXACT_64 = 1 << 19,
-    VULKAN_TEXTURES = 1 << 20, /* Its texture units are as exact as OpenCL demands, and have weights of 8 bits. */
+    VULKAN_TEXTURES = 1 << 20,      /* Its texture units are as exact as OpenCL demands, and have weights of 8 bits. */
+    VULKAN_FILTERS_BYTES = 1 << 21, /* They do not round a blend of 8-bit channels to 8 bits again. */
 
     VULKAN_FEW_REGISTERS = 1 << 23, /* A thread has about 64 words or fewer, where NVIDIA's and AMD's have 256. */
 

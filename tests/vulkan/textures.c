@@ -167,6 +167,20 @@ PROCESS_TEST(an_image_without_room_for_a_copy_is_read_all_the_same)
     assert_int_equal(spy.live_images, 1);
 }
 
+/* lavapipe's filter rounds to bytes, and NVIDIA's is too coarse between signs. */
+PROCESS_TEST(formats_that_are_filtered_coarsely_get_no_texture)
+{
+    struct scene scene = open_scene();
+    const cl_channel_type types[] = {CL_UNORM_INT8, CL_SNORM_INT8};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        unsigned char pixels[SIDE * SIDE][4] = {{1}};
+        scene.image = clCreateImage(scene.cl->context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_RGBA, types[i]},
+                                    &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE2D, SIDE, SIDE}, pixels, NULL);
+        assert_float_equal(look(&scene), i ? 0.25F / 127 : 0.25F / 255, 1e-8F);
+    }
+    assert_int_equal(spy.copies_to_images, 0);
+}
+
 PROCESS_TEST(texture_units_that_fail_the_self_test_stay_idle)
 {
     spy.never_filters = true;

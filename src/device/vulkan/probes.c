@@ -72,8 +72,9 @@ static void prepare_textures(union probe_data *data)
 
 static const char *judge_textures(const union probe_data *all, const struct target *target, struct verdict *verdict)
 {
-    (void)target, (void)verdict;
+    (void)target;
     const struct texture_data *data = &all->textures;
+    bool rounds_to_bytes = true;
     for (unsigned id = 0; id < PROBE_ITEMS; id++) {
         unsigned x = id % (PROBE_IMAGE_SIDE + 2) - 1, y = id / (PROBE_IMAGE_SIDE + 2) - 1;
         for (unsigned channel = 0; channel < 4; channel++) {
@@ -84,8 +85,11 @@ static const char *judge_textures(const union probe_data *all, const struct targ
             double left = data->pixels[0][0][channel] / 255.0, right = data->pixels[0][1][channel] / 255.0;
             if (!(fabs(data->blended[id][channel] - (left + (right - left) * id / PROBE_ITEMS)) <= 0x1p-7))
                 return "textures filter too coarsely";
+            rounds_to_bytes &= fabs(remainder(data->blended[id][channel] * 255.0, 1)) < 0.1;
         }
     }
+    if (rounds_to_bytes)
+        verdict->traits &= ~(uint32_t)VULKAN_FILTERS_BYTES;
     return NULL;
 }
 

@@ -71,6 +71,9 @@ static bool has_format(const struct vulkan_gpu *gpu, const struct image_descript
 {
     const VkFormatFeatureFlags needed = VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
                                         VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+    uint32_t traits = VULKAN_TEXTURES | (texel_of(image).type == TEXEL_UNORM_8 ? VULKAN_FILTERS_BYTES : 0);
+    if ((gpu->target.target.vulkan.bits & traits) != traits)
+        return false;
     VkFormatProperties properties;
     vulkan.GetPhysicalDeviceFormatProperties(gpu->survey.handle, format_of(image), &properties);
     return (properties.optimalTilingFeatures & needed) == needed;
@@ -85,8 +88,8 @@ bool vulkan_texture_suits(struct gpu *common, const struct texture_candidate *ca
     size_t worth_copying =
         max_size(BYTES_ALWAYS_WORTH_COPYING, saturating_multiply(size_product(candidate->launch->range.global_size),
                                                                  BYTES_WORTH_COPYING_FOR_AN_ITEM));
-    return gpu->target.target.vulkan.bits & VULKAN_TEXTURES && candidate->memory->second_copies &&
-           candidate->memory->size <= worth_copying && image->slice_pitch % image->row_pitch == 0 &&
+    return candidate->memory->second_copies && candidate->memory->size <= worth_copying &&
+           image->slice_pitch % image->row_pitch == 0 &&
            longest_side <= (candidate->is_volume ? limits->maxImageDimension3D : limits->maxImageDimension2D) &&
            has_format(gpu, image);
 }

@@ -12,7 +12,8 @@
 #define MOST_UNFINISHED_TESTS 3
 #define LONGEST_TEST_NANOSECONDS 30000000000
 
-#define MEASURED_TRAITS (VULKAN_FUSES_32 | VULKAN_FUSES_64 | VULKAN_EXACT_32 | VULKAN_EXACT_64 | VULKAN_TEXTURES)
+#define MEASURED_TRAITS                                                                                                \
+    (VULKAN_FUSES_32 | VULKAN_FUSES_64 | VULKAN_EXACT_32 | VULKAN_EXACT_64 | VULKAN_TEXTURES | VULKAN_FILTERS_BYTES)
 
 static const struct {
     const char *name;
@@ -37,6 +38,7 @@ static const struct {
     {"exact_32", VULKAN_EXACT_32},
     {"exact_64", VULKAN_EXACT_64},
     {"textures", VULKAN_TEXTURES},
+    {"filters_bytes", VULKAN_FILTERS_BYTES},
 };
 
 /* As the cache holds it. */

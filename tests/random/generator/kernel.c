@@ -39,8 +39,9 @@ static struct range random_range(const struct generator *generator)
         range.local[i] = generator->has_lone_items ? 1 : range.local[i];
         range.offset[i] = has_offset ? random_offset() : 0;
     }
-    return volume(range.global) <= MAX_ITEMS && volume(range.local) <= MAX_GROUP_ITEMS ? range
-                                                                                       : random_range(generator);
+    const size_t deepest_group = 64; /* on a GPU */
+    bool fits = volume(range.global) <= MAX_ITEMS && volume(range.local) <= MAX_GROUP_ITEMS;
+    return fits && range.local[2] <= deepest_group ? range : random_range(generator);
 }
 
 static struct parameter *add_parameter(const struct scope *scope, struct parameter parameter)
