@@ -98,11 +98,11 @@ static void destroy_texture(struct second_copy *copy)
 {
     struct texture *texture = (struct texture *)copy;
     struct vulkan_gpu *gpu = texture->gpu;
-    if (gpus_are_forked())
-        return;
-    gpu->vk.DestroyImageView(gpu->device, texture->view, NULL);
-    gpu->vk.DestroyImage(gpu->device, texture->image, NULL);
-    gpu->vk.FreeMemory(gpu->device, texture->memory, NULL);
+    if (!gpus_are_forked()) {
+        gpu->vk.DestroyImageView(gpu->device, texture->view, NULL);
+        gpu->vk.DestroyImage(gpu->device, texture->image, NULL);
+        gpu->vk.FreeMemory(gpu->device, texture->memory, NULL);
+    }
     gpu->textures.bytes -= texture->bytes;
     gpu->textures.count--;
     free(texture);
