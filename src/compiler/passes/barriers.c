@@ -192,8 +192,7 @@ static void find_next_values(struct cut *cut)
     FOR_EACH (block, cfg->order) {
         if (!(*block)->ref || !is_header(*block))
             continue;
-        for (LLVMValueRef phi = LLVMGetFirstInstruction((*block)->ref); LLVMIsAPHINode(phi);
-             phi = LLVMGetNextInstruction(phi)) {
+        FOR_EACH_PHI (phi, (*block)->ref) {
             LLVMValueRef next = incoming_from(phi, latch_of((*block)->loop)->ref);
             if (LLVMCountIncoming(phi) == 2 && is_made_in(cfg, (*block)->loop, next))
                 map_put(&cut->next_values, phi, next);

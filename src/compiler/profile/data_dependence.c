@@ -42,7 +42,7 @@ static void fill_memory_at(struct search *search, LLVMValueRef pointer)
 
 static void add_phis(struct search *search, LLVMBasicBlockRef block)
 {
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
+    FOR_EACH_PHI (phi, block)
         add(search, phi);
 }
 

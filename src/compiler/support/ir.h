@@ -27,6 +27,8 @@ enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, S
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global))
 #define FOR_EACH_BLOCK(block, function)                                                                                \
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
+#define FOR_EACH_PHI(phi, block)                                                                                       \
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
 #define FOR_EACH_INSTRUCTION(instruction, block)                                                                       \
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;                                       \
          instruction = LLVMGetNextInstruction(instruction))

@@ -88,7 +88,7 @@ static void run_before(const struct part *part, LLVMBasicBlockRef loop, LLVMBasi
             LLVMInsertIntoBuilder(builder, clone);
         map_put(&copies, instruction, clone);
     }
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(loop); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
+    FOR_EACH_PHI (phi, loop) {
         for (unsigned i = 0; map_get(&copies, phi) && i < LLVMCountIncoming(phi); i++) {
             LLVMValueRef value = LLVMGetIncomingValue(phi, i), copied = map_get(&copies, value);
             LLVMAddIncoming(map_get(&copies, phi), copied ? &copied : &value,

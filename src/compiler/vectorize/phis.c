@@ -4,10 +4,6 @@
 
 #include "compiler/analysis/foresight.h"
 
-#define FOR_EACH_PHI(phi, block)                                                                                       \
-    for (LLVMValueRef phi = LLVMGetFirstInstruction((block)->ref); LLVMIsAPHINode(phi);                                \
-         phi = LLVMGetNextInstruction(phi))
-
 LLVMValueRef load_variable(struct widener *w, LLVMValueRef variable)
 {
     return variable ? LLVMBuildLoad2(w->builder, LLVMGetAllocatedType(variable), variable, "") : NULL;
@@ -84,9 +80,9 @@ static LLVMValueRef carrier_of(const struct widener *w, const struct block *exit
     if (exit->predecessors.count != 1 || !latch->loop || exit->loop != latch->loop->parent ||
         latch != latch_of(latch->loop) || flow_of(w->divergence, latch)->branch != BRANCH_DIVERGENT)
         return NULL;
-    FOR_EACH_PHI(carrier, latch->loop->header)
-    if (incoming_from(carrier, latch->ref) == LLVMGetIncomingValue(phi, 0))
-        return carrier;
+    FOR_EACH_PHI (carrier, latch->loop->header->ref)
+        if (incoming_from(carrier, latch->ref) == LLVMGetIncomingValue(phi, 0))
+            return carrier;
     return NULL;
 }
 
@@ -106,8 +102,7 @@ static bool holds_results(const struct widener *w, LLVMValueRef carrier, LLVMVal
 
 void clear_phis(struct widener *w, const struct block *block)
 {
-    FOR_EACH_PHI(phi, block)
-    {
+    FOR_EACH_PHI (phi, block->ref) {
         const struct forms *variables = map_get(&w->phi_variables, phi);
         clear_variable(w, variables->packed ? variables->packed : variables->vector, LLVMGetPoison);
     }
@@ -118,8 +113,7 @@ static void start_counts(struct widener *w, const struct block *preheader, const
     FOR_EACH (exit, latch_of(loop)->successors) {
         if (*exit == loop->header)
             continue;
-        FOR_EACH_PHI(phi, *exit)
-        {
+        FOR_EACH_PHI (phi, (*exit)->ref) {
             LLVMValueRef carrier = carrier_of(w, *exit, phi);
             if (carrier && is_counter(w, carrier))
                 assign_phi(w, phi, incoming_from(carrier, preheader->ref), NULL);
@@ -130,9 +124,9 @@ static void start_counts(struct widener *w, const struct block *preheader, const
 static bool is_holding(const struct widener *w, const struct block *latch, LLVMValueRef carrier)
 {
     FOR_EACH (exit, latch->successors)
-        FOR_EACH_PHI(phi, *exit)
-    if (!is_back_edge(latch, *exit) && carrier_of(w, *exit, phi) == carrier && holds_results(w, carrier, phi))
-        return true;
+        FOR_EACH_PHI (phi, (*exit)->ref)
+            if (!is_back_edge(latch, *exit) && carrier_of(w, *exit, phi) == carrier && holds_results(w, carrier, phi))
+                return true;
     return false;
 }
 
@@ -158,8 +152,7 @@ void assign_phis(struct widener *w, const struct block *from, const struct block
 {
     if (is_header(to) && !is_back_edge(from, to))
         start_counts(w, from, to->loop);
-    FOR_EACH_PHI(phi, to)
-    {
+    FOR_EACH_PHI (phi, to->ref) {
         LLVMValueRef value = incoming_from(phi, from->ref);
         if (from->loop && !loop_contains(from->loop, to))
             assign_result(w, from, to, phi);

@@ -79,7 +79,7 @@ static double access_cost(const struct divergence *divergence, LLVMValueRef acce
 static unsigned registers_of_phis(const struct divergence *divergence, const struct block *block)
 {
     unsigned count = 0;
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(block->ref); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
+    FOR_EACH_PHI (phi, block->ref)
         if (shape_of(divergence, phi).kind == SHAPE_VARYING)
             count += (unsigned)divide_up(size_of(module_of(phi), LLVMTypeOf(phi)), sizeof(float));
     return count;

@@ -150,7 +150,7 @@ static void run_packet(struct packets *packets, const struct turn *turn, LLVMVal
 
 static void pass_on_results(const struct packets *packets, LLVMBasicBlockRef exit, LLVMBasicBlockRef from)
 {
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(exit); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
+    FOR_EACH_PHI (phi, exit) {
         LLVMValueRef value = LLVMGetIncomingValue(phi, 0), result = value;
         FOR_EACH (carried, packets->turns->carried)
             if (carried->next == value)

@@ -107,8 +107,7 @@ static void add_instruction(struct estimate *estimate, const struct block *block
 static double recurrence_of(const struct estimate *estimate, const struct loop *loop)
 {
     double cycles = 0;
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->header->ref); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi))
+    FOR_EACH_PHI (phi, loop->header->ref)
         for (unsigned i = 0; i < operand_count(phi); i++)
             cycles = fmax(cycles, since_phis(estimate, LLVMGetOperand(phi, i), loop));
     return cycles;

@@ -242,7 +242,7 @@ static node_list lay_out_tree(struct layout *layout, struct block *block)
 static struct arrival prepare_arrival(LLVMBuilderRef builder, LLVMBasicBlockRef block)
 {
     struct arrival arrival = {.flag = LLVMBuildAlloca(builder, LLVMInt1Type(), "")};
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
+    FOR_EACH_PHI (phi, block) {
         PUSH(arrival.phis, phi);
         PUSH(arrival.variables, LLVMBuildAlloca(builder, LLVMTypeOf(phi), ""));
     }

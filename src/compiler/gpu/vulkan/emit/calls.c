@@ -64,6 +64,11 @@ static int number_given_to(LLVMValueRef call)
     return (int)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0));
 }
 
+static uint32_t vector_type(struct emitter *emitter, struct scalar like, unsigned count)
+{
+    return write_type(emitter, SpvOpTypeVector, WORDS(type_id(emitter, like), count));
+}
+
 static part_list emit_sub_group_call(struct emitter *emitter, LLVMValueRef call)
 {
     require_capability(emitter, SpvCapabilityGroupNonUniform);
@@ -81,17 +86,12 @@ static part_list emit_sub_group_call(struct emitter *emitter, LLVMValueRef call)
     } else {
         require_capability(emitter, SpvCapabilityGroupNonUniformBallot);
         uint32_t votes = write_result(emitter, &emitter->code, SpvOpGroupNonUniformBallot,
-                                      write_type(emitter, SpvOpTypeVector, WORDS(word_type(emitter), result.count)),
+                                      vector_type(emitter, result.items[0], result.count),
                                       WORDS(scope, only_part_of(emitter, LLVMGetOperand(call, 0)).id));
         for (unsigned i = 0; i < result.count; i++)
             result.items[i] = emit(emitter, SpvOpCompositeExtract, result.items[i], WORDS(votes, i));
     }
     return result;
-}
-
-static uint32_t vector_type(struct emitter *emitter, struct scalar like, unsigned count)
-{
-    return write_type(emitter, SpvOpTypeVector, WORDS(type_id(emitter, like), count));
 }
 
 static part_list emit_texture_call(struct emitter *emitter, LLVMValueRef call)
