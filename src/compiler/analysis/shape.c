@@ -231,7 +231,9 @@ static struct derivation derive_binary(const struct divergence *divergence, LLVM
         return (struct derivation){.rule = RULE_INVERT, .shape = combine(operands[0], operands[1], -left, false)};
     if (opcode == LLVMCall)
         return guess(divergence, instruction, RULE_CLAMP, calls(instruction, "llvm.s"), 0);
-    return opcode == LLVMOr || opcode == LLVMXor ? no_rule : derive_division(divergence, instruction);
+    if (opcode == LLVMOr) /* Most are sums: LLVM makes those, and may then forget that their bits are apart. */
+        return constant ? no_rule : guess(divergence, instruction, RULE_LOW_BITS, false, 0);
+    return opcode == LLVMXor ? no_rule : derive_division(divergence, instruction);
 }
 
 static struct derivation derive_cast(LLVMValueRef instruction, struct shape shape)

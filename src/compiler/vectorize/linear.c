@@ -108,7 +108,10 @@ static struct forms widen_guess(struct widener *w, LLVMValueRef instruction, con
         return linear(first, const_i64(0), both(w, ends.holds, stays));
     }
     default: { /* the ends may differ only in the mask's trailing ones, and in bits that the stride never changes */
-        LLVMValueRef mask = extend(w, scalar_of(w, LLVMGetOperand(instruction, !derivation->moving)), false);
+        LLVMValueRef mask = scalar_of(w, LLVMGetOperand(instruction, !derivation->moving));
+        if (LLVMGetInstructionOpcode(instruction) == LLVMOr)
+            mask = LLVMBuildNot(builder, mask, "");
+        mask = extend(w, mask, false);
         uint64_t stride = (uint64_t)derivation->shape.stride;
         mask = LLVMBuildOr(builder, mask, const_i64((stride & -stride) - 1), "");
         LLVMValueRef higher =
