@@ -8,7 +8,7 @@
 #include "compiler/support/notes.h"
 #include "util/numbers.h"
 
-enum { MAX_RECOMPUTED = 12 };
+enum { MAX_RECOMPUTED = 12, WEIGHT_OF_A_VECTOR = 3 };
 
 struct crossing {
     LLVMValueRef value;
@@ -119,6 +119,12 @@ static void trace_liveness(struct cut *cut, struct crossing *crossing, LLVMBasic
         trace_liveness(cut, crossing, LLVMGetInstructionParent(LLVMGetUser(edge)), visited);
 }
 
+static bool is_slow(LLVMValueRef instruction)
+{
+    return is_integer_division(instruction) || LLVMGetInstructionOpcode(instruction) == LLVMFDiv ||
+           calls(instruction, "llvm.ct") || calls(instruction, "llvm.sqrt.");
+}
+
 static bool can_recompute(LLVMValueRef value, unsigned *budget)
 {
     if (!LLVMIsAInstruction(value))
@@ -128,7 +134,10 @@ static bool can_recompute(LLVMValueRef value, unsigned *budget)
     if (!*budget || LLVMIsAPHINode(value) || LLVMIsAAllocaInst(value) || LLVMIsAFreezeInst(value) || reads_memory ||
         has_side_effects(value) || (LLVMIsACallInst(value) && !calls(value, "llvm.")))
         return false;
-    --*budget;
+    bool is_wide = LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind && !LLVMIsAInsertElementInst(value);
+    if (is_wide && is_slow(value))
+        return false;
+    *budget -= smaller(*budget, is_wide ? WEIGHT_OF_A_VECTOR : 1);
     for (unsigned i = 0; i < operand_count(value); i++)
         if (!can_recompute(LLVMGetOperand(value, i), budget))
             return false;

@@ -13,7 +13,7 @@
 #include <llvm-c/DebugInfo.h>
 
 /* Code cheaper than this, if it is safe with no lane active, is run rather than tested for and skipped. */
-enum { SKIP_COST = 16, SLOW_INSTRUCTION_COST = 8 };
+enum { SKIP_COST = 40, SLOW_INSTRUCTION_COST = 8 };
 
 struct emitted_block {
     LLVMBasicBlockRef start;
@@ -250,11 +250,17 @@ static void emit_exit(struct control *control)
                      control->result_variable ? load_variable(w, control->result_variable) : LLVMConstNull(type));
 }
 
+static bool has_safe_divisor(LLVMValueRef division)
+{
+    LLVMValueRef divisor = LLVMIsAConstantInt(LLVMGetOperand(division, 1));
+    return divisor && !LLVMIsNull(divisor) && divisor != LLVMConstAllOnes(LLVMTypeOf(divisor));
+}
+
 static bool needs_active_lane(LLVMValueRef instruction)
 {
     if (LLVMIsACallInst(instruction))
         return !is_hint(instruction) && !has_vector_form(instruction) && !is_maths_instruction(instruction);
-    return address_of(instruction) || is_integer_division(instruction);
+    return address_of(instruction) || (is_integer_division(instruction) && !has_safe_divisor(instruction));
 }
 
 /* To gather the lanes that leave takes a register and some work in each turn, which one way out can do without. */
