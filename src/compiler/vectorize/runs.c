@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/place.h"
+#include "compiler/support/notes.h"
 #include "compiler/vectorize/profile.h"
 #include "compiler/vectorize/window.h"
 #include "util/numbers.h"
@@ -20,7 +21,7 @@ struct access {
 struct search {
     const struct item *item;
     const struct divergence *divergence;
-    ARRAY(struct access) accesses; /* of one block, in order */
+    ARRAY(struct access) accesses; /* of one passage, in order */
 };
 
 /* In the order of their addresses. */
@@ -147,6 +148,9 @@ static void merge_run(struct run run, struct access *leader)
             LLVMReplaceAllUsesWith(member, LLVMBuildBitCast(builder, value, LLVMTypeOf(member), ""));
         }
     }
+    for (unsigned i = 0; i < run.count; i++)
+        if (LLVMGetInstructionParent(run.members[i]->instruction) != LLVMGetInstructionParent(old))
+            add_note("accesses to neighbouring elements are joined across branches");
     LLVMValueRef merged = leader->writes ? build_aligned_store(builder, vector, pointer, alignment) : vector;
     LLVMDisposeBuilder(builder);
 
@@ -166,16 +170,15 @@ static bool is_obstacle(LLVMValueRef instruction)
            (address_of(instruction) && (is_atomic(instruction) || LLVMGetVolatile(instruction)));
 }
 
-static void list_accesses(struct search *search, LLVMBasicBlockRef block)
+static void list_accesses(struct search *search, LLVMBasicBlockRef block, bool is_always_run)
 {
-    search->accesses.count = 0;
     FOR_EACH_INSTRUCTION (instruction, block) {
         if (is_obstacle(instruction))
             PUSH(search->accesses, {.instruction = instruction});
         else if (address_of(instruction))
             PUSH(search->accesses,
                  {instruction, place_of(search->item, address_of(instruction)), accessed_bytes(instruction),
-                  suits_run(search->divergence, instruction), LLVMIsAStoreInst(instruction) != NULL});
+                  is_always_run && suits_run(search->divergence, instruction), LLVMIsAStoreInst(instruction) != NULL});
     }
 }
 
@@ -193,14 +196,48 @@ static bool merge_runs_in(struct search *search, bool of_stores)
     return merged;
 }
 
+/* The next block that runs whenever this one does, and only then, with no loop between them; or null. */
+static const struct block *next_in_passage(const struct cfg *cfg, const struct block *first)
+{
+    unsigned reach = 0;
+    for (unsigned i = first->index; i < first->subtree_end; i++) {
+        const struct block *block = cfg->order.items[i];
+        if (!block->ref || block->loop != first->loop)
+            return NULL;
+        if (i == reach && block != first)
+            return block;
+        FOR_EACH (to, block->successors) {
+            if (is_back_edge(block, *to))
+                return NULL;
+            reach = (unsigned)max_size(reach, (*to)->index);
+        }
+    }
+    return NULL;
+}
+
+/* A passage is such blocks, and all that lie between them. */
+static void list_passage(struct search *search, const struct block *block, struct map *listed)
+{
+    const struct cfg *cfg = search->divergence->cfg;
+    search->accesses.count = 0;
+    for (const struct block *next; block; block = next) {
+        set_add(listed, block->ref);
+        list_accesses(search, block->ref, true);
+        next = next_in_passage(cfg, block);
+        for (unsigned i = block->index + 1; next && i < next->index; i++)
+            list_accesses(search, cfg->order.items[i]->ref, false);
+    }
+}
+
 bool merge_runs(const struct item *item, const struct divergence *divergence)
 {
     struct search search = {item, divergence, .accesses = {0}};
+    struct map listed = {0};
     bool merged = false;
     FOR_EACH (block, divergence->cfg->order) {
-        if (!(*block)->ref)
+        if (!(*block)->ref || map_get(&listed, (*block)->ref))
             continue;
-        list_accesses(&search, (*block)->ref);
+        list_passage(&search, *block, &listed);
         merged |= merge_runs_in(&search, false);
         merged |= merge_runs_in(&search, true);
     }
