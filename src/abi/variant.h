@@ -67,7 +67,10 @@ struct variant {
     /* A hint for a CPU, from the first launch that runs the variant: a size that may be a row's length is a multiple of
      * ROUND_ROW_LENGTH. */
     bool has_round_rows;
-    bool unused[3];
+
+    /* Another: the launch seems to touch more memory than the caches hold. */
+    bool outgrows_caches;
+    bool unused[2];
 };
 #pragma GCC diagnostic pop
 

@@ -7,6 +7,7 @@
 #include "compiler/link/link.h"
 #include "compiler/spir/spir.h"
 #include "compiler/spirv/translate.h"
+#include "compiler/support/notes.h"
 #include "compiler/support/outputs.h"
 
 #include <llvm-c/BitWriter.h>
@@ -17,10 +18,12 @@ static void compile_kernel(struct variant variant, const char *name, struct byte
         if (!variant.extent[dimension])
             variant.extent[dimension] = MAX_PACKET_WIDTH;
     struct extracted_kernel kernel = extract_kernel(program, name, &variant);
-    if (variant.gpu == VULKAN_GPU)
-        compile_for_vulkan(kernel, &variant);
-    else
-        (variant.gpu ? compile_for_nvptx : compile_for_cpu)(kernel, &variant);
+    if (variant.gpu) {
+        (variant.gpu == VULKAN_GPU ? compile_for_vulkan : compile_for_nvptx)(kernel, &variant);
+    } else if (!compile_for_cpu(kernel, &variant, false)) {
+        forget_notes();
+        compile_for_cpu(extract_kernel(program, name, &variant), &variant, true);
+    }
 }
 
 static LLVMModuleRef make_module(const struct job *job)

@@ -37,6 +37,12 @@
 /* For all of a kernel's variants with constants, so a large kernel has fewer, and a huge one none. */
 #define CONSTANT_INSTRUCTION_BUDGET 12000
 
+/* A launch with few work-items for the size of a buffer may use only a part of it. */
+#define MOST_BYTES_OF_AN_ITEM 1024
+
+/* A processor with many cores may have several last caches, each of the size that it reports. */
+#define CACHE_OF_A_CORE (4 * MIB)
+
 #define FOR_EACH_BIT(index, mask)                                                                                      \
     for (uint64_t rest = (mask), index; rest && (index = (uint64_t)__builtin_ctzll(rest), true); rest &= rest - 1)
 
@@ -105,10 +111,11 @@ static uint64_t find_round_arguments(const struct variant_set *set, const struct
     return round;
 }
 
-static size_t least_items_for_constants;
+static size_t least_items_for_constants, stated_cache_bytes;
 
-static void read_least_items(void)
+static void read_thresholds(void)
 {
+    stated_cache_bytes = environment_number("CLARION_STREAM_FROM", 0, SIZE_MAX, 0);
     least_items_for_constants = environment_number("CLARION_CONSTANTS_FROM", 0, SIZE_MAX, LEAST_ITEMS_FOR_CONSTANTS);
 }
 
@@ -135,8 +142,6 @@ static bool has_round_rows(const struct variant_set *set, const struct launch_wo
 static uint32_t find_small_integers(const struct variant_set *set, const struct launch_work *launch,
                                     int32_t values[MAX_SHAPING_INTEGERS])
 {
-    static struct os_once once;
-    os_once(&once, read_least_items);
     if (!least_items_for_constants || size_product(launch->range.global_size) < least_items_for_constants)
         return 0;
     uint32_t small = 0;
@@ -146,6 +151,16 @@ static uint32_t find_small_integers(const struct variant_set *set, const struct 
         values[index] = (int32_t)value;
     }
     return small;
+}
+
+static bool outgrows_caches(const struct variant_set *set, const struct launch_work *launch)
+{
+    const struct device_description *device = &set->device->description;
+    uint64_t touched = 0, most = min_size(size_product(launch->range.global_size), UINT32_MAX) * MOST_BYTES_OF_AN_ITEM;
+    for (uint32_t index = 0; launch->argument_memory && index < set->metadata->argument_count; index++)
+        touched += min_size(launch->argument_memory[index].size, most);
+    return touched >= (stated_cache_bytes ? stated_cache_bytes
+                                          : max_size(device->cache_size, device->compute_units * CACHE_OF_A_CORE));
 }
 
 static enum range_scale scale_of(const struct device *device, const struct launch *range)
@@ -194,6 +209,8 @@ static bool has_rare_formats(const struct variant_set *set, const struct launch_
 /* Every promise that this launch keeps. */
 static void describe_launch(const struct variant_set *set, const struct launch_work *launch, struct variant *variant)
 {
+    static struct os_once once;
+    os_once(&once, read_thresholds);
     const struct launch *range = &launch->range;
     bool uses_groups = set->metadata->flags & KERNEL_USES_GROUPS, is_gpu = set->general.target->capabilities->is_gpu;
     *variant = set->general.variant;
@@ -224,6 +241,7 @@ static void describe_launch(const struct variant_set *set, const struct launch_w
         variant->textured_images = launch->textured_images;
     } else {
         variant->short_buffers = launch->has_short_buffers;
+        variant->outgrows_caches = outgrows_caches(set, launch);
     }
     variant->known_integers = find_small_integers(set, launch, variant->integer_values);
     variant->distinct_buffers = launch->distinct_arguments;
@@ -271,6 +289,7 @@ static bool is_best(const struct loaded_variant *candidate, const struct variant
            variant->scale == launch->scale && variant->no_offset == launch->no_offset &&
            variant->short_buffers == launch->short_buffers && variant->textured_images == launch->textured_images &&
            variant->crowded_dimension == launch->crowded_dimension &&
+           variant->outgrows_caches == launch->outgrows_caches &&
            variant->round_arguments == (launch->round_arguments & candidate->candidates.round_arguments) &&
            variant->known_integers == (launch->known_integers & candidate->candidates.integers) &&
            variant->distinct_buffers == launch->distinct_buffers && can_serve(variant, launch);

@@ -30,6 +30,8 @@ ITEM(
     counts_in_memory, const int *walker = in + x; int *count = &out[x * (x + 1) / 2 % 4096]; uint state = (uint)x;
     while (state % 61 != 7) {
         state = state * 1664525U + (uint)*walker;
+        for (int i = 0; i < 6; i++)
+            state = (state ^ state >> 15) * 2246822519U;
         walker = in + (state >> 20);
         if (++*count == n)
             return;

@@ -143,11 +143,50 @@ MECHANISM(scattered_updates_stay_scalar, "packets would be slower")
     COMPARE(long_bins, GLOBAL(101), 30);
 }
 
-ITEM(sparse_row, int sum = 0; for (int i = in[x]; i < in[x] + in[x + 1] % n; i++) sum += in[in[i]]; out[x] = sum;)
+ITEM(sparse_row, int sum = 0;
+     for (int i = in[x], end = i + in [x + 1] % n; i < end; i++) sum += in[n + in[i]] * in[2000 + i]; out[x] = sum;)
 
 MECHANISM(rows_of_their_own_lengths_stay_scalar, "packets would be slower")
 {
     COMPARE(sparse_row, GLOBAL(101), 30);
+}
+
+/* The last two stores that always run cannot be joined, since another comes between them. */
+ITEM(
+    stores_around_branches,
+    for (int i = 0; i < 4; i++) {
+        int value = in[x + i];
+        if (value % 3)
+            value = in[x + n + i];
+        out[4 * x + i] = value;
+    } out[2000 + 2 * x] = 1;
+    if (in[x] % 2) out[2000 + 2 * x] = 2; out[2001 + 2 * x] = 3;)
+
+MECHANISM(a_run_of_stores_is_joined_across_branches, "joined across branches")
+{
+    COMPARE(stores_around_branches, GLOBAL(203), 30);
+}
+
+MECHANISM(look_ups_in_large_tables_stay_scalar, "packets would be slower")
+{
+    enum { ITEMS = 64, ROUNDS = 6 };
+    const char *source = "kernel void k(global const uint *table, global uint *data) {\n"
+                         "    uint s = data[get_global_id(0)];\n"
+                         "    for (int i = 0; i < 6; i++)\n"
+                         "        s = table[s & 255] ^ table[256 + (s >> 8 & 255)] ^ table[512 + (s >> 24)];\n"
+                         "    data[get_global_id(0)] = s;\n"
+                         "}";
+    cl_uint table[768], data[ITEMS], expected[ITEMS];
+    for (cl_uint i = 0; i < COUNT_OF(table); i++)
+        table[i] = i * i * 2654435761U;
+    for (cl_uint i = 0; i < ITEMS; i++) {
+        cl_uint s = data[i] = table[5 * i];
+        for (int round = 0; round < ROUNDS; round++)
+            s = table[s & 255] ^ table[256 + (s >> 8 & 255)] ^ table[512 + (s >> 24)];
+        expected[i] = s;
+    }
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(ITEMS), IN(table), IN_OUT(data));
+    ASSERT_ARRAYS_EQUAL(data, expected, ITEMS);
 }
 
 ITEM(range_stride, int sum = 0; for (int i = x; i < n; i += 96) sum = sum * 3 + in[i]; out[x] = sum;)

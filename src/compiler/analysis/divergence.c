@@ -82,7 +82,8 @@ static struct shape instruction_shape(struct divergence *divergence, LLVMValueRe
             return VARYING_SHAPE;
         return strided_shape(is_interleaved(instruction) ? 0 : (int64_t)lane_stride(instruction));
     }
-    if (calls(instruction, "__clarion_ballot") || calls(instruction, STRAGGLER_PRIMITIVE))
+    if (calls(instruction, "__clarion_ballot") || calls(instruction, STRAGGLER_PRIMITIVE) ||
+        (calls(instruction, LEADING_COUNTER) && divergence->options.width))
         return UNIFORM_SHAPE;
     if (calls(instruction, "__clarion_shuffle_"))
         return is_uniform(shape_of(divergence, LLVMGetOperand(instruction, 1))) ? UNIFORM_SHAPE : VARYING_SHAPE;

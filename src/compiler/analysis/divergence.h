@@ -11,6 +11,8 @@
 
 /* Calls that see the whole packet, and give all its lanes one answer: see vectorize/stragglers.h. */
 #define STRAGGLER_PRIMITIVE "__clarion_stragglers."
+/* Another of that kind: see vectorize/common_counters.h. */
+#define LEADING_COUNTER "__clarion_leading_counter."
 
 struct divergence_options {
     const struct shape *parameters;

@@ -1,6 +1,8 @@
 #include "compiler/analysis/foresight.h"
 
-enum { MOST_DEPTH = 12 };
+#include <stdlib.h>
+
+enum { MOST_DEPTH = 12, SMALL_STEP = 8 };
 
 bool is_made_in(const struct cfg *cfg, const struct loop *loop, LLVMValueRef value)
 {
@@ -36,4 +38,21 @@ static bool follows_from_counters(const struct cfg *cfg, const struct loop *loop
 bool is_foreseeable(const struct cfg *cfg, const struct loop *loop, LLVMValueRef value)
 {
     return follows_from_counters(cfg, loop, value, 0);
+}
+
+bool moves_little(const struct cfg *cfg, const struct loop *loop, LLVMValueRef value)
+{
+    if (!is_made_in(cfg, loop, value))
+        return true;
+    if (LLVMIsAPHINode(value)) {
+        LLVMValueRef advance = advance_of(cfg, loop, value);
+        LLVMValueRef step = advance ? LLVMIsAConstantInt(LLVMGetOperand(advance, 1)) : NULL;
+        return step && LLVMGetIntTypeWidth(LLVMTypeOf(step)) <= 64 &&
+               llabs(LLVMConstIntGetSExtValue(step)) <= SMALL_STEP;
+    }
+    bool only_adds = LLVMIsACastInst(value) || LLVMIsAGetElementPtrInst(value) ||
+                     LLVMGetInstructionOpcode(value) == LLVMAdd || LLVMGetInstructionOpcode(value) == LLVMSub;
+    for (unsigned i = 0; only_adds && i < operand_count(value); i++)
+        only_adds = moves_little(cfg, loop, LLVMGetOperand(value, i));
+    return only_adds;
 }

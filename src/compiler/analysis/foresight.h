@@ -9,5 +9,7 @@ bool is_made_in(const struct cfg *cfg, const struct loop *loop, LLVMValueRef val
 LLVMValueRef advance_of(const struct cfg *cfg, const struct loop *loop, LLVMValueRef phi);
 /* Whether the value follows from such counters, by arithmetic that cannot fault. */
 bool is_foreseeable(const struct cfg *cfg, const struct loop *loop, LLVMValueRef value);
+/* As an index does that only counts up. The processor follows that by itself. */
+bool moves_little(const struct cfg *cfg, const struct loop *loop, LLVMValueRef value);
 
 #endif

@@ -33,14 +33,20 @@ bool is_plain_load(LLVMValueRef value)
     return LLVMIsALoadInst(value) && !is_atomic(value) && !LLVMGetVolatile(value);
 }
 
-static bool leads_only_to_reads(LLVMValueRef pointer, struct map *seen)
+static bool is_plain_store(LLVMValueRef value)
+{
+    return LLVMIsAStoreInst(value) && !is_atomic(value) && !LLVMGetVolatile(value) &&
+           LLVMGetTypeKind(accessed_type(value)) != LLVMPointerTypeKind;
+}
+
+static bool leads_only_to(bool (*is_allowed)(LLVMValueRef), LLVMValueRef pointer, struct map *seen)
 {
     if (!set_add(seen, pointer))
         return true;
     FOR_EACH_USE (use, pointer) {
         LLVMValueRef user = LLVMGetUser(use);
         bool passes_it_on = chooses(user) || LLVMIsAGetElementPtrInst(user) || LLVMIsAAddrSpaceCastInst(user);
-        if (passes_it_on ? !leads_only_to_reads(user, seen) : !is_plain_load(user) && !LLVMIsAICmpInst(user))
+        if (passes_it_on ? !leads_only_to(is_allowed, user, seen) : !is_allowed(user) && !LLVMIsAICmpInst(user))
             return false;
     }
     return true;
@@ -48,5 +54,10 @@ static bool leads_only_to_reads(LLVMValueRef pointer, struct map *seen)
 
 bool is_only_read(LLVMValueRef pointer)
 {
-    return leads_only_to_reads(pointer, &(struct map){0});
+    return leads_only_to(is_plain_load, pointer, &(struct map){0});
+}
+
+bool is_only_written(LLVMValueRef pointer)
+{
+    return leads_only_to(is_plain_store, pointer, &(struct map){0});
 }

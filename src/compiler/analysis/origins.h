@@ -10,5 +10,6 @@ value_list origins_of(LLVMValueRef pointer);
 bool is_plain_load(LLVMValueRef value);
 /* Whether the pointer, and all that is made from it, serves only plain loads and comparisons. */
 bool is_only_read(LLVMValueRef pointer);
+bool is_only_written(LLVMValueRef pointer);
 
 #endif

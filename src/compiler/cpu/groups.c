@@ -5,6 +5,7 @@
 #include "abi/image.h"
 #include "abi/launch.h"
 #include "compiler/cpu/sweep.h"
+#include "compiler/vectorize/streamed_stores.h"
 #include "util/numbers.h"
 
 #include <stddef.h>
@@ -251,6 +252,7 @@ struct entry build_entry(const struct item *item, const struct plan *plan, const
     pass_memory(&caller);
     LLVMValueRef inner = declare_inner_function(&caller);
     build_call(builder, inner, caller.passed.items, caller.passed.count);
+    end_streaming(item, builder);
     LLVMBuildRetVoid(builder);
 
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlock(inner, ""));

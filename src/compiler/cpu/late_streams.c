@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/passes/work_item.h"
+#include "compiler/vectorize/streamed_stores.h"
 #include "util/numbers.h"
 
 /* A block with more, or with no store, is a stencil or a sum. It gains from loads that LLVM may move and merge. */
@@ -9,7 +10,7 @@ enum { MOST_STREAMS = 8 };
 
 static bool spans_lines(LLVMValueRef access)
 {
-    if ((!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) || LLVMGetVolatile(access))
+    if ((!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) || LLVMGetVolatile(access) || is_streamed(access))
         return false;
     LLVMTypeRef type = accessed_type(access);
     if (space_of(address_of(access)) != SPACE_GLOBAL || LLVMGetTypeKind(type) != LLVMVectorTypeKind)
@@ -48,6 +49,7 @@ void order_streams(LLVMValueRef function)
         value_list accesses = {0};
         bool stores = false;
         FOR_EACH_INSTRUCTION (instruction, block) {
+            stores |= is_streamed(instruction);
             if (spans_lines(instruction)) {
                 PUSH(accesses, instruction);
                 stores |= LLVMIsAStoreInst(instruction) != NULL;

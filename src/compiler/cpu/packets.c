@@ -4,10 +4,12 @@
 #include "compiler/passes/pipeline.h"
 #include "compiler/passes/private_arrays.h"
 #include "compiler/support/notes.h"
+#include "compiler/vectorize/common_counters.h"
 #include "compiler/vectorize/common_work.h"
 #include "compiler/vectorize/fission.h"
 #include "compiler/vectorize/retries.h"
 #include "compiler/vectorize/runs.h"
+#include "compiler/vectorize/streamed_stores.h"
 
 #define UNROLL_MARKED "function(loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound>,simplifycfg)"
 
@@ -16,11 +18,11 @@ static struct divergence *analyse_packet(const struct item *item, struct registe
     return analyse_along(item, dimension, registers.lanes, !item->has_barriers);
 }
 
-static bool has_whole_loop(LLVMValueRef function)
+static bool has_block(LLVMValueRef function, bool (*is_wanted)(const struct block *))
 {
     const struct cfg *cfg = build_cfg(function);
     FOR_EACH (block, cfg->order)
-        if (is_whole_loop(*block))
+        if (is_wanted(*block))
             return true;
     return false;
 }
@@ -41,9 +43,13 @@ static void reshape_loops(const struct item *item, const struct machine *machine
     LLVMModuleRef module = item->kernel->module;
     if (outline_retries(module))
         run_traced(module, machine->llvm, NORMALISE);
-    if (!has_whole_loop(item->function)) /* which spares the analyses */
+    if (!has_block(item->function, is_header)) /* which spares the analyses */
         return;
     unsigned dimension = choose_lane_dimension(item, machine->registers.lanes);
+    if (share_counters(item, dimension, machine->registers.lanes))
+        run_traced(module, machine->llvm, NORMALISE);
+    if (!has_block(item->function, is_whole_loop))
+        return;
     const struct divergence *divergence = analyse_packet(item, machine->registers, dimension);
     if (!item->packs_vectors && split_blocked_sums(divergence, machine->registers.count)) {
         run_traced(module, machine->llvm, "function(adce)," NORMALISE);
@@ -73,7 +79,9 @@ json_t *plan_packets(const struct item *item, const struct machine *machine, str
         access_narrow_vectors_as_words(item->function);
         *plan = make_plan(item, machine->registers, dimension);
     }
-    *plan = settle_plan(item, *plan);
+    if (plan->width == 1)
+        forget_shared_counters(item->function);
+    mark_streamed_stores(item);
     if (variant->optimise && plan->width > 1 && hoist_common_work(analyse_packet(item, machine->registers, dimension)))
         add_note("what both arms of a branch compute is computed once");
     return report;

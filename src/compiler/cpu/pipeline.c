@@ -29,6 +29,7 @@
 #include "compiler/vectorize/own_vectors.h"
 #include "compiler/vectorize/prefetch.h"
 #include "compiler/vectorize/report.h"
+#include "compiler/vectorize/streamed_stores.h"
 #include "compiler/vectorize/turn_packets.h"
 #include "os/worker.h"
 #include "util/numbers.h"
@@ -86,11 +87,9 @@ static void simplify_work_item(struct pipeline *pipeline)
         for_each_function(pipeline->module, ignore_volatile_constants);
     tolerate_overflow(&pipeline->item);
     run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg)");
-    if (!may_widen(&pipeline->item))
-        return;
-    if (find_float_atomics(pipeline->module))
+    if ((may_widen(&pipeline->item) || pipeline->item.is_faster_unwidened) && find_float_atomics(pipeline->module))
         run(pipeline, "function(" COMBINE ",simplifycfg)");
-    if (may_have_clipped_loops(pipeline->item.function)) {
+    if (may_widen(&pipeline->item) && may_have_clipped_loops(pipeline->item.function)) {
         run(pipeline, "function(" SIMPLE_LOOPS ")");
         unclip_loops(pipeline->item.function);
     }
@@ -124,9 +123,12 @@ static void optimise_work_item(struct pipeline *pipeline)
             join_components(&pipeline->item, pipeline->machine.llvm, pipeline->machine.registers);
         lay_out_own_vectors(&pipeline->item, pipeline->machine.registers);
     }
-    if (may_widen(&pipeline->item) && !pipeline->item.packs_vectors)
+    if (may_widen(&pipeline->item) ? !pipeline->item.packs_vectors
+                                   : pipeline->item.is_faster_unwidened && mostly_moves_components(&pipeline->item))
         run(pipeline, "function(scalarizer)");
     run(pipeline, "function(gvn<no-pre;no-load-pre>," COMBINE "," HOIST ",dse,adce,simplifycfg)");
+    if (pipeline->variant->optimise && pipeline->item.waiting == WAITS_NEVER)
+        run(pipeline, "function(loop-simplify,loop-load-elim,adce,simplifycfg)");
 }
 
 static bool has_idle_lanes(const struct pipeline *pipeline)
@@ -199,6 +201,7 @@ static void suit_instruction_set(const struct pipeline *pipeline)
         for_each_function(pipeline->module, fuse_bitwise_logic);
         for_each_function(pipeline->module, order_streams);
     }
+    for_each_function(pipeline->module, lower_streamed_stores);
 }
 
 /* It treats each function by itself. */
@@ -263,13 +266,27 @@ static void prepare_work_item(struct pipeline *pipeline)
     run(pipeline, NORMALISE);
 }
 
-void compile_for_cpu(struct extracted_kernel kernel, const struct variant *variant)
+static void set_llvm_options(void)
 {
-    /* To save registers, LLVM's scheduler would run one chain after another, where we interleaved them on purpose.
-     * Leftover turns must follow an unrolled loop: before it, they would make its counter differ between lanes. */
-    static const char *const llvm_options[] = {"clarion-cc", "-unroll-threshold=400", "-enable-misched=false",
-                                               "-unroll-runtime-epilog"};
-    LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
+    static const char *const options[] = {
+        "clarion-cc",
+        "-unroll-threshold=400",
+        /* To save registers, it would run one chain after another, where we interleaved them on purpose. */
+        "-enable-misched=false",
+        /* Leftover turns before an unrolled loop would make its counter differ between lanes. */
+        "-unroll-runtime-epilog",
+        /* A packet would run both of the copies of a loop that these tests choose between. */
+        "-runtime-check-per-loop-load-elim=0",
+        "-loop-load-elimination-scev-check-threshold=0",
+        /* An index that a choice mirrors or wraps has a shape, which it lacks after a branch. */
+        "-two-entry-phi-node-folding-threshold=8",
+    };
+    LLVMParseCommandLineOptions(COUNT_OF(options), options, NULL);
+}
+
+bool compile_for_cpu(struct extracted_kernel kernel, const struct variant *variant, bool is_faster_unwidened)
+{
+    set_llvm_options();
     if (variant->level != CPU_LEVEL_NEON)
         use_own_scheduler();
     struct pipeline pipeline = {variant, create_machine(variant), kernel.module, .is_huge = false};
@@ -286,11 +303,14 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
 
     settle_meanings(&kernel, variant);
     pipeline.item = build_item(&kernel, variant, lanes);
+    pipeline.item.is_faster_unwidened = is_faster_unwidened;
     for_each_function(kernel.module, define_extrema);
     if (checked)
         add_checks(checked, &pipeline.item);
     prepare_work_item(&pipeline);
     json_t *report = plan_packets(&pipeline.item, &pipeline.machine, &pipeline.plan);
+    if (pipeline.plan.loses_to_one_lane)
+        return false;
     if (uses_sub_groups(&pipeline.item) && pipeline.item.waiting == WAITS_WITHIN_GROUP)
         run_lanes_in_turn(&pipeline.item, lanes);
     if (debugged)
@@ -325,4 +345,5 @@ void compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
         write_code(kernel.module, &pipeline.machine, variant, parts.objects);
     else
         write_report(report);
+    return true;
 }

@@ -13,6 +13,11 @@ void add_note(const char *note)
         lines = arena_format("%s%s", lines, line);
 }
 
+void forget_notes(void)
+{
+    lines = "";
+}
+
 const char *list_notes(void)
 {
     return lines;

@@ -4,6 +4,7 @@
 
 /* A few words. The same ones count once. */
 void add_note(const char *note);
+void forget_notes(void);
 
 /* An indented line for each. */
 const char *list_notes(void);

@@ -3,6 +3,7 @@
 
 #include "compiler/passes/maths_primitives.h"
 #include "compiler/passes/work_item.h"
+#include "compiler/vectorize/common_counters.h"
 #include "compiler/vectorize/retries.h"
 #include "compiler/vectorize/stragglers.h"
 
@@ -105,6 +106,8 @@ static LLVMValueRef widen_primitive(struct widener *w, LLVMValueRef call)
 {
     if (calls(call, STRAGGLER_PRIMITIVE))
         return widen_straggler_primitive(w, call);
+    if (calls(call, LEADING_COUNTER))
+        return widen_leading_counter(w, call);
     if (calls(call, "__clarion_shuffle_"))
         return widen_shuffle(w, call);
     if (calls(call, "__clarion_ballot")) {

@@ -10,6 +10,8 @@ struct block_of_items {
     unsigned width, rows;
 };
 
+double likely_group_size(const struct variant *variant);
+
 /* In about cycles for each work-item; infinite if the rows cannot run together. */
 double cost_of(const struct item *item, const struct demands *demands, struct registers registers,
                struct block_of_items block);

@@ -1,6 +1,9 @@
 #include "compiler/vectorize/demands.h"
 
+#include "abi/cpu_level.h"
 #include "compiler/analysis/access.h"
+#include "compiler/analysis/chances.h"
+#include "compiler/analysis/foresight.h"
 #include "compiler/analysis/turns.h"
 #include "compiler/vectorize/butterfly.h"
 #include "compiler/vectorize/cluster.h"
@@ -8,6 +11,7 @@
 #include "compiler/vectorize/prices.h"
 #include "compiler/vectorize/profile.h"
 #include "compiler/vectorize/runs.h"
+#include "compiler/vectorize/streamed_stores.h"
 #include "compiler/vectorize/tables.h"
 #include "compiler/vectorize/window.h"
 #include "util/numbers.h"
@@ -103,6 +107,12 @@ static bool rows_share_a_set(const struct survey *survey, struct shape address)
     return address.stride_is_dynamic ? survey->item->variant->has_round_rows : address.stride % CACHE_WAY_BYTES == 0;
 }
 
+static bool has_mask(const struct survey *survey, const struct block *block)
+{
+    const struct block *owner = flow_of(survey->lanes, block)->mask_owner;
+    return owner->parent && !(is_header(owner) && stays_full(survey->lanes, owner->loop));
+}
+
 /* Returns the latency. A contiguous load has none, as it can start early. */
 static double add_access(struct survey *survey, LLVMValueRef access)
 {
@@ -112,6 +122,11 @@ static double add_access(struct survey *survey, LLVMValueRef access)
     enum access_pattern pattern = pattern_of(survey->lanes, access);
     bool is_load = LLVMIsALoadInst(access), is_global = space_reached_by(address_of(access)) == SPACE_GLOBAL;
     survey->demands.meets_edges |= address.certainty == AWAY_FROM_EDGES;
+    const struct block *block = block_holding(survey->lanes->cfg, access);
+    if (is_atomic(access) && pattern != PATTERN_UNIFORM) {
+        work->atomics++;
+        return 0;
+    }
     if (pattern == PATTERN_UNIFORM) {
         work->scalar++;
         return 0;
@@ -119,9 +134,11 @@ static double add_access(struct survey *survey, LLVMValueRef access)
     bool is_wide = pattern == PATTERN_SCATTERED
                        ? is_picked_from_registers(survey, access)
                        : pattern == PATTERN_CONTIGUOUS || has_near_stride(survey->lanes, access);
-    if (is_atomic(access) || !is_wide) {
+    if (!is_wide) {
         *(is_load ? &work->lane_loads : &work->lane_stores) += (double)divide_up(accessed_bytes(access), RUN_BYTES);
         count_values(survey, work->arithmetic, type, type == element_type(type) ? 0 : SHUFFLE_SLOTS / 2);
+        work->gathers += is_load && pattern == PATTERN_SCATTERED;
+        work->masked_lane_accesses += has_mask(survey, block);
         if (pattern == PATTERN_STRIDED && is_global)
             work->far_strides +=
                 survey->stretch.is_turn && rows_share_a_set(survey, address) ? WEIGHT_OF_SHARED_SET : 1;
@@ -134,6 +151,9 @@ static double add_access(struct survey *survey, LLVMValueRef access)
     if (pattern == PATTERN_SCATTERED)
         count_values(survey, work->arithmetic, type, CANDIDATE_SLOTS * count_candidates(survey, access));
     work->streams += is_global;
+    work->jumps += is_global && block->loop && !moves_little(survey->lanes->cfg, block->loop, address_of(access));
+    if (pattern == PATTERN_CONTIGUOUS && may_stream(survey->item, access))
+        work->streamed[smaller(VALUE_SIZES - 1, (unsigned)__builtin_ctzll(accessed_bytes(access)))]++;
     return pattern == PATTERN_CONTIGUOUS ? 0 : SHUFFLE_LATENCY;
 }
 
@@ -221,6 +241,9 @@ static void add_branch(struct survey *survey, const struct block *block)
     LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref));
     survey->stretch.of_each_row.tests +=
         kind == BRANCH_DIVERGENT && (survey->stretch.is_divergent || !leaves_loop(block));
+    survey->stretch.of_each_row.guesses += is_guess(survey->lanes, block);
+    survey->stretch.of_each_row.uniform_guesses += kind == BRANCH_UNIFORM && block->loop && !leaves_loop(block) &&
+                                                   is_made_in(survey->lanes->cfg, block->loop, condition);
     survey->demands.meets_edges |= kind == BRANCH_SPECULATED && tests_for_start(survey, condition, 0);
     survey->stretch.rows_may_part |= !is_shared_by_rows(survey, condition) &&
                                      (kind == BRANCH_DIVERGENT || block->loop || survey->item->has_barriers);
@@ -308,6 +331,7 @@ static void add_loop(struct survey *survey, const struct loop *loop, node_list b
     empty.is_divergent =
         loop && flow_of(survey->lanes, loop->header)->heads_divergent_loop && !stays_full(survey->lanes, loop);
     empty.is_ragged = empty.is_divergent && is_ragged(survey->lanes, loop);
+    empty.is_solo = loop && is_for_one_item(survey->lanes, loop->header);
     begin_stretch(survey, empty);
     FOR_EACH (block, blocks) {
         FOR_EACH_INSTRUCTION (instruction, (*block)->ref) {
@@ -322,6 +346,14 @@ static void add_loop(struct survey *survey, const struct loop *loop, node_list b
     end_stretch(survey);
 }
 
+static unsigned count_instructions_in(LLVMBasicBlockRef block)
+{
+    unsigned count = 0;
+    FOR_EACH_INSTRUCTION (instruction, block)
+        count++;
+    return count;
+}
+
 struct demands find_demands(const struct item *item, const struct divergence *along_lanes, unsigned lane_dimension,
                             unsigned row_dimension)
 {
@@ -331,10 +363,13 @@ struct demands find_demands(const struct item *item, const struct divergence *al
     if (survey.demands.has_rows)
         survey.rows = analyse_along(item, row_dimension, 0, false);
     node_list order = along_lanes->cfg->order, *blocks_by_header = NEW(node_list, order.count);
+    const double *chances = find_chances(along_lanes);
     for (unsigned i = 0; i < order.count; i++) {
         struct block *block = order.items[i];
         if (block->ref && block->parent && is_unexpected(block->ref) && has_rare_side(block->parent))
             i = block->subtree_end - 1;
+        else if (block->ref && !block->loop && chances[i] * MAX_PACKET_WIDTH < 1) /* which most packets skip */
+            survey.demands.size += count_instructions_in(block->ref);
         else if (block->ref)
             PUSH(blocks_by_header[block->loop ? block->loop->header->index : 0], block);
     }

@@ -51,6 +51,20 @@ static bool admits_one_lane(LLVMValueRef condition, bool answer)
     return LLVMIsAICmpInst(condition) && LLVMGetICmpPredicate(condition) == (answer ? LLVMIntEQ : LLVMIntNE);
 }
 
+bool is_for_one_item(const struct divergence *divergence, const struct block *block)
+{
+    for (; block->parent; block = block->parent) {
+        const struct block *before = block->predecessors.count == 1 ? block->predecessors.items[0] : NULL;
+        if (!before || flow_of(divergence, before)->branch == BRANCH_UNIFORM)
+            continue;
+        LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(before->ref));
+        if (!leaves_loop(before) && tests_position(divergence, condition) &&
+            admits_one_lane(condition, before->successors.items[0] == block))
+            return true;
+    }
+    return false;
+}
+
 /* Local memory is accessed whole anyway. */
 static bool suffers_from_mask(const struct divergence *divergence, LLVMValueRef instruction)
 {

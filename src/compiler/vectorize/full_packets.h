@@ -10,5 +10,7 @@ bool stays_full(const struct divergence *divergence, const struct loop *loop);
 
 /* The same for a block's subtree, behind a test of the position. It has no loop. */
 bool is_entered_full(const struct divergence *divergence, const struct block *block);
+/* Whether it lies behind a test such as `id == 0`. */
+bool is_for_one_item(const struct divergence *divergence, const struct block *block);
 
 #endif

@@ -10,6 +10,7 @@
 #include "compiler/vectorize/prefetch.h"
 #include "compiler/vectorize/profile.h"
 #include "compiler/vectorize/runs.h"
+#include "compiler/vectorize/streamed_stores.h"
 #include "compiler/vectorize/tables.h"
 #include "compiler/vectorize/window.h"
 #include "util/numbers.h"
@@ -122,6 +123,7 @@ static LLVMValueRef access_run(struct widener *w, LLVMValueRef access, LLVMValue
     bool leaves_gaps = (uint64_t)abs(spacing.pitch) * element_bytes != accessed_bytes(access);
     store_vector(w, pack_lanes(w, value, type, spacing), start, alignment,
                  w->mask || leaves_gaps ? pack_mask(w, type, spacing) : NULL);
+    pass_on_streaming(access, LLVMGetLastInstruction(LLVMGetInsertBlock(w->builder)));
     return NULL;
 }
 

@@ -6,6 +6,7 @@
 #include "compiler/passes/pipeline.h"
 #include "compiler/support/internals.h"
 #include "compiler/support/notes.h"
+#include "compiler/vectorize/streamed_stores.h"
 #include "compiler/vectorize/widener.h"
 #include "util/numbers.h"
 
@@ -35,6 +36,18 @@ bool has_own_vectors(const struct item *item)
             if (is_vector(address_of(instruction) ? accessed_type(instruction) : LLVMTypeOf(instruction)))
                 return !uses_sub_groups(item);
     return false;
+}
+
+bool mostly_moves_components(const struct item *item)
+{
+    int balance = 0;
+    FOR_EACH_INSTRUCTION_IN (instruction, item->function) {
+        if (LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction))
+            balance++;
+        else if (is_vector(LLVMTypeOf(instruction)) && !LLVMIsAShuffleVectorInst(instruction))
+            balance -= 2;
+    }
+    return balance > 0;
 }
 
 static bool has_long_vectors(LLVMModuleRef module)
@@ -210,6 +223,14 @@ void join_components(struct item *item, LLVMTargetMachineRef machine, struct reg
         add_note("statements on single components are joined");
 }
 
+static bool has_stream(const struct item *item, const struct divergence *divergence)
+{
+    FOR_EACH_INSTRUCTION_IN (instruction, item->function)
+        if (may_stream(item, instruction) && pattern_of(divergence, instruction) == PATTERN_CONTIGUOUS)
+            return true;
+    return false;
+}
+
 void lay_out_own_vectors(struct item *item, struct registers registers)
 {
     const struct variant *variant = item->variant;
@@ -228,7 +249,7 @@ void lay_out_own_vectors(struct item *item, struct registers registers)
     item->packs_vectors =
         (variant->width && variant->width < registers.lanes) || (!is_huge && costs.packed < clear_gain * costs.apart);
     /* The processor overlaps short work-items by itself, but longer ones need widening to hide their latency. */
-    if (!variant->width && !is_huge && !item->has_barriers && !costs.has_loop &&
+    if (!variant->width && !is_huge && !item->has_barriers && !costs.has_loop && !has_stream(item, divergence) &&
         costs.whole <= SHORT_ITEM_INSTRUCTIONS && costs.whole < (item->packs_vectors ? costs.packed : costs.apart) &&
         has_long_vectors(item->kernel->module))
         item->reason_not_to_widen = "it does too little to its own vectors to pay for taking them apart";

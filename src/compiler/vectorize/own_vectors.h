@@ -6,6 +6,8 @@
 #include "compiler/vectorize/plan.h"
 
 bool has_own_vectors(const struct item *item);
+/* If so, its vectors are best split even for one work-item at a time. */
+bool mostly_moves_components(const struct item *item);
 
 /* Generated code often loads vectors, treats each component alike in a statement of its own, and stores vectors. This
  * joins those statements, if the kernel is then much cheaper packed. Needs: what analyse_divergence needs. */

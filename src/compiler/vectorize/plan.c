@@ -26,7 +26,7 @@ enum {
     ORDERED_TILE = 256,
 };
 
-static const double sure_gain = 0.8; /* Estimates that are closer are as often wrong as right. */
+static const double sure_gain = 0.93; /* Estimates that are closer are as often wrong as right. */
 
 bool may_widen(const struct item *item)
 {
@@ -35,7 +35,7 @@ bool may_widen(const struct item *item)
         return false;
     if (uses_sub_groups(item))
         return true;
-    if (item->reason_not_to_widen)
+    if (item->reason_not_to_widen || item->is_faster_unwidened)
         return false;
     if (!variant->optimise || variant->width)
         return variant->optimise && variant->width > 1;
@@ -52,6 +52,8 @@ static const char *reason_for_one_lane(const struct item *item)
         return "a loop may wait for another work-item";
     if (item->reason_not_to_widen)
         return item->reason_not_to_widen;
+    if (item->is_faster_unwidened)
+        return "packets would be slower, with their idle lanes and scattered accesses";
     return item->variant->width ? "that width was asked for" : "the range or group has no more";
 }
 
@@ -204,6 +206,15 @@ static bool shares_lane_loads(const struct demands *demands)
     return false;
 }
 
+/* Any other kernel gains too little from one lane to risk the estimate's being wrong. */
+static bool is_irregular(const struct demands *demands)
+{
+    FOR_EACH (stretch, demands->stretches)
+        if (stretch->is_divergent || stretch->of_each_row.gathers > 0 || stretch->of_each_row.masked_lane_accesses > 0)
+            return true;
+    return false;
+}
+
 static void choose_packets(const struct item *item, struct plan *plan, struct registers registers)
 {
     const struct variant *variant = item->variant;
@@ -230,11 +241,12 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
     else
         plan->reason = arena_format("that should be the fastest of %u plan%s%s", count, count == 1 ? "" : "s",
                                     is_short && plan->width == widest ? ", and a row has no room for more" : "");
-    /* The model is too gloomy about lanes in regular loops, and neither estimate sees into a call. */
+    /* Neither estimate sees into a call. */
     struct block_of_items chosen = {plan->width * plan->interleaved, plan->rows};
-    plan->loses_to_one_lane = !given && profile.has_irregular_loop && !profile.has_call &&
-                              cost_unwidened(divergence) < sure_gain * cost_of(item, &demands, registers, chosen);
-    if (plan->rows > 1 && !plan->loses_to_one_lane && shares_lane_loads(&demands))
+    plan->loses_to_one_lane =
+        !given && is_irregular(&demands) && !profile.has_call &&
+        cost_unwidened(divergence, likely_group_size(variant)) < sure_gain * cost_of(item, &demands, registers, chosen);
+    if (plan->rows > 1 && shares_lane_loads(&demands))
         add_note("rows share what lanes load one by one");
     plan->has_divergent_loop = profile.has_divergent_loop;
     plan->edge_width = choose_edge_width(item, plan, &profile, registers.lanes);
@@ -272,15 +284,4 @@ struct plan make_plan(const struct item *item, struct registers registers, unsig
         plan.row_dimension = 2;
     choose_packets(item, &plan, registers);
     return plan;
-}
-
-struct plan settle_plan(const struct item *item, struct plan plan)
-{
-    if (!plan.loses_to_one_lane)
-        return plan;
-    struct plan settled = plan_of_one_lane(item);
-    settled.lane_dimension = plan.lane_dimension;
-    settled.row_dimension = plan.row_dimension;
-    settled.reason = "packets would be slower, with their idle lanes and scattered accesses";
-    return settled;
 }

@@ -18,7 +18,7 @@ struct plan {
     unsigned interleaved; /* neighbouring packets that run in step; at width 1, work-items with vectors of their own */
     unsigned tile[3];
     bool has_divergent_loop;
-    bool loses_to_one_lane; /* as the code stands */
+    bool loses_to_one_lane; /* Then compile it anew, as is_faster_unwidened. */
     bool ignores_groups;
     bool keeps_order; /* see cpu_kernel */
     const char *reason;
@@ -29,7 +29,5 @@ bool may_widen(const struct item *item);
 
 unsigned choose_lane_dimension(const struct item *item, unsigned lanes);
 struct plan make_plan(const struct item *item, struct registers registers, unsigned lane_dimension);
-/* Gives up packets that still lose, once all has been done to suit the code to them. */
-struct plan settle_plan(const struct item *item, struct plan plan);
 
 #endif

@@ -4,14 +4,13 @@
 #include "compiler/analysis/foresight.h"
 #include "compiler/passes/work_item.h"
 #include "compiler/support/notes.h"
+#include "compiler/vectorize/streamed_stores.h"
 #include "compiler/vectorize/widener.h"
-
-#include <stdlib.h>
 
 #define FOR_LATER_PACKETS "clarion.prefetch.packets"
 #define FOR_LATER_TURNS "clarion.prefetch.turns"
 
-enum { BYTES_AHEAD = 128, MOST_LINES_AHEAD = 4, SMALL_STEP = 8 };
+enum { BYTES_AHEAD = 128, MOST_LINES_AHEAD = 4 };
 
 static bool is_masked_access(LLVMValueRef instruction)
 {
@@ -35,23 +34,6 @@ static uint64_t turns_ahead(const struct cfg *cfg, const struct loop *loop)
     return streams ? MOST_LINES_AHEAD / streams : 0;
 }
 
-/* As an index does that only counts up. The processor follows that by itself. */
-static bool moves_little(const struct cfg *cfg, const struct loop *loop, LLVMValueRef value)
-{
-    if (!is_made_in(cfg, loop, value))
-        return true;
-    if (LLVMIsAPHINode(value)) {
-        LLVMValueRef step = LLVMIsAConstantInt(LLVMGetOperand(advance_of(cfg, loop, value), 1));
-        return step && LLVMGetIntTypeWidth(LLVMTypeOf(step)) <= 64 &&
-               llabs(LLVMConstIntGetSExtValue(step)) <= SMALL_STEP;
-    }
-    bool only_adds = LLVMIsACastInst(value) || LLVMIsAGetElementPtrInst(value) ||
-                     LLVMGetInstructionOpcode(value) == LLVMAdd || LLVMGetInstructionOpcode(value) == LLVMSub;
-    for (unsigned i = 0; only_adds && i < operand_count(value); i++)
-        only_adds = moves_little(cfg, loop, LLVMGetOperand(value, i));
-    return only_adds;
-}
-
 void mark_for_prefetch(struct widener *w, LLVMValueRef access, LLVMValueRef last)
 {
     const struct cfg *cfg = w->divergence->cfg;
@@ -68,7 +50,7 @@ void mark_for_prefetch(struct widener *w, LLVMValueRef access, LLVMValueRef last
     add_note(turns ? "loops prefetch for their later turns" : "accesses prefetch for later packets");
     LLVMValueRef each = LLVMGetLastInstruction(LLVMGetInsertBlock(w->builder));
     for (; each && each != last; each = LLVMGetPreviousInstruction(each)) {
-        if (!address_of(each) && !is_masked_access(each))
+        if ((!address_of(each) && !is_masked_access(each)) || is_streamed(each))
             continue;
         set_metadata(each, FOR_LATER_PACKETS, LLVMMDNode(NULL, 0));
         if (turns)

@@ -1,7 +1,6 @@
 #include "compiler/vectorize/profile.h"
 
 #include "compiler/analysis/access.h"
-#include "compiler/analysis/foresight.h"
 #include "compiler/analysis/pattern.h"
 #include "compiler/passes/maths_primitives.h"
 #include "compiler/vectorize/butterfly.h"
@@ -66,7 +65,6 @@ static double access_cost(const struct divergence *divergence, LLVMValueRef acce
     }
     profile->far_accesses += weight;
     const struct loop *loop = block_holding(divergence->cfg, access)->loop;
-    profile->has_irregular_loop |= loop && pattern == PATTERN_SCATTERED;
     if (pattern == PATTERN_STRIDED && space_reached_by(address_of(access)) == SPACE_GLOBAL) {
         profile->far_strides += weight;
         profile->row_stores += loop && LLVMIsAStoreInst(access) ? weight : 0;
@@ -85,14 +83,6 @@ static unsigned registers_of_phis(const struct divergence *divergence, const str
     return count;
 }
 
-static bool has_irregular_exit(const struct divergence *divergence, const struct block *block)
-{
-    if (!block->loop || !leaves_loop(block) || flow_of(divergence, block)->branch != BRANCH_DIVERGENT)
-        return false;
-    LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref));
-    return !is_foreseeable(divergence->cfg, block->loop, condition) || is_ragged(divergence, block->loop);
-}
-
 struct profile profile_of(const struct divergence *divergence)
 {
     struct profile profile = {0};
@@ -105,7 +95,6 @@ struct profile profile_of(const struct divergence *divergence)
         profile.has_loop |= block->loop != NULL;
         profile.has_branchy_loop |= block->loop && !is_whole_loop(block);
         profile.has_divergent_loop |= flow->heads_divergent_loop;
-        profile.has_irregular_loop |= has_irregular_exit(divergence, block);
         unsigned carried = is_header(block) ? registers_of_phis(divergence, block) : 0;
         profile.most_carried = (unsigned)max_size(profile.most_carried, carried);
         FOR_EACH_INSTRUCTION (instruction, block->ref) {

@@ -11,12 +11,11 @@ enum { MAX_SPARSENESS = 4 };
 struct profile {
     double cost; /* of a packet */
     double instructions, accesses, far_accesses, far_strides;
-    double outside_loops;    /* of the instructions */
-    double near_accesses;    /* which become one wide access */
-    double row_stores;       /* the far strides that store, in loops */
-    unsigned most_carried;   /* registers, from one turn of a loop to the next */
-    bool has_branchy_loop;   /* of more than one block */
-    bool has_irregular_loop; /* It has scattered accesses, or lanes leave it when their own data say so. */
+    double outside_loops;  /* of the instructions */
+    double near_accesses;  /* which become one wide access */
+    double row_stores;     /* the far strides that store, in loops */
+    unsigned most_carried; /* registers, from one turn of a loop to the next */
+    bool has_branchy_loop; /* of more than one block */
     bool has_loop, has_divergent_loop, has_call, has_guess;
 };
 

@@ -1,21 +1,22 @@
 #include "compiler/vectorize/unwidened.h"
 
 #include "compiler/analysis/access.h"
+#include "compiler/analysis/chances.h"
+#include "compiler/analysis/foresight.h"
 #include "compiler/analysis/pattern.h"
 #include "compiler/analysis/turns.h"
+#include "compiler/vectorize/full_packets.h"
 #include "compiler/vectorize/prices.h"
 
 #include <math.h>
 
-static const double load_slots = 0.7, store_slots = 1.7, barrier_slots = 7, turn_slots = 1, slots_per_cycle = 3.3;
+static const double load_slots = 0.5, store_slots = 1.6, atomic_slots = 3, barrier_slots = 10.5, turn_slots = 1.1;
+static const double slots_per_cycle = 2.7, share_of_reals = 1.6; /* which have fewer units */
 
 /* In cycles. An exit costs more than its misprediction, since the next work-item cannot start early. */
-static const double load_latency = 5, scattered_wait = 0.3, guessed_branch = 6.5, guessed_exit = 65;
+static const double load_latency = 5, scattered_wait = 0.3, jump_wait = 2.7, guessed_branch = 6.75, guessed_exit = 59;
 
-static const double chain_delay = 1.25;
-
-/* For a block of a loop. Nested tests mostly guard against rare cases, so their chances do not multiply. */
-static const double least_chance = 0.6;
+static const double chain_delay = 0.86; /* The next work-item starts before a chain has ended. */
 
 /* One turn of a loop less its inner loops, or all that is outside any. */
 struct turn {
@@ -25,41 +26,11 @@ struct turn {
 
 struct estimate {
     const struct divergence *divergence;
-    double *chances;    /* by block: that a work-item comes there, in a turn of each loop around it */
+    double group_size;
+    const double *chances;
     struct turn *turns; /* by header, and at 0 for the rest */
     struct map since_phis;
 };
-
-/* Whether the work-item's own data decide the block's branch. */
-static bool is_guess(const struct divergence *divergence, const struct block *block)
-{
-    return block->successors.count > 1 && flow_of(divergence, block)->branch == BRANCH_DIVERGENT &&
-           !has_rare_side(block) && !leaves_loop(block) &&
-           !tests_position(divergence, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref)));
-}
-
-/* Any other branch counts as taken both ways, as it does for a packet. */
-static double chance_of(const struct estimate *estimate, const struct block *block)
-{
-    if (!block->dominator || block->dominator == block)
-        return 1;
-    if (is_rare_side(block))
-        return 0;
-    double chance = 0;
-    FOR_EACH (before, block->predecessors) {
-        if (is_back_edge(*before, block))
-            continue;
-        bool has_left = (*before)->loop && !loop_contains((*before)->loop, block);
-        chance += estimate->chances[(has_left ? (*before)->loop->header : *before)->index] /
-                  (is_guess(estimate->divergence, *before) ? 2 : 1);
-    }
-    if (chance > 0 && block->loop && !is_header(block))
-        chance = fmax(chance, least_chance * estimate->chances[block->loop->header->index]);
-    if (block->successors.count == 1 && is_header(block->successors.items[0]) &&
-        !is_back_edge(block, block->successors.items[0]))
-        chance *= 2; /* A loop is seldom empty. */
-    return fmin(chance, block->parent ? estimate->chances[block->parent->index] : 1);
-}
 
 static double since_phis(const struct estimate *estimate, LLVMValueRef value, const struct loop *loop)
 {
@@ -75,12 +46,27 @@ static struct turn *turn_of(const struct estimate *estimate, const struct block 
 static struct price price_unwidened(const struct divergence *divergence, const struct block *block,
                                     LLVMValueRef instruction)
 {
+    if (is_atomic(instruction))
+        return (struct price){atomic_slots, load_latency};
     if (address_of(instruction))
         return (struct price){LLVMIsALoadInst(instruction) ? load_slots : store_slots, load_latency};
     if (is_barrier(instruction))
         return (struct price){barrier_slots, 0};
     bool is_hoisted = !block->loop && is_uniform(shape_of(divergence, instruction));
-    return is_hoisted || LLVMIsAPHINode(instruction) ? (struct price){0} : scalar_price_of(instruction);
+    struct price price = is_hoisted || LLVMIsAPHINode(instruction) ? (struct price){0} : scalar_price_of(instruction);
+    price.slots *= LLVMCanValueUseFastMathFlags(instruction) ? share_of_reals : 1;
+    return price;
+}
+
+/* Neighbours that would have shared a line in a packet each wait for it, if they go far before the next one starts. */
+static double wait_for(const struct divergence *divergence, const struct block *block, LLVMValueRef pointer)
+{
+    struct shape address = shape_of(divergence, pointer);
+    if (address.kind != SHAPE_LINEAR)
+        return scattered_wait;
+    bool jumps = block->loop ? !has_stride(address, 0) && !moves_little(divergence->cfg, block->loop, pointer)
+                             : address.stride_is_dynamic;
+    return jumps ? jump_wait : 0;
 }
 
 static void add_instruction(struct estimate *estimate, const struct block *block, LLVMValueRef instruction)
@@ -91,9 +77,8 @@ static void add_instruction(struct estimate *estimate, const struct block *block
     struct price price = price_unwidened(divergence, block, instruction);
     turn->slots += chance * price.slots;
     turn->has_barrier |= is_barrier(instruction);
-    if (LLVMIsALoadInst(instruction) && pattern_of(divergence, instruction) == PATTERN_SCATTERED &&
-        space_reached_by(address_of(instruction)) == SPACE_GLOBAL)
-        turn->waits += chance * scattered_wait;
+    if (address_of(instruction) && space_reached_by(address_of(instruction)) == SPACE_GLOBAL)
+        turn->waits += chance * wait_for(divergence, block, address_of(instruction));
     double *cycles = NEW(double, 1);
     if (!LLVMIsAPHINode(instruction) || !is_header(block)) {
         *cycles = -INFINITY;
@@ -124,21 +109,21 @@ static double cost_from(const struct estimate *estimate, const struct block *blo
     double cycles = cbrt(work * work * work + chain * chain * chain) + turn->waits;
     if (!loop)
         return cycles;
-    double exit = flow_of(estimate->divergence, block)->heads_divergent_loop ? chance * guessed_exit : 0;
-    return likely_runs(loop) * (likely_turns(loop) * cycles + exit);
+    const struct divergence *divergence = estimate->divergence;
+    bool ends_on_data = flow_of(divergence, block)->heads_divergent_loop && !stays_full(divergence, loop);
+    double run = likely_turns(loop) * cycles + (ends_on_data ? chance * guessed_exit : 0);
+    return likely_runs(loop) * run / (is_for_one_item(divergence, block) ? estimate->group_size : 1);
 }
 
-double cost_unwidened(const struct divergence *divergence)
+double cost_unwidened(const struct divergence *divergence, double group_size)
 {
     node_list order = divergence->cfg->order;
-    struct estimate estimate = {divergence, NEW(double, order.count), NEW(struct turn, order.count), {0}};
+    struct estimate estimate = {divergence, group_size, find_chances(divergence), NEW(struct turn, order.count), {0}};
     FOR_EACH (each, order) {
         const struct block *block = *each;
-        if (!block->ref) {
-            estimate.chances[block->index] = block->parent ? estimate.chances[block->parent->index] : 1;
+        if (!block->ref)
             continue;
-        }
-        double chance = estimate.chances[block->index] = chance_of(&estimate, block);
+        double chance = estimate.chances[block->index];
         FOR_EACH_INSTRUCTION (instruction, block->ref)
             add_instruction(&estimate, block, instruction);
         turn_of(&estimate, block)->waits += is_guess(divergence, block) ? chance * guessed_branch : 0;

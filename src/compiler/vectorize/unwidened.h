@@ -5,6 +5,6 @@
 #include "compiler/analysis/divergence.h"
 
 /* In the same cycles for each work-item. */
-double cost_unwidened(const struct divergence *divergence);
+double cost_unwidened(const struct divergence *divergence, double group_size);
 
 #endif

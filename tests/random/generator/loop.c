@@ -65,7 +65,11 @@ static const char *for_header(struct scope *inner, unsigned trips)
     const char *name = fresh_name(inner, "i");
     const char *count = trip_count(inner, trips);
     enum scalar type = random_index_type();
-    switch (below(8)) {
+    switch (below(9)) {
+    case 5: {
+        const char *start = declare_index(inner, name, (struct index){count, type, 0, trips}, inner->control);
+        return text("%s; %s < %u; %s++", start, name, trips, name);
+    }
     case 4: return clipped_header(inner, name, trips);
     case 0:
     case 1: return strided_header(inner, name, trips);
