@@ -13,6 +13,24 @@ TEST(the_least_short_is_its_own_negative)
     ASSERT_ELEMENTS(out, CL_SHRT_MIN, CL_SHRT_MIN);
 }
 
+TEST(a_negation_survives_among_three_extremes)
+{
+    const char *source = "kernel void k(global const int *in, global int *out) {"
+                         "  out[0] = max(max(in[0], -in[1]), in[2]); out[1] = min(min(in[3], -in[4]), in[5]); }";
+    cl_int in[] = {1, 9, 2, 1, 9, 2}, out[2];
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN(in), OUT(out));
+    ASSERT_ELEMENTS(out, 2, -9);
+}
+
+TEST(high_halves_of_long_products_have_every_carry)
+{
+    const char *source =
+        "kernel void k(global ulong *p) { p[0] = mul_hi(p[0], p[1]); p[1] = mul_hi((long)p[2], (long)p[3]); }";
+    cl_ulong data[] = {CL_ULONG_MAX, CL_ULONG_MAX - 1, (cl_ulong)CL_LONG_MIN, 6};
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN_OUT(data));
+    ASSERT_ELEMENTS(data, CL_ULONG_MAX - 2, (cl_ulong)-3, (cl_ulong)CL_LONG_MIN, 6);
+}
+
 TEST(masking_the_sign_of_a_nan_keeps_its_other_bits)
 {
     const char *source = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"

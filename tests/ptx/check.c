@@ -62,6 +62,15 @@ static bool has_every_address(const char *ptx, struct text *log)
     return true;
 }
 
+/* The assembler can lose one, and no test without a GPU would show that. */
+static bool has_no_negation(const char *ptx, struct text *log)
+{
+    const char *negation = strstr(ptx, "\n\tneg.s32");
+    if (negation)
+        text_print(log, "it has%.40s\n", negation + 1);
+    return !negation;
+}
+
 /* What an ordinary, large launch promises. */
 static void specialise(struct kernel_request *request, const struct kernel_metadata *kernel)
 {
@@ -92,7 +101,7 @@ static bool check_kernels(const struct module *module, const char *path, struct 
         struct text ptx = {0};
         bool passed = kernel_emit(&request, OUTPUT_ASSEMBLY, &ptx, log) == BUILD_SUCCEEDED &&
                       strstr(text_string(&ptx), ".entry") && has_every_address(ptx.data, log) &&
-                      (!assembler || assembles(&ptx, path, log));
+                      has_no_negation(ptx.data, log) && (!assembler || assembles(&ptx, path, log));
         text_free(&ptx);
         if (!passed) {
             text_print(log, "in the %s variant of the kernel %s\n",

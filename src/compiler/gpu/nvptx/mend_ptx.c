@@ -14,6 +14,15 @@ static void replace_escaped_quotes(char *line)
             escape[0] = escape[1] = '\'';
 }
 
+/* ptxas loses a negation when it joins two maxima or minima into one instruction, as in max(max(a, -b), c). */
+static const char *negate_in_two_steps(const char *line)
+{
+    char result[32], operand[32];
+    if (sscanf(line, " neg.s32 %31[^,], %31[^;];", result, operand) != 2)
+        return line;
+    return arena_format("\t{ .reg .b32 less; add.s32 less, %s, -1; not.b32 %s, less; }\n", operand, result);
+}
+
 /* ptxas takes the result of abs.s16 and neg.s16 to be sign-extended already, which for -32768 it is not. */
 static const char *widen_short_signs(const char *line)
 {
@@ -70,7 +79,7 @@ const char *work_around_assembler(const char *ptx)
         char *line = arena_format("%.*s", (int)length, ptx);
         if (starts_with(line, "\t.file"))
             replace_escaped_quotes(line);
-        for (const char *next = store_bits_as_bits(widen_short_signs(line)); *next; next++)
+        for (const char *next = store_bits_as_bits(widen_short_signs(negate_in_two_steps(line))); *next; next++)
             PUSH(mended, *next);
         ptx += length;
     }
