@@ -9,6 +9,17 @@ static struct fixture *open_discrete_gpu(void)
     return cl;
 }
 
+GPU_TEST(a_large_buffer_has_memory_that_is_dedicated_to_it)
+{
+    cl_kernel kernel = build_kernel(cl, ADD_ONE, "");
+    ASSERT_SUCCESS(enqueue_on(cl->queue, kernel, create_buffer(cl, NULL, MIB), 1, NULL));
+    ASSERT_SUCCESS(clFinish(cl->queue));
+    unsigned dedicated = spy.dedicated_allocations;
+    ASSERT_SUCCESS(enqueue_on(cl->queue, kernel, create_buffer(cl, NULL, 40 * MIB), 1, NULL));
+    ASSERT_SUCCESS(clFinish(cl->queue));
+    assert_true(spy.dedicated_allocations > dedicated);
+}
+
 GPU_TEST(an_integrated_gpu_works_in_the_bytes_that_the_host_maps)
 {
     enum { COUNT = 100000 };

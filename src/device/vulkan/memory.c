@@ -181,9 +181,12 @@ static VkResult give_memory(struct vulkan_gpu *gpu, struct chunk *chunk)
         return result;
     const VkMemoryPropertyFlags *wish = wishes[chunk->purpose];
     bool may_be_hosts = chunk->purpose == FOR_GPU && gpu->common.base.description.is_integrated;
-    result = allocate_memory(gpu, &chunk->memory, &needs, wish[0], NULL);
+    /* In memory that is not dedicated to its buffer, scattered reads take twice as long on NVIDIA's driver. */
+    VkMemoryDedicatedAllocateInfo owner = {.sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+                                           .buffer = chunk->place.buffer};
+    result = allocate_memory(gpu, &chunk->memory, &needs, wish[0], &owner);
     if (result != VK_SUCCESS && (may_be_hosts || wish[1] != wish[0]))
-        result = allocate_memory(gpu, &chunk->memory, &needs, may_be_hosts ? CACHED : wish[1], NULL);
+        result = allocate_memory(gpu, &chunk->memory, &needs, may_be_hosts ? CACHED : wish[1], &owner);
     if (result == VK_SUCCESS)
         result = bind_memory(gpu, chunk);
     void *start = (void *)(uintptr_t)(chunk->place.address ^ name_bits(gpu));

@@ -146,6 +146,8 @@ static VkResult AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *requ
     last_type = request->memoryTypeIndex;
     plain.memoryTypeIndex = 0;
     spy.allocations++;
+    for (const VkBaseInStructure *more = request->pNext; more; more = more->pNext)
+        spy.dedicated_allocations += more->sType == VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO;
     return spy.refuses_memory ? VK_ERROR_OUT_OF_DEVICE_MEMORY : real.AllocateMemory(device, &plain, allocator, memory);
 }
 

@@ -22,7 +22,7 @@ struct spy {
         nanoseconds_for_a_group; /* Unless 0, each timestamp is that many later for each group last dispatched. */
 
     _Atomic unsigned instances, devices, allocations, submissions, dispatches, copies, pipelines, pinned_pipelines;
-    _Atomic unsigned live_images, copies_to_images;
+    _Atomic unsigned dedicated_allocations, live_images, copies_to_images;
     _Atomic uint64_t groups_last_dispatched, most_groups_dispatched;
 };
 
