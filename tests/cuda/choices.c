@@ -61,6 +61,43 @@ GPU_TEST(a_loop_that_may_step_over_its_end_still_loads_ahead)
     assert_true(strstr(first + 1, "ld.global.nc") < strstr(first, "bra"));
 }
 
+GPU_TEST(a_loop_that_strides_by_the_range_loads_ahead_past_its_divisions)
+{
+    launch_body(cl,
+                "for (int i = x; i < 9999999; i += (int)get_global_size(0)) sum = sum * sum + in[i / n * 8192 + i % n];"
+                "out[x] = sum;",
+                1 << 14, 1, 1, 256, 7001);
+    const char *first = strstr(fake.last_ptx, "ld.global.nc");
+    assert_true(strstr(first + 1, "ld.global.nc") < strstr(first, "bra"));
+}
+
+GPU_TEST(a_sum_by_compare_and_swap_is_one_atomic_addition)
+{
+    launch_body(cl,
+                "volatile global int *at = (global int *)out + x % 9; float term = in[x]; int old;"
+                "do old = *at; while (atomic_cmpxchg(at, old, as_int(as_float(old) + term)) != old);",
+                LARGE, 1, 1, 0, 0);
+    assert_int_not_equal(count_in_ptx("global.add.f32"), 0);
+}
+
+GPU_TEST(a_loop_with_several_ways_back_stays_one_loop)
+{
+    launch_body(cl,
+                "int i = x, j = 0; while (i < n) { if (in[i] > 0) { i += 3; continue; }"
+                "if (in[i + j] > 1) { j++; out[j] = 2; continue; } out[i++] = j; }",
+                LARGE, 1, 1, 0, 7001);
+    assert_int_equal(count_in_ptx("// begin inline asm\n\t// end inline asm"), 1);
+}
+
+/* The logarithm has the only reciprocal, and the loop has the second load. */
+GPU_TEST(a_power_of_one_base_takes_its_logarithm_before_the_loop)
+{
+    launch_body(cl, "float base = in[x]; while (n--) sum += powr(base, in[n]); out[x] = sum;", 1 << 12, 1, 1, 0, 7001);
+    const char *reciprocal = strstr(fake.last_ptx, "rcp.rn.f32");
+    assert_non_null(reciprocal);
+    assert_true(reciprocal < strstr(strstr(fake.last_ptx, "ld.global.nc") + 1, "ld.global.nc"));
+}
+
 GPU_TEST(a_loop_of_constants_folds_away)
 {
     launch_body(cl,

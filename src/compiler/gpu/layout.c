@@ -14,6 +14,7 @@ enum {
     SQUARE_WARP_WIDTH = 8,
     USUAL_COPIES = 4,
     STENCIL_ACCESSES = 6,
+    MANY_PARTINGS = 6,
     ENOUGH_BYTES_IN_FLIGHT = 48,
     LEAST_SHARED_SIZE = 64,
     STREAM_SIZE_LIMIT = 400, /* longer code has enough to do while it waits for memory */
@@ -144,7 +145,8 @@ static const char *count_copies_in_range(const struct item *item, const struct s
     }
     if (!is_large)
         return "the GPU has room for nearly all";
-    if (across && along->accesses >= STENCIL_ACCESSES && 2 * along->far_accesses < along->accesses) {
+    if (across && along->accesses >= STENCIL_ACCESSES && 2 * along->far_accesses < along->accesses &&
+        along->widest < ROUND_MULTIPLE) {
         counts[1] = USUAL_COPIES;
         return "neighbouring rows may share loads";
     }
@@ -152,6 +154,8 @@ static const char *count_copies_in_range(const struct item *item, const struct s
         counts[0] = USUAL_COPIES;
         return "much of their work is the same";
     }
+    if (along->partings >= MANY_PARTINGS)
+        return "more would take different paths";
     if (count_instructions(item->function) > STREAM_SIZE_LIMIT || along->global_bytes > ENOUGH_BYTES_IN_FLIGHT)
         return "it has enough to do while it waits for memory";
     counts[0] = smaller(ROUND_MULTIPLE / along->narrowest,
@@ -190,12 +194,14 @@ static void shape_block(const struct item *item, struct layout *layout, const st
                         const unsigned extents[3], const unsigned counts[3])
 {
     bool is_one_row = extents[1] == 1;
+    /* A warp of threads that each stream through more than a sector would use half of each that it fetches. */
+    bool takes_neighbours = along->is_aligned && (along->has_loop || counts[0] * along->widest <= SECTOR_BYTES);
     unsigned room = block_size(item, along, is_one_row);
     const unsigned most[] = {is_one_row ? room : most_threads_in_row(along, counts[0] * counts[1]), room,
                              MOST_THREADS_ALONG_Z};
     for (unsigned axis = 0; axis < 3; axis++) {
         layout->threads[axis] = smaller(smaller(room, most[axis]), max_size(extents[axis] / counts[axis], 1));
-        layout->copies[axis] = (struct copies){counts[axis], axis == 0 && !along->is_aligned ? layout->threads[0] : 1};
+        layout->copies[axis] = (struct copies){counts[axis], axis == 0 && !takes_neighbours ? layout->threads[0] : 1};
         room /= layout->threads[axis];
     }
 }

@@ -26,23 +26,24 @@ static unsigned back_edge_of(LLVMValueRef phi)
     return LLVMGetIncomingBlock(phi, 1) == LLVMGetInstructionParent(phi);
 }
 
-/* Whether the value of any round can be had, harmlessly, without running the rounds before it. */
-static bool is_foreseeable(LLVMBasicBlockRef body, LLVMValueRef value, struct map *seen)
+/* Whether the value of a round can be had without running the rounds before it. A division could do harm in one that
+ * never comes. */
+static bool is_known_early(LLVMBasicBlockRef body, LLVMValueRef value, bool surely_comes, struct map *seen)
 {
     if (!is_in(body, value) || !set_add(seen, value))
         return true;
-    bool is_arithmetic = (LLVMIsABinaryOperator(value) && !is_integer_division(value)) || LLVMIsACastInst(value) ||
-                         LLVMIsACmpInst(value) || LLVMIsASelectInst(value) || LLVMIsAGetElementPtrInst(value) ||
-                         LLVMIsAFreezeInst(value) || LLVMIsAPHINode(value);
+    bool is_arithmetic = (LLVMIsABinaryOperator(value) && (surely_comes || !is_integer_division(value))) ||
+                         LLVMIsACastInst(value) || LLVMIsACmpInst(value) || LLVMIsASelectInst(value) ||
+                         LLVMIsAGetElementPtrInst(value) || LLVMIsAFreezeInst(value) || LLVMIsAPHINode(value);
     for (unsigned i = 0; is_arithmetic && i < operand_count(value); i++)
-        is_arithmetic = is_foreseeable(body, LLVMGetOperand(value, i), seen);
+        is_arithmetic = is_known_early(body, LLVMGetOperand(value, i), surely_comes, seen);
     return is_arithmetic;
 }
 
 static bool can_load_early(LLVMValueRef instruction)
 {
     return LLVMIsALoadInst(instruction) && get_metadata(instruction, "invariant.load") &&
-           is_foreseeable(LLVMGetInstructionParent(instruction), address_of(instruction), &(struct map){0});
+           is_known_early(LLVMGetInstructionParent(instruction), address_of(instruction), true, &(struct map){0});
 }
 
 /* Copies it, and what it needs, unless that has been done. */
@@ -133,7 +134,7 @@ static unsigned rounds_at_once(LLVMBasicBlockRef body, enum range_scale scale)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(body);
     if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) || !LLVMIsAPHINode(LLVMGetFirstInstruction(body)) ||
-        !is_foreseeable(body, LLVMGetCondition(branch), &(struct map){0}))
+        !is_known_early(body, LLVMGetCondition(branch), false, &(struct map){0}))
         return 0;
     uint64_t size = 0, bytes = 0;
     FOR_EACH_INSTRUCTION (instruction, body) {

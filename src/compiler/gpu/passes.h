@@ -8,6 +8,14 @@
  * them. The target then lowers __clarion_read_texture. */
 void choose_textures(const struct item *item, struct gpu_kernel *header);
 
+/* Where the program allows a division's usual error, says so by a flag, which the optimiser keeps. That then multiplies
+ * by the reciprocal of a constant. */
+void mark_inexact_divisions(LLVMValueRef function);
+bool is_float_division(LLVMValueRef instruction);
+
+/* Gives each loop one way back to its start, before LLVM has put it in normal form. */
+void join_latches(LLVMValueRef function);
+
 /* Marks the loads from memory that nothing writes during the launch. They take the read-only cache, and may move. */
 void mark_unchanging_loads(const struct item *item);
 

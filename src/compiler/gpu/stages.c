@@ -21,6 +21,7 @@ void limit_unrolling(bool has_few_registers)
                                                           : "-unroll-partial-threshold=300",
                                         "-pragma-unroll-threshold=8000",
                                         "-unroll-runtime-epilog",
+                                        HOIST_BRANCHES_OPTION,
                                         "-unroll-max-iteration-count-to-analyze=32"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
 }
@@ -31,6 +32,9 @@ void optimise_work_item(const struct item *item)
     LLVMModuleRef module = item->kernel->module;
     tolerate_overflow(item);
     run_traced(module, NULL, "function(sroa,early-cse," COMBINE ",simplifycfg)");
+    if (find_float_atomics(module))
+        run_traced(module, NULL, "function(" COMBINE ",simplifycfg)");
+    for_each_function(module, join_latches);
     if (may_have_clipped_loops(item->function)) {
         run_traced(module, NULL, "function(" SIMPLE_LOOPS ")");
         unclip_loops(item->function);

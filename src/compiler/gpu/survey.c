@@ -35,9 +35,14 @@ static bool follows_loaded_value(const struct cfg *cfg, const struct loop *loop,
 /* A search that ends on what it finds is mostly short. */
 static bool ends_on_loaded_value(const struct cfg *cfg, const struct loop *loop)
 {
-    LLVMValueRef branch = back_branch_of(loop);
-    return LLVMIsABranchInst(branch) && LLVMIsConditional(branch) &&
-           follows_loaded_value(cfg, loop, LLVMGetCondition(branch), &(struct map){0});
+    struct map seen = {0};
+    for (unsigned i = loop->header->index; i < loop->end->index; i++) {
+        const struct block *block = cfg->order.items[i];
+        if (block->ref && block->loop == loop && leaves_loop(block) &&
+            follows_loaded_value(cfg, loop, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref)), &seen))
+            return true;
+    }
+    return false;
 }
 
 static bool comes_from_data(LLVMValueRef value, struct map *seen)
@@ -113,6 +118,17 @@ static bool reaches_data(const struct item *item, LLVMValueRef pointer)
            !(LLVMIsAGlobalVariable(origin) && LLVMIsGlobalConstant(origin));
 }
 
+/* Any other short arm becomes a choice. */
+static bool is_guarded_access(const struct divergence *divergence, const struct block *block)
+{
+    if (block->predecessors.count != 1 || flow_of(divergence, block->predecessors.items[0])->branch != BRANCH_DIVERGENT)
+        return false;
+    FOR_EACH_INSTRUCTION (instruction, block->ref)
+        if (address_of(instruction))
+            return true;
+    return false;
+}
+
 struct survey survey_along(const struct item *item, unsigned dimension)
 {
     const struct divergence *divergence = analyse_along(item, dimension, WARP_SIZE, false);
@@ -128,6 +144,7 @@ struct survey survey_along(const struct item *item, unsigned dimension)
         survey.has_divergent_loop |= flow_of(divergence, *block)->heads_divergent_loop;
         if (!(*block)->ref)
             continue;
+        survey.partings += is_guarded_access(divergence, *block);
         survey.loops_on_data |= (*block)->loop && flow_of(divergence, *block)->heads_divergent_loop &&
                                 ends_on_data((*block)->loop, divergence->cfg);
         FOR_EACH_INSTRUCTION (instruction, (*block)->ref) {

@@ -16,6 +16,7 @@ struct survey {
     unsigned narrowest, widest; /* in bytes, of global accesses: contiguous ones, and for the first, parts of words */
     value_list guards;          /* tests of the ids, outside loops, that differ along this dimension */
     unsigned size, shared_size; /* instructions, and those whose result neighbours share; neither is weighted */
+    unsigned partings;          /* arms of branches that threads may take differently, and that access memory */
     unsigned registers;
     bool is_aligned; /* those accesses can all be joined into wide ones */
     bool has_loop, has_divergent_loop, has_atomics;

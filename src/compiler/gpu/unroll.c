@@ -7,7 +7,8 @@
 
 #include <stdlib.h>
 
-enum { REGISTER_ARRAY_BYTES = 1024, SHORT_LOOP_SIZE = 24, SHORT_UNROLLING = 4, LONG_UNROLLING = 32 };
+enum { REGISTER_ARRAY_BYTES = 800 }; /* of a thread's 255 registers */
+enum { SHORT_LOOP_SIZE = 24, SHORT_UNROLLING = 4, LONG_UNROLLING = 32 };
 enum { LONG_LOOP_END = 128, LONG_LOOP_UNROLLING = 8, UNROLLED_SIZE = 400 };
 
 static bool indexes_small_array(LLVMValueRef instruction)
@@ -31,10 +32,20 @@ static void unroll_sources(const struct cfg *cfg, LLVMValueRef index, struct map
         unroll_sources(cfg, LLVMGetOperand(index, i), seen);
 }
 
+static uint64_t bytes_of_small_arrays(LLVMValueRef function)
+{
+    uint64_t total = 0;
+    FOR_EACH_INSTRUCTION_IN (array, function)
+        total += LLVMIsAAllocaInst(array) && lane_stride(array) <= REGISTER_ARRAY_BYTES ? lane_stride(array) : 0;
+    return total;
+}
+
 void unroll_around_arrays(LLVMValueRef function)
 {
     const struct cfg *cfg = build_cfg(function);
     struct map seen = {0};
+    if (bytes_of_small_arrays(function) > REGISTER_ARRAY_BYTES)
+        return;
     FOR_EACH_INSTRUCTION_IN (instruction, function)
         if (indexes_small_array(instruction))
             unroll_sources(cfg, instruction, &seen);
@@ -62,7 +73,7 @@ static bool may_step_over_its_end(const struct cfg *cfg, const struct loop *loop
             (next != LLVMGetOperand(test, 0) && next != LLVMGetOperand(test, 1)))
             continue;
         LLVMValueRef step = LLVMIsAConstantInt(LLVMGetOperand(next, 1));
-        return !LLVMGetNSW(next) && !LLVMGetNUW(next) && !(step && llabs(LLVMConstIntGetSExtValue(step)) == 1);
+        return !step || (!LLVMGetNSW(next) && !LLVMGetNUW(next) && llabs(LLVMConstIntGetSExtValue(step)) != 1);
     }
     return false;
 }

@@ -5,6 +5,8 @@
 #include "compiler/passes/work_item.h"
 #include "compiler/support/map.h"
 
+enum { SHORT_PERIOD = 16 };
+
 /* A value that differs between rows. */
 struct row_value {
     bool is_data; /* it comes from memory, and not from the position alone */
@@ -18,6 +20,17 @@ struct joining {
     struct map values;
     LLVMBasicBlockRef bail;
 };
+
+/* As a row's parity does, where a test of the position would seldom tell neighbours apart. */
+static bool repeats_soon(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    if (opcode == LLVMTrunc)
+        return LLVMTypeOf(instruction) == LLVMInt1Type();
+    bool is_remainder = opcode == LLVMAnd || opcode == LLVMURem || opcode == LLVMSRem;
+    LLVMValueRef period = is_remainder ? LLVMIsAConstantInt(LLVMGetOperand(instruction, 1)) : NULL;
+    return period && LLVMGetIntTypeWidth(LLVMTypeOf(period)) <= 64 && LLVMConstIntGetZExtValue(period) < SHORT_PERIOD;
+}
 
 static void mark(struct joining *joining, LLVMValueRef value, bool is_data)
 {
@@ -33,7 +46,8 @@ static void mark(struct joining *joining, LLVMValueRef value, bool is_data)
     known->is_data = is_data;
     FOR_EACH_USE (use, value)
         mark(joining, LLVMGetUser(use),
-             is_data || address_of(LLVMGetUser(use)) || calls(LLVMGetUser(use), "llvm.masked."));
+             is_data || repeats_soon(LLVMGetUser(use)) || address_of(LLVMGetUser(use)) ||
+                 calls(LLVMGetUser(use), "llvm.masked."));
 }
 
 static LLVMValueRef in_row(const struct joining *joining, LLVMValueRef value, unsigned row)

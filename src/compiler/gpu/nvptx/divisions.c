@@ -2,21 +2,9 @@
 #include "compiler/gpu/nvptx/passes.h"
 
 #include "compiler/analysis/cfg.h"
+#include "compiler/gpu/passes.h"
 
 #include <float.h>
-
-static bool is_float_division(LLVMValueRef instruction)
-{
-    return LLVMGetInstructionOpcode(instruction) == LLVMFDiv &&
-           element_type(LLVMTypeOf(instruction)) == LLVMFloatType();
-}
-
-void mark_inexact_divisions(LLVMValueRef function)
-{
-    FOR_EACH_INSTRUCTION_IN (division, function)
-        if (is_float_division(division) && get_metadata(division, "fpmath"))
-            LLVMSetFastMathFlags(division, LLVMGetFastMathFlags(division) | LLVMFastMathAllowReciprocal);
-}
 
 /* The reciprocal takes denormals for zero, so a divisor near either end of the range is scaled, and the dividend too.
  * All but two products depend on the divisor alone, and may leave a loop. */

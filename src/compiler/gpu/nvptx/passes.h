@@ -47,9 +47,8 @@ void limit_strength_reduction(LLVMValueRef entry);
 /* Puts fences of the narrowest scope that will do around each atomic operation, in place of its ordering. */
 void lower_atomics(LLVMValueRef function);
 
-/* These use the GPU's own division where the program allows its error. The first turns that leave into a flag, which
- * the optimiser keeps. The second runs late, since it hides the division from LLVM, and needs normal form. */
-void mark_inexact_divisions(LLVMValueRef function);
+/* Uses the GPU's own division where mark_inexact_divisions allows. It runs late, since it hides the division from LLVM,
+ * and needs normal form. */
 void lower_divisions(LLVMValueRef function);
 
 /* The GPU's conversions to integers saturate, which the code generator does not know. No instcombine may follow. */

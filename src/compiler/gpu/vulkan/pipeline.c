@@ -137,6 +137,7 @@ void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *va
 
     for_each_function(shader.module, expand_whole_powers);
     for_each_function(shader.module, guard_division);
+    for_each_function(shader.module, mark_inexact_divisions);
     for_each_function(shader.module, define_conversions);
     unsigned required_size = kernel.metadata.required_sub_group_size;
     unsigned sub_group_size = required_size ? required_size : smaller(WARP_SIZE, variant->vulkan.sub_group_size);
