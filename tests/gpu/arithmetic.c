@@ -22,6 +22,15 @@ TEST(a_negation_survives_among_three_extremes)
     ASSERT_ELEMENTS(out, 2, -9);
 }
 
+TEST(a_clamped_short_chooses_the_right_side)
+{
+    const char *source = "kernel void k(global int2 *out) { long i = get_global_id(0);"
+                         "  out[i][min(max((long)(short)((i << 2) + 32767), 0L), 1L)] = 7; }";
+    cl_int out[] = {1, 2, 3, 4, 5, 6};
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(3), IN_OUT(out));
+    ASSERT_ELEMENTS(out, 1, 7, 7, 4, 7, 6);
+}
+
 TEST(high_halves_of_long_products_have_every_carry)
 {
     const char *source =

@@ -62,13 +62,18 @@ static bool has_every_address(const char *ptx, struct text *log)
     return true;
 }
 
-/* The assembler can lose one, and no test without a GPU would show that. */
-static bool has_no_negation(const char *ptx, struct text *log)
+/* The assembler can get these wrong, and no test without a GPU would show that. */
+static bool avoids_faulty_instructions(const char *ptx, struct text *log)
 {
-    const char *negation = strstr(ptx, "\n\tneg.s32");
-    if (negation)
-        text_print(log, "it has%.40s\n", negation + 1);
-    return !negation;
+    static const char *const faulty[] = {"\n\tneg.s32", "\n\tmax.s16", "\n\tmax.u16", "\n\tmin.s16", "\n\tmin.u16"};
+    for (size_t i = 0; i < sizeof faulty / sizeof *faulty; i++) {
+        const char *found = strstr(ptx, faulty[i]);
+        if (found) {
+            text_print(log, "it has%.40s\n", found + 1);
+            return false;
+        }
+    }
+    return true;
 }
 
 /* What an ordinary, large launch promises. */
@@ -101,7 +106,7 @@ static bool check_kernels(const struct module *module, const char *path, struct 
         struct text ptx = {0};
         bool passed = kernel_emit(&request, OUTPUT_ASSEMBLY, &ptx, log) == BUILD_SUCCEEDED &&
                       strstr(text_string(&ptx), ".entry") && has_every_address(ptx.data, log) &&
-                      has_no_negation(ptx.data, log) && (!assembler || assembles(&ptx, path, log));
+                      avoids_faulty_instructions(ptx.data, log) && (!assembler || assembles(&ptx, path, log));
         text_free(&ptx);
         if (!passed) {
             text_print(log, "in the %s variant of the kernel %s\n",

@@ -230,3 +230,25 @@ TEST_AT_EACH_LEVEL(a_loop_over_lanes_is_skipped_when_none_is_active)
     for (int i = 0; i < 100; i++)
         assert_int_equal(data[i], 2 * i);
 }
+
+/* LLVM crashes here if it is told to hoist branches. */
+TEST_AT_WIDTHS(nested_branches_that_are_the_same_for_a_group_compile, 0, 1)
+{
+    const char *source =
+        "kernel void k(global uint *out, global double *d, global const uint2 *in, int n, uint m) {"
+        "  uint item = get_global_id(0), h = 1; uint2 v = 3, w = in[0].yx;"
+        "  if ((uint)(ulong)((float)(uint)n * 2.375f) * 6u == 84u && (h += 77, 3.0 != m)) {"
+        "    if (!any(convert_double2(w.yy) >= (double2)3)) {"
+        "      v += (m - 2u - n / 33u) * 4u >= 4294967292u &&"
+        "           min((int)get_local_size(0), (int)get_group_id(0)) * (int)m >= 0 ? in[0] : (uint2)3;"
+        "      if (all((uint2)3 >= v)) d[(14 - item) * 4] = 3; }"
+        "  } else vstore3((double3)3, 0, &d[(14 - item) * 4]);"
+        "  out[item] = h; }";
+    cl_uint out[15], in[] = {0, 0}, m = 1;
+    cl_double d[60];
+    cl_int n = 6;
+    LAUNCH(cl, build_kernel(cl, source, "-cl-std=CL3.0"), RANGE(.global = {15}, .local = {6}), OUT(out), OUT(d), IN(in),
+           VALUE(n), VALUE(m));
+    for (size_t i = 0; i < 15; i++)
+        assert_true(out[i] == 78 && d[i * 4] == 3 && d[i * 4 + 1] == 0);
+}

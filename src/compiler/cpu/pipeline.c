@@ -271,7 +271,6 @@ static void set_llvm_options(void)
     static const char *const options[] = {
         "clarion-cc",
         "-unroll-threshold=400",
-        HOIST_BRANCHES_OPTION,
         /* To save registers, it would run one chain after another, where we interleaved them on purpose. */
         "-enable-misched=false",
         /* Leftover turns before an unrolled loop would make its counter differ between lanes. */

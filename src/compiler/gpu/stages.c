@@ -21,7 +21,6 @@ void limit_unrolling(bool has_few_registers)
                                                           : "-unroll-partial-threshold=300",
                                         "-pragma-unroll-threshold=8000",
                                         "-unroll-runtime-epilog",
-                                        HOIST_BRANCHES_OPTION,
                                         "-unroll-max-iteration-count-to-analyze=32"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
 }

@@ -6,8 +6,6 @@
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define HOIST "loop-mssa(loop-instsimplify,loop-rotate,licm<allowspeculation>)"
-/* A builtin's branch for rare arguments would otherwise keep all that follows it in a loop. */
-#define HOIST_BRANCHES_OPTION "-licm-control-flow-hoisting"
 /* What the divergence analysis needs. It must come last, since simplifycfg would undo it. */
 #define SIMPLE_LOOPS "lower-switch,split-irreducible-edges,fix-irreducible,loop-simplify"
 #define NORMALISE "function(" SIMPLE_LOOPS ",lcssa)"

@@ -33,6 +33,17 @@ static const char *widen_short_signs(const char *line)
                         operand, operation, result);
 }
 
+/* ptxas inverts a test of whether the maximum or minimum of two shorts is the second of them. */
+static const char *widen_short_extremes(const char *line)
+{
+    char operation[4], sign, result[32], left[32], right[32];
+    if (sscanf(line, " %3[maxin].%c16 %31[%rs0-9], %31[^,], %31[^;];", operation, &sign, result, left, right) != 5)
+        return line;
+    return arena_format("\t{ .reg .b32 a, b; cvt.%c32.%c16 a, %s; cvt.%c32.%c16 b, %s; %s.%c32 a, a, b; "
+                        "cvt.u16.u32 %s, a; }\n",
+                        sign, sign, left, sign, sign, right, operation, sign, result);
+}
+
 /* 0 for any but LLVM's registers of numbers. */
 static unsigned bits_of_register(const char *name)
 {
@@ -79,7 +90,8 @@ const char *work_around_assembler(const char *ptx)
         char *line = arena_format("%.*s", (int)length, ptx);
         if (starts_with(line, "\t.file"))
             replace_escaped_quotes(line);
-        for (const char *next = store_bits_as_bits(widen_short_signs(negate_in_two_steps(line))); *next; next++)
+        const char *next = store_bits_as_bits(widen_short_extremes(widen_short_signs(negate_in_two_steps(line))));
+        for (; *next; next++)
             PUSH(mended, *next);
         ptx += length;
     }
