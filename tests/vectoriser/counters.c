@@ -11,7 +11,7 @@ ITEM(
 /* Some lanes start far past the end, and so take one turn of their own. */
 ITEM(late_start, int sum = 0, i = in[x] % 5 ? in[x] % n : in[x] << 20;
      do sum = sum / 2 + in[x + 100 * (i & 31)] + i % 7; while (++i < n); out[x] = sum;)
-ITEM(back_substitution, int row[32], count = in[x] % n + 1; for (int i = 0; i < count; i++) row[i] = in[x + i];
+ITEM(back_substitution, int row[32] = {0}, count = in[x] % n + 1; for (int i = 0; i < count; i++) row[i] = in[x + i];
      for (int i = count - 1; i > 0; i--) row[i - 1] -= row[i] / 2; out[x] = row[0];)
 
 MECHANISM(lanes_share_a_counter_that_counts_down, "so as to share its counter")
@@ -48,7 +48,7 @@ MECHANISM(an_index_mirrored_at_both_ends_is_contiguous, " 0 scattered")
 
 /* Each turn reads what the one before has stored. */
 ITEM(
-    edit_distance, int row[40]; for (int j = 0; j <= n; j++) row[j] = j; for (int i = 0; i < in[x] % 9; i++) {
+    edit_distance, int row[40] = {0}; for (int j = 0; j <= n; j++) row[j] = j; for (int i = 0; i < in[x] % 9; i++) {
         int diagonal = row[0]++;
         for (int j = 1; j <= n; j++) {
             int above = row[j];

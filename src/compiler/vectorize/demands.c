@@ -113,6 +113,23 @@ static bool has_mask(const struct survey *survey, const struct block *block)
     return owner->parent && !(is_header(owner) && stays_full(survey->lanes, owner->loop));
 }
 
+static void add_access_by_lanes(struct survey *survey, LLVMValueRef access)
+{
+    struct work *work = work_for(survey, access);
+    LLVMTypeRef type = accessed_type(access);
+    enum access_pattern pattern = pattern_of(survey->lanes, access);
+    bool is_load = LLVMIsALoadInst(access);
+    *(is_load ? &work->lane_loads : &work->lane_stores) += (double)divide_up(accessed_bytes(access), RUN_BYTES);
+    count_values(survey, work->arithmetic, type, type == element_type(type) ? 0 : SHUFFLE_SLOTS / 2);
+    work->gathers += is_load && pattern == PATTERN_SCATTERED;
+    work->masked_lane_accesses += has_mask(survey, block_holding(survey->lanes->cfg, access));
+    if (pattern == PATTERN_STRIDED && space_reached_by(address_of(access)) == SPACE_GLOBAL)
+        work->far_strides +=
+            survey->stretch.is_turn && rows_share_a_set(survey, shape_of(survey->lanes, address_of(access)))
+                ? WEIGHT_OF_SHARED_SET
+                : 1;
+}
+
 /* Returns the latency. A contiguous load has none, as it can start early. */
 static double add_access(struct survey *survey, LLVMValueRef access)
 {
@@ -135,13 +152,7 @@ static double add_access(struct survey *survey, LLVMValueRef access)
                        ? is_picked_from_registers(survey, access)
                        : pattern == PATTERN_CONTIGUOUS || has_near_stride(survey->lanes, access);
     if (!is_wide) {
-        *(is_load ? &work->lane_loads : &work->lane_stores) += (double)divide_up(accessed_bytes(access), RUN_BYTES);
-        count_values(survey, work->arithmetic, type, type == element_type(type) ? 0 : SHUFFLE_SLOTS / 2);
-        work->gathers += is_load && pattern == PATTERN_SCATTERED;
-        work->masked_lane_accesses += has_mask(survey, block);
-        if (pattern == PATTERN_STRIDED && is_global)
-            work->far_strides +=
-                survey->stretch.is_turn && rows_share_a_set(survey, address) ? WEIGHT_OF_SHARED_SET : 1;
+        add_access_by_lanes(survey, access);
         return GATHER_LATENCY;
     }
     double span = pattern == PATTERN_STRIDED ? fabs((double)address.stride) / (double)accessed_bytes(access) : 1;
