@@ -1,5 +1,7 @@
 #include "vectoriser/mechanism.h"
 
+#include <math.h>
+
 ITEM(absolute_window, int sum = 0;
      for (int i = max(x - 3, 0); i <= min(x + 3, n - 1); i++) sum = sum * 3 + in[i] * (i - x); out[x] = sum;)
 ITEM(
@@ -395,4 +397,48 @@ MECHANISM(objects_are_told_apart_between_barriers, "accesses: 4 contiguous, 2 un
     LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {ITEMS}, .local = {ITEMS}), IN(in), IN_OUT(out), VALUE(5));
     for (int l = 0; l < ITEMS; l++)
         assert_int_equal(out[l], 63 + !l);
+}
+
+MECHANISM(a_power_of_one_base_takes_one_logarithm, "maths that is the same in each turn comes before the loop")
+{
+    enum { ITEMS = 100, TURNS = 3 };
+    const char *source = "kernel void k(global const float *in, global float *out, int n) {"
+                         "  int x = get_global_id(0); float base = in[x], sum = 0;"
+                         "  for (int i = 0; i < n + x % 2; i++) sum += powr(base, 0.25f * (i + 1));"
+                         "  out[x] = sum; }";
+    cl_float in[ITEMS], out[ITEMS];
+    for (int x = 0; x < ITEMS; x++)
+        in[x] = x % 7 ? (float)x : (float)x * 0x1p-140F;
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {ITEMS}), IN(in), OUT(out), VALUE(TURNS));
+    for (int x = 0; x < ITEMS; x++) {
+        double sum = 0;
+        for (int i = 0; i < TURNS + x % 2; i++)
+            sum += pow(in[x], 0.25 * (i + 1));
+        assert_true(fabs(out[x] - sum) <= 1e-5 * sum);
+    }
+}
+
+ITEM(own_row, for (int i = 0; i < n; i++) out[x * n + i] = in[x * n + i] * 3 + i;)
+
+MECHANISM(a_row_of_its_own_is_filled_by_turns, "each fills its own row")
+{
+    COMPARE(own_row, GLOBAL(40), 77);
+}
+
+MECHANISM(a_row_that_was_unrolled_for_runs_keeps_its_packets, "should be the fastest of")
+{
+    enum { ITEMS = 64, ROW = 32 };
+    const char *source =
+        "kernel void k(global const float *in, global char *out, global float *scales) {"
+        "  size_t x = get_global_id(0); float most = 0;"
+        "  for (int i = 0; i < 32; i++) most = fmax(most, fabs(in[x * 32 + i]));"
+        "  scales[x] = most;"
+        "  for (int i = 0; i < 32; i++) out[x * 32 + i] = convert_char_sat_rte(in[x * 32 + i] * (64 / most)); }";
+    cl_float in[ITEMS * ROW], scales[ITEMS];
+    cl_char out[ITEMS * ROW];
+    for (int i = 0; i < ITEMS * ROW; i++)
+        in[i] = i % ROW == i / ROW % ROW ? 32 : (float)(i % 61 - 30);
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {ITEMS}), IN(in), OUT(out), OUT(scales));
+    for (int i = 0; i < ITEMS * ROW; i++)
+        assert_true(out[i] == 2 * in[i] && scales[i / ROW] == 32);
 }

@@ -86,6 +86,14 @@ static bool may_write(LLVMValueRef call)
     return !memory || !only_reads_memory(memory);
 }
 
+bool can_run_anywhere(LLVMValueRef instruction)
+{
+    if (callee_of(instruction))
+        return find_attribute(callee_of(instruction), WHOLE_FUNCTION, "speculatable") != NULL;
+    return (LLVMIsABinaryOperator(instruction) && !is_integer_division(instruction)) || LLVMIsACastInst(instruction) ||
+           LLVMIsACmpInst(instruction) || LLVMIsAUnaryOperator(instruction) || LLVMIsASelectInst(instruction);
+}
+
 bool has_side_effects(LLVMValueRef instruction)
 {
     if (LLVMIsACallInst(instruction))

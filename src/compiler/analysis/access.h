@@ -31,6 +31,8 @@ enum address_space space_reached_by(LLVMValueRef pointer);
 
 /* A call that only informs the optimiser, such as the start of a variable's lifetime. */
 bool is_hint(LLVMValueRef instruction);
+/* Arithmetic that cannot fault, whatever its operands. */
+bool can_run_anywhere(LLVMValueRef instruction);
 /* Whether running the instruction twice could be told from running it once, outside the function's own variables. */
 bool has_side_effects(LLVMValueRef instruction);
 

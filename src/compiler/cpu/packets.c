@@ -38,7 +38,7 @@ static void merge_stores_of_arms(const struct item *item, const struct machine *
     run_traced(module, machine->llvm, "function(simplifycfg)," NORMALISE);
 }
 
-static void reshape_loops(const struct item *item, const struct machine *machine)
+static void reshape_loops(struct item *item, const struct machine *machine)
 {
     LLVMModuleRef module = item->kernel->module;
     if (outline_retries(module))
@@ -55,11 +55,13 @@ static void reshape_loops(const struct item *item, const struct machine *machine
         run_traced(module, machine->llvm, "function(adce)," NORMALISE);
         divergence = analyse_packet(item, machine->registers, dimension);
     }
-    if (mark_row_walks(item, divergence) && make_plan(item, machine->registers, dimension).width > 1)
+    item->has_unrolled_rows =
+        mark_row_walks(item, divergence) && make_plan(item, machine->registers, dimension).width > 1;
+    if (item->has_unrolled_rows)
         run_traced(module, machine->llvm, UNROLL_MARKED "," NORMALISE);
 }
 
-json_t *plan_packets(const struct item *item, const struct machine *machine, struct plan *plan)
+json_t *plan_packets(struct item *item, const struct machine *machine, struct plan *plan)
 {
     const struct variant *variant = item->variant;
     unsigned dimension = 0;

@@ -6,6 +6,6 @@
 #include "compiler/vectorize/report.h"
 
 /* Returns the report, which is of the accesses as they were written. No LLVM pass may run between this and widening. */
-json_t *plan_packets(const struct item *item, const struct machine *machine, struct plan *plan);
+json_t *plan_packets(struct item *item, const struct machine *machine, struct plan *plan);
 
 #endif

@@ -264,6 +264,8 @@ static void prepare_work_item(struct pipeline *pipeline)
     if (pipeline->item.reason_not_to_widen && !pipeline->is_huge)
         run_llvm_vectoriser(pipeline, "function(slp-vectorizer," COMBINE ")");
     run(pipeline, NORMALISE);
+    if (variant->optimise && !variant->check && !pipeline->is_huge)
+        hoist_invariant_choices(pipeline->item.function, pipeline->machine.llvm);
 }
 
 static void set_llvm_options(void)

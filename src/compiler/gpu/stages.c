@@ -44,7 +44,8 @@ void optimise_work_item(const struct item *item)
     for_each_function(module, unroll_around_arrays);
     run_traced(module, NULL,
                "function(" UNROLL_WHOLE ",gvn<no-pre;no-load-pre>," HOIST ",correlated-propagation," COMBINE
-               ",dse,adce,simplifycfg)");
+               ",dse,adce,simplifycfg)," NORMALISE);
+    hoist_invariant_choices(item->function, NULL);
 }
 
 static void join_accesses(LLVMModuleRef module, LLVMTargetMachineRef machine)

@@ -7,6 +7,7 @@
 /* Before any of LLVM's passes. */
 void limit_unrolling(bool has_few_registers);
 
+/* Leaves normal form. */
 void optimise_work_item(const struct item *item);
 void optimise_thread(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant);
 

@@ -33,6 +33,9 @@ bool may_have_clipped_loops(LLVMValueRef function);
 bool mark_stages(LLVMValueRef item_function);
 bool has_shifting_counter(LLVMValueRef function);
 
+/* See invariant_choices.c. It needs and leaves normal form. The machine may be null. */
+void hoist_invariant_choices(LLVMValueRef function, LLVMTargetMachineRef machine);
+
 /* See common_stores.c. Both need what build_cfg needs, and return whether they found any. Between them, early-cse must
  * find the addresses that are the same. */
 bool hoist_addresses_of_arms(LLVMValueRef function);

@@ -69,6 +69,7 @@ struct item {
 
     const char *reason_not_to_widen; /* why its own vectors are kept whole, or null */
     bool is_faster_unwidened;        /* as an earlier attempt has found */
+    bool has_unrolled_rows;          /* for the runs of packets, and so no longer for LLVM's vectoriser */
     bool packs_vectors;              /* A register holds several work-items' vectors, and not one component of each. */
 
     /* The group is one row: ITEM_LOCAL_ID is the linear id, and ITEM_GLOBAL_ID the group's first. */

@@ -2,16 +2,8 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/support/internals.h"
-#include "compiler/vectorize/widener.h"
 
 enum { MOST_USES = 16 };
-
-static bool is_arithmetic(LLVMValueRef instruction)
-{
-    return (LLVMIsABinaryOperator(instruction) && !is_integer_division(instruction)) || LLVMIsACastInst(instruction) ||
-           LLVMIsACmpInst(instruction) || LLVMIsAUnaryOperator(instruction) || LLVMIsASelectInst(instruction) ||
-           (LLVMIsACallInst(instruction) && has_vector_form(instruction));
-}
 
 static bool dominates(const struct block *above, const struct block *block)
 {
@@ -77,7 +69,7 @@ bool hoist_common_work(const struct divergence *divergence)
         LLVMValueRef next = LLVMGetFirstInstruction((*block)->ref);
         for (LLVMValueRef instruction = next; instruction; instruction = next) {
             next = LLVMGetNextInstruction(instruction);
-            has_any |= is_arithmetic(instruction) && merge_with_twin(divergence, instruction);
+            has_any |= can_run_anywhere(instruction) && merge_with_twin(divergence, instruction);
         }
     }
     return has_any;

@@ -137,7 +137,7 @@ static bool mostly_writes_rows(const struct profile *profile)
 static bool fills_own_row(const struct item *item, const struct profile *profile)
 {
     return mostly_writes_rows(profile) && 8 * profile->near_accesses < profile->accesses && !profile->most_carried &&
-           !profile->has_branchy_loop && !item->has_barriers &&
+           !profile->has_branchy_loop && !item->has_barriers && !item->has_unrolled_rows &&
            LOOP_SPEED_UP * profile->outside_loops < profile->instructions;
 }
 

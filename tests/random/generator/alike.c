@@ -66,3 +66,19 @@ const char *running_extreme(struct scope *scope)
     return removable(
         text("{\n%s %s = %s;\n%s {\n%s}\n%s}\n", type_name(type), best, start, loop, body, digest(best, type)));
 }
+
+/* As a builtin treats an unusual argument, which is often the same in each turn. */
+const char *rare_choice_in_loop(struct scope *scope)
+{
+    if (scope->repeats > MOST_REPEATS)
+        return NULL;
+    struct scope inner;
+    struct type type = palette_type(scope);
+    const char *name = fresh_name(scope, "v"), *loop = turns_of(scope, &inner);
+    const char *body = text("%s %s = %s;\n", type_name(type), name, random_value(scope, type, VARYING));
+    for (unsigned choices = between(1, 3); choices > 0; choices--) {
+        append(&body, "if (__builtin_expect(!!(%s), 0))\n", condition(percent(85) ? scope : &inner, VARYING, 1));
+        append(&body, "%s = %s;\n", name, random_value(percent(85) ? scope : &inner, type, VARYING));
+    }
+    return removable(text("%s {\n%s%s}\n", loop, body, digest(name, type)));
+}

@@ -43,7 +43,7 @@ statement_kind if_statement, arms_with_one_target, switch_statement, jump_statem
 statement_kind for_loop, lopsided_loop, while_loop, pointer_loop, switch_into_loop;
 
 /* alike.c */
-statement_kind sums_by_component, arms_with_one_value, running_extreme;
+statement_kind sums_by_component, arms_with_one_value, running_extreme, rare_choice_in_loop;
 
 /* sums.c */
 statement_kind summing_loop;

@@ -37,7 +37,8 @@ void compile_for_nvptx(struct extracted_kernel kernel, const struct variant *var
     choose_textures(&item, &header);
     if (variant->optimise)
         optimise_work_item(&item);
-    run_traced(module, NULL, NORMALISE);
+    else
+        run_traced(module, NULL, NORMALISE);
     struct layout layout = choose_layout(&item);
     fit_group_to_warp(&item, &layout);
     if (variant->output == OUTPUT_REPORT) {

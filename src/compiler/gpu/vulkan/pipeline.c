@@ -149,8 +149,9 @@ void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *va
     if (variant->optimise) {
         show_true_size(&shader);
         optimise_work_item(&item);
+    } else {
+        run_traced(shader.module, NULL, NORMALISE);
     }
-    run_traced(shader.module, NULL, NORMALISE);
     struct layout layout = choose_layout(&item);
     fit_block(&layout, &item, variant->vulkan.most_threads);
     if (variant->output == OUTPUT_REPORT) {
