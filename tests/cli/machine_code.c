@@ -111,3 +111,29 @@ HOST_TEST(a_gpu_chooses_where_a_short_condition_would_branch)
     const char *first = strstr(strstr(code, "ld.global") + 1, "ld.global"), *second = strstr(first + 1, "ld.global");
     assert_true(strstr(first, "bra") > second);
 }
+
+HOST_TEST(a_divergent_loop_keeps_its_masks_in_whole_registers)
+{
+    const char *code = avx2_code_of("kernel void k(global int *out) {"
+                                    "    float z = 0, c = get_global_id(0) * 1e-6f + get_global_id(1); int count = 0;"
+                                    "    for (; z < 4; count++) z = z * z + c;"
+                                    "    out[get_global_id(1) * 999 + get_global_id(0)] = count; }");
+    ASSERT_CONTAINS(code, "go on in new packets");
+    assert_null(strstr(code, "vpacksswb"));
+}
+
+HOST_TEST(halves_are_rounded_a_register_at_a_time)
+{
+    const char *code = avx2_code_of("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+                                    "kernel void k(global half8 *p) {"
+                                    "    p[get_global_id(0)] = sqrt(floor(p[get_global_id(0)])); }");
+    ASSERT_CONTAINS(code, "vsqrtps");
+    assert_null(strstr(code, "vsqrtss"));
+    assert_null(strstr(code, "vroundss"));
+}
+
+HOST_TEST(a_vector_of_integers_is_divided_as_reals)
+{
+    const char *code = avx2_code_of("kernel void k(global int4 *p, int n) { p[get_global_id(0)] /= n; }");
+    ASSERT_CONTAINS(code, "vmulpd");
+}

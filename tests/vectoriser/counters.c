@@ -61,3 +61,22 @@ CPU_TEST_AT_EACH_LEVEL(a_value_stored_in_one_turn_reaches_the_next)
 {
     COMPARE(edit_distance, GLOBAL(203), 33);
 }
+
+ITEM(ends_in_step, int sum = 0; for (int k = x - 3; k < x + n; k++) sum = sum / 2 + in[k + 3];
+     for (const int *p = in + x, *end = p + n; p < end; p++) sum = sum / 2 - *p;
+     for (size_t k = (size_t)x; k <= (size_t)(x + n); k += 2) sum = sum / 2 + in[k]; out[x] = sum;)
+
+MECHANISM(a_loop_whose_end_moves_with_its_start_has_no_mask, "lanes leave a loop together")
+{
+    COMPARE(ends_in_step, GLOBAL(203), 21);
+}
+
+/* The first lanes' ends wrap round. */
+ITEM(end_wraps, uint start = (uint)x - 45, turns = 0; for (uint k = start; k < start + (uint)n; k += 2) turns += k & 7;
+     out[x] = (int)turns;)
+
+TEST_AT_EACH_LEVEL(an_end_in_step_may_wrap_in_some_lanes)
+{
+    COMPARE(end_wraps, GLOBAL(34), 10);
+    COMPARE(end_wraps, RANGE(.global = {100}, .offset = {37}), 10);
+}

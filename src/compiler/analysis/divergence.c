@@ -173,11 +173,11 @@ static void classify_branch(struct walk *walk, const struct block *block, bool a
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block->ref);
     LLVMValueRef condition =
         LLVMIsABranchInst(terminator) ? LLVMGetCondition(terminator) : LLVMGetOperand(terminator, 0);
-    if (is_uniform(shape_of(divergence, condition)))
+    if (is_uniform(shape_of(divergence, condition)) || is_always_unanimous(divergence, condition))
         return;
-    /* Lanes that leave a loop at different times are the rule, not an edge case. */
-    bool speculated = divergence->options.may_bail && !after_side_effect && !leaves_loop(block) &&
-                      tests_position(divergence, condition);
+    /* Lanes that leave a loop at different times are the rule, unless their counters and their ends are in step. */
+    bool speculated = divergence->options.may_bail && !after_side_effect &&
+                      (leaves_loop(block) ? compares_in_step : tests_position)(divergence, condition);
     enum branch_kind kind = speculated ? BRANCH_SPECULATED : BRANCH_DIVERGENT;
     struct flow *flow = flow_of(divergence, block);
     if (flow->branch < kind) {

@@ -2,10 +2,14 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/divergence.h"
+#include "compiler/analysis/window_start.h"
 
 #include <stdlib.h>
 
 enum { MAX_CONDITION_DEPTH = 8 };
+
+/* A packet with a stride below this cannot reach from an object down to address 0. */
+enum { NEAR_STRIDE = 1024 };
 
 /* Strides below this cannot carry a packet all the way round a 64-bit integer. */
 #define SMALL_STRIDE ((int64_t)1 << 40)
@@ -135,6 +139,8 @@ static struct derivation derive_select(const struct divergence *divergence, LLVM
     struct shape other = moving == 1 ? no : yes;
     if (!has_stride(other, 0) && !(other.stride < 0 && (moving == 1 ? yes : no).stride > 0))
         return no_rule;
+    if (has_stride(other, 0) && usually_starts_alike(divergence, select, LLVMGetOperand(select, moving)))
+        moving = 3 - moving;
     return (struct derivation){RULE_SELECT_ONE_SIDE, at_most(moving == 1 ? yes : no, AWAY_FROM_EDGES),
                                .moving = moving};
 }
@@ -155,6 +161,8 @@ static struct derivation guess(const struct divergence *divergence, LLVMValueRef
     if (span && period < divergence->options.width)
         return no_rule;
     shape.never_wraps = is_signed;
+    if (rule == RULE_CLAMP && usually_starts_alike(divergence, instruction, LLVMGetOperand(instruction, moving)))
+        rule = RULE_QUOTIENT; /* which also asks that both ends give one result */
     if (rule == RULE_QUOTIENT || rule == RULE_HIGH_BITS)
         shape.stride = 0;
     return (struct derivation){rule, shape, moving, is_signed, period};
@@ -252,6 +260,23 @@ static struct derivation derive_cast(LLVMValueRef instruction, struct shape shap
     return (struct derivation){.rule = RULE_CONVERT, .shape = shape};
 }
 
+static struct derivation derive_slope(const struct divergence *divergence, LLVMValueRef call)
+{
+    bool is_signed = calls(call, "llvm.abs.") || calls(call, "llvm.sadd.sat.") || calls(call, "llvm.ssub.sat.");
+    if ((!is_signed && !calls(call, "llvm.uadd.sat.") && !calls(call, "llvm.usub.sat.")) ||
+        operand_shape(divergence, call, 0).kind != SHAPE_LINEAR)
+        return no_rule;
+    return guess(divergence, call, RULE_SLOPE, is_signed, 0);
+}
+
+/* LLVM makes `x < last ? x + 1 : x` a sum with the test. */
+static bool extends_test_of_position(const struct divergence *divergence, LLVMValueRef instruction)
+{
+    return (LLVMIsAZExtInst(instruction) || LLVMIsASExtInst(instruction)) &&
+           LLVMTypeOf(LLVMGetOperand(instruction, 0)) == LLVMInt1Type() &&
+           tests_position(divergence, LLVMGetOperand(instruction, 0));
+}
+
 struct derivation derive_shape(const struct divergence *divergence, LLVMValueRef instruction)
 {
     if (!divergence->options.width || !linear_bits(instruction))
@@ -259,6 +284,10 @@ struct derivation derive_shape(const struct divergence *divergence, LLVMValueRef
     struct derivation derivation = no_rule;
     if (LLVMIsABinaryOperator(instruction) || is_min_or_max(instruction))
         derivation = derive_binary(divergence, instruction);
+    else if (LLVMIsACallInst(instruction))
+        derivation = derive_slope(divergence, instruction);
+    else if (extends_test_of_position(divergence, instruction))
+        derivation = (struct derivation){.rule = RULE_TEST, .shape = at_most(UNIFORM_SHAPE, AWAY_FROM_EDGES)};
     else if (LLVMIsACastInst(instruction) || LLVMIsAFreezeInst(instruction))
         derivation = derive_cast(instruction, operand_shape(divergence, instruction, 0));
     else if (LLVMIsAGetElementPtrInst(instruction))
@@ -292,4 +321,27 @@ static bool tests_position_within(const struct divergence *divergence, LLVMValue
 bool tests_position(const struct divergence *divergence, LLVMValueRef condition)
 {
     return tests_position_within(divergence, condition, MAX_CONDITION_DEPTH);
+}
+
+bool compares_in_step(const struct divergence *divergence, LLVMValueRef condition)
+{
+    if (!LLVMIsAICmpInst(condition))
+        return false;
+    struct shape left = operand_shape(divergence, condition, 0), right = operand_shape(divergence, condition, 1);
+    bool is_pointer = LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(condition, 0))) == LLVMPointerTypeKind;
+    return left.stride && left.stride > -NEAR_STRIDE && left.stride < NEAR_STRIDE && has_stride(left, left.stride) &&
+           has_stride(right, left.stride) && (!is_pointer || (left.certainty == CERTAIN && right.certainty == CERTAIN));
+}
+
+bool is_always_unanimous(const struct divergence *divergence, LLVMValueRef condition)
+{
+    if (!compares_in_step(divergence, condition))
+        return false;
+    struct shape both = join_shapes(operand_shape(divergence, condition, 0), operand_shape(divergence, condition, 1));
+    LLVMValueRef left = LLVMGetOperand(condition, 0);
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(condition);
+    bool is_exact =
+        (predicate >= LLVMIntSGT || LLVMGetICmpSameSign(condition)) && both.never_wraps && linear_bits(left) < 64;
+    return both.certainty == CERTAIN &&
+           (predicate <= LLVMIntNE || is_exact || LLVMGetTypeKind(LLVMTypeOf(left)) == LLVMPointerTypeKind);
 }

@@ -45,6 +45,8 @@ enum linear_rule {
     RULE_SELECT,
     RULE_SHIFT_RIGHT, /* by bits that the stride does not have */
     RULE_CLAMP,       /* the rest hold only away from edges */
+    RULE_SLOPE,       /* an absolute value or a saturating sum, which moves no faster than its operand */
+    RULE_TEST,        /* a test of the position, as a number */
     RULE_QUOTIENT,
     RULE_REMAINDER,
     RULE_LOW_BITS,
@@ -70,5 +72,10 @@ struct derivation derive_shape(const struct divergence *divergence, LLVMValueRef
 
 /* Whether a condition compares only linear values, as `id < n` does, so that few packets straddle it. */
 bool tests_position(const struct divergence *divergence, LLVMValueRef condition);
+
+/* Whether a condition compares two values of one stride, as `k < x + n` does in a loop that starts at x. All lanes then
+ * agree, unless a value wraps or meets an edge. The second says that neither can happen. */
+bool compares_in_step(const struct divergence *divergence, LLVMValueRef condition);
+bool is_always_unanimous(const struct divergence *divergence, LLVMValueRef condition);
 
 #endif

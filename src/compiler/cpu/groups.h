@@ -19,6 +19,7 @@ struct packet_code {
 struct sweep {
     struct packet_code main, edge;
     struct packet_code resume; /* for the work-items that `main` sets aside, if any: see vectorize/stragglers.h */
+    LLVMValueRef rest_of_row;  /* or null: see hidden_rows.h. The edge code is then masked. */
 };
 
 struct group_code {

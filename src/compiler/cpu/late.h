@@ -24,6 +24,9 @@ void read_lanes_from_memory(LLVMValueRef function);
 /* A load can fill a register with one element, where a shuffle would need a unit that is scarce. */
 void repeat_elements_from_memory(LLVMValueRef function);
 
+/* On x86, LLVM would take a vector of halves apart to round it, or for its roots. No instcombine may follow. */
+void compute_halves_as_floats(LLVMValueRef function);
+
 /* For AVX-512, any function of the bits of three vectors is one vpternlog. This leaves dead code. */
 void fuse_bitwise_logic(LLVMValueRef function);
 

@@ -19,6 +19,11 @@ static LLVMTypeRef wide_mask_type(LLVMValueRef mask)
     return LLVMVectorType(LLVMInt32Type(), LLVMGetVectorSize(LLVMTypeOf(mask)));
 }
 
+static LLVMValueRef narrow_form(LLVMBuilderRef builder, LLVMValueRef wide)
+{
+    return LLVMBuildICmp(builder, LLVMIntSLT, wide, LLVMConstNull(LLVMTypeOf(wide)), "");
+}
+
 static LLVMValueRef wide_form(struct widening *widening, LLVMValueRef mask);
 
 /* Logic on masks is redone on their wide forms. Poison no longer matters, so a select is plain logic too. */
@@ -85,17 +90,16 @@ static bool comes_from_outside(LLVMValueRef mask, LLVMBasicBlockRef block)
     return LLVMIsAInstruction(mask) && (LLVMGetInstructionParent(mask) != block || is_logic(mask));
 }
 
-/* To ask whether any lane, or every lane, of several registers is on, fold the registers first. Returns whether the
- * instruction was such a test. */
-static bool fold_before_testing(struct widening *widening, LLVMValueRef test)
+/* To ask whether any lane, or every lane, of several registers is on, fold the registers first. */
+static void fold_before_testing(struct widening *widening, LLVMValueRef test)
 {
     LLVMValueRef bits = LLVMIsAICmpInst(test) ? LLVMIsABitCastInst(LLVMGetOperand(test, 0)) : NULL;
     if (!bits || !is_mask(LLVMGetOperand(bits, 0)) || LLVMGetICmpPredicate(test) > LLVMIntNE)
-        return false;
+        return;
     unsigned length = LLVMGetVectorSize(LLVMTypeOf(LLVMGetOperand(bits, 0)));
     bool of_all = LLVMGetOperand(test, 1) == LLVMConstAllOnes(LLVMTypeOf(bits));
     if (length <= widening->lanes || length & (length - 1) || !(of_all || LLVMIsNull(LLVMGetOperand(test, 1))))
-        return false;
+        return;
     LLVMBuilderRef builder = widening->builder;
     LLVMValueRef wide = wide_form(widening, LLVMGetOperand(bits, 0));
     LLVMPositionBuilderBefore(builder, test);
@@ -103,42 +107,70 @@ static bool fold_before_testing(struct widening *widening, LLVMValueRef test)
         wide = LLVMBuildBinOp(builder, of_all ? LLVMAnd : LLVMOr, build_slice(builder, wide, 0, length),
                               build_slice(builder, wide, length, length), "");
     LLVMTypeRef type = LLVMIntType(widening->lanes);
-    bits = LLVMBuildBitCast(builder, LLVMBuildICmp(builder, LLVMIntSLT, wide, LLVMConstNull(LLVMTypeOf(wide)), ""),
-                            type, "");
+    bits = LLVMBuildBitCast(builder, narrow_form(builder, wide), type, "");
     replace_instruction(test, LLVMBuildICmp(builder, LLVMGetICmpPredicate(test), bits,
                                             (of_all ? LLVMConstAllOnes : LLVMConstNull)(type), ""));
+}
+
+/* LLVM would pack all the registers, even where only the first one's bits are used, and take 64 lanes one by one.
+ * Returns whether the instruction was such a cast. */
+static bool take_bits_by_register(struct widening *widening, LLVMValueRef cast)
+{
+    LLVMValueRef mask = LLVMIsABitCastInst(cast) ? LLVMGetOperand(cast, 0) : NULL;
+    unsigned length = mask && is_mask(mask) ? LLVMGetVectorSize(LLVMTypeOf(mask)) : 0;
+    if (length <= widening->lanes || length % widening->lanes || length > MAX_PACKET_WIDTH ||
+        (length < MAX_PACKET_WIDTH && !comes_from_outside(mask, LLVMGetInstructionParent(cast))))
+        return false;
+    LLVMBuilderRef builder = widening->builder;
+    LLVMValueRef wide = wide_form(widening, mask), bits = LLVMConstNull(LLVMIntType(length));
+    LLVMPositionBuilderBefore(builder, cast);
+    for (unsigned first = 0; first < length; first += widening->lanes) {
+        LLVMValueRef part = narrow_form(builder, build_slice(builder, wide, first, widening->lanes));
+        part = LLVMBuildBitCast(builder, part, LLVMIntType(widening->lanes), "");
+        part = LLVMBuildZExt(builder, part, LLVMTypeOf(bits), "");
+        part = LLVMBuildShl(builder, part, LLVMConstInt(LLVMTypeOf(bits), first, false), "");
+        bits = LLVMBuildOr(builder, part, bits, "");
+    }
+    replace_instruction(cast, LLVMBuildBitCast(builder, bits, LLVMTypeOf(cast), ""));
     return true;
 }
 
-/* To take the bits of a mask's first register, LLVM would pack all its registers. */
-static void slice_before_packing(const struct widening *widening, LLVMValueRef cut)
+/* The wide form is itself the mask's extension, and can clear lanes. Returns whether that replaced the instruction. */
+static bool compute_with_wide_form(struct widening *widening, LLVMValueRef user)
 {
-    LLVMValueRef bits =
-        LLVMIsAInstruction(cut) && operand_count(cut) ? LLVMIsABitCastInst(LLVMGetOperand(cut, 0)) : NULL;
-    if (!bits || !is_mask(LLVMGetOperand(bits, 0)) ||
-        LLVMGetVectorSize(LLVMTypeOf(LLVMGetOperand(bits, 0))) <= widening->lanes)
-        return;
-    LLVMTypeRef type = LLVMIntType(widening->lanes);
-    bool is_masked = LLVMGetInstructionOpcode(cut) == LLVMAnd &&
-                     LLVMGetTypeKind(LLVMTypeOf(cut)) == LLVMIntegerTypeKind &&
-                     LLVMGetOperand(cut, 1) == LLVMConstInt(LLVMTypeOf(cut), (1U << widening->lanes) - 1, false);
-    if (!is_masked && !(LLVMIsATruncInst(cut) && LLVMTypeOf(cut) == type))
-        return;
+    LLVMValueRef mask = operand_count(user) ? LLVMGetOperand(user, 0) : NULL;
+    bool selects = LLVMIsASelectInst(user);
+    if (!(selects || LLVMIsASExtInst(user) || LLVMIsAZExtInst(user)) || !is_mask(mask) ||
+        !comes_from_outside(mask, LLVMGetInstructionParent(user)))
+        return false;
+    LLVMTypeRef type = LLVMTypeOf(user), element = element_type(type);
+    if ((element != LLVMInt32Type() && element != LLVMFloatType()) ||
+        (selects && !LLVMIsNull(LLVMGetOperand(user, 1)) && !LLVMIsNull(LLVMGetOperand(user, 2))))
+        return false;
     LLVMBuilderRef builder = widening->builder;
-    LLVMPositionBuilderBefore(builder, cut);
-    bits = LLVMBuildBitCast(builder, build_slice(builder, LLVMGetOperand(bits, 0), 0, widening->lanes), type, "");
-    replace_instruction(cut, LLVMBuildZExtOrBitCast(builder, bits, LLVMTypeOf(cut), ""));
+    LLVMValueRef result = wide_form(widening, mask);
+    LLVMPositionBuilderBefore(builder, user);
+    if (selects) {
+        bool clears_chosen = LLVMIsNull(LLVMGetOperand(user, 1));
+        LLVMValueRef kept = LLVMBuildFreeze(builder, LLVMGetOperand(user, 1 + clears_chosen), "");
+        result = LLVMBuildAnd(builder, clears_chosen ? LLVMBuildNot(builder, result, "") : result,
+                              LLVMBuildBitCast(builder, kept, LLVMTypeOf(result), ""), "");
+    } else if (LLVMIsAZExtInst(user)) {
+        result = LLVMBuildNeg(builder, result, "");
+    }
+    replace_instruction(user, LLVMBuildBitCast(builder, result, type, ""));
+    return true;
 }
 
 void keep_masks_wide(LLVMValueRef function, unsigned lanes)
 {
     struct widening widening = {.builder = LLVMCreateBuilder(), .lanes = lanes};
     value_list instructions = instructions_of(function);
-    FOR_EACH (cut, instructions)
-        slice_before_packing(&widening, *cut);
+    FOR_EACH (test, instructions)
+        fold_before_testing(&widening, *test);
     instructions = instructions_of(function);
     FOR_EACH (user, instructions) {
-        if (fold_before_testing(&widening, *user))
+        if (take_bits_by_register(&widening, *user) || compute_with_wide_form(&widening, *user))
             continue;
         for (unsigned i = 0; !LLVMIsAPHINode(*user) && i < operand_count(*user); i++) {
             LLVMValueRef mask = LLVMGetOperand(*user, i);
@@ -146,8 +178,7 @@ void keep_masks_wide(LLVMValueRef function, unsigned lanes)
                 continue;
             LLVMValueRef wide = wide_form(&widening, mask);
             LLVMPositionBuilderBefore(widening.builder, *user);
-            LLVMValueRef narrow =
-                LLVMBuildICmp(widening.builder, LLVMIntSLT, wide, LLVMConstNull(LLVMTypeOf(wide)), "");
+            LLVMValueRef narrow = narrow_form(widening.builder, wide);
             map_put(&widening.wide, narrow, wide);
             LLVMSetOperand(*user, i, narrow);
         }

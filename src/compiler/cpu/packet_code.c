@@ -1,6 +1,7 @@
 #include "compiler/cpu/packet_code.h"
 
 #include "compiler/analysis/pattern.h"
+#include "compiler/cpu/hidden_rows.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/passes/rows.h"
 #include "compiler/support/notes.h"
@@ -143,6 +144,16 @@ static bool make_refilling_interior(struct maker *maker, struct sweep *sweep, bo
     return true;
 }
 
+static void make_edges(struct maker *maker, struct sweep *sweep)
+{
+    const struct plan *plan = maker->plan;
+    if (maker->item->variant->optimise && !uses_sub_groups(maker->item) && maker->item->waiting == WAITS_NEVER)
+        sweep->rest_of_row = measure_hidden_rows(maker->item, plan->lane_dimension, plan->edge_width);
+    bool is_masked = sweep->rest_of_row || !packets_are_full(maker, plan->edge_width);
+    sweep->edge =
+        (struct packet_code){widen(maker, plan->edge_width, is_masked, false, &(bool){false}), plan->edge_width, 1};
+}
+
 /* Whole packets run code that assumes they are away from any edge. Narrower, masked code runs the rest. */
 static void make_single_sweep(struct maker *maker)
 {
@@ -161,9 +172,7 @@ static void make_single_sweep(struct maker *maker)
         if (plan->interleaved > 1)
             interleave_packets(maker, &sweep.main, &needs_edges);
         if (needs_edges)
-            sweep.edge = (struct packet_code){
-                widen(maker, plan->edge_width, !packets_are_full(maker, plan->edge_width), false, &needs_edges),
-                plan->edge_width, 1};
+            make_edges(maker, &sweep);
     }
     PUSH(maker->code.sweeps, sweep);
 }

@@ -89,6 +89,9 @@ static void simplify_work_item(struct pipeline *pipeline)
     run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg)");
     if ((may_widen(&pipeline->item) || pipeline->item.is_faster_unwidened) && find_float_atomics(pipeline->module))
         run(pipeline, "function(" COMBINE ",simplifycfg)");
+    for (unsigned depth = 0; depth < 3 && may_widen(&pipeline->item) && flatten_small_choices(pipeline->item.function);
+         depth++)
+        run(pipeline, "function(simplifycfg," COMBINE ")");
     if (may_widen(&pipeline->item) && may_have_clipped_loops(pipeline->item.function)) {
         run(pipeline, "function(" SIMPLE_LOOPS ")");
         unclip_loops(pipeline->item.function);
@@ -194,6 +197,7 @@ static void suit_instruction_set(const struct pipeline *pipeline)
     if (pipeline->variant->level == CPU_LEVEL_NEON)
         for_each_function(pipeline->module, round_longs_once);
     if (pipeline->variant->level != CPU_LEVEL_NEON && pipeline->variant->optimise) {
+        for_each_function(pipeline->module, compute_halves_as_floats);
         for_each_function(pipeline->module, read_lanes_from_memory);
         for_each_function(pipeline->module, repeat_elements_from_memory);
     }

@@ -23,6 +23,11 @@ static LLVMValueRef length_along(struct group *group, const LLVMValueRef size[3]
                : const_i64(1);
 }
 
+static LLVMValueRef end_along(struct group *group, enum axis axis)
+{
+    return axis == ALONG_LANES && group->end_of_piece ? group->end_of_piece : length_along(group, group->size, axis);
+}
+
 static LLVMValueRef packets_per_row(struct group *group, const LLVMValueRef size[3])
 {
     LLVMValueRef padded =
@@ -57,12 +62,13 @@ static LLVMValueRef call_packet(struct group *group, struct packet_code code, co
         set_parameter(group, ITEM_GLOBAL_ID + dimension,
                       group->item->is_flat ? origin : LLVMBuildNUWAdd(builder, origin, place[axis], ""));
     }
-    LLVMValueRef left = LLVMBuildNUWSub(builder, length_along(group, group->size, ALONG_LANES), place[ALONG_LANES], "");
+    LLVMValueRef left = LLVMBuildNUWSub(builder, end_along(group, ALONG_LANES), place[ALONG_LANES], "");
     set_parameter(group, ITEM_LANE_COUNT, build_minimum(builder, left, const_i64(code.width)));
     LLVMValueRef row = LLVMBuildNUWMul(builder, place[ALONG_PLANES], length_along(group, group->size, ALONG_ROWS), "");
     LLVMValueRef packet = LLVMBuildNUWMul(builder, LLVMBuildNUWAdd(builder, row, place[ALONG_ROWS], ""),
                                           packets_per_row(group, group->size), "");
-    LLVMValueRef in_row = LLVMBuildExactUDiv(builder, place[ALONG_LANES], const_i64(code.width), "");
+    LLVMValueRef in_row = (group->end_of_piece ? LLVMBuildUDiv : LLVMBuildExactUDiv)(builder, place[ALONG_LANES],
+                                                                                     const_i64(code.width), "");
     set_parameter(group, ITEM_PACKET, LLVMBuildNUWAdd(builder, packet, in_row, ""));
     prepare_for_inlining(code.function);
     return build_call(builder, code.function, group->arguments, LLVMCountParams(code.function));
@@ -95,9 +101,8 @@ static void run_with_edges(struct group *group, const struct sweep *sweep, const
     for (enum axis axis = ALONG_LANES; axis <= ALONG_ROWS; axis++) {
         ends[axis] = LLVMBuildNUWAdd(builder, place[axis], const_i64(block[axis]), "");
         if (block[axis] > 1)
-            fits = LLVMBuildAnd(
-                builder, LLVMBuildICmp(builder, LLVMIntULE, ends[axis], length_along(group, group->size, axis), ""),
-                fits, "");
+            fits = LLVMBuildAnd(builder, LLVMBuildICmp(builder, LLVMIntULE, ends[axis], end_along(group, axis), ""),
+                                fits, "");
     }
     build_likely_branch(builder, fits, whole, edge);
     LLVMPositionBuilderAtEnd(builder, whole);
@@ -106,7 +111,7 @@ static void run_with_edges(struct group *group, const struct sweep *sweep, const
     LLVMPositionBuilderAtEnd(builder, edge);
     for (enum axis axis = ALONG_LANES; axis <= ALONG_ROWS; axis++)
         if (block[axis] > 1)
-            ends[axis] = build_minimum(builder, ends[axis], length_along(group, group->size, axis));
+            ends[axis] = build_minimum(builder, ends[axis], end_along(group, axis));
     struct counted_loop rows = begin_steps(builder, place[ALONG_ROWS], ends[ALONG_ROWS], 1, sweep->main.rows == 1);
     struct counted_loop lanes = begin_steps(builder, place[ALONG_LANES], ends[ALONG_LANES], sweep->edge.width,
                                             sweep->main.width <= sweep->edge.width);
@@ -166,6 +171,40 @@ static LLVMValueRef keep_lowest(LLVMBuilderRef builder, LLVMValueRef lowest, LLV
     return LLVMBuildAdd(builder, region, const_i32(1), "");
 }
 
+/* Runs the packets up to the end of a hidden row. Returns the place after them. */
+static LLVMValueRef run_piece(struct group *group, const struct sweep *sweep, const LLVMValueRef start[3])
+{
+    LLVMBuilderRef builder = group->builder;
+    LLVMValueRef rest = call_packet(group, (struct packet_code){sweep->rest_of_row, 1, 1}, start);
+    LLVMValueRef end =
+        LLVMBuildNUWAdd(builder, start[ALONG_LANES], LLVMBuildZExt(builder, rest, LLVMInt64Type(), ""), "");
+    end = group->end_of_piece = build_minimum(builder, end, end_along(group, ALONG_LANES));
+    struct counted_loop packets = begin_loop(builder, start[ALONG_LANES], end, sweep->main.width);
+    const LLVMValueRef place[] = {packets.counter, start[ALONG_ROWS], start[ALONG_PLANES]};
+    run_with_edges(group, sweep, place);
+    if (sweep->resume.function)
+        resume_stragglers(group, sweep, place);
+    end_steps(builder, packets, false);
+    group->end_of_piece = NULL;
+    return end;
+}
+
+static void run_in_pieces(struct group *group, const struct sweep *sweep, const LLVMValueRef row[3])
+{
+    LLVMBuilderRef builder = group->builder;
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), piece = append_block(builder, "piece");
+    LLVMBuildBr(builder, piece);
+    LLVMPositionBuilderAtEnd(builder, piece);
+    LLVMValueRef start = LLVMBuildPhi(builder, LLVMInt64Type(), "");
+    LLVMValueRef end = run_piece(group, sweep, (LLVMValueRef[]){start, row[ALONG_ROWS], row[ALONG_PLANES]});
+    LLVMAddIncoming(start, (LLVMValueRef[]){const_i64(0), end},
+                    (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(builder)}, 2);
+    LLVMBasicBlockRef after = append_block(builder, "");
+    LLVMValueRef goes_on = LLVMBuildICmp(builder, LLVMIntULT, end, end_along(group, ALONG_LANES), "");
+    forbid_unrolling(LLVMBuildCondBr(builder, goes_on, piece, after));
+    LLVMPositionBuilderAtEnd(builder, after);
+}
+
 /* Returns the region to run next. */
 static LLVMValueRef run_sweep(struct group *group, const struct sweep *sweep, LLVMValueRef lowest)
 {
@@ -177,17 +216,20 @@ static LLVMValueRef run_sweep(struct group *group, const struct sweep *sweep, LL
     LLVMValueRef place[3], next = const_i32(PACKET_FINISHED);
     for (unsigned axis = 3; axis-- > 0;) {
         LLVMValueRef length = length_along(group, group->size, axis);
+        bool is_short = LLVMIsAConstantInt(length) && LLVMConstIntGetZExtValue(length) <= steps[axis];
         loops[axis] = begin_steps(builder, const_i64(0), length, steps[axis],
-                                  LLVMIsAConstantInt(length) && LLVMConstIntGetZExtValue(length) <= steps[axis]);
+                                  is_short || (axis == ALONG_LANES && sweep->rest_of_row));
         place[axis] = loops[axis].counter;
     }
     if (group->item->has_barriers && sweep->main.width > 1)
         forget_local_memory(group);
-    if (sweep->edge.function)
+    if (sweep->rest_of_row)
+        run_in_pieces(group, sweep, place);
+    else if (sweep->edge.function)
         run_with_edges(group, sweep, place);
     else
         next = call_packet(group, sweep->main, place);
-    if (sweep->resume.function)
+    if (sweep->resume.function && !sweep->rest_of_row)
         resume_stragglers(group, sweep, place);
     if (lowest)
         next = keep_lowest(builder, lowest, next);

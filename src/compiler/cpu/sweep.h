@@ -12,6 +12,7 @@ struct group {
     LLVMValueRef *arguments;         /* for the packet functions; the sweeps fill in those that vary in a group */
     LLVMValueRef size[3], origin[3]; /* as i64; the origin is the first global id */
     LLVMValueRef is_last;            /* of the groups in this call of the entry */
+    LLVMValueRef end_of_piece;       /* along the lanes, where packets must end before the row does; or null */
 };
 
 /* Converts an id or a size to the parameter's type. */

@@ -33,6 +33,9 @@ bool may_have_clipped_loops(LLVMValueRef function);
 bool mark_stages(LLVMValueRef item_function);
 bool has_shifting_counter(LLVMValueRef function);
 
+/* See small_choices.c. It takes the innermost branch of each nest, and returns whether there was one. */
+bool flatten_small_choices(LLVMValueRef function);
+
 /* See invariant_choices.c. It needs and leaves normal form. The machine may be null. */
 void hoist_invariant_choices(LLVMValueRef function, LLVMTargetMachineRef machine);
 

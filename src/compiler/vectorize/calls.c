@@ -236,9 +236,11 @@ struct widened widen_item_function(LLVMValueRef item, const struct shape *parame
 {
     LLVMValueRef function = LLVMAddFunction(LLVMGetGlobalParent(item), "clarion.packet", LLVMGlobalGetValueType(item));
     struct widener w = start_function(item, function, parameters, options);
-    if (options.is_masked)
-        w.mask = LLVMBuildICmp(w.builder, LLVMIntSLT, lane_numbers(&w, LLVMInt32Type()),
-                               splat(&w, LLVMGetParam(function, ITEM_LANE_COUNT)), "");
+    if (options.is_masked) {
+        LLVMValueRef count = LLVMGetParam(function, ITEM_LANE_COUNT);
+        w.mask = LLVMBuildICmp(w.builder, LLVMIntSLT, lane_numbers(&w, LLVMInt32Type()), splat(&w, count), "");
+        w.last_lane = LLVMBuildSub(w.builder, LLVMBuildZExt(w.builder, count, LLVMInt64Type(), ""), const_i64(1), "");
+    }
     widen_body(&w, true);
     return (struct widened){function, w.bail != NULL};
 }

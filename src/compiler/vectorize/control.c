@@ -93,6 +93,8 @@ static void emit_branch(struct control *control, const struct block *block)
         jump(control, block, successors[!first], masks[!first]);
         return;
     }
+    if (leaves_loop(block) && compares_in_step(w->divergence, condition))
+        add_note("lanes leave a loop together, as its end moves with its start");
     struct verdict verdict = test_position(w, condition);
     if (kind == BRANCH_SPECULATED)
         bail_unless(w, verdict.is_unanimous);

@@ -36,7 +36,8 @@ struct ends ends_of(struct widener *w, LLVMValueRef value, bool is_signed)
     struct forms forms = linear_forms(w, value);
     LLVMTypeRef type = LLVMTypeOf(value);
     struct ends ends = {.first = wrap_as(w, forms.scalar, type, is_signed), .step = wrap_as(w, forms.step, type, true)};
-    LLVMValueRef distance = LLVMBuildMul(w->builder, ends.step, const_i64(w->options.width - 1), "");
+    LLVMValueRef distance =
+        LLVMBuildMul(w->builder, ends.step, w->last_lane ? w->last_lane : const_i64(w->options.width - 1), "");
     ends.last = LLVMBuildAdd(w->builder, ends.first, distance, "");
     LLVMValueRef fits;
     if (LLVMGetIntTypeWidth(type) < 64)
@@ -60,6 +61,8 @@ static LLVMValueRef evaluate_at(struct widener *w, LLVMValueRef instruction, con
     LLVMOpcode opcode = LLVMGetInstructionOpcode(result);
     if (opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMLShr || opcode == LLVMAShr)
         LLVMSetExact(result, false);
+    if (calls(result, "llvm.abs."))
+        LLVMSetOperand(result, 1, LLVMConstNull(LLVMInt1Type()));
     return extend(w, result, derivation->is_signed);
 }
 
@@ -96,10 +99,11 @@ static struct forms widen_guess(struct widener *w, LLVMValueRef instruction, con
         LLVMValueRef untouched = both(w, equal(w, first, ends.first), equal(w, last, ends.last));
         return linear(ends.first, ends.step, both(w, ends.holds, untouched));
     }
+    case RULE_SLOPE:
     case RULE_REMAINDER: {
-        LLVMValueRef same_quotient =
+        LLVMValueRef same_loss =
             equal(w, LLVMBuildSub(builder, ends.first, first, ""), LLVMBuildSub(builder, ends.last, last, ""));
-        return linear(first, ends.step, both(w, ends.holds, same_quotient));
+        return linear(first, ends.step, both(w, ends.holds, same_loss));
     }
     case RULE_HIGH_BITS: { /* the ends may differ only below the mask */
         uint64_t mask = LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 1));
@@ -155,6 +159,13 @@ static struct forms widen_select(struct widener *w, LLVMValueRef select, const s
     yes.step = LLVMBuildSelect(builder, condition, yes.step, no.step, "");
     yes.holds = both(w, verdict.is_unanimous, LLVMBuildSelect(builder, condition, yes.holds, no.holds, ""));
     return yes;
+}
+
+static struct forms widen_test(struct widener *w, LLVMValueRef extension)
+{
+    struct verdict verdict = test_position(w, LLVMGetOperand(extension, 0));
+    return linear(extend(w, LLVMBuildFreeze(w->builder, verdict.value, ""), LLVMIsASExtInst(extension)), const_i64(0),
+                  verdict.is_unanimous);
 }
 
 static struct forms widen_conversion(struct widener *w, LLVMValueRef instruction, const struct derivation *derivation)
@@ -219,8 +230,10 @@ struct forms widen_linear(struct widener *w, LLVMValueRef instruction)
     case RULE_OFFSET: forms = widen_offset(w, instruction); break;
     case RULE_SELECT:
     case RULE_SELECT_ONE_SIDE: forms = widen_select(w, instruction, &derivation); break;
+    case RULE_TEST: forms = widen_test(w, instruction); break;
     case RULE_SHIFT_RIGHT:
     case RULE_CLAMP:
+    case RULE_SLOPE:
     case RULE_QUOTIENT:
     case RULE_REMAINDER:
     case RULE_HIGH_BITS:

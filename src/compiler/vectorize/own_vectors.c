@@ -13,7 +13,13 @@
 #include <llvm-c/Support.h>
 #include <math.h>
 
-enum { SMALLEST_REGISTER_BYTES = 16, SHUFFLES_TO_TRANSPOSE = 3, SHORT_ITEM_INSTRUCTIONS = 48, MOST_JOINED = 1500 };
+enum {
+    SMALLEST_REGISTER_BYTES = 16,
+    INSTRUCTIONS_TO_DIVIDE = 8,
+    SHUFFLES_TO_TRANSPOSE = 3,
+    SHORT_ITEM_INSTRUCTIONS = 48,
+    MOST_JOINED = 1500
+};
 
 static const double clear_gain = 0.9;
 
@@ -125,6 +131,8 @@ static void add_costs(struct costs *costs, LLVMValueRef instruction, double weig
         bytes = size_of(module_of(instruction), LLVMTypeOf(LLVMGetOperand(instruction, 0)));
     double each = weight * (double)bytes / (double)register_bytes;
     costs->whole += weight * (double)divide_up(bytes, register_bytes);
+    if (is_vector(type) && is_integer_division(instruction) && !LLVMIsConstant(LLVMGetOperand(instruction, 1)))
+        costs->whole += weight * LLVMGetVectorSize(type) * INSTRUCTIONS_TO_DIVIDE; /* Only packets divide as reals. */
     if (LLVMIsAExtractElementInst(instruction)) {
         costs->packed += weight * (double)size_of(module_of(instruction), LLVMTypeOf(LLVMGetOperand(instruction, 0))) /
                          (double)register_bytes;

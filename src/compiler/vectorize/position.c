@@ -33,6 +33,31 @@ static struct verdict compare_ends(struct widener *w, LLVMValueRef comparison, u
         LLVMBuildAnd(builder, ends.holds, LLVMBuildICmp(builder, LLVMIntEQ, results[0], results[1], ""), "")};
 }
 
+/* The first lane speaks for all, even if it is idle. */
+static struct verdict compare_in_step(struct widener *w, LLVMValueRef comparison)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
+    LLVMValueRef sides[2], holds = LLVMConstAllOnes(LLVMInt1Type());
+    bool is_sure = is_always_unanimous(w->divergence, comparison);
+    for (unsigned i = 0; i < 2; i++) {
+        LLVMValueRef operand = LLVMGetOperand(comparison, i);
+        if (is_sure) {
+            sides[i] = linear_forms(w, operand).scalar;
+            if (predicate <= LLVMIntNE)
+                sides[i] = LLVMBuildTruncOrBitCast(builder, sides[i], LLVMTypeOf(operand), "");
+        } else {
+            struct ends ends = ends_of(w, operand, predicate >= LLVMIntSGT);
+            sides[i] = ends.first;
+            holds = LLVMBuildAnd(builder, ends.holds, holds, "");
+        }
+    }
+    if (is_sure && predicate > LLVMIntNE && predicate < LLVMIntSGT) /* as an idle lane's may be negative */
+        predicate += LLVMIntSGT - LLVMIntUGT;
+    return (struct verdict){LLVMBuildFreeze(builder, LLVMBuildICmp(builder, predicate, sides[0], sides[1], ""), ""),
+                            LLVMBuildFreeze(builder, holds, "")};
+}
+
 static bool has_two_telling_ends(const struct widener *w, LLVMValueRef value)
 {
     struct shape its = shape(w, value);
@@ -45,6 +70,8 @@ struct verdict test_position(struct widener *w, LLVMValueRef condition)
     struct verdict verdict = {NULL, LLVMConstAllOnes(LLVMInt1Type())};
     if (is_uniform(shape(w, condition))) {
         verdict.value = scalar_of(w, condition);
+    } else if (compares_in_step(w->divergence, condition)) {
+        verdict = compare_in_step(w, condition);
     } else if (LLVMIsAICmpInst(condition)) {
         unsigned moving = is_uniform(shape(w, LLVMGetOperand(condition, 0)));
         bool by_ends = is_uniform(shape(w, LLVMGetOperand(condition, !moving))) &&

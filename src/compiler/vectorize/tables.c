@@ -223,7 +223,9 @@ uint64_t count_rows(LLVMValueRef access)
 
 bool has_few_rows(LLVMValueRef access, unsigned register_lanes)
 {
-    return is_interleaved(access) && interleaved_array_of(access) && count_rows(access) <= register_lanes;
+    enum { MOST_BLENDED_ROWS = 16 };
+    return is_interleaved(access) && interleaved_array_of(access) &&
+           count_rows(access) <= smaller(MOST_BLENDED_ROWS, 2ULL * register_lanes);
 }
 
 LLVMValueRef access_each_row(struct widener *w, LLVMValueRef access, LLVMValueRef offsets, LLVMValueRef value)

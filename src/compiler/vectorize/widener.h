@@ -22,6 +22,7 @@ struct widener {
     struct map phi_variables;
     struct map unpacked;    /* from what unpack_lanes made to its source */
     LLVMValueRef mask;      /* of the active lanes; null when they all are */
+    LLVMValueRef last_lane; /* that can be active, as an i64; null for the last of all */
     bool may_bail;          /* at this instruction */
     LLVMBasicBlockRef bail; /* null until needed */
 };

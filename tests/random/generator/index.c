@@ -197,6 +197,33 @@ static struct index scaled(struct index index)
         index.type, index.low * eighths / 8, index.high * eighths / 8};
 }
 
+/* As kernels keep an index within a row. */
+static struct index at_border(struct index index)
+{
+    if (index.low < -UINT16_MAX || index.high > UINT16_MAX)
+        return index;
+    struct index own = convert_index(index, INT);
+    const char *x = own.text;
+    int low = (int)index.low, high = (int)index.high, edge = low + (int)below((unsigned)(high - low) / 4 + 2);
+    int last = high - (edge - low), reach = high - low + 1;
+    switch (below(5)) {
+    case 0: own = (struct index){text("(%s < %d ? %s + 1 : %s)", x, last, x, x), INT, low, high + 1}; break;
+    case 1: own = (struct index){text("(%s - (%s != %d))", x, x, edge), INT, low - 1, high}; break;
+    case 2: own = (struct index){text("__builtin_abs(%s - %d)", x, edge), INT, 0, reach}; break;
+    case 3: {
+        const char *distance = text("(uint)(%s - %d)", x, low);
+        own = (struct index){text("(%s > %uu ? %s - %uu : 0)", distance, edge - low, distance, edge - low), UINT, 0,
+                             reach};
+        break;
+    }
+    default:
+        own = (struct index){
+            text("(%s < %d ? %d - %s : %s > %d ? %d - %s : %s)", x, edge, 2 * edge, x, x, last, 2 * last, x, x), INT,
+            low - reach - 2, high + reach + 2};
+    }
+    return convert_index(own, index.type);
+}
+
 static struct index compound_index(const struct scope *scope, unsigned varies, enum scalar type, unsigned depth)
 {
     static struct index (*const operations[])(struct index, struct index) = {
@@ -214,6 +241,8 @@ static struct index compound_index(const struct scope *scope, unsigned varies, e
     case 1: return shifted(one);
     case 2: return difference(other, one);
     case 4: return scaled(one);
+    case 5:
+    case 6: return at_border(one);
     case 3:
         return (struct index){
             text("(%s ? %s : %s)", condition(scope, random_variation(varies), 0), one.text, other.text), type,

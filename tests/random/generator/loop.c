@@ -60,12 +60,28 @@ static const char *clipped_header(struct scope *inner, const char *name, unsigne
                        : text("%s; %s < %s + 1; %s++", start, name, last, name);
 }
 
+/* From an index to that index and a length. */
+static const char *sliding_header(struct scope *inner, const char *name, unsigned trips)
+{
+    struct index start = random_index(inner, inner->control);
+    if (start.high + trips + 2 > highest_value(start.type))
+        start = index_below(inner, inner->control, 100);
+    const char *length =
+        convert_index(index_below(inner, percent(80) ? UNIFORM : inner->control, trips + 1), start.type).text;
+    const char *end = text("%s + %s", start.text, length);
+    start.high += trips;
+    const char *declared = declare_index(inner, name, start, inner->control);
+    return percent(70) ? text("%s; %s < %s; %s += %d", declared, name, end, name, ONE_OF(int, 1, 1, 2))
+                       : text("%s; %s != %s; %s++", declared, name, end, name);
+}
+
 static const char *for_header(struct scope *inner, unsigned trips)
 {
     const char *name = fresh_name(inner, "i");
     const char *count = trip_count(inner, trips);
     enum scalar type = random_index_type();
-    switch (below(9)) {
+    switch (below(10)) {
+    case 6: return sliding_header(inner, name, trips);
     case 5: {
         const char *start = declare_index(inner, name, (struct index){count, type, 0, trips}, inner->control);
         return text("%s; %s < %u; %s++", start, name, trips, name);
