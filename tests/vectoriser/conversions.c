@@ -96,3 +96,21 @@ TEST_AT_EACH_LEVEL_AND_WIDTHS(fmin_and_fmax_of_zeros_have_one_sign, 0, 1)
     for (size_t i = 0; i < COUNT_OF(out); i++)
         ASSERT_ELEMENTS(out[i], is_gpu, 1, 0, !is_gpu);
 }
+
+/* Each lies at or beside a tie between two floats, by less than a double can hold. */
+TEST_AT_EACH_LEVEL(an_unsigned_long_is_rounded_once)
+{
+    enum { ITEMS = 192 };
+    const char *source = "kernel void k(global const ulong *in, global float2 *floats, global double *doubles) {"
+                         "  size_t i = get_global_id(0);"
+                         "  floats[i] = (float2)(in[i], in[i] >> 11); doubles[i] = in[i]; }";
+    cl_ulong in[ITEMS];
+    cl_float floats[ITEMS][2];
+    cl_double doubles[ITEMS];
+    for (cl_ulong i = 0; i < ITEMS; i++)
+        in[i] = (0x8000008000000000 >> i / 3) + i % 3 - 1;
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(ITEMS), IN(in), OUT(floats), OUT(doubles));
+    for (size_t i = 0; i < ITEMS; i++)
+        assert_true(floats[i][0] == (float)in[i] && floats[i][1] == (float)(in[i] >> 11) &&
+                    doubles[i] == (double)in[i]);
+}

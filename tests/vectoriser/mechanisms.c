@@ -442,3 +442,10 @@ MECHANISM(a_row_that_was_unrolled_for_runs_keeps_its_packets, "should be the fas
     for (int i = 0; i < ITEMS * ROW; i++)
         assert_true(out[i] == 2 * in[i] && scales[i / ROW] == 32);
 }
+
+ITEM(overwritten, out[x] = 7; for (int k = 0; k < n; k++) if (in[x + k] > out[x] * 3) out[x] += in[k];)
+
+MECHANISM(an_element_that_all_have_stored_is_stored_again_whole, "a second store to an element needs no mask")
+{
+    COMPARE(overwritten, GLOBAL(203), 9);
+}

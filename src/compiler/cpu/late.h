@@ -43,4 +43,7 @@ void order_streams(LLVMValueRef function);
  * step exact. */
 void round_longs_once(LLVMValueRef function);
 
+/* With AVX2, LLVM converts a vector of unsigned longs to reals one by one. No instcombine may follow. */
+void convert_longs_together(LLVMValueRef function);
+
 #endif

@@ -196,6 +196,8 @@ static void suit_instruction_set(const struct pipeline *pipeline)
         lower_maths_instructions(function, pipeline->variant->level);
     if (pipeline->variant->level == CPU_LEVEL_NEON)
         for_each_function(pipeline->module, round_longs_once);
+    if (pipeline->variant->level == CPU_LEVEL_AVX2 && pipeline->variant->optimise)
+        for_each_function(pipeline->module, convert_longs_together);
     if (pipeline->variant->level != CPU_LEVEL_NEON && pipeline->variant->optimise) {
         for_each_function(pipeline->module, compute_halves_as_floats);
         for_each_function(pipeline->module, read_lanes_from_memory);

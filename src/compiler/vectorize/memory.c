@@ -120,6 +120,13 @@ static LLVMValueRef access_run(struct widener *w, LLVMValueRef access, LLVMValue
         alignment = element_bytes;
     if (!value)
         return unpack_lanes(w, load_run(w, access, start, spacing, alignment), type, spacing);
+    if (repeats_store_of_all_lanes(w, access)) {
+        LLVMValueRef packed = pack_lanes(w, value, type, spacing);
+        LLVMValueRef old = load_vector(w, LLVMTypeOf(packed), start, alignment, NULL);
+        store_vector(w, blend(w, pack_mask(w, type, spacing), packed, old), start, alignment, NULL);
+        add_note("a second store to an element needs no mask");
+        return NULL;
+    }
     bool leaves_gaps = (uint64_t)abs(spacing.pitch) * element_bytes != accessed_bytes(access);
     store_vector(w, pack_lanes(w, value, type, spacing), start, alignment,
                  w->mask || leaves_gaps ? pack_mask(w, type, spacing) : NULL);

@@ -136,6 +136,9 @@ LLVMValueRef load_vector(struct widener *w, LLVMTypeRef type, LLVMValueRef point
 LLVMValueRef load_span(struct widener *w, LLVMTypeRef element, unsigned length, LLVMValueRef start, unsigned alignment);
 void store_vector(struct widener *w, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment, LLVMValueRef mask);
 
+/* owned_stores.c: whether a masked store may write every lane, if idle ones keep their values. */
+bool repeats_store_of_all_lanes(const struct widener *w, LLVMValueRef store);
+
 /* gather.c: lane i's address is base + index[i] * scale, or, without an index, base + i * step. */
 struct addresses {
     LLVMTypeRef pointer_type;
