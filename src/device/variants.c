@@ -98,6 +98,8 @@ static uint32_t rough_extent(const uint64_t sizes[3], int dimension, bool for_gp
         return long_row;
     if (size >= MAX_PACKET_WIDTH || is_single_row)
         return MAX_PACKET_WIDTH;
+    if (size >= 24 && dimension == 0 && !for_gpu)
+        return size >= 32 ? 32 : 24;
     return size >= 8 ? 16 : 4;
 }
 

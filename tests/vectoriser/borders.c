@@ -104,3 +104,31 @@ TEST_AT_EACH_LEVEL(a_flat_id_may_have_rows_of_any_length)
     for (size_t i = 0; i < COUNT_OF(lengths); i++)
         COMPARE(flat_id_in_turns, GLOBAL(301), lengths[i]);
 }
+
+/* clang-format off */
+ITEM(padded_window,
+    int sum = 0;
+    for (int k = 0; k < n; k++)
+        for (int i = -1; i <= 1; i++)
+            if (x + i >= 0 && x + i < 28)
+                sum = sum * 3 % 1009 + in[(y + k) * 28 + x + i];
+    out[y * 28 + x] = sum;)
+
+ITEM(by_parity,
+    if (x % 2)
+        out[x] = in[x / 2 + n] - in[x / 2 + n + 1];
+    else if (in[x] % 3)
+        out[x] = in[x / 2 + n];)
+/* clang-format on */
+
+MECHANISM(a_short_row_with_tests_for_its_ends_is_one_packet, "the packets at a row's ends are wide too")
+{
+    COMPARE(padded_window, GLOBAL(28, 9), 20);
+    COMPARE(padded_window, GLOBAL(25, 9), 20);
+}
+
+/* The loads cross a page at some packet, wherever the buffer lies. */
+MECHANISM(a_cluster_is_loaded_whole_under_a_mask, "loads drop their mask within a page")
+{
+    COMPARE(by_parity, GLOBAL(4001), 3);
+}

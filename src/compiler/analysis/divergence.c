@@ -97,6 +97,8 @@ static struct shape instruction_shape(struct divergence *divergence, LLVMValueRe
         struct derivation derivation = derive_shape(divergence, instruction);
         if (derivation.period && derivation.period < divergence->shortest_period)
             divergence->shortest_period = derivation.period;
+        divergence->has_clamp |= derivation.rule == RULE_CLAMP || derivation.rule == RULE_SLOPE ||
+                                 derivation.rule == RULE_TEST || derivation.rule == RULE_SELECT_ONE_SIDE;
         return derivation.shape;
     }
     return UNIFORM_SHAPE;

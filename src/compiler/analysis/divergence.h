@@ -42,6 +42,7 @@ struct divergence {
     struct flow *flow; /* by block index */
     struct map shapes;
     uint64_t shortest_period; /* of any guess; wider packets would always meet an edge */
+    bool has_clamp;           /* or another guess that holds an index within its row */
 };
 
 /* Needs: what build_cfg needs, loop-closed SSA, and no switch unless options.width is 0. */

@@ -1,6 +1,8 @@
 #include "compiler/vectorize/cluster.h"
 
 #include "compiler/analysis/access.h"
+#include "compiler/support/notes.h"
+#include "compiler/vectorize/pages.h"
 #include "compiler/vectorize/profile.h"
 #include "compiler/vectorize/runs.h"
 #include "compiler/vectorize/widener.h"
@@ -155,7 +157,14 @@ static LLVMValueRef can_add(struct widener *w, const struct addresses *addresses
     return LLVMBuildICmp(w->builder, LLVMIntEQ, sum, wrap_as(w, sum, LLVMTypeOf(index), is_signed), "");
 }
 
-LLVMValueRef cluster_holds(struct widener *w, const struct cluster *cluster, const struct addresses *addresses)
+static LLVMValueRef start_of(struct widener *w, const struct cluster *cluster, const struct addresses *addresses)
+{
+    return build_byte_offset(w->builder, address_at_index(w, addresses, scalar_part(w, addresses->index, 0)),
+                             const_i64((uint64_t)cluster->lowest));
+}
+
+LLVMValueRef cluster_holds(struct widener *w, LLVMValueRef access, const struct cluster *cluster,
+                           const struct addresses *addresses)
 {
     LLVMBuilderRef builder = w->builder;
     LLVMValueRef first = scalar_part(w, addresses->index, 0), *steps = NEW(LLVMValueRef, w->options.width);
@@ -169,9 +178,14 @@ LLVMValueRef cluster_holds(struct widener *w, const struct cluster *cluster, con
     holds = LLVMBuildAnd(builder, holds, can_add(w, addresses, first, cluster->highest), "");
     if (!w->mask)
         return holds;
-    /* An idle lane's index may be poison, and its address anywhere. */
-    LLVMValueRef is_full = LLVMBuildIsNull(builder, LLVMBuildNot(builder, mask_bits(w, w->mask), ""), "");
-    return LLVMBuildAnd(builder, is_full, LLVMBuildFreeze(builder, holds, ""), "");
+    /* An idle lane's address may be anywhere. */
+    LLVMValueRef is_safe = LLVMBuildIsNull(builder, LLVMBuildNot(builder, mask_bits(w, w->mask), ""), "");
+    if (LLVMIsALoadInst(access) && is_in_buffer(address_of(access))) {
+        uint64_t bytes = (uint64_t)(cluster->highest - cluster->lowest) + accessed_bytes(access);
+        is_safe = build_is_in_one_page(builder, start_of(w, cluster, addresses), bytes);
+        add_note("loads drop their mask within a page");
+    }
+    return LLVMBuildAnd(builder, is_safe, holds, "");
 }
 
 LLVMValueRef access_cluster(struct widener *w, LLVMValueRef access, const struct cluster *cluster,
@@ -186,9 +200,7 @@ LLVMValueRef access_cluster(struct widener *w, LLVMValueRef access, const struct
     int *places = NEW(int, dense.length);
     for (unsigned i = 0; i < dense.length; i++)
         places[i] = (int)((cluster->offsets[i / parts] - cluster->lowest) / element_bytes + i % parts);
-    LLVMValueRef start =
-        build_byte_offset(w->builder, address_at_index(w, addresses, scalar_part(w, addresses->index, 0)),
-                          const_i64((uint64_t)cluster->lowest));
+    LLVMValueRef start = start_of(w, cluster, addresses);
     if (!value) { /* gaps may be read, since they lie between addresses in one object */
         LLVMValueRef all = load_span(w, element, length, start, alignment);
         return unpack_lanes(w, shuffle(w, all, NULL, places, dense.length), type, dense);

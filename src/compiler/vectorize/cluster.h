@@ -21,7 +21,9 @@ bool has_gaps(const struct cluster *cluster, LLVMValueRef access, unsigned width
 struct widener;
 struct addresses;
 
-LLVMValueRef cluster_holds(struct widener *w, const struct cluster *cluster, const struct addresses *addresses);
+/* Under a mask, the indices must be frozen. */
+LLVMValueRef cluster_holds(struct widener *w, LLVMValueRef access, const struct cluster *cluster,
+                           const struct addresses *addresses);
 /* Loads when `value` is null, else stores it. */
 LLVMValueRef access_cluster(struct widener *w, LLVMValueRef access, const struct cluster *cluster,
                             const struct addresses *addresses, LLVMValueRef value);

@@ -35,7 +35,7 @@ static const double cache_conflict = 0.1;      /* slots for each lane beyond the
 static const double edge_delay = 1.15, leftover_packets = 0.3;
 static const double large_code = 1.8e-4; /* for each instruction, which must be compiled and fetched */
 
-enum { OPERAND_REGISTERS = 3, MASK_REGISTERS = 2, CACHE_WAYS = 8, TYPICAL_ROW = 400 };
+enum { OPERAND_REGISTERS = 3, MASK_REGISTERS = 2, CACHE_WAYS = 8, TYPICAL_ROW = 400, SHORT_ROW = 16 };
 
 struct packing {
     struct registers registers;
@@ -148,8 +148,12 @@ static double cost_of_interior(const struct item *item, const struct demands *de
 static double share_of_edges(const struct item *item, const struct demands *demands, double width)
 {
     const struct variant *variant = item->variant;
-    if (!demands->has_rows)
+    if (!demands->has_rows && !demands->has_hidden_rows)
         return 0;
+    if (width > demands->row_length && !variant->knows_local_size && demands->row_length > SHORT_ROW)
+        return 1;
+    if (demands->has_hidden_rows)
+        return fmin(1, (demands->tests_for_edges ? 2 : 0) * width / demands->row_length);
     double packets =
         (demands->meets_edges && !item->has_barriers ? 2 : 0) + !variant->knows_local_size * leftover_packets;
     double extent = demands->row_length >= MAX_PACKET_WIDTH ? 2 * demands->row_length : demands->row_length;
@@ -166,10 +170,11 @@ double cost_of(const struct item *item, const struct demands *demands, struct re
 {
     bool has_mask_registers = item->variant->level == CPU_LEVEL_AVX512;
     struct packing packing = {registers, has_mask_registers, block.width, block.rows, item->variant};
-    struct packing of_edges = {registers, has_mask_registers, registers.lanes, 1, item->variant};
+    struct packing of_edges = {registers, has_mask_registers, fmax(block.edge_width, registers.lanes), 1,
+                               item->variant};
     double interior = cost_of_interior(item, demands, packing), edges = share_of_edges(item, demands, packing.width);
     if (isinf(interior))
         return interior;
     double cost = (1 - edges) * interior + edges * edge_delay * cost_of_interior(item, demands, of_edges);
-    return cost * (1 + large_code * demands->size * packing.rows * copies_of(&packing));
+    return cost * (1 + large_code * demands->size * (packing.rows * copies_of(&packing) + copies_of(&of_edges) - 1));
 }

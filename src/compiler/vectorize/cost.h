@@ -8,6 +8,7 @@
 
 struct block_of_items {
     unsigned width, rows;
+    unsigned edge_width;
 };
 
 double likely_group_size(const struct variant *variant);

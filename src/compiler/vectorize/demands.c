@@ -255,7 +255,9 @@ static void add_branch(struct survey *survey, const struct block *block)
     survey->stretch.of_each_row.guesses += is_guess(survey->lanes, block);
     survey->stretch.of_each_row.uniform_guesses += kind == BRANCH_UNIFORM && block->loop && !leaves_loop(block) &&
                                                    is_made_in(survey->lanes->cfg, block->loop, condition);
-    survey->demands.meets_edges |= kind == BRANCH_SPECULATED && tests_for_start(survey, condition, 0);
+    survey->demands.tests_for_edges |=
+        kind == BRANCH_SPECULATED && (tests_for_start(survey, condition, 0) || (block->loop && !leaves_loop(block)));
+    survey->demands.meets_edges |= survey->demands.tests_for_edges;
     survey->stretch.rows_may_part |= !is_shared_by_rows(survey, condition) &&
                                      (kind == BRANCH_DIVERGENT || block->loop || survey->item->has_barriers);
 }
@@ -371,6 +373,9 @@ struct demands find_demands(const struct item *item, const struct divergence *al
     const uint32_t *extent = item->variant->extent;
     struct survey survey = {item, along_lanes, .demands = {.row_length = extent[lane_dimension]}};
     survey.demands.has_rows = extent[row_dimension] > 1;
+    survey.demands.has_hidden_rows = !survey.demands.has_rows && along_lanes->shortest_period < LONG_CPU_ROW;
+    if (survey.demands.has_hidden_rows)
+        survey.demands.row_length = (unsigned)along_lanes->shortest_period;
     if (survey.demands.has_rows)
         survey.rows = analyse_along(item, row_dimension, 0, false);
     node_list order = along_lanes->cfg->order, *blocks_by_header = NEW(node_list, order.count);

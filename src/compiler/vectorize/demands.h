@@ -44,7 +44,9 @@ struct demands {
     unsigned size;       /* in instructions */
     unsigned row_length; /* as the variant hints it */
     bool has_rows;
-    bool meets_edges; /* A packet at either end of a row is likely to bail. */
+    bool has_hidden_rows; /* of a known length, in a flat id */
+    bool tests_for_edges; /* by a branch, and not only by clamping */
+    bool meets_edges;     /* A packet at either end of a row is likely to bail. */
 };
 
 struct demands find_demands(const struct item *item, const struct divergence *along_lanes, unsigned lane_dimension,

@@ -256,10 +256,12 @@ LLVMValueRef widen_access(struct widener *w, LLVMValueRef access)
     if (!is_cluster && resamples_row(w->divergence, access) && open_window(w, access, &window))
         return access_cheaply_if_possible(w, access, (struct likely_access){window.holds, .window = &window}, NULL);
     struct addresses addresses = addresses_of(w, pointer);
+    if (is_cluster && w->mask)
+        addresses.index = LLVMBuildFreeze(w->builder, addresses.index, "");
     if (is_cluster && (!value || w->options.has_fast_gather || !has_gaps(&cluster, access, w->options.width)))
-        return access_cheaply_if_possible(
-            w, access,
-            (struct likely_access){cluster_holds(w, &cluster, &addresses), .cluster = &cluster, .addresses = addresses},
-            value);
+        return access_cheaply_if_possible(w, access,
+                                          (struct likely_access){cluster_holds(w, access, &cluster, &addresses),
+                                                                 .cluster = &cluster, .addresses = addresses},
+                                          value);
     return value ? access_scattered(w, access, addresses, value) : load_scattered(w, access, addresses);
 }

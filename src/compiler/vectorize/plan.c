@@ -15,6 +15,7 @@
 enum {
     MAX_COPIES = 8, /* along lanes and rows together */
     MAX_ROWS = 4,
+    WIDEST_EDGE = 4,          /* in registers */
     COPIED_SIZE_LIMIT = 2400, /* instructions times copies, which is what compile time follows */
     ARITHMETIC_PER_ACCESS = 28,
     LOOP_SPEED_UP = 8, /* from LLVM's vectoriser, which leaves the rest of a kernel as it is */
@@ -111,7 +112,7 @@ static unsigned choose_edge_width(const struct item *item, const struct plan *pl
     bool is_lone_row = item->variant->extent[plan->row_dimension] == 1 && !uses_groups(item);
     if (is_lone_row && !profile->has_loop && !profile->has_call && !profile->has_guess && !item->variant->width)
         return 1;
-    return smaller(plan->width, lanes);
+    return smaller(plan->width, max_size(plan->edge_width, lanes));
 }
 
 /* Rows that would be left over need edge code, which regions between barriers do not have. */
@@ -168,20 +169,46 @@ static bool may_run_in_step(const struct item *item, const struct plan *plan, co
            !profile->has_divergent_loop;
 }
 
-/* Scores each width from `narrowest` to `widest` with each number of rows. Returns how many plans that is. */
+struct candidates {
+    unsigned narrowest, widest;
+    bool has_wide_edges;
+};
+
+/* A loop in narrow edge code waits for its own results. In wide code, a guess that fails makes every lane gather. */
+static bool may_have_wide_edges(const struct item *item, const struct divergence *divergence,
+                                const struct profile *profile, const struct demands *demands)
+{
+    return profile->has_loop && !profile->has_call && !item->has_barriers && !uses_sub_groups(item) &&
+           (!profile->has_guess || (demands->has_hidden_rows && !divergence->has_clamp));
+}
+
+static double cost_with_best_edges(const struct item *item, const struct demands *demands, struct registers registers,
+                                   bool may_be_wide, struct block_of_items *block)
+{
+    double cost = cost_of(item, demands, registers, *block);
+    struct block_of_items wide = {block->width, block->rows, smaller(block->width, WIDEST_EDGE * registers.lanes)};
+    double cost_if_wide = may_be_wide ? cost_of(item, demands, registers, wide) : INFINITY;
+    if (cost_if_wide >= cost)
+        return cost;
+    *block = wide;
+    return cost_if_wide;
+}
+
+/* Scores each width with each number of rows. Returns how many plans that is. */
 static unsigned choose_cheapest(const struct item *item, struct plan *plan, const struct demands *demands,
-                                struct registers registers, unsigned narrowest, unsigned widest)
+                                struct registers registers, struct candidates candidates)
 {
     unsigned most_copies = smaller(MAX_COPIES, COPIED_SIZE_LIMIT / (demands->size + 1)), count = 0;
     unsigned most_rows = most_rows_of(item, item->variant->extent[plan->row_dimension]);
     double least = INFINITY, least_alone = INFINITY;
-    plan->width = plan->width_without_rows = narrowest;
-    for (unsigned width = narrowest; width <= widest; width *= 2) {
+    plan->width = plan->width_without_rows = candidates.narrowest;
+    for (unsigned width = candidates.narrowest; width <= candidates.widest; width *= 2) {
         for (unsigned rows = 1; rows <= most_rows; rows *= 2) {
-            if (rows * width > max_size(narrowest, max_size(1, most_copies) * registers.lanes) ||
+            if (rows * width > max_size(candidates.narrowest, max_size(1, most_copies) * registers.lanes) ||
                 (rows > 1 && width > MAX_PACKET_WIDTH))
                 break;
-            double cost = cost_of(item, demands, registers, (struct block_of_items){width, rows});
+            struct block_of_items block = {width, rows, registers.lanes};
+            double cost = cost_with_best_edges(item, demands, registers, candidates.has_wide_edges, &block);
             count += !isinf(cost);
             if (rows == 1 && cost < least_alone) {
                 least_alone = cost;
@@ -192,6 +219,7 @@ static unsigned choose_cheapest(const struct item *item, struct plan *plan, cons
                 plan->width = smaller(width, MAX_PACKET_WIDTH);
                 plan->interleaved = width / plan->width;
                 plan->rows = rows;
+                plan->edge_width = block.edge_width;
             }
         }
     }
@@ -234,15 +262,19 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
     if (widest == MAX_PACKET_WIDTH && may_run_in_step(item, plan, &profile))
         widest *= 2;
     struct demands demands = find_demands(item, divergence, plan->lane_dimension, plan->row_dimension);
-    unsigned count =
-        choose_cheapest(item, plan, &demands, registers, given ? given : narrowest, given ? given : widest);
+    struct candidates candidates = {given ? given : narrowest, given ? given : widest,
+                                    may_have_wide_edges(item, divergence, &profile, &demands)};
+    if (!given && candidates.has_wide_edges && !variant->knows_local_size && widest < demands.row_length &&
+        widest < wanted)
+        candidates.widest *= 2; /* for one masked packet to take a whole row */
+    unsigned count = choose_cheapest(item, plan, &demands, registers, candidates);
     if (given)
         plan->reason = uses_sub_groups(item) ? "a packet is a sub-group" : "that width was asked for";
     else
         plan->reason = arena_format("that should be the fastest of %u plan%s%s", count, count == 1 ? "" : "s",
                                     is_short && plan->width == widest ? ", and a row has no room for more" : "");
     /* Neither estimate sees into a call. */
-    struct block_of_items chosen = {plan->width * plan->interleaved, plan->rows};
+    struct block_of_items chosen = {plan->width * plan->interleaved, plan->rows, plan->edge_width};
     plan->loses_to_one_lane =
         !given && is_irregular(&demands) && !profile.has_call &&
         cost_unwidened(divergence, likely_group_size(variant)) < sure_gain * cost_of(item, &demands, registers, chosen);
@@ -250,6 +282,8 @@ static void choose_packets(const struct item *item, struct plan *plan, struct re
         add_note("rows share what lanes load one by one");
     plan->has_divergent_loop = profile.has_divergent_loop;
     plan->edge_width = choose_edge_width(item, plan, &profile, registers.lanes);
+    if (plan->edge_width > registers.lanes && !item->has_barriers && !uses_sub_groups(item))
+        add_note("the packets at a row's ends are wide too");
     choose_tile(plan, &profile);
 }
 
