@@ -449,3 +449,18 @@ MECHANISM(an_element_that_all_have_stored_is_stored_again_whole, "a second store
 {
     COMPARE(overwritten, GLOBAL(203), 9);
 }
+
+MECHANISM(a_group_of_one_row_runs_as_the_tile_it_stands_for, "each group runs as 6 rows of 16")
+{
+    enum { GROUP = 96, ITEMS = 3 * GROUP, OFFSET = 5 };
+    const char *source = "kernel void k(global int *out) {"
+                         "  local int tile[6][16]; int l = get_local_id(0), g = get_global_id(0);"
+                         "  tile[l / 16][l % 16] = g * g; barrier(CLK_LOCAL_MEM_FENCE);"
+                         "  out[g] = tile[l % 6][l / 6] + get_local_size(0) * get_group_id(0) + get_local_id(1); }";
+    cl_int out[OFFSET + ITEMS];
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {ITEMS}, .local = {GROUP}, .offset = {OFFSET}), OUT(out));
+    for (int i = 0; i < ITEMS; i++) {
+        int l = i % GROUP, source_id = OFFSET + i - l + l % 6 * 16 + l / 6;
+        assert_int_equal(out[OFFSET + i], source_id * source_id + i - l);
+    }
+}

@@ -48,6 +48,12 @@ static void load_enqueued_size(const struct group *group, LLVMValueRef launch, L
                       : load_size(group->builder, launch, offsetof(struct launch, local_size), i);
 }
 
+static LLVMValueRef unfolded_size(const struct group *group, unsigned dimension)
+{
+    const uint32_t *extent = group->item->variant->extent;
+    return const_i64(dimension ? 1 : extent[0] * extent[1]);
+}
+
 static LLVMValueRef allocate(LLVMBuilderRef builder, LLVMValueRef bytes)
 {
     LLVMValueRef memory = LLVMIsAConstantInt(bytes)
@@ -192,7 +198,8 @@ static void run_groups(struct group *group, LLVMValueRef function, struct entry 
     LLVMValueRef ids[3], carry = const_i64(1);
     for (unsigned i = 0; i < 3; i++) {
         ids[i] = counts[i] == const_i64(1) ? const_i64(0) : LLVMBuildLoad2(builder, LLVMInt64Type(), digits[i], "");
-        LLVMValueRef start = LLVMBuildNUWMul(builder, ids[i], enqueued[i], "");
+        LLVMValueRef start = LLVMBuildNUWMul(
+            builder, ids[i], group->item->has_folded_groups ? unfolded_size(group, i) : enqueued[i], "");
         group->origin[i] = LLVMBuildNUWAdd(builder, offsets[i], start, "");
         group->size[i] = LLVMIsConstant(enqueued[i])
                              ? enqueued[i]

@@ -5,6 +5,7 @@
 #include "compiler/analysis/builtin_code.h"
 #include "compiler/check/check.h"
 #include "compiler/check/debug.h"
+#include "compiler/cpu/folded_groups.h"
 #include "compiler/cpu/late.h"
 #include "compiler/cpu/object.h"
 #include "compiler/cpu/packet_code.h"
@@ -81,12 +82,22 @@ static void save_time_if_huge(struct pipeline *pipeline)
         LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
 }
 
+/* The others tell users of dimensions and ids. */
+static bool may_fold_groups(const struct pipeline *pipeline)
+{
+    const struct variant *variant = pipeline->variant;
+    return may_widen(&pipeline->item) && variant->optimise && !variant->check && !variant->debug && !variant->count &&
+           variant->output != OUTPUT_REPORT;
+}
+
 static void simplify_work_item(struct pipeline *pipeline)
 {
     if (may_widen(&pipeline->item))
         for_each_function(pipeline->module, ignore_volatile_constants);
     tolerate_overflow(&pipeline->item);
     run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg)");
+    if (may_fold_groups(pipeline) && fold_group(&pipeline->item, pipeline->machine.registers.lanes))
+        run(pipeline, "function(" COMBINE ")");
     if ((may_widen(&pipeline->item) || pipeline->item.is_faster_unwidened) && find_float_atomics(pipeline->module))
         run(pipeline, "function(" COMBINE ",simplifycfg)");
     for (unsigned depth = 0; depth < 3 && may_widen(&pipeline->item) && flatten_small_choices(pipeline->item.function);

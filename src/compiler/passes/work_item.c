@@ -243,14 +243,21 @@ static void bound_parameter(const struct item *item, unsigned parameter, uint64_
                             LLVMCreateConstantRangeAttribute(LLVMGetGlobalContext(), kind, 32, &low, &end));
 }
 
+void bound_local_ids(const struct item *item)
+{
+    const struct variant *variant = item->variant;
+    for (unsigned i = 0; i < 3; i++)
+        bound_parameter(item, ITEM_LOCAL_ID + i, 0,
+                        variant->knows_local_size && !item->is_flat ? variant->extent[i] : MAX_WORK_GROUP_SIZE);
+}
+
 /* Bounded ids let the optimiser drop the extensions and masks that would hide their strides. */
 static void describe_parameters(const struct item *item, unsigned sub_group_size, bool synchronises)
 {
     const struct variant *variant = item->variant;
     const uint64_t id_end = (uint64_t)INT32_MAX + 1;
+    bound_local_ids(item);
     for (unsigned i = 0; i < 3; i++) {
-        bound_parameter(item, ITEM_LOCAL_ID + i, 0,
-                        variant->knows_local_size && !item->is_flat ? variant->extent[i] : MAX_WORK_GROUP_SIZE);
         bound_parameter(item, ITEM_LOCAL_SIZE + i, 1, MAX_WORK_GROUP_SIZE + 1);
         bound_parameter(item, ITEM_ENQUEUED_SIZE + i, 1, MAX_WORK_GROUP_SIZE + 1);
         bound_parameter(item, ITEM_GLOBAL_ID + i, 0, id_end - 1);

@@ -72,6 +72,8 @@ struct item {
     bool has_unrolled_rows;          /* for the runs of packets, and so no longer for LLVM's vectoriser */
     bool packs_vectors;              /* A register holds several work-items' vectors, and not one component of each. */
 
+    bool has_folded_groups; /* The launch's groups are one row, which the variant's extent cuts into several. */
+
     /* The group is one row: ITEM_LOCAL_ID is the linear id, and ITEM_GLOBAL_ID the group's first. */
     bool is_flat;
     unsigned sub_group_size;
@@ -92,6 +94,9 @@ struct item build_item(const struct extracted_kernel *kernel, const struct varia
 
 /* With one return, and its loops in normal form. */
 LLVMValueRef copy_item_function(const struct item *item);
+
+/* Tells LLVM their ranges, by the variant. */
+void bound_local_ids(const struct item *item);
 
 bool uses_groups(const struct item *item);
 bool uses_sub_groups(const struct item *item);

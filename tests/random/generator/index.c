@@ -151,8 +151,13 @@ static struct index work_item_index(const struct generator *generator, unsigned 
     unsigned dimension = percent(40) ? 0 : below(percent(95) ? range->dimensions : 3);
     if (!(varies >> dimension & 1) || percent(15))
         return uniform_query(generator, dimension);
-    if (generator->uses_groups && percent(50))
-        return work_item_query("local_id", dimension, 0, range->local[dimension] - 1);
+    if (generator->uses_groups && percent(50)) {
+        struct index id = work_item_query("local_id", dimension, 0, range->local[dimension] - 1);
+        if (range->local[dimension] < 32 || percent(80))
+            return id;
+        struct index tile_width = constant_index(ULONG, ONE_OF(wide, 8, 16));
+        return (percent(50) ? quotient : modulo)(id, tile_width);
+    }
     size_t offset = range->offset[dimension];
     return work_item_query("global_id", dimension, offset, offset + range->global[dimension] - 1);
 }
