@@ -78,6 +78,20 @@ static void hide_limit(struct shader *shader, LLVMBuilderRef builder, LLVMValueR
     }
 }
 
+/* A driver would make `a < b ? a : b` a minimum, which flushes a denormal that the kernel only passes on. */
+static void hide_extreme(struct shader *shader, LLVMBuilderRef builder, LLVMValueRef choice)
+{
+    LLVMValueRef test = LLVMIsAFCmpInst(LLVMGetOperand(choice, 0));
+    if (!test || LLVMTypeOf(choice) == LLVMHalfType() ||
+        has_trait(shader, LLVMTypeOf(choice) == LLVMFloatType() ? VULKAN_DENORMALS_32 : VULKAN_DENORMALS_64))
+        return;
+    unsigned arm = LLVMIsConstant(LLVMGetOperand(choice, 1)) ? 1 : 2; /* A constant is hidden once, outside any loop. */
+    LLVMValueRef one = LLVMGetOperand(choice, arm), other = LLVMGetOperand(choice, 3 - arm);
+    bool is_first = one == LLVMGetOperand(test, 0);
+    if (one == LLVMGetOperand(test, !is_first) && other == LLVMGetOperand(test, is_first))
+        LLVMSetOperand(choice, arm, build_hidden(shader, builder, one));
+}
+
 /* NVIDIA's driver can read the wrong element of a private array if it sees how the index is cut from a long. */
 static void hide_index(struct shader *shader, LLVMBuilderRef builder, LLVMValueRef access)
 {
@@ -104,6 +118,8 @@ void hide_from_driver(struct shader *shader)
             continue;
         if (LLVMIsAFPTruncInst(*each))
             hide_narrowing(shader, builder, *each);
+        else if (LLVMIsASelectInst(*each))
+            hide_extreme(shader, builder, *each);
         else if (LLVMIsABinaryOperator(*each))
             hide_operands(shader, builder, *each, 2);
         else if (calls(*each, "llvm.fma.") || calls(*each, "llvm.fmuladd."))
