@@ -173,3 +173,45 @@ GPU_TEST(a_small_triangle_has_no_tiles)
     launch_body(cl, format_text(cl, "if (x > y) return; %s", product), 32, 32, SIDE, 0, 7001);
     assert_int_equal(count_in_ptx("st.global"), 1);
 }
+
+GPU_TEST(a_small_array_is_indexed_by_selects)
+{
+    launch_body(cl, "float v[4] = {in[x], in[x + 1], 3, 4}; v[x % 3] += 1; out[x] = v[(int)in[x + 2] & 3];", LARGE, 1,
+                1, 0, 7001);
+    assert_int_equal(count_in_ptx(".local") + count_in_ptx(".shared"), 0);
+}
+
+GPU_TEST(a_loop_that_indexes_an_array_through_a_table_is_unrolled)
+{
+    launch_body(cl,
+                "constant uchar order[2][12] = {{3, 1, 4, 11, 5, 9, 2, 6, 8, 7, 0, 10}, {2, 7, 1, 8, 0, 4, 5, 9, 3}};"
+                "float m[12]; for (int i = 0; i < 12; i++) m[i] = in[x + 99 * i];"
+                "for (int round = 0; round < 20; round++) for (int i = 0; i < 12; i++)"
+                "  sum = fabs(sum * sum - 1) + m[order[round & 1][i]]; out[x] = sum;",
+                LARGE, 1, 1, 0, 7001);
+    assert_int_equal(count_in_ptx(".local") + count_in_ptx(".shared"), 0);
+}
+
+GPU_TEST(arms_that_store_to_the_same_places_store_once)
+{
+    launch_body(cl, "if (in[x] > 0) { out[x] = 1; out[x + n] = 2; return; } out[x] = in[x]; out[x + n] = 3;", SIDE, 1,
+                1, 0, 7001);
+    assert_int_equal(count_in_ptx("st.global"), 2);
+}
+
+/* A thread's neighbours would make each of its warp's accesses four times as wide. */
+GPU_TEST(a_thread_takes_no_neighbours_whose_accesses_cannot_join)
+{
+    launch_body(cl, "out[x] = in[x];", LARGE, 1, 1, 0, 7001);
+    assert_int_not_equal(count_in_ptx("ld.global.nc.v4"), 0);
+    launch_body(cl, "atomic_add((global int *)out + x, in[x]);", LARGE, 1, 1, 0, 7001);
+    assert_int_equal(count_in_ptx("ld.global.nc.v4"), 0);
+    launch_body(cl, "if (in[x] > 0) out[x] = 1;", LARGE, 1, 1, 0, 7001);
+    assert_int_equal(count_in_ptx("ld.global.nc.v4"), 0);
+}
+
+GPU_TEST(work_items_that_walk_close_together_keep_large_blocks)
+{
+    launch_body(cl, "for (int i = x & 1; i < n; i += 2) sum += in[(x + i) / 2]; out[x] = sum;", LARGE, 1, 1, 0, 7001);
+    assert_int_equal(block_threads, 256);
+}

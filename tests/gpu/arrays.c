@@ -45,3 +45,20 @@ GPU_TEST(arrays_leave_a_kernel_all_of_its_local_memory)
            VALUE((cl_int)(size / sizeof(cl_int) - 1)));
     assert_int_equal(numbers[2], 230);
 }
+
+TEST_AT_WIDTHS(a_small_array_may_index_itself, 0, 1, 4)
+{
+    const char *source = "kernel void k(global uint *out) {"
+                         "  uint x = get_global_id(0), next[3][2] = {{x % 3, 2}, {0, x / 3 % 3}, {1, 1}};"
+                         "  union { uint word; uchar bytes[4]; } split = {x * 0x01030507};"
+                         "  next[next[x % 3][x & 1]][1] = 2; split.bytes[x / 5 % 4] = 9;"
+                         "  out[x] = next[next[x / 2 % 3][1]][x / 7 & 1] + split.word + split.bytes[x % 4]; }";
+    cl_uint out[ITEMS];
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(ITEMS), OUT(out));
+    for (cl_uint x = 0; x < ITEMS; x++) {
+        cl_uint next[3][2] = {{x % 3, 2}, {0, x / 3 % 3}, {1, 1}}, shift = x / 5 % 4 * 8;
+        cl_uint word = (x * 0x01030507 & ~(0xffU << shift)) | 9U << shift;
+        next[next[x % 3][x & 1]][1] = 2;
+        assert_int_equal(out[x], next[next[x / 2 % 3][1]][x / 7 & 1] + word + (word >> x % 4 * 8 & 0xff));
+    }
+}

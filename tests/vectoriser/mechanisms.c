@@ -86,7 +86,7 @@ MECHANISM(a_resampled_row_is_read_through_a_window, "pick from a window")
     COMPARE(resampled, GLOBAL(299, 3), 3);
 }
 
-ITEM(short_bins, int bins[4] = {1, 2, 3, 4}; for (int i = 0; i < n; i++) if (in[x + i] % 3) bins[in[x + i] & 3] += i;
+ITEM(short_bins, int bins[11] = {1, 2, 3, 4}; for (int i = 0; i < n; i++) if (in[x + i] % 3) bins[in[x + i] % 11] += i;
      out[x] = bins[x & 3] - bins[0];)
 
 MECHANISM(a_short_private_array_is_blended, "short private arrays")

@@ -27,17 +27,6 @@ static bool has_block(LLVMValueRef function, bool (*is_wanted)(const struct bloc
     return false;
 }
 
-static void merge_stores_of_arms(const struct item *item, const struct machine *machine)
-{
-    LLVMModuleRef module = item->kernel->module;
-    if (!hoist_addresses_of_arms(item->function))
-        return;
-    run_traced(module, machine->llvm, "function(early-cse)");
-    if (sink_common_stores(item->function))
-        add_note("branches that store to one place make one store");
-    run_traced(module, machine->llvm, "function(simplifycfg)," NORMALISE);
-}
-
 static void reshape_loops(struct item *item, const struct machine *machine)
 {
     LLVMModuleRef module = item->kernel->module;
@@ -68,7 +57,7 @@ json_t *plan_packets(struct item *item, const struct machine *machine, struct pl
     if (may_widen(item)) {
         bool may_reshape = variant->optimise && !variant->check && variant->output != OUTPUT_REPORT;
         if (may_reshape)
-            merge_stores_of_arms(item, machine);
+            merge_stores_of_arms(item->function, machine->llvm);
         for_each_function(item->kernel->module, access_narrow_vectors_as_words);
         if (may_reshape)
             reshape_loops(item, machine);

@@ -131,6 +131,8 @@ static void optimise_work_item(struct pipeline *pipeline)
         unroll_stages(pipeline);
     run(pipeline,
         "cgscc(function-attrs),function(" HOIST ",simplifycfg," COMBINE ",loop(loop-deletion,loop-unroll-full),sroa)");
+    if (may_widen(&pipeline->item) && !pipeline->variant->check && select_from_small_arrays(pipeline->item.function))
+        run(pipeline, "function(adce,sroa,early-cse," COMBINE ",simplifycfg)");
     if (may_widen(&pipeline->item) && has_own_vectors(&pipeline->item)) {
         run(pipeline, NORMALISE);
         if (pipeline->variant->optimise && !pipeline->variant->count && pipeline->variant->output != OUTPUT_REPORT)

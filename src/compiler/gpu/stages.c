@@ -45,6 +45,9 @@ void optimise_work_item(const struct item *item)
     run_traced(module, NULL,
                "function(" UNROLL_WHOLE ",gvn<no-pre;no-load-pre>," HOIST ",correlated-propagation," COMBINE
                ",dse,adce,simplifycfg)," NORMALISE);
+    if (select_from_small_arrays(item->function))
+        run_traced(module, NULL, "function(adce,sroa,early-cse," COMBINE ",simplifycfg)," NORMALISE);
+    merge_stores_of_arms(item->function, NULL);
     hoist_invariant_choices(item->function, NULL);
 }
 

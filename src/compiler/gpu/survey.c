@@ -68,13 +68,41 @@ static bool ends_on_data(const struct loop *loop, const struct cfg *cfg)
     return false;
 }
 
+/* Addresses that follow from ids alone, by no long stride, lie close together as a rule. */
+static bool lies_apart(const struct divergence *divergence, LLVMValueRef value, struct map *seen)
+{
+    struct shape shape = shape_of(divergence, value);
+    if (shape.kind != SHAPE_VARYING)
+        return shape.stride_is_dynamic || llabs(shape.stride) >= SECTOR_BYTES;
+    if (!set_add(seen, value))
+        return false;
+    for (unsigned i = 0; i < operand_count(value); i++)
+        if (address_of(value) || lies_apart(divergence, LLVMGetOperand(value, i), seen))
+            return true;
+    return false;
+}
+
 /* Whether each work-item steps through memory of its own in a loop, and no load in that loop says where to. */
 static bool walks_own_lines(const struct divergence *divergence, LLVMValueRef access)
 {
     const struct loop *loop = block_holding(divergence->cfg, access)->loop;
     return loop && !is_atomic(access) && pattern_of(divergence, access) > PATTERN_CONTIGUOUS &&
+           lies_apart(divergence, address_of(access), &(struct map){0}) &&
            !ends_on_loaded_value(divergence->cfg, loop) &&
            !follows_loaded_value(divergence->cfg, loop, address_of(access), &(struct map){0});
+}
+
+/* Neighbours part at more than an edge, so that no wide access can serve them all. */
+static bool is_taken_apart(const struct divergence *divergence, const struct block *block)
+{
+    for (block = flow_of(divergence, block)->mask_owner; block->parent;
+         block = flow_of(divergence, block->parent)->mask_owner) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block->parent->ref);
+        if (flow_of(divergence, block->parent)->branch == BRANCH_DIVERGENT &&
+            !tests_position(divergence, LLVMGetCondition(branch)))
+            return true;
+    }
+    return false;
 }
 
 static void survey_access(struct survey *survey, const struct item *item, unsigned dimension,
@@ -101,7 +129,8 @@ static void survey_access(struct survey *survey, const struct item *item, unsign
     if (pattern == PATTERN_CONTIGUOUS || bytes < WORD_BYTES)
         survey->narrowest = smaller(survey->narrowest, pattern == PATTERN_CONTIGUOUS ? bytes : WORD_BYTES);
     survey->is_aligned &= pattern == PATTERN_CONTIGUOUS && address.stride > 0 && address.certainty != AWAY_FROM_EDGES &&
-                          is_round_address(item, dimension, address_of(access));
+                          is_round_address(item, dimension, address_of(access)) && !is_atomic(access) &&
+                          !is_taken_apart(divergence, block);
 }
 
 static bool is_guard(const struct divergence *divergence, LLVMValueRef instruction)

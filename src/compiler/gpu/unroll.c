@@ -19,10 +19,17 @@ static bool indexes_small_array(LLVMValueRef instruction)
     return array && lane_stride(array) <= REGISTER_ARRAY_BYTES;
 }
 
+/* As the orders of a hash's rounds are. */
+static bool reads_programs_table(LLVMValueRef access)
+{
+    LLVMValueRef table = LLVMIsAGlobalVariable(origin_of(address_of(access)));
+    return table && LLVMIsGlobalConstant(table);
+}
+
 /* Marks each loop whose own variables the index is computed from. */
 static void unroll_sources(const struct cfg *cfg, LLVMValueRef index, struct map *seen)
 {
-    if (!LLVMIsAInstruction(index) || address_of(index) || !set_add(seen, index))
+    if (!LLVMIsAInstruction(index) || (address_of(index) && !reads_programs_table(index)) || !set_add(seen, index))
         return;
     const struct block *block = block_holding(cfg, index);
     LLVMValueRef branch = LLVMIsAPHINode(index) && block && is_header(block) ? free_back_branch(block->loop) : NULL;

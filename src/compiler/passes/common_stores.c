@@ -4,6 +4,8 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/cfg.h"
+#include "compiler/passes/pipeline.h"
+#include "compiler/support/notes.h"
 #include "util/numbers.h"
 
 enum { MOST_DEPTH = 8, MOST_ARMS = 16 };
@@ -65,7 +67,7 @@ static bool shares_object(value_list stores, LLVMValueRef store)
     return false;
 }
 
-bool hoist_addresses_of_arms(LLVMValueRef function)
+static bool hoist_addresses_of_arms(LLVMValueRef function)
 {
     const struct cfg *cfg = build_cfg(function);
     bool has_any = false;
@@ -136,7 +138,7 @@ static bool sink_into(LLVMBuilderRef builder, LLVMBasicBlockRef join)
     }
 }
 
-bool sink_common_stores(LLVMValueRef function)
+static bool sink_common_stores(LLVMValueRef function)
 {
     const struct cfg *cfg = build_cfg(function);
     LLVMBuilderRef builder = LLVMCreateBuilder();
@@ -145,4 +147,15 @@ bool sink_common_stores(LLVMValueRef function)
         has_any |= (*join)->ref && !is_header(*join) && sink_into(builder, (*join)->ref);
     LLVMDisposeBuilder(builder);
     return has_any;
+}
+
+void merge_stores_of_arms(LLVMValueRef function, LLVMTargetMachineRef machine)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(function);
+    if (!hoist_addresses_of_arms(function))
+        return;
+    run_traced(module, machine, "function(early-cse)");
+    if (sink_common_stores(function))
+        add_note("branches that store to one place make one store");
+    run_traced(module, machine, "function(simplifycfg)," NORMALISE);
 }

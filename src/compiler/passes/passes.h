@@ -33,16 +33,15 @@ bool may_have_clipped_loops(LLVMValueRef function);
 bool mark_stages(LLVMValueRef item_function);
 bool has_shifting_counter(LLVMValueRef function);
 
+/* See small_arrays.c. Returns whether it changed anything, which leaves work for adce and sroa. */
+bool select_from_small_arrays(LLVMValueRef function);
+
 /* See small_choices.c. It takes the innermost branch of each nest, and returns whether there was one. */
 bool flatten_small_choices(LLVMValueRef function);
 
-/* See invariant_choices.c. It needs and leaves normal form. The machine may be null. */
+/* See common_stores.c and invariant_choices.c. Both need and leave normal form. The machine may be null. */
+void merge_stores_of_arms(LLVMValueRef function, LLVMTargetMachineRef machine);
 void hoist_invariant_choices(LLVMValueRef function, LLVMTargetMachineRef machine);
-
-/* See common_stores.c. Both need what build_cfg needs, and return whether they found any. Between them, early-cse must
- * find the addresses that are the same. */
-bool hoist_addresses_of_arms(LLVMValueRef function);
-bool sink_common_stores(LLVMValueRef function);
 
 /* Answers the queries about a group of one work-item from those about the range, so that such groups can share a
  * packet. */
