@@ -137,3 +137,12 @@ HOST_TEST(a_vector_of_integers_is_divided_as_reals)
     const char *code = avx2_code_of("kernel void k(global int4 *p, int n) { p[get_global_id(0)] /= n; }");
     ASSERT_CONTAINS(code, "vmulpd");
 }
+
+HOST_TEST(warps_stay_along_a_row_whose_index_is_halved)
+{
+    write_text("up.cl", "kernel void up(global const float *in, global float *out, int n) {"
+                        "    int x = get_global_id(0), at = get_global_id(1) * n + x; float sum = 0;"
+                        "    for (int i = x & 1; i < 32; i += 2) sum += in[(at + i) / 2] * in[i];"
+                        "    out[at] = sum; }");
+    ASSERT_CONTAINS(CLARION("build", "--target", "sm_90", "up.cl").out, "along dimension 0");
+}

@@ -269,3 +269,16 @@ TEST(a_struct_that_starts_as_a_constant_is_indexed)
     LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(4), IN_OUT(out), VALUE(1));
     ASSERT_ELEMENTS(out, 19, 21, 19, 23);
 }
+
+TEST(a_choice_of_the_lesser_passes_a_denormal_on)
+{
+    const char *source = "kernel void k(global uint *p) {"
+                         "  uint x = get_global_id(0); float least = as_float(x + 1);"
+                         "  for (int i = 0; i < x % 6; i++) {"
+                         "    least = least != least ? 3 : least; least = 3 < least ? 3 : least; }"
+                         "  p[x] = 31 + (least == least ? as_uint(least) : 1); }";
+    cl_uint data[48];
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(COUNT_OF(data)), OUT(data));
+    for (cl_uint x = 0; x < COUNT_OF(data); x++)
+        assert_int_equal(data[x], 32 + x);
+}

@@ -150,12 +150,3 @@ TEST(vectors_of_bytes_and_shorts_load_from_any_place)
     LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(PLACES), IN(bytes), OUT(out));
     assert_memory_equal(out, expected, sizeof out);
 }
-
-TEST(a_choice_of_the_lesser_passes_a_denormal_on)
-{
-    const char *source = "kernel void k(global float *p) {"
-                         "  int i = get_global_id(0); p[i] = 3 < p[i] ? 3 : p[i]; }";
-    cl_float data[] = {0x1p-140F, 4, -0x1p-149F, 2}, expected[] = {0x1p-140F, 3, -0x1p-149F, 2};
-    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(COUNT_OF(data)), IN_OUT(data));
-    assert_memory_equal(data, expected, sizeof data);
-}

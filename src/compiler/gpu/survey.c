@@ -6,9 +6,10 @@
 #include "compiler/gpu/alignment.h"
 #include "util/numbers.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-enum { WORD_BYTES = 4, BANK_BYTES = 4, SCATTERED_BANK_TURNS = 4 };
+enum { WORD_BYTES = 4, BANK_BYTES = 4, SCATTERED_BANK_TURNS = 4, CLUSTER_SECTORS = 8 };
 
 static double transactions_of(struct shape address, LLVMValueRef access)
 {
@@ -112,7 +113,8 @@ static void survey_access(struct survey *survey, const struct item *item, unsign
     struct shape address = shape_of(divergence, address_of(access));
     enum access_pattern pattern = pattern_of(divergence, access);
     double weight = block_weight(block);
-    survey->transactions += weight * transactions_of(address, access);
+    bool is_cluster = address.kind == SHAPE_VARYING && !lies_apart(divergence, address_of(access), &(struct map){0});
+    survey->transactions += weight * fmin(transactions_of(address, access), is_cluster ? CLUSTER_SECTORS : WARP_SIZE);
     survey->accesses += weight;
     if (block->loop && is_uniform(address) && LLVMIsALoadInst(access))
         survey->shared_in_loops += weight;
