@@ -1,5 +1,5 @@
 /* Work-items that each use neighbouring elements, which become one access where nothing comes between them. */
-#include "compare.h"
+#include "vectoriser/mechanism.h"
 
 #define global
 
@@ -101,4 +101,12 @@ TEST(two_arguments_may_be_one_buffer)
     read_buffer(cl, buffer, rows, sizeof rows);
     for (int row = 0; row < ITEMS; row++)
         ASSERT_ELEMENTS(rows[row], 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10);
+}
+
+ITEM(field_under_a_test, if (in[x] % 3) out[x] = in[x * 9 + n];)
+
+/* The last packet's idle lanes lie past the end of the buffer. */
+MECHANISM(a_strided_load_drops_its_mask_within_a_page, "idle lanes load what lies near the others")
+{
+    COMPARE(field_under_a_test, GLOBAL(455), 9);
 }

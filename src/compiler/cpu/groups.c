@@ -5,6 +5,7 @@
 #include "abi/image.h"
 #include "abi/launch.h"
 #include "compiler/cpu/sweep.h"
+#include "compiler/vectorize/pages.h"
 #include "compiler/vectorize/streamed_stores.h"
 #include "util/numbers.h"
 

@@ -6,9 +6,6 @@
 #include "compiler/passes/barriers.h"
 #include "compiler/vectorize/plan.h"
 
-/* Each piece of local memory has this much room on both sides, so that a masked access may touch its idle lanes. */
-enum { LOCAL_PADDING = 512 };
-
 struct packet_code {
     LLVMValueRef function;
     unsigned width, rows;

@@ -1,7 +1,6 @@
 #include "compiler/cpu/late.h"
 
 #include "compiler/analysis/access.h"
-#include "compiler/cpu/groups.h"
 #include "compiler/vectorize/pages.h"
 
 /* LLVM expands a masked load into a branch and a phi of the whole vector for each element. Allocating registers for

@@ -4,6 +4,9 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/support/notes.h"
+#include "compiler/vectorize/pages.h"
+
+enum { LONGEST_SPAN = 1024 }; /* More would too often cross a page. */
 
 /* The last lane to leave such a loop always agrees with itself. */
 bool lanes_may_agree(const struct widener *w, LLVMValueRef access)
@@ -35,16 +38,44 @@ LLVMValueRef load_scattered(struct widener *w, LLVMValueRef load, struct address
     return end_fork(w, &fork, access_scattered(w, load, addresses, NULL));
 }
 
+static LLVMValueRef access_without_mask(struct widener *w, LLVMValueRef access, struct addresses addresses,
+                                        LLVMValueRef value)
+{
+    LLVMValueRef mask = w->mask;
+    w->mask = NULL;
+    LLVMValueRef result = access_scattered(w, access, addresses, value);
+    w->mask = mask;
+    return result;
+}
+
+/* Whether idle lanes may load too, as they are so near an active one. Null if that is not worth asking. */
+static LLVMValueRef is_harmless_for_all(struct widener *w, LLVMValueRef access, struct addresses addresses)
+{
+    struct shape address = shape(w, address_of(access));
+    if (!LLVMIsALoadInst(access) || w->options.has_fast_gather || address.stride <= 0 || address.stride > LONGEST_SPAN)
+        return NULL;
+    uint64_t span = (uint64_t)address.stride * (w->options.width - 1) + accessed_bytes(access);
+    if (space_of(address_of(access)) == SPACE_LOCAL && span <= LOCAL_PADDING)
+        return LLVMConstAllOnes(LLVMInt1Type());
+    return is_in_buffer(address_of(access)) && span <= LONGEST_SPAN
+               ? build_is_in_one_page(w->builder, addresses.base, span)
+               : NULL;
+}
+
 LLVMValueRef access_strided(struct widener *w, LLVMValueRef access, struct addresses addresses, LLVMValueRef value)
 {
-    if (!w->mask || !block_holding(w->divergence->cfg, access)->loop || !part_count(accessed_type(access)))
+    LLVMValueRef needs_no_mask = w->mask ? is_harmless_for_all(w, access, addresses) : NULL;
+    if (needs_no_mask) {
+        add_note("idle lanes load what lies near the others");
+    } else if (w->mask && block_holding(w->divergence->cfg, access)->loop && part_count(accessed_type(access))) {
+        needs_no_mask = LLVMBuildIsNull(w->builder, mask_bits(w, LLVMBuildNot(w->builder, w->mask, "")), "");
+        add_note("full packets walk their rows without a mask");
+    } else {
         return access_scattered(w, access, addresses, value);
-    LLVMValueRef mask = w->mask;
-    struct fork fork =
-        begin_fork(w, LLVMBuildIsNull(w->builder, mask_bits(w, LLVMBuildNot(w->builder, mask, "")), ""), true);
-    w->mask = NULL;
-    take_other_way(w, &fork, access_scattered(w, access, addresses, value));
-    w->mask = mask;
-    add_note("full packets walk their rows without a mask");
+    }
+    if (LLVMIsAConstantInt(needs_no_mask) && !LLVMIsNull(needs_no_mask))
+        return access_without_mask(w, access, addresses, value);
+    struct fork fork = begin_fork(w, needs_no_mask, true);
+    take_other_way(w, &fork, access_without_mask(w, access, addresses, value));
     return end_fork(w, &fork, access_scattered(w, access, addresses, value));
 }

@@ -4,6 +4,9 @@
 
 #include "compiler/support/edit.h"
 
+/* Each piece of local memory has this much room on both sides, so that a masked access may touch its idle lanes. */
+enum { LOCAL_PADDING = 512 };
+
 /* LLVM knows the size of other objects, and would take a read beyond one for undefined. */
 bool is_in_buffer(LLVMValueRef pointer);
 
