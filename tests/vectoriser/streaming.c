@@ -44,3 +44,17 @@ HOST_TEST(a_buffer_that_is_read_stays_in_the_caches)
     ASSERT_CONTAINS(explanation, "vectorised");
     assert_null(strstr(explanation, "past the caches"));
 }
+
+ITEM(stored_twice, out[x] = 0; if (in[x] % 3) out[x] = in[x + 1];)
+
+static bool run_stored_twice(void)
+{
+    struct fixture *cl = open_cpu();
+    COMPARE(stored_twice, GLOBAL(1003), 0);
+    return true;
+}
+
+HOST_TEST(an_element_that_is_stored_twice_stays_in_the_caches)
+{
+    assert_null(strstr(in_new_process("CLARION_EXPLAIN", "1", run_stored_twice), "past the caches"));
+}

@@ -147,7 +147,8 @@ static bool make_refilling_interior(struct maker *maker, struct sweep *sweep, bo
 static void make_edges(struct maker *maker, struct sweep *sweep)
 {
     const struct plan *plan = maker->plan;
-    if (maker->item->variant->optimise && !uses_sub_groups(maker->item) && maker->item->waiting == WAITS_NEVER)
+    if (plan->edge_width > 1 && maker->item->variant->optimise && !uses_sub_groups(maker->item) &&
+        maker->item->waiting == WAITS_NEVER)
         sweep->rest_of_row = measure_hidden_rows(maker->item, plan->lane_dimension, plan->edge_width);
     bool is_masked = sweep->rest_of_row || !packets_are_full(maker, plan->edge_width);
     sweep->edge =

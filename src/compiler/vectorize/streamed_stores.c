@@ -12,6 +12,15 @@ static bool streams(const struct variant *variant)
     return variant->outgrows_caches && variant->optimise && variant->level != CPU_LEVEL_NEON;
 }
 
+/* The second store would have to fetch the line that the first has sent away. */
+static bool is_stored_twice(LLVMValueRef store)
+{
+    FOR_EACH_USE (use, address_of(store))
+        if (LLVMGetUser(use) != store && LLVMIsAStoreInst(LLVMGetUser(use)))
+            return true;
+    return false;
+}
+
 bool may_stream(const struct item *item, LLVMValueRef instruction)
 {
     if (!streams(item->variant) || !LLVMIsAStoreInst(instruction))
@@ -19,7 +28,7 @@ bool may_stream(const struct item *item, LLVMValueRef instruction)
     LLVMValueRef buffer = origin_of(address_of(instruction));
     unsigned argument = argument_number(item, buffer);
     return argument < item->kernel->metadata.argument_count && is_distinct_buffer(item, argument) &&
-           is_only_written(buffer);
+           is_only_written(buffer) && !is_stored_twice(instruction);
 }
 
 void mark_streamed_stores(const struct item *item)
