@@ -24,7 +24,7 @@ static uint64_t find_row_length(LLVMValueRef id, uint64_t size, unsigned lanes)
         LLVMValueRef user = LLVMGetUser(use);
         uint64_t length =
             LLVMIsAZExtInst(user) || LLVMIsATruncInst(user) ? find_row_length(user, size, lanes) : divisor_in(user);
-        if (length >= lanes && length % lanes == 0 && size % length == 0)
+        if (length && length % lanes == 0 && size % length == 0)
             least = min_size(least, length);
     }
     return least;
