@@ -235,9 +235,10 @@ static void check_function(struct checked_module *checked, LLVMValueRef old, con
 static uint64_t find_unchanging_arguments(const struct item *item)
 {
     uint64_t bits = 0;
+    struct known_writes known = {0};
     for (unsigned i = 0; i < smaller(64, item->kernel->metadata.argument_count); i++)
         if (item->variant->distinct_buffers >> i & 1 &&
-            !may_write_through(LLVMGetParam(item->function, ITEM_FIRST_ARGUMENT + i)))
+            !may_write_through(&known, LLVMGetParam(item->function, ITEM_FIRST_ARGUMENT + i)))
             bits |= (uint64_t)1 << i;
     return bits;
 }

@@ -139,10 +139,11 @@ static bool needs_uniform_groups(LLVMValueRef kernel)
     return attribute && starts_with(LLVMGetStringAttributeValue(attribute, &length), "true");
 }
 
-struct argument_metadata *describe_kernel(LLVMValueRef kernel, struct kernel_metadata *metadata)
+struct argument_metadata *describe_kernel(struct known_usage *known, LLVMValueRef kernel,
+                                          struct kernel_metadata *metadata)
 {
     *metadata = (struct kernel_metadata){.argument_count = LLVMCountParams(kernel)};
-    measure_usage(kernel, metadata);
+    measure_usage(known, kernel, metadata);
     if (needs_uniform_groups(kernel))
         metadata->flags |= KERNEL_NEEDS_UNIFORM_GROUPS;
     if (kernel_annotation(kernel, "kernel_arg_name").items)

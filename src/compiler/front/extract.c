@@ -126,7 +126,7 @@ struct extracted_kernel extract_kernel(struct bytes program, const char *name, c
         for_each_function(kernel.module, remove_assembly);
     if (variant->gpu)
         settle_divisions(kernel.module, variant->needs_exact_roots);
-    kernel.arguments = describe_kernel(kernel.function, &kernel.metadata);
+    kernel.arguments = describe_kernel(&(struct known_usage){0}, kernel.function, &kernel.metadata);
     if (variant->gpu == VULKAN_GPU && kernel.metadata.flags & KERNEL_ENQUEUES)
         fail("kernel '%s' uses device-side queues, which this GPU lacks", name);
     library_link(kernel.module);

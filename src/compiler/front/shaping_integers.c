@@ -148,11 +148,11 @@ static void trace_if_shaping(struct summary *summary, LLVMValueRef instruction)
     }
 }
 
-static const struct summary *summarise(LLVMValueRef function);
+static const struct summary *summarise(struct map *summaries, LLVMValueRef function);
 
-static void trace_call(struct summary *summary, LLVMValueRef call)
+static void trace_call(struct map *summaries, struct summary *summary, LLVMValueRef call)
 {
-    const struct summary *callee = summarise(callee_of(call));
+    const struct summary *callee = summarise(summaries, callee_of(call));
     summary->instruction_count = saturating_add(summary->instruction_count, callee->instruction_count);
     FOR_EACH (part, callee->parts) {
         LLVMValueRef argument = LLVMGetOperand(call, part->parameter);
@@ -165,27 +165,26 @@ static void trace_call(struct summary *summary, LLVMValueRef call)
     }
 }
 
-static const struct summary *summarise(LLVMValueRef function)
+static const struct summary *summarise(struct map *summaries, LLVMValueRef function)
 {
-    static struct map known;
-    struct summary *summary = map_get(&known, function);
+    struct summary *summary = map_get(summaries, function);
     if (summary)
         return summary;
     summary = NEW(struct summary, 1);
-    map_put(&known, function, summary);
+    map_put(summaries, function, summary);
     summary->instruction_count = count_instructions(function);
     FOR_EACH_INSTRUCTION_IN (instruction, function) {
         trace_if_shaping(summary, instruction);
         if (callee_of(instruction))
-            trace_call(summary, instruction);
+            trace_call(summaries, summary, instruction);
     }
     return summary;
 }
 
-void find_shaping_integers(LLVMValueRef kernel, const struct argument_metadata *arguments,
+void find_shaping_integers(struct map *summaries, LLVMValueRef kernel, const struct argument_metadata *arguments,
                            struct kernel_metadata *metadata)
 {
-    const struct summary *summary = summarise(kernel);
+    const struct summary *summary = summarise(summaries, kernel);
     metadata->instruction_count = summary->instruction_count;
     FOR_EACH (part, summary->parts) {
         const struct argument_metadata *argument = &arguments[part->parameter];

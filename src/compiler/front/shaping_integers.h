@@ -4,9 +4,11 @@
 
 #include "abi/metadata.h"
 #include "compiler/support/ir.h"
+#include "compiler/support/map.h"
 
-/* Sets shaping_integers and instruction_count. A wrong guess costs time, and changes no result. */
-void find_shaping_integers(LLVMValueRef kernel, const struct argument_metadata *arguments,
+/* Sets shaping_integers and instruction_count. A wrong guess costs time, and changes no result.
+ * The kernels of one module share `summaries`, which starts empty. */
+void find_shaping_integers(struct map *summaries, LLVMValueRef kernel, const struct argument_metadata *arguments,
                            struct kernel_metadata *metadata);
 
 #endif

@@ -1,8 +1,6 @@
 #include "compiler/front/usage.h"
 
 #include "compiler/front/symbols.h"
-#include "compiler/front/unwritten.h"
-#include "compiler/support/map.h"
 
 #include <string.h>
 
@@ -122,14 +120,13 @@ static uint64_t allocated_bytes(LLVMModuleRef module, LLVMValueRef alloca)
 }
 
 /* Each function is measured once, however many kernels reach it. */
-static const struct usage *usage_of(LLVMValueRef function)
+static const struct usage *usage_of(struct map *known, LLVMValueRef function)
 {
-    static struct map known;
-    struct usage *usage = map_get(&known, function);
+    struct usage *usage = map_get(known, function);
     if (usage)
         return usage;
     usage = NEW(struct usage, 1);
-    map_put(&known, function, usage);
+    map_put(known, function, usage);
     if (LLVMIsDeclaration(function))
         usage->flags = flags_of_builtin(name_of(function));
 
@@ -144,7 +141,7 @@ static const struct usage *usage_of(LLVMValueRef function)
         }
         if (!callee_of(instruction))
             continue;
-        const struct usage *callee = usage_of(callee_of(instruction));
+        const struct usage *callee = usage_of(known, callee_of(instruction));
         usage->flags |= callee->flags;
         if (callee->private_bytes > deepest_call)
             deepest_call = callee->private_bytes;
@@ -155,12 +152,12 @@ static const struct usage *usage_of(LLVMValueRef function)
     return usage;
 }
 
-void measure_usage(LLVMValueRef kernel, struct kernel_metadata *metadata)
+void measure_usage(struct known_usage *known, LLVMValueRef kernel, struct kernel_metadata *metadata)
 {
-    const struct usage *usage = usage_of(kernel);
+    const struct usage *usage = usage_of(&known->functions, kernel);
     metadata->flags |= usage->flags;
     metadata->private_bytes = usage->private_bytes;
-    metadata->unwritten_arguments = unwritten_arguments(kernel);
+    metadata->unwritten_arguments = unwritten_arguments(&known->writes, kernel);
     metadata->local_bytes = 0;
     FOR_EACH (variable, usage->local_variables)
         metadata->local_bytes += size_of(LLVMGetGlobalParent(kernel), LLVMGlobalGetValueType(*variable));

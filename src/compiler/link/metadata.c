@@ -64,11 +64,12 @@ static const char *attributes_text(LLVMValueRef kernel)
     return *text ? text + 1 : text;
 }
 
-static struct kernel_metadata append_kernel(byte_list *block, LLVMValueRef kernel)
+static struct kernel_metadata append_kernel(byte_list *block, struct known_usage *known, struct map *summaries,
+                                            LLVMValueRef kernel)
 {
     struct kernel_metadata metadata;
-    struct argument_metadata *arguments = describe_kernel(kernel, &metadata);
-    find_shaping_integers(kernel, arguments, &metadata);
+    struct argument_metadata *arguments = describe_kernel(known, kernel, &metadata);
+    find_shaping_integers(summaries, kernel, arguments, &metadata);
     for (unsigned i = 0; i < metadata.argument_count; i++) {
         arguments[i].name = append_text(block, argument_annotation(kernel, "kernel_arg_name", i));
         arguments[i].type_name = append_text(block, argument_annotation(kernel, "kernel_arg_type", i));
@@ -85,15 +86,17 @@ void write_metadata(LLVMModuleRef module)
     struct program_metadata program = {.variable_bytes = variable_bytes(module)};
     byte_list block = {NEW(char, sizeof program), sizeof program, sizeof program};
 
+    struct known_usage known = {0};
+    struct map summaries = {0};
     ARRAY(struct kernel_metadata) kernels = {0};
     FOR_EACH_FUNCTION (function, module)
         if (is_kernel(function) && LLVMGetLinkage(function) == LLVMExternalLinkage && !is_block_kernel(function) &&
             strcmp(name_of(function), VARIABLE_INITIALISER_KERNEL) != 0)
-            PUSH(kernels, append_kernel(&block, function));
+            PUSH(kernels, append_kernel(&block, &known, &summaries, function));
     program.kernel_count = kernels.count;
     FOR_EACH_FUNCTION (function, module)
         if (is_block_kernel(function))
-            PUSH(kernels, append_kernel(&block, function));
+            PUSH(kernels, append_kernel(&block, &known, &summaries, function));
     program.block_count = kernels.count - program.kernel_count;
     program.kernels =
         append(&block, kernels.items, kernels.count * sizeof *kernels.items, alignof(struct kernel_metadata));

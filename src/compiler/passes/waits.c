@@ -12,6 +12,7 @@ struct survey {
     write_table writes; /* all of the kernel's */
     enum waiting waiting;
     value_list back_branches, counter_starts;
+    struct map searched, polling; /* functions */
 };
 
 static bool reads_shared_memory(const struct survey *survey, LLVMValueRef read)
@@ -26,17 +27,16 @@ static bool reads_shared_memory(const struct survey *survey, LLVMValueRef read)
 }
 
 /* With a read that the program has marked as one of changing memory. */
-static bool polls(const struct survey *survey, LLVMValueRef instruction)
+static bool polls(struct survey *survey, LLVMValueRef instruction)
 {
-    static struct map searched, polling;
     LLVMValueRef callee = callee_of(instruction);
     if (!callee)
         return reads_shared_memory(survey, instruction) && has_side_effects(instruction);
-    if (set_add(&searched, callee))
+    if (set_add(&survey->searched, callee))
         FOR_EACH_INSTRUCTION_IN (inner, callee)
             if (polls(survey, inner))
-                set_add(&polling, callee);
-    return map_get(&polling, callee);
+                set_add(&survey->polling, callee);
+    return map_get(&survey->polling, callee);
 }
 
 static bool has_in_every_turn(const struct exit_causes *causes, bool (*is_sought)(LLVMValueRef instruction))

@@ -1,4 +1,5 @@
-/* A hash table from pointers to pointers, in the arena. Start with {0}. */
+/* A hash table from pointers to pointers, in the arena. Start with {0}.
+ * A deleted value's address is soon another's, so a map of values must not outlast them, as a static one would. */
 #ifndef CLARION_COMPILER_MAP_H
 #define CLARION_COMPILER_MAP_H
 
