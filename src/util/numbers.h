@@ -66,4 +66,9 @@ static inline bool is_power_of_two(size_t value)
     return value && !(value & (value - 1));
 }
 
+static inline uint64_t common_divisor(uint64_t a, uint64_t b)
+{
+    return b ? common_divisor(b, a % b) : a;
+}
+
 #endif

@@ -16,11 +16,6 @@ struct indexed_access {
 };
 typedef ARRAY(struct indexed_access) indexed_accesses;
 
-static uint64_t common_divisor(uint64_t a, uint64_t b)
-{
-    return b ? common_divisor(b, a % b) : a;
-}
-
 static bool add_access(indexed_accesses *accesses, LLVMValueRef instruction, struct offset offset, uint64_t size)
 {
     int64_t step = 0;

@@ -132,11 +132,6 @@ static void end_earlier_groups(struct rehearsal *rehearsal)
             zone->earlier_bytes[writes] = mirror_touched(&rehearsal->mirror, zone->first, zone->end, writes).bytes;
 }
 
-static uint64_t common_divisor(uint64_t a, uint64_t b)
-{
-    return b ? common_divisor(b, a % b) : a;
-}
-
 /* Steps of this size visit every group, and are spread evenly however soon they stop. */
 static uint64_t scattering_step(uint64_t count)
 {
