@@ -150,3 +150,13 @@ TEST(vectors_of_bytes_and_shorts_load_from_any_place)
     LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(PLACES), IN(bytes), OUT(out));
     assert_memory_equal(out, expected, sizeof out);
 }
+
+TEST(the_lowest_bit_of_a_long_chooses_an_address)
+{
+    const char *source = "kernel void k(global int *counts) {"
+                         "  long item = (long)get_global_id(1) * (long)get_global_size(0) + (long)get_global_id(0);"
+                         "  atomic_inc(&counts[4 + ((uint)item & 1) * 5u * 2]); }";
+    cl_int counts[15];
+    LAUNCH(cl, build_kernel(cl, source, "-cl-opt-disable"), GLOBAL(12, 2), OUT(counts));
+    assert_true(counts[4] == 12 && counts[14] == 12);
+}

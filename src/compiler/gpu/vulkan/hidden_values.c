@@ -104,6 +104,15 @@ static void hide_index(struct shader *shader, LLVMBuilderRef builder, LLVMValueR
     LLVMSetOperand(access, operand, LLVMBuildIntToPtr(builder, index, LLVMTypeOf(address), ""));
 }
 
+/* It can also test the lowest bit of a long against a constant whose high word is whatever lay about. */
+static void hide_parity(struct shader *shader, LLVMBuilderRef builder, LLVMValueRef mask)
+{
+    LLVMValueRef cut = LLVMIsATruncInst(LLVMGetOperand(mask, 0));
+    if (cut && LLVMTypeOf(LLVMGetOperand(cut, 0)) == LLVMInt64Type() &&
+        LLVMGetOperand(mask, 1) == LLVMConstInt(LLVMTypeOf(mask), 1, false))
+        LLVMSetOperand(mask, 0, build_hidden(shader, builder, cut));
+}
+
 void hide_from_driver(struct shader *shader)
 {
     LLVMBuilderRef builder = LLVMCreateBuilder();
@@ -114,6 +123,8 @@ void hide_from_driver(struct shader *shader)
             hide_limit(shader, builder, *each);
         if (LLVMIsALoadInst(*each) || LLVMIsAStoreInst(*each))
             hide_index(shader, builder, *each);
+        if (LLVMGetInstructionOpcode(*each) == LLVMAnd)
+            hide_parity(shader, builder, *each);
         if (!is_real(LLVMTypeOf(*each)))
             continue;
         if (LLVMIsAFPTruncInst(*each))
