@@ -22,6 +22,9 @@
 #define WARP_SIZE 32
 #define MAX_GPU_GROUP_SIZE 1024
 
+/* Local memory deals out its words to its banks in turn. */
+enum { BANKS = 32, BANK_BYTES = 4, BANK_ROW_BYTES = BANKS * BANK_BYTES };
+
 /* A round argument is an address or an integer that is a multiple of this. */
 #define ROUND_MULTIPLE 16
 
@@ -70,7 +73,7 @@ struct gpu_kernel {
     uint32_t axis[3]; /* the dimension of the range that each of the grid's x, y and z counts */
 
     /* Dynamic shared memory must hold shared_bytes, plus shared_bytes_per_item for each work-item of an enqueued group,
-     * plus each local argument's size rounded up to MAX_TYPE_ALIGNMENT. */
+     * plus the size of each local argument that the variant does not know, rounded up to MAX_TYPE_ALIGNMENT. */
     uint32_t shared_bytes, shared_bytes_per_item;
 
     /* A block runs this many groups more than one, along each axis of the grid. Each needs that shared memory. */

@@ -26,6 +26,7 @@ struct variant {
     uint64_t round_arguments;    /* It is an address or a 32- or 64-bit integer, and a multiple of 16. */
     uint64_t constant_arguments; /* It is an image whose format, or a sampler whose bits, are this word. */
     uint64_t textured_images;    /* It is one of those images, and the device can make textures of it. */
+    uint64_t sized_arguments;    /* It is local, and this word is its size, rounded up to MAX_TYPE_ALIGNMENT. */
     uint32_t constant_words[MAX_SPECIALISED_ARGUMENTS];
     uint32_t known_integers; /* a bit for each of these fields whose value is known */
     struct integer_field integer_fields[MAX_SHAPING_INTEGERS];
@@ -70,8 +71,18 @@ struct variant {
 
     /* Another: the launch seems to touch more memory than the caches hold. */
     bool outgrows_caches;
-    bool unused[2];
+
+    /* And another, from the first launch: it has enough work-items to repay tables that are filled for it. */
+    bool has_many_items;
+    bool unused;
 };
 #pragma GCC diagnostic pop
+
+/* 0 unless the argument is local, and the variant knows its size. */
+static inline uint32_t known_local_bytes(const struct variant *variant, uint32_t argument)
+{
+    bool is_known = argument < MAX_SPECIALISED_ARGUMENTS && variant->sized_arguments >> argument & 1;
+    return is_known ? variant->constant_words[argument] : 0;
+}
 
 #endif

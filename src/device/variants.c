@@ -34,6 +34,9 @@
 /* An integer that takes more values than this is a counter. */
 #define MOST_VALUES_OF_A_CONSTANT 4
 
+/* Local arguments that take more sizes than this, in groups of one size, follow the data. */
+#define MOST_SIZES_OF_LOCAL_ARGUMENTS 2
+
 /* For all of a kernel's variants with constants, so a large kernel has fewer, and a huge one none. */
 #define CONSTANT_INSTRUCTION_BUDGET 12000
 
@@ -70,6 +73,8 @@ void variant_set_init(struct variant_set *set, const struct device *device, cons
             set->constant_arguments |= (uint64_t)1 << index;
         else if (general->target->capabilities->is_gpu && can_be_round(general->module, parameter))
             set->candidates.round_arguments |= (uint64_t)1 << index;
+        else if (general->target->capabilities->is_gpu && parameter->kind == ARGUMENT_LOCAL)
+            set->candidates.sized_arguments |= (uint64_t)1 << index;
     }
     for (size_t index = 0; index < metadata->argument_count; index++)
         set->has_images |= parameters_of(set)[index].kind == ARGUMENT_IMAGE;
@@ -140,11 +145,16 @@ static bool has_round_rows(const struct variant_set *set, const struct launch_wo
     return !set->metadata->shaping_integer_count && launch->range.global_size[0] % ROUND_ROW_LENGTH == 0;
 }
 
+static bool has_many_items(const struct launch_work *launch)
+{
+    return least_items_for_constants && size_product(launch->range.global_size) >= least_items_for_constants;
+}
+
 /* Returns a bit for each that it finds. */
 static uint32_t find_small_integers(const struct variant_set *set, const struct launch_work *launch,
                                     int32_t values[MAX_SHAPING_INTEGERS])
 {
-    if (!least_items_for_constants || size_product(launch->range.global_size) < least_items_for_constants)
+    if (!has_many_items(launch))
         return 0;
     uint32_t small = 0;
     for (uint32_t index = 0; index < set->metadata->shaping_integer_count; index++) {
@@ -173,6 +183,22 @@ static enum range_scale scale_of(const struct device *device, const struct launc
     return share < LEAST_LARGE_ITEMS ? SCALE_FILLS : SCALE_LARGE;
 }
 
+uint64_t padded_local_bytes(const struct launch_work *launch, const struct argument_metadata *parameter)
+{
+    uint64_t size = 0;
+    if (parameter->kind == ARGUMENT_LOCAL)
+        memcpy(&size, launch->arguments + parameter->offset, sizeof size);
+    return round_up(size, MAX_TYPE_ALIGNMENT);
+}
+
+static void find_local_sizes(const struct variant_set *set, const struct launch_work *launch, struct variant *variant)
+{
+    for (size_t index = 0; index < min_size(set->metadata->argument_count, MAX_SPECIALISED_ARGUMENTS); index++) {
+        variant->constant_words[index] = (uint32_t)padded_local_bytes(launch, &parameters_of(set)[index]);
+        variant->sized_arguments |= (uint64_t)(variant->constant_words[index] != 0) << index;
+    }
+}
+
 /* As struct variant has it. */
 static uint8_t find_crowded_dimension(const struct variant_set *set, const struct launch_work *launch)
 {
@@ -181,12 +207,8 @@ static uint8_t find_crowded_dimension(const struct variant_set *set, const struc
     if (set->general.target->gpu == VULKAN_GPU || items > LARGEST_CROWDED_GROUP ||
         scale_of(set->device, range) == SCALE_TINY)
         return 0;
-    for (uint32_t index = 0; launch->local_argument_bytes && index < set->metadata->argument_count; index++) {
-        uint64_t size = 0;
-        if (parameters_of(set)[index].kind == ARGUMENT_LOCAL)
-            memcpy(&size, launch->arguments + parameters_of(set)[index].offset, sizeof size);
-        local_bytes += round_up(size, MAX_TYPE_ALIGNMENT);
-    }
+    for (uint32_t index = 0; launch->local_argument_bytes && index < set->metadata->argument_count; index++)
+        local_bytes += padded_local_bytes(launch, &parameters_of(set)[index]);
     for (uint8_t dimension = 0; dimension < 3 && local_bytes <= SLIGHT_LOCAL_BYTES; dimension++)
         if (range->global_size[dimension] >=
             range->local_size[dimension] * max_size(LEAST_CROWD_ITEMS / items, LEAST_CROWD))
@@ -241,6 +263,8 @@ static void describe_launch(const struct variant_set *set, const struct launch_w
         variant->scale = scale_of(set->device, range);
         variant->crowded_dimension = variant->knows_local_size ? find_crowded_dimension(set, launch) : 0;
         variant->textured_images = launch->textured_images;
+        if (launch->local_argument_bytes)
+            find_local_sizes(set, launch, variant);
     } else {
         variant->short_buffers = launch->has_short_buffers;
         variant->outgrows_caches = outgrows_caches(set, launch);
@@ -262,6 +286,14 @@ static bool same_size(const uint32_t a[3], const uint32_t b[3])
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
+static bool same_words(const struct variant *a, const struct variant *b, uint64_t arguments)
+{
+    FOR_EACH_BIT(index, arguments)
+    if (a->constant_words[index] != b->constant_words[index])
+        return false;
+    return true;
+}
+
 /* Whether the launch keeps the variant's promises. */
 static bool can_serve(const struct variant *variant, const struct variant *launch)
 {
@@ -274,13 +306,10 @@ static bool can_serve(const struct variant *variant, const struct variant *launc
         (variant->textured_images & ~launch->textured_images) ||
         (variant->round_arguments & ~launch->round_arguments) || (variant->known_integers & ~launch->known_integers))
         return false;
-    FOR_EACH_BIT(index, variant->constant_arguments)
-    if (variant->constant_words[index] != launch->constant_words[index])
-        return false;
     FOR_EACH_BIT(index, variant->known_integers)
     if (variant->integer_values[index] != launch->integer_values[index])
         return false;
-    return true;
+    return same_words(variant, launch, variant->constant_arguments | variant->sized_arguments);
 }
 
 static bool is_best(const struct loaded_variant *candidate, const struct variant *launch)
@@ -332,10 +361,22 @@ static unsigned count_values(const struct variant_set *set, const struct variant
     return count;
 }
 
+static unsigned count_other_local_sizes(const struct variant_set *set, const struct variant *launch)
+{
+    unsigned count = 0;
+    for (unsigned index = 0; index < set->count; index++) {
+        const struct variant *variant = &set->variants[index]->request.variant;
+        count += same_size(variant->extent, launch->extent) && !same_words(variant, launch, variant->sized_arguments);
+    }
+    return count;
+}
+
 /* An argument that is round only now and then costs one more variant, not one for each combination. */
 static void withdraw_candidates(struct variant_set *set, const struct variant *launch)
 {
     set->candidates.round_arguments &= launch->round_arguments;
+    if (count_other_local_sizes(set, launch) >= MOST_SIZES_OF_LOCAL_ARGUMENTS)
+        set->candidates.sized_arguments = 0;
     FOR_EACH_BIT(index, set->candidates.integers & launch->known_integers)
     if (count_values(set, launch, index) > MOST_VALUES_OF_A_CONSTANT)
         set->candidates.integers &= ~(1U << index);
@@ -347,6 +388,9 @@ static void withdraw_candidates(struct variant_set *set, const struct variant *l
 static void keep_only_candidates(struct variant *variant, struct candidates candidates)
 {
     variant->round_arguments &= candidates.round_arguments;
+    FOR_EACH_BIT(index, variant->sized_arguments & ~candidates.sized_arguments)
+    variant->constant_words[index] = 0;
+    variant->sized_arguments &= candidates.sized_arguments;
     variant->known_integers &= candidates.integers;
     for (unsigned index = 0; index < MAX_SHAPING_INTEGERS; index++)
         if (!(variant->known_integers >> index & 1))
@@ -387,7 +431,10 @@ struct loaded_variant *variant_for_launch(struct variant_set *set, const struct 
     uint64_t start = clock_nanoseconds();
     slow_lock_take(&set->compiling);
     variant = find_variant(set, &request);
-    request.has_round_rows = !set->general.target->capabilities->is_gpu && has_round_rows(set, launch);
+    if (!set->general.target->capabilities->is_gpu) {
+        request.has_round_rows = has_round_rows(set, launch);
+        request.has_many_items = has_many_items(launch);
+    }
     if (!variant)
         variant = add_variant(set, &request, log);
     slow_lock_give(&set->compiling);

@@ -17,8 +17,8 @@
 /* What a variant could have been specialised on. The set withdraws what keeps changing, but each variant remembers what
  * was on offer when it was made, and so goes on serving the same launches. */
 struct candidates {
-    uint64_t round_arguments; /* for a GPU */
-    uint32_t integers;        /* for a CPU */
+    uint64_t round_arguments, sized_arguments; /* for a GPU */
+    uint32_t integers;
 };
 
 /* It begins a device's own structure, which holds the code. */
@@ -58,6 +58,9 @@ void variant_set_free(struct variant_set *set);
 
 /* Compiles one if need be. Equal launches always get the same one. NULL as the loader fails. */
 struct loaded_variant *variant_for_launch(struct variant_set *set, const struct launch_work *launch, struct text *log);
+
+/* What a local argument takes, with its padding. 0 for any other argument. */
+uint64_t padded_local_bytes(const struct launch_work *launch, const struct argument_metadata *parameter);
 
 /* The width that CLARION_WIDTH demands, or 0. */
 unsigned forced_width(void);

@@ -215,3 +215,82 @@ GPU_TEST(work_items_that_walk_close_together_keep_large_blocks)
     launch_body(cl, "for (int i = x & 1; i < n; i += 2) sum += in[(x + i) / 2]; out[x] = sum;", LARGE, 1, 1, 0, 7001);
     assert_int_equal(block_threads, 256);
 }
+
+/* A multiple of 128 would put a column in one bank. */
+GPU_TEST(a_local_array_that_is_read_by_columns_is_padded)
+{
+    launch_body(
+        cl,
+        "local float tile[32][32]; int l = get_local_id(0); for (int i = 0; i < 32; i++) tile[i][l] = in[x + i];"
+        "barrier(CLK_LOCAL_MEM_FENCE); out[x] = tile[l][n] + tile[l][n / 2];",
+        256, 1, 1, 32, 7001);
+    assert_int_equal(count_in_ptx("[4224];"), 1);
+}
+
+GPU_TEST(a_local_array_is_reordered_so_that_its_loads_join)
+{
+    launch_body(cl,
+                "local float tile[8][256]; int l = get_local_id(0); tile[n][l] = in[x]; barrier(CLK_LOCAL_MEM_FENCE);"
+                "for (int i = 0; i < n; i++) for (int j = 0; j < 4; j++) sum = sum * sum + tile[i][l / 8 + 64 * j];"
+                "out[x] = sum;",
+                256, 1, 1, 256, 7001);
+    assert_int_not_equal(count_in_ptx("ld.shared.v4"), 0);
+    assert_int_equal(count_in_ptx("ld.shared.b32"), 0);
+}
+
+GPU_TEST(a_local_array_with_random_indices_is_left_alone)
+{
+    launch_body(cl,
+                "local float table[256]; table[get_local_id(0)] = in[x]; barrier(CLK_LOCAL_MEM_FENCE);"
+                "for (int i = 0; i < n; i++) sum += table[as_int(in[x + i]) & 255]; out[x] = sum;",
+                256, 1, 1, 256, 7001);
+    assert_int_equal(count_in_ptx("[1024];"), 1);
+}
+
+/* One load is in front of the loop, and the other follows the store that it is not for. */
+GPU_TEST(a_loop_loads_its_next_tile_before_its_barrier)
+{
+    launch_body(cl,
+                "local float tile[256]; int l = get_local_id(0); for (int t = 0; t < n; t += 256) {"
+                "    if (t + l < n) tile[l] = in[t + l];"
+                "    barrier(CLK_LOCAL_MEM_FENCE); sum += tile[255 - l]; barrier(CLK_LOCAL_MEM_FENCE); }"
+                "out[x] = sum;",
+                256, 1, 1, 256, 7001);
+    assert_int_equal(count_in_ptx("ld.global.nc"), 2);
+}
+
+GPU_TEST(a_loop_that_shares_out_a_tile_is_unrolled)
+{
+    launch_body(
+        cl,
+        "local float tile[1000]; int l = get_local_id(0); for (int i = l; i < 1000; i += 256) tile[i] = in[x + i];"
+        "barrier(CLK_LOCAL_MEM_FENCE); out[x] = tile[n];",
+        256, 1, 1, 256, 7001);
+    assert_int_equal(count_in_ptx("Loop Header"), 0);
+}
+
+/* 16 work-items with 17 elements each have 32 different ones. */
+GPU_TEST(a_thread_takes_neighbours_whose_windows_overlap)
+{
+    launch_body(cl,
+                "local float tile[272]; int l = get_local_id(0); tile[l] = in[x]; barrier(CLK_LOCAL_MEM_FENCE);"
+                "for (int i = 0; i < 17; i++) sum = sum * 3 + tile[l + i]; out[x] = sum;",
+                LARGE, 1, 1, 256, 0);
+    assert_int_equal(count_in_ptx("ld.shared"), 8);
+}
+
+GPU_TEST(a_local_argument_is_an_array_until_its_size_keeps_changing)
+{
+    fake.kernel = note_block;
+    fake.argument_size = 0;
+    cl_kernel kernel = build_kernel(cl,
+                                    "kernel void k(local int *a, global int *out) { a[get_local_id(0)] = 1;"
+                                    "barrier(CLK_LOCAL_MEM_FENCE); *out = a[*out]; }",
+                                    "");
+    for (size_t size = 1; size <= 3; size++) {
+        LAUNCH(cl, kernel, RANGE(.global = {64}, .local = {64}), LOCAL_BYTES(size * 256),
+               VALUE(create_buffer(cl, NULL, 16)));
+        ASSERT_SUCCESS(clFinish(cl->queue));
+        assert_int_equal(count_in_ptx(".extern .shared"), size == 3);
+    }
+}

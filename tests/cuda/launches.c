@@ -76,8 +76,12 @@ GPU_TEST(small_groups_share_blocks_and_their_local_memory_adds_up)
                          "  all[get_local_id(0)] = *p; barrier(CLK_LOCAL_MEM_FENCE); p[get_global_id(0)] = *all; }";
     fake.kernel = count_groups_of_four;
     fake.argument_size = 0;
-    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {(size_t)4 * GROUPS}, .local = {4}),
-           VALUE(create_buffer(cl, NULL, 4)), LOCAL_BYTES(16));
+    cl_kernel kernel = build_kernel(cl, source, "");
+    for (size_t rows = 3; rows > 0; rows--) { /* The third variant does not know the size. */
+        groups_run = 0;
+        LAUNCH(cl, kernel, RANGE(.global = {(size_t)4 * GROUPS}, .local = {4}), VALUE(create_buffer(cl, NULL, 4)),
+               LOCAL_BYTES(rows * 128 - 112));
+    }
     unsigned groups = last_launch.block[0] / 4;
     assert_true(groups > 1 && last_launch.header.first_group[0] && groups_run - GROUPS < groups);
     assert_int_equal(last_launch.shared_bytes, groups * 128);

@@ -62,7 +62,7 @@ clarion_run_on_lavapipe(integrated ""
     builtins-atomics builtins-geometry builtins-groups builtins-image_addressing builtins-image_filters
     builtins-image_formats builtins-image_levels builtins-integers
     builtins-conversions builtins-maths builtins-packed_integers builtins-rounding builtins-sub_groups
-    compiler-awkward compiler-generic compiler-kernels compiler-printf compiler-spir compiler-spirv)
+    compiler-awkward compiler-generic compiler-kernels compiler-printf compiler-spir compiler-spirv gpu-tiles)
 clarion_add_test(vulkan.threads test-api-endurance "threads_*")
 clarion_use_lavapipe(vulkan.threads host_memory)
 set_property(TEST vulkan.threads APPEND PROPERTY ENVIRONMENT CLARION_TEST_DEVICE=gpu)

@@ -149,6 +149,13 @@ bool loop_contains(const struct loop *loop, const struct block *block)
     return loop->header->index <= block->index && block->index <= loop->end->index;
 }
 
+bool dominates(const struct block *earlier, const struct block *later)
+{
+    while (later->index > earlier->index)
+        later = later->dominator;
+    return later == earlier;
+}
+
 bool is_header(const struct block *block)
 {
     return block->loop && block->loop->header == block;

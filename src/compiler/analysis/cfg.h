@@ -44,6 +44,7 @@ struct block *block_holding(const struct cfg *cfg, LLVMValueRef instruction);
 bool loop_contains(const struct loop *loop, const struct block *block);
 /* For a block and one of its successors. */
 bool is_back_edge(const struct block *from, const struct block *to);
+bool dominates(const struct block *earlier, const struct block *later);
 bool is_header(const struct block *block);
 /* Whether the block is a loop by itself. */
 bool is_whole_loop(const struct block *block);

@@ -1,5 +1,7 @@
 #include "compiler/analysis/foresight.h"
 
+#include "compiler/analysis/access.h"
+
 #include <stdlib.h>
 
 enum { MOST_DEPTH = 12, SMALL_STEP = 8 };
@@ -28,8 +30,7 @@ static bool follows_from_counters(const struct cfg *cfg, const struct loop *loop
         return true;
     if (LLVMIsAPHINode(value))
         return advance_of(cfg, loop, value);
-    bool is_arithmetic = (LLVMIsABinaryOperator(value) && !is_integer_division(value)) || LLVMIsACastInst(value) ||
-                         LLVMIsAGetElementPtrInst(value) || LLVMIsAICmpInst(value);
+    bool is_arithmetic = can_run_anywhere(value) || LLVMIsAGetElementPtrInst(value) || LLVMIsAFreezeInst(value);
     for (unsigned i = 0; is_arithmetic && i < operand_count(value); i++)
         is_arithmetic = depth < MOST_DEPTH && follows_from_counters(cfg, loop, LLVMGetOperand(value, i), depth + 1);
     return is_arithmetic;

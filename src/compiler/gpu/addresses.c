@@ -4,6 +4,7 @@
 #include "compiler/gpu/passes.h"
 
 #include "compiler/analysis/access.h"
+#include "compiler/support/internals.h"
 
 #include <string.h>
 
@@ -165,4 +166,20 @@ void share_address_bases(LLVMValueRef function)
     FOR_EACH_BLOCK (block, function)
         share_bases_in(block, builder, recent);
     LLVMDisposeBuilder(builder);
+}
+
+void show_ors_as_sums(LLVMValueRef function)
+{
+    FOR_EACH_INSTRUCTION_IN (either, function) {
+        if (LLVMGetInstructionOpcode(either) != LLVMOr || LLVMTypeOf(either) != LLVMInt32Type() ||
+            LLVMGetIsDisjoint(either) || !LLVMIsAConstantInt(LLVMGetOperand(either, 1)))
+            continue;
+        LLVMValueRef number = LLVMGetOperand(either, 0);
+        uint64_t others =
+            possible_bits(number, module_of(either)) & ~LLVMConstIntGetZExtValue(LLVMGetOperand(either, 1));
+        LLVMBuilderRef builder = builder_before(either);
+        LLVMSetOperand(either, 0, LLVMBuildAnd(builder, number, const_i32(others), ""));
+        LLVMSetIsDisjoint(either, true);
+        LLVMDisposeBuilder(builder);
+    }
 }

@@ -13,6 +13,7 @@ struct provider {
     LLVMValueRef *values;
     struct share share;
     LLVMValueRef shared, shared_used;
+    uint64_t static_bytes;
 };
 
 static LLVMValueRef add_shared_array(const struct provider *provider, uint64_t bytes, unsigned alignment)
@@ -35,9 +36,17 @@ static LLVMValueRef own_part(const struct provider *provider, LLVMValueRef start
                              LLVMBuildNSWMul(provider->builder, provider->share.group, stride, ""));
 }
 
+/* Groups that share a warp start in different banks. With a power of two, banks/banks.h can do better. */
+static uint64_t stride_of_groups(struct share share, uint64_t bytes, unsigned alignment)
+{
+    if (share.groups > 1 && share.threads < WARP_SIZE && !is_power_of_two(bytes) && bytes > BANK_ROW_BYTES)
+        bytes = align_up(bytes, BANK_ROW_BYTES) + (uint64_t)share.threads * BANK_BYTES;
+    return align_up(bytes, alignment);
+}
+
 static LLVMValueRef take_static_shared(const struct provider *provider, uint64_t bytes, unsigned alignment)
 {
-    uint64_t stride = align_up(bytes, alignment);
+    uint64_t stride = stride_of_groups(provider->share, bytes, alignment);
     LLVMValueRef array = add_shared_array(provider, (provider->share.groups - 1) * stride + bytes, alignment);
     return own_part(provider, array, const_i32(stride));
 }
@@ -55,21 +64,21 @@ static LLVMValueRef take_dynamic_shared(struct provider *provider, LLVMValueRef 
     return own_part(provider, start, bytes);
 }
 
+static LLVMValueRef take_shared(struct provider *provider, uint64_t bytes, unsigned alignment)
+{
+    provider->static_bytes += provider->share.groups * stride_of_groups(provider->share, bytes, alignment) + alignment;
+    if (bytes && provider->static_bytes <= MOST_STATIC_SHARED_BYTES)
+        return take_static_shared(provider, bytes, alignment);
+    provider->header->shared_bytes += (uint32_t)align_up(bytes, MAX_TYPE_ALIGNMENT);
+    return take_dynamic_shared(provider, const_i32(bytes));
+}
+
 static void provide_local_variables(struct provider *provider)
 {
     const struct item *item = provider->item;
     LLVMValueRef *value = provider->values + ITEM_FIRST_ARGUMENT + item->kernel->metadata.argument_count;
-    uint64_t static_bytes = 0;
-    FOR_EACH (variable, item->local_variables) {
-        unsigned alignment = (unsigned)max_size(variable->alignment, ROUND_MULTIPLE);
-        static_bytes += provider->share.groups * align_up(variable->bytes, alignment) + alignment;
-        if (variable->bytes && static_bytes <= MOST_STATIC_SHARED_BYTES) {
-            *value++ = take_static_shared(provider, variable->bytes, alignment);
-        } else {
-            *value++ = take_dynamic_shared(provider, const_i32(variable->bytes));
-            provider->header->shared_bytes += (uint32_t)align_up(variable->bytes, MAX_TYPE_ALIGNMENT);
-        }
-    }
+    FOR_EACH (variable, item->local_variables)
+        *value++ = take_shared(provider, variable->bytes, (unsigned)max_size(variable->alignment, ROUND_MULTIPLE));
 }
 
 static LLVMValueRef provide_argument(struct provider *provider, unsigned index)
@@ -87,7 +96,10 @@ static LLVMValueRef provide_argument(struct provider *provider, unsigned index)
         if (is_round)
             set_metadata(value, "align", LLVMMDNode((LLVMValueRef[]){const_i64(ROUND_MULTIPLE)}, 1));
         return LLVMBuildAddrSpaceCast(builder, value, type, "");
-    case ARGUMENT_LOCAL: return take_dynamic_shared(provider, LLVMBuildLoad2(builder, LLVMInt32Type(), slot, ""));
+    case ARGUMENT_LOCAL:
+        if (known_local_bytes(provider->item->variant, index))
+            return take_shared(provider, known_local_bytes(provider->item->variant, index), MAX_TYPE_ALIGNMENT);
+        return take_dynamic_shared(provider, LLVMBuildLoad2(builder, LLVMInt32Type(), slot, ""));
     case ARGUMENT_SAMPLER: return LLVMBuildZExt(builder, LLVMBuildLoad2(builder, LLVMInt32Type(), slot, ""), type, "");
     case ARGUMENT_IMAGE:
         slot = build_byte_offset(builder, slot, const_i64(offsetof(struct image_descriptor, format)));

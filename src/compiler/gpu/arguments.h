@@ -8,8 +8,8 @@ enum { PARAMETER_ALIGNMENT = 16, MOST_STATIC_SHARED_BYTES = 48 << 10 };
 
 /* Which of a block's groups the thread belongs to. */
 struct share {
-    LLVMValueRef group; /* an i32, unless there is only one */
-    unsigned groups;
+    LLVMValueRef group;       /* an i32, unless there is only one */
+    unsigned groups, threads; /* of the block, and of each group */
 };
 
 /* Sets those of the work-item function's parameters in `values`, and adds their shared memory to the header. The

@@ -2,12 +2,11 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/divergence.h"
-#include "compiler/gpu/survey.h"
+#include "compiler/gpu/banks/windows.h"
 #include "util/numbers.h"
 
 enum {
     BLOCK_THREADS = 256,
-    SMALL_BLOCK_THREADS = 64, /* also the fewest with which the blocks of a multiprocessor can fill it */
     TINY_BLOCK_THREADS = 8,
     TINY_BLOCK_WALKERS = 2,
     MOST_THREADS_ALONG_Z = 64,
@@ -21,10 +20,6 @@ enum {
     MOST_REGISTERS_IN_LARGE_BLOCK = 48,
     COPIED_SIZE_LIMIT = 4000,
     COPIED_REGISTER_LIMIT = 96,
-    MOST_WARP_GROUP_COPIES = 8,
-    WARP_GROUP_REGISTER_LIMIT = 128,
-    MOST_WARP_GROUP_LOCAL_BYTES = 16 << 10, /* more would leave a multiprocessor too few warps */
-    MOST_PACKED_LOCAL_BYTES = 24 << 10,
     MOST_COPIED_PRIVATE_BYTES = 64 << 10, /* A width that was asked for must not pass a thread's limit. */
 };
 
@@ -39,7 +34,7 @@ unsigned items_per_thread(const struct layout *layout)
 }
 
 /* Passes leave empty statements. */
-static bool has_assembly(const struct item *item)
+bool has_assembly(const struct item *item)
 {
     size_t length;
     FOR_EACH_FUNCTION (function, item->kernel->module)
@@ -50,7 +45,7 @@ static bool has_assembly(const struct item *item)
 }
 
 /* Code that was written for NVIDIA's GPUs counts on the make-up of a warp in volatile accesses and inline PTX. */
-static bool can_tell_warps(const struct item *item)
+bool can_tell_warps(const struct item *item)
 {
     FOR_EACH_FUNCTION (function, item->kernel->module)
         FOR_EACH_INSTRUCTION_IN (instruction, function)
@@ -101,7 +96,7 @@ static bool may_wait(const struct item *item)
     return false;
 }
 
-static const char *reason_for_one_item(const struct item *item)
+const char *reason_for_one_item(const struct item *item)
 {
     if (!item->variant->optimise)
         return "optimisation is off";
@@ -119,7 +114,7 @@ static const char *reason_for_one_item(const struct item *item)
     return item->variant->width || !leaves_gpu_idle(item->variant->scale) ? NULL : "the range is small";
 }
 
-static void limit_copies(const struct item *item, const struct survey *survey, unsigned registers, unsigned counts[2])
+void limit_copies(const struct item *item, const struct survey *survey, unsigned registers, unsigned counts[2])
 {
     unsigned size = count_instructions(item->function);
     unsigned most_registers = registers / (item->variant->vulkan.bits & VULKAN_FEW_REGISTERS ? 4U : 1U);
@@ -240,7 +235,16 @@ static void lay_out_range(const struct item *item, struct layout *layout, const 
     shape_block(item, layout, along, extents, counts);
 }
 
-/* Fewer threads wait at each barrier, and each has several accesses in flight. A warp keeps its neighbours. */
+void share_out_axis(const struct item *item, struct layout *layout, unsigned axis, unsigned count)
+{
+    bool takes_neighbours = count > 1 && has_sliding_windows(item, layout->dimension[axis]);
+    layout->threads[axis] = item->variant->extent[layout->dimension[axis]] / count;
+    layout->copies[axis] = (struct copies){count, takes_neighbours ? 1 : layout->threads[axis]};
+    if (takes_neighbours)
+        layout->reason = "their windows in local memory overlap";
+}
+
+/* Fewer threads wait at each barrier, and each has several accesses in flight. */
 static void lay_out_group(const struct item *item, struct layout *layout, const struct survey surveys[3])
 {
     const struct variant *variant = item->variant;
@@ -267,10 +271,9 @@ static void lay_out_group(const struct item *item, struct layout *layout, const 
             (!variant->width && (items / counts[0] < SMALL_BLOCK_THREADS || items / counts[0] % WARP_SIZE))))
         counts[0] /= 2;
     if (counts[0] > 1)
-        layout->threads[outer] /= counts[0];
+        share_out_axis(item, layout, outer, counts[0]);
     else
         layout->reason = "no more would gain";
-    layout->copies[outer] = (struct copies){counts[0], layout->threads[outer]};
 }
 
 struct layout choose_layout(const struct item *item)
@@ -280,62 +283,4 @@ struct layout choose_layout(const struct item *item)
     choose_axes(item, &layout, surveys);
     (uses_groups(item) ? lay_out_group : lay_out_range)(item, &layout, surveys);
     return layout;
-}
-
-static unsigned outermost_axis(const struct layout *layout)
-{
-    unsigned axis = 2;
-    while (axis && layout->threads[axis] * layout->copies[axis].count == 1)
-        axis--;
-    return axis;
-}
-
-/* At most. Only a variant with a crowded dimension knows a bound for local arguments. */
-static uint64_t local_bytes_of(const struct item *item)
-{
-    uint64_t bytes = 0;
-    for (unsigned i = 0; i < item->kernel->metadata.argument_count; i++)
-        if (item->kernel->arguments[i].kind == ARGUMENT_LOCAL)
-            bytes = item->variant->crowded_dimension ? SLIGHT_LOCAL_BYTES : UINT32_MAX;
-    FOR_EACH (variable, item->local_variables)
-        bytes += align_up(variable->bytes, max_size(variable->alignment, ROUND_MULTIPLE));
-    return bytes;
-}
-
-void fit_group_to_warp(const struct item *item, struct layout *layout)
-{
-    const struct variant *variant = item->variant;
-    unsigned factor = threads_per_group(layout) / WARP_SIZE, axis = outermost_axis(layout);
-    if (!item->has_barriers || variant->width || variant->scale != SCALE_LARGE || reason_for_one_item(item) ||
-        factor < 2 || threads_per_group(layout) % WARP_SIZE || !is_power_of_two(factor) ||
-        layout->threads[axis] % factor || local_bytes_of(item) > MOST_WARP_GROUP_LOCAL_BYTES)
-        return;
-    struct survey survey = survey_along(item, layout->dimension[axis]);
-    unsigned wanted = factor * items_per_thread(layout), counts[] = {wanted, 1};
-    limit_copies(item, &survey, WARP_GROUP_REGISTER_LIMIT, counts);
-    if (wanted > MOST_WARP_GROUP_COPIES || counts[0] < wanted || survey.has_divergent_loop)
-        return;
-    layout->threads[axis] /= factor;
-    layout->copies[axis] = (struct copies){wanted, layout->threads[axis]};
-    layout->reason = "one warp then runs a group";
-}
-
-/* Small blocks leave lanes idle, cannot fill a multiprocessor, and may end faster than the GPU can start them. */
-void pack_groups(const struct item *item, struct layout *layout)
-{
-    const struct variant *variant = item->variant;
-    const unsigned wanted[] = {
-        [SCALE_SMALL] = WARP_SIZE,
-        [SCALE_FILLS] = SMALL_BLOCK_THREADS,
-        [SCALE_LARGE] = 2 * SMALL_BLOCK_THREADS,
-        [SCALE_TINY] = 0,
-    };
-    unsigned threads = threads_per_group(layout);
-    if (!variant->crowded_dimension || !variant->knows_local_size || !variant->optimise || item->uses_group_scratch ||
-        (item->has_barriers && WARP_SIZE % threads) || has_assembly(item) ||
-        (threads % WARP_SIZE && can_tell_warps(item)))
-        return;
-    unsigned groups =
-        smaller(wanted[variant->scale] / threads, MOST_PACKED_LOCAL_BYTES / max_size(local_bytes_of(item), 1));
-    layout->groups = (unsigned)max_size(groups, 1);
 }

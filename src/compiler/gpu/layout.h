@@ -2,7 +2,7 @@
 #ifndef CLARION_COMPILER_GPU_LAYOUT_H
 #define CLARION_COMPILER_GPU_LAYOUT_H
 
-#include "compiler/passes/work_item.h"
+#include "compiler/gpu/survey.h"
 
 /* The work-items that one thread runs along an axis. */
 struct copies {
@@ -20,12 +20,20 @@ struct layout {
 
 struct layout choose_layout(const struct item *item);
 
-/* For a target whose barriers can hold a part of a warp. The first lets a thread take more of a group's work-items, if
- * one warp can then run them all, and comes before join_items. The second puts several small groups into a block. */
-void fit_group_to_warp(const struct item *item, struct layout *layout);
-void pack_groups(const struct item *item, struct layout *layout);
-
 unsigned items_per_thread(const struct layout *layout);
 unsigned threads_per_group(const struct layout *layout);
+
+/* The rest are the rules that choose_layout follows, for a target that changes its choice. */
+enum { SMALL_BLOCK_THREADS = 64 }; /* also the fewest with which the blocks of a multiprocessor can fill it */
+
+bool has_assembly(const struct item *item);
+bool can_tell_warps(const struct item *item);
+/* Null if a thread may run several. */
+const char *reason_for_one_item(const struct item *item);
+/* Halves the counts until the thread's code and its registers are within bounds. */
+void limit_copies(const struct item *item, const struct survey *survey, unsigned registers, unsigned counts[2]);
+/* Gives each thread `count` of a group's work-items: neighbours if they load the same elements, and otherwise such that
+ * a warp keeps its neighbours. */
+void share_out_axis(const struct item *item, struct layout *layout, unsigned axis, unsigned count);
 
 #endif

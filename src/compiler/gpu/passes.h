@@ -19,6 +19,9 @@ void join_latches(LLVMValueRef function);
 /* Marks the loads from memory that nothing writes during the launch. They take the read-only cache, and may move. */
 void mark_unchanging_loads(const struct item *item);
 
+/* instcombine makes `x | 1` of `(x & ~1) + 1`, which hides that two indices differ by a constant. This undoes that. */
+void show_ors_as_sums(LLVMValueRef function);
+
 /* Computes addresses that differ by a constant from one another. */
 void share_address_bases(LLVMValueRef function);
 
@@ -34,5 +37,9 @@ void choose_unrolling(LLVMValueRef function, enum range_scale scale);
 
 /* For those that LLVM then could not unroll. The function must be in normal form. */
 void load_rounds_ahead(LLVMValueRef function, enum range_scale scale);
+
+/* Makes a loop with barriers load for its next round before it works on this one. It needs normal form too, and
+ * returns whether it changed any. */
+bool load_tiles_ahead(LLVMValueRef function);
 
 #endif

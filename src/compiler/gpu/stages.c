@@ -1,10 +1,12 @@
 #include "compiler/gpu/stages.h"
 
 #include "compiler/gpu/alignment.h"
+#include "compiler/gpu/banks/banks.h"
 #include "compiler/gpu/passes.h"
 #include "compiler/passes/known_integers.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/pipeline.h"
+#include "compiler/support/notes.h"
 #include "compiler/vectorize/report.h"
 
 #include <llvm-c/Support.h>
@@ -38,6 +40,7 @@ void optimise_work_item(const struct item *item)
         run_traced(module, NULL, "function(" SIMPLE_LOOPS ")");
         unclip_loops(item->function);
     }
+    unroll_shares(item->function, NULL);
     run_traced(module, NULL,
                "cgscc(function-attrs),function(scalarizer," HOIST ",simplifycfg," COMBINE "," UNROLL_WHOLE
                ")," NORMALISE);
@@ -49,6 +52,12 @@ void optimise_work_item(const struct item *item)
         run_traced(module, NULL, "function(adce,sroa,early-cse," COMBINE ",simplifycfg)," NORMALISE);
     merge_stores_of_arms(item->function, NULL);
     hoist_invariant_choices(item->function, NULL);
+}
+
+static void show_sums(LLVMModuleRef module, LLVMTargetMachineRef machine)
+{
+    for_each_function(module, show_ors_as_sums);
+    run_traced(module, machine, "function(early-cse)");
 }
 
 static void join_accesses(LLVMModuleRef module, LLVMTargetMachineRef machine)
@@ -67,8 +76,10 @@ static void flatten_small_branches(LLVMModuleRef module, LLVMTargetMachineRef ma
     run_traced(module, machine, "function(" FLATTEN "," COMBINE "," FLATTEN ")");
 }
 
-void optimise_thread(LLVMModuleRef module, LLVMTargetMachineRef machine, const struct variant *variant)
+void optimise_thread(const struct gpu_thread *thread, LLVMTargetMachineRef machine)
 {
+    LLVMModuleRef module = LLVMGetGlobalParent(thread->entry);
+    const struct variant *variant = thread->variant;
     /* Once a variable is cast to the space of private memory, instcombine must not put the constant that it was copied
      * from in its place. The code generator would make no address for that cast. */
     static const char *const llvm_options[] = {"clarion-cc", "-instcombine-max-copied-from-constant-users=0"};
@@ -85,11 +96,19 @@ void optimise_thread(LLVMModuleRef module, LLVMTargetMachineRef machine, const s
             choose_unrolling(function, variant->scale);
     run_traced(module, machine,
                "function(loop-unroll<O3;no-peeling>,sroa," COMBINE ",simplifycfg,infer-alignment,loop-simplify)");
+    show_sums(module, machine);
+    if (arrange_local_arrays(thread))
+        run_traced(module, machine, "function(early-cse,adce,instsimplify,loop-mssa(licm<allowspeculation>))");
     FOR_EACH_FUNCTION (function, module)
         if (!LLVMIsDeclaration(function))
             load_rounds_ahead(function, variant->scale);
     run_traced(module, machine, "function(simplifycfg)");
     join_accesses(module, machine);
+    if (thread->has_barriers) {
+        run_traced(module, machine, NORMALISE);
+        if (load_tiles_ahead(thread->entry))
+            run_traced(module, machine, "function(early-cse,adce,simplifycfg)");
+    }
 }
 
 const char *explain_layout(const struct item *item, const struct layout *layout, const struct gpu_kernel *header,
@@ -103,9 +122,9 @@ const char *explain_layout(const struct item *item, const struct layout *layout,
     if (header->texture_count)
         block = arena_format("%s; %u texture%s", block, header->texture_count, header->texture_count > 1 ? "s" : "");
     unsigned items = items_per_thread(layout);
-    return arena_format("kernel %s, for %s: warps along dimension %u in %s; %u work-item%s to a thread, as %s\n",
+    return arena_format("kernel %s, for %s: warps along dimension %u in %s; %u work-item%s to a thread, as %s\n%s",
                         item->kernel->name, target, layout->dimension[0], block, items, items > 1 ? "s" : "",
-                        layout->reason);
+                        layout->reason, list_notes());
 }
 
 void report_layout(const struct item *item, const struct layout *layout, const char *target)

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WORD_BYTES = 4, BANK_BYTES = 4, SCATTERED_BANK_TURNS = 4, CLUSTER_SECTORS = 8 };
+enum { WORD_BYTES = 4, SCATTERED_BANK_TURNS = 4, CLUSTER_SECTORS = 8 };
 
 static double transactions_of(struct shape address, LLVMValueRef access)
 {
@@ -116,8 +116,10 @@ static void survey_access(struct survey *survey, const struct item *item, unsign
     bool is_cluster = address.kind == SHAPE_VARYING && !lies_apart(divergence, address_of(access), &(struct map){0});
     survey->transactions += weight * fmin(transactions_of(address, access), is_cluster ? CLUSTER_SECTORS : WARP_SIZE);
     survey->accesses += weight;
-    if (block->loop && is_uniform(address) && LLVMIsALoadInst(access))
-        survey->shared_in_loops += weight;
+    if (is_uniform(address) && LLVMIsALoadInst(access)) {
+        survey->shared_loads += weight;
+        survey->shared_in_loops += block->loop ? weight : 0;
+    }
     if (space_reached_by(address_of(access)) == SPACE_LOCAL || pattern == PATTERN_UNIFORM)
         return;
     unsigned bytes = (unsigned)accessed_bytes(access);
@@ -160,6 +162,15 @@ static bool is_guarded_access(const struct divergence *divergence, const struct 
     return false;
 }
 
+static unsigned count_carried_registers(const struct divergence *divergence, const struct block *block)
+{
+    uint64_t bytes = 0;
+    if (is_header(block))
+        FOR_EACH_PHI (phi, block->ref)
+            bytes += is_uniform(shape_of(divergence, phi)) ? 0 : size_of(module_of(phi), LLVMTypeOf(phi));
+    return (unsigned)divide_up(bytes, WORD_BYTES);
+}
+
 struct survey survey_along(const struct item *item, unsigned dimension)
 {
     const struct divergence *divergence = analyse_along(item, dimension, WARP_SIZE, false);
@@ -175,6 +186,8 @@ struct survey survey_along(const struct item *item, unsigned dimension)
         survey.has_divergent_loop |= flow_of(divergence, *block)->heads_divergent_loop;
         if (!(*block)->ref)
             continue;
+        survey.carried_registers =
+            (unsigned)max_size(survey.carried_registers, count_carried_registers(divergence, *block));
         survey.partings += is_guarded_access(divergence, *block);
         survey.loops_on_data |= (*block)->loop && flow_of(divergence, *block)->heads_divergent_loop &&
                                 ends_on_data((*block)->loop, divergence->cfg);

@@ -108,6 +108,13 @@ static void provide_range(struct thread *thread)
     }
 }
 
+/* Where the work-items of the thread with this number start, along an axis of its block. */
+static LLVMValueRef first_of_copies(const struct thread *thread, LLVMValueRef number, unsigned axis)
+{
+    struct copies copies = thread->layout->copies[axis];
+    return copies.step == 1 && copies.count > 1 ? times(thread, number, copies.count) : number;
+}
+
 /* A block is one row of threads, so that sub-groups lie in warps even in a group that the range cuts short. */
 static void place_in_group(struct thread *thread)
 {
@@ -129,6 +136,7 @@ static void place_in_group(struct thread *thread)
                 LLVMBuildTrunc(builder, build_minimum(builder, left, as_id(thread, enqueued)), LLVMInt32Type(), "");
         }
         LLVMValueRef id = axis < 2 ? LLVMBuildURem(builder, rest, threads, "") : rest;
+        id = first_of_copies(thread, id, axis);
         rest = LLVMBuildUDiv(builder, rest, threads, "");
         items = LLVMBuildMul(builder, items, threads, "");
         values[ITEM_ENQUEUED_SIZE + d] = enqueued;
@@ -146,11 +154,10 @@ static void place_in_range(struct thread *thread)
 {
     for (unsigned axis = 0; axis < 3; axis++) {
         unsigned d = thread->layout->dimension[axis];
-        struct copies copies = thread->layout->copies[axis];
         LLVMValueRef id = as_id(thread, index_below(thread, THREAD_IN_BLOCK, axis, thread->layout->threads[axis]));
         thread->positions[axis] =
             LLVMBuildNUWAdd(thread->builder, times(thread, thread->values[ITEM_GROUP_ID + d], thread->header->tile[d]),
-                            times(thread, id, copies.step == 1 ? copies.count : 1), "");
+                            first_of_copies(thread, id, axis), "");
     }
 }
 
@@ -274,8 +281,8 @@ LLVMValueRef build_thread(const struct item *item, const struct layout *layout, 
     provide_buffers(&thread);
     if (uses_groups(item))
         divide_block(&thread);
-    provide_arguments(item, thread.builder, thread.values, (struct share){thread.group_in_block, layout->groups},
-                      header);
+    provide_arguments(item, thread.builder, thread.values,
+                      (struct share){thread.group_in_block, layout->groups, threads_per_group(layout)}, header);
     provide_range(&thread);
     (uses_groups(item) ? place_in_group : place_in_range)(&thread);
     run_items(&thread, joined);
@@ -284,4 +291,9 @@ LLVMValueRef build_thread(const struct item *item, const struct layout *layout, 
     LLVMDisposeBuilder(thread.builder);
     prepare_for_inlining(item->function);
     return thread.function;
+}
+
+bool is_thread_barrier(LLVMValueRef instruction)
+{
+    return is_barrier(instruction) || calls(instruction, "llvm.nvvm.bar");
 }

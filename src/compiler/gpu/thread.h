@@ -22,4 +22,7 @@ typedef LLVMValueRef index_reader(LLVMBuilderRef builder, enum grid_index index,
 LLVMValueRef build_thread(const struct item *item, const struct layout *layout, struct joined_items joined,
                           index_reader *read_index, struct gpu_kernel *header);
 
+/* As a work-item has it, or once it is lowered for NVIDIA's GPUs. */
+bool is_thread_barrier(LLVMValueRef instruction);
+
 #endif

@@ -33,6 +33,9 @@ bool may_have_clipped_loops(LLVMValueRef function);
 bool mark_stages(LLVMValueRef item_function);
 bool has_shifting_counter(LLVMValueRef function);
 
+/* See shares.c. The machine may be null. */
+void unroll_shares(LLVMValueRef item_function, LLVMTargetMachineRef machine);
+
 /* See small_arrays.c. Returns whether it changed anything, which leaves work for adce and sroa. */
 bool select_from_small_arrays(LLVMValueRef function);
 

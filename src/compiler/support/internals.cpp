@@ -1,8 +1,10 @@
 #include "compiler/support/internals.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Support/ModRef.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
@@ -17,6 +19,12 @@ bool only_reads_memory(LLVMAttributeRef memory)
 bool are_identical(LLVMValueRef a, LLVMValueRef b)
 {
     return unwrap<Instruction>(a)->isIdenticalTo(unwrap<Instruction>(b));
+}
+
+uint32_t possible_bits(LLVMValueRef integer, LLVMModuleRef module)
+{
+    const KnownBits known = computeKnownBits(unwrap(integer), unwrap(module)->getDataLayout()).sextOrTrunc(32);
+    return static_cast<uint32_t>(known.getMaxValue().getZExtValue());
 }
 
 LLVMValueRef clone_function(LLVMValueRef function)

@@ -5,6 +5,7 @@
 #include <llvm-c/ExternC.h>
 #include <llvm-c/Types.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 LLVM_C_EXTERN_C_BEGIN
 
@@ -13,6 +14,9 @@ bool only_reads_memory(LLVMAttributeRef memory);
 
 /* Whether two instructions do the same to the same operands, with the same flags. */
 bool are_identical(LLVMValueRef a, LLVMValueRef b);
+
+/* The bits of an integer, extended to 32 with its sign or cut to them, that are not known to be 0. */
+uint32_t possible_bits(LLVMValueRef integer, LLVMModuleRef module);
 
 /* With its attributes and debug information. */
 LLVMValueRef clone_function(LLVMValueRef function);

@@ -5,13 +5,6 @@
 
 enum { MOST_USES = 16 };
 
-static bool dominates(const struct block *above, const struct block *block)
-{
-    while (block->index > above->index)
-        block = block->dominator;
-    return block == above;
-}
-
 /* The block of the divergent branch at which the two part, in their own loop; or null. */
 static const struct block *parting_of(const struct divergence *divergence, const struct block *a, const struct block *b)
 {

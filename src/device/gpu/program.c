@@ -82,13 +82,11 @@ static uint64_t dynamic_shared_bytes(const struct gpu_variant *variant, const st
 {
     const struct gpu_kernel *kernel = &variant->kernel;
     uint64_t total = kernel->shared_bytes + kernel->shared_bytes_per_item * size_product(launch->range.local_size);
+    const struct kernel_request *request = &variant->base.request;
     for (uint32_t index = 0; launch->local_argument_bytes && index < variant->metadata->argument_count; index++) {
-        const struct argument_metadata *parameters =
-            metadata_at(variant->base.request.module, variant->metadata->arguments);
-        uint64_t size = 0;
-        if (parameters[index].kind == ARGUMENT_LOCAL)
-            memcpy(&size, launch->arguments + parameters[index].offset, sizeof size);
-        total += round_up(size, MAX_TYPE_ALIGNMENT);
+        const struct argument_metadata *parameters = metadata_at(request->module, variant->metadata->arguments);
+        if (!known_local_bytes(&request->variant, index))
+            total += padded_local_bytes(launch, &parameters[index]);
     }
     for (int axis = 0; axis < 3; axis++)
         total *= kernel->further_groups[axis] + 1;

@@ -19,7 +19,7 @@ static const char *barrier(enum space space)
 }
 
 /* The work-item's number in its group. */
-static const char *member(const struct scope *scope)
+const char *group_member(const struct scope *scope)
 {
     const char *written = text("get_local_id(%u)", scope->generator->kernel->range.dimensions - 1);
     for (unsigned i = scope->generator->kernel->range.dimensions - 1; i-- > 0;)
@@ -27,7 +27,7 @@ static const char *member(const struct scope *scope)
     return written;
 }
 
-static const char *member_count(const struct scope *scope)
+const char *group_member_count(const struct scope *scope)
 {
     const char *written = "get_local_size(0)";
     for (unsigned i = 1; i < scope->generator->kernel->range.dimensions; i++)
@@ -39,8 +39,8 @@ static const char *member_count(const struct scope *scope)
 const char *other_member(const struct scope *scope)
 {
     const char *cast = ONE_OF(const char *, "", "(int)", "(uint)");
-    const char *self = text("%s%s", cast, member(scope));
-    const char *count = text("%s%s", cast, member_count(scope));
+    const char *self = text("%s%s", cast, group_member(scope));
+    const char *count = text("%s%s", cast, group_member_count(scope));
     switch (below(4)) {
     case 0: return text("(%s - 1 - %s)", count, self);
     case 1: return text("((%s + %u) %% %s)", self, between(1, 20), count);
@@ -92,7 +92,8 @@ const char *tile_update(struct scope *scope)
         update = commutative_atomic(&inner);
     } else if (percent(25)) {
         view.kind = SYMBOL_GUARDED;
-        view.guard = text("%s == %s", other_member(scope), percent(50) ? "0" : text("%s - 1", member_count(scope)));
+        view.guard =
+            text("%s == %s", other_member(scope), percent(50) ? "0" : text("%s - 1", group_member_count(scope)));
         add_symbol(&inner, view);
         update = guarded_access(&inner);
     } else {
@@ -112,11 +113,11 @@ const char *tile_reduction(struct scope *scope)
     if (!tile)
         return NULL;
     const char *step = fresh_name(scope, "i");
-    const char *self = member(scope);
+    const char *self = group_member(scope);
     const char *partner = text("%s + %s", self, step);
     const char *written = barrier(tile->space);
     append(&written, "for (uint %s = %u; %s > 0; %s /= 2) {\n", step, 1u << between(1, 6), step, step);
-    append(&written, "if (%s < %s && %s < %s) %s %s %s;\n%s}\n", self, step, partner, member_count(scope),
+    append(&written, "if (%s < %s && %s < %s) %s %s %s;\n%s}\n", self, step, partner, group_member_count(scope),
            element(tile, self), is_signed(tile->type.scalar) ? "^=" : "+=", element(tile, partner),
            barrier(tile->space));
     return removable(text("%s%s", written, digest(element(tile, "0"), tile->type)));
@@ -128,7 +129,8 @@ const char *tile_stages(struct scope *scope)
     const struct symbol *tile = tile_to_write(scope);
     if (!tile)
         return NULL;
-    const char *span = fresh_name(scope, "i"), *taken = fresh_name(scope, "v"), *self = text("(uint)%s", member(scope));
+    const char *span = fresh_name(scope, "i"), *taken = fresh_name(scope, "v"),
+               *self = text("(uint)%s", group_member(scope));
     unsigned longest = 1u << between(1, 5);
     const char *header = percent(50) ? text("%s = 1; %s <= %u; %s *= 2", span, span, longest, span)
                                      : text("%s = %u; %s; %s >>= 1", span, longest, span, span);
@@ -136,7 +138,7 @@ const char *tile_stages(struct scope *scope)
                                       : text("(%s / %s * 2 * %s + (%s & (%s - 1)))", self, span, span, self, span);
     const char *written = text("%sfor (uint %s) {\n", barrier(tile->space), header);
     append(&written, "%s %s = %s;\n%s", type_name(tile->type), taken,
-           element(tile, text("%s %% %s", partner, member_count(scope))), barrier(tile->space));
+           element(tile, text("%s %% %s", partner, group_member_count(scope))), barrier(tile->space));
     append(&written, "if (%s & %s) %s %s %s;\n%s}\n", self, span, element(tile, self),
            is_signed(tile->type.scalar) ? "^=" : "+=", taken, barrier(tile->space));
     return removable(text("%s%s", written, digest(element(tile, self), tile->type)));

@@ -211,6 +211,23 @@ static const char *add_tile(struct scope *scope)
     return declare_tile(scope, tile, text("%s%s = %s", pointer_type(&tile), tile.name, start));
 }
 
+static const char *add_sheet(struct scope *scope)
+{
+    struct type type = palette_type(scope);
+    if (percent(50) || type_size(type) > 16)
+        type.lanes = 1;
+    struct symbol sheet = {SYMBOL_ARRAY, fresh_name(scope, "sheet"), type, .space = SPACE_LOCAL, .stride = 1};
+    struct symbol input = {SYMBOL_ARRAY, fresh_name(scope, "in"), type, .space = SPACE_GLOBAL, .stride = 1};
+    input.length = add_buffer(scope, &input, 256);
+    const char *written = use_sheet(scope, &sheet, &input);
+    sheet.writable = true; /* for its type as a parameter */
+    if (percent(60))
+        return text("__local %s %s[%u];\n%s", type_name(type), sheet.name, sheet.length, written);
+    add_parameter(scope, (struct parameter){PARAMETER_LOCAL, sheet.name, pointer_type(&sheet), type,
+                                            .size = sheet.length * type_size(type)});
+    return written;
+}
+
 static struct symbol add_zeros(const struct scope *scope, const char *name)
 {
     struct symbol zeros = {SYMBOL_LOCKS, name, SCALAR_TYPE(UINT), .writable = true, .space = SPACE_GLOBAL};
@@ -235,6 +252,8 @@ static const char *kernel_body(struct scope *scope)
         add_output(scope);
     for (unsigned i = generator->uses_groups ? ONE_OF(unsigned, 0, 1, 1, 2) : 0; i > 0; i--)
         append(&written, "%s", add_tile(scope));
+    if (generator->uses_groups && !generator->has_lone_items && percent(30))
+        append(&written, "%s", add_sheet(scope));
     /* Few kernels wait, as those that do are not widened. */
     const char *leave = "digests[item] = h;\nreturn;\n";
     if (generator->is_for_cpu && percent(8))

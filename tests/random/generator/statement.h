@@ -45,6 +45,9 @@ statement_kind for_loop, lopsided_loop, while_loop, pointer_loop, switch_into_lo
 /* alike.c */
 statement_kind sums_by_component, arms_with_one_value, running_extreme, rare_choice_in_loop;
 
+/* formula.c */
+statement_kind formula_of_small_integers;
+
 /* sums.c */
 statement_kind summing_loop;
 
@@ -52,6 +55,11 @@ statement_kind summing_loop;
 statement_kind barrier_statement, tile_update, tile_reduction, tile_stages, collective;
 const char *declare_tile(struct scope *scope, struct symbol tile, const char *declaration);
 const char *other_member(const struct scope *scope);
+const char *group_member(const struct scope *scope);
+const char *group_member_count(const struct scope *scope);
+
+/* sheet.c. It sets the sheet's length, and the caller then declares it. */
+const char *use_sheet(struct scope *scope, struct symbol *sheet, const struct symbol *input);
 
 /* wait.c */
 statement_kind locked_update;

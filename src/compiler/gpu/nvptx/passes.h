@@ -8,6 +8,11 @@
  * accesses to pixels, since no image on a GPU lies in the application's memory. */
 void settle_machine_facts(LLVMModuleRef module);
 
+/* The first lets a thread take more of a group's work-items, if one warp can then run them all or they share their
+ * loads, and comes before join_items. The second puts several small groups into a block. */
+void thin_out_group(const struct item *item, struct layout *layout);
+void pack_groups(const struct item *item, struct layout *layout);
+
 /* Calls the intrinsic llvm.nvvm.NAME. */
 LLVMValueRef build_nvvm(LLVMBuilderRef builder, const char *name, LLVMValueRef *arguments, unsigned count);
 

@@ -1,6 +1,7 @@
 /* The pipeline for NVIDIA's GPUs: one work-item, then those of a thread, then PTX. docs/users/gpu.md tells why. */
 #include "compiler/gpu/nvptx/nvptx.h"
 
+#include "compiler/gpu/arguments.h"
 #include "compiler/gpu/nvptx/passes.h"
 #include "compiler/gpu/nvptx/ptx.h"
 #include "compiler/gpu/passes.h"
@@ -40,7 +41,7 @@ void compile_for_nvptx(struct extracted_kernel kernel, const struct variant *var
     else
         run_traced(module, NULL, NORMALISE);
     struct layout layout = choose_layout(&item);
-    fit_group_to_warp(&item, &layout);
+    thin_out_group(&item, &layout);
     if (variant->output == OUTPUT_REPORT) {
         report_layout(&item, &layout, gpu_name(variant));
         return;
@@ -60,7 +61,9 @@ void compile_for_nvptx(struct extracted_kernel kernel, const struct variant *var
 
     retarget_to_gpu(entry, entry_name(kernel.name), &header, variant->scale, machine);
     if (variant->optimise) {
-        optimise_thread(module, machine, variant);
+        optimise_thread(&(struct gpu_thread){entry, variant, &header, read_special_register, item.has_barriers,
+                                             MOST_STATIC_SHARED_BYTES},
+                        machine);
         run_traced(module, machine, NORMALISE);
         if (share_private_arrays(&item, entry, &header))
             run_traced(module, machine, "function(adce," COMBINE ",early-cse<memssa>," HOIST ")," NORMALISE);

@@ -3,64 +3,14 @@
 #include "compiler/gpu/nvptx/passes.h"
 
 #include "compiler/analysis/access.h"
-#include "compiler/analysis/foresight.h"
+#include "compiler/gpu/other_rounds.h"
 
 enum { ROUNDS_AHEAD = 4, MOST_PREFETCHES = 16 };
-
-struct foresight {
-    const struct cfg *cfg;
-    const struct loop *loop;
-    LLVMBuilderRef builder;
-    struct map later[ROUNDS_AHEAD + 1]; /* from the loop's values to those of each round ahead */
-};
-
-/* What they promise need not hold for a round that never comes, and LLVM may compute other values from this one. */
-static void drop_promises(LLVMValueRef copy)
-{
-    switch (LLVMGetInstructionOpcode(copy)) {
-    case LLVMAdd:
-    case LLVMSub:
-    case LLVMMul:
-    case LLVMShl:
-    case LLVMTrunc:
-        LLVMSetNUW(copy, false);
-        LLVMSetNSW(copy, false);
-        break;
-    case LLVMLShr:
-    case LLVMAShr: LLVMSetExact(copy, false); break;
-    case LLVMOr: LLVMSetIsDisjoint(copy, false); break;
-    case LLVMZExt: LLVMSetNNeg(copy, false); break;
-    case LLVMGetElementPtr: LLVMGEPSetNoWrapFlags(copy, 0); break;
-    default: break;
-    }
-}
-
-static LLVMValueRef value_ahead(struct foresight *foresight, LLVMValueRef value, unsigned rounds)
-{
-    LLVMValueRef copy =
-        is_made_in(foresight->cfg, foresight->loop, value) ? map_get(&foresight->later[rounds], value) : value;
-    if (copy)
-        return copy;
-    bool is_counter = LLVMIsAPHINode(value);
-    copy = LLVMInstructionClone(is_counter ? advance_of(foresight->cfg, foresight->loop, value) : value);
-    for (unsigned i = 0; i < operand_count(copy); i++) {
-        LLVMValueRef operand = LLVMGetOperand(copy, i);
-        if (!is_counter)
-            operand = value_ahead(foresight, operand, rounds);
-        else if (operand != value)
-            operand = LLVMBuildMul(foresight->builder, operand, LLVMConstInt(LLVMTypeOf(operand), rounds, false), "");
-        LLVMSetOperand(copy, i, operand);
-    }
-    drop_promises(copy);
-    LLVMInsertIntoBuilder(foresight->builder, copy);
-    map_put(&foresight->later[rounds], value, copy);
-    return copy;
-}
 
 static bool has_barrier(LLVMBasicBlockRef block)
 {
     FOR_EACH_INSTRUCTION (instruction, block)
-        if (calls(instruction, "llvm.nvvm.bar"))
+        if (is_thread_barrier(instruction))
             return true;
     return false;
 }
@@ -73,25 +23,20 @@ static bool waits_each_round(const struct block *block, LLVMValueRef load)
 }
 
 /* Whether the loop gets as far as the round ahead. */
-static LLVMValueRef build_goes_on(struct foresight *foresight, LLVMValueRef branch)
+static LLVMValueRef build_goes_on(const struct other_round *ahead)
 {
-    LLVMBuilderRef builder = foresight->builder;
     LLVMValueRef goes_on = LLVMConstAllOnes(LLVMInt1Type());
-    for (unsigned rounds = 0; rounds < ROUNDS_AHEAD; rounds++) {
-        LLVMValueRef condition = LLVMBuildFreeze(builder, value_ahead(foresight, LLVMGetCondition(branch), rounds), "");
-        if (LLVMGetSuccessor(branch, 0) != foresight->loop->header->ref)
-            condition = LLVMBuildNot(builder, condition, "");
-        goes_on = LLVMBuildAnd(builder, goes_on, condition, "");
+    for (int distance = 0; distance < ahead->distance; distance++) {
+        struct other_round round = {ahead->cfg, ahead->loop, ahead->builder, .distance = distance};
+        goes_on = LLVMBuildAnd(round.builder, goes_on,
+                               build_is_taken(&round, back_branch_of(round.loop), round.loop->header->ref), "");
     }
     return goes_on;
 }
 
 static void prefetch_in(const struct cfg *cfg, const struct loop *loop)
 {
-    struct foresight foresight = {cfg, loop, NULL, {{0}}};
-    LLVMValueRef branch = back_branch_of(loop);
-    if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) ||
-        !is_foreseeable(cfg, loop, LLVMGetCondition(branch)))
+    if (!is_foreseeable_branch(cfg, loop, back_branch_of(loop)))
         return;
     value_list addresses = {0};
     struct map seen = {0};
@@ -107,16 +52,15 @@ static void prefetch_in(const struct cfg *cfg, const struct loop *loop)
     if (!addresses.count)
         return;
     LLVMTypeRef parameters[] = {pointer_type(SPACE_GLOBAL), LLVMInt1Type()};
-    foresight.builder = LLVMCreateBuilder();
-    position_after(foresight.builder, LLVMGetFirstInstruction(loop->header->ref));
-    LLVMValueRef arguments[] = {NULL, build_goes_on(&foresight, branch)};
+    struct other_round ahead = {cfg, loop, LLVMCreateBuilder(), .distance = ROUNDS_AHEAD};
+    position_after(ahead.builder, LLVMGetFirstInstruction(loop->header->ref));
+    LLVMValueRef arguments[] = {NULL, build_goes_on(&ahead)};
     for (unsigned i = 0; i < smaller(MOST_PREFETCHES, addresses.count); i++) {
-        arguments[0] =
-            LLVMBuildFreeze(foresight.builder, value_ahead(&foresight, addresses.items[i], ROUNDS_AHEAD), "");
-        build_assembly(foresight.builder, "@$1 prefetch.global.L2 [$0];", "l,b,~{memory}",
+        arguments[0] = LLVMBuildFreeze(ahead.builder, value_in_other_round(&ahead, addresses.items[i]), "");
+        build_assembly(ahead.builder, "@$1 prefetch.global.L2 [$0];", "l,b,~{memory}",
                        LLVMFunctionType(LLVMVoidType(), parameters, 2, false), arguments);
     }
-    LLVMDisposeBuilder(foresight.builder);
+    LLVMDisposeBuilder(ahead.builder);
 }
 
 /* An inner loop is mostly short, and reads what the cache has. */

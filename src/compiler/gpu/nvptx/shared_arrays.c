@@ -10,7 +10,6 @@
 #include "util/numbers.h"
 
 enum {
-    BANK_BYTES = 4,
     MOST_MARGIN = 16,
     WEIGHT_OF_ARRAYS = 3,
     MOST_BYTES_PER_THREAD = 416, /* more would leave a multiprocessor too few threads */

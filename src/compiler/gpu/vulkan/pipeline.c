@@ -22,6 +22,8 @@
 /* LLVM's passes want a machine, and NVIDIA's serves as the model of a GPU. No code is made for it. */
 enum { MODEL_CAPABILITY = 80 };
 
+enum { LEAST_LOCAL_BYTES = 16 << 10 }; /* that Vulkan lets a device have */
+
 static bool is_rare(LLVMValueRef function)
 {
     return starts_with(name_of(function), "__rare_") || starts_with(name_of(function), "__vulkan_huge_");
@@ -54,14 +56,16 @@ static LLVMTypeRef in_model_space(LLVMTypeRef type)
     return is_generic ? pointer_type(SPACE_PRIVATE) : type;
 }
 
-static void optimise(struct shader *shader, LLVMTargetMachineRef model)
+static void optimise(struct shader *shader, const struct item *item, LLVMTargetMachineRef model)
 {
     const char *name = arena_format("%s", name_of(shader->function));
     LLVMSetTarget(shader->module, LLVMGetTargetMachineTriple(model));
     retype_module(shader->module, in_model_space);
     shader->function = LLVMGetNamedFunction(shader->module, name);
     if (shader->variant->optimise)
-        optimise_thread(shader->module, model, shader->variant);
+        optimise_thread(&(struct gpu_thread){shader->function, shader->variant, &shader->header.common,
+                                             read_vulkan_index, item->has_barriers, LEAST_LOCAL_BYTES},
+                        model);
     inline_functions(shader, ALL);
     run_traced(shader->module, NULL, "function(sroa,lower-expect,lower-constant-intrinsics,scalarizer,adce),globaldce");
     run_traced(shader->module, model, "require<libcall-lowering-info>,function(expand-ir-insts<O2>)");
@@ -162,7 +166,7 @@ void compile_for_vulkan(struct extracted_kernel kernel, const struct variant *va
     shader.function = build_thread(&item, &layout, join_items(&item, &layout), read_vulkan_index, header);
     inline_functions(&shader, ALL_BUT_RARE);
     lower_sub_group_calls(&shader, sub_group_size);
-    optimise(&shader, model);
+    optimise(&shader, &item, model);
 
     expand_saturating_conversions(shader.function);
     widen_large_copies(shader.function);
