@@ -36,6 +36,12 @@ struct summed_buffer {
 /* What the driver needs of a kernel's image: see cpu_image.h. */
 struct cpu_kernel {
     cpu_kernel_entry *entry;
+
+    /* If this is not null, the argument block must have table_end bytes, and this must first run once on it. It writes
+     * tables after the arguments, and ignores the numbers of groups. */
+    cpu_kernel_entry *fill_tables;
+    uint64_t table_end;
+
     const char *explanation; /* lines of text: what the compiler did to the kernel, and why */
 
     /* The stack must hold stack_bytes, plus stack_bytes_per_item for each work-item of an enqueued group and

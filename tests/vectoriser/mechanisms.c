@@ -464,3 +464,46 @@ MECHANISM(a_group_of_one_row_runs_as_the_tile_it_stands_for, "each group runs as
         assert_int_equal(out[OFFSET + i], source_id * source_id + i - l);
     }
 }
+
+MECHANISM(a_tile_is_shared_out_without_a_loop, "a loop that shares out a tile is unrolled")
+{
+    enum { GROUP = 24, TILE = 61 };
+    const char *source = "kernel void k(global const int *in, global int *out) {"
+                         "  local int tile[61]; int l = get_local_id(0);"
+                         "  for (int i = l; i < 61; i += get_local_size(0)) tile[i] = in[i];"
+                         "  barrier(CLK_LOCAL_MEM_FENCE); out[l] = tile[60 - l] + tile[2 * l]; }";
+    cl_int in[TILE], out[GROUP];
+    for (int i = 0; i < TILE; i++)
+        in[i] = i * i;
+    LAUNCH(cl, build_kernel(cl, source, ""), RANGE(.global = {GROUP}, .local = {GROUP}), IN(in), OUT(out));
+    for (int l = 0; l < GROUP; l++)
+        assert_int_equal(out[l], in[TILE - 1 - l] + 4 * l * l);
+}
+
+/* The padded rows are no power of two, and the last loop's index runs on from one row into the next. */
+MECHANISM(rows_of_a_local_array_become_columns, "a local array is transposed")
+{
+    enum { GROUP = 32, MOST_ROW = 17 };
+    const char *source = "kernel void k(global const uint *in, global uint *out, int n) {"
+                         "  local uint rows[32][ROW]; int l = get_local_id(0); local uint *flat = rows[0];"
+                         "  for (int j = 0; j < ROW; j++) rows[l][j] = in[j * 32 + l];"
+                         "  for (int i = 0; i < n; i++) for (int j = i; j < n; j++) rows[l][j] += rows[l][j - i] * 3;"
+                         "  barrier(CLK_LOCAL_MEM_FENCE);"
+                         "  for (int j = 0; j < ROW; j++) out[j * 32 + l] = flat[32 * ROW - 1 - j * 32 - l]; }";
+    for (cl_int row = MOST_ROW - 1; row <= MOST_ROW; row++) {
+        cl_uint in[GROUP * MOST_ROW], out[GROUP * MOST_ROW], rows[GROUP * MOST_ROW];
+        for (int i = 0; i < GROUP * MOST_ROW; i++)
+            in[i] = (cl_uint)(i * i);
+        for (int l = 0; l < GROUP; l++) {
+            for (int j = 0; j < row; j++)
+                rows[l * row + j] = in[j * GROUP + l];
+            for (int i = 0; i < row; i++)
+                for (int j = i; j < row; j++)
+                    rows[l * row + j] += rows[l * row + j - i] * 3;
+        }
+        LAUNCH(cl, build_kernel(cl, source, format_text(cl, "-DROW=%d", row)),
+               RANGE(.global = {GROUP}, .local = {GROUP}), IN(in), OUT(out), VALUE(row));
+        for (int i = 0; i < GROUP * row; i++)
+            assert_int_equal(out[i], rows[GROUP * row - 1 - i]);
+    }
+}

@@ -112,11 +112,10 @@ static void pass_memory(struct caller *caller)
     pass(caller, ITEM_LOCAL_LIMIT, build_intrinsic(builder, "llvm.stacksave", &pointer, 1, NULL, 0));
 }
 
-static LLVMValueRef load_argument(const struct group *group, LLVMValueRef block, unsigned index)
+static LLVMValueRef load_argument(const struct item *item, LLVMBuilderRef builder, LLVMValueRef block, unsigned index)
 {
-    LLVMBuilderRef builder = group->builder;
-    const struct argument_metadata *argument = &group->item->kernel->arguments[index];
-    LLVMTypeRef type = group->item->parameter_types[ITEM_FIRST_ARGUMENT + index];
+    const struct argument_metadata *argument = &item->kernel->arguments[index];
+    LLVMTypeRef type = item->parameter_types[ITEM_FIRST_ARGUMENT + index];
     if (argument->kind == ARGUMENT_VALUE && LLVMGetTypeKind(type) == LLVMPointerTypeKind) /* a struct */
         return LLVMBuildAddrSpaceCast(builder, build_byte_offset(builder, block, const_i64(argument->offset)), type,
                                       "");
@@ -129,6 +128,17 @@ static LLVMValueRef load_argument(const struct group *group, LLVMValueRef block,
         return word;
     return LLVMBuildOr(builder, LLVMBuildShl(builder, word, const_i64(IMAGE_HANDLE_FORMAT_SHIFT), ""),
                        const_i64(argument->offset), "");
+}
+
+LLVMValueRef load_launch_parameter(const struct item *item, LLVMBuilderRef builder, LLVMValueRef entry,
+                                   LLVMValueRef parameter)
+{
+    for (unsigned i = 0; i < 3; i++)
+        if (parameter == LLVMGetParam(item->function, ITEM_GLOBAL_SIZE + i))
+            return LLVMBuildTrunc(
+                builder, load_size(builder, LLVMGetParam(entry, ENTRY_LAUNCH), offsetof(struct launch, global_size), i),
+                LLVMTypeOf(parameter), "");
+    return load_argument(item, builder, LLVMGetParam(entry, ENTRY_ARGUMENTS), argument_number(item, parameter));
 }
 
 static void load_launch(struct group *group, LLVMValueRef function)
@@ -148,7 +158,7 @@ static void load_launch(struct group *group, LLVMValueRef function)
         arguments[ITEM_GROUP_SCRATCH] = LLVMConstNull(pointer_type(SPACE_LOCAL));
     for (unsigned i = 0; i < group->item->kernel->metadata.argument_count; i++)
         if (!arguments[ITEM_FIRST_ARGUMENT + i])
-            arguments[ITEM_FIRST_ARGUMENT + i] = load_argument(group, arguments[ITEM_ARGUMENTS], i);
+            arguments[ITEM_FIRST_ARGUMENT + i] = load_argument(group->item, builder, arguments[ITEM_ARGUMENTS], i);
 }
 
 static void allocate_saved_state(struct group *group, const LLVMValueRef enqueued_size[3], struct entry *entry)
@@ -243,13 +253,16 @@ static LLVMValueRef declare_inner_function(struct caller *caller)
     return function;
 }
 
-struct entry build_entry(const struct item *item, const struct plan *plan, const struct group_code *code)
+LLVMValueRef declare_entry(LLVMModuleRef module, const char *name)
 {
     LLVMTypeRef types[] = {pointer_type(SPACE_CONSTANT), pointer_type(SPACE_PRIVATE), LLVMInt64Type(), LLVMInt64Type(),
                            pointer_type(SPACE_PRIVATE)};
-    struct entry entry = {.function =
-                              LLVMAddFunction(item->kernel->module, "clarion.entry",
-                                              LLVMFunctionType(LLVMVoidType(), types, ENTRY_PARAMETERS, false))};
+    return LLVMAddFunction(module, name, LLVMFunctionType(LLVMVoidType(), types, ENTRY_PARAMETERS, false));
+}
+
+struct entry build_entry(const struct item *item, const struct plan *plan, const struct group_code *code)
+{
+    struct entry entry = {.function = declare_entry(item->kernel->module, "clarion.entry")};
     LLVMBuilderRef builder = LLVMCreateBuilder();
     struct caller caller = {.entry = entry.function, .result = &entry};
     caller.group = (struct group){item, plan, code, builder, .arguments = NEW(LLVMValueRef, item->parameter_count)};

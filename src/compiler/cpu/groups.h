@@ -3,6 +3,7 @@
 #define CLARION_COMPILER_GROUPS_H
 
 #include "abi/launch.h"
+#include "compiler/cpu/tables/launch_tables.h"
 #include "compiler/passes/barriers.h"
 #include "compiler/vectorize/plan.h"
 
@@ -29,9 +30,16 @@ struct group_code {
 struct entry {
     LLVMValueRef inner, launch; /* the function that runs the groups, and its parameter */
     struct summed_buffer summed;
+    struct launch_tables tables;
     LLVMValueRef function;
     uint64_t stack_bytes, stack_bytes_per_item, stack_bytes_per_packet; /* beyond the allocas of constant size */
 };
+
+/* A function of an entry's type, without a body. */
+LLVMValueRef declare_entry(LLVMModuleRef module, const char *name);
+/* In such a function: the value of the item function's parameter, which is a global size or an argument by value. */
+LLVMValueRef load_launch_parameter(const struct item *item, LLVMBuilderRef builder, LLVMValueRef entry,
+                                   LLVMValueRef parameter);
 
 /* The packet functions are marked to be inlined. */
 struct entry build_entry(const struct item *item, const struct plan *plan, const struct group_code *code);

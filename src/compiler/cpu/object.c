@@ -92,6 +92,8 @@ void export_kernel(struct entry entry, const struct plan *plan, const char *expl
 {
     LLVMModuleRef module = LLVMGetGlobalParent(entry.function);
     LLVMSetLinkage(entry.function, LLVMInternalLinkage);
+    if (entry.tables.filler)
+        LLVMSetLinkage(entry.tables.filler, LLVMInternalLinkage);
     LLVMValueRef characters = LLVMConstString(explanation, (unsigned)strlen(explanation), false);
     LLVMValueRef text = LLVMAddGlobal(module, LLVMTypeOf(characters), "clarion.explanation");
     LLVMSetInitializer(text, characters);
@@ -103,6 +105,8 @@ void export_kernel(struct entry entry, const struct plan *plan, const char *expl
     step[plan->row_dimension] = plan->rows;
     /* In the order of struct cpu_kernel. Only edge code could run a tile that is less than a step. */
     LLVMValueRef fields[] = {entry.function,
+                             entry.tables.filler ? entry.tables.filler : LLVMConstNull(LLVMTypeOf(entry.function)),
+                             const_i64(entry.tables.block_bytes),
                              text,
                              const_i64(entry.stack_bytes),
                              const_i64(entry.stack_bytes_per_item),

@@ -13,6 +13,7 @@
 #include "compiler/cpu/parts.h"
 #include "compiler/cpu/pieces.h"
 #include "compiler/cpu/private_sums.h"
+#include "compiler/cpu/transposed_arrays.h"
 #include "compiler/passes/conversions.h"
 #include "compiler/passes/extrema.h"
 #include "compiler/passes/known_integers.h"
@@ -51,6 +52,7 @@ struct pipeline {
     LLVMModuleRef module;
     struct item item;
     struct plan plan;
+    struct launch_tables tables;
     bool is_huge;
 };
 
@@ -82,8 +84,8 @@ static void save_time_if_huge(struct pipeline *pipeline)
         LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
 }
 
-/* The others tell users of dimensions and ids. */
-static bool may_fold_groups(const struct pipeline *pipeline)
+/* The others tell users of dimensions, ids and indices. */
+static bool may_rearrange(const struct pipeline *pipeline)
 {
     const struct variant *variant = pipeline->variant;
     return may_widen(&pipeline->item) && variant->optimise && !variant->check && !variant->debug && !variant->count &&
@@ -96,7 +98,7 @@ static void simplify_work_item(struct pipeline *pipeline)
         for_each_function(pipeline->module, ignore_volatile_constants);
     tolerate_overflow(&pipeline->item);
     run(pipeline, "function(sroa,early-cse," COMBINE ",simplifycfg)");
-    if (may_fold_groups(pipeline) && fold_group(&pipeline->item, pipeline->machine.registers.lanes))
+    if (may_rearrange(pipeline) && fold_group(&pipeline->item, pipeline->machine.registers.lanes))
         run(pipeline, "function(" COMBINE ")");
     if ((may_widen(&pipeline->item) || pipeline->item.is_faster_unwidened) && find_float_atomics(pipeline->module))
         run(pipeline, "function(" COMBINE ",simplifycfg)");
@@ -129,6 +131,8 @@ static void optimise_work_item(struct pipeline *pipeline)
         tell_objects_apart(&pipeline->item);
     if (pipeline->item.has_barriers && may_widen(&pipeline->item))
         unroll_stages(pipeline);
+    if (uses_groups(&pipeline->item) && may_widen(&pipeline->item))
+        unroll_shares(pipeline->item.function, pipeline->machine.llvm);
     run(pipeline,
         "cgscc(function-attrs),function(" HOIST ",simplifycfg," COMBINE ",loop(loop-deletion,loop-unroll-full),sroa)");
     if (may_widen(&pipeline->item) && !pipeline->variant->check && select_from_small_arrays(pipeline->item.function))
@@ -145,6 +149,17 @@ static void optimise_work_item(struct pipeline *pipeline)
     run(pipeline, "function(gvn<no-pre;no-load-pre>," COMBINE "," HOIST ",dse,adce,simplifycfg)");
     if (pipeline->variant->optimise && pipeline->item.waiting == WAITS_NEVER)
         run(pipeline, "function(loop-simplify,loop-load-elim,adce,simplifycfg)");
+}
+
+static void rearrange_local_arrays(const struct pipeline *pipeline)
+{
+    if (!pipeline->item.local_variables.count || !may_rearrange(pipeline))
+        return;
+    run(pipeline, NORMALISE);
+    if (!transpose_local_arrays(&pipeline->item, pipeline->machine.registers.lanes))
+        return;
+    run(pipeline, "function(early-cse," COMBINE ",correlated-propagation," COMBINE "," HOIST ",early-cse,adce)");
+    add_note("a local array is transposed");
 }
 
 static bool has_idle_lanes(const struct pipeline *pipeline)
@@ -262,6 +277,19 @@ static void read_before_atomics(const struct pipeline *pipeline, bool is_to_be_w
             add_note("atomic operations that would change nothing only read");
 }
 
+static void make_tables(struct pipeline *pipeline)
+{
+    const struct variant *variant = pipeline->variant;
+    if (!variant->has_many_items || !variant->optimise || variant->check || variant->count || pipeline->is_huge)
+        return;
+    pipeline->tables = tabulate_formulas(&pipeline->item, pipeline->machine.registers.lanes);
+    if (!pipeline->tables.filler)
+        return;
+    run(pipeline,
+        "function(adce,simplifycfg," COMBINE "," HOIST ",loop(loop-unroll-full)," COMBINE ",simplifycfg)," NORMALISE);
+    add_note("costly values that few integers decide come from tables");
+}
+
 static void prepare_work_item(struct pipeline *pipeline)
 {
     const struct variant *variant = pipeline->variant;
@@ -271,6 +299,7 @@ static void prepare_work_item(struct pipeline *pipeline)
     pipeline->item.orders_memory_between_groups |= pipeline->item.waiting != WAITS_NEVER;
     if (variant->optimise || may_widen(&pipeline->item))
         optimise_work_item(pipeline);
+    rearrange_local_arrays(pipeline);
     if (variant->level != CPU_LEVEL_NEON)
         for_each_function(pipeline->module, expand_saturating_conversions);
     if (variant->optimise)
@@ -283,6 +312,7 @@ static void prepare_work_item(struct pipeline *pipeline)
     if (pipeline->item.reason_not_to_widen && !pipeline->is_huge)
         run_llvm_vectoriser(pipeline, "function(slp-vectorizer," COMBINE ")");
     run(pipeline, NORMALISE);
+    make_tables(pipeline);
     if (variant->optimise && !variant->check && !pipeline->is_huge)
         hoist_invariant_choices(pipeline->item.function, pipeline->machine.llvm);
 }
@@ -349,6 +379,7 @@ bool compile_for_cpu(struct extracted_kernel kernel, const struct variant *varia
     verify_module(kernel.module, "vectorisation");
     run(&pipeline, "always-inline,globaldce");
     entry.summed = summed;
+    entry.tables = pipeline.tables;
     if (summed.element_bytes)
         add_privately(entry.inner, entry.launch);
     read_before_atomics(&pipeline, false);

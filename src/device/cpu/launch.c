@@ -13,8 +13,11 @@
 #include "device/observer.h"
 #include "device/printf.h"
 #include "os/clock.h"
+#include "os/memory.h"
 #include "os/sampler.h"
 #include "util/numbers.h"
+
+#include <string.h>
 
 /* Less work than this is not worth handing to another thread. */
 #define GRAIN_PICOSECONDS 5000000
@@ -75,12 +78,13 @@ static void share_groups(struct pool *pool, const struct work *work, struct run 
     pool_run(pool, work, count - run->groups_done, grain, run_chunk, run);
 }
 
-static cl_int complete_run(struct pool *pool, const struct work *work, struct run *run)
+static cl_int complete_run(struct pool *pool, const struct work *work, const struct launch_work *launch,
+                           size_t block_bytes)
 {
-    uint64_t count = size_product(run->launch->range.group_count);
-    const struct cpu_variant *variant = run->launch->code;
-    const struct kernel_metadata *metadata = &module_kernels(variant->base.request.module)[run->launch->kernel_index];
-    run->sums = private_sums_open(run->code->kernel, run->launch, metadata->argument_block_size, pool_size(pool));
+    uint64_t count = size_product(launch->range.group_count);
+    const struct cpu_variant *variant = launch->code;
+    struct run *run = &(struct run){.launch = launch, .code = variant->loaded};
+    run->sums = private_sums_open(run->code->kernel, launch, block_bytes, pool_size(pool));
     if (count == 1)
         run_range(run, 0, 1);
     else if (run->code->kernel->keeps_order)
@@ -94,12 +98,29 @@ static cl_int complete_run(struct pool *pool, const struct work *work, struct ru
     return run->lacked_stack ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
 }
 
+static cl_int run_with_tables(struct pool *pool, const struct work *work, struct launch_work launch, size_t block_bytes)
+{
+    const struct cpu_variant *variant = launch.code;
+    const struct cpu_kernel *kernel = variant->loaded->kernel;
+    char *block = os_aligned_allocate(MAX_TYPE_ALIGNMENT, round_up(kernel->table_end, MAX_TYPE_ALIGNMENT));
+    if (!block)
+        return CL_OUT_OF_HOST_MEMORY;
+    launch.arguments = block_bytes ? memcpy(block, launch.arguments, block_bytes) : block;
+    cl_int status = run_groups(&(struct cpu_kernel){.entry = kernel->fill_tables}, &launch, 0, 0)
+                        ? complete_run(pool, work, &launch, kernel->table_end)
+                        : CL_OUT_OF_RESOURCES;
+    os_aligned_free(block);
+    return status;
+}
+
 static cl_int run_all_groups(struct pool *pool, const struct work *work, const struct launch_work *launch)
 {
     const struct cpu_variant *variant = launch->code;
     if (variant->base.request.variant.check)
         return run_checked_launch(pool, work, launch);
-    return complete_run(pool, work, &(struct run){.launch = launch, .code = variant->loaded});
+    size_t block_bytes = module_kernels(variant->base.request.module)[launch->kernel_index].argument_block_size;
+    return variant->loaded->kernel->fill_tables ? run_with_tables(pool, work, *launch, block_bytes)
+                                                : complete_run(pool, work, launch, block_bytes);
 }
 
 static cl_int run_and_print(struct pool *pool, const struct work *work, struct launch_work launch)

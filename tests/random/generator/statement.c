@@ -132,6 +132,7 @@ static const struct {
     {arms_with_one_value, 3, true},
     {running_extreme, 2, false},
     {rare_choice_in_loop, 3, false},
+    {formula_of_small_integers, 4, false},
     {barrier_statement, 14, false},
     {tile_update, 14, true},
     {tile_reduction, 2, false},
