@@ -86,6 +86,13 @@ MECHANISM(a_resampled_row_is_read_through_a_window, "pick from a window")
     COMPARE(resampled, GLOBAL(299, 3), 3);
 }
 
+ITEM(projected, for (int k = 0; k < n; k++) out[x] += k * in[(int)((float)(x * (k - 9)) * 0.25F + 900)];)
+
+MECHANISM(a_projection_reads_its_windows_in_both_directions, "windows may be read backwards")
+{
+    COMPARE(projected, GLOBAL(299), 19);
+}
+
 ITEM(short_bins, int bins[11] = {1, 2, 3, 4}; for (int i = 0; i < n; i++) if (in[x + i] % 3) bins[in[x + i] % 11] += i;
      out[x] = bins[x & 3] - bins[0];)
 

@@ -12,7 +12,7 @@ enum { FEWEST_LANES = 8, SMALLEST_PAGE_BYTES = 4096, MAX_STEPS = 200, LARGEST_FA
 struct search {
     const struct divergence *divergence;
     unsigned steps;
-    bool is_scaled;
+    bool is_scaled, is_scaled_in_loop;
 };
 
 static bool is_small_factor(LLVMValueRef value, bool is_shift)
@@ -62,6 +62,7 @@ static bool follows_position(struct search *search, LLVMValueRef value, bool pre
         if (!LLVMIsABinaryOperator(value) && !LLVMIsACastInst(value) && !LLVMIsAFreezeInst(value) && opcode != LLVMFNeg)
             return false;
     }
+    search->is_scaled_in_loop |= precedes_scaling && block_holding(search->divergence->cfg, value)->loop;
     for (unsigned i = first; i < end; i++)
         if (!follows_position(search, LLVMGetOperand(value, i), precedes_scaling))
             return false;
@@ -70,7 +71,7 @@ static bool follows_position(struct search *search, LLVMValueRef value, bool pre
 
 bool resamples_row(const struct divergence *divergence, LLVMValueRef access)
 {
-    struct search search = {divergence, 0, false};
+    struct search search = {.divergence = divergence};
     return divergence->options.width >= FEWEST_LANES && can_pick(access) &&
            space_reached_by(address_of(access)) == SPACE_GLOBAL &&
            follows_position(&search, address_of(access), false) && search.is_scaled;
@@ -82,6 +83,27 @@ static LLVMValueRef fits_page(struct widener *w, LLVMValueRef start, uint64_t by
     LLVMValueRef within = LLVMBuildAnd(w->builder, LLVMBuildPtrToInt(w->builder, start, LLVMInt32Type(), ""),
                                        const_i32(SMALLEST_PAGE_BYTES - 1), "");
     return LLVMBuildICmp(w->builder, LLVMIntULE, within, const_i32(SMALLEST_PAGE_BYTES - bytes), "");
+}
+
+static LLVMValueRef lane_of_each_register(struct widener *w, LLVMValueRef vector, unsigned chosen)
+{
+    int *sources = NEW(int, w->options.width);
+    for (unsigned lane = 0; lane < w->options.width; lane++)
+        sources[lane] = (int)(lane - lane % w->options.register_lanes + chosen);
+    return shuffle(w, vector, NULL, sources, w->options.width);
+}
+
+/* A factor that changes from turn to turn, as a projection's does, is as often negative. Any other seldom is. */
+static LLVMValueRef find_starts(struct widener *w, LLVMValueRef load, const struct addresses *addresses)
+{
+    struct search search = {.divergence = w->divergence};
+    LLVMValueRef ends[2] = {lane_of_each_register(w, addresses->index, 0)};
+    if (!follows_position(&search, address_of(load), false) || !search.is_scaled_in_loop)
+        return ends[0];
+    add_note("windows may be read backwards");
+    ends[1] = lane_of_each_register(w, addresses->index, w->options.register_lanes - 1);
+    return build_intrinsic(w->builder, addresses->index_is_unsigned ? "llvm.umin" : "llvm.smin",
+                           (LLVMTypeRef[]){LLVMTypeOf(ends[0])}, 1, ends, 2);
 }
 
 bool open_window(struct widener *w, LLVMValueRef load, struct window *window)
@@ -96,14 +118,12 @@ bool open_window(struct widener *w, LLVMValueRef load, struct window *window)
     LLVMTypeRef type = short_object_of(w, address_of(load)) ? LLVMInt32Type() : LLVMInt64Type();
     if (w->mask)
         addresses.index = LLVMBuildFreeze(builder, addresses.index, "");
+    LLVMValueRef lower = find_starts(w, load, &addresses);
     LLVMValueRef indices =
         LLVMBuildIntCast2(builder, addresses.index, wide_type(w, type), !addresses.index_is_unsigned, "");
-    int *firsts = NEW(int, width);
-    for (unsigned lane = 0; lane < width; lane++)
-        firsts[lane] = (int)(lane - lane % lanes);
-    window->offsets =
-        LLVMBuildMul(builder, LLVMBuildSub(builder, indices, shuffle(w, indices, NULL, firsts, width), ""),
-                     splat(w, LLVMConstInt(type, addresses.scale, false)), "");
+    LLVMValueRef starts = LLVMBuildIntCast2(builder, lower, wide_type(w, type), !addresses.index_is_unsigned, "");
+    window->offsets = LLVMBuildMul(builder, LLVMBuildSub(builder, indices, starts, ""),
+                                   splat(w, LLVMConstInt(type, addresses.scale, false)), "");
     window->bytes = lanes * sizeof(float) * (accessed_bytes(load) == sizeof(float) ? 2 : 1);
     LLVMValueRef excess =
         LLVMBuildAnd(builder, window->offsets,
@@ -114,7 +134,7 @@ bool open_window(struct widener *w, LLVMValueRef load, struct window *window)
         is_outside = LLVMBuildOr(builder, is_outside, LLVMBuildNot(builder, w->mask, ""), "");
     window->holds = LLVMBuildNot(builder, any_lane(w, is_outside), "");
     for (unsigned i = 0; i * lanes < width; i++) {
-        window->starts[i] = address_at_index(w, &addresses, scalar_part(w, addresses.index, i * lanes));
+        window->starts[i] = address_at_index(w, &addresses, scalar_part(w, lower, i * lanes));
         window->holds = LLVMBuildAnd(builder, window->holds, fits_page(w, window->starts[i], window->bytes), "");
     }
     add_note("lanes that resample a row pick from a window");

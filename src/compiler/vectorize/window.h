@@ -1,5 +1,5 @@
 /* Work-items that resample a row read near each other, in a pattern that only the run shows. The lanes of a register
- * then pick from one window of memory, which starts at the first lane's element. */
+ * then pick from one window of memory, which starts at the element of its first or last lane. */
 #ifndef CLARION_COMPILER_WINDOW_H
 #define CLARION_COMPILER_WINDOW_H
 
