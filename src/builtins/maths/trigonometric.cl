@@ -145,10 +145,11 @@ BUILTIN T tan(T x)
 
 BUILTIN T sincos(T x, private T *cosine)
 {
-    T rounded = multiply_add(ABS(x), (T)M_2_PI, ROUNDER), r = subtract_quarter_turns(ABS(x), rounded - ROUNDER);
-    U turns = AS(U, rounded);
-    T sine = flip_sign(sine_after_turns(r, turns), AS(U, x));
-    *cosine = flip_sign(choose(turns & 1, sine_near_zero(r), cosine_near_zero(r)), (turns + 1) << (BITS - 2));
+    T rounded = multiply_add(x, (T)M_2_PI, ROUNDER), r = subtract_quarter_turns(x, rounded - ROUNDER);
+    U is_odd = AS(U, rounded) << (BITS - 1);
+    T sine = sine_after_turns(r, AS(U, rounded));
+    *cosine =
+        flip_sign(choose(AS(S, is_odd) < 0, -sine_near_zero(r), cosine_near_zero(r)), AS(U, rounded) << (BITS - 2));
     if (RARELY(ABS(x) >= HUGE_ANGLE)) {
         sine = (T)__rare_sine(x, 0);
         *cosine = (T)__rare_sine(x, 1);

@@ -10,7 +10,7 @@ HELPER T sine_near_zero(T r)
     T series = SERIES(square, -0x1.5555555555548p-3, 0x1.111111110f731p-7, -0x1.a01a019be95bdp-13,
                       0x1.71de355574fa2p-19, -0x1.ae5e4bd155b8ap-26, 0x1.5d8b728c2de63p-33);
 #endif
-    return multiply_add(series, square * r, r);
+    return multiply_add(multiply_add(series, square, (T)0), r, r); /* Adding 0 keeps the sign of -0. */
 }
 
 HELPER T cosine_near_zero(T r)
