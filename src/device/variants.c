@@ -105,6 +105,8 @@ static uint32_t rough_extent(const uint64_t sizes[3], int dimension, bool for_gp
         return MAX_PACKET_WIDTH;
     if (size >= 24 && dimension == 0 && !for_gpu)
         return size >= 32 ? 32 : 24;
+    if (size >= 8 && size < 12 && !for_gpu) /* One register of floats, where two would never be full. */
+        return 8;
     return size >= 8 ? 16 : 4;
 }
 

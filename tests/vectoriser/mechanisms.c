@@ -93,6 +93,14 @@ MECHANISM(a_projection_reads_its_windows_in_both_directions, "windows may be rea
     COMPARE(projected, GLOBAL(299), 19);
 }
 
+ITEM(bands, int sum = 0; for (int k = x * x / 8; k < x * x / 4 + n; k++) sum += in[y * 301 % 3000 + k] * k;
+     out[y * 33 + x] = sum;)
+
+MECHANISM(lanes_lie_where_their_loops_are_equally_long, "along dimension 1")
+{
+    COMPARE(bands, GLOBAL(33, 70), 3);
+}
+
 ITEM(short_bins, int bins[11] = {1, 2, 3, 4}; for (int i = 0; i < n; i++) if (in[x + i] % 3) bins[in[x + i] % 11] += i;
      out[x] = bins[x & 3] - bins[0];)
 

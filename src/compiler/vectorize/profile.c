@@ -83,6 +83,15 @@ static unsigned registers_of_phis(const struct divergence *divergence, const str
     return count;
 }
 
+/* Where lanes leave a loop at different times, about half of them idle at each access. */
+static double cost_of_idling(const struct divergence *divergence, const struct block *block)
+{
+    for (const struct loop *loop = block->loop; loop; loop = loop->parent)
+        if (flow_of(divergence, loop->header)->heads_divergent_loop)
+            return 2;
+    return 1;
+}
+
 struct profile profile_of(const struct divergence *divergence)
 {
     struct profile profile = {0};
@@ -91,7 +100,7 @@ struct profile profile_of(const struct divergence *divergence)
         const struct flow *flow = flow_of(divergence, block);
         if (!block->ref)
             continue;
-        double weight = block_weight(block);
+        double weight = block_weight(block), idling = cost_of_idling(divergence, block);
         profile.has_loop |= block->loop != NULL;
         profile.has_branchy_loop |= block->loop && !is_whole_loop(block);
         profile.has_divergent_loop |= flow->heads_divergent_loop;
@@ -103,7 +112,8 @@ struct profile profile_of(const struct divergence *divergence)
             profile.has_call |=
                 callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction)) && !is_rare_call(instruction);
             profile.cost +=
-                weight * (address_of(instruction) ? access_cost(divergence, instruction, &profile, weight) : 0.25);
+                weight *
+                (address_of(instruction) ? idling * access_cost(divergence, instruction, &profile, weight) : 0.25);
         }
     }
     return profile;
