@@ -48,7 +48,8 @@ MECHANISM(factors_follow_from_the_local_id_and_a_counter, WORDS)
 
 MECHANISM(a_curve_follows_from_a_byte, WORDS)
 {
-    compare_with_small_launch(cl, "sum = x + pow((char)in[x] / 255.0f + 1, 1 / pair.y);");
+    compare_with_small_launch(cl, "float v = (char)in[x] / 255.0f;"
+                                  "sum = x + (v < 0.04f ? v / 12.92f : v > 0.4f ? log(v) : pow(v + 1, 1 / pair.y));");
 }
 
 MECHANISM(a_test_may_be_all_that_is_looked_up, WORDS)

@@ -4,6 +4,7 @@
 #include "compiler/gpu/passes.h"
 
 #include "compiler/analysis/access.h"
+#include "compiler/analysis/guards.h"
 #include "compiler/gpu/other_rounds.h"
 #include "compiler/gpu/thread.h"
 #include "compiler/support/notes.h"
@@ -13,13 +14,6 @@ enum { MOST_BYTES_AHEAD = 128, REGISTER_BYTES = 4 };
 
 /* A load is made twice: in front of the loop, and in it. These also number the values of its phi. */
 enum purpose { FOR_FIRST, FOR_NEXT };
-
-struct guard {
-    LLVMValueRef branch;
-    LLVMBasicBlockRef to;
-};
-
-typedef ARRAY(struct guard) guard_list;
 
 struct fetch {
     LLVMValueRef address, is_wanted; /* The second is null if it always is. */
@@ -41,51 +35,19 @@ struct tile {
 
 typedef ARRAY(struct tile) tile_list;
 
-/* Whether every path from the block's parent leads to it. */
-static bool follows_parent(const struct cfg *cfg, const struct block *block)
-{
-    struct map reached = {0};
-    set_add(&reached, block->parent);
-    for (unsigned i = block->parent->index; i < block->index; i++) {
-        if (!map_get(&reached, cfg->order.items[i]))
-            continue;
-        FOR_EACH (successor, cfg->order.items[i]->successors) {
-            if ((*successor)->index > block->index)
-                return false;
-            set_add(&reached, *successor);
-        }
-    }
-    return true;
-}
-
-/* The branches that decide whether a round runs the block. False if they cannot be foreseen. */
-static bool find_guards(const struct cfg *cfg, const struct loop *loop, const struct block *block, guard_list *guards)
-{
-    if (block->loop != loop)
-        return false;
-    for (; block != loop->header; block = block->parent) {
-        if (follows_parent(cfg, block))
-            continue;
-        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block->parent->ref);
-        if (block->predecessors.count > 1 || block->predecessors.items[0] != block->parent ||
-            !is_foreseeable_branch(cfg, loop, branch))
-            return false;
-        PUSH(*guards, {branch, block->ref});
-    }
-    return true;
-}
-
 static bool runs_in_every_round(const struct cfg *cfg, const struct loop *loop, const struct block *block)
 {
     guard_list guards = {0};
-    return find_guards(cfg, loop, block, &guards) && !guards.count;
+    return find_guards(cfg, loop->header, block, &guards) && !guards.count;
 }
 
 static void add_load(const struct cfg *cfg, const struct loop *loop, struct tile *tile, LLVMValueRef load)
 {
     struct early_load early = {.load = load};
     tile->must_wait |= !get_metadata(load, "invariant.load") || !is_foreseeable(cfg, loop, address_of(load)) ||
-                       !find_guards(cfg, loop, block_holding(cfg, load), &early.guards);
+                       !find_guards(cfg, loop->header, block_holding(cfg, load), &early.guards);
+    FOR_EACH (guard, early.guards)
+        tile->must_wait |= !is_foreseeable_branch(cfg, loop, guard->branch);
     tile->bytes += max_size(accessed_bytes(load), REGISTER_BYTES);
     PUSH(tile->loads, early);
 }

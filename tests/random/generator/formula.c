@@ -25,12 +25,14 @@ static const char *next_step(const char *name, const char *type, const struct op
 {
     const char *operand = text("(%s)%s", type, operands->items[below(operands->count)]);
     unsigned constant = between(1, 9);
-    switch (below(6)) {
+    switch (below(7)) {
     case 0: return text("%s = %s / (%s + 0.5f);\n", name, name, operand);
     case 1: return text("%s = sqrt(fabs(%s - %s));\n", name, name, operand);
     case 2:
         return text("if (%s > %u) %s = %u / %s; else %s += %s;\n", name, constant, name, constant, name, name, operand);
     case 3: return text("if (__builtin_expect(%s == %u, 0)) %s = %s / 3;\n", operand, constant, name, name);
+    case 4:
+        return text("if (%s > 1) { %s /= 7; if (%s > 2) %s = sqrt(fabs(%s)) / 3; }\n", operand, name, name, name, name);
     default: return text("%s = %s * %s + %u;\n", name, name, operand, constant);
     }
 }

@@ -27,19 +27,42 @@ static LLVMValueRef copy_instruction(LLVMBuilderRef builder, LLVMValueRef instru
     return copy;
 }
 
-static LLVMValueRef copy_rare_call(const struct filler *filler, LLVMValueRef call, value_list inputs)
+static LLVMValueRef copy_value(struct filler *filler, LLVMValueRef value);
+
+/* An inner condition may be poison where an outer one fails. */
+static LLVMValueRef build_all_hold(struct filler *filler, guard_list guards)
+{
+    LLVMValueRef all = LLVMConstAllOnes(LLVMInt1Type());
+    FOR_EACH (guard, guards) {
+        LLVMValueRef holds = LLVMBuildFreeze(filler->builder, copy_value(filler, LLVMGetCondition(guard->branch)), "");
+        all = LLVMBuildAnd(filler->builder, holds_if_true(*guard) ? holds : LLVMBuildNot(filler->builder, holds, ""),
+                           all, "");
+    }
+    return all;
+}
+
+static LLVMValueRef copy_phi(struct filler *filler, case_list cases)
+{
+    LLVMValueRef chosen = copy_value(filler, cases.items[cases.count - 1].value);
+    for (unsigned i = cases.count - 1; i--;) {
+        LLVMValueRef holds = build_all_hold(filler, cases.items[i].guards);
+        chosen = LLVMBuildSelect(filler->builder, holds, copy_value(filler, cases.items[i].value), chosen, "");
+    }
+    return chosen;
+}
+
+static LLVMValueRef copy_rare_call(struct filler *filler, struct guarded_value call, const LLVMValueRef *operands)
 {
     LLVMBuilderRef builder = filler->builder;
+    LLVMValueRef is_needed = build_all_hold(filler, call.guards);
     LLVMBasicBlockRef test = LLVMGetInsertBlock(builder), rare = append_block(builder, ""),
                       rest = append_block(builder, "");
-    bool if_true = is_called_if_true(filler->formulas->cfg, call);
-    LLVMBuildCondBr(builder, LLVMBuildFreeze(builder, inputs.items[0], ""), if_true ? rare : rest,
-                    if_true ? rest : rare);
+    LLVMBuildCondBr(builder, is_needed, rare, rest);
     LLVMPositionBuilderAtEnd(builder, rare);
-    LLVMValueRef values[] = {copy_instruction(builder, call, inputs.items + 1), LLVMConstNull(LLVMTypeOf(call))};
+    LLVMValueRef values[] = {copy_instruction(builder, call.value, operands), LLVMConstNull(LLVMTypeOf(call.value))};
     LLVMBuildBr(builder, rest);
     LLVMPositionBuilderAtEnd(builder, rest);
-    LLVMValueRef result = LLVMBuildPhi(builder, LLVMTypeOf(call), "");
+    LLVMValueRef result = LLVMBuildPhi(builder, LLVMTypeOf(call.value), "");
     LLVMAddIncoming(result, values, (LLVMBasicBlockRef[]){rare, test}, 2);
     return result;
 }
@@ -52,16 +75,14 @@ static LLVMValueRef copy_value(struct filler *filler, LLVMValueRef value)
         return copy;
     if (LLVMIsAArgument(value)) {
         copy = load_launch_parameter(filler->formulas->item, filler->builder, filler->function, value);
+    } else if (LLVMIsAPHINode(value)) {
+        copy = copy_phi(filler, cases_of(filler->formulas->cfg, value));
     } else {
-        value_list inputs = inputs_of(filler->formulas->cfg, value);
-        FOR_EACH (input, inputs)
-            *input = copy_value(filler, *input);
-        if (LLVMIsAPHINode(value))
-            copy = LLVMBuildSelect(filler->builder, inputs.items[0], inputs.items[1], inputs.items[2], "");
-        else if (is_rare_call(value))
-            copy = copy_rare_call(filler, value, inputs);
-        else
-            copy = copy_instruction(filler->builder, value, inputs.items);
+        LLVMValueRef *operands = NEW(LLVMValueRef, operand_count(value));
+        for (unsigned i = 0; i < operand_count(value); i++)
+            operands[i] = copy_value(filler, LLVMGetOperand(value, i));
+        copy = is_rare_call(value) ? copy_rare_call(filler, cases_of(filler->formulas->cfg, value).items[0], operands)
+                                   : copy_instruction(filler->builder, value, operands);
     }
     map_put(&filler->copies, value, copy);
     return copy;

@@ -8,7 +8,7 @@
 #include "compiler/support/internals.h"
 #include "util/numbers.h"
 
-enum { MOST_DEPTH = 400, BYTE_VALUES = 256 };
+enum { MOST_DEPTH = 400, MOST_CASES = 6, BYTE_VALUES = 256 };
 
 static bool is_narrow_integer(LLVMValueRef value, unsigned most_bits)
 {
@@ -16,50 +16,52 @@ static bool is_narrow_integer(LLVMValueRef value, unsigned most_bits)
            LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= most_bits;
 }
 
-static LLVMValueRef condition_after(const struct block *block)
+/* A phi needs no guards for its last value, so one edge may lack them. */
+static case_list cases_of_phi(const struct cfg *cfg, LLVMValueRef phi)
 {
-    LLVMValueRef branch = block ? LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block->ref)) : NULL;
-    return branch && LLVMIsConditional(branch) ? LLVMGetCondition(branch) : NULL;
+    const struct block *join = block_holding(cfg, phi);
+    case_list cases = {0};
+    LLVMValueRef otherwise = NULL;
+    if (is_header(join) || join->predecessors.count < 2 || join->predecessors.count > MOST_CASES)
+        return cases;
+    FOR_EACH (from, join->predecessors) {
+        struct guarded_value own = {.value = incoming_from(phi, (*from)->ref)};
+        if (find_guards_of_edge(cfg, join->parent, *from, join, &own.guards))
+            PUSH(cases, own);
+        else if (!otherwise && (*from)->loop == join->loop)
+            otherwise = own.value;
+        else
+            return (case_list){0};
+    }
+    if (otherwise)
+        PUSH(cases, {.value = otherwise});
+    cases.items[cases.count - 1].guards.count = 0;
+    return cases;
 }
 
-/* The value that the phi has whenever the fork above it takes that side, or null. */
-static LLVMValueRef value_from_side(const struct cfg *cfg, LLVMValueRef phi, unsigned side)
+case_list cases_of(const struct cfg *cfg, LLVMValueRef instruction)
 {
-    const struct block *join = block_holding(cfg, phi), *fork = join->dominator, *arm = fork->successors.items[side];
-    if (arm == join)
-        return incoming_from(phi, fork->ref);
-    FOR_EACH (from, join->predecessors)
-        if (arm->predecessors.count == 1 && dominates(arm, *from))
-            return incoming_from(phi, (*from)->ref);
-    return NULL;
-}
-
-bool is_called_if_true(const struct cfg *cfg, LLVMValueRef call)
-{
-    const struct block *block = block_holding(cfg, call);
-    return block->predecessors.items[0]->successors.items[0] == block;
+    if (LLVMIsAPHINode(instruction))
+        return cases_of_phi(cfg, instruction);
+    const struct block *block = block_holding(cfg, instruction);
+    struct guarded_value own = {.value = instruction};
+    case_list cases = {0};
+    if (is_rare_call(instruction) && block->parent && find_guards(cfg, block->parent, block, &own.guards))
+        PUSH(cases, own);
+    return cases;
 }
 
 value_list inputs_of(const struct cfg *cfg, LLVMValueRef instruction)
 {
-    const struct block *block = block_holding(cfg, instruction);
     value_list inputs = {0};
-    if (LLVMIsAPHINode(instruction)) {
-        if (is_header(block) || block->predecessors.count != 2 || block->dominator->loop != block->loop ||
-            !condition_after(block->dominator))
-            return inputs;
-        PUSH(inputs, condition_after(block->dominator));
-        PUSH(inputs, value_from_side(cfg, instruction, 0));
-        PUSH(inputs, value_from_side(cfg, instruction, 1));
-        return inputs.items[1] && inputs.items[2] ? inputs : (value_list){0};
-    }
-    if (is_rare_call(instruction)) {
-        if (block->predecessors.count != 1 || !condition_after(block->predecessors.items[0]))
-            return inputs;
-        PUSH(inputs, condition_after(block->predecessors.items[0]));
-    }
+    case_list cases = cases_of(cfg, instruction);
+    if (!cases.count && (LLVMIsAPHINode(instruction) || is_rare_call(instruction)))
+        return inputs;
     for (unsigned i = 0; i < operand_count(instruction); i++)
         PUSH(inputs, LLVMGetOperand(instruction, i));
+    FOR_EACH (each, cases)
+        FOR_EACH (guard, each->guards)
+            PUSH(inputs, LLVMGetCondition(guard->branch));
     return inputs;
 }
 

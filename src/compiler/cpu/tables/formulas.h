@@ -3,7 +3,7 @@
 #ifndef CLARION_COMPILER_CPU_TABLES_FORMULAS_H
 #define CLARION_COMPILER_CPU_TABLES_FORMULAS_H
 
-#include "compiler/analysis/cfg.h"
+#include "compiler/analysis/guards.h"
 #include "compiler/passes/work_item.h"
 
 enum { MOST_KEYS = 3, MOST_TABLE_ENTRIES = 2048 };
@@ -35,11 +35,18 @@ struct formulas find_formulas(const struct item *item);
 const struct formula *formula_of(const struct formulas *formulas, LLVMValueRef value);
 bool is_key(const struct formula *formula, LLVMValueRef value);
 
-/* What an instruction is computed from: its operands, and for a phi or a rare call the condition that leads to it. That
- * comes first, and a phi's values follow as a select's do. None for a phi that is no such choice. */
-value_list inputs_of(const struct cfg *cfg, LLVMValueRef instruction);
+struct guarded_value {
+    LLVMValueRef value;
+    guard_list guards;
+};
 
-/* Whether that condition is true when a rare call is made. */
-bool is_called_if_true(const struct cfg *cfg, LLVMValueRef call);
+typedef ARRAY(struct guarded_value) case_list;
+
+/* A phi is the first of its cases whose guards all hold. A builtin's call for rare arguments is its own one case. None
+ * for other instructions, or where branches decide in some other way. */
+case_list cases_of(const struct cfg *cfg, LLVMValueRef instruction);
+
+/* Its operands, and then the conditions of those guards. None if it lacks the cases that it needs. */
+value_list inputs_of(const struct cfg *cfg, LLVMValueRef instruction);
 
 #endif
