@@ -247,7 +247,7 @@ GPU_TEST(a_local_array_with_random_indices_is_left_alone)
     assert_int_equal(count_in_ptx("[1024];"), 1);
 }
 
-/* One load is in front of the loop, and the other follows the store that it is not for. */
+/* The load in the loop is a plain one, which cannot pass the barrier. */
 GPU_TEST(a_loop_loads_its_next_tile_before_its_barrier)
 {
     launch_body(cl,
@@ -256,7 +256,7 @@ GPU_TEST(a_loop_loads_its_next_tile_before_its_barrier)
                 "    barrier(CLK_LOCAL_MEM_FENCE); sum += tile[255 - l]; barrier(CLK_LOCAL_MEM_FENCE); }"
                 "out[x] = sum;",
                 256, 1, 1, 256, 7001);
-    assert_int_equal(count_in_ptx("ld.global.nc"), 2);
+    assert_true(count_in_ptx("ld.global.nc") == 1 && count_in_ptx("ld.global.b32") == 1);
 }
 
 GPU_TEST(a_loop_that_shares_out_a_tile_is_unrolled)

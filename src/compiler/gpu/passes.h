@@ -39,7 +39,7 @@ void choose_unrolling(LLVMValueRef function, enum range_scale scale);
 void load_rounds_ahead(LLVMValueRef function, enum range_scale scale);
 
 /* Makes a loop with barriers load for its next round before it works on this one. It needs normal form too, and
- * returns whether it changed any. */
-bool load_tiles_ahead(LLVMValueRef function);
+ * returns whether it changed any. A pinned load does not count as unchanging, so it cannot sink past the barrier. */
+bool load_tiles_ahead(LLVMValueRef function, bool pins_loads);
 
 #endif

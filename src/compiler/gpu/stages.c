@@ -104,9 +104,10 @@ void optimise_thread(const struct gpu_thread *thread, LLVMTargetMachineRef machi
             load_rounds_ahead(function, variant->scale);
     run_traced(module, machine, "function(simplifycfg)");
     join_accesses(module, machine);
+    /* ptxas would move a load down to its use. Through Vulkan, a barrier waits for loads that may change. */
     if (thread->has_barriers) {
         run_traced(module, machine, NORMALISE);
-        if (load_tiles_ahead(thread->entry))
+        if (load_tiles_ahead(thread->entry, thread->variant->gpu != VULKAN_GPU))
             run_traced(module, machine, "function(early-cse,adce,simplifycfg)");
     }
 }

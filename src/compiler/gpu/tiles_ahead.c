@@ -10,7 +10,7 @@
 #include "compiler/support/notes.h"
 #include "util/numbers.h"
 
-enum { MOST_BYTES_AHEAD = 128, REGISTER_BYTES = 4 };
+enum { MOST_BYTES_AHEAD = 128, REGISTER_BYTES = 4, SHORT_LOOP_SIZE = 48 };
 
 /* A load is made twice: in front of the loop, and in it. These also number the values of its phi. */
 enum purpose { FOR_FIRST, FOR_NEXT };
@@ -23,6 +23,7 @@ struct early_load {
     LLVMValueRef load, phi;
     guard_list guards;
     struct fetch fetches[2];
+    bool is_pinned;
 };
 
 /* The loads between a barrier and the one before it. */
@@ -102,7 +103,7 @@ static void plan_tile(const struct cfg *cfg, const struct loop *loop, struct til
     FOR_EACH (early, tile->loads)
         early->fetches[FOR_FIRST] = plan_fetch(&round, early);
 
-    /* The last round loads its own tile again. A branch in its place would keep a driver from unrolling the loop. */
+    /* The last round loads its own tile again. That costs less than a branch. */
     LLVMPositionBuilderBefore(builder, tile->places[FOR_NEXT]);
     round = (struct other_round){cfg, loop, builder, .distance = 0};
     LLVMValueRef comes = build_is_taken(&round, back_branch_of(loop), loop->header->ref);
@@ -122,6 +123,8 @@ static LLVMValueRef copy_load(LLVMBuilderRef builder, const struct early_load *e
 {
     LLVMValueRef copy = LLVMInstructionClone(early->load);
     LLVMSetOperand(copy, 0, early->fetches[purpose].address);
+    if (purpose == FOR_NEXT && early->is_pinned)
+        set_metadata(copy, "invariant.load", NULL);
     LLVMInsertIntoBuilder(builder, copy);
     return copy;
 }
@@ -148,14 +151,23 @@ static void build_fetch(LLVMBuilderRef builder, const struct early_load *early, 
     LLVMSetOperand(early->phi, purpose, either);
 }
 
-bool load_tiles_ahead(LLVMValueRef function)
+/* One of its rounds hides no latency. A driver unrolls it, and then loads for several at once. */
+static bool is_short(const struct block *header)
+{
+    unsigned size = 0;
+    FOR_EACH_INSTRUCTION (instruction, header->ref)
+        size++;
+    return is_whole_loop(header) && size <= SHORT_LOOP_SIZE;
+}
+
+bool load_tiles_ahead(LLVMValueRef function, bool pins_loads)
 {
     const struct cfg *cfg = build_cfg(function);
     LLVMBuilderRef builder = LLVMCreateBuilder();
     tile_list all = {0};
     FOR_EACH (block, cfg->order) {
         const struct loop *loop = (*block)->loop;
-        if (!is_header(*block) || !is_foreseeable_branch(cfg, loop, back_branch_of(loop)))
+        if (!is_header(*block) || is_short(*block) || !is_foreseeable_branch(cfg, loop, back_branch_of(loop)))
             continue;
         tile_list tiles = find_tiles(cfg, loop);
         FOR_EACH (tile, tiles) {
@@ -165,6 +177,7 @@ bool load_tiles_ahead(LLVMValueRef function)
     }
     FOR_EACH (tile, all) {
         FOR_EACH (early, tile->loads) {
+            early->is_pinned = pins_loads;
             build_fetch(builder, early, FOR_FIRST, tile->places[FOR_FIRST]);
             build_fetch(builder, early, FOR_NEXT, tile->places[FOR_NEXT]);
             LLVMReplaceAllUsesWith(early->load, early->phi);

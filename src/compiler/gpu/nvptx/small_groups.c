@@ -8,6 +8,7 @@ enum {
     MOST_WARP_GROUP_COPIES = 8,
     WARP_GROUP_REGISTER_LIMIT = 128,
     MOST_WARP_GROUP_LOCAL_BYTES = 16 << 10, /* more would leave a multiprocessor too few warps */
+    MOST_THIN_GROUPS_LOCAL_BYTES = 4 << 10, /* of those that share a warp */
     SHARING_COPIES = 8,
     SLIDING_COPIES = 16,
     SHARING_REGISTER_LIMIT = 48, /* of one work-item. Most are addresses, which its copies do not need again. */
@@ -68,10 +69,11 @@ static bool can_pack_groups(const struct item *item, unsigned threads)
 
 static bool keeps_warps_full(const struct item *item, unsigned threads)
 {
+    uint64_t most_bytes = threads < WARP_SIZE ? MOST_THIN_GROUPS_LOCAL_BYTES : MOST_WARP_GROUP_LOCAL_BYTES;
     if (threads % WARP_SIZE &&
         (threads < FEWEST_THREADS_IN_GROUP || WARP_SIZE % threads || !can_pack_groups(item, threads)))
         return false;
-    return local_bytes_of(item) * WARP_SIZE / threads <= MOST_WARP_GROUP_LOCAL_BYTES;
+    return local_bytes_of(item) * WARP_SIZE / threads <= most_bytes;
 }
 
 /* What a thread's work-items have in common, it loads once. */
