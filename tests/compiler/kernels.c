@@ -192,6 +192,21 @@ TEST_AT_WIDTHS(a_large_private_array_fits_at_any_width, 0, 16)
     ASSERT_ELEMENTS(values, 0, 901, 1802, 2703);
 }
 
+/* LLVM takes such a store for one of four interleaved rows. */
+TEST_AT_WIDTHS(a_stored_vector_may_start_with_undefined_elements, 0, 1)
+{
+    const char *source = "kernel void k(global const long16 *in, global long16 *out) {"
+                         "    long16 v = in[0] + 1;"
+                         "    *out = __builtin_shufflevector(v, v, -1, -1, -1, -1, 9, -1, -1, -1,"
+                         "                                   -1, -1, 4, 3, -1, -1, -1, -1); }";
+    cl_long in[16], out[16];
+    for (cl_long i = 0; i < 16; i++)
+        in[i] = 10 * i;
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(1), IN(in), OUT(out));
+    cl_long defined[] = {out[4], out[10], out[11]};
+    ASSERT_ELEMENTS(defined, 91, 41, 31);
+}
+
 /* LLVM makes a switch of the tests for the end, on offsets that are 16 apart. */
 TEST_AT_WIDTHS(a_pointer_may_walk_a_few_vectors, 0, 16)
 {

@@ -27,6 +27,10 @@ void repeat_elements_from_memory(LLVMValueRef function);
 /* On x86, LLVM would take a vector of halves apart to round it, or for its roots. No instcombine may follow. */
 void compute_halves_as_floats(LLVMValueRef function);
 
+/* On x86, LLVM finds where the rows of an interleaved store start from the first elements of its mask, even if those
+ * are left open, and then stores the wrong elements. This runs last. */
+void define_stored_shuffles(LLVMValueRef function);
+
 /* For AVX-512, any function of the bits of three vectors is one vpternlog. This leaves dead code. */
 void fuse_bitwise_logic(LLVMValueRef function);
 

@@ -249,6 +249,8 @@ static void finish_functions(const void *context)
     if (pipeline->variant->optimise)
         for_each_function(pipeline->module, break_long_sums);
     for_each_function(pipeline->module, align_frame);
+    if (pipeline->variant->level != CPU_LEVEL_NEON)
+        for_each_function(pipeline->module, define_stored_shuffles);
 }
 
 /* Fixes what OpenCL or LLVM leaves open, before anything is folded. */
