@@ -44,6 +44,12 @@ GPU_TEST(a_small_integer_is_compiled_in_and_a_large_one_is_not)
     assert_int_not_equal(count_in_ptx("\tdiv."), 0);
 }
 
+GPU_TEST(nested_choices_that_share_an_arm_become_one)
+{
+    launch_body(cl, "float a = in[x], b = in[x + 1]; out[x] = a < 0 && x % 7 ? b : a;", SIDE, 1, 1, 0, 0);
+    assert_int_not_equal(count_in_ptx("and.pred %both"), 0);
+}
+
 /* 2400 is a multiple of 5, which would suit the size of this loop. */
 GPU_TEST(a_long_loop_is_unrolled_so_that_its_loads_join)
 {

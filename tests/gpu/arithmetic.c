@@ -31,6 +31,19 @@ TEST(a_clamped_short_chooses_the_right_side)
     ASSERT_ELEMENTS(out, 1, 7, 7, 4, 7, 6);
 }
 
+TEST(nested_choices_leave_their_shared_arm_alone)
+{
+    const char *source = "kernel void k(global uint4 *out, uchar4 x, uchar4 y) { uint i = get_global_id(0);"
+                         "  uchar4 rows[] = {x, y, x, x.wzyx, x}, other[] = {y, x, x, y, x};"
+                         "  out[i] = convert_uint4(rows[i % 5]) * 100 + convert_uint4(other[i * i % 5]) * 10 +"
+                         "           convert_uint4(x); }";
+    cl_uchar4 x = {{1, 2, 3, 4}}, y = {{5, 6, 7, 8}};
+    cl_uint out[20];
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(5), OUT(out), VALUE(x), VALUE(y));
+    ASSERT_ELEMENTS(out, 151, 262, 373, 484, 511, 622, 733, 844, 111, 222, 333, 444, 411, 322, 233, 144, 111, 222, 333,
+                    444);
+}
+
 TEST(high_halves_of_long_products_have_every_carry)
 {
     const char *source =

@@ -1,6 +1,8 @@
 /* What NVIDIA's assembler would get wrong in the text that LLVM writes. */
 #include "compiler/gpu/nvptx/passes.h"
 
+#include "compiler/gpu/nvptx/nested_choices.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -84,13 +86,15 @@ static const char *store_bits_as_bits(const char *line)
 const char *work_around_assembler(const char *ptx)
 {
     ARRAY(char) mended = {0};
+    struct recent_choices recent = {0};
     while (*ptx) {
         size_t length = strcspn(ptx, "\n");
         length += ptx[length] != '\0';
         char *line = arena_format("%.*s", (int)length, ptx);
         if (starts_with(line, "\t.file"))
             replace_escaped_quotes(line);
-        const char *next = store_bits_as_bits(widen_short_extremes(widen_short_signs(negate_in_two_steps(line))));
+        const char *next = merge_nested_choice(&recent, line);
+        next = store_bits_as_bits(widen_short_extremes(widen_short_signs(negate_in_two_steps(next))));
         for (; *next; next++)
             PUSH(mended, *next);
         ptx += length;
