@@ -275,8 +275,7 @@ static void describe_launch(const struct variant_set *set, const struct launch_w
     variant->distinct_buffers = launch->distinct_arguments;
     variant->has_rare_formats = has_rare_formats(set, launch);
     variant->constant_arguments = set->constant_arguments;
-    FOR_EACH_BIT(index, set->constant_arguments)
-    {
+    FOR_EACH_BIT (index, set->constant_arguments) {
         const struct argument_metadata *parameter = &parameters_of(set)[index];
         size_t word_offset = parameter->kind == ARGUMENT_IMAGE ? offsetof(struct image_descriptor, format) : 0;
         memcpy(&variant->constant_words[index], launch->arguments + parameter->offset + word_offset, sizeof(uint32_t));
@@ -290,9 +289,9 @@ static bool same_size(const uint32_t a[3], const uint32_t b[3])
 
 static bool same_words(const struct variant *a, const struct variant *b, uint64_t arguments)
 {
-    FOR_EACH_BIT(index, arguments)
-    if (a->constant_words[index] != b->constant_words[index])
-        return false;
+    FOR_EACH_BIT (index, arguments)
+        if (a->constant_words[index] != b->constant_words[index])
+            return false;
     return true;
 }
 
@@ -308,9 +307,9 @@ static bool can_serve(const struct variant *variant, const struct variant *launc
         (variant->textured_images & ~launch->textured_images) ||
         (variant->round_arguments & ~launch->round_arguments) || (variant->known_integers & ~launch->known_integers))
         return false;
-    FOR_EACH_BIT(index, variant->known_integers)
-    if (variant->integer_values[index] != launch->integer_values[index])
-        return false;
+    FOR_EACH_BIT (index, variant->known_integers)
+        if (variant->integer_values[index] != launch->integer_values[index])
+            return false;
     return same_words(variant, launch, variant->constant_arguments | variant->sized_arguments);
 }
 
@@ -379,9 +378,9 @@ static void withdraw_candidates(struct variant_set *set, const struct variant *l
     set->candidates.round_arguments &= launch->round_arguments;
     if (count_other_local_sizes(set, launch) >= MOST_SIZES_OF_LOCAL_ARGUMENTS)
         set->candidates.sized_arguments = 0;
-    FOR_EACH_BIT(index, set->candidates.integers & launch->known_integers)
-    if (count_values(set, launch, index) > MOST_VALUES_OF_A_CONSTANT)
-        set->candidates.integers &= ~(1U << index);
+    FOR_EACH_BIT (index, set->candidates.integers & launch->known_integers)
+        if (count_values(set, launch, index) > MOST_VALUES_OF_A_CONSTANT)
+            set->candidates.integers &= ~(1U << index);
     if (set->constant_variants == MAX_CONSTANT_VARIANTS ||
         set->metadata->instruction_count > CONSTANT_INSTRUCTION_BUDGET / (set->constant_variants + 1))
         set->candidates.integers = 0;
@@ -390,8 +389,8 @@ static void withdraw_candidates(struct variant_set *set, const struct variant *l
 static void keep_only_candidates(struct variant *variant, struct candidates candidates)
 {
     variant->round_arguments &= candidates.round_arguments;
-    FOR_EACH_BIT(index, variant->sized_arguments & ~candidates.sized_arguments)
-    variant->constant_words[index] = 0;
+    FOR_EACH_BIT (index, variant->sized_arguments & ~candidates.sized_arguments)
+        variant->constant_words[index] = 0;
     variant->sized_arguments &= candidates.sized_arguments;
     variant->known_integers &= candidates.integers;
     for (unsigned index = 0; index < MAX_SHAPING_INTEGERS; index++)

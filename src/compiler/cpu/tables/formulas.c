@@ -35,7 +35,8 @@ static case_list cases_of_phi(const struct cfg *cfg, LLVMValueRef phi)
     }
     if (otherwise)
         PUSH(cases, {.value = otherwise});
-    cases.items[cases.count - 1].guards.count = 0;
+    else if (cases.count)
+        cases.items[cases.count - 1].guards.count = 0;
     return cases;
 }
 

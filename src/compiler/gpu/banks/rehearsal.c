@@ -44,8 +44,8 @@ static void follow(struct rehearsal *rehearsal, LLVMValueRef value)
     lanes->arriving = LLVMIsAPHINode(value) ? lanes + 1 : NULL;
     lanes->is_guess = !LLVMIsAConstantInt(value) || LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMIntegerTypeKind ||
                       LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 64;
-    FOR_EACH_THREAD(thread, UINT32_MAX)
-    lanes->values[thread] = lanes->is_guess ? 1 : LLVMConstIntGetSExtValue(value);
+    FOR_EACH_THREAD (thread, UINT32_MAX)
+        lanes->values[thread] = lanes->is_guess ? 1 : LLVMConstIntGetSExtValue(value);
     if (LLVMIsAInstruction(value) && !LLVMIsAFCmpInst(value))
         for (unsigned i = 0; i < operand_count(value); i++)
             follow(rehearsal, LLVMGetOperand(value, i));
@@ -148,8 +148,7 @@ static void run_instruction(const struct rehearsal *rehearsal, LLVMValueRef inst
     }
     unsigned width = count ? width_of(LLVMGetOperand(instruction, 0)) : 64, unused = 64 - width_of(instruction);
     bool is_index = opcode == LLVMCall && are_identical(instruction, rehearsal->thread_index);
-    FOR_EACH_THREAD(thread, threads)
-    {
+    FOR_EACH_THREAD (thread, threads) {
         const int64_t values[] = {operands[0]->values[thread], operands[1]->values[thread],
                                   operands[2]->values[thread]};
         uint64_t result = 0;
@@ -169,8 +168,8 @@ static void run_instruction(const struct rehearsal *rehearsal, LLVMValueRef inst
 
 static void copy_lanes(struct lanes *to, const struct lanes *from, uint32_t threads)
 {
-    FOR_EACH_THREAD(thread, threads)
-    to->values[thread] = from->values[thread];
+    FOR_EACH_THREAD (thread, threads)
+        to->values[thread] = from->values[thread];
     to->is_guess = from->is_guess;
     to->is_noise = from->is_noise;
 }
@@ -200,10 +199,12 @@ static void leave_block(struct rehearsal *rehearsal, const struct block *block, 
     bool is_decided = condition && !condition->is_guess && !(turn->is_last && leaves_loop(block));
     turn->ends_unknown |= !is_decided && leaves_loop(block);
     uint32_t holds = 0;
-    FOR_EACH_THREAD(thread, is_decided ? threads : 0)
-    holds |= (uint32_t)(condition->values[thread] != 0) << thread;
-    for (unsigned i = 0; i < block->successors.count; i++)
-        take_edge(rehearsal, block, block->successors.items[i], !is_decided ? threads : i ? threads & ~holds : holds);
+    FOR_EACH_THREAD (thread, is_decided ? threads : 0)
+        holds |= (uint32_t)(condition->values[thread] != 0) << thread;
+    for (unsigned i = 0; i < block->successors.count; i++) {
+        uint32_t takers = i ? threads & ~holds : holds;
+        take_edge(rehearsal, block, block->successors.items[i], is_decided ? takers : threads);
+    }
 }
 
 static void run_block(struct rehearsal *rehearsal, const struct block *block, double weight, struct turn *turn)

@@ -20,7 +20,7 @@ static bool mentions(const char *text, const char *end, const char *name)
 static bool may_change(const char *line, bool is_inline, const struct choice *choice)
 {
     const char *end = line + (is_inline || strchr(line, '{') ? strlen(line) : strcspn(line, ","));
-    return line[0] == '$' || line[0] == '}' || mentions(line, end, choice->result) ||
+    return line[0] == '$' || line[strspn(line, "\t")] == '}' || mentions(line, end, choice->result) ||
            mentions(line, end, choice->condition) || mentions(line, end, choice->arms[0]) ||
            mentions(line, end, choice->arms[1]);
 }
