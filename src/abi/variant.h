@@ -81,7 +81,7 @@ struct variant {
 /* 0 unless the argument is local, and the variant knows its size. */
 static inline uint32_t known_local_bytes(const struct variant *variant, uint32_t argument)
 {
-    bool is_known = argument < MAX_SPECIALISED_ARGUMENTS && variant->sized_arguments >> argument & 1;
+    const bool is_known = argument < MAX_SPECIALISED_ARGUMENTS && variant->sized_arguments >> argument & 1;
     return is_known ? variant->constant_words[argument] : 0;
 }
 
