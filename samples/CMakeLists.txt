@@ -43,7 +43,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 find_package(OpenGL COMPONENTS OpenGL EGL)
-if(OpenGL_EGL_FOUND)
+if(TARGET OpenGL::OpenGL AND TARGET OpenGL::EGL)
     add_library(sample-canvas STATIC opengl/canvas.c)
     target_link_libraries(sample-canvas PUBLIC sample-common OpenGL::OpenGL OpenGL::EGL)
     add_sample(opengl/texture_noise.c sample-canvas)

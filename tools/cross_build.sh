@@ -19,7 +19,8 @@ cross_build() {
         # The builtin library is the same on every machine, and the tests borrow the host's compiler for its speed.
         configure "${packages[@]}" "g++-$triple"
         ninja -C build clarion-cc
-        libraries+=(libcmocka-dev libegl-dev libgl-dev libglx-dev libllvm22 libclang-cpp22 libpng-dev ocl-icd-opencl-dev)
+        libraries+=(libcmocka-dev libegl-dev libgl-dev libglx-dev libopengl-dev libllvm22 libclang-cpp22)
+        libraries+=(libpng-dev libvulkan-dev ocl-icd-opencl-dev spirv-headers)
         options=(-DCLARION_HOST_BUILD="$PWD/build" -DCLARION_PREBUILT_BUILTINS="$PWD/build/share/clarion/builtins.pack")
     else
         # A board may have no Jansson, and this sysroot, like a board, has no ICD loader.
