@@ -50,6 +50,14 @@ GPU_TEST(nested_choices_that_share_an_arm_become_one)
     assert_int_not_equal(count_in_ptx("and.pred %both"), 0);
 }
 
+GPU_TEST(a_choice_of_zero_is_an_extremum_only_where_the_sign_agrees)
+{
+    launch_body(cl, "out[x] = in[x] < 0 ? in[x] : 0;", SIDE, 1, 1, 0, 0);
+    assert_int_equal(count_in_ptx("min.f32"), 0);
+    launch_body(cl, "out[x] = in[x] > 0 ? in[x] : 0;", SIDE, 1, 1, 0, 0);
+    assert_int_not_equal(count_in_ptx("max.f32"), 0);
+}
+
 /* 2400 is a multiple of 5, which would suit the size of this loop. */
 GPU_TEST(a_long_loop_is_unrolled_so_that_its_loads_join)
 {

@@ -97,6 +97,21 @@ TEST_AT_EACH_LEVEL_AND_WIDTHS(fmin_and_fmax_of_zeros_have_one_sign, 0, 1)
         ASSERT_ELEMENTS(out[i], is_gpu, 1, 0, !is_gpu);
 }
 
+TEST_AT_EACH_LEVEL_AND_WIDTHS(a_choice_of_zero_keeps_its_sign, 0, 1)
+{
+    enum { ITEMS = 32 };
+    const char *source = "kernel void k(global const float *in, global float4 *out) { float x = in[get_global_id(0)];"
+                         "  out[get_global_id(0)] = (float4)(x < 0 ? x : 0, x > 0 ? x : 0, -x > 0 ? -x : -0.f,"
+                         "                                   x < 0 ? 0 : x); }";
+    cl_float in[ITEMS];
+    cl_uint out[ITEMS][4];
+    for (size_t i = 0; i < ITEMS; i++)
+        in[i] = -0.F;
+    LAUNCH(cl, build_kernel(cl, source, ""), GLOBAL(ITEMS), IN(in), OUT(out));
+    for (size_t i = 0; i < ITEMS; i++)
+        ASSERT_ELEMENTS(out[i], 0, 0, 0x80000000, 0x80000000);
+}
+
 /* Each lies at or beside a tie between two floats, by less than a double can hold. */
 TEST_AT_EACH_LEVEL(an_unsigned_long_is_rounded_once)
 {

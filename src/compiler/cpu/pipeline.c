@@ -222,8 +222,10 @@ static void suit_instruction_set(const struct pipeline *pipeline)
 {
     FOR_EACH_FUNCTION (function, pipeline->module)
         lower_maths_instructions(function, pipeline->variant->level);
-    if (pipeline->variant->level == CPU_LEVEL_NEON)
+    if (pipeline->variant->level == CPU_LEVEL_NEON) {
         for_each_function(pipeline->module, round_longs_once);
+        for_each_function(pipeline->module, keep_signs_of_chosen_zeros);
+    }
     if (pipeline->variant->level == CPU_LEVEL_AVX2 && pipeline->variant->optimise)
         for_each_function(pipeline->module, convert_longs_together);
     if (pipeline->variant->level != CPU_LEVEL_NEON && pipeline->variant->optimise) {

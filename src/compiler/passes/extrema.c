@@ -100,3 +100,43 @@ void skip_tests_for_nan(LLVMValueRef function)
         replace_instruction(*test, LLVMConstInt(LLVMInt1Type(), holds, false));
     }
 }
+
+static bool has_zero(LLVMValueRef value)
+{
+    if (!value || !LLVMIsConstant(value))
+        return false;
+    if (LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVectorTypeKind)
+        return LLVMIsAConstantFP(value) && LLVMConstRealGetDouble(value, &(LLVMBool){false}) == 0;
+    bool is_found = false;
+    for (unsigned i = 0; i < LLVMGetVectorSize(LLVMTypeOf(value)); i++)
+        is_found |= has_zero(LLVMGetAggregateElement(value, i));
+    return is_found;
+}
+
+static bool may_become_wrong_extremum(LLVMValueRef select)
+{
+    LLVMValueRef test = LLVMIsAFCmpInst(LLVMGetOperand(select, 0));
+    if (!test || LLVMTypeOf(LLVMGetOperand(test, 0)) != LLVMTypeOf(select))
+        return false;
+    unsigned order = LLVMGetFCmpPredicate(test) & ~(unsigned)LLVMRealUNO;
+    LLVMValueRef if_true = LLVMGetOperand(select, 1), if_false = LLVMGetOperand(select, 2);
+    bool is_true_maximum = order == LLVMRealOGT && if_true == LLVMGetOperand(test, 0) && LLVMIsNull(if_false);
+    return (order == LLVMRealOLT || order == LLVMRealOGT) && (has_zero(if_true) || has_zero(if_false)) &&
+           (has_zero(LLVMGetOperand(test, 0)) || has_zero(LLVMGetOperand(test, 1))) && !is_true_maximum;
+}
+
+void keep_signs_of_chosen_zeros(LLVMValueRef function)
+{
+    FOR_EACH_INSTRUCTION_IN (select, function) {
+        if (!LLVMIsASelectInst(select) || !may_become_wrong_extremum(select))
+            continue;
+        LLVMValueRef test = LLVMGetOperand(select, 0), if_true = LLVMGetOperand(select, 1);
+        LLVMRealPredicate opposite = LLVMGetFCmpPredicate(test) ^ LLVMRealPredicateTrue;
+        LLVMBuilderRef builder = builder_before(select);
+        LLVMSetOperand(select, 0,
+                       LLVMBuildFCmp(builder, opposite, LLVMGetOperand(test, 0), LLVMGetOperand(test, 1), ""));
+        LLVMSetOperand(select, 1, LLVMGetOperand(select, 2));
+        LLVMSetOperand(select, 2, if_true);
+        LLVMDisposeBuilder(builder);
+    }
+}

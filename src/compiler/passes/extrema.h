@@ -14,4 +14,8 @@ void define_extrema(LLVMValueRef function);
 /* After the optimiser: a running maximum that starts as a number stays one, and then takes one instruction. */
 void skip_tests_for_nan(LLVMValueRef function);
 
+/* For NEON and PTX, LLVM makes a minimum of `x < 0 ? x : 0`, which gives -0 for -0. It leaves a test that allows
+ * equality alone, so this turns the choice round. No instcombine may follow. */
+void keep_signs_of_chosen_zeros(LLVMValueRef function);
+
 #endif

@@ -2,6 +2,7 @@
 #include "compiler/gpu/nvptx/passes.h"
 
 #include "compiler/analysis/access.h"
+#include "compiler/passes/extrema.h"
 #include "compiler/support/map.h"
 
 enum { WIDE_LOADS_THAT_DRIFT = 4 };
@@ -249,6 +250,7 @@ void work_around_back_end(LLVMValueRef function)
     keep_stores_whole(function);
     shield_wrapping_indices(function);
     change_signs_as_bits(function);
+    keep_signs_of_chosen_zeros(function);
     convert_bytes_by_subtraction(function);
     split_byte_pairs(function);
 }
