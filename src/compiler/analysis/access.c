@@ -40,6 +40,11 @@ LLVMValueRef address_of(LLVMValueRef instruction)
     }
 }
 
+unsigned address_operand(LLVMValueRef access)
+{
+    return LLVMIsAStoreInst(access) != NULL;
+}
+
 LLVMTypeRef accessed_type(LLVMValueRef access)
 {
     return LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, !LLVMIsAStoreInst(access)));

@@ -21,6 +21,8 @@ struct offset offset_in(LLVMModuleRef module, LLVMValueRef getelementptr);
 
 /* The pointer of a load, store or atomic operation; null for any other instruction. */
 LLVMValueRef address_of(LLVMValueRef instruction);
+/* Which operand of such an access that is. */
+unsigned address_operand(LLVMValueRef access);
 LLVMTypeRef accessed_type(LLVMValueRef access);
 uint64_t accessed_bytes(LLVMValueRef access);
 bool is_atomic(LLVMValueRef instruction);

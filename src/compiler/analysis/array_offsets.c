@@ -87,7 +87,7 @@ static bool collect_accesses(LLVMValueRef function, LLVMValueRef pointer, struct
         if (is_offset(user) || (LLVMIsAConstantExpr(user) && !LLVMGetFirstUse(user))) {
             if (!collect_accesses(function, user, accesses))
                 return false;
-        } else if (address_of(user) && LLVMGetOperandUse(user, LLVMIsAStoreInst(user) != NULL) == use &&
+        } else if (address_of(user) && LLVMGetOperandUse(user, address_operand(user)) == use &&
                    function_of(user) == function) {
             set_add(accesses, user);
         } else {

@@ -73,14 +73,6 @@ static void start_piece(struct cutter *cutter)
     cutter->piece_size = 0;
 }
 
-static unsigned size_of_block(LLVMBasicBlockRef block)
-{
-    unsigned size = 0;
-    for (LLVMValueRef next = block ? LLVMGetFirstInstruction(block) : NULL; next; next = LLVMGetNextInstruction(next))
-        size++;
-    return size;
-}
-
 static void move_block(struct cutter *cutter, LLVMBasicBlockRef block)
 {
     LLVMRemoveBasicBlockFromParent(block);
@@ -115,8 +107,10 @@ static void deal_blocks(struct cutter *cutter, unsigned largest_whole)
 {
     const struct cfg *cfg = build_cfg(cutter->function);
     unsigned *size_before = NEW(unsigned, cfg->order.count + 1);
-    for (unsigned i = 0; i < cfg->order.count; i++)
-        size_before[i + 1] = size_before[i] + size_of_block(cfg->order.items[i]->ref);
+    for (unsigned i = 0; i < cfg->order.count; i++) {
+        LLVMBasicBlockRef block = cfg->order.items[i]->ref;
+        size_before[i + 1] = size_before[i] + (block ? count_instructions_in(block) : 0);
+    }
     for (unsigned i = 1; i < cfg->order.count; i++) {
         const struct block *block = cfg->order.items[i];
         unsigned end = is_header(block) ? block->loop->end->index : i;

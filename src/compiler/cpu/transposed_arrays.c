@@ -137,7 +137,7 @@ static void transpose(const struct matrix *matrix)
         LLVMBuilderRef builder = builder_before(access->instruction);
         LLVMValueRef index = build_transposed_index(builder, matrix, access);
         LLVMValueRef address = LLVMBuildGEP2(builder, LLVMIntType(8 * matrix->unit), matrix->start, &index, 1, "");
-        LLVMSetOperand(access->instruction, LLVMIsAStoreInst(access->instruction) != NULL, address);
+        LLVMSetOperand(access->instruction, address_operand(access->instruction), address);
         LLVMSetAlignment(access->instruction, smaller(matrix->unit, LLVMGetAlignment(access->instruction)));
         LLVMDisposeBuilder(builder);
     }

@@ -153,8 +153,7 @@ static void share_bases_in(LLVMBasicBlockRef block, LLVMBuilderRef builder, stru
         } else if (own.offset.count) {
             LLVMPositionBuilderBefore(builder, access);
             LLVMValueRef distance = const_i64(own.offset.constant - known->offset.constant);
-            LLVMSetOperand(access, LLVMIsAStoreInst(access) != NULL,
-                           build_byte_offset(builder, known->pointer, distance));
+            LLVMSetOperand(access, address_operand(access), build_byte_offset(builder, known->pointer, distance));
         }
     }
 }

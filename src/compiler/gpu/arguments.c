@@ -44,13 +44,6 @@ static uint64_t stride_of_groups(struct share share, uint64_t bytes, unsigned al
     return align_up(bytes, alignment);
 }
 
-static LLVMValueRef take_static_shared(const struct provider *provider, uint64_t bytes, unsigned alignment)
-{
-    uint64_t stride = stride_of_groups(provider->share, bytes, alignment);
-    LLVMValueRef array = add_shared_array(provider, (provider->share.groups - 1) * stride + bytes, alignment);
-    return own_part(provider, array, const_i32(stride));
-}
-
 static LLVMValueRef take_dynamic_shared(struct provider *provider, LLVMValueRef bytes)
 {
     LLVMBuilderRef builder = provider->builder;
@@ -66,9 +59,12 @@ static LLVMValueRef take_dynamic_shared(struct provider *provider, LLVMValueRef 
 
 static LLVMValueRef take_shared(struct provider *provider, uint64_t bytes, unsigned alignment)
 {
-    provider->static_bytes += provider->share.groups * stride_of_groups(provider->share, bytes, alignment) + alignment;
-    if (bytes && provider->static_bytes <= MOST_STATIC_SHARED_BYTES)
-        return take_static_shared(provider, bytes, alignment);
+    uint64_t stride = stride_of_groups(provider->share, bytes, alignment);
+    provider->static_bytes += provider->share.groups * stride + alignment;
+    if (bytes && provider->static_bytes <= MOST_STATIC_SHARED_BYTES) {
+        LLVMValueRef array = add_shared_array(provider, (provider->share.groups - 1) * stride + bytes, alignment);
+        return own_part(provider, array, const_i32(stride));
+    }
     provider->header->shared_bytes += (uint32_t)align_up(bytes, MAX_TYPE_ALIGNMENT);
     return take_dynamic_shared(provider, const_i32(bytes));
 }

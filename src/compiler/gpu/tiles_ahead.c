@@ -154,10 +154,7 @@ static void build_fetch(LLVMBuilderRef builder, const struct early_load *early, 
 /* One of its rounds hides no latency. A driver unrolls it, and then loads for several at once. */
 static bool is_short(const struct block *header)
 {
-    unsigned size = 0;
-    FOR_EACH_INSTRUCTION (instruction, header->ref)
-        size++;
-    return is_whole_loop(header) && size <= SHORT_LOOP_SIZE;
+    return is_whole_loop(header) && count_instructions_in(header->ref) <= SHORT_LOOP_SIZE;
 }
 
 bool load_tiles_ahead(LLVMValueRef function, bool pins_loads)

@@ -13,8 +13,7 @@ bool holds_integers(LLVMTypeRef type)
 
 bool holds_floats(LLVMTypeRef type)
 {
-    LLVMTypeKind kind = LLVMGetTypeKind(element_type(type));
-    return kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+    return is_real_type(element_type(type));
 }
 
 unsigned component_count(LLVMTypeRef type)

@@ -27,10 +27,23 @@ LLVMTypeRef element_type(LLVMTypeRef type)
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
 }
 
+bool is_real_type(LLVMTypeRef type)
+{
+    return type == LLVMHalfType() || type == LLVMFloatType() || type == LLVMDoubleType();
+}
+
 unsigned count_instructions(LLVMValueRef function)
 {
     unsigned count = 0;
     FOR_EACH_INSTRUCTION_IN (instruction, function)
+        count++;
+    return count;
+}
+
+unsigned count_instructions_in(LLVMBasicBlockRef block)
+{
+    unsigned count = 0;
+    FOR_EACH_INSTRUCTION (instruction, block)
         count++;
     return count;
 }

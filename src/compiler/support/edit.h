@@ -9,7 +9,9 @@ bool is_integer_division(LLVMValueRef instruction);
 bool is_bitwise_logic(LLVMValueRef value);
 /* A scalar is its own element. */
 LLVMTypeRef element_type(LLVMTypeRef type);
+bool is_real_type(LLVMTypeRef type);
 unsigned count_instructions(LLVMValueRef function);
+unsigned count_instructions_in(LLVMBasicBlockRef block);
 block_list predecessors_of(LLVMBasicBlockRef block);
 LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef from);
 

@@ -359,14 +359,6 @@ static void add_loop(struct survey *survey, const struct loop *loop, node_list b
     end_stretch(survey);
 }
 
-static unsigned count_instructions_in(LLVMBasicBlockRef block)
-{
-    unsigned count = 0;
-    FOR_EACH_INSTRUCTION (instruction, block)
-        count++;
-    return count;
-}
-
 struct demands find_demands(const struct item *item, const struct divergence *along_lanes, unsigned lane_dimension,
                             unsigned row_dimension)
 {

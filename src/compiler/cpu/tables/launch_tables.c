@@ -20,12 +20,6 @@ struct choice {
     uint32_t start, end;
 };
 
-static bool has_reals(LLVMValueRef value)
-{
-    LLVMTypeRef type = element_type(LLVMTypeOf(value));
-    return type == LLVMFloatType() || type == LLVMDoubleType() || type == LLVMHalfType();
-}
-
 static bool is_computed(const struct formulas *formulas, LLVMValueRef value)
 {
     const struct formula *formula = LLVMIsAInstruction(value) ? formula_of(formulas, value) : NULL;
@@ -40,7 +34,7 @@ static unsigned cost_of(const struct formulas *formulas, LLVMValueRef value, uns
         is_rare_side(block_holding(formulas->cfg, value)))
         return 0;
     bool divides = LLVMGetInstructionOpcode(value) == LLVMFDiv || calls(value, "llvm.sqrt.");
-    unsigned cost = divides ? DIVISION_COST : has_reals(value) && !LLVMIsAPHINode(value);
+    unsigned cost = divides ? DIVISION_COST : is_real_type(element_type(LLVMTypeOf(value))) && !LLVMIsAPHINode(value);
     value_list inputs = inputs_of(formulas->cfg, value);
     FOR_EACH (input, inputs)
         cost += cost_of(formulas, *input, key_count, seen);

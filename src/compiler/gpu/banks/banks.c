@@ -138,7 +138,7 @@ static void rearrange(const struct local_array *array, const struct arrangement 
             LLVMValueRef address =
                 build_byte_offset(builder, build_byte_offset(builder, global, place),
                                   const_i32(arranged_place(arrangement, access->constant - carried)));
-            LLVMSetOperand(access->instruction, LLVMIsAStoreInst(access->instruction) != NULL, address);
+            LLVMSetOperand(access->instruction, address_operand(access->instruction), address);
             LLVMSetAlignment(access->instruction, smaller(array->unit, LLVMGetAlignment(access->instruction)));
             LLVMDisposeBuilder(builder);
         }

@@ -2,6 +2,8 @@
  * launch is one that they know nothing about. */
 #include "compiler/gpu/vulkan/passes.h"
 
+#include "compiler/analysis/access.h"
+
 #include "compiler/gpu/vulkan/intrinsics.h"
 #include "compiler/gpu/vulkan/places.h"
 
@@ -10,7 +12,7 @@
 
 static LLVMValueRef build_hidden(struct shader *shader, LLVMBuilderRef builder, LLVMValueRef value)
 {
-    LLVMValueRef bits = is_real(LLVMTypeOf(value)) ? build_real_bits(builder, value) : value;
+    LLVMValueRef bits = is_real_type(LLVMTypeOf(value)) ? build_real_bits(builder, value) : value;
     LLVMValueRef zero = build_pushed_word(shader, builder, offsetof(struct vulkan_launch, zero));
     bits = LLVMBuildXor(builder, bits, LLVMBuildIntCast2(builder, zero, LLVMTypeOf(bits), false, ""), "");
     return LLVMBuildBitCast(builder, bits, LLVMTypeOf(value), "");
@@ -95,7 +97,7 @@ static void hide_extreme(struct shader *shader, LLVMBuilderRef builder, LLVMValu
 /* NVIDIA's driver can read the wrong element of a private array if it sees how the index is cut from a long. */
 static void hide_index(struct shader *shader, LLVMBuilderRef builder, LLVMValueRef access)
 {
-    unsigned operand = LLVMIsAStoreInst(access) != NULL;
+    unsigned operand = address_operand(access);
     LLVMValueRef address = LLVMGetOperand(access, operand);
     if (space_of(address) < SPACE_FIRST_ARRAY || !LLVMIsAIntToPtrInst(address) ||
         LLVMIsAConstant(LLVMGetOperand(address, 0)))
@@ -125,7 +127,7 @@ void hide_from_driver(struct shader *shader)
             hide_index(shader, builder, *each);
         if (LLVMGetInstructionOpcode(*each) == LLVMAnd)
             hide_parity(shader, builder, *each);
-        if (!is_real(LLVMTypeOf(*each)))
+        if (!is_real_type(LLVMTypeOf(*each)))
             continue;
         if (LLVMIsAFPTruncInst(*each))
             hide_narrowing(shader, builder, *each);

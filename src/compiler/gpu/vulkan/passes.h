@@ -44,8 +44,6 @@ bool call_routines(const struct shader *shader, enum routines which);
 LLVMValueRef build_routine(LLVMBuilderRef builder, const char *name, LLVMTypeRef type, LLVMValueRef *arguments,
                            unsigned count);
 
-bool is_real(LLVMTypeRef type);
-
 /* Nothing that simplifies may follow. */
 void hide_from_driver(struct shader *shader);
 

@@ -17,18 +17,13 @@ struct operation {
     const char *name; /* an intrinsic's, without "llvm." and its type; else empty */
 };
 
-bool is_real(LLVMTypeRef type)
-{
-    return type == LLVMHalfType() || type == LLVMFloatType() || type == LLVMDoubleType();
-}
-
 LLVMValueRef build_routine(LLVMBuilderRef builder, const char *name, LLVMTypeRef type, LLVMValueRef *arguments,
                            unsigned count)
 {
     LLVMValueRef bits[MOST_OPERANDS];
-    LLVMTypeRef types[MOST_OPERANDS], result = is_real(type) ? LLVMIntType(real_bits(type)) : type;
+    LLVMTypeRef types[MOST_OPERANDS], result = is_real_type(type) ? LLVMIntType(real_bits(type)) : type;
     for (unsigned i = 0; i < count; i++) {
-        bits[i] = is_real(LLVMTypeOf(arguments[i])) ? build_real_bits(builder, arguments[i]) : arguments[i];
+        bits[i] = is_real_type(LLVMTypeOf(arguments[i])) ? build_real_bits(builder, arguments[i]) : arguments[i];
         types[i] = LLVMTypeOf(bits[i]);
     }
     LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
@@ -59,7 +54,7 @@ static LLVMValueRef compute_wider(struct operation *operation, LLVMTypeRef wider
 {
     LLVMBuilderRef builder = operation->builder;
     LLVMValueRef *operands = operation->operands, result;
-    if (!is_real(operation->from))
+    if (!is_real_type(operation->from))
         return convert(builder, LLVMBuildCast(builder, operation->opcode, operands[0], wider, ""), operation->to);
     for (unsigned i = 0; i < operation->count; i++)
         operands[i] = convert(builder, operands[i], wider);
@@ -166,10 +161,11 @@ static LLVMValueRef replace_loose(struct operation *operation)
 static bool computes_with_reals(LLVMValueRef instruction)
 {
     if (calls(instruction, "llvm."))
-        return is_real(LLVMTypeOf(instruction)) && LLVMGetNumArgOperands(instruction) <= MOST_OPERANDS;
+        return is_real_type(LLVMTypeOf(instruction)) && LLVMGetNumArgOperands(instruction) <= MOST_OPERANDS;
     bool computes = LLVMIsABinaryOperator(instruction) || LLVMIsAUnaryOperator(instruction) ||
                     LLVMIsACmpInst(instruction) || (LLVMIsACastInst(instruction) && !LLVMIsABitCastInst(instruction));
-    return computes && (is_real(LLVMTypeOf(instruction)) || is_real(LLVMTypeOf(LLVMGetOperand(instruction, 0))));
+    return computes &&
+           (is_real_type(LLVMTypeOf(instruction)) || is_real_type(LLVMTypeOf(LLVMGetOperand(instruction, 0))));
 }
 
 /* No GPU has the instruction. Mesa's stand-in takes a step for each bit, and NVIDIA's goes wrong in a kernel that has

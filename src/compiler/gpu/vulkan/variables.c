@@ -50,7 +50,7 @@ static bool stands_alone(LLVMValueRef variable)
     for (unsigned i = 0; i < pointers.count; i++) {
         FOR_EACH_USE (use, pointers.items[i]) {
             LLVMValueRef user = LLVMGetUser(use);
-            bool is_address = address_of(user) && LLVMGetOperandUse(user, LLVMIsAStoreInst(user) != NULL) == use;
+            bool is_address = address_of(user) && LLVMGetOperandUse(user, address_operand(user)) == use;
             if (!is_address && !LLVMIsAICmpInst(user) && !passes_pointer_on(user))
                 return false;
             if (passes_pointer_on(user) && set_add(&seen, user))
